@@ -1,0 +1,69 @@
+"""Compiles the battle loop with mypyc. Where that fails, as it does with no C compiler, pure Python is used.
+
+As a build hook it adds the result to a wheel. As a script it builds in place, for `scripts/run`.
+Set DUELKIT_PURE=1 to skip it.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+PACKAGE = Path(__file__).parent / "src" / "duelkit"
+# Modules that define pydantic models cannot be compiled, and are not in the loop.
+MODULES = """acting attack battle cast changes dice finder forecast judging memo modifiers numbers observation options
+orders rules runners sheets state triggers turns""".split()  # noqa: SIM905
+SETUP = f"""
+from mypyc.build import mypycify
+from setuptools import setup
+
+paths = [f"duelkit/engine/{{name}}.py" for name in {MODULES}]
+flags = ["--follow-imports=silent", "--ignore-missing-imports"]
+setup(packages=[], ext_modules=mypycify(flags + paths, opt_level="2", debug_level="0", group_name="duelkit.engine._loop"))
+"""
+SMOKE_TEST = "import duelkit.engine.battle as battle; assert not battle.__file__.endswith('.py')"
+
+
+def extensions(package: Path) -> list[Path]:
+    return [path for path in (package / "engine").iterdir() if path.suffix in (".so", ".pyd")]
+
+
+def compile_loop(workspace: Path) -> list[Path]:
+    """The extension modules, built under `workspace`; none if they cannot be."""
+    if os.environ.get("DUELKIT_PURE"):
+        return []
+    shutil.copytree(PACKAGE, workspace / "duelkit", ignore=shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets"))
+    (workspace / "setup.py").write_text(SETUP, encoding="utf-8")
+    for arguments in (["setup.py", "-q", "build_ext", "--inplace"], ["-c", SMOKE_TEST]):
+        done = subprocess.run(
+            [sys.executable, *arguments], cwd=workspace, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            reason = (done.stdout + done.stderr).strip().splitlines()[-3:]
+            print("The engine was not compiled, and runs as pure Python:", *reason, sep="\n  ", file=sys.stderr)
+            return []
+    return extensions(workspace / "duelkit")
+
+
+class CompileHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.workspace = tempfile.TemporaryDirectory()
+        if version != "editable" and (built := compile_loop(Path(self.workspace.name))):
+            build_data["force_include"] |= {str(path): f"duelkit/engine/{path.name}" for path in built}
+            build_data["infer_tag"], build_data["pure_python"] = True, False
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.workspace.cleanup()
+
+
+if __name__ == "__main__":
+    for stale in extensions(PACKAGE):
+        stale.unlink()
+    with tempfile.TemporaryDirectory() as folder:
+        for path in compile_loop(Path(folder)):
+            shutil.copy(path, PACKAGE / "engine")

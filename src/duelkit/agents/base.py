@@ -1,0 +1,36 @@
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from duelkit.engine.battle import Battle
+from duelkit.engine.dice import Dice
+from duelkit.engine.observation import Observation
+from duelkit.engine.records import Option, Outcome
+
+
+class Agent(ABC):
+    """Plays one seat of one battle."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    @abstractmethod
+    def choose(self, observation: Observation) -> Option:
+        """One of `observation.request.options`."""
+
+    def dice(self, observation: Observation) -> Dice:
+        """Dice for this one decision. An agent that keeps no other state plays the same after a save is reloaded."""
+        return Dice(self.seed + observation.decisions)
+
+
+def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:
+    """What the agent in the requested seat chooses."""
+    assert battle.request is not None
+    agent = agents[battle.request.seat]
+    assert agent is not None
+    return agent.choose(battle.observe(battle.request.seat))
+
+
+def play_out(battle: Battle, agents: Sequence[Agent | None]) -> Outcome:
+    while battle.outcome is None:
+        battle.choose(decide(battle, agents))
+    return battle.outcome

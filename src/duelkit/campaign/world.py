@@ -1,0 +1,155 @@
+"""A campaign checked and compiled against its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, Protocol
+
+from duelkit.agents import BUILT_IN
+from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
+from duelkit.engine.definitions import Action, Trait, Unit
+from duelkit.engine.errors import KeyPath, unknown
+from duelkit.engine.formulas import Formula, Scope, Term
+from duelkit.engine.rules import Rules
+from duelkit.engine.scenarios import Scenario, check_members
+
+if TYPE_CHECKING:
+    from duelkit.campaign.party import Character, Party
+
+_SCOPE = Scope({name: Term(f"c.{name}") for name in ("level", "wins", "enemy_levels", "depth")})
+_LEVEL_SCOPE = Scope({"level": Term("c.level")})
+
+
+class Classes(Protocol):
+    """The classes that a game keeps its party in."""
+
+    party_class: type[Party]
+
+    def character_class(self, unit: str) -> type[Character]: ...
+
+
+class World:
+    """Mistakes are reported to `rules.linker`."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        campaign: Campaign,
+        encounters: Mapping[str, Encounter],
+        rewards: Mapping[str, Reward],
+        classes: Classes,
+    ) -> None:
+        self.rules, self.campaign, self.encounters, self.rewards = rules, campaign, encounters, rewards
+        self.classes = classes
+        self._formulas: dict[str, Formula] = {}
+        link = rules.linker
+        self.gear = {name: trait for name, trait in rules.book.traits.items() if trait.slot}
+        side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
+        link.names |= {
+            "encounter": encounters,
+            "reward": rewards,
+            "item or gear": dict.fromkeys([*side_pools, *self.gear]),
+        }
+        with link.at("campaign"):
+            self._check_campaign()
+        for name, encounter in encounters.items():
+            with link.at("encounters", name):
+                self._check_encounter(encounter)
+        for name, reward in rewards.items():
+            with link.at("rewards", name):
+                link.checked("unit", reward.recruit, "recruit")
+                link.checked("action", reward.teach, "teach")
+                self._check_things(reward.items, "items")
+                self._compile(reward.experience, "experience")
+
+    @property
+    def has_campaign(self) -> bool:
+        return bool(self.campaign.start)
+
+    def amount(self, source: float | str, **values: float) -> float:
+        """The value of one of the campaign's numbers or formulas."""
+        return float(self._formulas[source](SimpleNamespace(**values))) if isinstance(source, str) else source
+
+    def experience_for(self, level: int) -> int | None:
+        """The total needed for a level; None if it cannot be reached."""
+        campaign = self.campaign
+        if level > self.rules.ruleset.max_level:
+            return None
+        if campaign.level_formula:
+            return int(self.amount(campaign.level_formula, level=level))
+        return campaign.levels[level - 1] if level <= len(campaign.levels) else None
+
+    def name_of(self, thing: str) -> str:
+        return (self.gear.get(thing) or self.rules.pools[thing]).name
+
+    def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
+        world = World(Rules(self.rules.book.including(definitions)), *self._parts())
+        world.rules.raise_problems()
+        return world
+
+    def _parts(self) -> tuple[Campaign, Mapping[str, Encounter], Mapping[str, Reward], Classes]:
+        return self.campaign, self.encounters, self.rewards, self.classes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self.rules, *self._parts())
+
+    def __deepcopy__(self, memo: object) -> World:
+        return self
+
+    def _compile(self, source: float | str | None, *keys: str, scope: Scope = _SCOPE) -> None:
+        if isinstance(source, str):
+            self._formulas[source] = self.rules.linker.formula_in(scope, source, *keys)
+
+    def _check_things(self, things: Iterable[str], *keys: str) -> None:
+        for name in things:
+            self.rules.linker.known("item or gear", name, *keys, name)
+
+    def _check_loot(self, loot: Iterable[Loot], *keys: str) -> None:
+        for index, drop in enumerate(loot):
+            self.rules.linker.checked("item or gear", drop.find, *keys, index, "find")
+
+    def _check_campaign(self) -> None:
+        link, campaign = self.rules.linker, self.campaign
+        link.checked("encounter", campaign.start, "start")
+        link.checked("unit", campaign.starters, "starters")
+        link.checked("reward", campaign.rewards, "rewards")
+        link.level(campaign.level, "level")
+        check_members(campaign.party, link, "party")
+        self._check_things(campaign.inventory, "inventory")
+        self._compile(campaign.experience, "experience")
+        self._compile(campaign.level_formula, "level_formula", scope=_LEVEL_SCOPE)
+        faults: list[tuple[bool, str, KeyPath]] = [
+            (bool(self.encounters and not campaign.start), "name the first encounter in `start`", ()),
+            (bool(campaign.start and not (campaign.party or campaign.starters)), "give a `party` or `starters`", ()),
+            (list(campaign.levels) != sorted(set(campaign.levels)), "each total must be above the last", ("levels",)),
+            (len(campaign.party) + bool(campaign.starters) > link.book.rules.max_team, "too many members", ("party",)),
+        ]
+        for is_fault, message, path in faults:
+            if is_fault:
+                link.report(message, *path)
+        if campaign.currency:
+            link.known("pool", campaign.currency, "currency")
+        if endless := campaign.endless:
+            link.checked("encounter", endless.encounters, "endless", "encounters")
+            self._compile(endless.level, "endless", "level")
+            self._check_loot(endless.loot, "endless", "loot")
+            for stat, bonus in endless.bonus.items():
+                link.known("stat", stat, "endless", "bonus", stat)
+                self._compile(bonus, "endless", "bonus", stat)
+
+    def _check_encounter(self, encounter: Encounter) -> None:
+        link = self.rules.linker
+        check_members(encounter.team, link, "team", may_be_random=True)
+        link.checked("encounter", encounter.next, "next")
+        link.checked("reward", encounter.rewards or (), "rewards")
+        for pool in encounter.pools:
+            link.known("pool", pool, "pools", pool)
+        if encounter.agent not in BUILT_IN:
+            link.report(unknown("agent", encounter.agent, BUILT_IN), "agent")
+        if encounter.shop and not self.campaign.currency:
+            link.report("a shop needs a `currency` in [campaign]", "shop")
+        self._check_things(encounter.shop, "shop")
+        self._check_loot(encounter.loot, "loot")
+        self._compile(encounter.level, "level")
+        self._compile(encounter.experience, "experience")

@@ -1,0 +1,38 @@
+"""The `duelkit` command: one small module a subcommand."""
+
+import io
+import os
+import sys
+
+import typer
+
+from duelkit.cli import battle, calc, check, listing, replay, simulate
+from duelkit.cli.common import complain
+from duelkit.engine.errors import DuelkitError
+
+app = typer.Typer(
+    help="Turn-based battle games: play them, write them as data, and measure them.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("battle")(battle.command)
+app.command("replay")(replay.command)
+app.command("list")(listing.command)
+app.command("calc")(calc.command)
+app.command("check")(check.command)
+app.command("simulate")(simulate.command)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name that the locale cannot hold is no reason to stop
+    try:
+        app(prog_name="duelkit")
+    except DuelkitError as error:
+        complain(str(error))
+        sys.exit(2)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits

@@ -1,0 +1,68 @@
+"""Arguments and output that the commands share."""
+
+import json
+import secrets
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from duelkit.engine.schema import CONTROL_CHARACTERS
+from duelkit.ui import Model, run
+from duelkit.ui.session import Session
+
+PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A bundled pack's name, or a folder.")]
+ScenarioArgument = Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help="Default: the pack's own.")]
+TextOption = Annotated[bool, typer.Option("--text", help="Play in the terminal.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+SeedOption = Annotated[int | None, typer.Option(help="The same seed and choices give the same game.")]
+AgentsOption = Annotated[
+    str, typer.Option(metavar="A,B,..", help="One a seat: human, random, habit, erratic, greedy or module:Class.")
+]
+
+
+def complain(message: str) -> None:
+    print(CONTROL_CHARACTERS.sub("?", message), file=sys.stderr)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data))
+
+
+def fresh_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def agent_list(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")] if text else []
+    if any(":" in name for name in names) and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))  # a user's own bot is usually in the folder that they are in
+    return names
+
+
+def present(build: Callable[[Session], Model], text: bool) -> None:
+    """Run a model in a window or, if asked or there is no display, in the terminal."""
+    from duelkit.ui.terminal import LineInput, TerminalView
+
+    session = Session.stored(text_only=text)
+    model = build(session)
+    try:
+        run(model, TerminalView(), LineInput())
+    except KeyboardInterrupt:
+        print()
+
+
+def print_table(rows: Iterable[Sequence[object]], title: str = "") -> None:
+    from rich.table import Table
+
+    from duelkit.ui.terminal.console import make_console, plain
+
+    console, table = make_console(), Table(box=None, show_header=False)
+    table.add_column(style="cyan", no_wrap=True)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    if title:
+        console.print(plain(title, "bold"))
+    console.print(table)

@@ -1,0 +1,110 @@
+"""The attack pipeline. Play, previews, `calc` and the agents all run this code."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from duelkit.engine import changes, events
+from duelkit.engine.modifiers import modified
+from duelkit.engine.numbers import clamp, tidy, value_of
+from duelkit.engine.triggers import announce
+
+if TYPE_CHECKING:
+    from duelkit.engine.formulas import Formula
+    from duelkit.engine.linker import Linker
+    from duelkit.engine.ruleset import AttackRules
+    from duelkit.engine.runners import Run
+    from duelkit.engine.state import Context
+
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "above": operator.gt,
+    "at_least": operator.ge,
+    "at_most": operator.le,
+}
+
+
+class Pipeline:
+    def __init__(self, rules: AttackRules, link: Linker) -> None:
+        link.volatile = False
+        self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
+        self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
+        bounds = [key for key in _COMPARISONS if getattr(rules, key) is not None]
+        if len(bounds) != (rules.roll is not None):
+            link.report("a `roll` goes with exactly one of `above`, `at_least` and `at_most`", "roll")
+        self.comparison = bounds[0] if bounds else "above"
+        self.needed = link.formula(getattr(rules, self.comparison) or 0, self.comparison, label="hit")
+        self.crit_chance = link.formula(rules.crit_chance, "crit_chance", label="crit")
+        self.effectiveness = link.formula(rules.effectiveness, "effectiveness", looking=True)
+        self.damage, self.damage_steps = link.steps(rules.damage, "damage")
+        self.step_names = tuple(rules.damage)
+        self.minimum = rules.minimum
+        self.rounded = link.rules.rounded
+        self.volatile = link.volatile
+
+    def strike(
+        self, power: Formula | None, accuracy: Formula, immune: Formula | None, on_hit: Run | None, on_miss: Run
+    ) -> Run:
+        """One blow on `context.target`. With no power it is a hit check alone."""
+
+        def strike(context: Context) -> None:
+            battle, user, target = context.battle, context.user, context.target
+            if target.hp <= 0:
+                return
+            context.power = 0 if power is None else value_of(power, context)
+            context.accuracy = value_of(accuracy, context)
+            context.critical = False
+            context.effectiveness = self.effectiveness(context)
+            if not self._lands(context):
+                announce(battle, "miss", user, target, context.action)
+                announce(battle, "dodged", target, user, context.action)
+                on_miss(context)
+            elif (power is not None and not context.effectiveness) or (immune is not None and immune(context)):
+                changes.unaffected(context, "immune")
+            else:
+                if power is not None:
+                    self._wound(context)
+                if on_hit is not None:
+                    on_hit(context)
+
+        return strike
+
+    def _lands(self, context: Context) -> bool:
+        battle, user, target = context.battle, context.user, context.target
+        if self.roll is None:
+            chance = self.hit_chance(context)
+            if user.sheet.modifiers:
+                chance = modified(context, user, "hit_chance", chance)
+            hit = battle.dice.chance("hit", chance)
+            if battle.log is not None:
+                battle.log.append(events.Checked(user.index, target.index, hit, tidy(clamp(chance, 0, 100))))
+            return hit
+        context.roll = roll = modified(context, user, "hit_roll", self.roll(context))
+        needed = self.needed(context)
+        hit = _COMPARISONS[self.comparison](roll, needed)
+        if battle.log is not None:
+            battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
+        return hit
+
+    def _wound(self, context: Context) -> None:
+        battle, user, target = context.battle, context.user, context.target
+        crit_chance = self.crit_chance(context)
+        if user.sheet.modifiers:
+            context.power = modified(context, user, "power", context.power)
+            crit_chance = modified(context, user, "crit_chance", crit_chance)
+        context.critical = battle.dice.chance("crit", crit_chance)
+        sums = None
+        if battle.log is None:
+            damage = self.damage(context)
+        else:
+            steps = self.damage_steps(context)
+            damage, sums = steps[-1], dict(zip(self.step_names, map(tidy, steps), strict=True))
+        if user.sheet.modifiers:
+            damage = modified(context, user, "damage_dealt", damage)
+        if target.sheet.modifiers:
+            damage = modified(context, target, "damage_taken", damage)
+        damage = self.rounded(damage)
+        changes.hurt(context, damage if damage > self.minimum else self.minimum, sums)
+        announce(battle, "hit", user, target, context.action, context.amount)
+        announce(battle, "struck", target, user, context.action, context.amount)

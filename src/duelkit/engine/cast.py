@@ -1,0 +1,109 @@
+"""From a set-up to the fighters on the field. A cast is shared by every battle that starts from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from duelkit.engine.changes import pool_limit
+from duelkit.engine.memo import Memo
+from duelkit.engine.orders import slot_sequences
+from duelkit.engine.records import Held
+from duelkit.engine.sheets import Profile, look_up_sheet, refresh_all
+from duelkit.engine.state import ACTIVE, BENCH, SUPPORT, Fighter, Place
+
+if TYPE_CHECKING:
+    from duelkit.engine.battle import Battle
+    from duelkit.engine.options import Offer
+    from duelkit.engine.rules import Rules, TraitRule
+    from duelkit.engine.scenarios import Member, Scenario, Side
+
+
+def _profile_of(rules: Rules, member: Member, side_level: int | None, pinned: dict[str, float] | None) -> Profile:
+    assert member.unit is not None
+    level = member.level or side_level or rules.book.units[member.unit].level or rules.ruleset.default_level
+    if pinned:
+        return Profile(rules, member, level, pinned)
+    key = (member.unit, member.name, level, member.actions, member.stats)
+    return rules.profiles.get(key) or rules.profiles.keep(key, Profile(rules, member, level, {}))
+
+
+def _roll_call(side: Side, first_slot: int) -> Iterator[tuple[Member, int, str, int, int | None]]:
+    """Each member with its seat, zone, slot and home, in the order of the battle's fighters."""
+    for position, member in enumerate(side.team):
+        slot = first_slot + position if position < side.slot_count else -1
+        home = slot if member.partners and slot >= 0 else None
+        yield member, member.seat, ACTIVE if slot >= 0 else BENCH, slot, home
+        for partner in member.partners:
+            yield partner, member.seat, BENCH, -1, home
+    for member in side.support:
+        yield member, member.seat, SUPPORT, -1, None
+
+
+class Cast:
+    """`scenario` must be checked, and hold no random members. `pinned` fixes stats, by fighter."""
+
+    def __init__(self, rules: Rules, scenario: Scenario, pinned: dict[int, dict[str, float]] | None = None) -> None:
+        self.rules, self.scenario = rules, scenario
+        self.turn_order = scenario.turn_order or rules.ruleset.turn_order
+        self.first = scenario.first or rules.ruleset.first
+        self.draws_first = self.first == "random" and self.turn_order not in ("speed", "simultaneous")
+        self.last_round = min(scenario.round_limit or rules.ruleset.round_cap, rules.ruleset.round_cap)
+        self.members: list[Member] = []
+        self.fighters: list[Fighter] = []
+        self.own_traits: list[frozenset[TraitRule]] = []
+        self.slot_sides: list[int] = []
+        self.seat_sides: list[int] = []
+        for index, side in enumerate(scenario.sides):
+            for member, seat, zone, slot, home in _roll_call(side, len(self.slot_sides)):
+                profile = _profile_of(rules, member, side.level, (pinned or {}).get(len(self.fighters)))
+                self._enlist(member, Place(profile, index, len(self.seat_sides) + seat, member.vital, home), zone, slot)
+            self.slot_sides += [index] * side.slot_count
+            self.seat_sides += [index] * len(side.agents)
+        self.field = tuple(fighter.index for fighter in self.fighters if fighter.zone == ACTIVE)
+        self.sequences = slot_sequences(self)
+        starts = {name: pool.start for name, pool in rules.pools.items() if pool.owner == "side" and pool.start}
+        self.pools = (starts | scenario.sides[0].pools, starts | scenario.sides[1].pools)
+        self.items = [
+            tuple(
+                rules.actions[name] for name in pools if name in rules.actions and rules.actions[name].definition.item
+            )
+            for pools in self.pools
+        ]
+        self.aims = [rules.linker.stat(side.aim) if side.aim else None for side in scenario.sides]
+        self.telegraphs = [side.telegraph for side in scenario.sides]
+        self.offers: Memo[Offer] = Memo(8_000)
+        self.dressed = False
+
+    def _enlist(self, member: Member, place: Place, zone: str, slot: int) -> None:
+        unit, traits = place.profile.unit, self.rules.traits
+        own = (*(unit.traits if member.passives else ()), *(unit.gear if member.gear is None else member.gear))
+        fighter = Fighter()
+        fighter.index, fighter.side, fighter.place = len(self.fighters), place.side, place
+        fighter.zone, fighter.slot, fighter.entered = zone, slot, 0
+        fighter.traits = tuple(Held(traits[name]) for name in dict.fromkeys((*own, *member.traits)))
+        fighter.hp, fighter.standing = place.profile.base[0], member.hp != 0
+        fighter.pools, fighter.spent, fighter.ready, fighter.plan = {}, dict(member.spent), {}, None
+        fighter.drained = bool(member.spent)
+        self.members.append(member)
+        self.fighters.append(fighter)
+        self.own_traits.append(frozenset(traits[name] for name in own))
+
+    def dress(self, battle: Battle) -> None:
+        """Work out the starting sheets, health and pools, which needs a battle for formulas to read."""
+        for fighter in battle.fighters:
+            look_up_sheet(battle, fighter)
+        for _ in range(2):  # greatest health may hang on auras, and other stats on health
+            refresh_all(battle)
+            for fighter, member in zip(battle.fighters, self.members, strict=True):
+                fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
+        own_pools = [pool for pool in self.rules.pools.values() if pool.owner == "fighter"]
+        for fighter in battle.fighters:
+            fighter.pools = {
+                pool.id: pool_limit(battle, fighter, pool.id) if pool.start is None and pool.max else pool.start or 0
+                for pool in own_pools
+            }
+        self.dressed = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Cast, (self.rules, self.scenario)

@@ -1,0 +1,75 @@
+"""The errors that a user can cause, each with a message fit to show them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
+
+KeyPath = tuple[str | int, ...]
+_MOST_NAMES_COMPARED = 2_000  # keeps a huge pack's error report quick
+
+
+class DuelkitError(Exception):
+    """Bad input. The message names the cause."""
+
+
+class IllegalChoice(DuelkitError, ValueError):
+    """The choice is not one of the request's options. The battle is unchanged."""
+
+
+class BadValue(DuelkitError, ValueError):
+    """A constructor or a setter was given something that the rules do not allow."""
+
+
+class RuleError(DuelkitError):
+    """A pack's rule failed in play, such as a formula that divided by zero."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake in a pack."""
+
+    path: KeyPath
+    message: str
+    file: str = ""
+    line: int = 0
+
+    @property
+    def key(self) -> str:
+        return dotted(self.path)
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return ": ".join(part for part in (place, self.key, self.message) if part)
+
+
+class PackError(DuelkitError):
+    """A pack cannot be used. `problems` lists every mistake."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def dotted(path: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
+
+
+def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
+    """Say that a name is unknown, and give the nearest valid one."""
+    text = str(name)[:80]
+    names = list(valid)
+    if len(names) > _MOST_NAMES_COMPARED:
+        alike = (n for n in names if n[:4] == text[:4] or n[-4:] == text[-4:])
+        names = list(islice(alike, _MOST_NAMES_COMPARED)) or names[:_MOST_NAMES_COMPARED]
+    message = f"unknown {kind} {text!r}"
+    if not names:
+        return f"{message}; none is defined"
+    if close := get_close_matches(text.lower(), names, 1):
+        return f"{message}; did you mean {close[0]!r}?"
+    if len(names) <= 12:
+        return f"{message}; choose from {', '.join(names)}"
+    return f"{message}; the nearest is {get_close_matches(text.lower(), names, 1, cutoff=0)[0]!r}"

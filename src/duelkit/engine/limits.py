@@ -1,0 +1,13 @@
+"""Sizes past which input is refused. docs/formats.md lists them for users."""
+
+FILE_BYTES = 20_000_000
+DEFINITIONS = 100_000
+FORMULA_LENGTH = 2_000
+FORMULA_DEPTH = 40
+EFFECT_DEPTH = 20
+DICE = 1_000
+NUMBER = 1e15
+TRIGGER_CHAIN = 200
+EFFECT_REPEATS = 10_000
+TEAM_SIZE = 100
+ROUNDS = 100_000

@@ -1,0 +1,82 @@
+"""The five turn orders. Each gives one round's steps, last first, as the agenda is a stack."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from duelkit.engine.state import Context
+from duelkit.engine.turns import Step, ask_plan, fighter_turn, slot_turn
+
+if TYPE_CHECKING:
+    from duelkit.engine.battle import Battle
+    from duelkit.engine.cast import Cast
+
+
+def _slots_in_turn(cast: Cast, first_side: int) -> list[int]:
+    sides = [[slot for slot, owner in enumerate(cast.slot_sides) if owner == side] for side in (0, 1)]
+    first, second = sides[first_side], sides[1 - first_side]
+    if cast.turn_order == "alternating":
+        return [slot for pair in zip_longest(first, second) for slot in pair if slot is not None]
+    if cast.turn_order == "rotation" and cast.scenario.rotation:
+        left, order = sides[0] + sides[1], []
+        for unit in cast.scenario.rotation:
+            order.append(next(slot for slot in left if cast.fighters[cast.field[slot]].unit == unit))
+            left.remove(order[-1])
+        return order
+    return first + second
+
+
+def slot_sequences(cast: Cast) -> list[list[Step]]:
+    """The part of a round that never changes, for each side that may go first."""
+    sequences = []
+    for first_side in (0, 1):
+        slots = _slots_in_turn(cast, first_side)
+        steps: list[Step] = [(ask_plan, slot) for slot in slots if cast.scenario.sides[cast.slot_sides[slot]].telegraph]
+        if cast.turn_order == "simultaneous":
+            steps += [(ask_plan, slot) for slot in sorted(slots) if (ask_plan, slot) not in steps]
+            steps.append((order_plans, 0))
+        elif cast.turn_order == "speed":
+            steps.append((order_by_speed, 0))
+        else:
+            steps += [(slot_turn, slot) for slot in slots]
+        sequences.append(steps[::-1])
+    return sequences
+
+
+class _Rank:
+    def __init__(self, index: int, priority: float, speed: float) -> None:
+        self.index, self.priority, self.speed = index, priority, speed
+
+    def beats(self, other: _Rank) -> bool:
+        return self.speed > other.speed if self.priority == other.priority else self.priority > other.priority
+
+
+def _queue(battle: Battle, by_priority: bool) -> None:
+    """Queue a turn for everyone standing on the field: by priority, then speed, then luck."""
+    rules = battle.rules
+    slowest_first: list[_Rank] = []
+    context = Context(battle, battle.fighters[0], battle.fighters[0], rules.wait)
+    for index in battle.field:
+        context.user = fighter = battle.fighters[index]
+        if not fighter.standing:
+            continue
+        plan = fighter.plan
+        priority = rules.actions[plan.action].priority if by_priority and plan is not None else 0.0
+        rank, slower, equal = _Rank(index, priority, rules.speed(context)), 0, 0
+        for other in slowest_first:
+            if rank.beats(other):
+                slower += 1
+            elif not other.beats(rank):
+                equal += 1
+        slowest_first.insert(slower + (battle.dice.roll("tie", 0, equal) if equal else 0), rank)
+    for rank in slowest_first:
+        battle.agenda.append((fighter_turn, rank.index))
+
+
+def order_by_speed(battle: Battle, _: int) -> None:
+    _queue(battle, by_priority=False)
+
+
+def order_plans(battle: Battle, _: int) -> None:
+    _queue(battle, by_priority=True)

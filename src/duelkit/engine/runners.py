@@ -1,0 +1,87 @@
+"""The functions that effects compile to, where they run often enough to belong in the compiled build."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from duelkit.engine import changes, limits
+from duelkit.engine.errors import RuleError
+from duelkit.engine.finder import Finder, can_replace
+from duelkit.engine.numbers import value_of
+from duelkit.engine.state import ACTIVE, BENCH, Context
+
+if TYPE_CHECKING:
+    from duelkit.engine.formulas import Formula
+    from duelkit.engine.rules import TraitRule
+
+Run = Callable[[Context], None]
+
+
+def nothing(context: Context) -> None:
+    pass
+
+
+def in_order(runs: list[Run]) -> Run:
+    def run_all(context: Context) -> None:
+        for run in runs:
+            run(context)
+
+    return run_all if len(runs) > 1 else runs[0] if runs else nothing
+
+
+def guarded(run: Run, when: Formula | None, chance: Formula, otherwise: Run) -> Run:
+    def run_or_else(context: Context) -> None:
+        if (when is None or when(context)) and context.battle.dice.chance("chance", value_of(chance, context)):
+            run(context)
+        else:
+            otherwise(context)
+
+    return run_or_else
+
+
+def _count_repeats(context: Context, count: int, place: str) -> None:
+    context.repeats += count
+    if context.repeats > limits.EFFECT_REPEATS:
+        raise RuleError(f"{place}: one action may repeat its effects {limits.EFFECT_REPEATS:,} times")
+
+
+def aimed(run: Run, finder: Finder, place: str) -> Run:
+    def run_on_each(context: Context) -> None:
+        target, reached = context.target, finder.select(context)
+        _count_repeats(context, len(reached), place)
+        for fighter in reached:
+            context.target = fighter
+            run(context)
+        context.target = target
+
+    return run_on_each
+
+
+def repeated(run: Run, times: Formula, place: str) -> Run:
+    def run_again(context: Context) -> None:
+        count = max(0, int(times(context)))
+        _count_repeats(context, count, place)
+        for _ in range(count):
+            run(context)
+
+    return run_again
+
+
+def applying(rule: TraitRule, stacks: Formula, duration: Formula | None, quiet: bool) -> Run:
+    def apply(context: Context) -> None:
+        changes.apply_trait(context, rule, value_of(stacks, context), duration, quiet)
+
+    return apply
+
+
+def switch(context: Context) -> None:
+    battle, user, target = context.battle, context.user, context.target
+    if target.hp <= 0:
+        return
+    if target.zone == BENCH and user.zone == ACTIVE and can_replace(target, user):
+        changes.switch(battle, user, target)
+    elif target.zone == ACTIVE and (reserves := changes.reserves_for(battle, target)):
+        changes.switch(battle, target, battle.dice.pick("target", reserves))
+    else:
+        changes.unaffected(context, "failed")

@@ -1,0 +1,10 @@
+from pathlib import Path
+
+from duelkit.packs import Plugin
+
+
+class DashPlugin(Plugin):
+    folder = Path(__file__).parent / "pack"
+
+
+PLUGIN = DashPlugin()

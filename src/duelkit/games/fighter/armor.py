@@ -1,0 +1,22 @@
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from duelkit.engine.definitions import Trait
+from duelkit.packs.binding import Bound
+
+
+class Armor(Bound, Trait):
+    """`Armor("leather")` is the pack's, and `Armor("robe", defense_bonus=2)` a new one."""
+
+    pack_name: ClassVar[str] = "fighter"
+    table: ClassVar[str] = "traits"
+    defaults: ClassVar[Mapping[str, Any]] = {"slot": "armor"}
+
+    @classmethod
+    def spell_out(cls, data: dict[str, Any]) -> None:
+        if "defense_bonus" in data:
+            data["add"] = {**data.get("add", {}), "armor": data.pop("defense_bonus")}
+
+    @property
+    def defense_bonus(self) -> float | str:
+        return self.add.get("armor", 0)

@@ -1,0 +1,23 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from duelkit.campaign.party import Party
+from duelkit.engine.battle import Battle
+from duelkit.games.pokemon.species import Pokemon
+from duelkit.packs import load
+
+
+class Trainer(Party):
+    """A name, 1 to 4 Pokémon and some items. `agent` says who decides for it in a game or a simulation."""
+
+    def __init__(
+        self, name: str, team: Iterable[Pokemon], items: Mapping[str, int] | None = None, agent: str = "human"
+    ) -> None:
+        super().__init__(load("pokemon").world, name, agent=agent)
+        self.team = team
+        for item, count in (items or {}).items():
+            self.inventory[item] = count
+
+    def battle(self, rival: "Trainer", seed: int = 0, **settings: Any) -> Battle:
+        """A battle against another trainer. `settings` are a scenario's keys, such as `turn_order`."""
+        return load("pokemon").match(self, rival, **settings).battle(seed=seed)

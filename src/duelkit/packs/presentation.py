@@ -1,0 +1,128 @@
+"""The tables that say how a pack is shown and heard. They never change how a battle goes."""
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from duelkit.engine.schema import Color, Definition, Id, Many, Named, Number, Text
+
+PACK_FORMAT = 1
+_NOTE = re.compile(r"(?:([A-G])([#b]?)([0-8])|([rksh]))(?::(\d*\.?\d+))?")
+_SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11, "#": 1, "b": -1, "": 0}
+_MOST_BEATS = 512
+STYLES = (
+    "strike",
+    "slash",
+    "fire",
+    "water",
+    "leaf",
+    "spark",
+    "ice",
+    "rock",
+    "wind",
+    "toxic",
+    "mind",
+    "shadow",
+    "shine",
+)
+
+
+class Manifest(Definition):
+    format: Annotated[int, Field(strict=True, ge=1)]
+    name: Text = ""
+    description: Text = ""
+    plugin: Id | None = None
+
+
+class Look(Definition):
+    """`stars` are the pictures on the title screen."""
+
+    panel: Color = "#1a1633"
+    accent: Color = "#ffd75e"
+    button: Color = "#565d91"
+    backdrop: Text = ""
+    stars: Many[Text] = ()
+    show_levels: bool = False
+
+
+class Wording(Definition):
+    """The narrator's templates. An empty one says nothing."""
+
+    opening: Text = "{side} against {foes}!"
+    prompt: Text = "What will {user} do?"
+    aim: Text = "Use {action} on whom?"
+    replacement: Text = "Who goes in next?"
+    rescue: Text = "Everyone is down!"
+    used: Text = "{user} used {action}."
+    missed: Text = "It missed!"
+    critical: Text = "A critical hit!"
+    strong: Text = "It's super effective!"
+    weak: Text = "It's not very effective..."
+    immune: Text = "It doesn't affect {target}."
+    failed: Text = "It had no effect."
+    rolled: Text = "Rolled {roll}, needing {needed}."
+    damage: Text = "{target} lost {amount} health."
+    trait_damage: Text = "{target} is hurt by {trait}."
+    healed: Text = "{target} regained {amount} health."
+    full_health: Text = "It had no effect: {target} is at full health."
+    gained: Text = "{target} gained {trait}."
+    lost: Text = "{target}'s {trait} wore off."
+    rose: Text = "{target}'s {trait} rose!"
+    fell: Text = "{target}'s {trait} fell!"
+    highest: Text = "It had no effect: {target}'s {trait} won't go any higher."
+    lowest: Text = "It had no effect: {target}'s {trait} won't go any lower."
+    cancel: Text = "{target} can't act because of {trait}!"
+    pool_rose: Text = "{target} gained {amount} {pool}."
+    pool_fell: Text = "{target} lost {amount} {pool}."
+    switched: Text = "{target} steps in for {user}!"
+    sent_in: Text = "{target} steps in!"
+    fainted: Text = "{target} is down!"
+    revived: Text = "{target} is back up!"
+    no_target: Text = "{user}'s {action} had no target left."
+    unavailable: Text = "{user} can no longer use {action}."
+    chain_stopped: Text = "The chain of reactions between {trait} was cut short."
+    won: Text = "Victory for {side}!"
+    tie: Text = "Nobody is left standing."
+    fled: Text = "{side} got away!"
+    round_limit: Text = "Time is up! The enemy escapes."
+    round_cap: Text = "Neither side can win. It's a draw."
+    quit: Text = "Menu"
+    help: Text = ""
+
+
+class Note(NamedTuple):
+    sound: int | str  # a MIDI pitch, or r for a rest, or k, s or h for a drum
+    beats: float
+
+
+def parse_notes(text: str) -> list[Note]:
+    notes, beats = [], 1.0
+    for word in text.replace("|", " ").split():
+        if not (match := _NOTE.fullmatch(word)):
+            raise ValueError(f"{word[:20]!r} is no note; write C4, F#5:0.5, or r for a rest")
+        letter, accidental, octave, other, length = match.groups()
+        beats = float(length) if length else beats
+        if beats < 1 / 32:
+            raise ValueError(f"{word[:20]!r} is too short a note")
+        notes.append(Note(other or 12 * (int(octave) + 1) + _SEMITONES[letter] + _SEMITONES[accidental], beats))
+    if not 0 < sum(note.beats for note in notes) <= _MOST_BEATS:
+        raise ValueError(f"a voice needs at least one note, and at most {_MOST_BEATS} beats")
+    return notes
+
+
+def _check_notes(text: str) -> str:
+    parse_notes(text)
+    return text
+
+
+class Voice(Definition):
+    wave: Literal["square", "pulse", "triangle", "saw", "sine", "drums"] = "square"
+    volume: Annotated[Number, Field(ge=0, le=1)] = 0.5
+    decay: Annotated[Number, Field(ge=0, le=100)] = 1.5
+    notes: Annotated[str, AfterValidator(_check_notes)]
+
+
+class Tune(Named):
+    tempo: Annotated[Number, Field(ge=60, le=400)] = 120
+    voices: Annotated[Many[Voice], Field(min_length=1, max_length=8)]

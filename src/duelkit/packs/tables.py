@@ -1,0 +1,87 @@
+"""Turns raw tables into definitions. A faulty key is reported and set aside, so that the rest is still checked."""
+
+import copy
+from typing import Annotated, Any, TypeVar, cast
+
+from pydantic import Field, ValidationError
+
+from duelkit.engine.effects import NESTING_KEYS
+from duelkit.engine.errors import KeyPath, Problem
+from duelkit.engine.schema import EMPTY, Definition, Number, Table, check_id, explain
+from duelkit.packs.plugins import Plugin
+
+D = TypeVar("D", bound=Definition)
+_MOST_REPAIRS = 8
+
+
+class _Chart(Definition):
+    chart: Table[Table[Annotated[Number, Field(ge=0)]]] = EMPTY
+
+
+def _set_aside(data: dict[str, Any], path: KeyPath) -> None:
+    """Remove the innermost key that holds a fault. A faulty effect leaves a blank, so the others keep their places."""
+    trail: list[tuple[Any, Any]] = []
+    value: Any = data
+    for key in path:
+        if key in value if isinstance(value, dict) else isinstance(value, list) and key in range(len(value)):
+            trail.append((value, key))
+            value = value[key]
+    while trail:
+        holder, key = trail.pop()
+        if isinstance(holder, dict):
+            del holder[key]
+            return
+        if trail and trail[-1][1] in ("effects", *NESTING_KEYS):
+            holder[key] = {"do": []}
+            return
+
+
+class TableReader:
+    def __init__(self, tables: dict[str, dict[str, Any]], problems: list[Problem]) -> None:
+        self.tables, self.problems = tables, problems
+        self.plugin = Plugin()
+        self.read_names: list[str] = []
+        self.faulty: set[KeyPath] = set()
+
+    def _validate(self, model: type[D], data: dict[str, Any], place: KeyPath) -> D | None:
+        for attempt in range(_MOST_REPAIRS):
+            try:
+                return model.model_validate(data)
+            except ValidationError as error:
+                found = explain(error)
+            if attempt == 0:
+                self.problems += [Problem(place + path, message) for path, message in found]
+                self.faulty.add(place)
+                data = copy.deepcopy(data)
+            for path, _ in found:
+                _set_aside(data, path)
+        return None
+
+    def one(self, table: str, model: type[D]) -> D:
+        """A table that is a single definition, such as [rules]."""
+        self.read_names.append(table)
+        return self._validate(model, self.tables.get(table, {}), (table,)) or cast(D, model.model_construct())
+
+    def chart(self) -> dict[str, dict[str, float]]:
+        self.read_names.append("chart")
+        return (self._validate(_Chart, {"chart": self.tables.get("chart", {})}, ()) or _Chart()).chart
+
+    def many(self, table: str, model: type[D]) -> dict[str, D]:
+        """A table of definitions by id, such as [units.goblin]."""
+        self.read_names.append(table)
+        found = {}
+        for name, data in self.tables.get(table, {}).items():
+            try:
+                check_id(name)
+                if not isinstance(data, dict):
+                    raise ValueError(f"expected a table, written [{table}.{name}]")
+            except ValueError as error:
+                self.problems.append(Problem((table, name), str(error)))
+                continue
+            if "id" in data:
+                self.problems.append(Problem((table, name, "id"), "the id is the table's own name; remove this key"))
+            kind = self.plugin.definition_class(table, name, data) or model
+            assert issubclass(kind, model)
+            if (definition := self._validate(kind, {**data, "id": name}, (table, name))) is not None:
+                found[name] = definition
+        return found

@@ -1,0 +1,1 @@
+"""Saves, settings and replays: versioned JSON, written atomically."""

@@ -1,0 +1,31 @@
+"""What the flows of one sitting share."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from duelkit.storage.settings import Settings, load_settings
+
+LOG_LINES = 600
+
+
+class Leave(Exception):
+    """Raised in a flow: back to the game's title screen."""
+
+
+class QuitGame(Exception):
+    """Raised in a flow: the game is over."""
+
+
+@dataclass
+class Session:
+    text_only: bool = False
+    settings: Settings = field(default_factory=Settings)
+    warning: str = ""  # shown before the first screen
+    log: deque[str] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
+    has_title: bool = False  # whether `Leave` has anywhere to go
+
+    @classmethod
+    def stored(cls, text_only: bool = False) -> "Session":
+        """With the player's own settings."""
+        settings, warning = load_settings()
+        return cls(text_only, settings, warning)

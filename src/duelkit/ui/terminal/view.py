@@ -1,0 +1,120 @@
+import math
+from collections.abc import Iterable
+from typing import TextIO
+
+from rich.cells import cell_len, set_cell_size
+from rich.padding import Padding
+from rich.text import Text
+
+from duelkit.ui.board import Badge, Board, health_text
+from duelkit.ui.interfaces import View
+from duelkit.ui.screens import Item, Menu, Screen, Snapshot
+from duelkit.ui.terminal.console import make_console, plain
+
+BAR_CELLS = 20
+NAME_CELLS = 26
+
+
+class TerminalView(View):
+    """Prints each screen once, below the last."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self.console = make_console(file=stream)
+        self._blocks = "█░" if self.console.encoding.startswith("utf") else "#."
+        self._serial = -1
+        self._last = Screen()
+        self._board: Board | None = None
+        self._asking = False
+
+    def show(self, snapshot: Snapshot) -> None:
+        if snapshot.serial == self._serial:
+            return
+        self._serial, screen = snapshot.serial, snapshot.screen
+        if self._asking and not self.console.is_terminal:
+            self.console.print()  # piped input is not echoed, so the prompt's line is still open
+        if snapshot.complaint:
+            self.console.print(plain(snapshot.complaint, "yellow"))
+        else:
+            self._print(screen)
+        self._last, self._asking = screen, bool(screen.menu or screen.entry)
+        if self._asking:
+            self.console.print("> ", end="")
+
+    def close(self) -> None:
+        if self._asking:
+            self.console.print()
+
+    def _print(self, screen: Screen) -> None:
+        say, last = self.console.print, self._last
+        new_title = bool(screen.title) and screen.title != last.title
+        if last != Screen() and not last.insists and (new_title or screen.menu or last.menu):
+            say()
+        if new_title:
+            say(plain(screen.title, "bold"))
+        for line, before in ((screen.subtitle, last.subtitle), (screen.status, last.status)):
+            if line and line != before:
+                say(plain(line))
+        if screen.board and screen.menu and screen.board != self._board:
+            self._board = screen.board
+            self._print_board(screen.board)
+        for line in screen.page:
+            say(plain(line))
+        if screen.text:
+            speaker = plain(f"{screen.speaker}: " if screen.speaker else "", "bold cyan")
+            stress = screen.menu or (screen.beat and screen.beat.kind in ("faint", "end"))
+            say(speaker + plain(screen.text, "bold" if stress else "") + plain(f" {screen.detail}".rstrip(), "dim"))
+        if screen.menu:
+            self._print_menu(screen.menu)
+
+    def _bar(self, share: float) -> Text:
+        full = math.ceil(share * BAR_CELLS) if share < 0.5 else math.floor(share * BAR_CELLS)
+        color = "green" if share > 0.5 else "yellow" if share > 0.2 else "red"
+        return Text(self._blocks[0] * full, color) + Text(self._blocks[1] * (BAR_CELLS - full), "dim")
+
+    def _badges(self, badges: Iterable[Badge]) -> Text:
+        return Text(" ").join(plain(f"[{badge.text}]", f"white on {badge.color}") for badge in badges)
+
+    def _print_board(self, board: Board) -> None:
+        say = self.console.print
+        levels = board.pack.look.show_levels
+        names = {
+            index: board.name(index) + (f" Lv {board.fighters[index].level}" if levels else "")
+            for index in board.on_field(0) + board.on_field(1)
+        }
+        width = min(NAME_CELLS, max(map(cell_len, names.values())))
+        say(plain(f"-- {board.round_text()} --", "dim"))
+        for side in (1, 0):
+            team, notes = board.team(side), board.purse(side)
+            if len(team) > len(board.on_field(side)):
+                notes.insert(0, f"{sum(fighter.hp > 0 for fighter in team)} of {len(team)} standing")
+            if notes or [board.sides[side]] != [fighter.name for fighter in team]:
+                say(plain(board.sides[side], "bold") + plain(f" ({', '.join(notes)})" if notes else ""))
+            for index in board.on_field(side):
+                fighter = board.fighters[index]
+                row = plain(f"  {set_cell_size(names[index], width)} ") + self._bar(fighter.hp / fighter.max_hp)
+                row += plain(f" {health_text(fighter.hp, fighter.max_hp):>7} ")
+                row += self._badges(board.badges(index)) if fighter.hp > 0 else plain("down", "red")
+                say(row + plain(f" next: {intent}", "yellow") if (intent := board.intent(index)) else row)
+        say()
+
+    def _print_menu(self, menu: Menu) -> None:
+        for number, item in enumerate(menu.items, start=1):
+            row = plain(f"{number}: ", "cyan") + plain(item.label, "dim" if item.refusal else "bold")
+            if item.note:
+                row += plain(f" ({item.note})")
+            if item.badges:
+                row += Text(" ") + self._badges(item.badges)
+            if menu.style == "title" or not (more := self._more(item)):
+                self.console.print(row)
+            elif row.cell_len + more.cell_len + 3 <= self.console.width:
+                self.console.print(row + plain(" - ", "dim") + more)
+            else:
+                self.console.print(row)
+                self.console.print(Padding(more, (0, 0, 0, 5), expand=False))
+
+    def _more(self, item: Item) -> Text:
+        if item.refusal or item.value is None:
+            return plain(item.refusal, "dim")
+        facts = ", ".join(f"{label} {value}" for label, value in item.facts)
+        parts = [part if part.endswith((".", "!", "?")) else f"{part}." for part in (*item.detail, facts) if part]
+        return plain(" ".join(parts).replace(" · ", ", "), "dim")

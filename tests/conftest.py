@@ -1,0 +1,37 @@
+import itertools
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import BASIC, write_pack
+
+import duelkit
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    engine = Path(duelkit.__file__).parent / "engine"
+    for built in (*engine.glob("*.so"), *engine.glob("*.pyd")):
+        source = engine / f"{built.name.split('.')[0]}.py"
+        stamp = engine.parents[2] / ".venv" / "engine.stamp"
+        if source.exists() and stamp.exists() and source.stat().st_mtime > stamp.stat().st_mtime:
+            pytest.exit(f"{source.name} is newer than the compiled engine; run scripts/test", returncode=2)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("DUELKIT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def make_pack(tmp_path):
+    """Load the basic test pack with more TOML in a second file."""
+    folders = (tmp_path / f"pack{number}" for number in itertools.count())
+    return lambda extra="", base=BASIC: duelkit.load(write_pack(next(folders), base, extra))

@@ -1,0 +1,114 @@
+"""Helpers that the tests share."""
+
+import io
+import shutil
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import NamedTuple
+from unittest import mock
+
+import duelkit
+from duelkit import Battle, Option, Scenario
+from duelkit.cli import main
+from duelkit.engine.cast import Cast
+from duelkit.engine.dice import ScriptedDice
+from duelkit.ui.narrator import Narrator
+
+GAMES = ["pokemon", "monsters", "fighter", "dash"]
+BASIC = """
+[pack]
+format = 1
+
+[stats]
+speed = { default = 1 }
+attack = { default = 1 }
+
+[units.hero]
+stats = { hp = 10, speed = 5 }
+actions = ["punch"]
+
+[units.slime]
+stats = { hp = 10 }
+actions = ["punch"]
+
+[actions.punch]
+power = 3
+
+[scenarios.duel]
+sides = [{ team = ["hero"] }, { team = ["slime"] }]
+"""
+
+
+def write_pack(folder, base=BASIC, extra=""):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "pack.toml").write_text(base, encoding="utf-8")
+    (folder / "more.toml").write_text(extra, encoding="utf-8")
+    return folder
+
+
+def copy_of(game, folder):
+    """A bundled pack's data in a folder, to edit."""
+    shutil.copytree(duelkit.load(game).folder, folder, ignore=shutil.ignore_patterns("art"))
+    return folder
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def stage(pack, ours, theirs, rolls=(), **settings):
+    """A battle with scripted dice. A side is its team, or its whole table."""
+    pack = duelkit.load(pack) if isinstance(pack, str) else pack
+    sides = [side if isinstance(side, dict) else {"team": side} for side in (ours, theirs)]
+    scenario = Scenario.model_validate({"id": "test", "first": "first", "sides": sides, **settings})
+    pack.rules.check(scenario)
+    battle = Battle.start(Cast(pack.rules, scenario), dice=ScriptedDice(rolls))
+    assert not battle.dice.script
+    return battle
+
+
+def act(battle, action, target=None, **rolls):
+    """Choose an action with exactly these draws, in this order. `hit_2=` is a second draw labelled `hit`."""
+    battle.dice = ScriptedDice((label.rstrip("_0123456789"), result) for label, result in rolls.items())
+    if target is None:
+        target = next((option.target for option in battle.request.options if option.action == action), None)
+    events = battle.choose(Option(action, target))
+    assert not battle.dice.script, "some scripted rolls were not used"
+    return events
+
+
+def of_kind(events, kind):
+    return [event for event in events if event.kind == kind]
+
+
+def offered(battle):
+    return list(dict.fromkeys(option.action for option in battle.request.options))
+
+
+def refusal(battle, action):
+    return next(entry.refusal for entry in battle.menu() if entry.action == action)
+
+
+def lines(pack, battle, events):
+    return [beat.text for beat in Narrator(duelkit.load(pack), battle.opening[0]).narrate(events)]
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def cli(*arguments, typed=""):
+    """Run the command in this process, with `typed` as its standard input."""
+    out, err, code = io.StringIO(), io.StringIO(), 0
+    argv = ["duelkit", *map(str, arguments)]
+    stdin = io.StringIO(typed) if isinstance(typed, str) else typed
+    with mock.patch.multiple(sys, argv=argv, stdin=stdin), redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as exit:
+            code = exit.code or 0
+    return Result(code, out.getvalue(), err.getvalue())
