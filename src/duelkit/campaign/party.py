@@ -11,6 +11,7 @@ from duelkit.engine.battle import Battle
 from duelkit.engine.cast import Cast
 from duelkit.engine.definitions import Action, Trait, Unit
 from duelkit.engine.errors import BadValue, unknown
+from duelkit.engine.numbers import exact
 from duelkit.engine.scenarios import Member, Scenario, Side
 from duelkit.engine.schema import CONTROL_CHARACTERS
 from duelkit.engine.state import Fighter
@@ -125,7 +126,8 @@ class Character:
     def experience(self, total: int) -> None:
         _whole("experience", total, 0, 10**15)
         if self.world.experience_for(1) is not None:
-            self._level = 1
+            if total < self._experience:
+                self._level = 1
             while (needed := self.world.experience_for(self._level + 1)) is not None and total >= needed:
                 self._level += 1
         self._experience = total
@@ -148,7 +150,7 @@ class Character:
     def hp(self) -> float:
         if self._fallen:
             return 0
-        left = self.max_hp - self._lost
+        left = exact(self.max_hp - self._lost)
         return left if left > 0 else min(1, self.max_hp)
 
     @hp.setter
@@ -203,8 +205,23 @@ class Character:
 
     def rest(self, percent: float = 100) -> None:
         """Regain a share of the greatest health, fallen or not, and all uses; lose lasting statuses."""
-        self.hp = min(self.max_hp, self.hp + max(1, self.world.rules.rounded(self.max_hp * percent / 100)))
+        self.heal(percent)
         self.traits, self.spent = (), {}
+
+    def heal(self, percent: float) -> None:
+        self.hp = min(self.max_hp, self.hp + max(1, self.world.rules.rounded(self.max_hp * percent / 100)))
+
+    def keep_experience(self, total: int) -> None:
+        """Take a stored total, but not a lower level if levels have since become dearer."""
+        level, self.experience = self.level, total
+        if self.level < level:
+            self.level = level
+
+    def understudy(self) -> Self:
+        """A quick copy for a trial. It shares the inventory."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), spent=dict(self.spent))
+        return twin
 
     def definitions(self) -> list[Unit | Action | Trait]:
         """What it uses that the pack does not have."""
@@ -229,7 +246,7 @@ class Character:
         """Take on whatever a team member's definition states."""
         self.level = member.level or self.level
         self.name = member.name or self.name
-        if member.actions is not None:
+        if member.actions:
             self.actions = member.actions
         if member.gear is not None:
             self.gear = member.gear
@@ -258,8 +275,8 @@ class Character:
         return copy.deepcopy(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), spent=dict(self.spent), inventory=copy.deepcopy(self.inventory, memo))
+        twin = self.understudy()
+        twin.inventory = copy.deepcopy(self.inventory, memo)
         return twin
 
     def __eq__(self, other: object) -> bool:

@@ -11,10 +11,12 @@ from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
 from duelkit.engine.definitions import Action, Trait, Unit
 from duelkit.engine.errors import KeyPath, unknown
 from duelkit.engine.formulas import Formula, Scope, Term
+from duelkit.engine.memo import Memo
 from duelkit.engine.rules import Rules
 from duelkit.engine.scenarios import Scenario, check_members
 
 if TYPE_CHECKING:
+    from duelkit.campaign.appraisal import Matchup
     from duelkit.campaign.party import Character, Party
 
 _SCOPE = Scope({name: Term(f"c.{name}") for name in ("level", "wins", "enemy_levels", "depth")})
@@ -43,6 +45,7 @@ class World:
         self.rules, self.campaign, self.encounters, self.rewards = rules, campaign, encounters, rewards
         self.classes = classes
         self._formulas: dict[str, Formula] = {}
+        self.matchups: Memo[Matchup] = Memo(5_000)
         link = rules.linker
         self.gear = {name: trait for name, trait in rules.book.traits.items() if trait.slot}
         side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
@@ -116,6 +119,9 @@ class World:
         link.checked("reward", campaign.rewards, "rewards")
         link.level(campaign.level, "level")
         check_members(campaign.party, link, "party")
+        for index, member in enumerate(campaign.party):
+            for key in {"stats", "partners", "vital", "passives"} & member.model_fields_set:
+                link.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
         self._check_things(campaign.inventory, "inventory")
         self._compile(campaign.experience, "experience")
         self._compile(campaign.level_formula, "level_formula", scope=_LEVEL_SCOPE)

@@ -6,23 +6,32 @@ import sys
 
 import typer
 
-from duelkit.cli import battle, calc, check, listing, replay, simulate
-from duelkit.cli.common import complain
+from duelkit.cli import battle, calc, check, listing, play, replay, simulate
+from duelkit.cli.common import TextOption, complain, present
 from duelkit.engine.errors import DuelkitError
 
 app = typer.Typer(
-    help="Turn-based battle games: play them, write them as data, and measure them.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("play")(play.command)
 app.command("battle")(battle.command)
 app.command("replay")(replay.command)
 app.command("list")(listing.command)
 app.command("calc")(calc.command)
 app.command("check")(check.command)
 app.command("simulate")(simulate.command)
+
+
+@app.callback(invoke_without_command=True)
+def arcade(context: typer.Context, text: TextOption = False) -> None:
+    """Turn-based battle games: play them, write them as data, and measure them. With no command: the arcade."""
+    if context.invoked_subcommand is None:
+        from duelkit.ui.arcade import Arcade
+
+        present(Arcade, text)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from duelkit.engine.schema import CONTROL_CHARACTERS
-from duelkit.ui import Model, run
+from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.session import Session
 
 PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A bundled pack's name, or a folder.")]
@@ -44,14 +44,28 @@ def agent_list(text: str) -> list[str]:
 
 def present(build: Callable[[Session], Model], text: bool) -> None:
     """Run a model in a window or, if asked or there is no display, in the terminal."""
-    from duelkit.ui.terminal import LineInput, TerminalView
-
     session = Session.stored(text_only=text)
-    model = build(session)
+    model = build(session)  # first, so that bad input is refused before a window opens
+    front_end = None if text else _open_window()
+    if front_end is None:
+        from duelkit.ui.terminal import LineInput, TerminalView
+
+        session.text_only, front_end = True, (TerminalView(), LineInput())
     try:
-        run(model, TerminalView(), LineInput())
+        run(model, *front_end)
     except KeyboardInterrupt:
         print()
+
+
+def _open_window() -> tuple[View, Controller] | None:
+    from duelkit.ui.sdl import GUI, Input, NoDisplay
+
+    try:
+        view = GUI()
+    except NoDisplay as error:
+        complain(f"There is no display to open a window on ({error}), so this runs in the terminal.")
+        return None
+    return view, Input(view)
 
 
 def print_table(rows: Iterable[Sequence[object]], title: str = "") -> None:

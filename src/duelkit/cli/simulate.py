@@ -42,6 +42,20 @@ def _print_battles(result: dict[str, Any]) -> None:
     common.print_table(rows, title)
 
 
+def _print_runs(result: dict[str, Any]) -> None:
+    rows = [("Finished", _rate(result["win_rate"]))]
+    if "median_rounds" in result:
+        rows.append(("Fights", f"last {result['median_rounds']} rounds at the median"))
+    rows += [("Finding", finding["message"]) for finding in result["findings"]]
+    common.print_table(rows, f"{result['pack']}: {result['games']:,} playthroughs by {result['agents'][0]}")
+    table = [("Encounter", "Fought", "Runs ended", "Level", "Rounds")]
+    for row in result["encounters"]:
+        ended = f"{row['ended']:,} ({row['ended'] / row['fought']:.0%})"
+        table.append((row["id"], f"{row['fought']:,}", ended, f"{row['mean_level']:.1f}", f"{row['mean_rounds']:.1f}"))
+    print()
+    common.print_table(table)
+
+
 def command(
     pack: common.PackArgument,
     scenario: common.ScenarioArgument = None,
@@ -49,15 +63,16 @@ def command(
     seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
     agents: common.AgentsOption = "",
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to use. Default: one a core.")] = None,
+    campaign: Annotated[bool, typer.Option("--campaign", help="Play whole runs of the pack's campaign.")] = False,
     json: common.JsonOption = False,
 ) -> None:
-    """Play many battles, and report the win rate."""
-    from duelkit.lab import simulate
+    """Play many battles, or whole playthroughs, and report the win rate."""
+    from duelkit.lab import simulate, simulate_campaign
 
-    game = load(pack)
+    game, names = load(pack), common.agent_list(agents)
     with _progress_bar(games) as progress:
-        result = simulate(game, scenario, games, seed, common.agent_list(agents), workers, progress)
-    if json:
-        common.print_json(result)
-    else:
-        _print_battles(result)
+        if campaign:
+            result = simulate_campaign(game, games, seed, names, workers, progress, scenario)
+        else:
+            result = simulate(game, scenario, games, seed, names, workers, progress)
+    (common.print_json if json else _print_runs if campaign else _print_battles)(result)

@@ -61,8 +61,8 @@ class Documents:
     _files: dict[KeyPath, str] = field(default_factory=dict)
     _lines: dict[str, dict[KeyPath, int]] = field(default_factory=dict)
 
-    def read(self) -> None:
-        names = (path.name for path in self.folder.iterdir() if path.suffix.lower() == ".toml")
+    def read(self, only: list[str] | None = None) -> None:
+        names = only or [path.name for path in self.folder.iterdir() if path.suffix.lower() == ".toml"]
         for name in sorted((n for n in names if not n.startswith((".", "~"))), key=lambda n: (n != MANIFEST, n)):
             if (data := self._parse(name)) is not None:
                 self._merge(name, data)

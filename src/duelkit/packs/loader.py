@@ -18,7 +18,7 @@ from duelkit.engine.scenarios import Scenario
 from duelkit.packs.documents import MANIFEST, Documents
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins import installed_games, load_plugin
-from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Tune, Wording
+from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Theme, Tune, Wording
 from duelkit.packs.tables import TableReader
 
 _COSMETIC_TABLES = ("pack", "look", "text", "tunes")
@@ -44,12 +44,26 @@ def load(pack: str | os.PathLike[str]) -> Pack:
         raise NoSuchPack([Problem((), f"cannot be read: {error.strerror}", str(folder)[:200])]) from None
 
 
+def peek(name: str) -> tuple[Manifest, Theme]:
+    """An installed game's name and look, from its manifest alone: much quicker than loading it."""
+    documents = Documents(_installed_folder(name))
+    documents.read([MANIFEST])
+    reader = TableReader(documents.tables, documents.problems)
+    manifest, look = reader.one("pack", Manifest), reader.one("look", Look)
+    if documents.problems:
+        raise PackError(map(documents.located, documents.problems))
+    return manifest, Theme(documents.folder, look)
+
+
+def _installed_folder(name: str) -> Path:
+    if (folder := load_plugin(name).folder) is None:
+        raise PackError([Problem((), f"the plugin {name!r} ships no pack")])
+    return folder
+
+
 @cache
 def _load_installed(name: str) -> Pack:
-    folder = load_plugin(name).folder
-    if folder is None:
-        raise PackError([Problem((), f"the plugin {name!r} ships no pack")])
-    return _load_folder(folder, name)
+    return _load_folder(_installed_folder(name), name)
 
 
 def _load_folder(folder: Path, installed_as: str | None) -> Pack:

@@ -1,6 +1,7 @@
 """The tables that say how a pack is shown and heard. They never change how a battle goes."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
@@ -44,6 +45,13 @@ class Look(Definition):
     backdrop: Text = ""
     stars: Many[Text] = ()
     show_levels: bool = False
+
+
+class Theme(NamedTuple):
+    """Where a game's pictures are, and its colours."""
+
+    folder: Path | None
+    look: Look
 
 
 class Wording(Definition):

@@ -16,7 +16,7 @@ from duelkit.ui.board import Board
 from duelkit.ui.model import FlowModel
 from duelkit.ui.narrator import Beat, Narrator
 from duelkit.ui.pause import quit_item, scenery, side_doors
-from duelkit.ui.screens import Figure, Flow, Item, Menu, Screen
+from duelkit.ui.screens import Door, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
 
 
@@ -61,6 +61,7 @@ def fight(
     place: Screen,
     extras: Callable[[Screen], Sequence[Item]] = lambda place: (),
     opening: str | None = None,
+    before_asking: Door | None = None,
 ) -> Flow[Outcome]:
     """Play to the end. A seat with no agent is a person's. `extras` are more menu items, which cost no turn."""
     began = bout.battle.opening[0]
@@ -73,6 +74,7 @@ def fight(
         if agents[request.seat] is not None:
             choice = decide(bout.battle, agents)
         else:
+            yield from before_asking() if before_asking else ()
             narrator.board = Board.of(pack, describe(bout.battle))
             here = replace(place, board=narrator.board)
             if sum(agent is None for agent in agents) > 1:
@@ -111,7 +113,7 @@ def result_screen(place: Screen, battle: Battle, agents: Sequence[Agent | None])
     )
     text = f"The battle lasted {outcome.rounds} turn{'s' * (outcome.rounds != 1)}."
     jingle = "" if outcome.winner is None else "lose" if lost else "win"
-    return replace(scenery(place), tune="", jingle=jingle, title=title, figures=figures, text=text)
+    return replace(scenery(place), tune="", jingle=jingle, banner=title, figures=figures, text=text)
 
 
 def lone_battle(session: Session, pack: Pack, recorder: Recorder, seats: Sequence[str]) -> Flow[Screen]:

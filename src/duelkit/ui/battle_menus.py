@@ -1,6 +1,6 @@
 """The menus in which a person answers a battle's request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -13,9 +13,7 @@ from duelkit.engine.state import BENCH
 from duelkit.packs import Pack
 from duelkit.ui.board import health_text
 from duelkit.ui.narrator import Narrator
-from duelkit.ui.screens import BACK, Flow, Item, Menu, Screen
-
-Door = Callable[[], Flow[None]]
+from duelkit.ui.screens import BACK, Door, Flow, Item, Menu, Screen
 
 
 def price(pack: Pack, action: Action) -> str:

@@ -24,6 +24,7 @@ class _Frame:
     flow: Flow[None]
     screen: Screen
     cursor: int = 0
+    number: int = 0
     age: float = 0
     typed: str = ""
     complaint: str = ""
@@ -84,6 +85,7 @@ class FlowModel(Model):
             screen=frame.screen,
             serial=self._serial,
             settings=self.session.settings,
+            shown=frame.number,
             cursor=frame.cursor,
             typed=frame.typed,
             complaint=frame.complaint,
@@ -119,7 +121,7 @@ class FlowModel(Model):
         except QuitGame:
             self.close()
         else:
-            self._frames[-1] = _Frame(flow, screen, screen.menu.cursor if screen.menu else 0)
+            self._frames[-1] = _Frame(flow, screen, screen.menu.cursor if screen.menu else 0, self._serial)
 
     def _sound(self, name: str) -> None:
         self._sound_count += 1

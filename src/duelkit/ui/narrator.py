@@ -20,7 +20,7 @@ def fill(template: str, values: Mapping[str, object]) -> str:
     return _BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), template)
 
 
-def _amount(value: float) -> int:
+def whole_amount(value: float) -> int:
     return max(1, round_nearest(abs(value))) if value else 0
 
 
@@ -34,6 +34,7 @@ class Beat:
     sums: list[str] = field(default_factory=list)
     happenings: list[events.Event] = field(default_factory=list)
     style: str = "strike"
+    doomed: frozenset[int] = frozenset()  # at no health, but still to be told of fainting
 
     @property
     def detail(self) -> str:
@@ -54,6 +55,7 @@ class Narrator:
         self.opening = self.words.opening if opening is None else opening
         self._beats: list[Beat] = []
         self._targets: list[int] = []
+        self._doomed: frozenset[int] = frozenset()
 
     def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
         self._beats = []
@@ -80,7 +82,7 @@ class Narrator:
         )
 
     def _begin(self, kind: str, text: str) -> Beat:
-        self._beats.append(Beat(kind, self.board, self.board, text))
+        self._beats.append(Beat(kind, self.board, self.board, text, doomed=self._doomed))
         return self._beats[-1]
 
     def _add(self, text: str, verdict: bool = False) -> None:
@@ -121,7 +123,7 @@ class Narrator:
             case events.Damaged():
                 self._damaged(event)
             case events.Healed() if event.amount:
-                self._add(self.line(words.healed, event.target, amount=_amount(event.amount)))
+                self._add(self.line(words.healed, event.target, amount=whole_amount(event.amount)))
             case events.Healed() if event.offered and self._targets == [event.target]:
                 self._add(self.line(words.full_health, event.target))
             case events.TraitChanged() if not event.quiet:
@@ -147,6 +149,7 @@ class Narrator:
                 names = {"user": self.board.name(event.leaving), "target": self.board.name(event.entering)}
                 self._begin("switch", self.line(fill(template, names), event.leaving))
             case events.Fainted():
+                self._doomed -= {event.target}
                 self._begin("faint", self.line(words.fainted, event.target))
             case events.Revived():
                 self._add(self.line(words.revived, event.target))
@@ -183,8 +186,9 @@ class Narrator:
 
     def _damaged(self, event: events.Damaged) -> None:
         words = self.words
+        self._doomed |= {event.target} if event.hp <= 0 else set()
         damage = self.line(
-            words.damage if event.amount >= 0 else words.healed, event.target, amount=_amount(event.amount)
+            words.damage if event.amount >= 0 else words.healed, event.target, amount=whole_amount(event.amount)
         )
         if event.by_trait:
             self._targets = []

@@ -1,10 +1,11 @@
 """What a model wants shown, as data that any view can draw."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from duelkit.packs import Pack
+from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
 from duelkit.ui.board import Badge, Board
 from duelkit.ui.commands import Key
@@ -34,7 +35,7 @@ class Item:
     color: str = ""
     art: str = ""
     backdrop: str = ""
-    pack: Pack | None = None  # where the pictures are, if not in the screen's pack
+    theme: Theme | None = None  # where the pictures are, if not in the screen's pack
     gauge: float | None = None
     badges: tuple[Badge, ...] = ()
     facts: tuple[tuple[str, str], ...] = ()
@@ -95,6 +96,7 @@ class Screen:
     jingle: str = ""
     title: str = ""
     subtitle: str = ""
+    banner: str = ""  # a word of triumph or woe, over a scene
     status: str = ""
     figures: tuple[Figure, ...] = ()
     board: Board | None = None
@@ -116,6 +118,7 @@ class Screen:
 
 Flow = Generator[Screen, Any, T]
 """A part of a game: it yields screens, and is sent the player's answers."""
+Door = Callable[[], Flow[None]]
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,7 @@ class Snapshot:
     screen: Screen
     serial: int  # changes whenever the screen is to be shown afresh
     settings: Settings
+    shown: int = 0  # the same for as long as this screen lasts, pauses included
     cursor: int = 0  # a menu's item, or how far a page has scrolled
     typed: str = ""
     complaint: str = ""

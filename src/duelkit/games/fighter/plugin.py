@@ -19,5 +19,10 @@ class FighterPlugin(Plugin):
     def character_class(self, unit: str) -> type[Character]:
         return Player
 
+    def game_class(self) -> Any:
+        from duelkit.games.fighter.game import Game
+
+        return Game
+
 
 PLUGIN = FighterPlugin()

@@ -1,10 +1,33 @@
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Annotated, Any
 
-from duelkit.packs import Plugin
+from pydantic import Field
+
+from duelkit.engine.schema import Definition, Many, Named, Text
+from duelkit.packs import Pack, Plugin
+
+LINES = """greeting no_name choose send_off friend_before brash_before sly_before rematch
+friend_won brash_lost sly_won friend_lost"""
+
+
+class Line(Named):
+    variants: Annotated[Many[Text], Field(min_length=1)]
 
 
 class MonstersPlugin(Plugin):
     folder = Path(__file__).parent / "pack"
+    tables: Mapping[str, type[Definition]] = {"lines": Line}
+
+    def check(self, pack: Pack) -> None:
+        for name in LINES.split():
+            if name not in pack.tables["lines"]:
+                pack.rules.linker.report(f"the game needs the line [lines.{name}]", "lines")
+
+    def game_class(self) -> Any:
+        from duelkit.games.monsters.game import Game
+
+        return Game
 
 
 PLUGIN = MonstersPlugin()

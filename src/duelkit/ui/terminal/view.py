@@ -51,7 +51,11 @@ class TerminalView(View):
             say()
         if new_title:
             say(plain(screen.title, "bold"))
-        for line, before in ((screen.subtitle, last.subtitle), (screen.status, last.status)):
+        for line, before in (
+            (screen.subtitle, last.subtitle),
+            (screen.banner, last.banner),
+            (screen.status, last.status),
+        ):
             if line and line != before:
                 say(plain(line))
         if screen.board and screen.menu and screen.board != self._board:

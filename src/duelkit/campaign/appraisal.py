@@ -1,0 +1,93 @@
+"""Trials on the real rules: how a character fares against a foe, and what an item would do."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from duelkit.campaign.party import Character, Party, line_up
+from duelkit.campaign.world import World
+from duelkit.engine.acting import perform, settle
+from duelkit.engine.battle import Battle
+from duelkit.engine.definitions import Trait
+from duelkit.engine.forecast import forecast
+from duelkit.engine.records import Option
+from duelkit.engine.scenarios import Member
+from duelkit.engine.state import Context
+
+
+class Blow(NamedTuple):
+    hit_chance: float = 0
+    average: float = 0  # damage, misses included
+    share: float = 0  # the same, as a share of the victim's greatest health
+
+    @property
+    def damage(self) -> float:
+        return self.average / self.hit_chance if self.hit_chance else 0
+
+
+class Matchup(NamedTuple):
+    ours: Blow
+    theirs: Blow
+
+    @property
+    def merit(self) -> float:
+        """Above 1, we should win."""
+        return self.ours.share / (self.theirs.share + 0.03)
+
+
+def _best_blow(battle: Battle, attacker: int) -> Blow:
+    victim, blows = battle.fighters[1 - attacker], [Blow()]
+    for action in battle.fighters[attacker].sheet.actions:
+        if action.finder.hostile and not action.cost and action.definition.power is not None:
+            seen = forecast(battle, attacker, Option(action.id, victim.index if action.finder.chosen else None))
+            average = sum(change.odds * change.damage for change in seen.changes if change.fighter == victim.index)
+            blows.append(Blow(seen.hit_chance, average, average / victim.max_hp))
+    return max(blows, key=lambda blow: blow.average)
+
+
+def matchup(character: Character, foe: Member, gear: tuple[Trait, ...] | None = None) -> Matchup:
+    """Each one's best free attack on the other, with the character in its own gear or in `gear`."""
+    world = character.world
+    worn = tuple(trait.id for trait in (character.gear if gear is None else gear))
+    actions = tuple(action.id for action in character.actions)
+    key = (character.unit.id, character.level, worn, actions, foe)
+    if (known := world.matchups.get(key)) is None:
+        us = Member(unit=character.unit.id, level=character.level, gear=worn, actions=actions)
+        battle = line_up(world, [us], [foe.model_copy(update={"partners": (), "hp": None})])
+        known = world.matchups.keep(key, Matchup(_best_blow(battle, 0), _best_blow(battle, 1)))
+    return known
+
+
+def wearing(character: Character, piece: Trait) -> tuple[Trait, ...]:
+    return (*(trait for trait in character.gear if trait.slot != piece.slot), piece)
+
+
+def best_hit_chance(party: Party, foe: Member, spare: list[Trait]) -> float:
+    """In percent, for the member and the one change of gear that give the best."""
+    outfits = ((member, gear) for member in party.team for gear in (None, *(wearing(member, p) for p in spare)))
+    return 100 * max(matchup(member, foe, gear).ours.hit_chance for member, gear in outfits)
+
+
+def after_item(world: World, character: Character, item: str) -> Character | None:
+    """A copy of the character after the item, used outside a battle; None if nothing lasting would change."""
+    action, member = world.rules.actions[item], character.as_member()
+    helper = member.model_copy(update={"hp": None})
+    battle = line_up(world, [member, helper], [helper])
+    patient = battle.fighters[0]
+    context = Context(battle, patient if patient.standing else battle.fighters[1], patient, action)
+    if patient not in action.finder.candidates(context):
+        return None
+    perform(context, [patient])
+    settle(battle)
+    treated = character.understudy()
+    treated.carry_over(patient)
+    return None if treated.as_member() == member else treated
+
+
+def usable_items(party: Party) -> Iterator[tuple[str, int, Character]]:
+    """Each item and member that it would help, with the result."""
+    actions = party.world.rules.book.actions
+    for item in party.inventory:
+        if item in actions and actions[item].item:
+            for who, member in enumerate(party.team):
+                if treated := after_item(party.world, member, item):
+                    yield item, who, treated

@@ -1,0 +1,187 @@
+"""One playthrough: exactly one pending decision, or a result."""
+
+from duelkit.agents import Agent, seat_agents
+from duelkit.campaign import road, spoils
+from duelkit.campaign.appraisal import usable_items
+from duelkit.campaign.definitions import Encounter, Speech
+from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Notice, Task
+from duelkit.campaign.world import World
+from duelkit.engine.battle import Battle
+from duelkit.engine.cast import Cast
+from duelkit.engine.dice import Dice, derive_seed
+from duelkit.engine.errors import DuelkitError, IllegalChoice
+from duelkit.engine.scenarios import Member
+from duelkit.engine.snapshot import snapshot
+
+# Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
+_AUTOMATIC = {
+    "onward": road.offer_paths,
+    "enter": road.enter,
+    "leave": road.leave,
+    "grow": spoils.grow,
+    "learn": spoils.learn,
+    "find": spoils.find,
+    "recruit": spoils.recruit,
+    "offer": spoils.offer_rewards,
+}
+
+
+class Run:
+    """Answer `decision` with one of `options`. While it is a battle, play `battle` to its end and then `CONCLUDE`."""
+
+    def __init__(self, world: World, seed: int = 0, events: bool = True) -> None:
+        """Use `begin`, which also takes the first steps."""
+        if not world.has_campaign:
+            raise DuelkitError("this pack has no campaign")
+        self.world, self.seed, self.events = world, seed, events
+        self.dice = Dice(derive_seed(seed, "run"))
+        self.party = world.classes.party_class.create(world, world.campaign.hero)
+        self.party.art = world.campaign.art
+        self.tasks: list[Task] = []
+        self.notices: list[Notice] = []  # since the last choice
+        self.at: str | None = None  # the latest encounter
+        self.battle: Battle | None = None
+        self.wins = self.stops = 0
+        self.depth: int | None = None  # wins since the last encounter, once the run is endless
+        self.result: str | None = None  # won or lost
+        self.label = ""  # the player's note on the run, such as the day of a daily seed
+
+    @classmethod
+    def begin(cls, world: World, seed: int = 0, events: bool = True) -> "Run":
+        run, campaign = cls(world, seed, events), world.campaign
+        for member in campaign.party:
+            run.enlist(member)
+        for thing, count in campaign.inventory.items():
+            run.party.inventory[thing] = count
+        run.say(campaign.intro)
+        run.tasks = [Task("starter")] * bool(campaign.starters) + [Task("onward", options=campaign.start)]
+        run._advance()
+        return run
+
+    @property
+    def decision(self) -> Task | None:
+        return self.tasks[0] if self.result is None else None
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.world.encounters[self.at or self.world.campaign.start[0]]
+
+    @property
+    def level(self) -> int:
+        return max((member.level for member in self.party.team), default=1)
+
+    @property
+    def money(self) -> int:
+        return self.party.inventory[self.world.campaign.currency or ""]
+
+    def amount(self, source: float | str, enemy_levels: int = 0) -> int:
+        values = {"level": self.level, "wins": self.wins, "depth": self.depth or 0, "enemy_levels": enemy_levels}
+        return int(self.world.amount(source, **values))
+
+    def agents(self, player: str = "human") -> list[Agent | None]:
+        """Who plays each seat of the current battle."""
+        assert self.battle is not None
+        return seat_agents([player, self.encounter.agent], self.battle.seed)
+
+    def say(self, scene: tuple[Speech, ...]) -> None:
+        self.notices += [Notice("speech", speech=speech) for speech in scene]
+
+    def next(self, *tasks: Task) -> None:
+        self.tasks[:0] = tasks
+
+    def enlist(self, member: Member) -> None:
+        assert member.unit is not None
+        kind = self.world.classes.character_class(member.unit)
+        self.party.add(kind.create(self.world, member.unit, member.level or self.world.campaign.level).become(member))
+
+    def options(self) -> list[Choice]:
+        if (task := self.decision) is None:
+            return []
+        team, everyone = self.party.team, range(len(self.party.team))
+        match task.kind:
+            case "starter":
+                return [Choice("start", unit) for unit in self.world.campaign.starters]
+            case "path":
+                uses = [Choice("use", item, who) for item, who, _ in usable_items(self.party)]
+                leads = [Choice("lead", who=who) for who in everyone if who and team[who].standing]
+                return [*(Choice("go", name) for name in task.options), *uses, *self._outfits(), *leads]
+            case "battle":
+                return [CONCLUDE] if self.battle and self.battle.outcome else self._outfits()
+            case "reward":
+                return [Choice("take", offer) for offer in task.options]
+            case "teach":
+                pupils = (who for who in everyone if all(known.id != task.what for known in team[who].actions))
+                return [*(Choice("teach", task.what, who) for who in pupils), SKIP]
+            case "forget":
+                return [*(Choice("forget", action.id, task.who) for action in team[task.who].actions), SKIP]
+            case "dismiss":
+                return [*(Choice("dismiss", task.what, who) for who in everyone), SKIP]
+            case "gear":
+                return [*(Choice("equip", task.what, who) for who in everyone), SKIP]
+            case "shop":
+                return [*(Choice("buy", t) for t, price in self.encounter.shop.items() if price <= self.money), SKIP]
+        return [Choice("endless"), Choice("retire")]
+
+    def _outfits(self) -> list[Choice]:
+        spare = self.party.inventory.gear
+        return [Choice("equip", piece.id, who) for piece in spare for who in range(len(self.party.team))]
+
+    def choose(self, choice: Choice) -> list[Notice]:
+        """Raises `IllegalChoice`, and changes nothing, unless the choice is one of `options()`."""
+        is_open_path = (
+            getattr(choice, "verb", "") == "go" and self.decision and self.decision.kind == "path"
+        )  # spares trying each item
+        if not (is_open_path and choice.what in self.tasks[0].options) and choice not in self.options():
+            raise IllegalChoice(self._why_illegal(choice))
+        self.notices, task, team = [], self.tasks[0], self.party.team
+        stays = choice.verb in ("use", "lead", "buy") or (choice.verb == "equip" and task.kind != "gear")
+        if not stays:
+            del self.tasks[0]
+        match choice.verb:
+            case "start":
+                self.enlist(Member(unit=choice.what))
+            case "go":
+                self.next(Task("enter", choice.what))
+            case "conclude":
+                road.conclude(self)
+            case "endless":
+                self.depth = 0
+                self.next(Task("onward"))
+            case "retire":
+                self.result = "won"
+            case "lead":
+                self.party.team = [team[choice.who], *team[: choice.who], *team[choice.who + 1 :]]
+            case "equip":
+                self._equip(choice)
+            case "use" | "buy" | "take" | "teach" | "forget" | "dismiss":
+                spoils.ANSWERS[choice.verb](self, task, choice)
+        self._advance()
+        return self.notices
+
+    def _why_illegal(self, choice: Choice) -> str:
+        if self.decision and self.decision.kind == "shop" and getattr(choice, "what", "") in self.encounter.shop:
+            return (
+                f"{self.world.name_of(choice.what)} costs {self.encounter.shop[choice.what]}, and you have {self.money}"
+            )
+        return f"{choice!r} is not an option now"
+
+    def _advance(self) -> None:
+        while self.result is None and self.tasks[0].kind in _AUTOMATIC:
+            task = self.tasks.pop(0)
+            _AUTOMATIC[task.kind](self, task)
+
+    def _equip(self, choice: Choice) -> None:
+        wearer = self.party.team[choice.who]
+        old = wearer.worn(self.world.gear[choice.what].slot)
+        wearer.equip(choice.what)
+        self.notices.append(Notice("equipped", choice.what, choice.who))
+        if self.battle is None:
+            return
+        # In a battle, the same position is set up again with the new gear.
+        index = [id(member) for member in self.party.fighting_order()].index(id(wearer))
+        state, (ours, theirs) = snapshot(self.battle), self.battle.cast.scenario.sides
+        stored = state["fighters"][index]
+        stored["traits"] = [[choice.what, 1, 0], *(held for held in stored["traits"] if not old or held[0] != old.id)]
+        team = (*ours.team[:index], wearer.as_member(), *ours.team[index + 1 :])
+        setup = self.battle.cast.scenario.replace(sides=(ours.replace(team=team), theirs))
+        self.battle = Battle.resume(Cast(self.world.rules, setup), state, self.events)

@@ -1,0 +1,10 @@
+from duelkit.cli import common
+from duelkit.packs import load
+
+
+def command(pack: common.PackArgument, text: common.TextOption = False, seed: common.SeedOption = None) -> None:
+    """Play a whole game, from its title screen."""
+    from duelkit.ui.game import game_for
+
+    game = load(pack)
+    common.present(lambda session: game_for(game, seed, session), text)

@@ -1,0 +1,39 @@
+"""Text Fighter's title and menus. The rest is the standard campaign."""
+
+from dataclasses import replace
+
+from duelkit.games.fighter.self_test import run_self_test
+from duelkit.ui.battle_flow import help_page
+from duelkit.ui.game import StandardGame
+from duelkit.ui.pause import quit_item
+from duelkit.ui.screens import BACK, Door, Flow, Item, Menu
+
+TITLE = "Text Fighter v0.1"
+
+
+class Game(StandardGame):
+    def opening(self) -> Flow[None]:
+        yield replace(self.title, title=TITLE, text="(((Press Enter)))", insists=True)
+
+    def title_menu(self) -> Flow[Door]:
+        items = [Item("Play Game", self._choose_run), quit_item()]
+        items += [Item("Continue", self.continue_run)] * self.has_save
+        door: Door = yield replace(
+            self.title, title=TITLE, menu=Menu(tuple(items), "title", secrets={"99": self._test})
+        )
+        return door
+
+    def _choose_run(self) -> Flow[None]:
+        items = (
+            Item("New run", self.new_run),
+            Item("Daily run", self.daily_run),
+            Item("Best runs", self.show_records),
+            Item("Help", lambda: help_page(self.place, self.pack.text.help)),
+            *self.settings_items(),
+            BACK,
+        )
+        if door := (yield replace(self.title, title=TITLE, menu=Menu(items, "title"))):
+            yield from door()
+
+    def _test(self) -> Flow[None]:
+        yield replace(self.place, title="Self-test", page=tuple(run_self_test()))

@@ -1,0 +1,91 @@
+"""Something Monsters: the Professor, the choice of monster, and the double battle."""
+
+from dataclasses import replace
+from functools import partial
+
+from duelkit.agents import HUMAN, seat_agents
+from duelkit.packs import Pack
+from duelkit.storage.replays import Recorder
+from duelkit.ui.battle_flow import battle_place, fight
+from duelkit.ui.describing import unit_item
+from duelkit.ui.game import StandardGame
+from duelkit.ui.narrator import fill
+from duelkit.ui.pause import quit_item
+from duelkit.ui.screens import BACK, Door, Entry, Figure, Flow, Item, Menu, Screen
+from duelkit.ui.session import Session
+
+LONGEST_NAME = 20
+NAMELESS = "Thingy"
+REMATCH_AGENT = "greedy"
+_SPEAKERS = {"friend": ("Robin", "friend"), "brash": ("Biff", "rival_brash"), "sly": ("Slink", "rival_sly")}
+_PLACES = {"you": 0.14, "friend": 0.33, "rival_brash": 0.67, "rival_sly": 0.86}
+
+
+class Game(StandardGame):
+    def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
+        super().__init__(pack, seed, session)
+        self.name = ""
+        self._visits = 0
+        figures = (
+            Figure("flyflyfly", 0.22, size=0.8),
+            Figure("professor", 0.5, "talk"),
+            Figure("clearic", 0.78, size=0.8),
+        )
+        self._lab = replace(self.title, backdrop="lab", figures=figures, speaker="Professor")
+
+    def _line(self, key: str) -> str:
+        variants = self.pack.tables["lines"][key].variants
+        return fill(variants[self._visits % len(variants)], {"name": self.name})
+
+    def title_menu(self) -> Flow[Door]:
+        typed = yield replace(self._lab, text=self._line("greeting"), entry=Entry("", LONGEST_NAME))
+        self.name = typed or NAMELESS
+        if not typed:
+            yield replace(self._lab, text=self._line("no_name"))
+        while True:
+            starters = [unit_item(self.pack, s.sides[0].team[0].unit or "", s.id) for s in self.pack.scenarios.values()]
+            starters = [replace(item, facts=item.facts[:1]) for item in starters]
+            menu = Menu((*starters, *self.settings_items(), quit_item()), "cards")
+            scenario = yield replace(self._lab, figures=(), text=self._line("choose"), menu=menu)
+            if not isinstance(scenario, str):
+                yield from scenario()
+                continue
+            modes = (
+                Item("Start", "random", detail=("The computer plays your friend.",)),
+                Item("Start co-op", HUMAN, detail=("A second person plays your friend.",)),
+                BACK,
+            )
+            if friend := (yield replace(self._lab, text=self._line("send_off"), menu=Menu(modes))):
+                self._visits += 1
+                return partial(self._play, scenario, friend)
+
+    def _scene(self, key: str, poses: tuple[str, str] = ("idle", "idle")) -> Screen:
+        speaker, speaking = _SPEAKERS.get(key.split("_")[0], _SPEAKERS["brash"])
+        figures = tuple(
+            Figure(art, x, "talk" if art == speaking and poses[0] == "idle" else poses[x > 0.5])
+            for art, x in _PLACES.items()
+        )
+        return replace(self.place, figures=figures, speaker=speaker, text=self._line(key))
+
+    def _play(self, scenario: str, friend: str) -> Flow[None]:
+        for key in ("friend_before", "brash_before", "sly_before"):
+            yield self._scene(key)
+        setup = self.pack.scenario(scenario)
+        ours, theirs = setup.sides
+        ours = ours.replace(name=f"{self.name} and Robin", agents=(HUMAN, friend))
+        while True:
+            battle = self.pack.battle(setup.replace(sides=(ours, theirs)), self.next_seed())
+            agents = seat_agents(battle.cast.scenario.agents, battle.seed)
+            outcome = yield from fight(self.session, self.pack, Recorder(battle), agents, battle_place(self.pack))
+            won = outcome.winner == 0
+            poses = ("cheer", "hurt") if won else ("hurt", "cheer")
+            first, second = ("brash_lost", "friend_won") if won else ("sly_won", "friend_lost")
+            ending = {"banner": "Victory!" if won else "Defeat", "tune": ""}
+            yield replace(self._scene(first, poses), jingle="win" if won else "lose", **ending)  # type: ignore[arg-type]
+            rematch = Item("Rematch", True, detail=("The rivals stop rolling dice, and think.",))
+            if not (
+                yield replace(self._scene(second, poses), menu=Menu((Item("Title screen", False), rematch)), **ending)
+            ):  # type: ignore[arg-type]
+                return
+            theirs = theirs.replace(agents=(REMATCH_AGENT,) * len(theirs.agents))
+            yield self._scene("rematch")

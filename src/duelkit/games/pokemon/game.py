@@ -1,0 +1,88 @@
+"""The Pokémon game: the standard one, with a quick battle whose teams the players build."""
+
+from dataclasses import replace
+
+from duelkit.campaign.party import Party
+from duelkit.engine.dice import Dice, derive_seed
+from duelkit.packs import Pack, load
+from duelkit.ui.describing import unit_item
+from duelkit.ui.game import StandardGame
+from duelkit.ui.screens import BACK, Flow, Item, Menu
+from duelkit.ui.session import Session
+
+_OPPONENTS = (
+    Item("Computer: easy", "random", detail=("Picks its moves at random.",), art="trainer_scout"),
+    Item("Computer: normal", "erratic", detail=("Usually finds the best move.",), art="trainer_blue"),
+    Item("Computer: hard", "greedy", detail=("Always hits where it hurts most.",), art="trainer_champion"),
+    Item("A friend", "human", detail=("Two players at one keyboard.",), art="trainer_red"),
+)
+_TURNS = {
+    "alternating": "Trainers take it in turns. Speed raises the chance of a critical hit.",
+    "simultaneous": "Both choose in secret. Priority and speed decide who goes first.",
+}
+_TEAMS = {"random": "Four random Pokémon each.", "picked": "Choose up to four Pokémon."}
+
+
+class Game(StandardGame):
+    """With `load("pokemon").match(red, blue)` as its pack, its quick battle is between those two trainers."""
+
+    def __init__(self, pack: Pack | None = None, seed: int | None = None, session: Session | None = None) -> None:
+        super().__init__(pack or load("pokemon"), seed, session)
+
+    def quick_battle(self) -> Flow[None]:
+        if self.pack.preferred:
+            yield from self.play_battles(self.pack)
+            return
+        opponent = yield replace(self.place, title="Who will you battle?", menu=Menu((*_OPPONENTS, BACK), "cards"))
+        if opponent is None or (rules := (yield from self._choose_rules())) is None:
+            return
+        dice, trainers = Dice(derive_seed(self.next_seed(), "teams")), []
+        for side, agent in zip(self.pack.scenario().sides, ("human", opponent), strict=True):
+            trainer = self.pack.plugin.party_class.create(self.pack.world, side.name or "Trainer")
+            trainer.agent, trainer.art = agent, side.art
+            for item, count in side.pools.items():
+                trainer.inventory[item] = int(count)
+            if not (yield from self._fill_team(trainer, rules["teams"] == "picked" and agent == "human", dice)):
+                return
+            trainers.append(trainer)
+        backdrop = dice.pick("place", [encounter.backdrop for encounter in self.pack.world.encounters.values()] or [""])
+        yield from self.play_battles(self.pack.match(*trainers, turn_order=rules["turns"], backdrop=backdrop))
+
+    def _choose_rules(self) -> Flow[dict[str, str] | None]:
+        choices, cursor = {"teams": _TEAMS, "turns": _TURNS}, 0
+        rules = {name: next(iter(values)) for name, values in choices.items()}
+        while True:
+            items = [Item("Start", "start", detail=("Level 50, with a few items each.",))]
+            items += [Item(k.title(), k, v.title(), (choices[k][v],), adjustable=True) for k, v in rules.items()]
+            match (yield replace(self.place, title="Quick battle", menu=Menu((*items, BACK), "list", cursor))):
+                case name, _:
+                    cursor = 1 + list(rules).index(name)
+                    rules[name] = next(value for value in choices[name] if value != rules[name])
+                case answer:
+                    return rules if answer else None
+
+    def _fill_team(self, trainer: Party, by_hand: bool, dice: Dice) -> Flow[bool]:
+        most, picked = self.pack.rules.ruleset.max_team, list[str]()
+        cards, cursor = [unit_item(self.pack, unit, unit) for unit in self.pack.units] if by_hand else [], 0
+        while by_hand:
+            items = [
+                replace(card, note=f"No. {picked.index(card.value) + 1}") if card.value in picked else card
+                for card in cards
+            ]
+            items = [
+                replace(i, refusal="Your team is full.") if len(picked) == most and not i.note else i for i in items
+            ]
+            ready = Item(
+                "Ready", True, detail=("Battle with this team.",), refusal="" if picked else "Pick at least one."
+            )
+            title = f"{trainer.name}, pick your team ({len(picked)} of {most})"
+            answer = yield replace(self.place, title=title, menu=Menu((*items, ready, BACK), "cards", cursor))
+            if answer is None:
+                return False
+            if answer is True:
+                break
+            picked = [unit for unit in picked if unit != answer] if answer in picked else [*picked, answer]
+            cursor = len(cards) if len(picked) == most else list(self.pack.units).index(answer)
+        units = picked or dice.shuffled("team", self.pack.units)[:most]
+        trainer.team = [self.pack.plugin.character_class(unit).create(self.pack.world, unit) for unit in units]
+        return True

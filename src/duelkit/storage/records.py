@@ -1,0 +1,51 @@
+"""A game's table of best runs."""
+
+from duelkit.engine.schema import Definition, Text, Whole
+from duelkit.storage.files import StorageError
+from duelkit.storage.slots import Slot
+
+TABLE_LENGTH = 10
+
+
+class Record(Definition):
+    wins: Whole
+    level: Whole
+    finished: bool
+    ended_at: Text
+    date: Text
+    seed: int
+    label: Text = ""
+
+
+class _Table(Definition):
+    runs: list[Record]
+
+
+def _slot(game: str) -> Slot[_Table]:
+    return Slot(f"records/{game}", "records", _Table)
+
+
+def best_runs(game: str) -> list[Record]:
+    slot = _slot(game)
+    try:
+        return slot.read().runs if slot.exists() else []
+    except StorageError:
+        if backup := slot.read_backup():
+            return backup.runs
+        raise
+
+
+def add_record(game: str, record: Record) -> int | None:
+    """The record's place, from 1, if it makes the table."""
+    slot = _slot(game)
+    try:
+        slot.claim(wait=1)
+        try:
+            runs = [*best_runs(game), record]
+        except StorageError:
+            runs = [record]  # writing sets the unreadable file aside
+        runs = sorted(runs, key=lambda run: (-run.finished, -run.wins, -run.level))[:TABLE_LENGTH]
+        slot.write(_Table(runs=runs).to_json())
+    finally:
+        slot.release()
+    return next((place for place, run in enumerate(runs, start=1) if run is record), None)

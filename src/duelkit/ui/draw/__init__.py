@@ -1,0 +1,1 @@
+"""Turns a snapshot into a draw list. Nothing here knows how the list is painted."""

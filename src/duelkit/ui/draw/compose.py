@@ -1,0 +1,91 @@
+"""From a snapshot to the whole frame."""
+
+import math
+
+from duelkit.ui.draw import effects, menus
+from duelkit.ui.draw.canvas import INK, Canvas, Measure, ease, span
+from duelkit.ui.draw.field import Field
+from duelkit.ui.draw.plates import draw_plates
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound
+from duelkit.ui.screens import Snapshot
+
+_HAPPY_JINGLES = ("win", "level")
+
+
+def _figures(canvas: Canvas, ground: float, size: float) -> None:
+    figures = canvas.screen.figures
+    size = min(size, 1650 / (len(figures) + 1))
+    is_lineup = len({figure.pose for figure in figures} - {"faint"}) == 1 and figures[0].pose == "cheer"
+    for figure in figures:
+        x, height = figure.x * WIDTH, size * figure.size
+        if figure.pose == "prize":
+            y = 330 + 8 * math.sin(canvas.clock * 3)
+            canvas.add(Dot(x, y, 128, canvas.look.accent))
+            canvas.add(Dot(x, y, 120, canvas.look.panel))
+            canvas.sprite(figure.art, x, y + 88, 300, optional=True)
+            effects.shower(canvas, effects.STYLES["shine"], (x, y + 200), 400, canvas.snapshot.age % 1.2 / 1.2)
+            continue
+        hop = 16 * abs(math.sin(canvas.clock * 4.7 + figure.x * 9)) if figure.pose == "cheer" else 0
+        canvas.add(Oval(Rect(x - height * 0.25, ground - height * 0.04, height * 0.5, height * 0.08), INK, 0.25))
+        canvas.sprite(figure.art, x, ground - hop, height, figure.pose, flip=figure.x > 0.55 and not is_lineup)
+
+
+def _heading(canvas: Canvas, text: str) -> None:
+    status = canvas.screen.status
+    canvas.text(text, Rect(40, 22, 760 if status else 1200, 60), 40, align="left" if status else "centre", outline=INK)
+    if status:
+        width = min(420, round(canvas.measure(status, 20, True)) + 40)
+        pill = Rect(1240 - width, 32, width, 42)
+        canvas.panel(pill, 21)
+        canvas.text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")
+
+
+def _logo(canvas: Canvas) -> None:
+    screen = canvas.screen
+    box = Rect(60, 52 + 5 * math.sin(canvas.clock * 1.6), 1160, 130)
+    canvas.text(screen.title, box._replace(y=box.y + 8), 100, INK, align="centre", outline=INK)
+    canvas.text(screen.title, box, 100, canvas.look.accent, align="centre", outline=INK)
+    canvas.text(screen.subtitle, Rect(100, 196, 1080, 40), 25, align="centre", outline=INK)
+
+
+def _banner(canvas: Canvas) -> None:
+    drop = 0 if canvas.calm else 120 * (1 - ease(span(canvas.snapshot.age, 0, 0.4)))
+    canvas.text(
+        canvas.screen.banner, Rect(90, 50 - drop, 1100, 120), 92, canvas.look.accent, align="centre", outline=INK
+    )
+
+
+def compose(snapshot: Snapshot, measure: Measure) -> Canvas:
+    canvas = Canvas(snapshot, measure)
+    screen, menu = snapshot.screen, snapshot.screen.menu
+    style = "page" if screen.page else menu.style if menu else "panel"
+    covered = style in ("cards", "list", "page")
+    field = Field(canvas, screen.board) if screen.board and not covered else None
+    shake = field.shake() if field else 0
+    if shake:
+        canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
+    dim = (covered and screen.pack is not None) or screen.jingle == "lose"
+    canvas.add(Backdrop(canvas.folder, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim))
+    if covered:
+        _heading(canvas, screen.title or screen.text)
+    elif field:
+        field.draw()
+        draw_plates(canvas, field)
+    else:
+        _figures(canvas, 640 if style == "title" else 535, 430 if style == "title" or not screen.title else 380)
+        if screen.jingle in _HAPPY_JINGLES:
+            effects.confetti(canvas)
+        if screen.banner:
+            _banner(canvas)
+        elif screen.title:
+            _logo(canvas)
+    if style == "page":
+        menus.page(canvas)
+    elif style == "panel":
+        menus.text_bar(canvas)
+    elif menu:
+        {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu}[style](canvas, menu)
+    if screen.jingle:
+        canvas.sound(screen.jingle)
+    canvas.sounds += [Sound(number, name) for number, name in snapshot.sounds]
+    return canvas

@@ -1,0 +1,251 @@
+"""The four styles of menu, the text bar, and pages of text."""
+
+import math
+
+from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Rect, Sprite
+from duelkit.ui.screens import Item, Menu
+
+BAR = Rect(0, 560, WIDTH, HEIGHT - 560)
+
+
+def _window(count: int, at: int, room: int) -> range:
+    """The rows to show. They turn by pages, so that an item never moves away from under the mouse."""
+    first = max(0, min(at // room * room, count - room))
+    return range(first, min(count, first + room))
+
+
+def _visible_rows(canvas: Canvas, rows: list[range], room: int, x: float, area: Rect) -> list[range]:
+    at = next((index for index, row in enumerate(rows) if canvas.snapshot.cursor in row), len(rows) - 1)
+    shown = _window(len(rows), at, room)
+    if len(shown) < len(rows):
+        _scroll_bar(canvas, Rect(x, area.y, 6, area.h), shown.start / len(rows), len(shown) / len(rows))
+    return [rows[index] for index in shown]
+
+
+def _scroll_bar(canvas: Canvas, track: Rect, start: float, share: float) -> None:
+    canvas.add(Box(track, INK, 3))
+    height = max(16, round(track.h * share))
+    canvas.add(Box(track.strip(min(track.h - height, round(track.h * start)), height), canvas.look.accent, 3))
+
+
+def button(canvas: Canvas, item: Item, index: int, rect: Rect, centred: bool = False) -> None:
+    chosen, look = index == canvas.snapshot.cursor, canvas.look
+    color = item.color or (mix(look.button, look.panel, 0.45) if item.value is None else look.button)
+    color = mix(color, look.panel, 0.7) if item.refusal else mix(color, WHITE, 0.1) if chosen else color
+    canvas.add(Box(rect._replace(y=rect.y + 3), mix(look.panel, "#000000", 0.55), 11))
+    canvas.add(Box(rect, color, 11, look.accent if chosen else "", 3 if chosen else 0))
+    canvas.targets.append((rect, index))
+    if chosen:
+        canvas.arrow(rect.x + 25 + 2 * math.sin(canvas.clock * 7), rect.centre[1], 13, look.accent)
+    elif index < 9 and not centred:
+        canvas.text(str(index + 1), Rect(rect.x + 8, rect.y, 20, rect.h), 15, mix(color, WHITE, 0.55), align="centre")
+    inner, ink = Rect(rect.x + 34, rect.y, rect.w - 46, rect.h), mix(SOFT, color, 0.35) if item.refusal else WHITE
+    note = f"< {item.note} >" if item.adjustable and chosen else item.note
+    if note and rect.w < 250:  # too narrow for one line
+        canvas.text(item.label, inner.strip(1, rect.h * 0.56), 19, ink)
+        canvas.text(note, inner.strip(rect.h * 0.54, rect.h * 0.4), 14, ink, bold=False)
+        return
+    taken = canvas.text(note, Rect(inner.x + inner.w * 0.4, inner.y, inner.w * 0.6, inner.h), 18, ink, align="right")
+    box = rect.inset(34, 0) if centred else inner._replace(w=inner.w - taken - 8 * bool(note))
+    canvas.text(item.label, box, 24 if rect.h > 46 else 22, ink, align="centre" if centred else "left")
+
+
+def _explanation(item: Item) -> str:
+    return "\n".join(filter(None, item.detail))
+
+
+def text_bar(canvas: Canvas) -> None:
+    screen, snapshot, look = canvas.screen, canvas.snapshot, canvas.look
+    menu = screen.menu if screen.menu and screen.menu.style == "panel" else None
+    canvas.add(Box(BAR, look.panel))
+    canvas.add(Box(BAR.strip(0, 3), mix(look.panel, look.accent, 0.5)))
+    if screen.speaker:
+        tab = Rect(28, BAR.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
+        canvas.add(Box(tab, look.accent, 12))
+        canvas.text(screen.speaker, tab.inset(10, 0), 22, INK, align="centre")
+    if screen.hint:
+        canvas.text(screen.hint, Rect(500, BAR.y - 34, 760, 30), 19, align="right", outline=INK)
+    box = Rect(34, BAR.y + 16, 572 if menu or screen.entry else 1180, BAR.h - 26)
+    item = menu.items[snapshot.cursor] if menu else None
+    refusal = item.refusal if item else ""
+    detail = "\n".join(filter(None, (screen.detail, _explanation(item) if item else "")))
+    if screen.beat and snapshot.progress < 0.5:
+        detail = ""
+    size = 25 if menu or screen.entry else 31
+    room = box.h if not (detail or refusal or screen.detail) else 68 if menu else 82
+    used = canvas.paragraph(screen.text, box._replace(h=room), size, WHITE, True, letters=snapshot.letters) + 5
+    if refusal:
+        canvas.text(refusal, box.strip(used, 24), 19, WARNING)
+        used += 24
+    if snapshot.letters >= len(screen.text):
+        canvas.paragraph(
+            detail, box.strip(used, box.h - used), 19 if menu else 23, SOFT if menu else "#ffcf9e", not menu
+        )
+    if menu:
+        _panel_menu(canvas, menu)
+    elif screen.entry:
+        _entry(canvas)
+    elif not screen.brief and snapshot.letters >= len(screen.text):
+        canvas.arrow(WIDTH - 40, HEIGHT - 22 + 4 * math.sin(canvas.clock * 5), 15, look.accent, down=True)
+
+
+def _panel_menu(canvas: Canvas, menu: Menu) -> None:
+    area = Rect(628, BAR.y + 14, 632, BAR.h - 24)
+    rows = _visible_rows(canvas, menu.rows, 3, area.right + 6, area)
+    across = len(menu.rows[0]) if len(menu.items) > 1 else 2
+    width, height = (area.w - 10 * (across - 1)) // across, min(62, (area.h + 7) // len(rows) - 7)
+    top = area.y + (area.h - len(rows) * (height + 7) + 7) // 2
+    for row, members in enumerate(rows):
+        for column, index in enumerate(members):
+            button(
+                canvas,
+                menu.items[index],
+                index,
+                Rect(area.x + column * (width + 10), top + row * (height + 7), width, height),
+            )
+
+
+def _entry(canvas: Canvas) -> None:
+    field, typed = Rect(660, BAR.y + 34, 580, 64), canvas.snapshot.typed
+    canvas.add(Box(field, INK, 12, canvas.look.accent, 3))
+    width = canvas.text(typed, field.inset(18, 0), 30)
+    if canvas.clock % 1 < 0.6:
+        canvas.add(Box(Rect(field.x + 20 + width, field.y + 16, 3, 32), canvas.look.accent))
+    canvas.text("Type, then press Enter", field.strip(70, 28), 18, SOFT, bold=False, align="centre")
+
+
+def title_menu(canvas: Canvas, menu: Menu) -> None:
+    area = Rect(480, 272, 320, 420)
+    rows = _visible_rows(canvas, menu.rows, 7, area.right + 22, area)
+    top = area.y + max(0, (360 - 58 * len(rows)) // 2)
+    canvas.add(Box(Rect(area.x - 16, top - 16, area.w + 32, 58 * len(rows) + 24), canvas.look.panel, 20, alpha=0.85))
+    for row, members in enumerate(rows):
+        button(canvas, menu.items[members.start], members.start, Rect(area.x, top + 58 * row, area.w, 48), centred=True)
+
+
+def _facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, size: int, across: int = 1) -> None:
+    height, width = size * 1.5, (box.w - 26 * (across - 1)) / across
+    for index, (label, value) in enumerate(facts[: int(box.h // height) * across]):
+        cell = Rect(box.x + index % across * (width + 26), box.y + index // across * height, width, height)
+        taken = canvas.text(
+            value, cell._replace(x=cell.x + width * 0.45, w=width * 0.55), size, canvas.look.accent, align="right"
+        )
+        canvas.text(label, cell._replace(w=width - taken - 6), size, SOFT, bold=False)
+
+
+def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> None:
+    chosen, look = index == canvas.snapshot.cursor, canvas.look
+    canvas.targets.append((rect, index))
+    rect = rect._replace(y=rect.y - 6 * chosen)
+    color = mix(look.panel, WHITE, 0.14 if chosen else 0.05)
+    canvas.add(Box(rect, color, 18, look.accent if chosen else mix(color, WHITE, 0.2), 4 if chosen else 2))
+    folder = item.theme.folder if item.theme else canvas.folder
+    window = rect.inset(9).strip(0, 206 if roomy else 122)
+    if item.backdrop:
+        canvas.add(Backdrop(folder, item.backdrop, window, radius=11))
+    else:
+        canvas.add(Box(window, mix(item.badges[0].color if item.badges else look.button, look.panel, 0.42), 11))
+    pose = "faint" if item.gauge == 0 else canvas.posed("idle") if chosen else "idle0"
+    size = round(min(window.h * 1.16, window.w * 1.1))
+    canvas.add(
+        Sprite(folder, item.art, window.centre[0], window.bottom - 12, size, pose, alpha=0.45 if item.refusal else 1)
+    )
+    if item.note:
+        canvas.text(item.note, window.inset(6, 3).strip(0, 26), 18, align="right", outline=INK)
+    if chosen:
+        canvas.arrow(rect.centre[0], rect.y + 8, 17, look.accent, down=True)
+    body = Rect(rect.x + 14, window.bottom + 4, rect.w - 28, rect.bottom - window.bottom - 14)
+    used: float = 36 if roomy else 30
+    canvas.text(item.label, body.strip(0, used), 24 if roomy else 21, align="centre")
+    if item.gauge is not None:
+        canvas.bar(body.strip(used, 12), item.gauge)
+        used += 19
+    used += canvas.badges(item.badges, body.strip(used, 47 if roomy else 22), centred=True) + 4
+    if roomy:
+        canvas.paragraph(_explanation(item), body.strip(used, body.h - used), 17, align="centre")
+
+
+def cards_menu(canvas: Canvas, menu: Menu) -> None:
+    area, cursor = Rect(40, 104, 1200, 424), canvas.snapshot.cursor
+    card_rows = [row for row in menu.rows if row.start < menu.cards]
+    rows = _visible_rows(canvas, card_rows, 2, area.right + 14, area)
+    across, roomy = len(card_rows[0]) if card_rows else 1, len(card_rows) == 1
+    width, height = min(290, (area.w - 18 * (across - 1)) // across), area.h if roomy else area.h // 2 - 8
+    for row, members in enumerate(rows):
+        left = (WIDTH - across * (width + 18) + 18) // 2
+        for column, index in enumerate(members):
+            _card(
+                canvas,
+                menu.items[index],
+                index,
+                Rect(left + column * (width + 18), area.y + row * (height + 16), width, height),
+                roomy,
+            )
+    buttons = range(menu.cards, len(menu.items))
+    for column, index in enumerate(buttons):
+        rect = Rect((WIDTH - len(buttons) * 232 + 12) // 2 + column * 232, 546, 220, 46)
+        button(canvas, menu.items[index], index, rect, centred=True)
+    item = menu.items[cursor]
+    prompt = canvas.screen.text if canvas.screen.title else ""
+    words = "\n".join(filter(None, (item.refusal, prompt, "" if roomy and cursor < menu.cards else _explanation(item))))
+    if words or item.facts:
+        foot = Rect(40, 610, 1200, 94)
+        canvas.panel(foot)
+        inner = foot.inset(22, 12)
+        speaker = f"{canvas.screen.speaker}: " if canvas.screen.speaker and prompt else ""
+        canvas.paragraph(
+            speaker + words, inner._replace(w=600 if item.facts else inner.w), 22, WARNING if item.refusal else WHITE
+        )
+        columns = inner._replace(x=inner.right - 520, w=520) if words else inner.inset(240, 0)
+        _facts(canvas, item.facts, columns.inset(0, 7), 18, min(3, max(2, len(item.facts))))
+
+
+def list_menu(canvas: Canvas, menu: Menu) -> None:
+    area, side = Rect(60, 112, 620, 572), Rect(716, 112, 504, 572)
+    for row, members in enumerate(_visible_rows(canvas, menu.rows, 10, area.right + 12, area)):
+        button(canvas, menu.items[members.start], members.start, Rect(area.x, area.y + 58 * row, area.w, 50))
+    item, inner = menu.items[canvas.snapshot.cursor], side.inset(28, 20)
+    canvas.panel(side, 20)
+    used = 0.0
+    if item.art:
+        canvas.add(Dot(inner.centre[0], inner.y + 88, 86, mix(canvas.look.panel, canvas.look.button, 0.6)))
+        canvas.sprite(item.art, inner.centre[0], inner.y + 152, 220, optional=True)
+        used = 186
+    canvas.text(item.label, inner.strip(used, 44), 30, canvas.look.accent)
+    used += 50
+    used += canvas.paragraph(_explanation(item), inner.strip(used, 112), 21, WHITE) + 8
+    facts = item.facts[:4]
+    _facts(canvas, facts, inner.strip(used, 4 * 32), 21)
+    used += 32 * len(facts) + 4
+    used += canvas.paragraph(item.refusal, inner.strip(used, min(54, inner.h - used)), 20, WARNING, True)
+    canvas.paragraph(canvas.screen.text, inner.strip(used + 20, inner.h - used - 20), 20)
+
+
+def page(canvas: Canvas) -> None:
+    screen, scrolled, size = canvas.screen, canvas.snapshot.cursor, 22
+    sheet = Rect(90, 104, 1100, 560)
+    canvas.panel(sheet, 20)
+    inner, height = sheet.inset(34, 22), size * LINE_HEIGHT * 1.15
+    room = int(inner.h // height)
+    end = len(screen.page) - scrolled
+    entries = screen.page[max(0, end - room) : end] if screen.from_end else screen.page[scrolled : scrolled + room]
+    lines = [
+        (line, entry[0] == " ")
+        for entry in entries
+        if entry
+        for line in wrap(canvas.measure, entry, size, False, inner.w)
+    ]
+    for row, (line, is_aside) in enumerate(lines[-room:] if screen.from_end else lines[:room]):
+        canvas.text(
+            line, inner.strip(row * height, height), 18 if is_aside else size, "#ffcf9e" if is_aside else WHITE, False
+        )
+    if len(lines) > room or len(entries) < len(screen.page):
+        first = max(0, end - room) if screen.from_end else scrolled
+        _scroll_bar(
+            canvas,
+            Rect(sheet.right - 18, inner.y, 6, inner.h),
+            first / len(screen.page),
+            min(1, room / len(screen.page)),
+        )
+    canvas.text("Up and Down scroll · Enter closes", Rect(90, 672, 1100, 32), 19, SOFT, align="centre", outline=INK)

@@ -1,0 +1,74 @@
+"""Name plates, and the rest of what is written over a battlefield."""
+
+from duelkit.engine.state import BENCH
+from duelkit.ui.board import Board, health_text
+from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
+from duelkit.ui.draw.field import Field
+from duelkit.ui.draw.shapes import Box, Dot, Rect
+
+MARGIN, SPAN, RIGHT_SIDE = 20, 560, 700
+_ACROSS = 3
+
+
+def _health(field: Field, index: int) -> tuple[float, float]:
+    """The health to show as the bar drains, and where its trail ends."""
+    now = field.board.fighters[index].hp
+    if field.beat is None or not field.landed:
+        return now, now
+    was = field.beat.before.fighters[index].hp
+    return was + (now - was) * ease(span(field.after, 0, 0.6)), was + (now - was) * span(field.after, 0.55, 1)
+
+
+def _pips(canvas: Canvas, board: Board, side: int, right: float, y: float) -> None:
+    """One for each of the team: full if it stands, hollow if not."""
+    for place, fighter in enumerate(reversed(board.team(side)[:8])):
+        color, width = (canvas.look.accent, 0) if fighter.hp > 0 else (SOFT, 2)
+        canvas.add(Dot(right - 7 - 18 * place, y, 6.5, color, width))
+
+
+def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) -> None:
+    board, fighter = field.board, field.board.fighters[index]
+    hp, trail = _health(field, index)
+    canvas.panel(rect, 14)
+    if canvas.screen.actor == index and not alone:
+        canvas.add(Box(rect, canvas.look.panel, 14, canvas.look.accent, 3))
+    inner, color = rect.inset(16 if alone else 11, 7), WHITE if hp > 0 else mix(SOFT, canvas.look.panel, 0.4)
+    top = inner.strip(0, 34 if alone else 26)
+    taken = canvas.text(f"Lv {fighter.level}", top, 19, SOFT, align="right") + 10 if canvas.look.show_levels else 0
+    canvas.text(board.name(index), top._replace(w=top.w - taken), 27 if alone else 20, color)
+    canvas.bar(inner.strip(top.h + 2, 18 if alone else 12), hp / fighter.max_hp, trail / fighter.max_hp)
+    below = inner.strip(top.h + (23 if alone else 16), 24 if alone else 20)
+    canvas.text(health_text(hp, fighter.max_hp).replace("/", " / "), below, 19 if alone else 16, SOFT, align="right")
+    if alone and len(board.team(fighter.side)) > 1:
+        _pips(canvas, board, fighter.side, below.x + 18 * min(8, len(board.team(fighter.side))) - 4, below.centre[1])
+    elif not alone and (
+        waiting := sum(f.zone == BENCH and f.hp > 0 and f.side == fighter.side for f in board.fighters)
+    ):
+        canvas.text(f"+{waiting}" if board.on_field(fighter.side)[-1] == index else "", below, 14, SOFT)
+    under = Rect(rect.x, rect.bottom + 5, rect.w, 75)
+    used = canvas.badges(board.badges(index), under, 24 if alone else 20) if hp > 0 else 0
+    if intent := board.intent(index):
+        note = under.strip(used, 40)
+        canvas.add(Box(note, "#4a1420", 10, WARNING, 1))
+        action, _, victim = intent.partition(" on ")
+        canvas.text(f"Next: {action}", note.inset(8, 2).strip(0, 19 if victim else 36), 16)
+        canvas.text(f"on {victim}" if victim else "", note.inset(8, 2).strip(18, 18), 15, WARNING)
+
+
+def draw_plates(canvas: Canvas, field: Field) -> None:
+    board = field.board
+    for side in (0, 1):
+        fielded = board.on_field(side)
+        if len(fielded) == 1:
+            _plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98), alone=True)
+            continue
+        across = min(_ACROSS, len(fielded)) if len(fielded) != 4 else 4
+        width = (SPAN - 8 * (across - 1)) // across
+        for position, index in enumerate(fielded[: 3 * across]):
+            row, column = divmod(position, across)
+            rect = Rect(MARGIN + side * RIGHT_SIDE - MARGIN * side + column * (width + 8), 16 + row * 108, width, 76)
+            _plate(canvas, field, index, rect, alone=False)
+    lines = [board.round_text().upper(), *board.purse(0)]
+    for row, line in enumerate(lines[:4]):
+        color = canvas.look.accent if row else WHITE
+        canvas.text(line, Rect(582, 22 + 30 * row, 116, 30), 22 if row == 0 else 20, color, align="centre", outline=INK)

@@ -1,0 +1,100 @@
+"""Finds a picture, and poses a rig by turning its parts about their pivots."""
+
+import colorsys
+import re
+from functools import lru_cache
+from pathlib import Path
+from xml.etree import ElementTree
+from zlib import crc32
+
+from duelkit.engine import limits
+from duelkit.packs.documents import file_inside
+
+ASSETS = Path(__file__).parent.parent / "assets"
+BATTLE_POSES = ("windup", "attack", "hurt", "faint", "cheer0", "cheer1")
+FEET = 0.85  # how far down its box a rig's feet are
+_IDLE = {
+    "head": 2.5,
+    "tail": -8,
+    "arm_near": -6,
+    "arm_far": 5,
+    "wing_near": 16,
+    "wing_far": -16,
+    "cape": 5,
+    "ear_near": -4,
+    "ear_far": 4,
+}
+_POSES: dict[str, dict[str, float]] = {
+    "windup": {"arm_near": 28, "arm_far": 20, "head": -7, "tail": -10, "wing_near": -18, "wing_far": 18},
+    "attack": {"arm_near": -55, "arm_far": -30, "head": 6, "tail": 14, "leg_near": 14, "leg_far": -14, "wing_near": 22, "wing_far": -22, "cape": 12},
+    "hurt": {"arm_near": 22, "arm_far": -22, "head": -11, "tail": 12, "leg_far": -12, "ear_near": -12, "ear_far": -12},
+    "faint": {"arm_near": 25, "arm_far": 25, "head": 12, "tail": -14, "wing_near": -22, "wing_far": 22, "ear_near": -16, "ear_far": -16},
+    "cheer": {"arm_near": -58, "arm_far": -50, "head": -6, "tail": 12, "wing_near": 22, "wing_far": -22},
+    "talk": {"arm_near": -16, "head": -3},
+}  # fmt: skip
+_LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
+# The colours that the built-in rigs are drawn in, and that a generated picture replaces.
+_PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)
+
+
+def _file(folder: Path | None, places: list[str]) -> Path | None:
+    found = (
+        (file_inside(folder, f"{place}{suffix}") for place in places for suffix in (".svg", ".png")) if folder else ()
+    )
+    return next((path for path in found if path and path.stat().st_size <= limits.FILE_BYTES), None)
+
+
+def picture_file(folder: Path | None, art: str) -> Path | None:
+    return _file(folder, [f"art/{art}", f"art/icons/{art}"])
+
+
+def backdrop_files(folder: Path | None, name: str) -> list[Path]:
+    """The best first, in case it cannot be read."""
+    own, built_in = _file(folder, [f"art/backdrops/{name}"]), _file(ASSETS, [f"backdrops/{name}", "backdrops/field"])
+    return [path for path in (own, built_in) if path]
+
+
+@lru_cache(maxsize=32)
+def generated(art: str) -> bytes:
+    """A built-in rig, with its shape and its hue both chosen by the name."""
+    number, shapes = crc32(art.encode()), sorted((ASSETS / "rigs").glob("*.svg"))
+    shape = next((path for path in shapes if path.stem in art), shapes[number % len(shapes)])
+
+    def recolor(match: re.Match[str]) -> str:
+        hue, light, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(match[0][1:])))
+        turned = colorsys.hls_to_rgb((hue + (number >> 8) % 12 / 12) % 1, light, saturation * 0.9)
+        return "#" + bytes(round(channel * 255) for channel in turned).hex()
+
+    return _PLAIN_COLORS.sub(recolor, shape.read_text(encoding="utf-8")).encode()
+
+
+def is_rig(svg: bytes) -> bool:
+    return b"data-pivot" in svg
+
+
+def posed(svg: bytes, pose: str) -> bytes:
+    """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
+    try:
+        root = ElementTree.fromstring(svg)
+    except ElementTree.ParseError as error:
+        raise ValueError(str(error)) from None
+    name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
+    sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
+    for part in root.iter():
+        part.tag, label = part.tag.rpartition("}")[2], part.get("id", "")
+        if label in ("face", "face_hurt") and name in ("hurt", "faint") and b'"face_hurt"' in svg:
+            part.set("display", "inline" if label == "face_hurt" else "none")
+        if pivot := part.get("data-pivot"):
+            angle = float(part.get(f"data-{name}", _POSES.get(name, {}).get(label, 0))) + sway * _IDLE.get(label, 0)
+            part.set("transform", f"rotate({angle:g} {pivot}) {part.get('transform', '')}")
+    hovers = root.get("data-motion") == "hover"
+    lift = (14 if name == "faint" else -7 * sway) if hovers else 0
+    height = 0.86 if name == "faint" else 1 - 0.018 * sway * (not hovers)
+    whole = ElementTree.Element("g")
+    whole.set(
+        "transform",
+        f"translate(128 {240 + lift:g}) rotate({_LEAN.get(name, 0)}) scale(1 {height:g}) translate(-128 -240)",
+    )
+    whole.extend(root)
+    root[:] = [whole]
+    return ElementTree.tostring(root)

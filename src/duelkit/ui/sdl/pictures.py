@@ -1,0 +1,133 @@
+"""Rasterises pictures on another thread, so that the first use of a pose never holds up a frame."""
+
+import io
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from duelkit.ui.draw import rigs
+from duelkit.ui.sdl.surfaces import SurfaceCache
+
+_UNREADABLE = (OSError, ValueError, RecursionError, pygame.error)
+_ICON_SHARE = 0.58  # of a sprite's box, to match a rig's bulk
+_DIM = (96, 92, 122)
+_IDLE_POSES = ("idle0", "idle1", "idle2", "idle3")
+
+
+def _fit(path: Path, size: tuple[int, int], cover: bool) -> pygame.Surface:
+    is_svg = path.suffix == ".svg"
+    picture = pygame.image.load_sized_svg(path, size if not cover else (64, 64)) if is_svg else pygame.image.load(path)
+    scale = (max if cover else min)(size[0] / picture.get_width(), size[1] / picture.get_height())
+    goal = round(picture.get_width() * scale), round(picture.get_height() * scale)
+    if is_svg:
+        return pygame.image.load_sized_svg(path, (goal[0] + 2, goal[1] + 2)) if cover else picture
+    deep = pygame.Surface(picture.get_size(), pygame.SRCALPHA)  # smoothscale takes no palette
+    deep.blit(picture, (0, 0))
+    return pygame.transform.smoothscale(deep, goal)
+
+
+def _sprite(folder: Path | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
+    """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
+    square = pygame.Surface((size, size), pygame.SRCALPHA)
+    try:
+        if (path := rigs.picture_file(folder, art)) is None:
+            raise FileNotFoundError
+        if path.suffix == ".svg" and rigs.is_rig(svg := path.read_bytes()):
+            picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(svg, pose)), (size, size))
+            place = picture.get_rect()
+        else:
+            side = round(size * (_ICON_SHARE if path.parent.name == "icons" else 0.75))
+            picture = _fit(path, (side, side), cover=False)
+            place = picture.get_rect(midbottom=(size // 2, round(size * rigs.FEET)))
+    except _UNREADABLE:
+        if optional:
+            return square.subsurface((0, 0, 1, 1))
+        picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(rigs.generated(art), pose)), (size, size))
+        place = picture.get_rect()
+    square.blit(pygame.transform.flip(picture, flip, False), place)
+    return square.subsurface(square.get_bounding_rect())
+
+
+def _backdrop(folder: Path | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
+    surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
+    for path in rigs.backdrop_files(folder, name):
+        try:
+            picture = _fit(path, size, cover=True)
+        except _UNREADABLE:
+            continue
+        surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
+        break
+    if dim:
+        surface.fill(_DIM, special_flags=pygame.BLEND_RGB_MULT)
+    if radius:
+        mask = pygame.Surface(size, pygame.SRCALPHA)
+        pygame.draw.rect(mask, "white", mask.get_rect(), border_radius=radius)
+        surface.blit(mask, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    return surface
+
+
+class Pictures:
+    """Until a picture is ready it gives the last one of the same thing, or None. If `patient`, it waits."""
+
+    def __init__(self, patient: bool = False) -> None:
+        self.patient = patient
+        self._sprites, self._backdrops = SurfaceCache(56), SurfaceCache(24)
+        self._latest: dict[object, object] = {}  # the key last shown of each thing
+        self._wishes: deque[tuple[SurfaceCache, object, Callable[[], pygame.Surface]]] = deque(maxlen=96)
+        self._working: dict[object, tuple[SurfaceCache, Future[pygame.Surface]]] = {}
+        self._prepared: deque[object] = deque(maxlen=16)
+        self._worker = ThreadPoolExecutor(1, "pictures")
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._working or self._wishes)
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+
+    def new_frame(self) -> None:
+        """Collect finished work, and start on what may be wanted soon if nothing is wanted now."""
+        for key, (cache, future) in list(self._working.items()):
+            if future.done():
+                cache.keep(key, self._working.pop(key)[1].result())
+        while self._wishes and not self._working:
+            self._start(*self._wishes.popleft())
+
+    def _start(self, cache: SurfaceCache, key: object, make: Callable[[], pygame.Surface]) -> None:
+        # The queue is kept short, so that dragging the window's edge does not pile up stale sizes.
+        if key not in cache and key not in self._working and len(self._working) < 8:
+            self._working[key] = cache, self._worker.submit(make)
+
+    def _get(
+        self, cache: SurfaceCache, thing: object, key: object, make: Callable[[], pygame.Surface]
+    ) -> pygame.Surface | None:
+        if (surface := cache.get(key)) is None and self.patient:
+            surface = cache.keep(key, make())
+        if surface is None:
+            self._start(cache, key, make)
+            return cache.get(self._latest.get(thing))
+        if len(self._latest) > 500:
+            self._latest.clear()
+        self._latest[thing] = key
+        return surface
+
+    def sprite(
+        self, folder: Path | None, art: str, size: int, pose: str, flip: bool, optional: bool, acts: bool
+    ) -> pygame.Surface | None:
+        rig = (folder, art, size, flip, optional)
+        found = self._get(self._sprites, (folder, art, flip), (rig, pose), partial(_sprite, *rig, pose))
+        if acts and not self.patient and rig not in self._prepared:
+            self._prepared.append(rig)
+            poses = (*rigs.BATTLE_POSES, *_IDLE_POSES)
+            self._wishes += [(self._sprites, (rig, name), partial(_sprite, *rig, name)) for name in poses]
+        return found
+
+    def backdrop(
+        self, folder: Path | None, name: str, size: tuple[int, int], dim: bool, radius: int
+    ) -> pygame.Surface | None:
+        key = (folder, name, size, dim, radius)
+        return self._get(self._backdrops, key if radius else "screen", key, partial(_backdrop, *key))

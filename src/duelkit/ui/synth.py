@@ -1,0 +1,72 @@
+"""Tunes and sound effects from note data, as 16-bit mono samples."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duelkit.packs.presentation import Tune, Voice, parse_notes
+
+Samples = NDArray[np.float32]
+_EDGE_SECONDS = 0.006  # a note fades in and out this quickly, or it would click
+
+
+def _noise(count: int) -> Samples:
+    return np.random.default_rng(0).uniform(-1, 1, count).astype(np.float32)
+
+
+def _drum(kind: str, time: Samples) -> Samples:
+    if kind == "k":
+        sound = np.sin(2 * np.pi * (48 * time + 4.5 * (1 - np.exp(-28 * time)))) * np.exp(-13 * time) * 1.5
+    elif kind == "s":
+        sound = (0.7 * _noise(len(time)) + 0.4 * np.sin(2 * np.pi * 185 * time)) * np.exp(-20 * time)
+    else:
+        sound = 0.25 * np.diff(_noise(len(time) + 1)) * np.exp(-65 * time)
+    return np.asarray(sound, np.float32)
+
+
+def _tone(wave: str, pitch: int, time: Samples, rate: int) -> Samples:
+    """Built from harmonics below the sample rate's limit, since a plain square wave would whistle."""
+    frequency = 440 * 2 ** ((pitch - 69) / 12)
+    harmonics = np.arange(1, max(2, min(24, int(rate / 2.2 / frequency))))[:, None]
+    odd = harmonics % 2
+    strengths = {
+        "sine": harmonics == 1,
+        "square": odd / harmonics,
+        "saw": 0.7 / harmonics,
+        "pulse": np.sin(np.pi * harmonics / 4) / harmonics,
+        "triangle": odd * (-1.0) ** (harmonics // 2) / harmonics**2,
+    }[wave]
+    cycle = (strengths * np.sin(2 * np.pi * harmonics * np.arange(1024) / 1024)).sum(axis=0).astype(np.float32)
+    return np.asarray(cycle[(time * frequency * 1024).astype(np.int64) % 1024], np.float32)
+
+
+def _voice(voice: Voice, tempo: float, rate: int) -> Samples:
+    notes, per_beat = parse_notes(voice.notes), rate * 60 / tempo
+    track = np.zeros(round(sum(note.beats for note in notes) * per_beat), np.float32)
+    made: dict[object, Samples] = {}
+    beat = 0.0
+    for note in notes:
+        if note.sound != "r":
+            if note not in made:
+                time = np.arange(int(note.beats * per_beat), dtype=np.float32) / rate
+                sound = (
+                    _drum(note.sound, time)
+                    if isinstance(note.sound, str)
+                    else _tone(voice.wave.replace("drums", "sine"), note.sound, time, rate)
+                )
+                edges = np.minimum(1, np.minimum(time, time[::-1]) / _EDGE_SECONDS)
+                made[note] = sound * edges * np.exp(-voice.decay * time) * voice.volume
+            start = round(beat * per_beat)
+            room = track[start : start + len(made[note])]
+            room += made[note][: len(room)]
+        beat += note.beats
+    return track
+
+
+def render(tune: Tune, rate: int, loudness: float) -> bytes:
+    """Shorter voices repeat to the length of the longest."""
+    tracks = [_voice(voice, tune.tempo, rate) for voice in tune.voices]
+    mixed = np.zeros(max(map(len, tracks)), np.float32)
+    for track in tracks:
+        mixed += np.resize(track, len(mixed))
+    peak = float(np.abs(mixed).max()) or 1
+    return (mixed * (32_767 * loudness / peak)).astype(np.int16).tobytes()
