@@ -24,7 +24,8 @@ from setuptools import setup
 
 paths = [f"duelkit/engine/{{name}}.py" for name in {MODULES}]
 flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-setup(packages=[], ext_modules=mypycify(flags + paths, opt_level="2", debug_level="0", group_name="duelkit.engine._loop"))
+modules = mypycify(flags + paths, opt_level="1", debug_level="0", group_name="duelkit.engine._loop")
+setup(packages=[], ext_modules=modules)
 """
 SMOKE_TEST = "import duelkit.engine.battle as battle; assert not battle.__file__.endswith('.py')"
 

@@ -35,3 +35,12 @@ def make_pack(tmp_path):
     """Load the basic test pack with more TOML in a second file."""
     folders = (tmp_path / f"pack{number}" for number in itertools.count())
     return lambda extra="", base=BASIC: duelkit.load(write_pack(next(folders), base, extra))
+
+
+@pytest.fixture
+def gui():
+    from duelkit.ui.sdl import GUI
+
+    view = GUI(patient=True)
+    yield view
+    view.close()

@@ -70,7 +70,8 @@ def test_a_pack_can_add_a_sign_and_a_type(tmp_path):
     folder = copy_of("dash", tmp_path / "mine")
     edit(folder / "pack.toml", '"scissors"] }', '"scissors", "lizard"] }')
     (folder / "more.toml").write_text(
-        '[chart]\nlizard = { paper = 3 }\n[types.swim]\n[units.newt]\nsign = "lizard"\ntypes = ["swim"]\nstats = { attack = 100 }'
+        "[chart]\nlizard = { paper = 3 }\n[types.swim]\n"
+        '[units.newt]\nsign = "lizard"\ntypes = ["swim"]\nstats = { attack = 100 }'
     )
     assert calc(duelkit.load(folder), "newt", "attack", "tails", {"target.defense": 0})["damage"]["max"] == 120
 

@@ -11,16 +11,14 @@ from duelkit.engine.numbers import round_nearest
 from duelkit.engine.records import REPLACE, RESCUE, Entry, Option
 from duelkit.engine.state import BENCH
 from duelkit.packs import Pack
-from duelkit.ui.board import health_text
+from duelkit.ui.board import counted, health_text
 from duelkit.ui.narrator import Narrator
 from duelkit.ui.screens import BACK, Door, Flow, Item, Menu, Screen
 
 
 def price(pack: Pack, action: Action) -> str:
     pools = pack.rules.pools
-    return ", ".join(
-        f"{amount:g} {pools[name].name.removesuffix('s' * (amount == 1))}" for name, amount in action.cost.items()
-    )
+    return ", ".join(counted(amount, pools[name].name) for name, amount in action.cost.items())
 
 
 def action_facts(pack: Pack, action: Action) -> list[str]:

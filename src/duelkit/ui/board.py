@@ -17,6 +17,10 @@ class Badge(NamedTuple):
     color: str = NEUTRAL
 
 
+def counted(amount: float, plural: str) -> str:
+    return f"{amount:g} {plural.removesuffix('s') if amount == 1 else plural}"
+
+
 def health_text(hp: float, max_hp: float) -> str:
     return f"{shown_health(hp)}/{shown_health(max_hp)}"
 
@@ -90,9 +94,9 @@ class Board:
         return name if fighter.plan_target is None else f"{name} on {self.name(fighter.plan_target)}"
 
     def purse(self, side: int) -> list[str]:
-        """The side's pools, other than its items."""
-        pools = self.pack.rules.book.pools
-        return [f"{value:g} {pools[name].name}" for name, value in self.pools[side].items() if name in pools]
+        """The side's pools, other than its items and its money."""
+        pools, money = self.pack.rules.book.pools, self.pack.world.campaign.currency
+        return [counted(n, pools[name].name) for name, n in self.pools[side].items() if name in pools and name != money]
 
     def round_text(self) -> str:
         return f"Turn {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")

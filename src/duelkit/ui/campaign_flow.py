@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Notice, Task
 from duelkit.campaign.run import Run
@@ -70,7 +71,9 @@ class RunFlow:
 
     def _tell(self, notices: Iterable[Notice], place: Screen | None = None) -> Flow[None]:
         place = replace(place or self._place(), status="")
-        for notice in list(notices):
+        for notice, following in zip_longest(told := list(notices), told[1:]):
+            if following and notice.kind == following.kind == "level" and notice.who == following.who:
+                continue  # several levels in a row are one piece of news
             if screen := self._notice_screen(notice, place):
                 yield screen
 
@@ -150,10 +153,11 @@ class RunFlow:
             case "forget":
                 new = describing.action_item(pack, task.what, SKIP)
                 items = [describing.action_item(pack, c.what, c) for c in options[:-1]]
-                items = [replace(item, label=f"Forget {item.label}") for item in items]
+                art = art_of(run.party.team[task.who].unit)
+                items = [replace(item, label=f"Forget {item.label}", art=art) for item in items]
                 title = f"{run.party.team[task.who].name} can learn {new.label}"
                 text = f"{new.label}: {'. '.join(new.detail)}"
-                screen = self._menu(title, text, [*items, replace(new, label=f"Skip {new.label}")], "list")
+                screen = self._menu(title, text, [*items, replace(new, label=f"Skip {new.label}", art=art)], "list")
             case "dismiss":
                 title = f"Who makes room for {pack.units[task.what].name}?"
                 screen = self._menu(title, "", [*self._members(options), Item("Nobody", SKIP)])
@@ -225,7 +229,7 @@ class RunFlow:
         run, pack = self.run, self.pack
         while True:
             options = run.options()
-            counts = run.party.inventory.pools | (dict(run.battle.pools[0]) if run.battle else {})  # type: ignore[operator]
+            counts = run.party.inventory.pools | (dict(run.battle.pools[0]) if run.battle else {})
             items = [self._outfit_item(choice) for choice in options if choice.verb == "equip"]
             for thing in (thing for thing, count in counts.items() if count and thing in pack.actions):
                 uses = [choice for choice in options if choice.verb == "use" and choice.what == thing]

@@ -11,6 +11,8 @@ from duelkit.ui.narrator import Narrator
 from duelkit.ui.screens import Flow
 from duelkit.ui.session import Session
 
+_HINTS = {True: "Paused · Enter plays", False: "Enter pauses"}
+
 
 class ReplayModel(FlowModel):
     """Enter pauses and resumes, and left and right step."""
@@ -33,7 +35,7 @@ class ReplayModel(FlowModel):
                 beat=self.beats[index] if animate else None,
                 brief=not paused,
                 listens=(Key.CONFIRM, Key.LEFT, Key.RIGHT),
-                hint=f"{index + 1}/{len(self.beats)} · {'Paused · Enter plays' if paused else 'Enter pauses'} · Left and Right step",
+                hint=f"{index + 1}/{len(self.beats)} · {_HINTS[paused]} · Left and Right step",
             )
             key = yield screen
             animate = key is not Key.CONFIRM

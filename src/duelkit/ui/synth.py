@@ -1,11 +1,13 @@
 """Tunes and sound effects from note data, as 16-bit mono samples."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from duelkit.packs.presentation import Tune, Voice, parse_notes
 
-Samples = NDArray[np.float32]
+Samples = NDArray[np.floating[Any]]
 _EDGE_SECONDS = 0.006  # a note fades in and out this quickly, or it would click
 
 

@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions import Trait
 from duelkit.packs.binding import Bound
@@ -11,6 +11,10 @@ class Armor(Bound, Trait):
     pack_name: ClassVar[str] = "fighter"
     table: ClassVar[str] = "traits"
     defaults: ClassVar[Mapping[str, Any]] = {"slot": "armor"}
+
+    if TYPE_CHECKING:  # or type checkers would make up a signature from the fields
+
+        def __init__(self, id: str | None = None, **fields: Any) -> None: ...
 
     @classmethod
     def spell_out(cls, data: dict[str, Any]) -> None:

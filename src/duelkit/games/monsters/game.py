@@ -80,12 +80,11 @@ class Game(StandardGame):
             won = outcome.winner == 0
             poses = ("cheer", "hurt") if won else ("hurt", "cheer")
             first, second = ("brash_lost", "friend_won") if won else ("sly_won", "friend_lost")
-            ending = {"banner": "Victory!" if won else "Defeat", "tune": ""}
-            yield replace(self._scene(first, poses), jingle="win" if won else "lose", **ending)  # type: ignore[arg-type]
+            banner, jingle = ("Victory!", "win") if won else ("Defeat", "lose")
+            yield replace(self._scene(first, poses), banner=banner, jingle=jingle, tune="")
             rematch = Item("Rematch", True, detail=("The rivals stop rolling dice, and think.",))
-            if not (
-                yield replace(self._scene(second, poses), menu=Menu((Item("Title screen", False), rematch)), **ending)
-            ):  # type: ignore[arg-type]
+            menu = Menu((Item("Title screen", False), rematch))
+            if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="")):
                 return
             theirs = theirs.replace(agents=(REMATCH_AGENT,) * len(theirs.agents))
             yield self._scene("rematch")

@@ -1,6 +1,6 @@
 """Moves. Their numbers are in the pack; a class here only binds a name to its id."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions import Action
 from duelkit.packs.binding import Bound
@@ -11,6 +11,10 @@ class Move(Bound, Action):
 
     pack_name: ClassVar[str] = "pokemon"
     table: ClassVar[str] = "actions"
+
+    if TYPE_CHECKING:  # or type checkers would make up a signature from the fields
+
+        def __init__(self, id: str | None = None, **fields: Any) -> None: ...
 
 
 class Scratch(Move):

@@ -49,7 +49,7 @@ def stand_for(side: int, position: int, count: int) -> Stand:
     if count == 1:
         return Stand(950, 462, 370) if side else Stand(335, 508, 420)
     size = {2: 320, 3: 270}.get(count, max(120, 880 // count))
-    x = 20 + 560 * (position + 0.5) / count + (700 if side else 0)
+    x = 20 + 560 * (position + 0.5) / count + (680 if side else 0)
     is_near = (count - 1 - position if side else position) % 2 == 0
     return Stand(x, 522 if is_near else 452, size)
 

@@ -163,7 +163,7 @@ def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> No
         used += 19
     used += canvas.badges(item.badges, body.strip(used, 47 if roomy else 22), centred=True) + 4
     if roomy:
-        canvas.paragraph(_explanation(item), body.strip(used, body.h - used), 17, align="centre")
+        canvas.paragraph(_explanation(item), body.strip(used, body.h - used), 19, align="centre")
 
 
 def cards_menu(canvas: Canvas, menu: Menu) -> None:
@@ -205,12 +205,17 @@ def list_menu(canvas: Canvas, menu: Menu) -> None:
     area, side = Rect(60, 112, 620, 572), Rect(716, 112, 504, 572)
     for row, members in enumerate(_visible_rows(canvas, menu.rows, 10, area.right + 12, area)):
         button(canvas, menu.items[members.start], members.start, Rect(area.x, area.y + 58 * row, area.w, 50))
+    side = (
+        side
+        if any(entry.art for entry in menu.items)
+        else side._replace(h=max(282, min(side.h, 58 * len(menu.items) - 8)))
+    )
     item, inner = menu.items[canvas.snapshot.cursor], side.inset(28, 20)
     canvas.panel(side, 20)
     used = 0.0
     if item.art:
         canvas.add(Dot(inner.centre[0], inner.y + 88, 86, mix(canvas.look.panel, canvas.look.button, 0.6)))
-        canvas.sprite(item.art, inner.centre[0], inner.y + 152, 220, optional=True)
+        canvas.sprite(item.art, inner.centre[0], inner.y + 152, 200, optional=True)
         used = 186
     canvas.text(item.label, inner.strip(used, 44), 30, canvas.look.accent)
     used += 50

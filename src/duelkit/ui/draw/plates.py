@@ -66,7 +66,7 @@ def draw_plates(canvas: Canvas, field: Field) -> None:
         width = (SPAN - 8 * (across - 1)) // across
         for position, index in enumerate(fielded[: 3 * across]):
             row, column = divmod(position, across)
-            rect = Rect(MARGIN + side * RIGHT_SIDE - MARGIN * side + column * (width + 8), 16 + row * 108, width, 76)
+            rect = Rect((RIGHT_SIDE if side else MARGIN) + column * (width + 8), 16 + row * 108, width, 76)
             _plate(canvas, field, index, rect, alone=False)
     lines = [board.round_text().upper(), *board.purse(0)]
     for row, line in enumerate(lines[:4]):

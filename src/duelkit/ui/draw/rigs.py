@@ -26,12 +26,31 @@ _IDLE = {
 }
 _POSES: dict[str, dict[str, float]] = {
     "windup": {"arm_near": 28, "arm_far": 20, "head": -7, "tail": -10, "wing_near": -18, "wing_far": 18},
-    "attack": {"arm_near": -55, "arm_far": -30, "head": 6, "tail": 14, "leg_near": 14, "leg_far": -14, "wing_near": 22, "wing_far": -22, "cape": 12},
+    "attack": {
+        "arm_near": -55,
+        "arm_far": -30,
+        "head": 6,
+        "tail": 14,
+        "leg_near": 14,
+        "leg_far": -14,
+        "wing_near": 22,
+        "wing_far": -22,
+        "cape": 12,
+    },
     "hurt": {"arm_near": 22, "arm_far": -22, "head": -11, "tail": 12, "leg_far": -12, "ear_near": -12, "ear_far": -12},
-    "faint": {"arm_near": 25, "arm_far": 25, "head": 12, "tail": -14, "wing_near": -22, "wing_far": 22, "ear_near": -16, "ear_far": -16},
+    "faint": {
+        "arm_near": 25,
+        "arm_far": 25,
+        "head": 12,
+        "tail": -14,
+        "wing_near": -22,
+        "wing_far": 22,
+        "ear_near": -16,
+        "ear_far": -16,
+    },
     "cheer": {"arm_near": -58, "arm_far": -50, "head": -6, "tail": 12, "wing_near": 22, "wing_far": -22},
     "talk": {"arm_near": -16, "head": -3},
-}  # fmt: skip
+}
 _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 # The colours that the built-in rigs are drawn in, and that a generated picture replaces.
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)

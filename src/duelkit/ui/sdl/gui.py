@@ -53,7 +53,7 @@ class GUI(View):
             self.audio = Audio()
         self.painter = Painter(patient)
         self.frame: Canvas | None = None
-        self._measure = self.painter.fonts.measure
+        self.measure = self.painter.fonts.measure
         self._windowed_size, self._full_screen, self._caption = size, False, "duelkit"
         self._area = pygame.Rect(0, 0, *size)
 
@@ -64,7 +64,7 @@ class GUI(View):
         self._area.center = window.get_rect().center
         if self._area.size != window.get_size():
             window.fill("black")
-        self.frame = compose(snapshot, self._measure)
+        self.frame = compose(snapshot, self.measure)
         self.painter.paint(window.subsurface(self._area.clip(window.get_rect())), self.frame.shapes)
         pygame.display.flip()
         self.audio.update(pack, snapshot.screen.tune, self.frame.sounds, snapshot.settings)

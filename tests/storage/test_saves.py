@@ -1,0 +1,161 @@
+import errno
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+from playing import labels, pick, until_asked
+from support import copy_of, edit
+
+import duelkit
+from duelkit.campaign.stored import StoredRun, revive
+from duelkit.games.pokemon import Game
+from duelkit.storage.settings import Settings, load_settings, save_settings
+from duelkit.storage.slots import Slot
+from duelkit.ui.commands import Quit
+from duelkit.ui.game import game_for
+
+
+def leave_in_a_battle(pack=None):
+    model = Game(pack, seed=4)
+    pick(model, "Gauntlet", "Squirtle", "FIGHT", "Tail Whip")
+    board = model.snapshot().screen.board
+    model.handle(Quit())
+    return board
+
+
+@pytest.fixture
+def save(home):
+    leave_in_a_battle()
+    return home / "saves" / "pokemon.json"
+
+
+def test_a_battle_continues_where_it_was_left():
+    board, model = leave_in_a_battle(), Game()
+    pick(model, "Continue")
+    assert model.snapshot().screen.board == board
+    model.close()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:200], "cut short"),
+        (lambda text: "\0" * 50, "cut short"),
+        (lambda text: text.replace('"format":1', '"format":7'), "newer duelkit"),
+        (lambda text: text.replace('"wins":0', '"wins":"none"'), "damaged at wins"),
+        (lambda text: text.replace('"field":[0,1]', '"field":[0,9]'), "does not fit"),
+        (lambda text: text.replace('["battle"', '["path"'), "do not fit"),
+    ],
+)
+def test_a_damaged_save_is_kept_and_the_last_good_copy_offered(save, damage, message):
+    save.write_text(broken := damage(save.read_text()))
+    model = Game()
+    pick(model, "Continue")
+    assert message in model.snapshot().screen.detail
+    pick(model, "Back")
+    assert save.read_text() == broken
+    pick(model, "Continue", "Use the last good copy")
+    assert (labels(model)[0], save.with_suffix(".kept-1.json").read_text()) == ("FIGHT", broken)
+    model.close()
+
+
+def test_a_new_run_never_overwrites_an_unreadable_save_and_asks_about_a_good_one(save):
+    good, model = save.read_bytes(), Game()
+    pick(model, "Gauntlet", "Back")
+    assert save.read_bytes() == good
+    save.write_text("junk")
+    assert "set aside" in pick(model, "Gauntlet")
+    assert save.with_suffix(".kept-1.json").read_text() == "junk"
+    model.close()
+
+
+def test_two_copies_share_a_save(save):
+    first, second = Game(), Game(seed=9)
+    pick(first, "Continue")
+    before = save.read_bytes()
+    assert "another copy" in pick(second, "Continue")
+    pick(second, "Gauntlet", "Play without saving", "Pikachu", "FIGHT", "Growl")
+    assert save.read_bytes() == before
+    first.close()
+    second.close()
+
+
+def test_a_save_continues_under_new_numbers_but_names_a_missing_id(tmp_path, home):
+    folder = copy_of("pokemon", tmp_path / "mine")
+    leave_in_a_battle(duelkit.load(folder))
+    edit(folder / "moves.toml", 'type = "water"\ncategory = "special"\npower = 40', 'type = "water"\npower = 999')
+    model = Game(duelkit.load(folder))
+    assert "Galewren fainted" in pick(model, "Continue", "FIGHT", "Water Gun")
+    model.close()
+    before = (home / "saves" / "pack-mine.json").read_bytes()
+    for name in ("moves.toml", "species.toml"):
+        (folder / name).write_text((folder / name).read_text("utf-8").replace("tail_whip", "tail_wag"), "utf-8")
+    assert "unknown action 'tail_whip'" in pick(Game(duelkit.load(folder)), "Continue")
+    assert (home / "saves" / "pack-mine.json").read_bytes() == before
+
+
+def test_a_full_disk_leaves_the_old_save_and_the_game_goes_on(save, monkeypatch):
+    def disk_full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    model = Game()
+    pick(model, "Continue")
+    before = save.read_bytes()
+    monkeypatch.setattr(os, "fsync", disk_full)
+    assert "No space left" in pick(model, "FIGHT", "Tail Whip")
+    assert "No space left" not in pick(model, "FIGHT", "Tail Whip")
+    assert (save.read_bytes(), list(save.parent.glob("*.tmp"))) == (before, [])
+    model.close()
+
+
+def test_a_formula_that_fails_in_play_harms_no_save(tmp_path, home):
+    folder = copy_of("pokemon", tmp_path / "mine")
+    edit(folder / "moves.toml", 'type = "water"\ncategory = "special"\npower = 40', 'effects = [{ heal = "1 / 0" }]')
+    edit(folder / "moves.toml", 'effects = [{ heal = "1 / 0" }]\naccuracy = 100', 'effects = [{ heal = "1 / 0" }]')
+    leave_in_a_battle(duelkit.load(folder))
+    before, model = (home / "saves" / "pack-mine.json").read_bytes(), Game(duelkit.load(folder))
+    with pytest.raises(duelkit.RuleError, match="divided by zero"):
+        pick(model, "Continue", "FIGHT", "Water Gun")
+    assert (home / "saves" / "pack-mine.json").read_bytes() == before
+
+
+SAVING_FOR_EVER = """
+from duelkit.campaign.stored import StoredRun
+from duelkit.storage.slots import Slot
+slot = Slot("saves/pokemon", "save", StoredRun)
+body = slot.read().to_json()
+slot.write(body)
+print("saving", flush=True)
+for n in range(1_000_000):
+    slot.write({**body, "wins": n, "label": f"{n} " * 50_000})
+"""
+
+
+def test_a_kill_during_a_save_leaves_a_whole_one(save):
+    chooser = random.Random(0)
+    for _ in range(8):
+        with subprocess.Popen([sys.executable, "-c", SAVING_FOR_EVER], stdout=subprocess.PIPE) as writer:
+            assert writer.stdout.readline()  # which also shows that the last one's lock died with it
+            time.sleep(0.03 + chooser.random() * 0.05)
+            writer.kill()
+        slot = Slot("saves/pokemon", "save", StoredRun)
+        for stored in (slot.read(), slot.read_backup()):
+            assert stored.label in ("", f"{stored.wins} " * 50_000)
+            assert revive(duelkit.load("pokemon").world, stored).battle.request
+
+
+def test_damaged_settings_fall_back_and_are_kept(home):
+    save_settings(Settings(music_volume=1))
+    save_settings(Settings(music_volume=2))
+    assert json.loads((home / "settings.json").read_text())["format"] == 1
+    (home / "settings.json").write_text("{")
+    assert load_settings()[0].music_volume == 1
+    said = []
+    until_asked(game_for(duelkit.load("pokemon")), said)
+    assert "last good settings" in said[0]
+    save_settings(Settings())
+    assert (home / "settings.kept-1.json").read_text() == "{"
