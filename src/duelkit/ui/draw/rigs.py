@@ -24,33 +24,16 @@ _IDLE = {
     "ear_near": -4,
     "ear_far": 4,
 }
-_POSES: dict[str, dict[str, float]] = {
-    "windup": {"arm_near": 28, "arm_far": 20, "head": -7, "tail": -10, "wing_near": -18, "wing_far": 18},
-    "attack": {
-        "arm_near": -55,
-        "arm_far": -30,
-        "head": 6,
-        "tail": 14,
-        "leg_near": 14,
-        "leg_far": -14,
-        "wing_near": 22,
-        "wing_far": -22,
-        "cape": 12,
-    },
-    "hurt": {"arm_near": 22, "arm_far": -22, "head": -11, "tail": 12, "leg_far": -12, "ear_near": -12, "ear_far": -12},
-    "faint": {
-        "arm_near": 25,
-        "arm_far": 25,
-        "head": 12,
-        "tail": -14,
-        "wing_near": -22,
-        "wing_far": 22,
-        "ear_near": -16,
-        "ear_far": -16,
-    },
-    "cheer": {"arm_near": -58, "arm_far": -50, "head": -6, "tail": 12, "wing_near": 22, "wing_far": -22},
-    "talk": {"arm_near": -16, "head": -3},
+_PARTS = ("arm_near", "arm_far", "head", "tail", "leg_near", "leg_far", "wing_near", "wing_far", "ear_near", "ear_far")
+_ANGLES = {
+    "windup": (28, 20, -7, -10, 0, 0, -18, 18, 0, 0),
+    "attack": (-55, -30, 6, 14, 14, -14, 22, -22, 0, 0),
+    "hurt": (22, -22, -11, 12, 0, -12, 0, 0, -12, -12),
+    "faint": (25, 25, 12, -14, 0, 0, -22, 22, -16, -16),
+    "cheer": (-58, -50, -6, 12, 0, 0, 22, -22, 0, 0),
+    "talk": (-16, 0, -3, 0, 0, 0, 0, 0, 0, 0),
 }
+_POSES = {pose: dict(zip(_PARTS, angles, strict=True)) for pose, angles in _ANGLES.items()}
 _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 # The colours that the built-in rigs are drawn in, and that a generated picture replaces.
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)

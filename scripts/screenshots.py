@@ -1,0 +1,68 @@
+"""Regenerates docs/images from the real front end: `.venv/bin/python scripts/screenshots.py`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+
+import duelkit
+from duelkit.storage.replays import Recorder
+from duelkit.ui import Model
+from duelkit.ui.arcade import Arcade
+from duelkit.ui.battle_flow import BattleModel
+from duelkit.ui.commands import Entered, Point, Skip, Tick
+from duelkit.ui.game import game_for
+from duelkit.ui.sdl import GUI
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+
+def answer(model: Model, *labels: str) -> Model:
+    """Pick each label in turn, or type it, passing over the messages before it. An empty one only passes them."""
+    for label in labels:
+        while not ((screen := model.snapshot().screen).menu or screen.entry):
+            model.handle(Skip())
+        if screen.menu and label:
+            model.handle(Point([item.label for item in screen.menu.items].index(label), pick=True))
+        elif label:
+            model.handle(Entered(label))
+    return model
+
+
+def battle(game: str, scenario: str, seed: int) -> Model:
+    pack = duelkit.load(game)
+    return BattleModel(pack, Recorder(pack.battle(scenario, seed)), ["human"] * len(pack.scenario(scenario).agents))
+
+
+def main() -> None:
+    import pygame
+
+    def game(name: str) -> Model:
+        return game_for(duelkit.load(name), seed=3)
+
+    shots = {
+        "arcade": (Arcade(), 0),
+        "pokemon": (answer(battle("pokemon", "benchmark", 1), "FIGHT", "Flamethrower", "PKMN", "Bulbasaur"), None),
+        "gauntlet": (answer(game("pokemon"), "Gauntlet", ""), 0),
+        "monsters": (answer(game("monsters"), "Ada", "Flyflyfly", "Start", "Bug Bite"), 0),
+        "fighter": (answer(game("fighter"), "Play Game", "New run", "Attack"), 0.78),
+        "duel": (answer(battle("dash", "boss_duel", 2), "Ram", "Attack", "Sting Laser", ""), 0),
+    }
+    gui = GUI(patient=True)
+    for name, (model, seconds) in shots.items():
+        if seconds is None:  # past the switch, to the flames in flight
+            model.handle(Skip())
+        model.handle(Tick(0.53 if seconds is None else seconds))
+        gui.show(model.snapshot())
+        pygame.image.save(
+            pygame.transform.smoothscale(pygame.display.get_surface(), (960, 540)), IMAGES / f"{name}.png"
+        )
+        model.close()
+    gui.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DUELKIT_HOME"] = home
+        main()
