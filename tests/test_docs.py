@@ -2,10 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
+from support import write_pack
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
-from support import write_pack
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@
 import json
 import secrets
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -68,7 +68,7 @@ def _open_window() -> tuple[View, Controller] | None:
     return view, Input(view)
 
 
-def print_table(rows: Iterable[Sequence[object]], title: str = "") -> None:
+def print_table(rows: Iterable[Iterable[object]], title: str = "") -> None:
     from rich.table import Table
 
     from duelkit.ui.terminal.console import make_console, plain

@@ -48,11 +48,14 @@ def _print_runs(result: dict[str, Any]) -> None:
         rows.append(("Fights", f"last {result['median_rounds']} rounds at the median"))
     rows += [("Finding", finding["message"]) for finding in result["findings"]]
     common.print_table(rows, f"{result['pack']}: {result['games']:,} playthroughs by {result['agents'][0]}")
+    print()
+    if stages := result.get("stages"):
+        common.print_table([[key.replace("_", " ").title() for key in stages[0]], *(row.values() for row in stages)])
+        return
     table = [("Encounter", "Fought", "Runs ended", "Level", "Rounds")]
     for row in result["encounters"]:
         ended = f"{row['ended']:,} ({row['ended'] / row['fought']:.0%})"
         table.append((row["id"], f"{row['fought']:,}", ended, f"{row['mean_level']:.1f}", f"{row['mean_rounds']:.1f}"))
-    print()
     common.print_table(table)
 
 

@@ -56,7 +56,8 @@ def simulate_campaign(
     scenario: str | None = None,
 ) -> dict[str, Any]:
     """The result as `duelkit simulate --campaign --json` prints it. With no campaign, a playthrough is one battle."""
-    if not pack.world.has_campaign:
+    own = pack.plugin.playthroughs()
+    if not (own or pack.world.has_campaign):
         result = simulate(pack, scenario, games, seed, agents, workers, progress)
         level = pack.battle(scenario, events=False).fighters[0].level
         row = {"id": result["scenario"], "name": pack.scenario(scenario).name, "fought": games, "mean_level": level}
@@ -66,6 +67,9 @@ def simulate_campaign(
         raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
     names = seat_names(["greedy"], agents, unattended=True)
     seat_agents(names, seed)
+    heading = {"pack": pack.id, "agents": names, "seed": seed, "games": games}
+    if own:
+        return {**heading, **own(pack, games, seed, names[0], workers, progress), "findings": []}
     tally = run_games(_RunJob(pack, names[0], seed), games, workers, progress)
     encounters = [
         {
@@ -84,10 +88,7 @@ def simulate_campaign(
         message = f"{tally[None]:,} of {games:,} runs were still going after {MOST_STOPS:,} encounters."
         findings.append({"kind": "endless_campaign", "message": message})
     return {
-        "pack": pack.id,
-        "agents": names,
-        "seed": seed,
-        "games": games,
+        **heading,
         "wins": [tally["won"], tally["lost"]],
         "draws": tally[None],
         "win_rate": wilson(tally["won"], games),

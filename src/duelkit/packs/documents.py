@@ -110,11 +110,11 @@ class Documents:
                 else:
                     merged[key], self._files[table, key] = value, name
 
-    def located(self, problem: Problem) -> Problem:
+    def located(self, problem: Problem, otherwise: str = MANIFEST) -> Problem:
         """The problem with its file and line."""
         if problem.file:
             return problem
-        return self._place(problem, self._files.get(problem.path[:2]) or self._files.get(problem.path[:1], MANIFEST))
+        return self._place(problem, self._files.get(problem.path[:2]) or self._files.get(problem.path[:1], otherwise))
 
     def _place(self, problem: Problem, name: str) -> Problem:
         if name not in self._lines:

@@ -36,6 +36,10 @@ class Plugin:
         """The `Model` of the whole game, if it is not the standard one. Import it in here, to keep loading light."""
         return None
 
+    def playthroughs(self) -> Any:
+        """For a game that is no standard campaign: `f(pack, games, seed, agent, workers, progress)` for `simulate`."""
+        return None
+
 
 @cache
 def installed_games() -> dict[str, EntryPoint]:

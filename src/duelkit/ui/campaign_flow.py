@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Notice, Task
 from duelkit.campaign.run import Run
+from duelkit.campaign.stored import StoredRun, store
 from duelkit.engine.battle import Battle
 from duelkit.engine.events import Event
 from duelkit.engine.records import Option
@@ -20,11 +21,13 @@ from duelkit.ui.saving import Keeper
 from duelkit.ui.screens import BACK, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
 
+RunKeeper = Keeper[StoredRun, Run]
+
 
 class RunFlow:
     """Also the `Bout` of the run's battles, so that every choice in them is saved."""
 
-    def __init__(self, session: Session, pack: Pack, run: Run, keeper: Keeper, on_end: Callable[[], None]) -> None:
+    def __init__(self, session: Session, pack: Pack, run: Run, keeper: RunKeeper, on_end: Callable[[], None]) -> None:
         self.session, self.pack, self.run, self.keeper, self.on_end = session, pack, run, keeper, on_end
 
     @property
@@ -34,11 +37,14 @@ class RunFlow:
 
     def choose(self, option: Option) -> list[Event]:
         happened = self.battle.choose(option)
-        self.keeper.save(self.run)
+        self._save()
         return happened
 
+    def _save(self) -> None:
+        self.keeper.save(None if self.run.result else store(self.run))
+
     def play(self) -> Flow[None]:
-        self.keeper.save(self.run)
+        self._save()
         yield from self._tell(self.run.notices)
         while (task := self.run.decision) is not None:
             yield from self.keeper.warn()
@@ -49,7 +55,7 @@ class RunFlow:
         notices = self.run.choose(choice)
         if self.run.result is not None:
             self.on_end()  # before the save goes, and before any screen at which the player could quit
-        self.keeper.save(self.run)
+        self._save()
         yield from self._tell(notices, before if choice == CONCLUDE else None)
 
     def _place(self) -> Screen:

@@ -12,6 +12,9 @@ class Key(StrEnum):
     CONFIRM = "confirm"
     BACK = "back"
     LOG = "log"
+    SWITCH = "switch"
+    SWAP = "swap"
+    SPECIAL = "special"
 
 
 @dataclass(frozen=True)

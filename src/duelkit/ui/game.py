@@ -3,15 +3,17 @@
 import secrets
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from duelkit.campaign.run import Run
+from duelkit.campaign.stored import StoredRun, revive
 from duelkit.engine.dice import derive_seed
 from duelkit.packs import Pack
 from duelkit.storage.files import StorageError
 from duelkit.storage.records import Record, add_record, best_runs
 from duelkit.storage.replays import Recorder
 from duelkit.ui.battle_flow import lone_battle
-from duelkit.ui.campaign_flow import RunFlow
+from duelkit.ui.campaign_flow import RunFlow, RunKeeper
 from duelkit.ui.model import FlowModel
 from duelkit.ui.pause import quit_item, scenery, settings_menu
 from duelkit.ui.saving import Keeper, storage_name
@@ -72,9 +74,12 @@ class StandardGame(FlowModel):
     def settings_items(self) -> list[Item]:
         return [] if self.session.text_only else [Item("Settings", lambda: settings_menu(self.session, self.title))]
 
+    def _run_keeper(self) -> RunKeeper:
+        return Keeper(self.pack, self.place, StoredRun, partial(revive, self.pack.world))
+
     @property
     def has_save(self) -> bool:
-        return self.pack.world.has_campaign and Keeper(self.pack, self.place).slot.exists()
+        return self.pack.world.has_campaign and self._run_keeper().slot.exists()
 
     def quick_battle(self) -> Flow[None]:
         items = [
@@ -96,7 +101,7 @@ class StandardGame(FlowModel):
             again = yield replace(result, menu=Menu((Item("Play again", True), Item("Title screen"))))
 
     def new_run(self, seed: int | None = None, label: str = "") -> Flow[None]:
-        keeper = Keeper(self.pack, self.place)
+        keeper = self._run_keeper()
         try:
             if (yield from keeper.make_room()):
                 run = Run.begin(self.pack.world, self.next_seed() if seed is None else seed)
@@ -111,14 +116,14 @@ class StandardGame(FlowModel):
         yield from self.new_run(int(today.strftime("%Y%m%d")), f"daily {today.isoformat()}")
 
     def continue_run(self) -> Flow[None]:
-        keeper = Keeper(self.pack, self.place)
+        keeper = self._run_keeper()
         try:
             if run := (yield from keeper.resume()):
                 yield from self._play_run(run, keeper)
         finally:
             keeper.release()
 
-    def _play_run(self, run: Run, keeper: Keeper) -> Flow[None]:
+    def _play_run(self, run: Run, keeper: RunKeeper) -> Flow[None]:
         places: list[str] = []
         flow = RunFlow(self.session, self.pack, run, keeper, lambda: places.append(self._record(run)))
         yield from flow.play()

@@ -135,6 +135,13 @@ class FlowModel(Model):
         match command:
             case Quit():
                 self.close()
+            case Tick(seconds) if screen.live:
+                self._clock += seconds
+                screen.live.advance(seconds)
+                if screen.live.done:
+                    self._answer(None)
+            case Key() | Typed() if screen.live and command is not Key.BACK:
+                screen.live.press(command)
             case Tick(seconds):
                 self._clock += seconds
                 frame.age += seconds
@@ -143,7 +150,7 @@ class FlowModel(Model):
                     self._answer(None)
             case Captured() if screen.captures:
                 self._answer(command)
-            case Skip() if not (screen.menu or screen.entry):
+            case Skip() if not (screen.menu or screen.entry or screen.live):
                 self._answer(None)
             case Point(index, pick) if screen.menu and 0 <= index < len(screen.menu.items):
                 self._point(frame, index)
@@ -217,7 +224,7 @@ class FlowModel(Model):
         elif menu and menu.items[frame.cursor].adjustable and key in (Key.LEFT, Key.RIGHT):
             self._sound("move")
             self._answer((menu.items[frame.cursor].value, 1 if key is Key.RIGHT else -1))
-        elif menu:
+        elif menu and key in (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT):
             self._point(frame, _moved(menu, frame.cursor, key))
         elif screen.page and key in (Key.UP, Key.DOWN):
             step = PAGE_STEP if (key is Key.UP) == screen.from_end else -PAGE_STEP

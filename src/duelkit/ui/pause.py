@@ -17,6 +17,9 @@ DEFAULT_KEYS = {
     Key.CONFIRM: "return",
     Key.BACK: "escape",
     Key.LOG: "l",
+    Key.SWITCH: "c",
+    Key.SWAP: "x",
+    Key.SPECIAL: "t",
 }
 DEFAULT_BUTTONS = {
     Key.UP: "dpad up",
@@ -26,6 +29,9 @@ DEFAULT_BUTTONS = {
     Key.CONFIRM: "a",
     Key.BACK: "b",
     Key.LOG: "y",
+    Key.SWITCH: "right shoulder",
+    Key.SWAP: "left shoulder",
+    Key.SPECIAL: "x",
 }
 _SETTINGS: dict[str, tuple[str, str, tuple[Any, ...]]] = {
     "text_speed": ("Text speed", "How fast lines scroll in, and how long they stay.", get_args(Speed)),

@@ -1,14 +1,18 @@
-"""Opening and keeping a run's save, with a word to the player whenever that goes wrong."""
+"""Opening and keeping a game's save, with a word to the player whenever that goes wrong."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, Generic, TypeVar
 
-from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.engine.errors import DuelkitError
+from duelkit.engine.schema import Definition
 from duelkit.packs import Pack
 from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot, SlotInUse
 from duelkit.ui.screens import BACK, Flow, Item, Menu, Screen
+
+D = TypeVar("D", bound=Definition)
+T = TypeVar("T")
 
 
 def storage_name(pack: Pack) -> str:
@@ -16,12 +20,12 @@ def storage_name(pack: Pack) -> str:
     return pack.id if pack.bundled else f"pack-{pack.id.replace('.', '_')}"
 
 
-class Keeper:
-    """Holds the save from `resume` or `make_room` until `release`."""
+class Keeper(Generic[D, T]):
+    """Holds the save from `resume` or `make_room` until `release`. `revive` turns it into what is played."""
 
-    def __init__(self, pack: Pack, place: Screen) -> None:
-        self.pack, self.place = pack, place
-        self.slot = Slot(f"saves/{storage_name(pack)}", "save", StoredRun)
+    def __init__(self, pack: Pack, place: Screen, model: type[D], revive: Callable[[D], T]) -> None:
+        self.place, self.revive = place, revive
+        self.slot = Slot(f"saves/{storage_name(pack)}", "save", model)
         self.saving = True
         self._failing = False
         self._warning = ""
@@ -33,23 +37,23 @@ class Keeper:
         answer = yield replace(self.place, text=text, detail=detail, menu=Menu((Item(label, True), BACK), cursor=1))
         return bool(answer)
 
-    def resume(self) -> Flow[Run | None]:
+    def resume(self) -> Flow[T | None]:
         try:
             self.slot.claim()
-            return revive(self.pack.world, self.slot.read())
+            return self.revive(self.slot.read())
         except SlotInUse as error:
-            yield replace(self.place, text="This run is open in another copy of the game.", detail=f"{error}.")
+            yield replace(self.place, text="This save is open in another copy of the game.", detail=f"{error}.")
             return None
         except DuelkitError as error:
             cause = f"{error}. The file has been kept."
         try:
             backup = self.slot.read_backup()
-            run = revive(self.pack.world, backup) if backup else None
+            run = self.revive(backup) if backup else None
         except DuelkitError:
             run = None
         if run is None:
-            yield replace(self.place, text="The saved run cannot be opened.", detail=cause)
-        elif (yield from self._ask("The saved run cannot be opened.", cause, "Use the last good copy")):
+            yield replace(self.place, text="The save cannot be opened.", detail=cause)
+        elif (yield from self._ask("The save cannot be opened.", cause, "Use the last good copy")):
             return run if (yield from self._set_aside()) else None
         return None
 
@@ -62,28 +66,30 @@ class Keeper:
         yield replace(self.place, text="The old save has been set aside.", detail=f"It is now {kept}")
         return True
 
-    def make_room(self) -> Flow[bool]:
-        """Whether a new run may start."""
+    def make_room(self, ask_first: bool = False) -> Flow[bool]:
+        """Whether a new game may start. With `ask_first`, even an unreadable save is not moved unasked."""
         try:
             self.slot.claim()
         except StorageError as error:
             self.saving = False
-            return (yield from self._ask("This run cannot be saved.", f"{error}.", "Play without saving"))
+            return (yield from self._ask("This game cannot be saved.", f"{error}.", "Play without saving"))
         if not self.slot.exists():
             return True
         try:
-            revive(self.pack.world, self.slot.read())
+            self.revive(self.slot.read())
         except DuelkitError:
+            if ask_first and not (yield from self._ask("Start afresh?", "The old file is kept.", "Start afresh")):
+                return False
             return (yield from self._set_aside())
         return (yield from self._ask("You have a run under way.", "A new one will take its place.", "Start over"))
 
-    def save(self, run: Run) -> None:
-        """A run that has ended is cleared instead."""
+    def save(self, body: dict[str, Any] | None) -> None:
+        """With None, the save is cleared."""
         if not self.saving:
             return
         try:
-            if run.result is None:
-                self.slot.write(store(run))
+            if body is not None:
+                self.slot.write(body)
             else:
                 self.slot.delete()
             self._failing = False
@@ -94,4 +100,4 @@ class Keeper:
     def warn(self) -> Flow[None]:
         if warning := self._warning:
             self._warning = ""
-            yield replace(self.place, text="The run could not be saved. You can play on.", detail=warning)
+            yield replace(self.place, text="The game could not be saved. You can play on.", detail=warning)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
 from duelkit.ui.board import Badge, Board
-from duelkit.ui.commands import Key
+from duelkit.ui.commands import Key, Typed
 from duelkit.ui.narrator import Beat
 
 T = TypeVar("T")
@@ -86,6 +86,19 @@ class Entry:
     longest: int
 
 
+class Live(Protocol):
+    """A screen that runs in real time and draws itself, until it is `done`."""
+
+    @property
+    def done(self) -> bool: ...
+
+    def advance(self, seconds: float) -> None: ...
+
+    def press(self, key: Key | Typed) -> None: ...
+
+    def draw(self, canvas: Any) -> None: ...
+
+
 @dataclass(frozen=True)
 class Screen:
     """With no menu or entry it is a message, which waits for Enter unless it is `brief`."""
@@ -114,6 +127,7 @@ class Screen:
     captures: bool = False
     listens: tuple[Key, ...] = ()  # keys that answer the flow
     hint: str = ""
+    live: Live | None = None
 
 
 Flow = Generator[Screen, Any, T]

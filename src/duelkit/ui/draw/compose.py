@@ -58,6 +58,9 @@ def _banner(canvas: Canvas) -> None:
 def compose(snapshot: Snapshot, measure: Measure) -> Canvas:
     canvas = Canvas(snapshot, measure)
     screen, menu = snapshot.screen, snapshot.screen.menu
+    if screen.live:
+        screen.live.draw(canvas)
+        return canvas
     style = "page" if screen.page else menu.style if menu else "panel"
     covered = style in ("cards", "list", "page")
     field = Field(canvas, screen.board) if screen.board and not covered else None

@@ -219,7 +219,7 @@ def list_menu(canvas: Canvas, menu: Menu) -> None:
         used = 186
     canvas.text(item.label, inner.strip(used, 44), 30, canvas.look.accent)
     used += 50
-    used += canvas.paragraph(_explanation(item), inner.strip(used, 112), 21, WHITE) + 8
+    used += canvas.paragraph(_explanation(item), inner.strip(used, 112 if item.facts else 190), 21, WHITE) + 8
     facts = item.facts[:4]
     _facts(canvas, facts, inner.strip(used, 4 * 32), 21)
     used += 32 * len(facts) + 4

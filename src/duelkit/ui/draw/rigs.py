@@ -1,6 +1,7 @@
 """Finds a picture, and poses a rig by turning its parts about their pivots."""
 
 import colorsys
+import math
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -34,6 +35,7 @@ _ANGLES = {
     "talk": (-16, 0, -3, 0, 0, 0, 0, 0, 0, 0),
 }
 _POSES = {pose: dict(zip(_PARTS, angles, strict=True)) for pose, angles in _ANGLES.items()}
+_RUNNING = ("run", "leap", "slide")
 _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 # The colours that the built-in rigs are drawn in, and that a generated picture replaces.
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)
@@ -46,6 +48,7 @@ def _file(folder: Path | None, places: list[str]) -> Path | None:
     return next((path for path in found if path and path.stat().st_size <= limits.FILE_BYTES), None)
 
 
+@lru_cache(maxsize=256)
 def picture_file(folder: Path | None, art: str) -> Path | None:
     return _file(folder, [f"art/{art}", f"art/icons/{art}"])
 
@@ -74,6 +77,18 @@ def is_rig(svg: bytes) -> bool:
     return b"data-pivot" in svg
 
 
+def _stride(label: str, pivot: str, pose: str, frame: int) -> str:
+    """A rig seen from behind runs by shortening each leg in turn, and kicking up its sole."""
+    side = -1 if label.endswith("left") else 1
+    swing = math.sin(math.tau * (frame + 0.5) / 6) if pose == "run" else side
+    if not label.startswith(("leg_", "shin_")):
+        angle = {"arm": -side * 12 + 22 * swing if pose == "run" else -side * 55, "tai": 14 * swing}.get(label[:3], 0)
+        return f"rotate({angle:g} {pivot})"
+    kick, y = max(0, side * swing), float(pivot.replace(",", " ").split()[-1])
+    squash = 1 - 0.4 * kick if label.startswith("leg_") else -1 if kick > 0.7 else 1 - 0.6 * kick
+    return f"translate(0 {y:g}) scale(1 {squash:g}) translate(0 {-y:g})"
+
+
 def posed(svg: bytes, pose: str) -> bytes:
     """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
     try:
@@ -88,10 +103,11 @@ def posed(svg: bytes, pose: str) -> bytes:
             part.set("display", "inline" if label == "face_hurt" else "none")
         if pivot := part.get("data-pivot"):
             angle = float(part.get(f"data-{name}", _POSES.get(name, {}).get(label, 0))) + sway * _IDLE.get(label, 0)
-            part.set("transform", f"rotate({angle:g} {pivot}) {part.get('transform', '')}")
+            turn = _stride(label, pivot, name, frame) if name in _RUNNING else f"rotate({angle:g} {pivot})"
+            part.set("transform", f"{turn} {part.get('transform', '')}")
     hovers = root.get("data-motion") == "hover"
-    lift = (14 if name == "faint" else -7 * sway) if hovers else 0
-    height = 0.86 if name == "faint" else 1 - 0.018 * sway * (not hovers)
+    lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) * (name == "run")
+    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 - 0.018 * sway * (not hovers) * (name != "run"))
     whole = ElementTree.Element("g")
     whole.set(
         "transform",

@@ -90,6 +90,7 @@ class Dot(NamedTuple):
 class Polygon(NamedTuple):
     points: tuple[Spot, ...]
     color: str
+    smooth: bool = True
 
 
 class Text(NamedTuple):

@@ -11,8 +11,8 @@ from duelkit.ui.pause import DEFAULT_BUTTONS, DEFAULT_KEYS
 from duelkit.ui.screens import Snapshot
 
 _DIRECTIONS = (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)
-_FIXED_KEYS = {name: key for key, name in DEFAULT_KEYS.items() if key is not Key.LOG} | {"enter": Key.CONFIRM}
-_SPARE_KEYS = {"space": Key.CONFIRM, "backspace": Key.BACK, DEFAULT_KEYS[Key.LOG]: Key.LOG}
+_FIXED_KEYS = {name: key for key, name in DEFAULT_KEYS.items() if len(name) > 1} | {"enter": Key.CONFIRM}
+_SPARE_KEYS = {"space": Key.CONFIRM, "backspace": Key.BACK} | {name: key for key, name in DEFAULT_KEYS.items()}
 _BUTTON_NAMES = """a,b,x,y,back,guide,start,left stick,right stick,left shoulder,right shoulder,dpad up,dpad down,\
 dpad left,dpad right"""
 _BUTTONS = dict(enumerate(_BUTTON_NAMES.split(",")))
@@ -38,7 +38,7 @@ class Input(Controller):
         seconds = self.step or min(_LONGEST_STEP, self._clock.tick(self.frames_per_second) / 1000)
         commands = [command for event in pygame.event.get() for command in self._read(event, snapshot)]
         for source, (repeated, wait) in self._held.items():
-            if repeated is not None:
+            if repeated is not None and not snapshot.screen.live:
                 commands += [repeated] * (wait <= seconds)
                 self._held[source] = repeated, _REPEAT_EVERY if wait <= seconds else wait - seconds
         return [Tick(seconds), *commands]
@@ -74,6 +74,7 @@ class Input(Controller):
                 yield Typed(event.text)
             case pygame.WINDOWFOCUSLOST:
                 self._held.clear()
+                yield from [Key.BACK] * bool(snapshot.screen.live)
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEWHEEL:
                 yield from self._mouse(event, snapshot)
             case pygame.CONTROLLERDEVICEADDED:

@@ -70,10 +70,11 @@ class Painter:
                 case shapes.Dot(x, y, radius, color, width):
                     scale = self.scale
                     pygame.draw.aacircle(surface, color, (x * scale, y * scale), radius * scale, round(width * scale))
-                case shapes.Polygon(points, color):
+                case shapes.Polygon(points, color, smooth):
                     corners = [(x * self.scale, y * self.scale) for x, y in points]
                     pygame.draw.polygon(surface, color, corners)
-                    pygame.draw.aalines(surface, color, True, corners)
+                    if smooth:
+                        pygame.draw.aalines(surface, color, True, corners)
                 case shapes.Oval(rect, color, alpha):
                     place = self._pixels(rect)
                     key = ("oval", place.size, color)

@@ -130,4 +130,6 @@ class Pictures:
         self, folder: Path | None, name: str, size: tuple[int, int], dim: bool, radius: int
     ) -> pygame.Surface | None:
         key = (folder, name, size, dim, radius)
-        return self._get(self._backdrops, key if radius else "screen", key, partial(_backdrop, *key))
+        return self._get(
+            self._backdrops, key if radius else ("screen", size[0] > 2 * size[1]), key, partial(_backdrop, *key)
+        )

@@ -1,0 +1,161 @@
+"""Browsing cards, building teams and shopping."""
+
+from dataclasses import replace
+
+from duelkit.engine.definitions import Action
+from duelkit.engine.effects import Transform
+from duelkit.engine.errors import IllegalChoice
+from duelkit.games.dash.catalogue import Catalogue
+from duelkit.games.dash.definitions import RED_RINGS, RINGS
+from duelkit.games.dash.profile import Profile
+from duelkit.games.dash.team import passives, roster
+from duelkit.ui.battle_menus import action_facts, price
+from duelkit.ui.board import Badge, counted, unit_badges
+from duelkit.ui.describing import art_of
+from duelkit.ui.screens import BACK, Flow, Item, Menu, Screen
+
+_FACTS_A_PAGE = 4
+
+
+def wallet_text(profile: Profile) -> str:
+    return " · ".join(
+        counted(profile.wallet[m], profile.catalogue.pack.rules.pools[m].name) for m in (RINGS, RED_RINGS)
+    )
+
+
+def _price_text(catalogue: Catalogue, cost: dict[str, int]) -> str:
+    return " + ".join(counted(amount, catalogue.pack.rules.pools[money].name) for money, amount in cost.items())
+
+
+def card_item(catalogue: Catalogue, name: str) -> Item:
+    pack, card = catalogue.pack, catalogue.cards[name]
+    units = [pack.units[unit] for unit in card.units]
+    types = [pack.rules.book.types[kind] for kind in dict.fromkeys(kind for unit in units for kind in unit.types)]
+    badges = tuple(Badge(kind.name, kind.color) for kind in types) or (Badge("No type"),)
+    about = (
+        units[0].description if len(units) == 1 else f"{', '.join(unit.name for unit in units)}: one plays at a time."
+    )
+    detail = (about, f"{' and '.join(badge.text for badge in badges)}. {', '.join(units[0].tags)}.")
+    return Item(card.name, name, detail=detail, art=art_of(units[0]), badges=badges)
+
+
+def _ability_item(catalogue: Catalogue, action: Action) -> Item:
+    pack = catalogue.pack
+    forms = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
+    facts = [*action_facts(pack, action), *[f"Rests {counted(action.cooldown, 'turns')}"] * bool(action.cooldown)]
+    detail = [" · ".join(facts), action.description]
+    detail += [f"{form.description} In a chase a turn is {catalogue.running.turn_seconds:g} seconds." for form in forms]
+    art = next((form.form.art for form in forms if form.form), "")
+    return Item(action.name, True, price(pack, action) or "free", tuple(filter(None, detail)), art=art)
+
+
+def unit_details(catalogue: Catalogue, name: str) -> list[Item]:
+    """Everything that the card states about one of its units."""
+    pack, unit = catalogue.pack, catalogue.pack.units[name]
+    types = " and ".join(pack.rules.book.types[kind].name for kind in unit.types) or "None"
+    about = (("Types", types), ("Sign", unit_badges(pack, name)[0].text))
+    number = f"No. {pack.rules.unit_fields[name]['number']}"
+    items = [
+        Item(unit.name, True, number, (unit.description, f"Tags: {', '.join(unit.tags)}"), facts=about, color="#1f7a48")
+    ]
+    stats = [(s.name, f"{unit.stats.get(s.id, s.default):g}") for s in pack.rules.linker.stats.values() if not s.hidden]
+    for start in range(0, len(stats), _FACTS_A_PAGE):
+        page = tuple(stats[start : start + _FACTS_A_PAGE])
+        items.append(Item(f"Stats: {page[0][0].lower()} to {page[-1][0].lower()}", True, facts=page))
+    items += [_ability_item(catalogue, pack.actions[action]) for action in unit.actions]
+    for trait in (pack.traits[trait] for trait in unit.traits):
+        grid = "Secondary" if "support" in trait.zones else "Main"
+        items.append(
+            Item(trait.name, True, f"{grid.lower()} passive", (trait.description, f"Works from the {grid} Grid."))
+        )
+    return [replace(item, art=item.art or art_of(unit)) for item in items]
+
+
+def browse(place: Screen, profile: Profile) -> Flow[None]:
+    catalogue, cursor = profile.catalogue, 0
+    while True:
+        items = [
+            replace(card_item(catalogue, n), note="" if n in profile.cards else "In the shop") for n in catalogue.cards
+        ]
+        menu = Menu((*items, Item("Build a team", True), BACK), "cards", cursor)
+        picked = yield replace(place, title="Units", status=wallet_text(profile), menu=menu)
+        if picked is None:
+            return
+        cursor = [item.value for item in menu.items].index(picked)
+        if picked is True:
+            yield from build_team(place, profile)
+            continue
+        details = [item for unit in catalogue.cards[picked].units for item in unit_details(catalogue, unit)]
+        yield replace(place, title=catalogue.cards[picked].name, menu=Menu((*details, BACK), "list"))
+
+
+def _grid_items(profile: Profile) -> list[Item]:
+    catalogue, battle, items = profile.catalogue, roster(profile.catalogue, profile.team()), []
+    rules = catalogue.pack.rules.ruleset
+    for grid, cards, room in (
+        ("Main", profile.main, rules.max_team),
+        ("Secondary", profile.support, rules.max_support),
+    ):
+        for position in range(room):
+            where, color = (grid == "Main", position), "" if grid == "Main" else "#4b4f8f"
+            if position >= len(cards):
+                items.append(
+                    Item(f"{grid} {position + 1}: empty", where, detail=("Pick a card for this place.",), color=color)
+                )
+                continue
+            card = card_item(catalogue, cards[position])
+            holder = next(f for f in battle.fighters if f.unit == catalogue.cards[cards[position]].units[0])
+            lines = []
+            for name, live, reached in sorted(passives(battle, holder), key=lambda passive: not passive[1]):
+                trait, whom = catalogue.pack.traits[name], ", ".join(fighter.name for fighter in reached) or "nobody"
+                lines.append(
+                    f"Live: {trait.name}. {trait.description} Reaches {whom}." if live else f"Off: {trait.name}."
+                )
+            label, note = f"{grid} {position + 1}: {card.label}", " + ".join(badge.text for badge in card.badges)
+            items.append(
+                replace(card, label=label, value=where, note=note, detail=tuple(lines), color=color, badges=())
+            )
+    return items
+
+
+def build_team(place: Screen, profile: Profile, needs: tuple[str, ...] = ()) -> Flow[None]:
+    cursor = 0
+    while True:
+        menu = Menu((*_grid_items(profile), BACK), "list", cursor)
+        if (where := (yield replace(place, title="Your team", text=missing_types(profile, needs), menu=menu))) is None:
+            return
+        cursor = [item.value for item in menu.items].index(where)
+        cards = [card_item(profile.catalogue, name) for name in profile.cards]
+        card = yield replace(place, title="Which card?", menu=Menu((*cards, Item("Leave it empty", ""), BACK), "cards"))
+        try:
+            if card is not None:
+                profile.place(where[0], where[1], card or None)
+        except IllegalChoice as error:
+            yield replace(place, text=str(error))
+
+
+def missing_types(profile: Profile, needs: tuple[str, ...]) -> str:
+    types, have = profile.catalogue.pack.rules.book.types, profile.catalogue.types_of(profile.main)
+    missing = [types[kind].name for kind in needs if kind not in have]
+    return f"Warning: this stage needs {' and '.join(missing)}, which your Main Grid lacks." if missing else ""
+
+
+def shop(place: Screen, profile: Profile) -> Flow[None]:
+    catalogue, cursor, jingle = profile.catalogue, 0, ""
+    while True:
+        wares = [
+            Item(good.name, name, _price_text(catalogue, good.price), (good.description, "Lasts one stage."), art=name)
+            for name, good in catalogue.goods.items()
+        ]
+        wares = [replace(item, facts=(("You have", str(profile.goods[item.value])),)) for item in wares]
+        for name, card in catalogue.cards.items():
+            if card.price:
+                note = "owned" if name in profile.cards else _price_text(catalogue, card.price)
+                wares.append(replace(card_item(catalogue, name), label=f"Card: {card.name}", note=note))
+        menu = Menu((*(replace(item, refusal=profile.refusal(item.value)) for item in wares), BACK), "list", cursor)
+        if (
+            name := (yield replace(place, title="Shop", status=wallet_text(profile), menu=menu, jingle=jingle))
+        ) is None:
+            return
+        profile.buy(name)
+        cursor, jingle = [item.value for item in wares].index(name), "pickup"

@@ -1,0 +1,159 @@
+"""Dash & Duel's menus."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from duelkit.games.dash import collection
+from duelkit.games.dash.attempt import Attempt, Endless
+from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
+from duelkit.games.dash.definitions import Stage, Tile
+from duelkit.games.dash.profile import Profile, StoredProfile
+from duelkit.games.dash.stage_flow import play_endless, play_stage
+from duelkit.ui.board import counted
+from duelkit.ui.describing import art_of
+from duelkit.ui.game import StandardGame
+from duelkit.ui.pause import quit_item
+from duelkit.ui.saving import Keeper
+from duelkit.ui.screens import BACK, Door, Flow, Item, Menu
+
+GROUPS = {
+    "official": "Classic moments, relived.",
+    "original": "Side stories that Story leaves out.",
+    "fan": "Tributes to fan games and animations, and stage files of your own.",
+    "challenge": "Very hard. Bring your best cards.",
+}
+
+
+class Game(StandardGame):
+    def title_menu(self) -> Flow[Door]:
+        doors: dict[str, Callable[[Profile], Flow[None]]] = {
+            "Story": partial(self._choose_stage, "story"),
+            "Stages": self._choose_group,
+            "Units": partial(collection.browse, self.place),
+            "Shop": partial(collection.shop, self.place),
+            "Endless run": self._endless,
+        }
+        items = [Item(label, partial(self._with_profile, door)) for label, door in doors.items()]
+        menu = Menu((*items, *self.settings_items(), quit_item()), "title")
+        picked: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        return picked
+
+    def _with_profile(self, door: Callable[[Profile], Flow[None]]) -> Flow[None]:
+        catalogue = catalogue_of(self.pack)
+        self._keeper = keeper = Keeper(self.pack, self.place, StoredProfile, partial(Profile, catalogue))
+        try:
+            profile = (yield from keeper.resume()) if keeper.slot.exists() else None
+            if profile is None and (yield from keeper.make_room(ask_first=True)):
+                profile = Profile(catalogue)
+            if kept := profile:
+                kept.changed = lambda: keeper.save(kept.to_json())
+                yield from door(kept)
+                yield from keeper.warn()
+        finally:
+            keeper.release()
+
+    def _choose_group(self, profile: Profile) -> Flow[None]:
+        items = []
+        for group, about in GROUPS.items():
+            stages = [stage for stage in profile.catalogue.stages.values() if stage.group == group]
+            note = f"{sum(stage.id in profile.cleared for stage in stages)} of {len(stages)}"
+            look = self._stage_item(profile, stages[-1]) if stages else Item("", art="stages")
+            items.append(Item(group.title(), group, note, (about,), art=look.art, backdrop=look.backdrop))
+        if group := (yield replace(self.place, title="Stages", menu=Menu((*items, BACK), "cards"))):
+            yield from self._choose_stage(group, profile)
+
+    def _stage_item(self, profile: Profile, stage: Stage, tiles: Mapping[str, Tile] | None = None) -> Item:
+        zone, taken = profile.catalogue.zones[stage.zone], len(profile.red_rings_taken.get(stage.id, ()))
+        foe = max((self.pack.units[foe.unit or ""] for foe in stage.enemies), key=lambda unit: unit.size)
+        facts = [("Zone", zone.name), ("Needs", ", ".join(kind.title() for kind in stage.needs) or "nothing")]
+        facts += [("Turn limit", str(stage.turn_limit))] * bool(stage.turn_limit)
+        facts += [("Red rings found", f"{taken} of {stage.red_rings}")] * bool(stage.red_rings)
+        cards = [profile.catalogue.cards[card].name for card in (*stage.reference, *stage.reference_support)]
+        detail = (stage.description, *[f"Beatable with: {', '.join(cards)}."] * bool(cards))
+        note = "cleared" if stage.id in profile.cleared else ""
+        return Item(
+            stage.name, (stage, tiles), note, detail, art=art_of(foe), backdrop=zone.backdrop, facts=tuple(facts)
+        )
+
+    def _fan_items(self, profile: Profile) -> list[Item]:
+        items = []
+        for path in sorted(fan_folder().glob("*.[tT][oO][mM][lL]")):
+            stages, tiles, problems = read_fan_file(profile.catalogue, path)
+            items += [self._stage_item(profile, stage, tiles) for stage in stages]
+            if problems:
+                lines = tuple(
+                    f"Line {p.line}: {p.key}: {p.message}" if p.key else f"Line {p.line}: {p.message}" for p in problems
+                )
+                items.append(Item(path.name, path, "broken", lines, refusal=lines[0]))
+        return items
+
+    def _choose_stage(self, group: str, profile: Profile) -> Flow[None]:
+        while True:
+            items, locked = [], False
+            for stage in (stage for stage in profile.catalogue.stages.values() if stage.group == group):
+                items.append(replace(self._stage_item(profile, stage), refusal="Clear the stage before it." * locked))
+                locked = group == "story" and stage.id not in profile.cleared
+            items += self._fan_items(profile) if group == "fan" else []
+            cursor = next((index for index, item in enumerate(items) if not item.note), 0)
+            hint = f"Stage files go in {fan_folder()}" if group == "fan" else ""
+            menu = Menu((*items, BACK), "list", cursor)
+            status = collection.wallet_text(profile)
+            if (
+                picked := (yield replace(self.place, title=group.title(), status=status, text=hint, menu=menu))
+            ) is None:
+                return
+            stage, tiles = picked
+            if plan := (yield from self._prepare(profile, stage.name, stage.needs, can_watch=True)):
+                watching, goods = plan
+                player = Profile(profile.catalogue) if watching else profile  # a demonstration keeps nothing
+                attempt = Attempt(player, profile.team(goods), stage, self.next_seed(), tiles)
+                yield from play_stage(self.session, attempt, pilot=watching)
+                yield from self._keeper.warn()
+
+    def _prepare(
+        self, profile: Profile, title: str, needs: tuple[str, ...], can_watch: bool
+    ) -> Flow[tuple[bool, tuple[str, ...]] | None]:
+        """Whether to watch the autopilot, and the goods to bring; None to go back."""
+        catalogue, brought, cursor = profile.catalogue, set[str](), 0
+        while True:
+            lead, names = (
+                collection.card_item(catalogue, profile.main[0]),
+                [catalogue.cards[c].name for c in profile.main],
+            )
+            controls = "Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead." * (
+                not self.session.text_only
+            )
+            items = [Item("Start", "start", detail=(controls,), art=lead.art)]
+            items.append(Item("Team", "team", ", ".join(names), ("Change either grid.",), art=lead.art))
+            for name in +profile.goods:
+                good, note = catalogue.goods[name], "bring" if name in brought else "leave"
+                items.append(
+                    Item(
+                        f"{good.name} x{profile.goods[name]}",
+                        name,
+                        note,
+                        (good.description,),
+                        art=name,
+                        adjustable=True,
+                    )
+                )
+            items += [Item("Watch the autopilot", "watch", detail=("It earns you nothing.",), art=lead.art)] * can_watch
+            menu = Menu((*items, BACK), "list", cursor)
+            match (yield replace(self.place, title=title, text=collection.missing_types(profile, needs), menu=menu)):
+                case name, _:
+                    brought ^= {name}
+                    cursor = [item.value for item in items].index(name)
+                case "team":
+                    yield from collection.build_team(self.place, profile, needs)
+                case None:
+                    return None
+                case answer:
+                    return answer == "watch", tuple(sorted(brought)) if answer == "start" else ()
+
+    def _endless(self, profile: Profile) -> Flow[None]:
+        def title() -> str:
+            return f"Endless run: your best is {counted(profile.best_distance, 'metres')}"
+
+        while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
+            yield from play_endless(self.session, Endless(profile, profile.team(plan[1]), self.next_seed()))

@@ -1,0 +1,99 @@
+"""What is written over a chase: rings, meters, cards, signposts and tips."""
+
+from duelkit.games.dash.chase import Chase
+from duelkit.games.dash.solver import HAZARDS
+from duelkit.ui.commands import Key
+from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
+from duelkit.ui.draw.shapes import Box, Rect, Sprite
+from duelkit.ui.pause import DEFAULT_KEYS
+
+_TIPS = {"^": "Spikes! Press Up to jump.", "=": "A barrier! Press Down to slide.", "#": "A boulder! Left or Right."}
+_GOOD, _URGENT = "#1f7a48", "#b3261e"
+
+
+def _key(canvas: Canvas, key: Key) -> str:
+    return canvas.snapshot.settings.keys.get(key, DEFAULT_KEYS[key]).replace("return", "enter").title()
+
+
+def _meter(canvas: Canvas, rect: Rect, share: float, color: str) -> None:
+    canvas.add(Box(rect, INK))
+    if share > 0:
+        canvas.add(Box(rect._replace(w=rect.w * share), color))
+
+
+def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
+    """What the signpost says, and whether the leader can pass."""
+    section = chase.catalogue.sections[chase.row(row).section]
+    kind = chase.catalogue.pack.rules.book.types[section.needs].name
+    if section.needs in chase.leader.sheet.types:
+        return f"{section.name} ahead: {chase.leader.name} can pass", True
+    able = (f for f in chase.battle.fighters if f.side == 0 and f.zone != "support" and section.needs in f.sheet.types)
+    who = next((f"switch to {fighter.name}" for fighter in able), "only a Dash will do")
+    return f"{section.name} ahead needs {kind}: {who}!", False
+
+
+def _cards(canvas: Canvas, chase: Chase) -> None:
+    types = chase.catalogue.pack.rules.book.types
+    for card in range(chase.cards):
+        fighter, rect, leads = chase.fighter(card), Rect(16, 150 + 70 * card, 206, 62), card == chase.lead
+        canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
+        canvas.add(Sprite(canvas.folder, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
+        words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24)
+        canvas.text(f"{card + 1} {fighter.name}", words, 18)
+        kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or "No type"
+        canvas.text(f"{kinds}, leads" if leads else kinds, words.strip(22, 20), 15, SOFT, bold=False)
+        ready = 1 if leads else chase.readiness(card)
+        _meter(canvas, words.strip(45, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
+    hints = [f"{_key(canvas, Key.SWITCH)}: next card"] * (chase.cards > 1)
+    if partner := chase.partner():
+        hints.append(f"{_key(canvas, Key.SWAP)}: swap to {partner.name}")
+    if (form := chase.transformation()) and not form[1]:
+        hints.append(f"{_key(canvas, Key.SPECIAL)}: {form[0].definition.name}")
+    for row, hint in enumerate(hints):
+        canvas.text(hint, Rect(16, 152 + 70 * chase.cards + 26 * row, 250, 26), 18, outline=INK)
+
+
+def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
+    sign = chase.signposted()
+    advice, can_pass = section_advice(chase, sign) if sign is not None else ("", True)
+    coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
+    if tips and can_pass and (hazard := next((cell for cell in coming if cell in HAZARDS), None)):
+        return _TIPS[hazard], _URGENT
+    if advice or not tips:
+        return advice, _GOOD if can_pass else _URGENT
+    if chase.meter >= 1 and not chase.dashing:
+        return f"The meter is full. Press {_key(canvas, Key.CONFIRM)} to Dash!", canvas.look.panel
+    return "Left and Right change lane. Grab the rings!" if chase.position < 12 else "", canvas.look.panel
+
+
+def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end: bool) -> None:
+    purse = Rect(16, 16, 206, 124)
+    canvas.panel(purse, 14)
+    for art, count, x in (("ring", chase.rings, 24), ("red_ring", chase.red_rings, 142)):
+        canvas.add(Sprite(canvas.folder, art, x + 18, 66, 64, "idle0", optional=True))
+        canvas.text(str(count), Rect(x + 40, 26, 76 if art == "ring" else 36, 44), 30, WHITE)
+    ready = chase.meter >= 1 and not chase.dashing
+    label = f"DASH: {_key(canvas, Key.CONFIRM)}!" if ready else "DASHING" if chase.dashing else "DASH"
+    canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
+    _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
+    _cards(canvas, chase)
+    goal = Rect(1010, 16, 254, 62)
+    canvas.panel(goal, 14)
+    metres = int(chase.position * chase.running.row_metres) // 10 * 10
+    canvas.text("Closing in" if has_end else f"{metres:,} m", goal.inset(14, 0).strip(5, 30 if has_end else 52), 22)
+    if has_end:
+        _meter(canvas, goal.inset(14, 0).strip(38, 12), span(chase.position, 0, len(chase.rows)), "#ff7d6b")
+    words, color = _notice(canvas, chase, tips)
+    if words:
+        sign = Rect(300, 20, 640, 56)
+        canvas.add(Box(sign, color, 14, WHITE, 3))
+        canvas.text(words, sign.inset(16, 0), 28, align="centre")
+    if countdown > 0 or chase.time < 0.4:
+        canvas.text(
+            "Ready..." if countdown > 0 else "GO!",
+            Rect(340, 100, 600, 120),
+            84,
+            canvas.look.accent,
+            align="centre",
+            outline=INK,
+        )

@@ -1,0 +1,104 @@
+"""The same chase a row at a time, in words: it needs no reflexes and no sight."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from duelkit.games.dash.chase import Chase, Happening
+from duelkit.games.dash.hud import section_advice
+from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
+from duelkit.ui.board import counted
+from duelkit.ui.pause import pause_menu
+from duelkit.ui.screens import Flow, Item, Menu, Screen
+from duelkit.ui.session import Session
+
+_LANES = ("left", "middle", "right")
+_CELLS = {".": "clear", "o": "ring", "^": "SPIKES (jump)", "=": "BARRIER (slide)", "#": "BOULDER", RED: "RED RING"}
+_NEWS = {
+    "hit": "Ouch! You lose {} rings.",
+    "shield": "Your shield breaks.",
+    "smash": "You smash through!",
+    "section": "You are through!",
+    "red_ring": "A red ring! It is yours to keep.",
+    "checkpoint": "Checkpoint: your rings are banked.",
+    "form": "You transform!",
+}
+
+
+def _describe(chase: Chase, number: int) -> str:
+    row = chase.row(number)
+    if row.section or row.checkpoint:
+        return chase.catalogue.sections[row.section].name.upper() if row.section else "checkpoint"
+    cells = [_CELLS.get(cell) or f"{RING_VALUES[cell]}-ring" for cell in row.cells]
+    return cells[0] if len(set(cells)) == 1 else ", ".join(f"{lane} {c}" for lane, c in zip(_LANES, cells, strict=True))
+
+
+def _needs_a_look(chase: Chase) -> bool:
+    row = chase.row(chase.next_row)
+    elsewhere = any(cell in (*RING_VALUES, RED) for cell in row.cells) and row.cells[chase.lane] not in (
+        *RING_VALUES,
+        RED,
+    )
+    return bool(row.section) or row.cells[chase.lane] in HAZARDS or elsewhere
+
+
+def _run(chase: Chase, move: str | None = None) -> None:
+    """One row, and on until there is something to decide."""
+    if move:
+        chase.start_move(move)
+    sign, was_full = chase.signposted(), chase.meter >= 1
+    chase.run_row()
+    while not (chase.finished or chase.crash or _needs_a_look(chase)):
+        if chase.signposted() not in (sign, None) or (chase.meter >= 1 and not was_full):
+            break
+        chase.run_row()
+
+
+def _controls(chase: Chase) -> list[Item]:
+    """The first five keep their numbers."""
+    items = [
+        Item("Run on", partial(_run, chase)),
+        Item("Left", partial(chase.steer, -1), refusal="" if chase.lane else "You are in the left lane."),
+        Item("Right", partial(chase.steer, 1), refusal="" if chase.lane < 2 else "You are in the right lane."),
+        Item("Jump", partial(_run, chase, JUMP)),
+        Item("Slide", partial(_run, chase, SLIDE)),
+    ]
+    for card in (card for card in range(chase.cards) if card != chase.lead):
+        fighter, ready = chase.fighter(card), chase.readiness(card)
+        note = " and ".join(fighter.sheet.types) or "no type"
+        refusal = "" if ready >= 1 else f"Its cooldown is {ready:.0%} full."
+        items.append(Item(f"Lead with {fighter.name}", partial(chase.take_lead, card), note, refusal=refusal))
+    if partner := chase.partner():
+        items.append(Item(f"Swap to {partner.name}", chase.swap, " and ".join(partner.sheet.types)))
+    if chase.meter >= 1 and not chase.dashing:
+        items.append(Item("Dash", chase.dash))
+    if (form := chase.transformation()) and not form[1]:
+        items.append(Item(form[0].definition.name, chase.transform))
+    return items
+
+
+def _news(happenings: list[Happening]) -> str:
+    gained = sum(happening.amount for happening in happenings if happening.kind == "ring")
+    told = [_NEWS[happening.kind].format(happening.amount) for happening in happenings if happening.kind in _NEWS]
+    return " ".join(dict.fromkeys([f"+{counted(gained, 'rings')}."] * bool(gained) + told))
+
+
+def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
+    """Until the end of the track, or a crash."""
+    while not (chase.finished or chase.crash):
+        meter = f"{'dashing, ' * chase.dashing}Dash meter {chase.meter:.0%}"
+        lines = [
+            f"{chase.leader.name}, {_LANES[chase.lane]} lane, row {chase.next_row + 1}: {counted(chase.rings, 'rings')}, {meter}."
+        ]
+        lines += [f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate(("Next", "Then"))]
+        if (sign := chase.signposted()) is not None:
+            lines.append(f"Sign, {counted(sign - chase.next_row + 1, 'rows')} away. {section_advice(chase, sign)[0]}")
+        menu = Menu((*_controls(chase), Item("Menu", False)), "title")
+        control: Callable[[], None] = yield replace(place, page=tuple(lines), menu=menu)
+        seen = chase.happenings[-1].number if chase.happenings else -1
+        if control:  # type: ignore[truthy-function]
+            control()
+        else:
+            yield from pause_menu(session, place)
+        if news := _news([happening for happening in chase.happenings if happening.number > seen]):
+            yield replace(place, text=news)

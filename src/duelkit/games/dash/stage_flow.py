@@ -1,0 +1,99 @@
+"""The stage loop on screen: chase, duel, escape and chase again, and the results."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from duelkit.agents import HUMAN, seat_agents
+from duelkit.campaign.definitions import Speech
+from duelkit.games.dash.attempt import Attempt, Endless, Outing
+from duelkit.games.dash.autopilot import Autopilot
+from duelkit.games.dash.collection import wallet_text
+from duelkit.games.dash.definitions import Zone
+from duelkit.games.dash.live import LiveChase
+from duelkit.games.dash.rows import chase_by_rows
+from duelkit.ui.battle_flow import battle_place, fight
+from duelkit.ui.board import counted
+from duelkit.ui.describing import art_of
+from duelkit.ui.screens import Figure, Flow, Item, Menu, Screen
+from duelkit.ui.session import Session
+
+
+def _place(outing: Outing, zone: Zone) -> Screen:
+    return Screen(pack=outing.catalogue.pack, backdrop=zone.backdrop, tune=zone.tune)
+
+
+def _team_figures(outing: Outing, pose: str) -> tuple[Figure, ...]:
+    units = [outing.catalogue.pack.units[outing.catalogue.cards[card].units[0]] for card in outing.team.main]
+    return tuple(Figure(art_of(unit), (index + 1) / (len(units) + 1), pose) for index, unit in enumerate(units))
+
+
+def _scene(place: Screen, speeches: tuple[Speech, ...]) -> Iterable[Screen]:
+    cast = list(dict.fromkeys(speech.art for speech in speeches if speech.art))
+    for speech in speeches:
+        poses = ((art, "talk" if art == speech.art else "idle") for art in cast)
+        figures = tuple(Figure(art, (index + 1) / (len(cast) + 1), pose) for index, (art, pose) in enumerate(poses))
+        yield replace(place, figures=figures, speaker=speech.who, text=speech.say)
+
+
+def _chase(session: Session, outing: Outing, live: LiveChase) -> Flow[bool]:
+    """Whether it reached the end of the track."""
+    chase, place = outing.chase, _place(outing, live.view.zone)
+    while True:
+        if not session.text_only:
+            yield replace(place, live=live)
+        elif live.pilot:
+            Autopilot(chase).run()
+        else:
+            yield from chase_by_rows(session, place, chase)
+        if chase.finished:
+            return True
+        offer = (f"You have {counted(chase.red_rings, 'red rings')}.",)
+        go_on = Item("Use a red ring", True, detail=offer, refusal="" if chase.red_rings else "You have none.")
+        menu = Menu((go_on, Item("Give up", False)), cursor=0 if chase.red_rings else 1)
+        figures = (Figure(chase.leader.sheet.art, 0.5, "faint"),)
+        if not (yield replace(place, tune="", banner="Game over", figures=figures, text=chase.crash, menu=menu)):
+            return False
+        outing.use_continue()
+        live.resume()
+
+
+def play_stage(session: Session, attempt: Attempt, pilot: bool = False) -> Flow[None]:
+    stage, pack = attempt.stage, attempt.catalogue.pack
+    zone = attempt.catalogue.zones[stage.zone]
+    place = _place(attempt, zone)
+    for screen in _scene(place, stage.before):
+        yield screen
+    while attempt.won is None:
+        quarry = max((pack.units[foe.unit or ""] for foe in attempt.enemies), key=lambda unit: unit.size)
+        live = LiveChase(attempt.begin_chase(), zone, art_of(quarry), stage.tips, pilot)
+        if not (yield from _chase(session, attempt, live)):
+            break
+        agents = seat_agents(["greedy" if pilot else HUMAN, "habit"], attempt.begin_duel().seed)
+        duel = battle_place(pack, zone.backdrop, "boss" if quarry.size > 1 else "battle")
+        yield from fight(session, pack, attempt, agents, duel, opening="Caught up! {foes} turn to fight.")
+        attempt.end_duel()
+        if attempt.won is None:
+            yield replace(place, text="After them! They keep their wounds, and you keep your rings.")
+    for screen in _scene(place, stage.after if attempt.won else ()):
+        yield screen
+    yield _results(attempt, place, "Stage clear!" if attempt.won else "Stage failed", bool(attempt.won), pilot)
+
+
+def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: bool = False) -> Screen:
+    return replace(
+        place,
+        tune="",
+        jingle="win" if happy else "lose",
+        banner=banner,
+        figures=_team_figures(outing, "cheer" if happy else "faint"),
+        text=f"{counted(outing.banked, 'rings')} {'left' if pilot else 'banked'}.",
+        detail="The autopilot earns you nothing." if pilot else f"You now have {wallet_text(outing.profile)}.",
+    )
+
+
+def play_endless(session: Session, run: Endless) -> Flow[None]:
+    zones, best = list(run.catalogue.zones.values()), run.profile.best_distance
+    live = LiveChase(run.chase, zones[run.seed % len(zones)])
+    yield from _chase(session, run, live)
+    banner = f"{run.distance:,} m" + (": a new best!" if run.distance > best else "")
+    yield _results(run, _place(run, live.view.zone), banner, run.distance > best)

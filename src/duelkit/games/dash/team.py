@@ -1,0 +1,47 @@
+"""A team of cards as the battle engine sees it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from duelkit.campaign.party import line_up
+from duelkit.engine.battle import Battle
+from duelkit.engine.scenarios import Member
+from duelkit.engine.state import Context, Fighter
+from duelkit.games.dash.catalogue import Catalogue
+
+
+class Team(NamedTuple):
+    main: tuple[str, ...]
+    support: tuple[str, ...] = ()
+    goods: tuple[str, ...] = ()
+
+
+def members(
+    catalogue: Catalogue, team: Team, changes: Mapping[str, Mapping[str, object]] | None = None
+) -> list[Member]:
+    """The Main Grid. `changes` gives more of a member's keys, by unit."""
+    boosts = tuple(trait for good in team.goods if (trait := catalogue.goods[good].trait))
+
+    def member(unit: str, partners: Sequence[str] = ()) -> Member:
+        keys = {"traits": boosts, **(changes or {}).get(unit, {})}
+        return Member.model_validate({"unit": unit, "partners": [member(other) for other in partners], **keys})
+
+    return [member(units[0], units[1:]) for units in (catalogue.cards[card].units for card in team.main)]
+
+
+def supporters(catalogue: Catalogue, team: Team) -> tuple[Member, ...]:
+    return tuple(Member(unit=catalogue.cards[card].units[0]) for card in team.support)
+
+
+def roster(catalogue: Catalogue, team: Team, pools: Mapping[str, float] | None = None) -> Battle:
+    """The team with its passives, forms and ring pools at work, and no battle begun."""
+    main = members(catalogue, team)
+    return line_up(catalogue.pack.world, main, main[:1], support=supporters(catalogue, team), pools=dict(pools or {}))
+
+
+def passives(battle: Battle, holder: Fighter) -> Iterator[tuple[str, bool, list[Fighter]]]:
+    """Each of a fighter's passives, whether it is live where the fighter stands, and whom it reaches."""
+    for name in holder.place.profile.unit.traits:
+        rule = battle.rules.traits[name]
+        reached = rule.reach.candidates(Context(battle, holder, holder, battle.rules.wait)) if rule.reach else [holder]
+        yield name, holder.zone in rule.zones, reached
