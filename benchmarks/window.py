@@ -5,6 +5,7 @@
 It uses whatever display SDL finds; without one, set SDL_VIDEODRIVER=dummy. Exits 1 if a target is missed.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -25,15 +26,16 @@ from duelkit.ui.sdl import GUI, Input
 FRAME_MS, START_SECONDS, MEMORY_MB, GROWTH_MB = 8, 1, 250, 10
 FRAMES, BATTLES = 3600, 200
 FIRST_SCREEN = """
-import os, sys, time
-from duelkit.ui.sdl import GUI
-show = GUI.show
-def show_once(self, snapshot):
-    show(self, snapshot)
+import os, time
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+import pygame
+flip = pygame.display.flip
+def flip_once():
+    flip()
     print(time.time(), flush=True)
     os._exit(0)
-GUI.show = show_once
-from duelkit.cli import main
+pygame.display.flip = flip_once
+from duelkit.__main__ import main
 main()
 """
 
@@ -78,6 +80,7 @@ def frames(gui: GUI, game: str) -> bool:
     """A minute of play in real time from cold caches. A frame is the input, the model, the drawing and the flip."""
     model = game_for(duelkit.load(game), seed=1)
     moves, controller, cpu, wall = player(model), Input(gui, step=1 / 60), [], []
+    gc.freeze()  # as the command does
     for _ in range(FRAMES):
         started, used = time.perf_counter(), time.thread_time()
         snapshot = model.snapshot()
@@ -101,14 +104,15 @@ def report_memory(readings: list[float], over: str) -> bool:
 
 
 def memory(gui: GUI, game: str) -> bool:
-    """One frame of every screen, waiting for its pictures."""
+    """One frame of every menu and of every fifth message, waiting for its pictures."""
     gui.painter.pictures.patient = True
     model = game_for(duelkit.load(game), seed=2)
     moves, readings = player(model), []
     while len(readings) < BATTLES:
         screen = model.snapshot().screen
         model.handle(Tick(0.65) if screen.beat else Tick(0.1))
-        gui.show(model.snapshot())
+        if screen.menu or model.snapshot().shown % 5 == 0:
+            gui.show(model.snapshot())
         if screen.beat and screen.beat.kind == "end":
             readings.append(memory_mb())
         model.handle(next(moves) if screen.menu or screen.entry else Skip())

@@ -30,9 +30,9 @@ def answer(model: Model, *labels: str) -> Model:
     return model
 
 
-def battle(game: str, scenario: str, seed: int) -> Model:
+def battle(game: str, scenario: str, seed: int, rival: str) -> Model:
     pack = duelkit.load(game)
-    return BattleModel(pack, Recorder(pack.battle(scenario, seed)), ["human"] * len(pack.scenario(scenario).agents))
+    return BattleModel(pack, Recorder(pack.battle(scenario, seed)), ["human", rival])
 
 
 def main() -> None:
@@ -43,17 +43,21 @@ def main() -> None:
 
     shots = {
         "arcade": (Arcade(), 0),
-        "pokemon": (answer(battle("pokemon", "benchmark", 1), "FIGHT", "Flamethrower", "PKMN", "Bulbasaur"), None),
+        "pokemon": (
+            answer(battle("pokemon", "benchmark", 1, "human"), "FIGHT", "Flamethrower", "PKMN", "Bulbasaur"),
+            None,
+        ),
         "gauntlet": (answer(game("pokemon"), "Gauntlet", ""), 0),
         "monsters": (answer(game("monsters"), "Ada", "Flyflyfly", "Start", "Bug Bite"), 0),
         "fighter": (answer(game("fighter"), "Play Game", "New run", "Attack"), 0.78),
-        "duel": (answer(battle("dash", "boss_duel", 2), "Ram", "Attack", "Sting Laser", ""), 0),
+        "duel": (answer(battle("dash", "boss_duel", 2, "habit"), ""), 0),
+        "dash": (answer(game("dash"), "Stages", "Official", "The first ball", "Watch the autopilot"), 10.4),
     }
     gui = GUI(patient=True)
     for name, (model, seconds) in shots.items():
         if seconds is None:  # past the switch, to the flames in flight
             model.handle(Skip())
-        model.handle(Tick(0.53 if seconds is None else seconds))
+        model.handle(Tick(0.46 if seconds is None else seconds))
         gui.show(model.snapshot())
         pygame.image.save(
             pygame.transform.smoothscale(pygame.display.get_surface(), (960, 540)), IMAGES / f"{name}.png"

@@ -18,7 +18,7 @@ def labels(model):
 
 def until_asked(model, said=None):
     """Pass over messages, noting them in `said`, and give the next screen that asks something."""
-    while not model.finished and not ((screen := model.snapshot().screen).menu or screen.entry):
+    while not model.finished and not ((screen := model.snapshot().screen).menu or screen.entry or screen.live):
         if said is not None:
             said.append(" ".join([screen.banner, screen.text, screen.detail, *screen.page]).strip())
         model.handle(Skip())

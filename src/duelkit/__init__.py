@@ -1,13 +1,17 @@
 """duelkit: turn-based battle games, written as data and measured on the rules that they ship."""
 
-from duelkit.agents import Agent, make_agent
-from duelkit.engine.battle import Battle
-from duelkit.engine.errors import DuelkitError, IllegalChoice, PackError, RuleError
-from duelkit.engine.events import Event
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option, Outcome, Request
-from duelkit.engine.scenarios import Scenario
-from duelkit.packs import Pack, load
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from duelkit.agents import Agent, make_agent
+    from duelkit.engine.battle import Battle
+    from duelkit.engine.errors import DuelkitError, IllegalChoice, PackError, RuleError
+    from duelkit.engine.events import Event
+    from duelkit.engine.observation import Observation
+    from duelkit.engine.records import Option, Outcome, Request
+    from duelkit.engine.scenarios import Scenario
+    from duelkit.packs import Pack, load
 
 __all__ = [
     "Agent",
@@ -26,3 +30,17 @@ __all__ = [
     "load",
     "make_agent",
 ]
+_HOMES = ("packs", "agents", "engine.errors", "engine.records", "engine.battle", "engine.scenarios", "engine.events")
+
+
+def __getattr__(name: str) -> Any:
+    """Names are imported on first use, which lets the command start faster."""
+    for home in _HOMES if name in __all__ else ():
+        if found := getattr(import_module(f"duelkit.{home}"), name, None):
+            globals()[name] = found
+            return found
+    raise AttributeError(f"module 'duelkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,5 +1,6 @@
 """Arguments and output that the commands share."""
 
+import gc
 import json
 import secrets
 import sys
@@ -51,6 +52,8 @@ def present(build: Callable[[Session], Model], text: bool) -> None:
         from duelkit.ui.terminal import LineInput, TerminalView
 
         session.text_only, front_end = True, (TerminalView(), LineInput())
+    gc.set_threshold(2_000)
+    gc.freeze()  # what is loaded stays; a full collection that walked it would hold up a frame
     try:
         run(model, *front_end)
     except KeyboardInterrupt:

@@ -1,13 +1,14 @@
 """Turns raw tables into definitions. A faulty key is reported and set aside, so that the rest is still checked."""
 
 import copy
+from inspect import get_annotations
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Field, ValidationError
 
 from duelkit.engine.effects import NESTING_KEYS
 from duelkit.engine.errors import KeyPath, Problem
-from duelkit.engine.schema import EMPTY, Definition, Number, Table, check_id, explain
+from duelkit.engine.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
 from duelkit.packs.plugins import Plugin
 
 D = TypeVar("D", bound=Definition)
@@ -34,6 +35,14 @@ def _set_aside(data: dict[str, Any], path: KeyPath) -> None:
         if trail and trail[-1][1] in ("effects", *NESTING_KEYS):
             holder[key] = {"do": []}
             return
+
+
+def _checker(kind: type[D]) -> type[D]:
+    """A subclass that only binds a name is checked as its parent, since each class's checker is slow to build."""
+    decorators, parent = kind.__pydantic_decorators__, kind.__bases__[0]
+    own = vars(kind).keys() & {"expand", *decorators.field_validators, *decorators.model_validators}
+    is_bare = issubclass(parent, Named) and parent is not Named and not own and not get_annotations(kind)
+    return cast(type[D], parent) if is_bare else kind
 
 
 class TableReader:
@@ -82,6 +91,7 @@ class TableReader:
                 self.problems.append(Problem((table, name, "id"), "the id is the table's own name; remove this key"))
             kind = self.plugin.definition_class(table, name, data) or model
             assert issubclass(kind, model)
-            if (definition := self._validate(kind, {**data, "id": name}, (table, name))) is not None:
+            if (definition := self._validate(_checker(kind), {**data, "id": name}, (table, name))) is not None:
+                object.__setattr__(definition, "__class__", kind)
                 found[name] = definition
         return found

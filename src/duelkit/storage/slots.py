@@ -3,13 +3,14 @@
 import contextlib
 from itertools import count
 from pathlib import Path
-from typing import Any, Generic, TypeVar
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from duelkit.engine.schema import Definition
 from duelkit.storage import files
 from duelkit.storage.files import StorageError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 D = TypeVar("D", bound=Definition)
 
@@ -33,6 +34,8 @@ class Slot(Generic[D]):
         """Become the one writer, until `release` or the end of the process."""
         if self._lock is not None:
             return
+        from filelock import FileLock, Timeout  # slow to import, and not needed for a first screen
+
         files.make_folder(self.path.parent)
         lock = FileLock(self.path.with_suffix(".lock"))
         try:

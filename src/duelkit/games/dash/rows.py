@@ -87,9 +87,8 @@ def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
     """Until the end of the track, or a crash."""
     while not (chase.finished or chase.crash):
         meter = f"{'dashing, ' * chase.dashing}Dash meter {chase.meter:.0%}"
-        lines = [
-            f"{chase.leader.name}, {_LANES[chase.lane]} lane, row {chase.next_row + 1}: {counted(chase.rings, 'rings')}, {meter}."
-        ]
+        where = f"{chase.leader.name}, {_LANES[chase.lane]} lane, row {chase.next_row + 1}"
+        lines = [f"{where}: {counted(chase.rings, 'rings')}, {meter}."]
         lines += [f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate(("Next", "Then"))]
         if (sign := chase.signposted()) is not None:
             lines.append(f"Sign, {counted(sign - chase.next_row + 1, 'rows')} away. {section_advice(chase, sign)[0]}")

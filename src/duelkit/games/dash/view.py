@@ -13,7 +13,8 @@ from duelkit.ui.draw.rigs import picture_file
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Polygon, Rect, Sound, Spot, Sprite
 
 HORIZON, FEET, LANE_WIDTH = 250, 640, 290
-FAR, NEAR = 16, -0.4  # rows from the runner
+FAR, NEAR = 14, -0.4  # rows from the runner
+BANDED_ROWS, SCENERY_ROWS = 9, 10
 PIT_ROWS = 1.3  # to each side of its row
 _PROPS = {"^": ("run/spikes", 340), "=": ("run/barrier", 380), "#": ("run/boulder", 370)}
 _RASTERS = (96, 192, 384, 640)
@@ -49,34 +50,41 @@ class _Scene:
         return WIDTH / 2 + (lane - self.camera) * LANE_WIDTH * scale, HORIZON + (FEET - HORIZON) * scale
 
     def patch(self, left: float, right: float, near: float, far: float, color: str) -> None:
-        corners = (self.at(left, near), self.at(right, near), self.at(right, far), self.at(left, far))
-        self.canvas.add(Polygon(corners, color, smooth=False))
+        self.patches(near, far, [(left, right, color)])
+
+    def patches(self, near: float, far: float, strips: list[tuple[float, float, str]]) -> None:
+        """Pieces of ground side by side, each between two lane positions."""
+        (x0, y0), (x1, y1) = self.at(0, near), self.at(0, far)
+        w0, w1 = LANE_WIDTH * self.scale(near), LANE_WIDTH * self.scale(far)
+        for left, right, color in strips:
+            corners = ((x0 + left * w0, y0), (x0 + right * w0, y0), (x1 + right * w1, y1), (x1 + left * w1, y1))
+            self.canvas.add(Polygon(corners, color, False))
 
     def prop(self, art: str, lane: float, ahead: float, size: float, lift: float = 0) -> None:
         """Drawn at one of a few sizes and stretched, since a picture for every distance would cost too much."""
         (x, y), size = self.at(lane, ahead), size * self.scale(ahead)
         if -size / 3 < x < WIDTH + size / 3:
             raster = next((step for step in _RASTERS if step >= size * 0.8), _RASTERS[-1])
-            alpha = min(1.0, (FAR - ahead) / 3)
             y -= lift * self.scale(ahead)
-            self.canvas.add(
-                Sprite(self.canvas.folder, art, x, y, raster, "idle0", alpha=alpha, zoom=size / raster, optional=True)
-            )
+            self.canvas.add(Sprite(self.canvas.folder, art, x, y, raster, "idle0", zoom=size / raster, optional=True))
 
     def ground(self) -> None:
         canvas, zone, position = self.canvas, self.view.zone, self.chase.position
         canvas.add(Backdrop(canvas.folder, zone.sky, Rect(0, -50, WIDTH, HORIZON + 50)))
-        canvas.add(Box(Rect(0, HORIZON, WIDTH, self.at(1, FAR - 1)[1] - HORIZON), mix(*zone.ground, 0.5)))
-        self.patch(-0.6, 2.6, FAR - 1, 400, zone.road[0])
-        for half in range(int(2 * (position + FAR)) - 1, math.floor(2 * (position + NEAR)) - 1, -1):
-            near, far = half / 2 - position, (half + 1) / 2 - position
-            top, bottom, stripe = self.at(1, far)[1], self.at(1, near)[1], half % 2 * (not canvas.calm)
-            canvas.add(Box(Rect(0, int(top), WIDTH, int(bottom) - int(top) + 2), zone.ground[stripe]))
-            self.patch(-0.5, 2.5, near, far, zone.road[stripe])
-            for edge in (-0.62, 2.5):
-                self.patch(edge, edge + 0.12, near, far, zone.kerb[stripe])
-            for line in (0.5, 1.5) if half % 2 and near < 9 else ():
-                self.patch(line - 0.02, line + 0.02, near, far, mix(zone.road[0], WHITE, 0.6))
+        canvas.add(Box(Rect(0, HORIZON, WIDTH, HEIGHT - HORIZON), zone.ground[0]))
+
+        def road(shade: int) -> list[tuple[float, float, str]]:
+            return [(-0.5, 2.5, zone.road[shade]), (-0.62, -0.5, zone.kerb[shade]), (2.5, 2.62, zone.kerb[shade])]
+
+        bands = [(n - position, n + 0.5 - position) for n in range(int(position) - 1, int(position) + BANDED_ROWS)]
+        bands = [(near, far) for near, far in bands if far > NEAR]
+        for near, far in () if canvas.calm else bands:
+            top = self.at(1, far)[1]
+            canvas.add(Box(Rect(0, top, WIDTH, self.at(1, near)[1] - top), zone.ground[1]))
+        self.patches(NEAR, 400, road(0))
+        lines = [(lane - 0.02, lane + 0.02, mix(zone.road[0], WHITE, 0.6)) for lane in (0.5, 1.5)]
+        for near, far in bands:
+            self.patches(near, far, lines if canvas.calm else road(1) + lines)
 
     def pit(self, ahead: float) -> None:
         near, far = ahead - PIT_ROWS, ahead + PIT_ROWS
@@ -87,10 +95,10 @@ class _Scene:
 
     def row(self, number: int, ahead: float) -> None:
         chase, zone, row = self.chase, self.view.zone, self.chase.row(number)
-        for side in (-1, 1):
-            if (number + (side > 0)) % 2 and not any(chase.row(number + n).section for n in (-1, 0, 1)) and ahead > 0.2:
-                art = zone.scenery[(number // 2 + (side > 0)) % len(zone.scenery)]
-                self.prop(art, 1 + side * (2.5 + number * 7 % 3 * 0.45), ahead, 820)
+        if 0.6 < ahead < SCENERY_ROWS and not any(chase.row(number + near).section for near in (-1, 0, 1)):
+            side, art = number % 2 * 2 - 1, zone.scenery[(number // 2 + number % 2) % len(zone.scenery)]
+            growth = min(1, (SCENERY_ROWS - ahead) / 2)  # it rises over the horizon, which costs less than fading in
+            self.prop(art, 1 + side * (2.5 + number * 7 % 3 * 0.45), ahead, 40 + 740 * growth)
         if row.section and (art := chase.catalogue.sections[row.section].art) and ahead > 0.15:
             self.prop(art, 1, ahead, 1350)
         for lane in (-0.8, 2.8) if row.checkpoint else ():
@@ -123,8 +131,8 @@ class _Scene:
                 lift = max(lift, 150 * max(0, math.cos((chase.position - number - 1) / (PIT_ROWS + 0.4) * math.pi / 2)))
         pose = "slide" if chase.crash else "leap" if lift > 20 else pose if view.countdown <= 0 else "idle0"
         canvas.add(Oval(Rect(x - 64, y - 14, 128, 30), INK, 0.3))
-        for index in range(7 if chase.dashing else 0):
-            share = (chase.position * 1.3 + index / 7) % 1
+        for index in range(4 if chase.dashing else 0):
+            share = (chase.position * 1.3 + index / 4) % 1
             spot = x + (index % 3 - 1) * 70 * (0.4 + share), y - lift - 90 + 150 * share
             effects.particle(canvas, effects.STYLES["spark"], *spot, 22 * (1 - share) + 6, index)
         art = chase.leader.sheet.art
@@ -161,7 +169,7 @@ class _Scene:
                 canvas.text(f"+{happening.amount}", box, 32, "#ffe066", outline=INK)
 
     def streaks(self) -> None:
-        for index in range(0 if self.canvas.calm else 5 + int(11 * self.view.boost)):
+        for index in range(0 if self.canvas.calm else 4 + int(8 * self.view.boost)):
             angle, share = index * 2.4, (self.chase.position * 0.7 + index * 0.37) % 1
             ends = [(380 + 420 * share) + reach for reach in (0, 90 + 160 * self.view.boost)]
             corners = ((ends[0], angle), (ends[1], angle - 0.004), (ends[1], angle + 0.004))
@@ -171,7 +179,6 @@ class _Scene:
 
 def draw_chase(canvas: Canvas, chase: Chase, view: View) -> None:
     scene = _Scene(canvas, chase, view)
-    canvas.add(Box(Rect(0, HEIGHT - 20, WIDTH, 20), view.zone.ground[0]))
     scene.ground()
     rows = [(n, n + 1 - chase.position) for n in range(int(chase.position) + FAR - 1, int(chase.position) - 3, -1)]
     for number, ahead in rows:

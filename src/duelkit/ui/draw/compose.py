@@ -67,8 +67,9 @@ def compose(snapshot: Snapshot, measure: Measure) -> Canvas:
     shake = field.shake() if field else 0
     if shake:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
+    shown = (menus.BAR.y + 2) / HEIGHT if style == "panel" else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
-    canvas.add(Backdrop(canvas.folder, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim))
+    canvas.add(Backdrop(canvas.folder, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
     if covered:
         _heading(canvas, screen.title or screen.text)
     elif field:

@@ -1,6 +1,8 @@
 """Projectiles and bursts, in each of the styles that an action can have."""
 
+import cmath
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from duelkit.ui.draw.canvas import WHITE, Canvas, ease
@@ -34,14 +36,21 @@ HEAL = Style(("#1f9a55", "#6cf0a0", WHITE), "star")
 WORSE = Style(("#8a2f4a", "#ff7d86", WHITE), "shard")
 
 
+@lru_cache(maxsize=1024)
 def _scatter(index: int, salt: int = 0) -> float:
     """A fixed number from 0 to 1 for each particle: drawing never touches any dice."""
     return math.sin(index * 127.1 + salt * 311.7) * 43758.5453 % 1
 
 
+@lru_cache(maxsize=16)
+def _spokes(count: int) -> list[complex]:
+    return [cmath.rect(1, math.tau * index / count) for index in range(count)]
+
+
 def _outline(x: float, y: float, radii: list[float], turn: float) -> tuple[Spot, ...]:
-    step = math.tau / len(radii)
-    return tuple((x + r * math.cos(turn + i * step), y + r * math.sin(turn + i * step)) for i, r in enumerate(radii))
+    centre, turned = complex(x, y), cmath.rect(1, turn)
+    points = [centre + radius * spoke * turned for radius, spoke in zip(radii, _spokes(len(radii)), strict=True)]
+    return tuple([(point.real, point.imag) for point in points])
 
 
 def particle(canvas: Canvas, style: Style, x: float, y: float, size: float, turn: float) -> None:
@@ -57,7 +66,9 @@ def particle(canvas: Canvas, style: Style, x: float, y: float, size: float, turn
             canvas.add(Dot(x, y, reach, color))
         else:
             radii = {"star": [1.5, 0.55] * 4, "shard": [1.8, 0.6] * 2, "chunk": [1, 0.85, 1.15, 0.8, 1.05, 0.9]}
-            canvas.add(Polygon(_outline(x, y, [reach * r for r in radii[style.particle]], turn), color))
+            canvas.add(
+                Polygon(_outline(x, y, [reach * r for r in radii[style.particle]], turn), color, smooth=share == 1)
+            )
 
 
 def _ribbon(canvas: Canvas, points: list[Spot], widths: list[float], style: Style) -> None:
@@ -132,7 +143,9 @@ def shower(canvas: Canvas, style: Style, feet: Spot, height: float, share: float
 
 def confetti(canvas: Canvas) -> None:
     colors = ("#ffd75e", "#ff7d86", "#6cf0a0", "#7cc4ff", WHITE)
-    for index in range(0 if canvas.calm else 36):
+    for index in range(0 if canvas.calm else 26):
         y = (_scatter(index, 6) + canvas.clock * (0.12 + 0.12 * _scatter(index, 7))) % 1 * 580 - 10
         x = _scatter(index, 8) * 1280 + 22 * math.sin(canvas.clock * 2 + index)
-        canvas.add(Polygon(_outline(x, y, [10, 5, 10, 5], canvas.clock * 3 + index), colors[index % len(colors)]))
+        canvas.add(
+            Polygon(_outline(x, y, [10, 5, 10, 5], canvas.clock * 3 + index), colors[index % len(colors)], smooth=False)
+        )

@@ -45,6 +45,7 @@ class Backdrop(NamedTuple):
     rect: Rect = Rect(0, 0, WIDTH, HEIGHT)
     dim: bool = False
     radius: float = 0
+    shown: float = 1  # the share of its height that nothing will cover
 
 
 class Sprite(NamedTuple):

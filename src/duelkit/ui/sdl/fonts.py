@@ -1,7 +1,7 @@
 """Text in Rubik. Scripts that it lacks, or that need shaping, go through whatever font the system has."""
 
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 
 import fontpkg_rubik
@@ -33,8 +33,8 @@ class Fonts:
         self._rubik = {bold: pygame.freetype.Font(RUBIK, 20, font_index=index) for bold, index in _INSTANCES.items()}
         for font in self._rubik.values():
             font.origin = True
-        self._lines = SurfaceCache(12)
-        self._advance = lru_cache(maxsize=4096)(self._advance_of)
+        self.lines = SurfaceCache(6)
+        self._advance = {bold: lru_cache(maxsize=4096)(partial(self._advance_of, bold)) for bold in _INSTANCES}
         self._source = lru_cache(maxsize=4096)(self._source_of)
         self._shaper = lru_cache(maxsize=16)(pygame.font.Font)
         self._system = cache(self._system_fonts)
@@ -49,14 +49,13 @@ class Fonts:
             return RUBIK if unicodedata.bidirectional(char) in ("R", "AL") else None
         return next((path for path, font in self._system() if font.get_metrics(char)[0] is not None), RUBIK)
 
-    def _advance_of(self, char: str, bold: bool) -> float:
+    def _advance_of(self, bold: bool, char: str) -> float:
         metrics = self._rubik[bold].get_metrics(char, size=200)[0]
         return float(metrics[4]) / 200 if metrics else 0.6
 
     def _runs(self, text: str) -> list[tuple[str | None, str]]:
-        if text.isascii():
+        if text.isascii() or not any(sources := list(map(self._source, text))):
             return [(None, text)]
-        sources = [self._source(char) for char in text]
         for index in range(1, len(text) - 1):  # a space inside a name stays with it, to keep its words in order
             if text[index] == " " and sources[index - 1] == sources[index + 1]:
                 sources[index] = sources[index - 1]
@@ -71,7 +70,7 @@ class Fonts:
 
     def _run_width(self, source: str | None, run: str, size: int, bold: bool) -> float:
         if source is None:
-            return size * sum(self._advance(char, bold) for char in run)
+            return size * sum(map(self._advance[bold], run))
         return self._shaping_font(source, run, size).size(run)[0]
 
     def measure(self, text: str, size: int, bold: bool) -> float:
@@ -79,7 +78,7 @@ class Fonts:
 
     def _ink(self, text: str, size: int, color: str, bold: bool, margin: int) -> pygame.Surface:
         width = self.measure(text, size, bold)
-        surface = pygame.Surface((round(width * 1.1) + 2 * margin + 8, round(size * 1.5) + 2 * margin), pygame.SRCALPHA)
+        surface = pygame.Surface((round(width) + 2 * margin + 8, round(size * 1.5) + 2 * margin), pygame.SRCALPHA)
         x, baseline, font = float(margin), round(surface.get_height() / 2 + size * _BASELINE), self._rubik[bold]
         for source, run in self._runs(text):
             run_width = self._run_width(source, run, size, bold)
@@ -99,13 +98,15 @@ class Fonts:
         """The text, centred on the surface's height, and the margin to its left."""
         margin = max(2, round(size / 14)) if outline else 0
         key = (text, size, color, bold, outline)
-        if (surface := self._lines.get(key)) is None:
+        if (surface := self.lines.get(key)) is None:
             surface = self._ink(text, size, color, bold, margin)
             if outline:
-                face, rim = surface, self._ink(text, size, outline, bold, margin)
+                face, rim = surface, surface.copy()
+                rim.fill((0, 0, 0), special_flags=pygame.BLEND_RGB_MULT)
+                rim.fill(outline, special_flags=pygame.BLEND_RGB_ADD)
                 surface = pygame.Surface(face.get_size(), pygame.SRCALPHA)
                 steps = 8 if margin < 5 else 12
                 offsets = (pygame.Vector2(margin, 0).rotate(360 * step / steps) for step in range(steps))
                 surface.fblits([*((rim, (round(x), round(y))) for x, y in offsets), (face, (0, 0))])
-            self._lines.keep(key, surface)
+            self.lines.keep(key, surface)
         return surface, margin

@@ -1,6 +1,9 @@
 """Paints a draw list at the window's own size, so that it is sharp at any."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
 
 import pygame
 
@@ -11,11 +14,12 @@ from duelkit.ui.sdl.pictures import Pictures
 from duelkit.ui.sdl.surfaces import SurfaceCache
 
 _OVERSAMPLE = 3
+_LETTERING_SECONDS = 0.0012  # a frame; a screen full of new text gets the rest of it in the next frames
 
 
-def _rounded(size: tuple[int, int], color: str, radius: int, edge: str, width: int, alpha: float) -> pygame.Surface:
-    """Only the corners need smoothing, so they are drawn large and shrunk, and the rest is stretched from them."""
-    corner = max(1, min(max(radius, width), size[0] // 2, size[1] // 2))
+@lru_cache(maxsize=256)
+def _corners(corner: int, color: str, radius: int, edge: str, width: int, alpha: float) -> pygame.Surface:
+    """The smallest box of this kind, drawn large and shrunk to smooth it."""
     fill = pygame.Color(color)
     fill.a = round(255 * alpha)
     large = pygame.Surface(((2 * corner + 2) * _OVERSAMPLE,) * 2, pygame.SRCALPHA)
@@ -24,8 +28,13 @@ def _rounded(size: tuple[int, int], color: str, radius: int, edge: str, width: i
     if edge:
         inner = large.get_rect().inflate(-2 * width * _OVERSAMPLE, -2 * width * _OVERSAMPLE)
         pygame.draw.rect(large, fill, inner, border_radius=max(0, radius - width) * _OVERSAMPLE)
-    tile = pygame.transform.smoothscale(large, (2 * corner + 2,) * 2)
-    surface = pygame.Surface(size, pygame.SRCALPHA)
+    return pygame.transform.smoothscale(large, (2 * corner + 2,) * 2)
+
+
+def _rounded(size: tuple[int, int], color: str, radius: int, edge: str, width: int, alpha: float) -> pygame.Surface:
+    """Only the corners need smoothing; the rest is stretched from them."""
+    corner = max(1, min(max(radius, width), size[0] // 2, size[1] // 2))
+    tile, surface = _corners(corner, color, radius, edge, width, alpha), pygame.Surface(size, pygame.SRCALPHA)
 
     def thirds(length: int) -> list[tuple[int, int, int, int]]:
         return [
@@ -45,7 +54,7 @@ def _rounded(size: tuple[int, int], color: str, radius: int, edge: str, width: i
     return surface
 
 
-def _oval(size: tuple[int, int], color: str) -> pygame.Surface:
+def _ellipse(size: tuple[int, int], color: str) -> pygame.Surface:
     large = pygame.Surface((size[0] * 2, size[1] * 2), pygame.SRCALPHA)
     large.fill((*pygame.Color(color)[:3], 0))
     pygame.draw.ellipse(large, color, large.get_rect())
@@ -55,36 +64,45 @@ def _oval(size: tuple[int, int], color: str) -> pygame.Surface:
 class Painter:
     def __init__(self, patient: bool = False) -> None:
         self.fonts, self.pictures = Fonts(), Pictures(patient)
-        self._shapes = SurfaceCache(20)
+        self._shapes = SurfaceCache(12)
         self.scale = 1.0
+        self._brushes: dict[type, Callable[[Any], None]] = {
+            shapes.Text: self._text,
+            shapes.Box: self._box,
+            shapes.Dot: self._dot,
+            shapes.Polygon: self._polygon,
+            shapes.Oval: self._oval,
+            shapes.Sprite: self._sprite,
+            shapes.Backdrop: self._backdrop,
+        }
 
     def paint(self, surface: pygame.Surface, draw_list: Iterable[shapes.Shape]) -> None:
         self.surface, self.scale = surface, surface.get_width() / shapes.WIDTH
+        for cache in (self._shapes, self.fonts.lines, *self.pictures.caches):
+            cache.scale = self.scale
         self.pictures.new_frame()
+        self._lettering = 0.0
         for shape in draw_list:
-            match shape:
-                case shapes.Text():
-                    self._text(shape)
-                case shapes.Box():
-                    self._box(shape)
-                case shapes.Dot(x, y, radius, color, width):
-                    scale = self.scale
-                    pygame.draw.aacircle(surface, color, (x * scale, y * scale), radius * scale, round(width * scale))
-                case shapes.Polygon(points, color, smooth):
-                    corners = [(x * self.scale, y * self.scale) for x, y in points]
-                    pygame.draw.polygon(surface, color, corners)
-                    if smooth:
-                        pygame.draw.aalines(surface, color, True, corners)
-                case shapes.Oval(rect, color, alpha):
-                    place = self._pixels(rect)
-                    key = ("oval", place.size, color)
-                    oval = self._shapes.get(key) or self._shapes.keep(key, _oval(place.size, color))
-                    oval.set_alpha(round(255 * alpha))
-                    surface.blit(oval, place)
-                case shapes.Sprite():
-                    self._sprite(shape)
-                case shapes.Backdrop():
-                    self._backdrop(shape)
+            self._brushes[type(shape)](shape)
+
+    def _dot(self, dot: shapes.Dot) -> None:
+        x, y, radius, color, width = dot
+        scale = self.scale
+        pygame.draw.aacircle(self.surface, color, (x * scale, y * scale), radius * scale, round(width * scale))
+
+    def _polygon(self, polygon: shapes.Polygon) -> None:
+        points, color, smooth = polygon
+        corners = points if self.scale == 1 else [(x * self.scale, y * self.scale) for x, y in points]
+        pygame.draw.polygon(self.surface, color, corners)
+        if smooth:
+            pygame.draw.aalines(self.surface, color, True, corners)
+
+    def _oval(self, oval: shapes.Oval) -> None:
+        place = self._pixels(oval.rect)
+        key = ("oval", place.size, oval.color)
+        image = self._shapes.get(key) or self._shapes.keep(key, _ellipse(place.size, oval.color))
+        image.set_alpha(round(255 * oval.alpha))
+        self.surface.blit(image, place)
 
     def _pixels(self, rect: shapes.Rect) -> pygame.Rect:
         scale = self.scale
@@ -94,21 +112,36 @@ class Painter:
 
     def _box(self, box: shapes.Box) -> None:
         place = self._pixels(box.rect)
-        if (not box.radius and box.alpha == 1) or min(place.size) < 3:
+        if (not box.radius and box.alpha == 1) or place.w < 3 or place.h < 3:
             self.surface.fill(box.color, place)
             return
         width = max(1, round(box.edge_width * self.scale)) if box.edge else 0
         key = (place.size, box.color, round(box.radius * self.scale), box.edge, width, box.alpha)
-        self.surface.blit(self._shapes.get(key) or self._shapes.keep(key, _rounded(*key)), place)
+        image = self._shapes.get(key) or self._shapes.keep(key, _rounded(*key))
+        rim = max(key[2], width)
+        if box.alpha < 1 or place.h < 4 * rim:
+            self.surface.blit(image, place)
+            return
+        # Between its corners a tall box is solid, and filling is much quicker than blending.
+        self.surface.blit(image, place, (0, 0, place.w, rim))
+        self.surface.blit(image, (place.x, place.bottom - rim), (0, place.h - rim, place.w, rim))
+        self.surface.fill(box.edge or box.color, place.inflate(0, -2 * rim).clip(self.surface.get_rect()))
+        if width:
+            self.surface.fill(box.color, place.inflate(-2 * width, -2 * rim).clip(self.surface.get_rect()))
+
+    def _text_key(self, text: shapes.Text) -> tuple[str, int, str, bool, str]:
+        return text.text, max(1, int(text.size * self.scale)), text.color, text.bold, text.outline
 
     def text_image(self, text: shapes.Text) -> tuple[pygame.Surface, tuple[int, int]]:
-        image, margin = self.fonts.line(
-            text.text, max(1, int(text.size * self.scale)), text.color, text.bold, text.outline
-        )
+        image, margin = self.fonts.line(*self._text_key(text))
         return image, (round(text.x * self.scale) - margin, round(text.y * self.scale - image.get_height() / 2))
 
     def _text(self, text: shapes.Text) -> None:
+        is_new, started = self._text_key(text) not in self.fonts.lines, time.perf_counter()
+        if is_new and self._lettering > _LETTERING_SECONDS and not self.pictures.patient:
+            return
         image, place = self.text_image(text)
+        self._lettering += (time.perf_counter() - started) * is_new
         area = image.get_rect()
         if text.letters is not None:
             area.w = round(self.fonts.measure(text.text[: text.letters], text.size, text.bold) * self.scale)
@@ -138,6 +171,5 @@ class Painter:
         if image is None:
             self.surface.fill("#1a1633", place)
         else:
-            self.surface.blit(
-                image if image.get_size() == place.size else pygame.transform.scale(image, place.size), place
-            )
+            image = image if image.get_size() == place.size else pygame.transform.scale(image, place.size)
+            self.surface.blit(image, place, (0, 0, place.w, round(place.h * backdrop.shown)))

@@ -75,7 +75,8 @@ class Pictures:
 
     def __init__(self, patient: bool = False) -> None:
         self.patient = patient
-        self._sprites, self._backdrops = SurfaceCache(56), SurfaceCache(24)
+        self._sprites, self._backdrops = SurfaceCache(36), SurfaceCache(12)
+        self.caches = (self._sprites, self._backdrops)
         self._latest: dict[object, object] = {}  # the key last shown of each thing
         self._wishes: deque[tuple[SurfaceCache, object, Callable[[], pygame.Surface]]] = deque(maxlen=96)
         self._working: dict[object, tuple[SurfaceCache, Future[pygame.Surface]]] = {}
@@ -119,6 +120,8 @@ class Pictures:
         self, folder: Path | None, art: str, size: int, pose: str, flip: bool, optional: bool, acts: bool
     ) -> pygame.Surface | None:
         rig = (folder, art, size, flip, optional)
+        if not acts and self._latest.get((folder, art, flip)) and (ready := self._sprites.get((rig, pose))):
+            return ready
         found = self._get(self._sprites, (folder, art, flip), (rig, pose), partial(_sprite, *rig, pose))
         if acts and not self.patient and rig not in self._prepared:
             self._prepared.append(rig)

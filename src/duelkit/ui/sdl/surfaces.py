@@ -7,7 +7,8 @@ import pygame
 
 class SurfaceCache:
     def __init__(self, megabytes: int) -> None:
-        self._room = megabytes * 1_000_000
+        self._budget, self._used = megabytes * 1_000_000, 0
+        self.scale = 1.0  # the budget is for a 1280x720 window, and grows with a larger one
         self._surfaces: OrderedDict[object, pygame.Surface] = OrderedDict()
 
     def __contains__(self, key: object) -> bool:
@@ -20,11 +21,11 @@ class SurfaceCache:
 
     def keep(self, key: object, surface: pygame.Surface) -> pygame.Surface:
         if (old := self._surfaces.pop(key, None)) is not None:
-            self._room += _weight(old)
+            self._used -= _weight(old)
         self._surfaces[key] = surface
-        self._room -= _weight(surface)
-        while self._room < 0 and len(self._surfaces) > 1:
-            self._room += _weight(self._surfaces.popitem(last=False)[1])
+        self._used += _weight(surface)
+        while self._used > self._budget * max(1, self.scale) ** 2 and len(self._surfaces) > 1:
+            self._used -= _weight(self._surfaces.popitem(last=False)[1])
         return surface
 
 
