@@ -265,7 +265,7 @@ def test_the_endless_run_banks_at_checkpoints_and_keeps_a_best():
 
 def test_the_collection_is_complete():
     units = [PACK.units[unit] for card in CATALOGUE.cards.values() for unit in card.units]
-    assert (len(CATALOGUE.cards), len(CATALOGUE.goods) >= 6, len(CATALOGUE.zones)) == (12, True, 3)
+    assert (len(CATALOGUE.cards), len(CATALOGUE.goods), len(CATALOGUE.zones)) == (12, 6, 3)
     groups = Counter(stage.group for stage in CATALOGUE.stages.values())
     assert groups == {"story": 6, "official": 2, "original": 2, "fan": 2, "challenge": 2}
     assert {len(unit.types) for unit in units} == {0, 1, 2}

@@ -187,7 +187,10 @@ def revive(battle: Battle, fighter: Fighter, health: float) -> None:
     fighter.standing = True
     battle.lineup ^= 1 << 2 * fighter.index
     battle.unjudged = True  # a revived reserve may have an empty slot to fill
+    in_full = health >= fighter.max_hp  # which may grow, now that its own aura works again
     refresh(battle, fighter)
-    fighter.hp = clamp(battle.rules.rounded(health), min(1, fighter.max_hp), fighter.max_hp)
+    fighter.hp = clamp(
+        fighter.max_hp if in_full else battle.rules.rounded(health), min(1, fighter.max_hp), fighter.max_hp
+    )
     if battle.log is not None:
         battle.log.append(events.Revived(fighter.index, fighter.hp))
