@@ -54,6 +54,8 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
 
 
 def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
+    if any(past.kind == "checkpoint" and chase.time - past.time < 1.5 for past in chase.happenings):
+        return "Checkpoint! Your rings are banked.", _GOOD
     sign = chase.signposted()
     advice, can_pass = section_advice(chase, sign) if sign is not None else ("", True)
     coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
