@@ -1,6 +1,6 @@
 """Frame times, start-up and memory of the window at 1280x720, drawn in software. Linux only.
 
-    python benchmarks/window.py [GAME..]
+    python benchmarks/window.py [GAME]
 
 It uses whatever display SDL finds; without one, set SDL_VIDEODRIVER=dummy. Exits 1 if a target is missed.
 """
@@ -24,6 +24,7 @@ from duelkit.ui.game import game_for
 from duelkit.ui.sdl import GUI, Input
 
 FRAME_MS, START_SECONDS, MEMORY_MB, GROWTH_MB = 8, 1, 250, 10
+GAMES = ("pokemon", "monsters", "fighter")
 FRAMES, BATTLES = 3600, 200
 FIRST_SCREEN = """
 import os, time
@@ -45,7 +46,7 @@ def memory_mb() -> float:
 
 
 def verdict(line: str, met: bool) -> bool:
-    print(f"  {line}: {'met' if met else 'MISSED'}")
+    print(f"  {line}: {'met' if met else 'MISSED'}", flush=True)
     return met
 
 
@@ -123,14 +124,16 @@ def memory(gui: GUI, game: str) -> bool:
 def main() -> int:
     with tempfile.TemporaryDirectory() as home:
         os.environ["DUELKIT_HOME"] = home
-        print("arcade")
-        results = [first_screen()]
-        for game in sys.argv[1:] or ("pokemon", "monsters", "fighter"):
-            print(game)
-            results.append(first_screen("play", game))
-            gui = GUI()
-            results += [frames(gui, game), memory(gui, game)]
-            gui.close()
+        if len(sys.argv) == 1:
+            print("arcade", flush=True)
+            missed = [not first_screen()]
+            # Each game gets a process of its own, so that it starts cold and its memory is its own.
+            return any(missed + [subprocess.call([sys.executable, __file__, game]) for game in GAMES])
+        print(game := sys.argv[1])
+        results = [first_screen("play", game)]
+        gui = GUI()
+        results += [frames(gui, game), memory(gui, game)]
+        gui.close()
     return not all(results)
 
 

@@ -95,16 +95,18 @@ class _Scene:
 
     def row(self, number: int, ahead: float) -> None:
         chase, zone, row = self.chase, self.view.zone, self.chase.row(number)
-        if 0.6 < ahead < SCENERY_ROWS and not any(chase.row(number + near).section for near in (-1, 0, 1)):
+        if 0.9 < ahead < SCENERY_ROWS and not any(chase.row(number + near).section for near in (-1, 0, 1)):
             side, art = number % 2 * 2 - 1, zone.scenery[(number // 2 + number % 2) % len(zone.scenery)]
             growth = min(1, (SCENERY_ROWS - ahead) / 2)  # it rises over the horizon, which costs less than fading in
             self.prop(art, 1 + side * (2.5 + number * 7 % 3 * 0.45), ahead, 40 + 740 * growth)
-        if row.section and (art := chase.catalogue.sections[row.section].art) and ahead > 0.15:
+        if (
+            row.section and (art := chase.catalogue.sections[row.section].art) and ahead > 0.55
+        ):  # any nearer, it would fill the screen
             self.prop(art, 1, ahead, 1350)
         for lane in (-0.8, 2.8) if row.checkpoint else ():
             self.prop("run/checkpoint", lane, ahead, 480)
         for lane, cell in enumerate(row.cells):
-            if cell in HAZARDS and (ahead > 0 or lane != chase.lane):
+            if cell in HAZARDS and ahead > (0 if lane == chase.lane else -0.15):
                 self.prop(_PROPS[cell][0], lane, ahead, _PROPS[cell][1])
             elif (cell in RING_VALUES or cell == RED) and (ahead > 0 or abs(lane - chase.lane) > chase.stats["magnet"]):
                 value = RING_VALUES.get(cell, 0)
