@@ -16,13 +16,14 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = Path(__file__).parent / "src" / "duelkit"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
-MODULES = """acting attack battle cast changes dice finder forecast judging memo modifiers numbers observation options
-orders rules runners sheets state triggers turns""".split()  # noqa: SIM905
+ENGINE = """acting attack battle cast changes dice explorer finder forecast judging memo modifiers numbers observation
+options orders rules runners sheets state triggers turns"""
+MODULES = [*(f"engine/{name}" for name in ENGINE.split()), "agents/scoring", "agents/tree"]
 SETUP = f"""
 from mypyc.build import mypycify
 from setuptools import setup
 
-paths = [f"duelkit/engine/{{name}}.py" for name in {MODULES}]
+paths = [f"duelkit/{{name}}.py" for name in {MODULES}]
 flags = ["--follow-imports=silent", "--ignore-missing-imports"]
 modules = mypycify(flags + paths, opt_level="1", debug_level="0", group_name="duelkit.engine._loop")
 setup(packages=[], ext_modules=modules)
@@ -31,14 +32,16 @@ SMOKE_TEST = "import duelkit.engine.battle as battle; assert not battle.__file__
 
 
 def extensions(package: Path) -> list[Path]:
-    return [path for path in (package / "engine").iterdir() if path.suffix in (".so", ".pyd")]
+    return [path for path in package.glob("*/*") if path.suffix in (".so", ".pyd")]
 
 
 def compile_loop(workspace: Path) -> list[Path]:
     """The extension modules, built under `workspace`; none if they cannot be."""
     if os.environ.get("DUELKIT_PURE"):
         return []
-    shutil.copytree(PACKAGE, workspace / "duelkit", ignore=shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets"))
+    shutil.copytree(
+        PACKAGE, workspace / "duelkit", ignore=shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets", "starter")
+    )
     (workspace / "setup.py").write_text(SETUP, encoding="utf-8")
     for arguments in (["setup.py", "-q", "build_ext", "--inplace"], ["-c", SMOKE_TEST]):
         done = subprocess.run(
@@ -55,7 +58,7 @@ class CompileHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.workspace = tempfile.TemporaryDirectory()
         if version != "editable" and (built := compile_loop(Path(self.workspace.name))):
-            build_data["force_include"] |= {str(path): f"duelkit/engine/{path.name}" for path in built}
+            build_data["force_include"] |= {str(path): f"duelkit/{path.parent.name}/{path.name}" for path in built}
             build_data["infer_tag"], build_data["pure_python"] = True, False
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
@@ -67,4 +70,4 @@ if __name__ == "__main__":
         stale.unlink()
     with tempfile.TemporaryDirectory() as folder:
         for path in compile_loop(Path(folder)):
-            shutil.copy(path, PACKAGE / "engine")
+            shutil.copy(path, PACKAGE / path.parent.name)

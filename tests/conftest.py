@@ -16,10 +16,10 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
-    engine = Path(duelkit.__file__).parent / "engine"
-    for built in (*engine.glob("*.so"), *engine.glob("*.pyd")):
-        source = engine / f"{built.name.split('.')[0]}.py"
-        stamp = engine.parents[2] / ".venv" / "engine.stamp"
+    package = Path(duelkit.__file__).parent
+    for built in (*package.glob("*/*.so"), *package.glob("*/*.pyd")):
+        source = built.with_name(f"{built.name.split('.')[0]}.py")
+        stamp = package.parents[1] / ".venv" / "engine.stamp"
         if source.exists() and stamp.exists() and source.stat().st_mtime > stamp.stat().st_mtime:
             pytest.exit(f"{source.name} is newer than the compiled engine; run scripts/test", returncode=2)
 

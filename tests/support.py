@@ -48,7 +48,7 @@ def write_pack(folder, base=BASIC, extra=""):
 
 def copy_of(game, folder):
     """A bundled pack's data in a folder, to edit."""
-    shutil.copytree(duelkit.load(game).folder, folder, ignore=shutil.ignore_patterns("art"))
+    shutil.copytree(duelkit.load(game).source.path, folder, ignore=shutil.ignore_patterns("art"))
     return folder
 
 

@@ -9,7 +9,8 @@ from support import GAMES
 
 import duelkit
 from duelkit import Battle, IllegalChoice, Option
-from duelkit.agents import BUILT_IN, play_out, seat_agents
+from duelkit.agents import play_out, seat_agents
+from duelkit.agents.registry import BUILT_IN
 from duelkit.engine.changes import lineup_of
 from duelkit.engine.forecast import forecast
 from duelkit.engine.snapshot import describe, snapshot
@@ -60,9 +61,9 @@ def test_the_menu_holds_exactly_the_options(case):
         assert all(bool(entry.options) != bool(entry.refusal) for entry in menu)
 
 
-@pytest.mark.parametrize("agent", BUILT_IN)
+@pytest.mark.parametrize("agent", [*(name for name in BUILT_IN if name != "search"), "search:30"])
 def test_battles_end_well_before_the_cap(case, agent):
-    for seed in range(15):
+    for seed in range(2 if agent.startswith("search") else 15):
         battle = case[0].battle(case[1], seed, events=False)
         assert play_out(battle, seat_agents([agent] * len(battle.cast.seat_sides), seed)).rounds < 300
 

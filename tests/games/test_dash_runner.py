@@ -21,7 +21,7 @@ from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
 from duelkit.games.dash.team import Team
 from duelkit.games.dash.track import lay_track, stage_track
-from duelkit.lab import simulate_campaign
+from duelkit.lab import simulate
 from duelkit.storage.slots import Slot
 from duelkit.ui.commands import Key, Tick
 from duelkit.ui.draw.rigs import picture_file
@@ -273,7 +273,7 @@ def test_the_collection_is_complete():
     for unit in units:
         assert sum(bool(PACK.actions[name].cost) for name in unit.actions) >= 2
         assert [PACK.traits[name].zones for name in unit.traits] == [("active",), ("support",)]
-        assert picture_file(PACK.folder, f"run/{unit.id}")
+        assert picture_file(PACK.source, f"run/{unit.id}")
         stated = unit_details(CATALOGUE, unit.id)
         assert sum(len(item.facts) for item in stated) == 2 + 12
         assert {PACK.actions[name].name for name in unit.actions} <= {item.label for item in stated}
@@ -281,11 +281,11 @@ def test_the_collection_is_complete():
 
 def test_the_balance_ranges():
     games = 20
-    rows = {(row["id"], row["team"]): row for row in simulate_campaign(PACK, games, workers=1)["stages"]}
-    assert rows["first_steps", "first"]["wins"] >= 0.9 * games
+    lost = {row["id"]: row["ended"] for row in simulate(PACK, games=games, campaign=True, workers=1)["encounters"]}
+    assert lost["first_steps"] <= 0.1 * games
     for stage in ("no_brakes", "meltdown"):
-        assert rows[stage, "first"]["wins"] <= 0.3 * games
-        assert rows[stage, "reference"]["wins"] >= 0.6 * games
+        assert lost[stage] >= 0.7 * games
+        assert lost[f"{stage}+reference"] <= 0.4 * games
     profile = Profile(CATALOGUE)
     for stage in list(CATALOGUE.stages.values())[:2]:
         play_stage(Attempt(profile, FIRST, stage, 0))

@@ -128,7 +128,7 @@ def walk(value, path=()):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_key_is_found_on_its_line(game):
-    for file in duelkit.load(game).folder.glob("*.toml"):
+    for file in duelkit.load(game).source.path.glob("*.toml"):
         text = file.read_text(encoding="utf-8")
         found, rows = key_lines(text), text.split("\n")
         for path, _ in list(walk(tomllib.loads(text)))[1:]:

@@ -231,11 +231,11 @@ def test_missing_broken_and_png_pictures(gui, tmp_path):
 def test_every_unit_has_its_own_rig_with_a_hurt_face(game):
     pack = duelkit.load(game)
     for unit in pack.units.values():
-        svg = rigs.picture_file(pack.folder, unit.art or unit.id).read_bytes()
+        svg = rigs.picture_file(pack.source, unit.art or unit.id).read()
         assert b'id="face_hurt" display="inline"' in rigs.posed(svg, "hurt")
     for encounter in pack.world.encounters.values():
-        assert not encounter.art or rigs.picture_file(pack.folder, encounter.art)
-        assert len(rigs.backdrop_files(pack.folder, encounter.backdrop)) == 2
+        assert not encounter.art or rigs.picture_file(pack.source, encounter.art)
+        assert len(rigs.backdrop_files(pack.source, encounter.backdrop)) == 2
 
 
 @pytest.mark.parametrize("style", STYLES)

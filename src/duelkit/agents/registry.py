@@ -2,12 +2,14 @@
 
 import importlib
 import inspect
+import re
 from collections.abc import Sequence
 from typing import cast
 
 from duelkit.agents.base import Agent
 from duelkit.agents.chance import HabitAgent, RandomAgent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
+from duelkit.agents.search import SearchAgent
 from duelkit.engine.dice import derive_seed
 from duelkit.engine.errors import DuelkitError, unknown
 
@@ -17,16 +19,29 @@ BUILT_IN: dict[str, type[Agent]] = {
     "habit": HabitAgent,
     "erratic": ErraticAgent,
     "greedy": GreedyAgent,
+    "search": SearchAgent,
 }
+_BUDGETED = re.compile(r"search:([1-9][0-9]{0,6})")
+
+
+def built_in_fault(name: str, *others: str) -> str:
+    """Why data may not name this agent; empty if it may. `module:Class` is refused, as it would run code."""
+    if name in BUILT_IN or name in others or _BUDGETED.fullmatch(name):
+        return ""
+    if name.startswith("search:"):
+        return f"{name[:40]!r}: after `search:` comes a number of iterations, from 1 to 9999999"
+    return unknown("agent", name, [*others, *BUILT_IN])
 
 
 def make_agent(name: str, seed: int = 0) -> Agent:
     """A built-in agent, or `module:Class`: any class with `choose`, given the seed if it takes one."""
     if name in BUILT_IN:
         return BUILT_IN[name](seed)
+    if budgeted := _BUDGETED.fullmatch(name):
+        return SearchAgent(seed, int(budgeted[1]))
     module_name, _, class_name = name.partition(":")
     if not module_name or not class_name.isidentifier():
-        raise DuelkitError(unknown("agent", name, [HUMAN, *BUILT_IN]))
+        raise DuelkitError(built_in_fault(name, HUMAN) or "a person is no agent")
     try:
         module = importlib.import_module(module_name)
     except (ImportError, SyntaxError, TypeError) as error:
@@ -49,3 +64,7 @@ def seat_names(defaults: Sequence[str], chosen: Sequence[str] = (), unattended: 
 def seat_agents(names: Sequence[str], seed: int) -> list[Agent | None]:
     """An agent for each seat, or None for a person."""
     return [None if name == HUMAN else make_agent(name, derive_seed(seed, 1, seat)) for seat, name in enumerate(names)]
+
+
+def without_search(name: str) -> str:
+    return "greedy" if name.partition(":")[0] == "search" and not built_in_fault(name) else name

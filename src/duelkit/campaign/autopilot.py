@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 
+from duelkit.agents import play_out, seat_agents, without_search
 from duelkit.campaign import road
 from duelkit.campaign.appraisal import matchup, usable_items, wearing
 from duelkit.campaign.party import Character
-from duelkit.campaign.records import SKIP, Choice
+from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Journey, Visit
 from duelkit.campaign.run import Run
 from duelkit.campaign.spoils import read_offer
+from duelkit.campaign.world import World
 from duelkit.engine.definitions import Action, Trait
 from duelkit.engine.dice import Dice, derive_seed
 from duelkit.engine.scenarios import Member
 
 HURT = 0.5
 TIRED_PARTY = 0.6
+MOST_STOPS = 1000  # a campaign's paths may loop
+MOST_STALEMATES = 3
 
 
 def _party_health(run: Run) -> float:
@@ -104,5 +108,19 @@ def choose_between_battles(run: Run) -> Choice:
             wares = [choice for choice in options[:-1] if run.encounter.shop[choice.what] > 0]
             return dice.pick("shop", [choice for choice in wares if choice.what not in run.world.gear] or [SKIP])
         case "battle":
-            return options[0]
+            return CONCLUDE
     return options[-1]  # gear is weighed in camp, recruits are not traded for, and an endless run is not begun
+
+
+def play_through(world: World, seed: int, agent: str, quick: bool = False) -> Journey:
+    run, visits, stalemates = Run.begin(world, seed, events=False), [], 0
+    while run.result is None and run.stops <= MOST_STOPS and stalemates < MOST_STALEMATES:
+        if run.battle is None:
+            run.choose(choose_between_battles(run))
+            continue
+        foe, stop, step, level = run.encounter.agent, run.encounter.id, run.stops, run.level
+        outcome = play_out(run.battle, seat_agents([agent, without_search(foe) if quick else foe], run.battle.seed))
+        stalemates += (stalled := outcome.reason == "round_cap")
+        run.choose(CONCLUDE)
+        visits.append(Visit(stop, step, run.result == "lost", stalled, outcome.rounds, level, run.money))
+    return Journey(run.result, visits)

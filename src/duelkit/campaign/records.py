@@ -35,3 +35,22 @@ class Notice(NamedTuple):
 
 SKIP = Choice("skip")
 CONCLUDE = Choice("conclude")
+
+
+class Visit(NamedTuple):
+    """One fight of a playthrough. `step` counts along the road, and is 0 for a fight that lies off it."""
+
+    stop: str
+    step: int
+    lost: bool
+    stalled: bool  # it reached the round cap
+    rounds: int
+    level: int
+    funds: int
+
+
+class Journey(NamedTuple):
+    """`result` is won, lost, or None for a playthrough that was given up as endless."""
+
+    result: str | None
+    visits: list[Visit]

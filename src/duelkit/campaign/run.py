@@ -1,6 +1,6 @@
 """One playthrough: exactly one pending decision, or a result."""
 
-from duelkit.agents import Agent, seat_agents
+from duelkit.agents import HUMAN, Agent, seat_agents
 from duelkit.campaign import road, spoils
 from duelkit.campaign.appraisal import usable_items
 from duelkit.campaign.definitions import Encounter, Speech
@@ -78,7 +78,7 @@ class Run:
         values = {"level": self.level, "wins": self.wins, "depth": self.depth or 0, "enemy_levels": enemy_levels}
         return int(self.world.amount(source, **values))
 
-    def agents(self, player: str = "human") -> list[Agent | None]:
+    def agents(self, player: str = HUMAN) -> list[Agent | None]:
         """Who plays each seat of the current battle."""
         assert self.battle is not None
         return seat_agents([player, self.encounter.agent], self.battle.seed)

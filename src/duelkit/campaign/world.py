@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Protocol
 
-from duelkit.agents import BUILT_IN
+from duelkit.agents import built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
 from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.errors import KeyPath, unknown
+from duelkit.engine.errors import KeyPath
 from duelkit.engine.formulas import Formula, Scope, Term
 from duelkit.engine.memo import Memo
 from duelkit.engine.rules import Rules
@@ -151,8 +151,8 @@ class World:
         link.checked("reward", encounter.rewards or (), "rewards")
         for pool in encounter.pools:
             link.known("pool", pool, "pools", pool)
-        if encounter.agent not in BUILT_IN:
-            link.report(unknown("agent", encounter.agent, BUILT_IN), "agent")
+        if fault := built_in_fault(encounter.agent):
+            link.report(fault, "agent")
         if encounter.shop and not self.campaign.currency:
             link.report("a shop needs a `currency` in [campaign]", "shop")
         self._check_things(encounter.shop, "shop")

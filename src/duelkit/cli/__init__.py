@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from duelkit.cli import battle, calc, check, listing, play, replay, simulate
+from duelkit.cli import balance, battle, calc, check, compare, listing, play, replay, schema, simulate, tune
 from duelkit.cli.common import TextOption, complain, present
 from duelkit.engine.errors import DuelkitError
 
@@ -23,6 +23,10 @@ app.command("list")(listing.command)
 app.command("calc")(calc.command)
 app.command("check")(check.command)
 app.command("simulate")(simulate.command)
+app.command("balance")(balance.command)
+app.command("compare")(compare.command)
+app.command("tune")(tune.command)
+app.command("schema")(schema.command)
 
 
 @app.callback(invoke_without_command=True)

@@ -19,9 +19,10 @@ def command(
     agents: common.AgentsOption = "",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay here.")] = None,
     json: Annotated[bool, typer.Option("--json", help="No screen: print one event a line.")] = False,
+    allow_code: common.CodeOption = False,
 ) -> None:
     """Play one battle."""
-    game = load(pack)
+    game = load(pack, allow_code)
     # JSON output is the same for the same arguments, so there a missing seed is 0.
     battle = game.battle(scenario, (seed or 0) if json else common.fresh_seed(seed))
     seats = seat_names(battle.cast.scenario.agents, common.agent_list(agents), unattended=json)
@@ -34,6 +35,6 @@ def command(
     else:
         common.present(lambda session: BattleModel(game, recorder, seats, session), text)
     if record:
-        recorder.save(record, game.id, game.digest, None if game.bundled else game.folder)
+        recorder.save(record, game.id, game.digest, None if game.bundled else game.source.location)
     for event in recorder.events if json else ():
         common.print_json(event.to_json())

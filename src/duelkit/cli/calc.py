@@ -34,11 +34,12 @@ def command(
         list[str] | None, typer.Option("--set", metavar="user.STAT=V", help="A stat's final value, or the current hp.")
     ] = None,
     json: common.JsonOption = False,
+    allow_code: common.CodeOption = False,
 ) -> None:
     """The exact odds and damage of one action."""
     from duelkit.lab import calc
 
-    result = calc(load(pack), user, action, target, dict(map(_setting, settings or ())))
+    result = calc(load(pack, allow_code), user, action, target, dict(map(_setting, settings or ())))
     if json:
         common.print_json(result)
         return

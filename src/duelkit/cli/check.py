@@ -3,13 +3,13 @@ import typer
 from duelkit.cli import common
 from duelkit.engine.errors import PackError, RuleError
 from duelkit.packs import load
-from duelkit.packs.loader import NoSuchPack
+from duelkit.packs.finding import NoSuchPack
 
 
-def command(pack: common.PackArgument) -> None:
+def command(pack: common.PackArgument, allow_code: common.CodeOption = False) -> None:
     """Find every mistake in a pack. Exit 1 if there is one."""
     try:
-        game = load(pack)
+        game = load(pack, allow_code)
         for scenario in game.scenarios:
             game.battle(scenario)
     except NoSuchPack:

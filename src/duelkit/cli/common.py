@@ -4,9 +4,9 @@ import gc
 import json
 import secrets
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,18 +14,26 @@ from duelkit.engine.schema import CONTROL_CHARACTERS
 from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.session import Session
 
-PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A bundled pack's name, or a folder.")]
+PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A pack's name, its folder, or a bundle.")]
 ScenarioArgument = Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help="Default: the pack's own.")]
 TextOption = Annotated[bool, typer.Option("--text", help="Play in the terminal.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed and choices give the same game.")]
 AgentsOption = Annotated[
-    str, typer.Option(metavar="A,B,..", help="One a seat: human, random, habit, erratic, greedy or module:Class.")
+    str,
+    typer.Option(
+        metavar="A,B,..", help="One a seat: human, random, habit, erratic, greedy, search[:N] or module:Class."
+    ),
 ]
+CodeOption = Annotated[bool, typer.Option("--allow-code", help="Run the pack's plugin.py. Only if you trust it.")]
 
 
 def complain(message: str) -> None:
     print(CONTROL_CHARACTERS.sub("?", message), file=sys.stderr)
+
+
+def say(message: str) -> None:
+    print(CONTROL_CHARACTERS.sub("?", message))
 
 
 def print_json(data: object) -> None:
@@ -71,13 +79,22 @@ def _open_window() -> tuple[View, Controller] | None:
     return view, Input(view)
 
 
-def print_table(rows: Iterable[Iterable[object]], title: str = "") -> None:
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def print_table(rows: Iterable[Iterable[object]], title: str = "", header: Sequence[str] = (), words: int = 1) -> None:
+    """Under a `header`, the columns after the first `words` hold numbers."""
     from rich.table import Table
 
     from duelkit.ui.terminal.console import make_console, plain
 
-    console, table = make_console(), Table(box=None, show_header=False)
-    table.add_column(style="cyan", no_wrap=True)
+    console, table = make_console(), Table(box=None, show_header=bool(header), header_style="dim")
+    for index, name in enumerate(header or [""]):
+        justify: Literal["left", "right"] = "left" if index < words else "right"
+        table.add_column(
+            plain(name), style="" if index else "cyan", no_wrap=not (index or header), justify=justify, overflow="fold"
+        )
     for row in rows:
         table.add_row(*map(plain, row))
     if title:

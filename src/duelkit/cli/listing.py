@@ -26,13 +26,14 @@ def _contents(pack: Pack) -> dict[str, list[dict[str, Any]]]:
 def command(
     pack: Annotated[str | None, typer.Argument(metavar="[PACK]", help="Default: list the packs.")] = None,
     json: common.JsonOption = False,
+    allow_code: common.CodeOption = False,
 ) -> None:
     """List the packs, or a pack's units, actions, traits and scenarios."""
     if pack is None:
         packs = map(load, sorted(installed_games()))
         contents = {"packs": [{"id": game.id, "name": game.name, "description": game.description} for game in packs]}
     else:
-        contents = _contents(load(pack))
+        contents = _contents(load(pack, allow_code))
     if json:
         common.print_json(contents)
         return

@@ -2,9 +2,14 @@ from duelkit.cli import common
 from duelkit.packs import load
 
 
-def command(pack: common.PackArgument, text: common.TextOption = False, seed: common.SeedOption = None) -> None:
+def command(
+    pack: common.PackArgument,
+    text: common.TextOption = False,
+    seed: common.SeedOption = None,
+    allow_code: common.CodeOption = False,
+) -> None:
     """Play a whole game, from its title screen."""
     from duelkit.ui.game import game_for
 
-    game = load(pack)
+    game = load(pack, allow_code)
     common.present(lambda session: game_for(game, seed, session), text)

@@ -5,19 +5,22 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.errors import DuelkitError
-from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.documents import MANIFEST, file_inside
+from duelkit.packs import installed_games, load
+from duelkit.packs.sources import BUNDLE_SUFFIX, MANIFEST, file_inside, user_packs
 from duelkit.storage.replays import Replay, read_replay, recall_folder
 from duelkit.ui.replay_flow import ReplayModel
 
 
-def _find_pack(file: Path, replay: Replay) -> Pack:
+def _find_pack(file: Path, replay: Replay) -> str | Path:
     if not replay.pack_key and replay.pack in installed_games():
-        return load(replay.pack)
-    if (folder := recall_folder(replay.pack_key)) and folder.is_dir():
-        return load(folder)
-    if beside := file_inside(file.parent, f"{replay.pack}/{MANIFEST}"):
-        return load(beside.parent)
+        return replay.pack
+    if (folder := recall_folder(replay.pack_key)) and folder.exists():
+        return folder
+    for name in (f"{replay.pack}/{MANIFEST}", f"{replay.pack}{BUNDLE_SUFFIX}"):
+        if beside := file_inside(file.parent, name):
+            return beside
+    if own := user_packs().get(replay.pack):
+        return own
     raise DuelkitError(f"{file}: this replay needs the pack {replay.pack!r}; say where it is with --pack")
 
 
@@ -29,6 +32,7 @@ def command(
     ] = False,
     json: common.JsonOption = False,
     pack: Annotated[str | None, typer.Option(help="The pack, if it has moved since the recording.")] = None,
+    allow_code: common.CodeOption = False,
 ) -> None:
     """Watch a recording, or check that it still plays out the same."""
     replay = read_replay(file)
@@ -36,7 +40,7 @@ def command(
         for event in replay.events:
             common.print_json(event.to_json())
         return
-    game = load(pack) if pack else _find_pack(file, replay)
+    game = load(pack or _find_pack(file, replay), allow_code)
     if not verify:
         common.present(lambda session: ReplayModel(game, replay, session), text)
         return

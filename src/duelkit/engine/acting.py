@@ -55,7 +55,7 @@ def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) 
         actor.drained = actor.drained or spent >= action.uses
     if action.gated:
         for pool, amount in action.cost.items():
-            changes.adjust_pool(battle, actor, pool, -amount, paid=True)
+            changes.adjust_pool(battle, actor, pool, -amount, quiet=True)
         if action.cooldown:
             actor.ready = {**actor.ready, action.id: battle.round + action.cooldown + 1}
     return perform(context, targets)

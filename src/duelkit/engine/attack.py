@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from duelkit.engine import changes, events
+from duelkit.engine.explorer import Explorer, TooMany
 from duelkit.engine.modifiers import modified
 from duelkit.engine.numbers import clamp, tidy, value_of
 from duelkit.engine.triggers import announce
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from duelkit.engine.runners import Run
     from duelkit.engine.state import Context
 
+_MOST_ROLLS = 2_000
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "above": operator.gt,
     "at_least": operator.ge,
@@ -80,12 +82,36 @@ class Pipeline:
             if battle.log is not None:
                 battle.log.append(events.Checked(user.index, target.index, hit, tidy(clamp(chance, 0, 100))))
             return hit
-        context.roll = roll = modified(context, user, "hit_roll", self.roll(context))
-        needed = self.needed(context)
-        hit = _COMPARISONS[self.comparison](roll, needed)
+        dice = battle.dice
+        if isinstance(dice, Explorer) and dice.rough:
+            hit, roll, needed = self._typical_roll(context, self.roll, dice)
+        else:
+            hit, roll, needed = self._roll(context, self.roll)
+        context.roll = roll
         if battle.log is not None:
             battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
         return hit
+
+    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float]:
+        context.roll = roll = modified(context, context.user, "hit_roll", formula(context))
+        needed = self.needed(context)
+        return _COMPARISONS[self.comparison](roll, needed), roll, needed
+
+    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float]:
+        """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
+        rolls: dict[float, list[tuple[bool, float, float]]] = {}
+        odds: dict[float, float] = {}
+        context.battle.dice = inner = Explorer(rough=True)
+        for _ in range(_MOST_ROLLS):
+            rolled = self._roll(context, formula)
+            kind: float = self.crit_chance(context) if rolled[0] else -1
+            rolls.setdefault(kind, []).append(rolled)
+            odds[kind] = odds.get(kind, 0.0) + inner.weight
+            if not inner.next_path():
+                context.battle.dice = explorer
+                alike = list(rolls.values())[explorer.weighted("hit", list(odds.values()))]
+                return alike[len(alike) // 2]
+        raise TooMany
 
     def _wound(self, context: Context) -> None:
         battle, user, target = context.battle, context.user, context.target

@@ -39,9 +39,11 @@ class Battle:
         "lineup",
         "log",
         "opening",
+        "order",
         "outcome",
         "pools",
         "quick_actions",
+        "reacting",
         "reactions",
         "request",
         "round",
@@ -66,6 +68,8 @@ class Battle:
         self.acting = -1  # the fighter whose turn it is
         self.fled: int | None = None
         self.conceded: tuple[int, ...] = ()
+        self.order: tuple[int, ...] = ()  # by initiative, once it is rolled
+        self.reacting = False
         self.unsettled = False  # reactions or faints are waiting
         self.unjudged = False  # the outcome needs a look
 
@@ -183,6 +187,7 @@ class Battle:
         twin.fled = self.fled
         twin.conceded = self.conceded
         twin.unjudged = self.unjudged
+        twin.order = self.order
         twin.lineup = self.lineup
         return twin
 

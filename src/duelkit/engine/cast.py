@@ -9,6 +9,7 @@ from duelkit.engine.changes import pool_limit
 from duelkit.engine.memo import Memo
 from duelkit.engine.orders import slot_sequences
 from duelkit.engine.records import Held
+from duelkit.engine.scenarios import ORDERS_BY_SPEED
 from duelkit.engine.sheets import Profile, look_up_sheet, refresh_all
 from duelkit.engine.state import ACTIVE, BENCH, SUPPORT, Fighter, Place
 
@@ -47,7 +48,7 @@ class Cast:
         self.rules, self.scenario = rules, scenario
         self.turn_order = scenario.turn_order or rules.ruleset.turn_order
         self.first = scenario.first or rules.ruleset.first
-        self.draws_first = self.first == "random" and self.turn_order not in ("speed", "simultaneous")
+        self.draws_first = self.first == "random" and self.turn_order not in ORDERS_BY_SPEED
         self.last_round = min(scenario.round_limit or rules.ruleset.round_cap, rules.ruleset.round_cap)
         self.members: list[Member] = []
         self.fighters: list[Fighter] = []
@@ -62,7 +63,8 @@ class Cast:
             self.seat_sides += [index] * len(side.agents)
         self.field = tuple(fighter.index for fighter in self.fighters if fighter.zone == ACTIVE)
         self.sequences = slot_sequences(self)
-        starts = {name: pool.start for name, pool in rules.pools.items() if pool.owner == "side" and pool.start}
+        pools = rules.book.pools
+        starts = {name: pool.start for name, pool in pools.items() if pool.owner == "side" and pool.start}
         self.pools = (starts | scenario.sides[0].pools, starts | scenario.sides[1].pools)
         self.items = [
             tuple(
@@ -97,7 +99,7 @@ class Cast:
             refresh_all(battle)
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
-        own_pools = [pool for pool in self.rules.pools.values() if pool.owner == "fighter"]
+        own_pools = [pool for pool in self.rules.book.pools.values() if pool.owner == "fighter"]
         for fighter in battle.fighters:
             fighter.pools = {
                 pool.id: pool_limit(battle, fighter, pool.id) if pool.start is None and pool.max else pool.start or 0

@@ -19,12 +19,39 @@ if TYPE_CHECKING:
     from duelkit.engine.rules import TraitRule
 
 
+def _cause(context: Context) -> tuple[str, bool]:
+    return (context.action.id, False) if context.held is None else (context.held.rule.id, True)
+
+
+def _absorb(context: Context, amount: float) -> float:
+    """Wear down the target's shields, oldest first, and give the damage that is left."""
+    battle, target = context.battle, context.target
+    for shield in target.sheet.shields:
+        stopped = min(amount, shield.stacks)
+        if stopped <= 0:
+            continue
+        amount -= stopped
+        rule, left = shield.rule, shield.stacks - stopped
+        worn = [Held(rule, left, held.turns_left) if held.rule is rule else held for held in target.traits]
+        target.traits = tuple([held for held in worn if held.stacks])
+        if battle.log is not None:
+            battle.log.append(events.Absorbed(context.user.index, target.index, rule.id, stopped, *_cause(context)))
+            battle.log.append(events.TraitChanged(target.index, rule.id, left, -stopped, left == 0, left > 0))
+    refresh(battle, target)
+    return amount
+
+
 def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) -> None:
     """Take health from the target, and leave what it really lost in `context.amount`."""
     battle, target = context.battle, context.target
     before = target.hp
     if before <= 0:
         return
+    if len(target.sheet.shields) > 0 and amount > 0:
+        amount, context.amount = _absorb(context, amount), 0.0
+        if amount <= 0:
+            return
+        before = target.hp
     if amount >= before:
         target.hp = 0.0
         battle.unsettled = True
@@ -32,8 +59,7 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
         target.hp = before - amount if amount >= 0 else min(before - amount, target.max_hp)
     context.amount = before - target.hp
     if battle.log is not None:
-        cause = context.held.rule.id if context.held else context.action.id
-        event = events.Damaged(context.user.index, target.index, amount, target.hp, cause, context.held is not None)
+        event = events.Damaged(context.user.index, target.index, amount, target.hp, *_cause(context))
         if sums is not None:
             event.critical, event.effectiveness, event.sums = context.critical, tidy(context.effectiveness), sums
         battle.log.append(event)
@@ -41,7 +67,19 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
         announce(battle, "damaged", target, context.user, context.action, context.amount)
 
 
+def damage(context: Context, amount: float) -> None:
+    """Deal this much to `context.target`, rounded by the rules. What it really lost is then in `context.amount`."""
+    hurt(context, max(0, context.battle.rules.rounded(amount)))
+
+
+def say(context: Context, text: str) -> None:
+    """Show a line, in which `{user}` and `{target}` become names."""
+    if (log := context.battle.log) is not None:
+        log.append(events.Said(context.user.index, context.target.index, text))
+
+
 def heal(context: Context, amount: float) -> None:
+    """Give `context.target` this much health, up to its maximum."""
     battle, target = context.battle, context.target
     before = target.hp
     if before <= 0:
@@ -123,7 +161,7 @@ def pool_limit(battle: Battle, fighter: Fighter, pool: str) -> float:
     return limits.NUMBER - 1 if limit is None else fighter.stats[limit] if isinstance(limit, str) else limit
 
 
-def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, paid: bool = False) -> float:
+def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, quiet: bool = False) -> float:
     """Change the fighter's pool, or its side's, within its bounds. Gives the change really made."""
     before = pool_value(battle, fighter, pool)
     value = clamp(before + change, 0, max(before, pool_limit(battle, fighter, pool)))
@@ -137,7 +175,7 @@ def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, paid
         battle.pools = (first, {**second, pool: value}) if fighter.side else ({**first, pool: value}, second)
     if battle.log is not None:
         owner = fighter.index if own else None
-        battle.log.append(events.PoolChanged(fighter.side, owner, pool, value - before, value, paid))
+        battle.log.append(events.PoolChanged(fighter.side, owner, pool, value - before, value, quiet))
     return value - before
 
 

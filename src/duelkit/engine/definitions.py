@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from duelkit.engine import limits
 from duelkit.engine.effects import Effects
 from duelkit.engine.schema import (
     EMPTY,
@@ -43,6 +44,7 @@ Moment = Literal[
     "fainted",
     "entered",
 ]
+TraitLine = Literal["gained", "lost", "rose", "fell", "highest", "lowest", "damage", "absorbed", "cancel"]
 
 
 class Unit(Named):
@@ -139,6 +141,7 @@ class Trait(Named):
     multiply: Table[Amount] = EMPTY
     modifiers: Many[Modifier] = ()
     triggers: Many[Trigger] = ()
+    absorbs: bool = False
     grants: Many[Id] = ()
     blocks: Many[Text] = ()
     form: Form | None = None
@@ -155,7 +158,12 @@ class Trait(Named):
     max_stacks: Annotated[Number, Field(ge=1)] = 1
     badge: Text | None = None
     color: Color = ""
-    text: dict[Literal["gained", "lost", "rose", "fell", "highest", "lowest", "damage", "cancel"], Text] = EMPTY  # type: ignore[assignment]
+    text: dict[TraitLine, Text] = EMPTY  # type: ignore[assignment]
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        is_shield = isinstance(data, dict) and data.get("absorbs") is True
+        return super().expand({"max_stacks": limits.NUMBER - 1, **data} if is_shield else data)
 
     def __hash__(self) -> int:
         return hash(self.id)

@@ -65,6 +65,10 @@ class Dice:
     def total(self, label: str, count: int, sides: int) -> int:
         return sum(self.roll(label, 1, sides) for _ in range(count))
 
+    def check(self, label: str, sides: int, needed: int) -> int:
+        """One die, of which it matters only whether it reaches `needed`."""
+        return self.roll(label, 1, sides)
+
     def weighted(self, label: str, weights: Sequence[float]) -> int:
         """An index, in proportion to its weight; any index if none has weight."""
         if not (total := sum(weights)):

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, SerializeAsAny
 
-from duelkit.engine import changes, events, limits, runners
+from duelkit.engine import changes, limits, runners
 from duelkit.engine.errors import unknown
 from duelkit.engine.finder import Finder
 from duelkit.engine.runners import Run
-from duelkit.engine.schema import Amount, Definition, Id, Many, Text
+from duelkit.engine.schema import Amount, Definition, Id, Many, Positive, Text
 from duelkit.engine.selectors import Selector
 from duelkit.engine.state import Context
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from duelkit.engine.linker import Linker
 
 VERBS: dict[str, type[Effect]] = {}
-NESTING_KEYS = ("do", "else", "on_hit", "on_miss")
+NESTING_KEYS = ("do", "else", "on_hit", "on_miss", "on_pass", "on_fail")
 
 
 def _too_deep(data: object, depth: int = 1) -> bool:
@@ -54,7 +54,7 @@ def compile_effects(effects: tuple[Effect, ...], link: Linker, key: str) -> Run:
 
 
 class Effect(Definition):
-    """A subclass sets `verb`, has a field of that name, and implements `compile`."""
+    """A subclass sets `verb`, has a field of that name, and implements `perform`. Built-in ones override `compile`."""
 
     verb: ClassVar[str]
     to: Selector | None = None
@@ -66,9 +66,15 @@ class Effect(Definition):
         super().__init_subclass__(**kwargs)
         VERBS[cls.verb] = cls
 
+    def perform(self, context: Context, amount: float) -> None:
+        """Act on `context.target`. `amount` is the value of the verb's own number or formula."""
+        raise NotImplementedError
+
     def compile(self, link: Linker) -> Run:
         """The function that does this to `context.target`."""
-        raise NotImplementedError
+        amount = link.formula(getattr(self, self.verb), self.verb)
+        link.volatile = True  # there is no telling what `perform` reads
+        return lambda context: self.perform(context, amount(context))
 
     def link(self, link: Linker) -> Run:
         return self._aimed(self._guarded(self.compile(link), link), link)
@@ -131,6 +137,25 @@ class Attack(Effect):
         return runners.repeated(strike, link.formula(self.times, "times", label="times"), link.place("times"))
 
 
+class Save(Effect):
+    """A saving throw: the target rolls a `die`, adds this bonus, and passes if that reaches `against`."""
+
+    verb = "save"
+    save: Amount
+    against: Amount
+    die: Positive = 20
+    on_fail: Effects = ()
+    on_pass: Effects = ()
+
+    def compile(self, link: Linker) -> Run:
+        bonus, against = link.formula(self.save, "save"), link.formula(self.against, "against")
+        on_pass, on_fail = (
+            compile_effects(self.on_pass, link, "on_pass"),
+            compile_effects(self.on_fail, link, "on_fail"),
+        )
+        return runners.saving(bonus, against, self.die, on_pass, on_fail)
+
+
 class Damage(Effect):
     """Exactly this much damage, outside the attack pipeline."""
 
@@ -138,8 +163,8 @@ class Damage(Effect):
     damage: Amount
 
     def compile(self, link: Linker) -> Run:
-        amount, rounded = link.formula(self.damage, "damage", label="damage"), link.rules.rounded
-        return lambda context: changes.hurt(context, max(0, rounded(amount(context))))
+        amount = link.formula(self.damage, "damage", label="damage")
+        return lambda context: changes.damage(context, amount(context))
 
 
 class Heal(Effect):
@@ -292,8 +317,4 @@ class Say(Effect):
     say: Text
 
     def compile(self, link: Linker) -> Run:
-        def say(context: Context) -> None:
-            if (log := context.battle.log) is not None:
-                log.append(events.Said(context.user.index, context.target.index, self.say))
-
-        return say
+        return lambda context: changes.say(context, self.say)

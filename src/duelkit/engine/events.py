@@ -85,6 +85,15 @@ class RoundBegan(Event):
 
 
 @dataclass(slots=True)
+class InitiativeRolled(Event):
+    """The order of turns for the whole battle, and what each fighter in it rolled."""
+
+    kind = "initiative_rolled"
+    order: list[int]
+    rolls: list[Quantity]
+
+
+@dataclass(slots=True)
 class Planned(Event):
     """A move announced ahead of its turn. Sealed choices have no event."""
 
@@ -113,6 +122,30 @@ class Checked(Event):
     chance: Quantity | None = None
     roll: Quantity | None = None
     needed: Quantity | None = None
+
+
+@dataclass(slots=True)
+class Saved(Event):
+    """A saving throw. `roll` includes the bonus."""
+
+    kind = "saved"
+    target: int
+    passed: bool
+    roll: Quantity
+    needed: Quantity
+
+
+@dataclass(slots=True)
+class Absorbed(Event):
+    """The shield `trait` stopped `amount` of the damage from `cause`, which is as in `Damaged`."""
+
+    kind = "absorbed"
+    actor: int
+    target: int
+    trait: str
+    amount: Quantity
+    cause: str
+    by_trait: bool = False
 
 
 @dataclass(slots=True)
@@ -179,7 +212,7 @@ class Unaffected(Event):
 
 @dataclass(slots=True)
 class PoolChanged(Event):
-    """`fighter` is None for a side's pool. `paid` marks an action's cost."""
+    """`fighter` is None for a side's pool. A `quiet` change, such as an action's cost, needs no words."""
 
     kind = "pool_changed"
     side: int
@@ -187,7 +220,7 @@ class PoolChanged(Event):
     pool: str
     change: Quantity
     value: Quantity
-    paid: bool = False
+    quiet: bool = False
 
 
 @dataclass(slots=True)

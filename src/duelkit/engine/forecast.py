@@ -2,97 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from duelkit.engine import events
 from duelkit.engine.acting import aim, perform
 from duelkit.engine.dice import Dice
+from duelkit.engine.explorer import Explorer, TooMany
 from duelkit.engine.records import Option
 from duelkit.engine.state import Context
 
 if TYPE_CHECKING:
     from duelkit.engine.battle import Battle
 
-_WIDEST_ROLL = 100_000
 _SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
-
-
-class _TooMany(Exception):
-    pass
-
-
-@lru_cache(maxsize=64)
-def _totals(count: int, sides: int) -> list[tuple[int, float]]:
-    if count * count * sides > 20 * _WIDEST_ROLL:
-        raise _TooMany
-    odds = [1.0]
-    for _ in range(count):
-        sums = [0.0, *accumulate(odds)]
-        odds = [
-            max(0.0, sums[min(index + 1, len(odds))] - sums[max(0, index + 1 - sides)]) / sides
-            for index in range(len(odds) + sides - 1)
-        ]
-    return list(enumerate(odds, start=count))
-
-
-class _Explorer(Dice):
-    """Follows a path of earlier decisions, then takes the first branch of each new draw."""
-
-    __slots__ = ("depth", "path", "rough", "weight")
-
-    def __init__(self, rough: bool) -> None:
-        super().__init__()
-        self.rough = rough
-        self.path: list[list[int]] = []  # [branch taken, branches] for each draw
-        self.depth, self.weight = 0, 1.0
-
-    def _branch(self, results: Sequence[tuple[int, float]]) -> int:
-        if self.depth == len(self.path):
-            self.path.append([0, len(results)])
-        result, odds = results[self.path[self.depth][0]]
-        self.depth += 1
-        self.weight *= odds
-        return result
-
-    def next_path(self) -> bool:
-        while self.path and self.path[-1][0] + 1 == self.path[-1][1]:
-            self.path.pop()
-        if self.path:
-            self.path[-1][0] += 1
-        self.depth, self.weight = 0, 1.0
-        return bool(self.path)
-
-    def chance(self, label: str, percent: float) -> bool:
-        # Even a certain critical gets its other branch, at no weight, to show what a plain hit does.
-        if percent <= 0 or (percent >= 100 and (label != "crit" or self.rough)):
-            return percent > 0
-        odds = min(percent, 100) / 100
-        return bool(self._branch(((1, odds), (0, 1 - odds))))
-
-    def roll(self, label: str, low: int, high: int) -> int:
-        if self.rough and label not in ("hit", "target"):
-            return (low + high) // 2
-        if high - low > _WIDEST_ROLL:
-            raise _TooMany
-        if self.depth == len(self.path):
-            self.path.append([0, high - low + 1])
-        self.depth += 1
-        self.weight /= high - low + 1
-        return low + self.path[self.depth - 1][0]
-
-    def total(self, label: str, count: int, sides: int) -> int:
-        if self.rough and label != "hit":
-            return count * (sides + 1) // 2
-        return self._branch(_totals(count, sides))
-
-    def weighted(self, label: str, weights: Sequence[float]) -> int:
-        if not (total := sum(weights)):
-            return self.roll(label, 0, len(weights) - 1)
-        return self._branch([(index, weight / total) for index, weight in enumerate(weights) if weight])
 
 
 class Branch(NamedTuple):
@@ -124,17 +48,17 @@ def explore(
         return log
 
     def every_way() -> Iterator[Branch]:
-        explorer = _Explorer(rough)
+        explorer = Explorer(rough)
         for _ in range(limit):
             log = run(explorer)
             yield Branch(explorer.weight, log)
             if not explorer.next_path():
                 return
-        raise _TooMany
+        raise TooMany
 
     try:
         return list(every_way()), True
-    except _TooMany:
+    except TooMany:
         dice, samples = Dice(), limit // _SAMPLES_PER_LIMIT
         return [Branch(1 / samples, run(dice)) for _ in range(samples)], False
 
@@ -147,12 +71,16 @@ def hit_chance(branches: list[Branch]) -> float:
 
 
 class Change(NamedTuple):
-    """With these odds, one fighter takes this damage and is offered this healing, neither capped."""
+    """With these odds, one fighter takes this damage and is offered this healing, neither capped.
+
+    `absorbed` is the further damage that its shields stop.
+    """
 
     odds: float
     fighter: int
     damage: float
     healing: float
+    absorbed: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,22 +91,24 @@ class Forecast:
 
 
 def _summarise(branches: list[Branch]) -> Forecast:
-    odds_by_change: dict[tuple[int, float, float], float] = {}
+    odds_by_change: dict[tuple[int, float, float, float], float] = {}
     effectiveness = None
     for odds, log in branches:
         totals: dict[int, list[float]] = {}
         for event in log:
             if isinstance(event, events.Damaged):
-                totals.setdefault(event.target, [0, 0])[0] += event.amount
+                totals.setdefault(event.target, [0, 0, 0])[0] += event.amount
                 if event.sums and effectiveness is None:
                     effectiveness = event.effectiveness
+            elif isinstance(event, events.Absorbed):
+                totals.setdefault(event.target, [0, 0, 0])[2] += event.amount
             elif isinstance(event, events.Healed | events.Revived):
                 offered = event.offered if isinstance(event, events.Healed) else event.hp
-                totals.setdefault(event.target, [0, 0])[1] += offered
+                totals.setdefault(event.target, [0, 0, 0])[1] += offered
             elif isinstance(event, events.Unaffected) and event.reason == "immune" and effectiveness is None:
                 effectiveness = 0
-        for fighter, (damage, healing) in totals.items():
-            key = (fighter, damage, healing)
+        for fighter, (damage, healing, absorbed) in totals.items():
+            key = (fighter, damage, healing, absorbed)
             odds_by_change[key] = odds_by_change.get(key, 0) + odds
     changes = tuple(Change(odds, *key) for key, odds in odds_by_change.items())
     return Forecast(hit_chance(branches), effectiveness, changes)
@@ -202,6 +132,7 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     if (was_actor, was_target) == (actor, target.index):
         return found
     moved = [
-        Change(c.odds, actor if c.fighter == was_actor else target.index, c.damage, c.healing) for c in found.changes
+        Change(c.odds, actor if c.fighter == was_actor else target.index, c.damage, c.healing, c.absorbed)
+        for c in found.changes
     ]
     return Forecast(found.hit_chance, found.effectiveness, tuple(moved))

@@ -64,6 +64,11 @@ class Observation:
     def rules(self) -> Rules:
         return self._world.rules
 
+    @property
+    def sealed(self) -> tuple[int, ...]:
+        """The fighters on the other side who have chosen in secret."""
+        return tuple(self._sealed)
+
     def sample(self, seed: int = 0) -> Battle:
         """A battle that fits all this seat knows, with new dice, a guess at each sealed choice, and no events."""
         battle = self._world.copy()

@@ -1,11 +1,13 @@
-"""The five turn orders. Each gives one round's steps, last first, as the agenda is a stack."""
+"""The turn orders. Each gives one round's steps, last first, as the agenda is a stack."""
 
 from __future__ import annotations
 
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from duelkit.engine.state import Context
+from duelkit.engine import events
+from duelkit.engine.numbers import tidy
+from duelkit.engine.state import SUPPORT, Context
 from duelkit.engine.turns import Step, ask_plan, fighter_turn, slot_turn
 
 if TYPE_CHECKING:
@@ -38,6 +40,8 @@ def slot_sequences(cast: Cast) -> list[list[Step]]:
             steps.append((order_plans, 0))
         elif cast.turn_order == "speed":
             steps.append((order_by_speed, 0))
+        elif cast.turn_order == "initiative":
+            steps.append((order_by_initiative, 0))
         else:
             steps += [(slot_turn, slot) for slot in slots]
         sequences.append(steps[::-1])
@@ -52,14 +56,14 @@ class _Rank:
         return self.speed > other.speed if self.priority == other.priority else self.priority > other.priority
 
 
-def _queue(battle: Battle, by_priority: bool) -> None:
-    """Queue a turn for everyone standing on the field: by priority, then speed, then luck."""
+def _ranked(battle: Battle, fighters: tuple[int, ...], by_priority: bool, fallen_too: bool = False) -> list[_Rank]:
+    """Slowest first: by priority, then speed, then luck."""
     rules = battle.rules
     slowest_first: list[_Rank] = []
     context = Context(battle, battle.fighters[0], battle.fighters[0], rules.wait)
-    for index in battle.field:
+    for index in fighters:
         context.user = fighter = battle.fighters[index]
-        if not fighter.standing:
+        if not (fighter.standing or fallen_too):
             continue
         plan = fighter.plan
         priority = rules.actions[plan.action].priority if by_priority and plan is not None else 0.0
@@ -70,8 +74,24 @@ def _queue(battle: Battle, by_priority: bool) -> None:
             elif not other.beats(rank):
                 equal += 1
         slowest_first.insert(slower + (battle.dice.roll("tie", 0, equal) if equal else 0), rank)
-    for rank in slowest_first:
+    return slowest_first
+
+
+def _queue(battle: Battle, by_priority: bool) -> None:
+    for rank in _ranked(battle, battle.field, by_priority):
         battle.agenda.append((fighter_turn, rank.index))
+
+
+def order_by_initiative(battle: Battle, _: int) -> None:
+    """Speed is read once, for reserves too, and that order holds for the whole battle."""
+    if not battle.order:
+        everyone = tuple([fighter.index for fighter in battle.fighters if fighter.zone != SUPPORT])
+        ranks = _ranked(battle, everyone, by_priority=False, fallen_too=True)[::-1]
+        battle.order = tuple([rank.index for rank in ranks])
+        if battle.log is not None:
+            battle.log.append(events.InitiativeRolled(list(battle.order), [tidy(rank.speed) for rank in ranks]))
+    for index in battle.order[::-1]:
+        battle.agenda.append((fighter_turn, index))
 
 
 def order_by_speed(battle: Battle, _: int) -> None:

@@ -196,7 +196,11 @@ class Rules:
                     link.report("`min` is above `max`", "min")
                 self.stats.append((stat, link.condition(stat.formula, "formula")))
         self.stat_names = tuple("max_hp" if name == "hp" else name for name in link.stats)
+        self.regens: list[tuple[str, Formula]] = []
         for name, pool in book.pools.items():
+            if pool.regen is not None:
+                with link.at("pools", name, scope="order"):
+                    self.regens.append((name, link.formula(pool.regen, "regen")))
             if isinstance(pool.max, str):
                 link.stat(pool.max, "pools", name, "max")
                 if pool.owner == "side" or pool.max == "hp":

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator
@@ -56,6 +57,7 @@ class Pool(Named):
     owner: Literal["side", "fighter"] = "side"
     start: Number | None = None
     max: Amount | None = None
+    regen: Amount | None = None
 
 
 class Type(Named):
@@ -123,6 +125,15 @@ class Rulebook:
     actions: dict[str, Action] = field(default_factory=dict)
     traits: dict[str, Trait] = field(default_factory=dict)
     scenarios: dict[str, Scenario] = field(default_factory=dict)
+
+    @cached_property
+    def tagged(self) -> dict[str | None, list[str]]:
+        """The ids of the units with each tag, and under None of them all."""
+        found: dict[str | None, list[str]] = {None: list(self.units)}
+        for unit in self.units.values():
+            for tag in dict.fromkeys(unit.tags):
+                found.setdefault(tag, []).append(unit.id)
+        return found
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> "Rulebook":
         """This book with more definitions, which take the place of any with the same id."""

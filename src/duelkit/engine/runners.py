@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from duelkit.engine import changes, limits
+from duelkit.engine import changes, events, limits
 from duelkit.engine.errors import RuleError
 from duelkit.engine.finder import Finder, can_replace
-from duelkit.engine.numbers import value_of
+from duelkit.engine.numbers import round_up, tidy, value_of
 from duelkit.engine.state import ACTIVE, BENCH, Context
 
 if TYPE_CHECKING:
@@ -73,6 +73,20 @@ def applying(rule: TraitRule, stacks: Formula, duration: Formula | None, quiet: 
         changes.apply_trait(context, rule, value_of(stacks, context), duration, quiet)
 
     return apply
+
+
+def saving(bonus: Formula, against: Formula, die: int, on_pass: Run, on_fail: Run) -> Run:
+    def save(context: Context) -> None:
+        if context.target.hp <= 0:
+            return
+        added, needed = value_of(bonus, context), value_of(against, context)
+        least = round_up(needed - added)
+        roll = context.battle.dice.check("save", die, least)
+        if (log := context.battle.log) is not None:
+            log.append(events.Saved(context.target.index, roll >= least, tidy(roll + added), tidy(needed)))
+        (on_pass if roll >= least else on_fail)(context)
+
+    return save
 
 
 def switch(context: Context) -> None:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from duelkit.engine.linker import Linker
     from duelkit.engine.ruleset import Rulebook
 
-TurnOrder = Literal["alternating", "rotation", "sides", "speed", "simultaneous"]
+TurnOrder = Literal["alternating", "rotation", "sides", "speed", "initiative", "simultaneous"]
+ORDERS_BY_SPEED = ("speed", "initiative", "simultaneous")
 
 
 class Member(Definition):
@@ -84,9 +85,9 @@ class Scenario(Named):
             team: list[Member] = []
             for member in side.team:
                 if member.unit is None:
-                    units = [unit.id for unit in book.units.values() if member.tag is None or member.tag in unit.tags]
-                    taken = {other.unit for other in (*side.team, *team)}
-                    unit = dice.pick("team", [name for name in units if name not in taken] or units)
+                    units, taken = book.tagged[member.tag], {other.unit for other in (*side.team, *team)}
+                    while (unit := dice.pick("team", units)) in taken and not taken.issuperset(units):
+                        pass  # drawing again costs the same in a pack of any size
                     member = member.model_copy(update={"unit": unit})
                 team.append(member)
             sides.append(side.model_copy(update={"team": tuple(team)}))
@@ -137,7 +138,7 @@ def _check_member(member: Member, seats: int, link: Linker, may_be_random: bool 
         link.known("unit", member.unit, "unit")
     elif not may_be_random:
         link.report("only a team's members can be random; name a unit", "unit")
-    elif not any(member.tag is None or member.tag in unit.tags for unit in link.book.units.values()):
+    elif not link.book.tagged.get(member.tag):
         link.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
     link.level(member.level, "level")
     link.actions(member.actions or (), "actions")

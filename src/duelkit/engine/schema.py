@@ -24,7 +24,8 @@ from duelkit.engine.errors import KeyPath, unknown
 T = TypeVar("T")
 K = TypeVar("K")
 CONTROL_CHARACTERS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_ID = re.compile(r"[a-z][a-z0-9_]*")
+ID_PATTERN = "^[a-z][a-z0-9_]*$"
+_ID = re.compile(ID_PATTERN)
 
 
 class FrozenTable(dict[K, T]):
@@ -50,13 +51,17 @@ def check_id(text: str) -> str:
     return text
 
 
+def id_of_class(kind: type) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower().lstrip("_")
+
+
 def _check_text(text: str) -> str:
     if found := CONTROL_CHARACTERS.search(text):
         raise ValueError(f"text cannot hold the control character {found.group()!r}")
     return text
 
 
-def _check_number(value: object) -> float:
+def check_number(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise ValueError(f"expected a number, not {str(value)[:40]!r}")
     if not abs(value) < limits.NUMBER:
@@ -65,7 +70,7 @@ def _check_number(value: object) -> float:
 
 
 def _check_amount(value: object) -> float | str:
-    return value if isinstance(value, str) else _check_number(value)
+    return value if isinstance(value, str) else check_number(value)
 
 
 def _listed(value: object) -> object:
@@ -75,7 +80,7 @@ def _listed(value: object) -> object:
 Id = Annotated[str, AfterValidator(check_id)]
 Text = Annotated[str, AfterValidator(_check_text)]
 AS_IT_IS = PlainSerializer(lambda value: value)
-Number = Annotated[float, PlainValidator(_check_number), AS_IT_IS]
+Number = Annotated[float, PlainValidator(check_number), AS_IT_IS]
 Amount = Annotated[float | str, PlainValidator(_check_amount), AS_IT_IS]  # a number or a formula
 Whole = Annotated[int, Field(strict=True, ge=0, lt=10**15)]
 Positive = Annotated[int, Field(strict=True, ge=1, lt=10**15)]

@@ -99,7 +99,7 @@ def battle_scopes(link: Linker) -> dict[str, Scope]:
         "stat": STAT_SCOPE,
         "order": replace(drawing, names=always | {"user": user}),
         "action": replace(drawing, names=effect),
-        "trigger": replace(drawing, names=effect | held | {"holder": user}),
+        "trigger": replace(drawing, names=effect | held | {"holder": user, "reaction": Term("c.reaction")}),
         "attack": replace(drawing, names=attack),
         "gaining": replace(drawing, names=always | {"user": user, "holder": target}),
         "holding": replace(base, names=always | held | {"holder": user}),

@@ -46,6 +46,7 @@ class Sheet:
         "menu_key",
         "modifiers",
         "name",
+        "shields",
         "slots",
         "stats",
         "tags",
@@ -66,6 +67,7 @@ class Sheet:
         self.timers = {held.rule.definition.ticks for held in held_traits if held.turns_left}
         self.actions = profile.actions
         self.blocks: tuple[Held, ...] = ()
+        self.shields: tuple[Held, ...] = ()
         self.modifiers: dict[str, list[tuple[ModifierRule, Held]]] = {}
         self.triggers: dict[str, list[tuple[TriggerRule, Held]]] = {}
         self.volatile = False
@@ -77,6 +79,8 @@ class Sheet:
         self.actions += tuple(action for action in rule.grants if action not in self.actions)
         if rule.blocks:
             self.blocks += (held,)
+        if rule.definition.absorbs:
+            self.shields += (held,)
         for trigger in rule.triggers:
             self.triggers.setdefault(trigger.on, []).append((trigger, held))
         if form := rule.definition.form:

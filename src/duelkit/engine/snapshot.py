@@ -28,6 +28,7 @@ _STEPS = {
     "continue_turn": (turns.continue_turn, False),
     "ask_plan": (turns.ask_plan, True),
     "order_by_speed": (orders.order_by_speed, False),
+    "order_by_initiative": (orders.order_by_initiative, False),
     "order_plans": (orders.order_plans, False),
 }
 _STEP_NAMES: dict[object, str] = {step: name for name, (step, _) in _STEPS.items()}
@@ -57,6 +58,7 @@ class _Stored(Definition):
     unjudged: bool
     conceded: tuple[int, ...]
     field: tuple[Whole, ...]
+    order: tuple[Whole, ...]
     pools: tuple[dict[str, Number], dict[str, Number]]
     agenda: list[tuple[str, Whole]]
     request: tuple[str, Whole] | None
@@ -103,6 +105,7 @@ def snapshot(battle: Battle) -> dict[str, Any]:
         "dice": battle.dice.state,
         "conceded": list(battle.conceded),
         "field": list(battle.field),
+        "order": list(battle.order),
         "pools": [dict(pools) for pools in battle.pools],
         "agenda": [[_STEP_NAMES[step], argument] for step, argument in battle.agenda],
         "request": battle.request and [battle.request.kind, battle.request.actor],
@@ -130,7 +133,8 @@ def _read(battle: Battle, state: dict[str, Any]) -> _Stored:
         raise DuelkitError(f"the stored battle is damaged at {dotted(path)}: {message}") from None
     rules, count, slots = battle.rules, len(battle.fighters), len(battle.field)
     plans = [fighter.plan for fighter in stored.fighters if fighter.plan]
-    indexes = [*stored.field, stored.last_actor, *(target or 0 for _, target in plans), (stored.request or ("", 0))[1]]
+    indexes = [*stored.field, *stored.order, stored.last_actor, (stored.request or ("", 0))[1]]
+    indexes += [target or 0 for _, target in plans]
     if (
         (len(stored.fighters), len(set(stored.field)), len(stored.field)) != (count, slots, slots)
         or any(index >= count for index in indexes)
@@ -149,7 +153,7 @@ def _read(battle: Battle, state: dict[str, Any]) -> _Stored:
 def restore(battle: Battle, state: dict[str, Any]) -> None:
     """Move a freshly set battle to the stored position."""
     stored = _read(battle, state)
-    for name in (*_PLAIN, "conceded", "field", "pools"):
+    for name in (*_PLAIN, "conceded", "field", "order", "pools"):
         setattr(battle, name, getattr(stored, name))
     battle.dice.state = stored.dice
     battle.agenda = [(_STEPS[name][0], argument) for name, argument in stored.agenda]

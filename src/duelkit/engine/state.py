@@ -125,6 +125,7 @@ class Context:
         "held",
         "other",
         "power",
+        "reaction",
         "repeats",
         "roll",
         "target",
@@ -144,5 +145,5 @@ class Context:
         self.amount: float = 0.0
         self.roll: float = 0.0
         self.effectiveness: float = 1.0
-        self.critical = self.cancelled = False
+        self.critical = self.cancelled = self.reaction = False
         self.repeats = 0

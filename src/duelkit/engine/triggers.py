@@ -36,7 +36,7 @@ def _reactions(
             if trigger.whose in (relation, "anyone") or (own and trigger.whose == "own"):
                 context = Context(battle, holder, holder, action, held)
                 context.other = other if trigger.whose == "own" else subject
-                context.amount = amount
+                context.amount, context.reaction = amount, battle.reacting
                 yield trigger, context
 
 
@@ -78,7 +78,9 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
             return
         assert context.held is not None
         chain.append(context.held.rule.id)
+        battle.reacting = True
         _react(trigger, context)
+        battle.reacting = False
 
 
 def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> Held | None:

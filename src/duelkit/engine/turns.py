@@ -56,6 +56,8 @@ def fighter_turn(battle: Battle, index: int) -> None:
     if not actor.standing or actor.zone != ACTIVE:
         return
     battle.acting = index
+    for pool, regen in battle.rules.regens:
+        changes.adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
     if actor.sheet.timers or awaited(battle, actor, "turn_start"):
         pass_moment(battle, [actor], "turn_start")
         if battle.unjudged:

@@ -1,7 +1,39 @@
 """Measurements of the rules that a game ships."""
 
-from duelkit.lab.calc import calc
-from duelkit.lab.playthroughs import simulate_campaign
-from duelkit.lab.simulation import simulate
+from typing import TYPE_CHECKING
 
-__all__ = ["calc", "simulate", "simulate_campaign"]
+from duelkit.extras import require
+from duelkit.lab.balancing import balance
+from duelkit.lab.batches import Workers
+from duelkit.lab.comparison import compare
+from duelkit.lab.odds import calc
+from duelkit.lab.simulation import simulate
+from duelkit.lab.tuning import tune
+from duelkit.packs import Pack, load
+
+if TYPE_CHECKING:
+    from duelkit.lab.environments import BattleEnv, SoloEnv
+
+__all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate", "tune"]
+
+
+def env(pack: Pack | str, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
+    """A PettingZoo AEC environment, with an agent for each seat."""
+    require("rl", "duelkit.lab.env")
+    from duelkit.lab.environments import BattleEnv
+
+    return BattleEnv(pack if isinstance(pack, Pack) else load(pack), scenario, render_mode)
+
+
+def gym_env(
+    pack: Pack | str,
+    scenario: str | None = None,
+    opponent: str | None = None,
+    seat: int = 0,
+    render_mode: str | None = None,
+) -> "SoloEnv":
+    """A Gymnasium environment for one seat. `opponent` plays the other side; by default, the scenario's agents do."""
+    battles = env(pack, scenario, render_mode)
+    from duelkit.lab.environments import SoloEnv
+
+    return SoloEnv(battles, opponent, seat)

@@ -1,66 +1,218 @@
-"""Spreads numbered games over processes. Each game has its own seed, so the split never changes the result."""
+"""Spreads numbered games over workers. Each game has its own seed, so the split never changes the result."""
 
+import multiprocessing
 import os
 import signal
-from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+from typing import Protocol
 
 from duelkit.engine.errors import DuelkitError
+from duelkit.lab.tally import Tally
 
-Tally = Counter[Hashable]  # whole numbers only, so the order of adding does not matter
 Job = Callable[[int, Tally], None]  # plays one game and counts what happened
-_LARGEST_BATCH = 200
-_job: Job | None = None
+Batch = tuple[int, range]  # a job's index, and its games
+Played = tuple[Tally, float]  # and the seconds that it took
+Progress = Callable[[int, int], None]  # told how many games are done, of how many
+BATCH_SECONDS = 0.15
+MOST_DEATHS = 5  # of workers in a row, with no batch finished in between
+_jobs: Sequence[Job] = ()
+
+
+class WorkerDied(Exception):
+    """The batch was not played, and may be sent again."""
+
+
+class Crew(Protocol):
+    """Whoever plays the batches of one list of jobs."""
+
+    size: int
+
+    def submit(self, batch: Batch) -> Future[Played]: ...
+
+    def result(self, future: Future[Played]) -> Played: ...
+
+    def check(self) -> None:
+        """Called while nothing finishes. Raises `DuelkitError` if nothing ever will."""
+
+    def close(self) -> None: ...
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _adopt(job: Job) -> None:
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-
-
-def _play(games: range, job: Job | None = None) -> Tally:
-    job = job or _job
-    assert job is not None
-    tally: Tally = Counter()
+def play_batch(batch: Batch, jobs: Sequence[Job] = ()) -> Played:
+    (index, games), tally, start = batch, Tally(), time.perf_counter()
     for game in games:
-        job(game, tally)
+        (jobs or _jobs)[index](game, tally)
     tally["games"] = len(games)
-    return tally
+    return tally, time.perf_counter() - start
 
 
-def _tallies(job: Job, games: int, workers: int) -> Iterator[Tally]:
-    size = max(1, min(_LARGEST_BATCH, games // (workers * 8)))
-    batches = (range(start, min(start + size, games)) for start in range(0, games, size))
-    if workers == 1:
-        yield from (_play(batch, job) for batch in batches)
-        return
-    pool = ProcessPoolExecutor(workers, initializer=_adopt, initargs=(job,))
-    try:
-        pending: deque[Future[Tally]] = deque()  # a short queue keeps memory flat
-        for batch in batches:
-            pending.append(pool.submit(_play, batch))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-    except BrokenProcessPool:
-        raise DuelkitError("a worker process died; try again, or with --workers 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _adopt(jobs: Sequence[Job]) -> None:
+    global _jobs
+    _jobs = jobs
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 
-def run_games(job: Job, games: int, workers: int | None, progress: Callable[[int], None] | None = None) -> Tally:
-    if games < 1 or (workers is not None and workers < 1):
-        raise DuelkitError("the numbers of games and of workers must be at least 1")
-    total: Tally = Counter()
-    for tally in _tallies(job, games, min(workers or usable_cores(), games, 61)):  # Windows allows no more
-        total.update(tally)
-        if progress:
-            progress(total["games"])
-    return total
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+class _Alone:
+    size = 0  # nothing is queued ahead
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.jobs = jobs
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        future: Future[Played] = Future()
+        future.set_result(play_batch(batch, self.jobs))
+        return future
+
+    def result(self, future: Future[Played]) -> Played:
+        return future.result()
+
+    def check(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class _Processes:
+    def __init__(self, jobs: Sequence[Job], size: int) -> None:
+        self.jobs, self.size = jobs, size
+        self._strangers = set(multiprocessing.active_children())
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self.size, initializer=_adopt, initargs=(self.jobs,))
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        try:
+            return self._pool.submit(play_batch, batch)
+        except BrokenProcessPool:
+            self.close()
+            self._pool = self._new_pool()
+            return self._pool.submit(play_batch, batch)
+
+    def result(self, future: Future[Played]) -> Played:
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            raise WorkerDied from None
+
+    def check(self) -> None:
+        pass
+
+    def close(self) -> None:
+        for worker in set(multiprocessing.active_children()) - self._strangers:
+            worker.kill()  # after Ctrl-C or an error, it may be in the middle of a long batch
+        self._pool.shutdown()
+
+
+class _Plan:
+    """Deals out batches that take about `BATCH_SECONDS`, and smaller ones at the end, so that all finish together."""
+
+    def __init__(self, games: Sequence[range], workers: int) -> None:
+        self.left, self.workers = deque((index, span) for index, span in enumerate(games) if span), workers
+        self.sizes = [1] * len(games)
+
+    def take(self) -> Batch:
+        index, span = self.left.popleft()
+        size = self.sizes[index] if self.left else max(1, min(self.sizes[index], len(span) // (2 * self.workers)))
+        if span[size:]:
+            self.left.append((index, span[size:]))
+        return index, span[:size]
+
+    def note(self, batch: Batch, seconds: float) -> None:
+        index, span = batch
+        self.sizes[index] = max(1, min(8 * len(span), int(len(span) * BATCH_SECONDS / max(seconds, 1e-6))))
+
+
+def _played(crew: Crew, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
+    plan, deaths = _Plan(games, max(1, crew.size)), 0
+    pending: dict[Future[Played], Batch] = {}  # a short queue keeps memory flat
+    while plan.left or pending:
+        while plan.left and len(pending) <= 2 * crew.size:
+            batch = plan.take()
+            pending[crew.submit(batch)] = batch
+        done, _ = wait(pending, timeout=1, return_when=FIRST_COMPLETED)
+        if not done:
+            crew.check()
+        for future in done:
+            batch = pending.pop(future)
+            try:
+                tally, seconds = crew.result(future)
+            except WorkerDied:
+                deaths += 1  # one death may take every pending batch with it
+                if deaths > MOST_DEATHS * (2 * crew.size + 1):
+                    raise DuelkitError("workers keep dying on the same games; try --workers 1 to see why") from None
+                plan.left.append(batch)
+                continue
+            deaths = 0
+            plan.note(batch, seconds)
+            yield batch[0], tally
+
+
+class Workers:
+    """Where games are played: in `count` local processes (default: one a core), or on the Dask `cluster` there.
+
+    After Ctrl-C, `interrupted` is set and each measurement gives what it has so far.
+    """
+
+    def __init__(self, count: int | None = None, cluster: str | None = None, progress: Progress | None = None) -> None:
+        if count is not None and count < 1:
+            raise DuelkitError("the number of workers must be at least 1")
+        self.count, self.cluster, self.progress = count, cluster, progress
+        self.interrupted = False
+
+    @staticmethod
+    def of(workers: "int | Workers | None") -> "Workers":
+        found = workers if isinstance(workers, Workers) else Workers(workers)
+        found.interrupted = False
+        return found
+
+    def _crew(self, jobs: Sequence[Job], games: int) -> Crew:
+        if self.cluster is not None:
+            from duelkit.lab.cluster import Cluster
+
+            return Cluster(self.cluster, jobs)
+        size = min(self.count or usable_cores(), games, 61)  # Windows allows no more
+        return _Processes(jobs, size) if size > 1 else _Alone(jobs)
+
+    def run(self, work: Sequence[tuple[Job, range]]) -> list[Tally]:
+        tallies, total, done = [Tally() for _ in work], sum(len(games) for _, games in work), 0
+        if self.interrupted or not total:
+            return tallies
+        try:
+            with closing(self._crew([job for job, _ in work], total)) as crew:
+                for index, tally in _played(crew, [games for _, games in work]):
+                    merged = Tally()  # so that Ctrl-C cannot leave a batch half counted
+                    merged.add(tallies[index])
+                    merged.add(tally)
+                    tallies[index], done = merged, done + tally.games
+                    if self.progress:
+                        self.progress(done, total)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        return tallies
+
+    def run_one(self, job: Job, games: range) -> Tally:
+        """Raises `KeyboardInterrupt` if Ctrl-C comes before anything is measured."""
+        if not games:
+            raise DuelkitError("the number of games must be at least 1")
+        (tally,) = self.run([(job, games)])
+        if not tally.games:
+            raise KeyboardInterrupt
+        return tally

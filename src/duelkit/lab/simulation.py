@@ -1,66 +1,64 @@
-"""Many battles between agents."""
+"""Many battles, or many playthroughs, between agents."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Sequence
 
-from duelkit.agents import play_out, seat_agents, seat_names
-from duelkit.engine.dice import derive_seed
-from duelkit.lab.batches import Tally, run_games
+from duelkit.engine.errors import DuelkitError
+from duelkit.lab import findings, summaries
+from duelkit.lab.batches import Workers
+from duelkit.lab.jobs import Playing, battle_job, run_job
 from duelkit.lab.statistics import wilson
+from duelkit.lab.summaries import Row
+from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
 
+GAMES = 1000
+FIRST_LOOK = 100
+FINEST = 0.001  # which may take a million games
 
-@dataclass(frozen=True)
-class _BattleJob:
-    pack: Pack
-    scenario: str
-    agents: list[str]
-    seed: int
 
-    def __call__(self, game: int, tally: Tally) -> None:
-        seed = derive_seed(self.seed, 2, game)
-        battle = self.pack.battle(self.scenario, seed, events=False)
-        outcome = play_out(battle, seat_agents(self.agents, seed))
-        tally["winner", outcome.winner] += 1
-        tally["reason", outcome.reason] += 1
-        tally["rounds"] += outcome.rounds
-        tally["first mover won"] += outcome.winner == battle.first_side
+def _measure(job: Playing, games: int | None, precision: float | None, workers: Workers) -> Tally:
+    """Each look at the interval decides the next count from results alone, so any workers give the same answer."""
+    if precision is None:
+        return workers.run_one(job, range(GAMES if games is None else games))
+    if not FINEST <= precision < 0.5:
+        raise DuelkitError(f"a precision goes from {FINEST:.1%} up to 50%; write 2% or 0.02, not {precision:g}")
+    most = math.inf if games is None else games
+    tally = workers.run_one(job, range(int(min(FIRST_LOOK, most))))
+    while tally.games < most and not workers.interrupted:
+        rate = wilson(tally["winner", 0], tally.games)
+        if (reach := max(rate["high"] - rate["value"], rate["value"] - rate["low"])) <= precision:
+            break
+        goal = min(most, 8 * tally.games, math.ceil(1.02 * tally.games * (reach / precision) ** 2))
+        tally.add(workers.run([(job, range(tally.games, int(goal)))])[0])
+    return tally
 
 
 def simulate(
     pack: Pack,
     scenario: str | None = None,
-    games: int = 1000,
+    games: int | None = None,
+    *,
     seed: int = 0,
     agents: Sequence[str] = (),
-    workers: int | None = None,
-    progress: Callable[[int], None] | None = None,
-) -> dict[str, Any]:
-    """The result as `duelkit simulate --json` prints it. `progress` is told how many games are done."""
-    setup = pack.scenario(scenario)
-    names = seat_names(setup.agents, agents, unattended=True)
-    seat_agents(names, seed)  # a wrong name should fail here, not in a worker
-    tally = run_games(_BattleJob(pack, setup.id, names, seed), games, workers, progress)
-    findings = []
-    if capped := tally["reason", "round_cap"]:
-        cap = pack.rules.ruleset.round_cap
-        message = f"{capped:,} of {games:,} battles reached the cap of {cap:,} rounds with neither side able to win."
-        findings.append({"kind": "stalemate", "message": message})
-    takes_turns = (setup.turn_order or pack.rules.ruleset.turn_order) not in ("speed", "simultaneous")
-    return {
-        "pack": pack.id,
-        "scenario": setup.id,
-        "agents": names,
-        "seed": seed,
-        "games": games,
-        "wins": [tally["winner", 0], tally["winner", 1]],
-        "draws": tally["winner", None],
-        "win_rate": wilson(tally["winner", 0], games),
-        "first_mover_win_rate": wilson(tally["first mover won"], games) if takes_turns else None,
-        "mean_rounds": round(tally["rounds"] / games, 3),
-        "endings": dict(
-            sorted((key[1], n) for key, n in tally.items() if isinstance(key, tuple) and key[0] == "reason")
-        ),
-        "findings": findings,
-    }
+    precision: float | None = None,
+    campaign: bool = False,
+    workers: int | Workers | None = None,
+) -> Row:
+    """The result as `duelkit simulate --json` prints it.
+
+    With a `precision`, it plays until the win rate's interval reaches no further than that either way, or until
+    `games`. With `campaign`, a game is a playthrough; in a pack that has none, that is one battle.
+    """
+    workers = Workers.of(workers)
+    if campaign and pack.has_campaign:
+        if scenario:
+            raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
+        runs = run_job(pack, tuple(agents), seed)
+        tally = _measure(runs, games, precision, workers)
+        result, found = summaries.playthroughs(runs, tally), findings.in_campaign(runs, tally)
+    else:
+        job = battle_job(pack, scenario, tuple(agents), seed, census=True)
+        tally = _measure(job, games, precision, workers)
+        result, found = summaries.battles(job, tally), findings.in_scenario(job, tally)
+    return {"pack": pack.id, "seed": seed, **result, "findings": found, "interrupted": workers.interrupted}

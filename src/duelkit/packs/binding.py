@@ -1,6 +1,5 @@
 """Classes that stand for a definition in a bundled pack, so that its numbers stay in TOML."""
 
-import re
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, ClassVar, TypeVar
@@ -8,14 +7,10 @@ from typing import Any, ClassVar, TypeVar
 from pydantic import ValidationError
 
 from duelkit.engine.errors import BadValue, PackError, dotted, unknown
-from duelkit.engine.schema import Named, explain
+from duelkit.engine.schema import Named, explain, id_of_class
 from duelkit.packs.loader import load
 
 T = TypeVar("T")
-
-
-def id_of_class(kind: type) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower().lstrip("_")
 
 
 def classes_by_id(module: ModuleType, base: type[T]) -> dict[str, type[T]]:

@@ -4,37 +4,35 @@ import codecs
 import re
 import tomllib
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from duelkit.engine import limits
-from duelkit.engine.errors import KeyPath, Problem
+from duelkit.engine.errors import KeyPath, Problem, unknown
 from duelkit.packs.lines import key_lines
+from duelkit.packs.sources import MANIFEST, Source
 
-MANIFEST = "pack.toml"
+_INHERITED_KEYS = ("description", "plugin")
+_CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d]")
 _SYNTAX_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _DEEPEST_DATA = 100
 
 
-def decode(raw: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 with its mark, or else Windows-1252."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def file_inside(folder: Path, relative: str) -> Path | None:
-    """The file, unless it is missing or a link leads out of the folder."""
+def encoding_of(raw: bytes) -> str:
+    """As editors save text: UTF-8, UTF-16, or else Windows-1252. A byte-order mark stays in the decoded text."""
+    if raw.startswith(codecs.BOM_UTF16_LE) or raw[1:2] == b"\0":
+        return "utf-16-le"
+    if raw.startswith(codecs.BOM_UTF16_BE) or raw[:1] == b"\0":
+        return "utf-16-be"
     try:
-        path = (folder / relative).resolve()
-        return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
-    except (OSError, ValueError, RuntimeError):
-        return None
+        raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
+
+
+def decode(raw: bytes) -> str:
+    text = raw.decode(encoding_of(raw), errors="replace").lstrip("\ufeff").rstrip("\x1a")  # DOS's end-of-file mark
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _nests_too_deep(data: object) -> bool:
@@ -51,53 +49,89 @@ def _nests_too_deep(data: object) -> bool:
     return True
 
 
+def _overlaid(base: Any, own: Any) -> Any:
+    """Tables merge key by key. Anything else, a list too, is replaced whole."""
+    if not (isinstance(base, dict) and isinstance(own, dict)):
+        return own
+    return {**base, **{key: _overlaid(base.get(key), value) for key, value in own.items()}}
+
+
 @dataclass
 class Documents:
-    folder: Path
+    """`tables` include those of the `base` pack. Any `texts` given at the start stand in for those files."""
+
+    source: Source
+    id: str
+    bundled: bool = False
+    texts: dict[str, str] = field(default_factory=dict)
+    base: "Documents | None" = None
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     complete: bool = True  # False if a file could not be read, so its names are missing
-    _texts: dict[str, str] = field(default_factory=dict)
-    _files: dict[KeyPath, str] = field(default_factory=dict)
+    homes: dict[KeyPath, str] = field(default_factory=dict)  # the file of each of its own tables and definitions
     _lines: dict[str, dict[KeyPath, int]] = field(default_factory=dict)
 
     def read(self, only: list[str] | None = None) -> None:
-        names = only or [path.name for path in self.folder.iterdir() if path.suffix.lower() == ".toml"]
-        for name in sorted((n for n in names if not n.startswith((".", "~"))), key=lambda n: (n != MANIFEST, n)):
+        for name in only or dict.fromkeys([*self.source.table_names(), *self.texts]):
             if (data := self._parse(name)) is not None:
                 self._merge(name, data)
 
-    def _refuse(self, name: str, message: str, line: int = 0) -> None:
+    def extend(self, base: "Documents") -> None:
+        self.base, self.source.base = base, base.source
+        self.problems += base.problems
+        self.complete &= base.complete
+        inherited = dict(base.tables)
+        inherited["pack"] = {key: value for key, value in inherited.get("pack", {}).items() if key in _INHERITED_KEYS}
+        without = self.tables["pack"].get("without", [])
+        for index, written in enumerate(without if isinstance(without, list) else [without]):
+            table, _, name = str(written).partition(".")
+            if table == "pack" or table not in inherited or (name and name not in inherited[table]):
+                known = [f"{kind}.{key}" for kind, entries in base.tables.items() for key in entries]
+                self.problems.append(self.located(Problem(("pack", "without", index), unknown("key", written, known))))
+            else:
+                inherited[table] = {key: value for key, value in inherited[table].items() if name and key != name}
+        self.tables = _overlaid(inherited, self.tables)
+
+    def rewritten(self, texts: dict[str, str]) -> "Documents":
+        """This pack as it would be if these files held these texts."""
+        twin = Documents(self.source, self.id, self.bundled, self.texts | texts)
+        twin.read()
+        if self.base and "pack" in twin.tables:
+            twin.extend(self.base)
+        return twin
+
+    @property
+    def layers(self) -> list["Documents"]:
+        return [self, *(self.base.layers if self.base else ())]
+
+    def refuse(self, name: str, message: str, line: int = 0) -> None:
         self.complete = False
-        self.problems.append(Problem((), message, str(self.folder / name), line))
+        self.problems.append(Problem((), message, str(self.source.path / name), line))
 
     def _parse(self, name: str) -> dict[str, Any] | None:
         too_deep = f"nested too deeply; effects may be nested {limits.EFFECT_DEPTH} levels deep"
         try:
-            if (path := file_inside(self.folder, name)) is None:
-                self._refuse(name, "this is not a file inside the pack's folder")
-            elif path.stat().st_size > limits.FILE_BYTES:
-                self._refuse(name, f"a file may be {limits.FILE_BYTES // 1_000_000} MB at most")
-            else:
-                self._texts[name] = decode(path.read_bytes())
-                data = tomllib.loads(self._texts[name])
-                if not _nests_too_deep(data):
-                    return data
-                self._refuse(name, too_deep)
+            if name not in self.texts:
+                self.texts[name] = decode(self.source.read(name))
+            data = tomllib.loads(self.texts[name])
+            if not _nests_too_deep(data):
+                return data
+            self.refuse(name, too_deep)
         except OSError as error:
-            self._refuse(name, f"cannot be read: {error.strerror}")
+            self.refuse(name, f"cannot be read: {error.strerror}")
         except RecursionError:
-            self._refuse(name, too_deep)
+            self.refuse(name, too_deep)
         except ValueError as error:
-            lines, place = self._texts[name].split("\n"), _SYNTAX_PLACE.search(str(error))
+            lines, place = self.texts[name].split("\n"), _SYNTAX_PLACE.search(str(error))
             line = int(place[1]) if place and place[1] else len(lines)
             cause = _SYNTAX_PLACE.sub("", str(error))[:200]
-            self._refuse(name, f"not valid TOML: {cause}, in {lines[line - 1].strip()[:80]!r}", line)
+            hint = '; use straight quotes (")' if _CURLY_QUOTES.search(lines[line - 1]) else ""
+            self.refuse(name, f"not valid TOML: {cause}, in {lines[line - 1].strip()[:80]!r}{hint}", line)
         return None
 
     def _merge(self, name: str, data: dict[str, Any]) -> None:
         for table, entries in data.items():
-            self._files.setdefault((table,), name)
+            self.homes.setdefault((table,), name)
             if not isinstance(entries, dict):
                 message = f"expected a table, written [{table}] or [{table}.some_id]"
                 self.problems.append(self._place(Problem((table,), message), name))
@@ -105,23 +139,31 @@ class Documents:
             merged = self.tables.setdefault(table, {})
             for key, value in entries.items():
                 if key in merged:
-                    message = f"already defined in {self._files[table, key]}"
+                    message = f"already defined in {self.homes[table, key]}"
                     self.problems.append(self._place(Problem((table, key), message), name))
                 else:
-                    merged[key], self._files[table, key] = value, name
+                    merged[key], self.homes[table, key] = value, name
 
     def located(self, problem: Problem, otherwise: str = MANIFEST) -> Problem:
-        """The problem with its file and line."""
+        """The problem with its file and line, in whichever layer writes the most of its key."""
         if problem.file:
             return problem
-        return self._place(problem, self._files.get(problem.path[:2]) or self._files.get(problem.path[:1], otherwise))
+        homes = [
+            (layer, layer.homes.get(problem.path[:2]) or layer.homes.get(problem.path[:1])) for layer in self.layers
+        ]
+        places = [(layer, name) for layer, name in homes if name] or [(self, otherwise)]
+        layer, name = max(places, key=lambda place: len(place[0]._written(problem.path, place[1])))
+        return layer._place(problem, name)
+
+    def _written(self, path: KeyPath, name: str) -> KeyPath:
+        if name not in self._lines:
+            self._lines[name] = key_lines(self.texts.get(name, ""))
+        written: KeyPath = ()
+        for key in path:  # a short form leaves keys out, such as the [0] of a list of one
+            if (*written, key) in self._lines[name]:
+                written += (key,)
+        return written
 
     def _place(self, problem: Problem, name: str) -> Problem:
-        if name not in self._lines:
-            self._lines[name] = key_lines(self._texts.get(name, ""))
-        lines = self._lines[name]
-        written: KeyPath = ()
-        for key in problem.path:  # a short form leaves keys out, such as the [0] of a list of one
-            if (*written, key) in lines:
-                written += (key,)
-        return replace(problem, file=str(self.folder / name), line=lines.get(written, 1))
+        written = self._written(problem.path, name)
+        return replace(problem, file=str(self.source.path / name), line=self._lines[name].get(written, 1))

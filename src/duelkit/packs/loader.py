@@ -2,11 +2,10 @@
 
 import hashlib
 import json
-import os
 from functools import cache
-from pathlib import Path
+from typing import Any
 
-from duelkit.agents import BUILT_IN, HUMAN
+from duelkit.agents import HUMAN, built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Reward
 from duelkit.campaign.world import World
 from duelkit.engine import limits
@@ -15,72 +14,115 @@ from duelkit.engine.errors import KeyPath, PackError, Problem, unknown
 from duelkit.engine.rules import Rules
 from duelkit.engine.ruleset import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type
 from duelkit.engine.scenarios import Scenario
-from duelkit.packs.documents import MANIFEST, Documents
+from duelkit.engine.schema import Definition
+from duelkit.packs.code import Script, verbs_of
+from duelkit.packs.documents import Documents, decode
+from duelkit.packs.finding import NoSuchPack, PackName, open_pack
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins import installed_games, load_plugin
 from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Theme, Tune, Wording
+from duelkit.packs.sources import CODE, MANIFEST
 from duelkit.packs.tables import TableReader
+from duelkit.packs.targets import Study, Target
 
-_COSMETIC_TABLES = ("pack", "look", "text", "tunes")
+SINGLE_TABLES: dict[str, type[Definition]] = {
+    "pack": Manifest,
+    "rules": Ruleset,
+    "attack": AttackRules,
+    "campaign": Campaign,
+    "balance": Study,
+    "look": Look,
+    "text": Wording,
+}
+MANY_TABLES: dict[str, type[Definition]] = {
+    "units": Unit,
+    "actions": Action,
+    "traits": Trait,
+    "stats": Stat,
+    "pools": Pool,
+    "types": Type,
+    "groups": Group,
+    "scenarios": Scenario,
+    "encounters": Encounter,
+    "rewards": Reward,
+    "targets": Target,
+    "tunes": Tune,
+}
+_UNPLAYED_TABLES = ("pack", "look", "text", "tunes", "targets", "balance")
 
 
-class NoSuchPack(PackError):
-    """There is nothing to read, as opposed to a pack with mistakes."""
+class CodeNotAllowed(NoSuchPack):
+    """The pack has a `plugin.py`, and nothing of it has been run."""
 
 
-def load(pack: str | os.PathLike[str]) -> Pack:
-    """A bundled pack by name, or a folder. Raises `PackError`, listing every problem."""
+def load(pack: PackName, allow_code: bool = False) -> Pack:
+    """A bundled pack or one of the user's by name, a folder, or a bundle. Raises `PackError`, listing every problem.
+
+    A pack with a `plugin.py` is refused without `allow_code`, because that file can do anything that you can.
+    """
     if isinstance(pack, str) and pack in installed_games():
         return _load_installed(pack)
-    folder = Path(pack)
-    try:
-        folder = folder.parent if folder.name == MANIFEST and folder.is_file() else folder
-        if not folder.is_dir():
-            raise NoSuchPack([Problem((), f"{unknown('pack', pack, installed_games())} (and there is no such folder)")])
-        if not (folder / MANIFEST).exists():
-            raise NoSuchPack([Problem((), f"this folder is no pack: it has no {MANIFEST}", str(folder))])
-        return _load_folder(folder, None)
-    except OSError as error:
-        raise NoSuchPack([Problem((), f"cannot be read: {error.strerror}", str(folder)[:200])]) from None
-
-
-def peek(name: str) -> tuple[Manifest, Theme]:
-    """An installed game's name and look, from its manifest alone: much quicker than loading it."""
-    documents = Documents(_installed_folder(name))
-    documents.read([MANIFEST])
-    reader = TableReader(documents.tables, documents.problems)
-    manifest, look = reader.one("pack", Manifest), reader.one("look", Look)
-    if documents.problems:
-        raise PackError(map(documents.located, documents.problems))
-    return manifest, Theme(documents.folder, look)
-
-
-def _installed_folder(name: str) -> Path:
-    if (folder := load_plugin(name).folder) is None:
-        raise PackError([Problem((), f"the plugin {name!r} ships no pack")])
-    return folder
+    return build(open_pack(pack), allow_code)
 
 
 @cache
 def _load_installed(name: str) -> Pack:
-    return _load_folder(_installed_folder(name), name)
+    return build(open_pack(name))
 
 
-def _load_folder(folder: Path, installed_as: str | None) -> Pack:
-    documents = Documents(folder)
-    documents.read()
-    problems = documents.problems
-    if (count := sum(map(len, documents.tables.values()))) > limits.DEFINITIONS:
-        raise PackError(
-            [Problem((), f"a pack may hold {limits.DEFINITIONS:,} definitions, not {count:,}", str(folder))]
-        )
-    version = documents.tables.get("pack", {}).get("format")
-    if isinstance(version, int) and version > PACK_FORMAT:
-        message = f"this pack has format {version}, and this duelkit reads up to {PACK_FORMAT}; upgrade duelkit"
-        raise PackError([documents.located(Problem(("pack", "format"), message))])
+def peek(pack: PackName) -> tuple[Manifest, Theme]:
+    """A game's name and look, from its manifest alone: much quicker than loading it."""
+    documents = open_pack(pack, only=[MANIFEST])
+    problems = [problem for problem in documents.problems if problem.path[:2] != ("pack", "without")]
     reader = TableReader(documents.tables, problems)
-    pack = _build(reader, folder, installed_as)
+    manifest, look = reader.one("pack", Manifest), reader.one("look", Look)
+    if problems:
+        raise PackError(map(documents.located, problems))
+    return manifest, Theme(documents.source, look)
+
+
+def _scripts(documents: Documents, allow_code: bool) -> list[Script]:
+    scripts = []
+    for source in reversed(documents.source.layers):
+        if source.has(CODE):
+            file = str(source.path / CODE)
+            if not allow_code:
+                message = (
+                    "this pack has Python code, which can do anything that you can; if you trust it, add --allow-code"
+                )
+                raise CodeNotAllowed([Problem((), message, file)])
+            try:
+                scripts.append(Script.of_pack(file, decode(source.read(CODE))))
+            except OSError as error:
+                raise PackError([Problem((), f"cannot be read: {error.strerror}", file)]) from None
+    return scripts
+
+
+def _refuse_outright(documents: Documents) -> None:
+    if (count := sum(map(len, documents.tables.values()))) > limits.DEFINITIONS:
+        message = f"a pack may hold {limits.DEFINITIONS:,} definitions, not {count:,}"
+        raise PackError([Problem((), message, str(documents.source.path))])
+    for layer in documents.layers:
+        version = layer.tables.get("pack", {}).get("format")
+        if isinstance(version, int) and version > PACK_FORMAT:
+            message = f"this pack has format {version}, and this duelkit reads up to {PACK_FORMAT}; upgrade duelkit"
+            raise PackError([layer.located(Problem(("pack", "format"), message))])
+
+
+def build(documents: Documents, allow_code: bool = False) -> Pack:
+    _refuse_outright(documents)
+    scripts, problems = _scripts(documents, allow_code), list(documents.problems)
+    reader = TableReader(documents.tables, problems)
+    for script in scripts:
+        for name, kind in script.action_classes().items():
+            reader.classes["actions", name] = kind
+            if name not in documents.tables.get("actions", {}):
+                message = f"the class {kind.__name__} needs its numbers in the pack, under [actions.{name}]"
+                problems.append(Problem((), message, script.file))
+    with verbs_of(scripts):
+        pack = _assemble(reader, documents, tuple(scripts))
     _check_styles_and_agents(pack)
+    _check_targets(pack)
     pack.plugin.check(pack)
     linked, pack.rules.linker.problems = pack.rules.linker.problems, []
     if documents.complete:
@@ -101,44 +143,32 @@ def _is_echo(problem: Problem, reader: TableReader) -> bool:
     )
 
 
-def _build(reader: TableReader, folder: Path, installed_as: str | None) -> Pack:
+def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, ...]) -> Pack:
     manifest = reader.one("pack", Manifest)
     if manifest.plugin in installed_games():
         reader.plugin = load_plugin(manifest.plugin)
     elif manifest.plugin:
         reader.problems.append(Problem(("pack", "plugin"), unknown("plugin", manifest.plugin, installed_games())))
-    name = installed_as or folder.resolve().name
-    rules = Rules(
-        Rulebook(
-            name=name,
-            rules=reader.one("rules", Ruleset),
-            attack=reader.one("attack", AttackRules),
-            stats=reader.many("stats", Stat),
-            pools=reader.many("pools", Pool),
-            types=reader.many("types", Type),
-            chart=reader.chart(),
-            groups=reader.many("groups", Group),
-            units=reader.many("units", Unit),
-            actions=reader.many("actions", Action),
-            traits=reader.many("traits", Trait),
-            scenarios=reader.many("scenarios", Scenario),
-        )
-    )
-    campaign = reader.one("campaign", Campaign)
-    encounters, rewards = reader.many("encounters", Encounter), reader.many("rewards", Reward)
-    played = {table: data for table, data in reader.tables.items() if table not in _COSMETIC_TABLES}
+    one: dict[str, Any] = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
+    many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
+    shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
+    rules = Rules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves))
+    played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
     pack = Pack(
-        id=name,
-        name=manifest.name or name,
+        id=documents.id,
+        name=manifest.name or documents.id,
         description=manifest.description,
-        folder=folder.resolve(),
-        bundled=installed_as is not None,
-        digest=hashlib.sha256(json.dumps(played, default=str).encode()).hexdigest()[:16],
+        source=documents.source,
+        scripts=scripts,
+        bundled=documents.bundled,
+        digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
         plugin=reader.plugin,
-        world=World(rules, campaign, encounters, rewards, reader.plugin),
-        look=reader.one("look", Look),
-        text=reader.one("text", Wording),
-        tunes=reader.many("tunes", Tune),
+        world=World(rules, one["campaign"], many["encounters"], many["rewards"], reader.plugin),
+        look=one["look"],
+        text=one["text"],
+        tunes=many["tunes"],
+        targets=many["targets"],
+        study=one["balance"],
         tables={table: reader.many(table, model) for table, model in reader.plugin.tables.items()},
     )
     for table in reader.tables.keys() - set(reader.read_names):
@@ -148,13 +178,22 @@ def _build(reader: TableReader, folder: Path, installed_as: str | None) -> Pack:
     return pack
 
 
+def _check_targets(pack: Pack) -> None:
+    link = pack.rules.linker
+    link.names["fought encounter"] = pack.plugin.stops(pack)
+    with link.at("balance"):
+        pack.study.check(link)
+    for name, target in pack.targets.items():
+        with link.at("targets", name):
+            target.check(link)
+
+
 def _check_styles_and_agents(pack: Pack) -> None:
     link, book = pack.rules.linker, pack.rules.book
     for table, styled in (("actions", book.actions), ("types", book.types)):
         for name, definition in styled.items():
             if definition.style and definition.style not in STYLES:
                 link.report(unknown("style", definition.style, STYLES), table, name, "style")
-    # Data may name only built-in agents: `module:Class` would run code.
     seats: list[tuple[KeyPath, str]] = [
         (("scenarios", name, "sides", index, "agents", seat), agent)
         for name, scenario in book.scenarios.items()
@@ -162,5 +201,5 @@ def _check_styles_and_agents(pack: Pack) -> None:
         for seat, agent in enumerate(side.agents)
     ]
     for path, agent in seats:
-        if agent != HUMAN and agent not in BUILT_IN:
-            link.report(unknown("agent", agent, [HUMAN, *BUILT_IN]), *path)
+        if fault := built_in_fault(agent, HUMAN):
+            link.report(fault, *path)

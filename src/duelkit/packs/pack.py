@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from duelkit.campaign.party import Party, face_off
@@ -16,8 +16,11 @@ from duelkit.engine.dice import Dice, derive_seed
 from duelkit.engine.errors import DuelkitError, unknown
 from duelkit.engine.rules import Rules
 from duelkit.engine.scenarios import Scenario
+from duelkit.packs.code import Script
 from duelkit.packs.plugins import Plugin
 from duelkit.packs.presentation import Look, Tune, Wording
+from duelkit.packs.sources import Source
+from duelkit.packs.targets import Study, Target
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +30,8 @@ class Pack:
     id: str
     name: str
     description: str
-    folder: Path
+    source: Source
+    scripts: tuple[Script, ...]
     bundled: bool
     digest: str
     plugin: Plugin
@@ -35,6 +39,8 @@ class Pack:
     look: Look
     text: Wording
     tunes: Mapping[str, Tune]
+    targets: Mapping[str, Target]
+    study: Study
     tables: Mapping[str, Mapping[str, Any]]
     preferred: str | None = None
     _casts: dict[str, Cast] = field(default_factory=dict, init=False)
@@ -58,6 +64,15 @@ class Pack:
     @property
     def scenarios(self) -> Mapping[str, Scenario]:
         return self.rules.book.scenarios
+
+    @property
+    def address(self) -> str:
+        """What to give `load` to read this pack again."""
+        return self.id if self.bundled else str(self.source.location)
+
+    @property
+    def has_campaign(self) -> bool:
+        return bool(self.plugin.stops(self))
 
     def scenario(self, name: str | None = None) -> Scenario:
         """The scenario with this id, or the default one."""
@@ -93,8 +108,18 @@ class Pack:
         scenario = face_off(first, second, **settings)
         return replace(self.including(*first.definitions(), *second.definitions(), scenario), preferred=scenario.id)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_casts": {}}
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its own code goes along, and is run before the definitions that need it are unpickled."""
+        return _unpickle, (
+            self.scripts,
+            pickle.dumps({key: value for key, value in vars(self).items() if key != "_casts"}),
+        )
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"
+
+
+def _unpickle(scripts: tuple[Script, ...], fields: bytes) -> Pack:
+    for script in scripts:
+        script.run()
+    return Pack(**pickle.loads(fields))

@@ -8,7 +8,9 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from duelkit.campaign.autopilot import play_through
 from duelkit.campaign.party import Character, Party
+from duelkit.campaign.records import Journey
 from duelkit.engine.schema import Definition
 
 if TYPE_CHECKING:
@@ -36,9 +38,13 @@ class Plugin:
         """The `Model` of the whole game, if it is not the standard one. Import it in here, to keep loading light."""
         return None
 
-    def playthroughs(self) -> Any:
-        """For a game that is no standard campaign: `f(pack, games, seed, agent, workers, progress)` for `simulate`."""
-        return None
+    def stops(self, pack: Pack) -> Mapping[str, str]:
+        """The names of the fights that a playthrough may report, by id. Empty if there is no campaign."""
+        return {name: encounter.name for name, encounter in pack.world.encounters.items() if encounter.team}
+
+    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
+        """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
+        return play_through(pack.world, seed, agent, quick)
 
 
 @cache

@@ -1,12 +1,12 @@
 """The tables that say how a pack is shown and heard. They never change how a battle goes."""
 
 import re
-from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
 from duelkit.engine.schema import Color, Definition, Id, Many, Named, Number, Text
+from duelkit.packs.sources import Source
 
 PACK_FORMAT = 1
 _NOTE = re.compile(r"(?:([A-G])([#b]?)([0-8])|([rksh]))(?::(\d*\.?\d+))?")
@@ -34,6 +34,8 @@ class Manifest(Definition):
     name: Text = ""
     description: Text = ""
     plugin: Id | None = None
+    extends: Text | None = None
+    without: Many[Text] = ()
 
 
 class Look(Definition):
@@ -50,7 +52,7 @@ class Look(Definition):
 class Theme(NamedTuple):
     """Where a game's pictures are, and its colours."""
 
-    folder: Path | None
+    source: Source | None
     look: Look
 
 
@@ -70,6 +72,10 @@ class Wording(Definition):
     immune: Text = "It doesn't affect {target}."
     failed: Text = "It had no effect."
     rolled: Text = "Rolled {roll}, needing {needed}."
+    initiative: Text = "Initiative: {order}."
+    save_passed: Text = "{target} saves, with {roll} against {needed}."
+    save_failed: Text = "{target} fails the save, with {roll} against {needed}."
+    absorbed: Text = "{target}'s {trait} absorbed {amount}."
     damage: Text = "{target} lost {amount} health."
     trait_damage: Text = "{target} is hurt by {trait}."
     healed: Text = "{target} regained {amount} health."

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError
 from duelkit.engine.effects import NESTING_KEYS
 from duelkit.engine.errors import KeyPath, Problem
 from duelkit.engine.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
+from duelkit.packs.keys import holds
 from duelkit.packs.plugins import Plugin
 
 D = TypeVar("D", bound=Definition)
@@ -24,7 +25,7 @@ def _set_aside(data: dict[str, Any], path: KeyPath) -> None:
     trail: list[tuple[Any, Any]] = []
     value: Any = data
     for key in path:
-        if key in value if isinstance(value, dict) else isinstance(value, list) and key in range(len(value)):
+        if holds(value, key):
             trail.append((value, key))
             value = value[key]
     while trail:
@@ -49,6 +50,7 @@ class TableReader:
     def __init__(self, tables: dict[str, dict[str, Any]], problems: list[Problem]) -> None:
         self.tables, self.problems = tables, problems
         self.plugin = Plugin()
+        self.classes: dict[KeyPath, type[Definition]] = {}  # from the pack's own code, by table and id
         self.read_names: list[str] = []
         self.faulty: set[KeyPath] = set()
 
@@ -89,7 +91,7 @@ class TableReader:
                 continue
             if "id" in data:
                 self.problems.append(Problem((table, name, "id"), "the id is the table's own name; remove this key"))
-            kind = self.plugin.definition_class(table, name, data) or model
+            kind = self.classes.get((table, name)) or self.plugin.definition_class(table, name, data) or model
             assert issubclass(kind, model)
             if (definition := self._validate(_checker(kind), {**data, "id": name}, (table, name))) is not None:
                 object.__setattr__(definition, "__class__", kind)

@@ -14,7 +14,8 @@ from duelkit.engine.errors import DuelkitError, dotted
 from duelkit.engine.schema import Definition, explain
 
 D = TypeVar("D", bound=Definition)
-FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1}
+FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1, "bundle": 1}
+TOO_LARGE = f"a file may be {limits.FILE_BYTES // 1_000_000} MB at most"
 
 
 class StorageError(DuelkitError):
@@ -41,6 +42,8 @@ def write_bytes(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        with contextlib.suppress(OSError):
+            draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
         raise StorageError(f"{path}: cannot be written: {error.strerror}") from None
@@ -71,11 +74,17 @@ def read(path: Path, kind: str, model: type[D]) -> D:
     try:
         with path.open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
-        if len(content) > limits.FILE_BYTES:
-            raise StorageError(f"{path}: a file may be {limits.FILE_BYTES // 1_000_000} MB at most")
-        data = json.loads(content)
     except OSError as error:
         raise StorageError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(content) > limits.FILE_BYTES:
+        raise StorageError(f"{path}: {TOO_LARGE}")
+    return decode(path, content, kind, model)
+
+
+def decode(path: Path, content: bytes, kind: str, model: type[D]) -> D:
+    """`path` is only for messages."""
+    try:
+        data = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise StorageError(f"{path}: this {kind} is cut short or damaged ({error})") from None
     if not isinstance(data, dict) or data.pop("kind", None) != f"duelkit {kind}":

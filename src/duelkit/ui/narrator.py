@@ -120,6 +120,16 @@ class Narrator:
                 self._used(event)
             case events.Checked():
                 self._checked(event)
+            case events.InitiativeRolled():
+                order = (
+                    f"{self.board.full_name(i)} {roll:g}" for i, roll in zip(event.order, event.rolls, strict=False)
+                )
+                self._begin("result", self.line(words.initiative, order=", ".join(order)))
+            case events.Saved():
+                template = words.save_passed if event.passed else words.save_failed
+                self._add(self.line(template, event.target, roll=f"{event.roll:g}", needed=f"{event.needed:g}"))
+            case events.Absorbed():
+                self._add(self._trait_line(event.trait, "absorbed", event.target, amount=whole_amount(event.amount)))
             case events.Damaged():
                 self._damaged(event)
             case events.Healed() if event.amount:
@@ -134,7 +144,7 @@ class Narrator:
                 self._add(self._trait_line(trait, event.reason, event.target))
             case events.Unaffected():
                 self._add(self.line(words.immune if event.reason == "immune" else words.failed, event.target), True)
-            case events.PoolChanged() if not event.paid:
+            case events.PoolChanged() if not event.quiet:
                 who = self.board.sides[event.side] if event.fighter is None else self.board.full_name(event.fighter)
                 values = {
                     "target": who,

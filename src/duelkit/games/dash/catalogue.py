@@ -13,6 +13,7 @@ from duelkit.games.dash.definitions import RED_RINGS, RINGS, Card, Good, Running
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.presentation import PACK_FORMAT, Manifest
+from duelkit.packs.sources import Folder
 from duelkit.packs.tables import TableReader
 from duelkit.storage.files import home
 
@@ -125,7 +126,7 @@ def fan_folder() -> Path:
 
 def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[str, Tile], list[Problem]]:
     """A file's stages and its own tiles; or, with none, its mistakes."""
-    documents, link = Documents(path.parent), catalogue.pack.rules.linker
+    documents, link = Documents(Folder(path.parent), path.stem), catalogue.pack.rules.linker
     documents.read([path.name])
     reader = TableReader(documents.tables, documents.problems)
     manifest, tiles, stages = reader.one("pack", Manifest), reader.many("tiles", Tile), reader.many("stages", Stage)

@@ -37,7 +37,7 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
     for card in range(chase.cards):
         fighter, rect, leads = chase.fighter(card), Rect(16, 150 + 70 * card, 206, 62), card == chase.lead
         canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
-        canvas.add(Sprite(canvas.folder, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
+        canvas.add(Sprite(canvas.source, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
         words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24)
         canvas.text(f"{card + 1} {fighter.name}", words, 18)
         kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or "No type"
@@ -72,7 +72,7 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
     purse = Rect(16, 16, 206, 124)
     canvas.panel(purse, 14)
     for art, count, x in (("ring", chase.rings, 24), ("red_ring", chase.red_rings, 142)):
-        canvas.add(Sprite(canvas.folder, art, x + 18, 66, 64, "idle0", optional=True))
+        canvas.add(Sprite(canvas.source, art, x + 18, 66, 64, "idle0", optional=True))
         canvas.text(str(count), Rect(x + 40, 26, 76 if art == "ring" else 36, 44), 30, WHITE)
     ready = chase.meter >= 1 and not chase.dashing
     label = f"DASH: {_key(canvas, Key.CONFIRM)}!" if ready else "DASHING" if chase.dashing else "DASH"

@@ -2,8 +2,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from duelkit.campaign.records import Journey
 from duelkit.engine.schema import Definition
 from duelkit.games.dash.catalogue import TABLES, Catalogue
+from duelkit.games.dash.team import line_ups
 from duelkit.packs import Pack, Plugin
 
 
@@ -19,10 +21,14 @@ class DashPlugin(Plugin):
 
         return Game
 
-    def playthroughs(self) -> Any:
-        from duelkit.games.dash.playthroughs import simulate_stages
+    def stops(self, pack: Pack) -> Mapping[str, str]:
+        stops = line_ups(Catalogue(pack)).items()
+        return {stop: stage.name + " (reference team)" * (stop != stage.id) for stop, (stage, _) in stops}
 
-        return simulate_stages
+    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
+        from duelkit.games.dash.playthroughs import play_through
+
+        return play_through(pack, seed, agent)
 
 
 PLUGIN = DashPlugin()

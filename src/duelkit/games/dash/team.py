@@ -8,6 +8,7 @@ from duelkit.engine.battle import Battle
 from duelkit.engine.scenarios import Member
 from duelkit.engine.state import Context, Fighter
 from duelkit.games.dash.catalogue import Catalogue
+from duelkit.games.dash.definitions import Stage
 
 
 class Team(NamedTuple):
@@ -45,3 +46,10 @@ def passives(battle: Battle, holder: Fighter) -> Iterator[tuple[str, bool, list[
         rule = battle.rules.traits[name]
         reached = rule.reach.candidates(Context(battle, holder, holder, battle.rules.wait)) if rule.reach else [holder]
         yield name, holder.zone in rule.zones, reached
+
+
+def line_ups(catalogue: Catalogue) -> dict[str, tuple[Stage, Team]]:
+    """Each stage with the first team, and as `STAGE+reference` with the team that it names."""
+    stages = catalogue.stages.values()
+    first = {stage.id: (stage, Team(tuple(catalogue.first_team))) for stage in stages}
+    return first | {f"{s.id}+reference": (s, Team(s.reference, s.reference_support)) for s in stages if s.reference}

@@ -66,11 +66,11 @@ class _Scene:
         if -size / 3 < x < WIDTH + size / 3:
             raster = next((step for step in _RASTERS if step >= size * 0.8), _RASTERS[-1])
             y -= lift * self.scale(ahead)
-            self.canvas.add(Sprite(self.canvas.folder, art, x, y, raster, "idle0", zoom=size / raster, optional=True))
+            self.canvas.add(Sprite(self.canvas.source, art, x, y, raster, "idle0", zoom=size / raster, optional=True))
 
     def ground(self) -> None:
         canvas, zone, position = self.canvas, self.view.zone, self.chase.position
-        canvas.add(Backdrop(canvas.folder, zone.sky, Rect(0, -50, WIDTH, HORIZON + 50)))
+        canvas.add(Backdrop(canvas.source, zone.sky, Rect(0, -50, WIDTH, HORIZON + 50)))
         canvas.add(Box(Rect(0, HORIZON, WIDTH, HEIGHT - HORIZON), zone.ground[0]))
 
         def road(shade: int) -> list[tuple[float, float, str]]:
@@ -138,9 +138,9 @@ class _Scene:
             spot = x + (index % 3 - 1) * 70 * (0.4 + share), y - lift - 90 + 150 * share
             effects.particle(canvas, effects.STYLES["spark"], *spot, 22 * (1 - share) + 6, index)
         art = chase.leader.sheet.art
-        art = f"run/{art}" if picture_file(canvas.folder, f"run/{art}") else art
+        art = f"run/{art}" if picture_file(canvas.source, f"run/{art}") else art
         alpha = 0.55 if chase.safe and (canvas.calm or int(chase.time * 10) % 2) else 1
-        canvas.add(Sprite(canvas.folder, art, x, y - lift, size, pose, alpha=alpha))
+        canvas.add(Sprite(canvas.source, art, x, y - lift, size, pose, alpha=alpha))
         if chase.shields:
             canvas.add(Dot(x, y - lift - 100, 128, "#8fe4ff", 4))
 
@@ -160,7 +160,7 @@ class _Scene:
                         x + 420 * share * math.cos(angle),
                         y - 80 - 620 * share * math.sin(angle) + 520 * share * share,
                     )
-                    canvas.add(Sprite(canvas.folder, "run/ring", *spot, 96, "idle0", optional=True))
+                    canvas.add(Sprite(canvas.source, "run/ring", *spot, 96, "idle0", optional=True))
             if happening.kind in ("hit", "crash", "smash", "section", "shield", "form", "lead", "red_ring"):
                 style = {"smash": "rock", "section": "rock", "hit": "strike", "crash": "strike"}.get(
                     happening.kind, "shine"

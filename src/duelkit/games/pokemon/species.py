@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from duelkit.campaign.party import Character
 from duelkit.engine.definitions import Action, Unit
 from duelkit.engine.errors import BadValue
+from duelkit.engine.schema import id_of_class
 from duelkit.packs import load
-from duelkit.packs.binding import id_of_class
 
 
 class Pokemon(Character):

@@ -75,7 +75,7 @@ class Canvas:
     def __init__(self, snapshot: Snapshot, measure: Measure) -> None:
         self.snapshot, self.screen, self.measure = snapshot, snapshot.screen, measure
         pack = snapshot.screen.pack
-        self.folder, self.look = Theme(pack.folder, pack.look) if pack else _HOUSE
+        self.source, self.look = Theme(pack.source, pack.look) if pack else _HOUSE
         self.calm = snapshot.settings.reduced_motion
         self.clock = 0.0 if self.calm else snapshot.clock  # for motion that means nothing
         self.shapes: list[Shape] = []
@@ -91,7 +91,7 @@ class Canvas:
         self.add(Box(rect, color, radius, mix(color, WHITE, 0.22), 2))
 
     def sprite(self, art: str, x: float, y: float, size: float, pose: str = "idle", **more: object) -> None:
-        self.add(Sprite(self.folder, art, x, y, round(size), self.posed(pose, x), **more))  # type: ignore[arg-type]
+        self.add(Sprite(self.source, art, x, y, round(size), self.posed(pose, x), **more))  # type: ignore[arg-type]
 
     def posed(self, pose: str, offset: float = 0) -> str:
         """The current frame of a pose that loops."""

@@ -69,7 +69,7 @@ def compose(snapshot: Snapshot, measure: Measure) -> Canvas:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
     shown = (menus.BAR.y + 2) / HEIGHT if style == "panel" else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
-    canvas.add(Backdrop(canvas.folder, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
+    canvas.add(Backdrop(canvas.source, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
     if covered:
         _heading(canvas, screen.title or screen.text)
     elif field:

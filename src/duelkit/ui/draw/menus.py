@@ -140,16 +140,16 @@ def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> No
     rect = rect._replace(y=rect.y - 6 * chosen)
     color = mix(look.panel, WHITE, 0.14 if chosen else 0.05)
     canvas.add(Box(rect, color, 18, look.accent if chosen else mix(color, WHITE, 0.2), 4 if chosen else 2))
-    folder = item.theme.folder if item.theme else canvas.folder
+    source = item.theme.source if item.theme else canvas.source
     window = rect.inset(9).strip(0, 206 if roomy else 122)
     if item.backdrop:
-        canvas.add(Backdrop(folder, item.backdrop, window, radius=11))
+        canvas.add(Backdrop(source, item.backdrop, window, radius=11))
     else:
         canvas.add(Box(window, mix(item.badges[0].color if item.badges else look.button, look.panel, 0.42), 11))
     pose = "faint" if item.gauge == 0 else canvas.posed("idle") if chosen else "idle0"
     size = round(min(window.h * 1.16, window.w * 1.1))
     canvas.add(
-        Sprite(folder, item.art, window.centre[0], window.bottom - 12, size, pose, alpha=0.45 if item.refusal else 1)
+        Sprite(source, item.art, window.centre[0], window.bottom - 12, size, pose, alpha=0.45 if item.refusal else 1)
     )
     if item.note:
         canvas.text(item.note, window.inset(6, 3).strip(0, 26), 18, align="right", outline=INK)

@@ -5,11 +5,11 @@ import math
 import re
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 from zlib import crc32
 
-from duelkit.engine import limits
-from duelkit.packs.documents import file_inside
+from duelkit.packs.sources import Folder, Source
 
 ASSETS = Path(__file__).parent.parent / "assets"
 BATTLE_POSES = ("windup", "attack", "hurt", "faint", "cheer0", "cheer1")
@@ -41,22 +41,31 @@ _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)
 
 
-def _file(folder: Path | None, places: list[str]) -> Path | None:
-    found = (
-        (file_inside(folder, f"{place}{suffix}") for place in places for suffix in (".svg", ".png")) if folder else ()
-    )
-    return next((path for path in found if path and path.stat().st_size <= limits.FILE_BYTES), None)
+class Picture(NamedTuple):
+    source: Source
+    name: str
+
+    def read(self) -> bytes:
+        return self.source.read(self.name)
+
+
+def _find(source: Source | None, *places: str) -> Picture | None:
+    found = source and source.find(*(f"{place}{suffix}" for place in places for suffix in (".svg", ".png")))
+    return Picture(*found) if found else None
 
 
 @lru_cache(maxsize=256)
-def picture_file(folder: Path | None, art: str) -> Path | None:
-    return _file(folder, [f"art/{art}", f"art/icons/{art}"])
+def picture_file(source: Source | None, art: str) -> Picture | None:
+    return _find(source, f"art/{art}", f"art/icons/{art}")
 
 
-def backdrop_files(folder: Path | None, name: str) -> list[Path]:
+def backdrop_files(source: Source | None, name: str) -> list[Picture]:
     """The best first, in case it cannot be read."""
-    own, built_in = _file(folder, [f"art/backdrops/{name}"]), _file(ASSETS, [f"backdrops/{name}", "backdrops/field"])
-    return [path for path in (own, built_in) if path]
+    own, built_in = (
+        _find(source, f"art/backdrops/{name}"),
+        _find(Folder(ASSETS), f"backdrops/{name}", "backdrops/field"),
+    )
+    return [picture for picture in (own, built_in) if picture]
 
 
 @lru_cache(maxsize=32)

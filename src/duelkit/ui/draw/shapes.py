@@ -1,7 +1,8 @@
 """The entries of a draw list, in a logical space of 1280 by 720. Colours are `#rrggbb`."""
 
-from pathlib import Path
 from typing import NamedTuple
+
+from duelkit.packs.sources import Source
 
 WIDTH, HEIGHT = 1280, 720
 Spot = tuple[float, float]
@@ -40,7 +41,7 @@ class Rect(NamedTuple):
 class Backdrop(NamedTuple):
     """Cropped to fill its rectangle."""
 
-    folder: Path | None
+    source: Source | None
     name: str
     rect: Rect = Rect(0, 0, WIDTH, HEIGHT)
     dim: bool = False
@@ -51,7 +52,7 @@ class Backdrop(NamedTuple):
 class Sprite(NamedTuple):
     """A rig, an icon or a PNG, with its feet at `x`, `y`. `zoom` stretches it without drawing it anew."""
 
-    folder: Path | None
+    source: Source | None
     art: str
     x: float
     y: float

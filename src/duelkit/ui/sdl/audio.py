@@ -73,7 +73,7 @@ class Audio:
                     effect.play()
 
     def _play_tune(self, pack: Pack | None, name: str) -> None:
-        key = (pack and pack.folder, name) if name else None
+        key = (pack and pack.source, name) if name else None
         if key == self.playing:
             return
         if self.playing is not None:

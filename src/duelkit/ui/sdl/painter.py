@@ -150,7 +150,7 @@ class Painter:
     def _sprite(self, sprite: shapes.Sprite) -> None:
         size = max(8, round(sprite.size * self.scale))
         image = self.pictures.sprite(
-            sprite.folder, sprite.art, size, sprite.pose, sprite.flip, sprite.optional, sprite.acts
+            sprite.source, sprite.art, size, sprite.pose, sprite.flip, sprite.optional, sprite.acts
         )
         if image is None:
             return
@@ -167,7 +167,7 @@ class Painter:
 
     def _backdrop(self, backdrop: shapes.Backdrop) -> None:
         place, radius = self._pixels(backdrop.rect), round(backdrop.radius * self.scale)
-        image = self.pictures.backdrop(backdrop.folder, backdrop.name, place.size, backdrop.dim, radius)
+        image = self.pictures.backdrop(backdrop.source, backdrop.name, place.size, backdrop.dim, radius)
         if image is None:
             self.surface.fill("#1a1633", place)
         else:

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import pygame
 
+from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
 from duelkit.ui.sdl.surfaces import SurfaceCache
 
@@ -18,30 +18,33 @@ _DIM = (96, 92, 122)
 _IDLE_POSES = ("idle0", "idle1", "idle2", "idle3")
 
 
-def _fit(path: Path, size: tuple[int, int], cover: bool) -> pygame.Surface:
-    is_svg = path.suffix == ".svg"
-    picture = pygame.image.load_sized_svg(path, size if not cover else (64, 64)) if is_svg else pygame.image.load(path)
+def _fit(file: rigs.Picture, size: tuple[int, int], cover: bool) -> pygame.Surface:
+    is_svg, content = file.name.endswith(".svg"), file.read()
+    if is_svg:
+        picture = pygame.image.load_sized_svg(io.BytesIO(content), (64, 64) if cover else size)
+    else:
+        picture = pygame.image.load(io.BytesIO(content), file.name)
     scale = (max if cover else min)(size[0] / picture.get_width(), size[1] / picture.get_height())
     goal = round(picture.get_width() * scale), round(picture.get_height() * scale)
     if is_svg:
-        return pygame.image.load_sized_svg(path, (goal[0] + 2, goal[1] + 2)) if cover else picture
+        return pygame.image.load_sized_svg(io.BytesIO(content), (goal[0] + 2, goal[1] + 2)) if cover else picture
     deep = pygame.Surface(picture.get_size(), pygame.SRCALPHA)  # smoothscale takes no palette
     deep.blit(picture, (0, 0))
     return pygame.transform.smoothscale(deep, goal)
 
 
-def _sprite(folder: Path | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
+def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
     """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
     square = pygame.Surface((size, size), pygame.SRCALPHA)
     try:
-        if (path := rigs.picture_file(folder, art)) is None:
+        if (file := rigs.picture_file(source, art)) is None:
             raise FileNotFoundError
-        if path.suffix == ".svg" and rigs.is_rig(svg := path.read_bytes()):
+        if file.name.endswith(".svg") and rigs.is_rig(svg := file.read()):
             picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(svg, pose)), (size, size))
             place = picture.get_rect()
         else:
-            side = round(size * (_ICON_SHARE if path.parent.name == "icons" else 0.75))
-            picture = _fit(path, (side, side), cover=False)
+            side = round(size * (_ICON_SHARE if file.name.startswith("art/icons/") else 0.75))
+            picture = _fit(file, (side, side), cover=False)
             place = picture.get_rect(midbottom=(size // 2, round(size * rigs.FEET)))
     except _UNREADABLE:
         if optional:
@@ -52,11 +55,11 @@ def _sprite(folder: Path | None, art: str, size: int, flip: bool, optional: bool
     return square.subsurface(square.get_bounding_rect())
 
 
-def _backdrop(folder: Path | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
+def _backdrop(source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
     surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
-    for path in rigs.backdrop_files(folder, name):
+    for file in rigs.backdrop_files(source, name):
         try:
-            picture = _fit(path, size, cover=True)
+            picture = _fit(file, size, cover=True)
         except _UNREADABLE:
             continue
         surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
@@ -117,12 +120,12 @@ class Pictures:
         return surface
 
     def sprite(
-        self, folder: Path | None, art: str, size: int, pose: str, flip: bool, optional: bool, acts: bool
+        self, source: Source | None, art: str, size: int, pose: str, flip: bool, optional: bool, acts: bool
     ) -> pygame.Surface | None:
-        rig = (folder, art, size, flip, optional)
-        if not acts and self._latest.get((folder, art, flip)) and (ready := self._sprites.get((rig, pose))):
+        rig = (source, art, size, flip, optional)
+        if not acts and self._latest.get((source, art, flip)) and (ready := self._sprites.get((rig, pose))):
             return ready
-        found = self._get(self._sprites, (folder, art, flip), (rig, pose), partial(_sprite, *rig, pose))
+        found = self._get(self._sprites, (source, art, flip), (rig, pose), partial(_sprite, *rig, pose))
         if acts and not self.patient and rig not in self._prepared:
             self._prepared.append(rig)
             poses = (*rigs.BATTLE_POSES, *_IDLE_POSES)
@@ -130,9 +133,9 @@ class Pictures:
         return found
 
     def backdrop(
-        self, folder: Path | None, name: str, size: tuple[int, int], dim: bool, radius: int
+        self, source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int
     ) -> pygame.Surface | None:
-        key = (folder, name, size, dim, radius)
+        key = (source, name, size, dim, radius)
         return self._get(
             self._backdrops, key if radius else ("screen", size[0] > 2 * size[1]), key, partial(_backdrop, *key)
         )

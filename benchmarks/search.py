@@ -1,0 +1,1 @@
+"""How strong `search` is, and how long it thinks. Takes about a quarter of an hour on two cores."""

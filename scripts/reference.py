@@ -1,0 +1,146 @@
+"""Writes docs/reference.md from the schema and the glossary. With --gaps, lists the glossary's gaps and spares."""
+
+import dataclasses
+import json
+import sys
+from pathlib import Path
+from typing import get_args
+
+import duelkit
+from duelkit.campaign.definitions import Endless, Loot, Speech
+from duelkit.engine import events
+from duelkit.engine.definitions import Form, Modifier, Moment, Trigger
+from duelkit.engine.effects import VERBS, Effect
+from duelkit.engine.formulas import FUNCTIONS
+from duelkit.engine.modifiers import QUANTITIES
+from duelkit.engine.scenarios import Member, Side
+from duelkit.engine.schema import Named, keys_of
+from duelkit.engine.scopes import FIGHTER_NAMES
+from duelkit.engine.selectors import SHORT_FORMS, Selector
+from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
+from duelkit.packs.presentation import Voice
+from duelkit.workshop.schema import glossary, pack_schema
+
+PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
+PARTS = {
+    Side: "A side",
+    Member: "A member",
+    Modifier: "A modifier",
+    Trigger: "A trigger",
+    Form: "A form",
+    Speech: "A line of a scene",
+    Loot: "Loot",
+    Endless: "Endless play",
+    Voice: "A voice",
+}
+DEFINITIONS = pack_schema()["$defs"]
+SCOPES = duelkit.load("monsters").rules.linker.scopes
+used, missing = set(), []
+
+
+def look_up(section, key):
+    used.add((section, key))
+    if key not in glossary().get(section, {}):
+        missing.append(f"{section}.{key}")
+    return " ".join(glossary().get(section, {}).get(key, "").split())
+
+
+def explain(model, key):
+    owner = next((kind for kind in model.__mro__ if key in glossary().get(kind.__name__, {})), model)
+    return look_up((model if key == "_" else owner).__name__, key)
+
+
+def kind_of(schema):
+    if "$ref" in schema:
+        return schema["$ref"].rpartition("/")[2].lower()
+    if "anyOf" in schema:
+        return "effect" if len(schema["anyOf"]) > 2 else kind_of(schema["anyOf"][0])
+    if "enum" in schema:
+        return ", ".join(f"`{word}`" for word in schema["enum"])
+    match schema["type"]:
+        case "array":
+            return f"list of {kind_of(schema['items'])}"
+        case "object":
+            return f"table of {kind_of(schema['additionalProperties'])}"
+        case "string":
+            return "colour" if "#" in schema.get("pattern", "") else "id" if "pattern" in schema else "text"
+        case ["number", "string"]:
+            return "number or formula"
+        case list():
+            return "see below" if "array" in schema["type"] else "formula or table"
+    return {"integer": "whole number", "boolean": "true or false"}.get(schema["type"], "number")
+
+
+def table(header, rows):
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def keys_table(model, keys, source=None):
+    schema = DEFINITIONS[(source or model).__name__]
+    properties = schema.get("anyOf", [schema])[-1]["properties"]
+    required = {field.alias or name for name, field in model.model_fields.items() if field.is_required()}
+    rows = []
+    for key in keys:
+        default = f"`{json.dumps(properties[key]['default'])}`" if "default" in properties[key] else ""
+        rows.append(
+            (f"`{key}`", kind_of(properties[key]), "required" if key in required else default, explain(model, key))
+        )
+    return table(("key", "value", "default", "meaning"), rows)
+
+
+def section(title, model, shared=Named):
+    keys = [key for key in keys_of(model) if not (issubclass(model, shared) and key in keys_of(shared))]
+    return [f"### {title}", explain(model, "_"), *([keys_table(model, keys)] if keys else [])]
+
+
+def words(section, names, heading):
+    return [
+        look_up(section, "_"),
+        table((heading, "meaning"), [(f"`{name}`", look_up(section, name)) for name in names]),
+    ]
+
+
+def event_rows():
+    for kind, event in events.KINDS.items():
+        yield f"`{kind}`", ", ".join(f"`{field.name}`" for field in dataclasses.fields(event)), look_up("events", kind)
+
+
+def page():
+    names = {name: term for scope in SCOPES.values() for name, term in scope.names.items()}
+    parts = ["# Reference", look_up("tables", "_"), keys_table(Named, ["name", "description"], MANY_TABLES["groups"])]
+    parts.append("## Tables")
+    for name, model in SINGLE_TABLES.items():
+        parts += section(f"`[{name}]`", model)
+    for name, model in MANY_TABLES.items():
+        parts += section(f"`[{name}.ID]`", model)
+    parts += ["### `[chart]`", look_up("tables", "chart"), "## Parts of tables"]
+    for model, title in PARTS.items():
+        parts += section(title, model)
+    parts += ["## Selectors", *words("selectors", SHORT_FORMS, "word"), *section("A selector in full", Selector)]
+    parts += ["## Effects", explain(Effect, "_"), keys_table(Effect, keys_of(Effect), VERBS["do"])]
+    for verb, model in VERBS.items():
+        parts += section(f"`{verb}`", model, shared=Effect)
+    parts += ["## What modifiers change", *words("quantities", QUANTITIES, "name")]
+    parts += ["## What triggers wait for", *words("moments", get_args(Moment), "moment")]
+    parts += ["## Formulas", *words("names", [*names, "wins", "enemy_levels", "depth"], "name")]
+    parts += ["### A fighter's parts", *words("fighter_parts", FIGHTER_NAMES, "name")]
+    parts += ["### An action's parts", *words("action_parts", names["action"].members, "name")]
+    parts += ["### Functions", *words("functions", [*FUNCTIONS, *SCOPES["action"].functions], "function")]
+    parts += ["## Events", look_up("events", "_"), table(("kind", "fields", "meaning"), event_rows())]
+    return "\n\n".join(parts) + "\n"
+
+
+def gaps():
+    page()
+    spare = [
+        f"{section}.{key}" for section, entries in glossary().items() for key in entries if (section, key) not in used
+    ]
+    return [f"missing: {name}" for name in dict.fromkeys(missing)] + [f"spare: {name}" for name in spare]
+
+
+if __name__ == "__main__":
+    if "--gaps" in sys.argv:
+        print("\n".join(gaps()))
+    else:
+        PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -1,0 +1,60 @@
+from typing import Annotated, Any
+
+import typer
+
+from duelkit.cli import common, measuring
+from duelkit.packs import keys, load
+from duelkit.packs.finding import open_pack
+
+
+def _show(result: dict[str, Any]) -> None:
+    from duelkit.lab import tables
+
+    key, target = result["key"], f"{100 * result['target']:g}%"
+    rows = [(f"{row['value']:g}", f"{row['win_rate']['value']:.1%}") for row in result["tried"]]
+    common.print_table(rows, f"{key} is {result['was']:g}. In {result['scenario']}:", ("Value", "Win rate"), words=0)
+    print()
+    if result["found"]:
+        common.say(f"{key} = {result['value']:g} gives {tables.rate(result['confirmed'])} on fresh seeds.")
+    elif result["reason"]:
+        common.say(f"No value of {key} gives a win rate of {target}: {result['reason']}.")
+    if result["written"]:
+        common.say(f"Written to {result['written']}")
+    elif result["found"]:
+        print(
+            "It has that value already." if result["value"] == result["was"] else "Add --write to put it in the pack."
+        )
+
+
+def command(
+    pack: common.PackArgument,
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario's id, or `campaign`.")],
+    key: Annotated[str, typer.Argument(metavar="KEY", help="A dotted path, such as units.goblin.stats.hp.")],
+    target: Annotated[str, typer.Option(metavar="RATE", help="The first side's win rate: 0.6 or 60%.")],
+    write: Annotated[bool, typer.Option("--write", help="Put the value in the pack, keeping its comments.")] = False,
+    step: Annotated[float | None, typer.Option(help="The finest change to try. Default: 1 for a whole number.")] = None,
+    games: Annotated[int | None, typer.Option("-n", "--games", min=1, help="How many to play for each value.")] = None,
+    seed: measuring.SeedOption = 0,
+    agents: common.AgentsOption = "",
+    workers: measuring.WorkersOption = None,
+    cluster: measuring.ClusterOption = None,
+    json: common.JsonOption = False,
+    allow_code: common.CodeOption = False,
+) -> None:
+    """Find the value of one number that gives a win rate. Exit 1 if there is none."""
+    from duelkit.lab import tune
+    from duelkit.workshop import editing
+
+    game, rate, names = load(pack, allow_code), measuring.rate("--target", target), common.agent_list(agents)
+    if write:
+        editing.require_writable(open_pack(pack))
+    with measuring.workers(workers, cluster) as crew:
+        result = tune(game, scenario, key, rate, step=step, games=games, seed=seed, agents=names, workers=crew)
+    result["written"] = None
+    if write and result["found"] and result["value"] != result["was"]:
+        documents = open_pack(pack)  # afresh, in case it was edited in the meantime
+        texts = editing.edited(documents, {keys.parse_key(result["key"]): result["value"]}, allow_code)
+        (result["written"],) = map(str, editing.save(documents, texts))
+    measuring.report(result, json, lambda: _show(result))
+    if not result["found"]:
+        raise typer.Exit(1)

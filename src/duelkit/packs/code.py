@@ -1,0 +1,68 @@
+"""A pack's own `plugin.py`: new effects, and classes for its definitions."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import ModuleType
+
+from duelkit.engine.definitions import Action
+from duelkit.engine.effects import VERBS, Effect
+from duelkit.engine.errors import PackError, Problem
+from duelkit.engine.schema import id_of_class
+
+
+@dataclass(frozen=True)
+class Script:
+    """Python source that can be sent to a process that has none of our files."""
+
+    name: str
+    file: str
+    text: str
+
+    @classmethod
+    def of_pack(cls, file: str, text: str) -> "Script":
+        return cls(f"duelkit_plugin_{hashlib.sha256(text.encode()).hexdigest()[:16]}", file, text)
+
+    def run(self) -> ModuleType:
+        """As a module, once in each process. Its effects stay out of other packs."""
+        if getattr(sys.modules.get(self.name), "__script__", None) != self.text:
+            module = sys.modules[self.name] = ModuleType(self.name)
+            vars(module).update(__file__=self.file, __script__=self.text)
+            try:
+                with verbs_of([]):
+                    exec(compile(self.text, self.file, "exec"), vars(module))
+            except Exception as error:
+                del sys.modules[self.name]
+                raise PackError([self.problem(error) or Problem((), repr(error), self.file)]) from None
+        return sys.modules[self.name]
+
+    def problem(self, error: BaseException) -> Problem | None:
+        """The error at its line, if it came through this script."""
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.file]
+        if isinstance(error, SyntaxError) and error.filename == self.file:
+            return Problem((), f"SyntaxError: {error.msg}", self.file, error.lineno or 0)
+        return Problem((), f"{type(error).__name__}: {error}", self.file, lines[-1] or 0) if lines else None
+
+    def classes(self, base: type) -> list[type]:
+        kinds = (value for value in vars(self.run()).values() if isinstance(value, type))
+        return [kind for kind in kinds if issubclass(kind, base) and kind.__module__ == self.name]
+
+    def action_classes(self) -> dict[str, type[Action]]:
+        """Each by the id that its name spells. One that others inherit from, or named with a leading _, has none."""
+        kinds = self.classes(Action)
+        return {id_of_class(k): k for k in kinds if not k.__name__.startswith("_") and not k.__subclasses__()}
+
+
+@contextmanager
+def verbs_of(scripts: list[Script]) -> Iterator[None]:
+    """The scripts' effects can be written in TOML for as long as this lasts."""
+    before = dict(VERBS)
+    try:
+        VERBS.update({kind.verb: kind for script in scripts for kind in script.classes(Effect)})  # type: ignore[attr-defined]
+        yield
+    finally:
+        VERBS.clear()
+        VERBS.update(before)

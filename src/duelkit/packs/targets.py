@@ -1,0 +1,87 @@
+"""What a designer asks of a game's balance. The lab measures these; they never change how it plays."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import Field, PlainValidator
+
+from duelkit.agents import built_in_fault
+from duelkit.engine.linker import Linker
+from duelkit.engine.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
+
+Measure = Literal["win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds", "mean_funds"]
+_MEASURES = {
+    "scenario": ("win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds"),
+    "campaign": ("win_rate", "median_rounds"),
+    "encounter": ("win_rate", "mean_rounds", "mean_funds"),
+}
+_PERCENT = re.compile(r"\s*(-?\d{1,3}(?:\.\d+)?)\s*%\s*")
+Count = Annotated[Positive, Field(le=1_000_000)]
+
+
+def _check_bound(value: object) -> float:
+    if isinstance(value, str) and (percent := _PERCENT.fullmatch(value)):
+        return round(float(percent[1]) / 100, 12)
+    return check_number(value)
+
+
+Limit = Annotated[float, PlainValidator(_check_bound), AS_IT_IS]  # a number, or a text such as "60%"
+
+
+class Target(Named):
+    """A range for one measure of a scenario, of the campaign or of one of its encounters."""
+
+    scenario: Id | None = None
+    campaign: bool = False
+    encounter: Text | None = None
+    measure: Measure = "win_rate"
+    agents: Many[Text] = ()
+    over: Many[Text] = ()
+    min: Limit | None = None
+    max: Limit | None = None
+    games: Count | None = None
+
+    @property
+    def is_rate(self) -> bool:
+        return self.measure.endswith("rate")
+
+    def check(self, link: Linker) -> None:
+        scopes = [scope for scope in _MEASURES if getattr(self, scope)]
+        if len(scopes) != 1:
+            link.report("say what to measure with one of `scenario`, `encounter` and `campaign = true`")
+        elif self.measure not in _MEASURES[scopes[0]]:
+            link.report(f"for this {scopes[0]}, choose from {', '.join(_MEASURES[scopes[0]])}", "measure")
+        seats = 1
+        if self.scenario and link.known("scenario", self.scenario, "scenario"):
+            seats = len(link.book.scenarios[self.scenario].agents)
+        if self.encounter:
+            link.known("fought encounter", self.encounter, "encounter")
+        if self.campaign and not link.names["fought encounter"]:
+            link.report("this pack has no campaign", "campaign")
+        for key in ("agents", "over"):
+            if len(getattr(self, key)) > seats:
+                link.report(f"there {'is 1 seat' if seats == 1 else f'are {seats} seats'} to fill", key)
+            for index, agent in enumerate(getattr(self, key)):
+                if fault := built_in_fault(agent):
+                    link.report(fault, key, index)
+        if self.over and self.measure != "win_rate":
+            link.report("only a win rate can be measured as a lead over other agents", "over")
+        for key in ("min", "max"):
+            if self.is_rate and abs(bound := getattr(self, key) or 0) > 1:
+                link.report(f'a rate is at most 100%; write a percentage in quotes, as in "{min(bound, 100):g}%"', key)
+        if self.min is None and self.max is None:
+            link.report("a target needs a `min`, a `max` or both")
+        elif self.min is not None and self.max is not None and self.min > self.max:
+            link.report("`min` is above `max`", "min")
+
+
+class Study(Definition):
+    """How `balance` studies this pack."""
+
+    peers: tuple[Many[Id], ...] | None = None
+    battles: Count = 600
+    playthroughs: Count = 200
+
+    def check(self, link: Linker) -> None:
+        for index, group in enumerate(self.peers or ()):
+            link.checked("unit", group, "peers", index)

@@ -1,0 +1,155 @@
+"""Changes a pack's TOML and keeps its comments, layout, encoding and line endings."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, InlineTable
+
+from duelkit.engine.errors import DuelkitError, KeyPath, dotted
+from duelkit.packs import keys
+from duelkit.packs.documents import Documents, encoding_of
+from duelkit.packs.loader import build
+from duelkit.packs.sources import MANIFEST, Folder, file_inside
+from duelkit.storage.files import StorageError, write_bytes
+
+Edits = Mapping[KeyPath, Any]  # a value of None removes its key
+
+
+class BadEdit(DuelkitError):
+    def __init__(self, path: KeyPath, cause: str) -> None:
+        super().__init__(f"{dotted(path)}: {cause}")
+        self.path, self.cause = path, cause
+
+
+def require_writable(documents: Documents) -> None:
+    if documents.bundled or not isinstance(documents.source, Folder):
+        name, kind = (
+            (documents.id, "comes with duelkit") if documents.bundled else (documents.source.path, "is a bundle")
+        )
+        raise DuelkitError(f"{name} {kind}, and is not changed; make your own with `duelkit new DIR --from {name}`")
+
+
+def _item(value: Any) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({key: _item(inner) for key, inner in value.items()})
+        return tomlkit.value(f"{{ {table.as_string()[1:-1]} }}") if value else table
+    if isinstance(value, list):
+        items = tomlkit.array()
+        items.extend(map(_item, value))
+        return items
+    return value
+
+
+def _put(holder: Any, key: str | int, value: Any) -> None:
+    if isinstance(key, int) and key == len(holder):
+        holder.append(value if isinstance(holder, AoT) else _item(value))
+    else:
+        holder[key] = _item(value)
+
+
+def _write(document: Any, path: KeyPath, tables: dict[str, Any]) -> None:
+    """Make the document say at `path` what `tables` do, with the smallest change."""
+    holders = [document]
+    while len(holders) < len(path) and keys.holds(holders[-1], path[len(holders) - 1]):
+        holders.append(holders[-1][path[len(holders) - 1]])
+    depth, wanted = len(holders) - 1, keys.find(tables, path)
+    holder, key = holders[-1], path[depth]
+    if wanted is None:
+        if keys.holds(holder, key) and depth == len(path) - 1:
+            del holder[key]
+        return
+    # What this file lacks is written whole from its first list on, because a list is never merged with a base pack's.
+    end = next((index for index in range(depth + 1, len(path)) if isinstance(path[index], int)), len(path))
+    value = keys.find(tables, path[:end])
+    for name in reversed(path[depth + 1 : end]):
+        value = {name: value}
+    if isinstance(holder, InlineTable) and key not in holder:
+        _put(holders[-2], path[depth - 1], {**holder.unwrap(), key: value})  # tomlkit would leave it badly spaced
+    elif depth < 2 and isinstance(value, dict):
+        holder[key] = _headed(value, levels=2 - depth)
+    else:
+        _put(holder, key, value)
+
+
+def _headed(value: dict[str, Any], levels: int) -> Any:
+    """A table under a [heading], like those that people write."""
+    table = tomlkit.table(is_super_table=levels > 1 and all(isinstance(inner, dict) for inner in value.values()))
+    for key, inner in value.items():
+        table[key] = _headed(inner, levels - 1) if levels > 1 and isinstance(inner, dict) else _item(inner)
+    return table
+
+
+def _home(documents: Documents, path: KeyPath) -> str:
+    """The file of the definition; for a new one, the file with the most of its kind."""
+    homes = [name for place, name in documents.homes.items() if place[0] == path[0]]
+    return documents.homes.get(path[:2]) or max(homes, key=homes.count, default=MANIFEST)
+
+
+def applied(tables: dict[str, Any], edits: Edits) -> dict[str, Any]:
+    tables = {name: dict(entries) for name, entries in tables.items()}
+    for path, value in edits.items():
+        entries = tables.setdefault(str(path[0]), {})  # not copied for each edit, as it may hold thousands
+        try:
+            entries[path[1]] = keys.with_value(entries.get(path[1]), path[2:], value)
+        except ValueError as error:
+            raise BadEdit(path, str(error)) from None
+    return tables
+
+
+def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict[str, str]:
+    """The new text of each file that changes. Raises `PackError` if the pack would no longer load."""
+    tables = applied(documents.tables, edits)
+    build(replace(documents, tables=tables), allow_code)
+    parsed: dict[str, tomlkit.TOMLDocument] = {}
+    homes = {place: _home(documents, place) for place in {path[:2] for path in edits}}
+    for path in edits:
+        name = homes[path[:2]]
+        if name not in parsed:
+            parsed[name] = tomlkit.parse(documents.texts[name].removesuffix("\n") + "\n")
+        _write(parsed[name], path, tables)
+    texts = {name: document.as_string() for name, document in parsed.items()}
+    result = documents.rewritten(texts)
+    if result.problems or result.tables != tables:
+        wrong = (path for path in edits if keys.find(result.tables, path) != keys.find(tables, path))
+        path = next(wrong, next(iter(edits)))
+        inherited = edits[path] is None and documents.base is not None
+        raise BadEdit(
+            path, "it comes from the base pack" if inherited else "edit this by hand, as its layout is unusual"
+        )
+    return texts
+
+
+def _encoded_like(old: bytes, text: str) -> bytes:
+    encoding = encoding_of(old)
+    was = old.decode(encoding, errors="replace")
+    text = "\ufeff" * was.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in was else text)
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.encode()
+
+
+def save(documents: Documents, texts: Mapping[str, str]) -> list[Path]:
+    """All of the files, or none: if one cannot be written, those before it are put back."""
+    require_writable(documents)
+    source, written = documents.source, dict[Path, bytes]()
+    try:
+        for name, text in texts.items():
+            old, file = source.read(name), file_inside(source.location, name)
+            assert file is not None
+            if not os.access(file, os.W_OK):
+                raise StorageError(f"{source.path / name}: cannot be written: it is read-only")
+            written[file] = old
+            write_bytes(file, _encoded_like(old, text))
+    except BaseException:
+        for file, old in written.items():
+            with suppress(StorageError):
+                write_bytes(file, old)
+        raise
+    return [source.path / name for name in texts]
