@@ -18,6 +18,7 @@ from duelkit.storage.replays import Recorder, read_replay
 from duelkit.ui.board import Board
 from duelkit.ui.narrator import Narrator
 
+AGENTS = ["search:12" if name == "search" else name for name in BUILT_IN]
 CASES = [(game, scenario) for game in GAMES for scenario in duelkit.load(game).scenarios]
 
 
@@ -61,7 +62,7 @@ def test_the_menu_holds_exactly_the_options(case):
         assert all(bool(entry.options) != bool(entry.refusal) for entry in menu)
 
 
-@pytest.mark.parametrize("agent", [*(name for name in BUILT_IN if name != "search"), "search:30"])
+@pytest.mark.parametrize("agent", AGENTS)
 def test_battles_end_well_before_the_cap(case, agent):
     for seed in range(2 if agent.startswith("search") else 15):
         battle = case[0].battle(case[1], seed, events=False)
@@ -142,7 +143,7 @@ def test_looking_draws_nothing(case):
         for option in request.options:
             forecast(battle, request.actor, option)
         finish(battle.observe(request.seat).sample(seed=1))
-        for agent in seat_agents(list(BUILT_IN), 0):
+        for agent in seat_agents(AGENTS, 0):
             assert agent.choose(battle.observe(request.seat)) in request.options
         assert snapshot(battle) == before
 

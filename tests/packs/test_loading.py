@@ -109,9 +109,10 @@ def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
         duelkit.load(tmp_path / "pack")
 
 
-def test_python_in_a_pack_is_never_run(tmp_path):
+def test_python_in_a_pack_is_not_run_unasked(tmp_path):
     (write_pack(tmp_path / "pack") / "plugin.py").write_text("raise SystemExit")
-    assert duelkit.load(tmp_path / "pack").units.keys() == {"hero", "slime"}
+    with pytest.raises(duelkit.PackError, match=r"plugin\.py: this pack has Python code.*--allow-code"):
+        duelkit.load(tmp_path / "pack")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

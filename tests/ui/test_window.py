@@ -10,6 +10,7 @@ from support import BASIC, GAMES, cli, write_pack
 
 import duelkit
 from duelkit.games.pokemon import GUI, Game, Input, Pikachu, Squirtle, Trainer
+from duelkit.packs.sources import Folder
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.storage.settings import Settings, load_settings
 from duelkit.ui import Controller, Model, View, synth
@@ -218,8 +219,10 @@ def test_missing_broken_and_png_pictures(gui, tmp_path):
     pygame.image.save(red, art / "photo.png")
     pygame.image.save(red, tmp_path / "outside.png")
 
+    source = Folder(art.parent)
+
     def picture(name):
-        return gui.painter.pictures.sprite(art.parent, name, 200, "idle0", False, False, False)
+        return gui.painter.pictures.sprite(source, name, 200, "idle0", False, False, False)
 
     assert picture("photo").get_at((70, 70))[0] > 250
     for name in ("broken", "absent", "../../outside"):

@@ -6,8 +6,23 @@ import sys
 
 import typer
 
-from duelkit.cli import balance, battle, calc, check, compare, listing, play, replay, schema, simulate, tune
-from duelkit.cli.common import TextOption, complain, present
+from duelkit.cli import (
+    balance,
+    battle,
+    bundle,
+    calc,
+    check,
+    compare,
+    listing,
+    new,
+    play,
+    replay,
+    schema,
+    sheets,
+    simulate,
+    tune,
+)
+from duelkit.cli.common import CodeOption, TextOption, complain, present
 from duelkit.engine.errors import DuelkitError
 
 app = typer.Typer(
@@ -21,21 +36,25 @@ app.command("battle")(battle.command)
 app.command("replay")(replay.command)
 app.command("list")(listing.command)
 app.command("calc")(calc.command)
-app.command("check")(check.command)
 app.command("simulate")(simulate.command)
 app.command("balance")(balance.command)
 app.command("compare")(compare.command)
 app.command("tune")(tune.command)
+app.command("new")(new.command)
+app.command("check")(check.command)
 app.command("schema")(schema.command)
+app.command("bundle")(bundle.command)
+app.command("export")(sheets.export_command)
+app.command("import")(sheets.import_command)
 
 
 @app.callback(invoke_without_command=True)
-def arcade(context: typer.Context, text: TextOption = False) -> None:
+def arcade(context: typer.Context, text: TextOption = False, allow_code: CodeOption = False) -> None:
     """Turn-based battle games: play them, write them as data, and measure them. With no command: the arcade."""
     if context.invoked_subcommand is None:
         from duelkit.ui.arcade import Arcade
 
-        present(Arcade, text)
+        present(lambda session: Arcade(session, allow_code), text)
 
 
 def main() -> None:

@@ -6,9 +6,18 @@ import typer
 from duelkit.agents import decide, seat_agents, seat_names
 from duelkit.cli import common
 from duelkit.engine.errors import DuelkitError
-from duelkit.packs import load
+from duelkit.packs import Pack, installed_games, load
 from duelkit.storage.replays import Recorder
 from duelkit.ui.battle_flow import BattleModel
+from duelkit.ui.watching import SetUp, WatchModel
+
+
+def _watch(pack: str, set_up: SetUp, text: bool, conflict: str) -> None:
+    if conflict:
+        raise DuelkitError(f"--watch starts the battle again and again, so it cannot go with {conflict}")
+    if pack in installed_games():
+        raise DuelkitError(f"{pack} comes with duelkit; watch your own copy, from `duelkit new DIR --from {pack}`")
+    common.present(lambda session: WatchModel(pack, set_up, session), text, ticking=True)
 
 
 def command(
@@ -18,20 +27,33 @@ def command(
     seed: common.SeedOption = None,
     agents: common.AgentsOption = "",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay here.")] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Start again, on the same seed, whenever the pack is saved.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="No screen: print one event a line.")] = False,
     allow_code: common.CodeOption = False,
 ) -> None:
     """Play one battle."""
-    game = load(pack, allow_code)
-    # JSON output is the same for the same arguments, so there a missing seed is 0.
-    battle = game.battle(scenario, (seed or 0) if json else common.fresh_seed(seed))
-    seats = seat_names(battle.cast.scenario.agents, common.agent_list(agents), unattended=json)
-    players, recorder = seat_agents(seats, battle.seed), Recorder(battle)
     if record and (record.is_dir() or not record.parent.is_dir()):
         raise DuelkitError(f"{record}: cannot record there; name a file in a folder that exists")
+    # JSON output is the same for the same arguments, so there a missing seed is 0.
+    fixed_seed = (seed or 0) if json else common.fresh_seed(seed)
+
+    def set_up() -> tuple[Pack, Recorder, list[str]]:
+        game = load(pack, allow_code)
+        battle = game.battle(scenario, fixed_seed)
+        seats = seat_names(battle.cast.scenario.agents, common.agent_list(agents), unattended=json)
+        seat_agents(seats, fixed_seed)  # a wrong name should fail before a window opens
+        return game, Recorder(battle), seats
+
+    if watch:
+        _watch(pack, set_up, text, conflict="--json" if json else "--record" if record else "")
+        return
+    game, recorder, seats = set_up()
     if json:
-        while battle.outcome is None:
-            recorder.choose(decide(battle, players))
+        players = seat_agents(seats, fixed_seed)
+        while recorder.battle.outcome is None:
+            recorder.choose(decide(recorder.battle, players))
     else:
         common.present(lambda session: BattleModel(game, recorder, seats, session), text)
     if record:

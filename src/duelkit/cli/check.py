@@ -2,23 +2,32 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.errors import PackError, RuleError
-from duelkit.packs import load
-from duelkit.packs.finding import NoSuchPack
+from duelkit.packs.finding import NoSuchPack, open_pack
+from duelkit.packs.loader import build
+from duelkit.wording import counted
 
 
 def command(pack: common.PackArgument, allow_code: common.CodeOption = False) -> None:
-    """Find every mistake in a pack. Exit 1 if there is one."""
+    """Find every mistake in a pack, and warn of what looks unmeant. Exit 1 if there is a mistake."""
+    from duelkit.workshop.advice import warnings_for
+
     try:
-        game = load(pack, allow_code)
+        game = build(documents := open_pack(pack), allow_code)
         for scenario in game.scenarios:
             game.battle(scenario)
     except NoSuchPack:
         raise
     except PackError as error:
-        common.complain(f"{error}\n{len(error.problems)} problem{'s' * (len(error.problems) != 1)} found.")
+        common.complain(f"{error}\n{counted(len(error.problems), 'problem')} found.")
         raise typer.Exit(1) from None
     except RuleError as error:
         common.complain(str(error))
         raise typer.Exit(1) from None
-    counts = (f"{len(getattr(game, table))} {table}" for table in ("units", "actions", "traits", "scenarios"))
-    print(f"{game.name}: no problems in {', '.join(counts)}.")
+    warnings = warnings_for(game, documents)
+    for warning in warnings:
+        common.say(f"warning: {warning}")
+    counts = (counted(len(getattr(game, f"{kind}s")), kind) for kind in ("unit", "action", "trait", "scenario"))
+    common.say(
+        f"{game.name}: no problems in {', '.join(counts)}"
+        + (f"; {counted(len(warnings), 'warning')}." if warnings else ".")
+    )

@@ -51,15 +51,16 @@ def agent_list(text: str) -> list[str]:
     return names
 
 
-def present(build: Callable[[Session], Model], text: bool) -> None:
+def present(build: Callable[[Session], Model], text: bool, ticking: bool = False) -> None:
     """Run a model in a window or, if asked or there is no display, in the terminal."""
     session = Session.stored(text_only=text)
     model = build(session)  # first, so that bad input is refused before a window opens
     front_end = None if text else _open_window()
     if front_end is None:
-        from duelkit.ui.terminal import LineInput, TerminalView
+        from duelkit.ui.terminal import TerminalView
+        from duelkit.ui.terminal.controller import LineInput, TickingLineInput
 
-        session.text_only, front_end = True, (TerminalView(), LineInput())
+        session.text_only, front_end = True, (TerminalView(), TickingLineInput() if ticking else LineInput())
     gc.set_threshold(2_000)
     gc.freeze()  # what is loaded stays; a full collection that walked it would hold up a frame
     try:
@@ -77,10 +78,6 @@ def _open_window() -> tuple[View, Controller] | None:
         complain(f"There is no display to open a window on ({error}), so this runs in the terminal.")
         return None
     return view, Input(view)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def print_table(rows: Iterable[Iterable[object]], title: str = "", header: Sequence[str] = (), words: int = 1) -> None:

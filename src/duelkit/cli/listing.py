@@ -3,7 +3,10 @@ from typing import Annotated, Any
 import typer
 
 from duelkit.cli import common
+from duelkit.engine.errors import PackError
 from duelkit.packs import Pack, installed_games, load
+from duelkit.packs.loader import peek
+from duelkit.packs.sources import user_folder, user_packs
 
 
 def _contents(pack: Pack) -> dict[str, list[dict[str, Any]]]:
@@ -23,6 +26,14 @@ def _contents(pack: Pack) -> dict[str, list[dict[str, Any]]]:
     return contents
 
 
+def _summary(name: str, address: str) -> dict[str, Any]:
+    try:
+        manifest, _ = peek(address)
+    except PackError:
+        return {"id": name, "name": name, "description": f"It has a mistake; see `duelkit check {name}`."}
+    return {"id": name, "name": manifest.name or name, "description": manifest.description}
+
+
 def command(
     pack: Annotated[str | None, typer.Argument(metavar="[PACK]", help="Default: list the packs.")] = None,
     json: common.JsonOption = False,
@@ -30,8 +41,9 @@ def command(
 ) -> None:
     """List the packs, or a pack's units, actions, traits and scenarios."""
     if pack is None:
-        packs = map(load, sorted(installed_games()))
-        contents = {"packs": [{"id": game.id, "name": game.name, "description": game.description} for game in packs]}
+        addresses = {name: name for name in sorted(installed_games())}
+        addresses |= {name: str(path) for name, path in user_packs().items() if name not in addresses}
+        contents = {"packs": [_summary(name, address) for name, address in addresses.items()]}
     else:
         contents = _contents(load(pack, allow_code))
     if json:
@@ -39,3 +51,5 @@ def command(
         return
     for title, rows in contents.items():
         common.print_table([(row["id"], row["name"], row["description"]) for row in rows], title.title())
+    if pack is None:
+        common.say(f"\nPacks that you put in {user_folder()} appear here and in the arcade.")

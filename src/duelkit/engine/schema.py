@@ -51,6 +51,10 @@ def check_id(text: str) -> str:
     return text
 
 
+def default_name(name: str) -> str:
+    return name.replace("_", " ").title()
+
+
 def id_of_class(kind: type) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", kind.__name__).lower().lstrip("_")
 
@@ -173,7 +177,7 @@ class Named(Definition):
     @classmethod
     def expand(cls, data: Any) -> Any:
         if isinstance(data, dict) and not data.get("name") and isinstance(data.get("id"), str):
-            return {**data, "name": data["id"].replace("_", " ").title()}
+            return {**data, "name": default_name(data["id"])}
         return data
 
     def __str__(self) -> str:

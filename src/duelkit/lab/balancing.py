@@ -72,7 +72,7 @@ def balance(pack: Pack, *, workers: int | Workers | None = None) -> Row:
         *(findings.in_campaign(runs, journeys) if runs else ()),
         *findings.untouchable(pack, [duelled], "in a duel"),
         *findings.among_peers(matrix),
-        *findings.among_actions(pack, [*by_greedy, duelled], by_chance),
+        *findings.among_actions(pack, by_greedy, duelled, by_chance),
     ]
     names = pack.rules.linker.stats
     gains: list[Row] = [{"id": s, "name": names[s].name, "gain": duels.stat_gain(tally)} for s, tally in stats.items()]

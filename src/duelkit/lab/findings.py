@@ -113,16 +113,18 @@ def among_peers(matrix: Matrix) -> Iterator[Row]:
                 )
 
 
-def among_actions(pack: Pack, greedy: Sequence[Tally], random: Sequence[Tally]) -> Iterator[Row]:
+def among_actions(pack: Pack, greedy: Sequence[Tally], duels: Tally, random: Sequence[Tally]) -> Iterator[Row]:
     """Greedy's taste is evidence about plain attacks alone. Of the rest, we ask only that they ever do anything."""
-    chosen, tried = Counter[tuple[str, str]](), _by_subject([*greedy, *random], "action")
+    chosen, tried = Counter[tuple[str, str]](), _by_subject([*greedy, duels, *random], "action")
     contests: Counter[str] = Counter()
-    for tally in greedy:
+    for tally in (*greedy, duels):
         for (side, unit, name, what), count in tally.under("action").items():
-            if not pack.units[unit].habits:  # a creature of habit is not meant to choose well
+            rule = pack.rules.actions[name]
+            # A duel is no fair test of a price or of an area, and a creature of habit is not meant to choose well.
+            if not pack.units[unit].habits and (tally is not duels or (rule.finder.chosen and not rule.gated)):
                 chosen[name, what] += count
                 # One that has a price is only dominant if the price does not hold it back.
-                turns = "turns" if pack.rules.actions[name].gated else "contests"
+                turns = "turns" if rule.gated else "contests"
                 contests[name] += tally["unit", side, unit, turns] * (what == "offered")
     for name, action in pack.rules.actions.items():
         title, uses, offered = action.definition.name, tried[name, "uses"], chosen[name, "offered"]

@@ -1,13 +1,11 @@
 """Results in words and tables, the same for the terminal and the page."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from duelkit.lab.statistics import Estimate
 from duelkit.lab.summaries import Row
+from duelkit.wording import command_line, counted
 
 
 class Table(NamedTuple):
@@ -102,8 +100,7 @@ def statuses(result: Row) -> Table:
 
 def watch_command(result: Row, pack: str, seed: int, allow_code: bool) -> str:
     words = ["duelkit", "battle", pack, result["scenario"], "--seed", str(seed), "--agents", ",".join(result["agents"])]
-    words += ["--allow-code"] * allow_code
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line(*words, *["--allow-code"] * allow_code)
 
 
 def worth_watching(result: Row, pack: str, allow_code: bool) -> list[tuple[str, str]]:
@@ -111,7 +108,7 @@ def worth_watching(result: Row, pack: str, allow_code: bool) -> list[tuple[str, 
     found = []
     for name, battle in result["seeds"].items():
         if battle:
-            what = f"{name.replace('_', ' ').capitalize()}: {battle['rounds']} round{'s' * (battle['rounds'] != 1)}"
+            what = f"{name.replace('_', ' ').capitalize()}: {counted(battle['rounds'], 'round')}"
             if "deficit" in battle:
                 what += (
                     f", won by {result['sides'][battle['winner']]} from {battle['deficit']:.0%} of full health behind"
@@ -140,7 +137,7 @@ def verdict(result: Row) -> str:
     if not count:
         return "no targets are set. Add some under [targets] to have them checked."
     others = [f"{statuses.count(status)} {status}" for status in ("missed", "unclear") if status in statuses]
-    return ", ".join([f"{statuses.count('met')} of {count} target{'s' * (count != 1)} met", *others]) + "."
+    return ", ".join([f"{statuses.count('met')} of {counted(count, 'target')} met", *others]) + "."
 
 
 def targets(result: Row) -> Table:

@@ -6,7 +6,7 @@ from pathlib import Path
 from duelkit.engine.errors import PackError, Problem, unknown
 from duelkit.packs.documents import Documents
 from duelkit.packs.plugins import installed_games, load_plugin
-from duelkit.packs.sources import MANIFEST, Bundle, Folder, Source, user_folder, user_packs
+from duelkit.packs.sources import MANIFEST, Bundle, Folder, Source, is_plain, user_folder, user_packs
 from duelkit.storage.files import StorageError
 
 MOST_LAYERS = 10
@@ -47,7 +47,7 @@ def _find(pack: PackName) -> Documents:
 
 def _find_base(documents: Documents, name: str) -> Documents:
     """A name is never a path that leads outside, so a stranger's pack cannot read the user's other files."""
-    if inner := documents.source.inner(name):
+    if is_plain(name) and (inner := documents.source.inner(name)):
         return Documents(inner, name)
     if name in installed_games():
         return _installed(name)

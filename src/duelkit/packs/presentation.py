@@ -64,6 +64,7 @@ class Wording(Definition):
     aim: Text = "Use {action} on whom?"
     replacement: Text = "Who goes in next?"
     rescue: Text = "Everyone is down!"
+    thinking: Text = "{user} is thinking..."
     used: Text = "{user} used {action}."
     missed: Text = "It missed!"
     critical: Text = "A critical hit!"

@@ -14,6 +14,7 @@ from duelkit.storage import files
 
 MANIFEST, CODE, BUNDLE_LABEL, BUNDLE_SUFFIX = "pack.toml", "plugin.py", "bundle.json", ".duelpack"
 BUNDLE_BYTES, BUNDLE_FILES = 200_000_000, 20_000
+BUNDLE_LIMIT = f"a bundle may hold {BUNDLE_FILES:,} files and {BUNDLE_BYTES // 10**6} MB"
 
 
 def file_inside(folder: Path, relative: str) -> Path | None:
@@ -111,9 +112,9 @@ class Bundle(Source):
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise files.StorageError(f"{file}: this is not a duelkit bundle, or it is cut short") from None
         if len(entries) > BUNDLE_FILES or sum(entry.file_size for entry in entries) > BUNDLE_BYTES:
-            raise files.StorageError(f"{file}: a bundle may hold {BUNDLE_FILES:,} files and {BUNDLE_BYTES // 10**6} MB")
+            raise files.StorageError(f"{file}: {BUNDLE_LIMIT}")
         names = (entry.filename for entry in entries if not entry.is_dir() and entry.filename.startswith(prefix))
-        self._names = {name.removeprefix(prefix) for name in names if _is_plain(name)}
+        self._names = {name.removeprefix(prefix) for name in names if is_plain(name)}
         if not prefix:
             files.decode(file, self.read(BUNDLE_LABEL) if self.has(BUNDLE_LABEL) else b"0", "bundle", Definition)
 
@@ -139,7 +140,7 @@ class Bundle(Source):
         return Bundle(self.file, f"{self.prefix}{name}/") if self.has(f"{name}/{MANIFEST}") else None
 
 
-def _is_plain(name: str) -> bool:
+def is_plain(name: str) -> bool:
     """Whether the name stays inside any folder that it is copied to, on any system."""
     return not ({"", ".", ".."} & set(name.split("/")) or "\\" in name or ":" in name)
 

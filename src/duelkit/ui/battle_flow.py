@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from duelkit.agents import Agent, decide, seat_agents
+from duelkit.agents import Agent, seat_agents
 from duelkit.engine import events
 from duelkit.engine.battle import Battle
 from duelkit.engine.records import Option, Outcome
@@ -18,6 +18,7 @@ from duelkit.ui.narrator import Beat, Narrator
 from duelkit.ui.pause import quit_item, scenery, side_doors
 from duelkit.ui.screens import Door, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
+from duelkit.ui.thinking import think
 
 
 class Bout(Protocol):
@@ -71,8 +72,9 @@ def fight(
     session.log.clear()
     yield from _narrate(session, place, narrator, bout.battle.opening)
     while (request := bout.battle.request) is not None:
-        if agents[request.seat] is not None:
-            choice = decide(bout.battle, agents)
+        if (agent := agents[request.seat]) is not None:
+            waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
+            choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
         else:
             yield from before_asking() if before_asking else ()
             narrator.board = Board.of(pack, describe(bout.battle))
@@ -85,7 +87,7 @@ def fight(
                     Item("Help", lambda: help_page(place, pack.text.help), detail=("The rules. Costs no turn.",))
                 )
             doors.append(Item(pack.text.quit, lambda: _exit_menu(session, here), detail=("Quit, or see the log.",)))  # noqa: B023
-            picked = yield from BattleMenus(bout.battle, narrator, here, session.settings.hints, memory).choose(doors)
+            picked = yield from BattleMenus(bout.battle, narrator, here, session, memory).choose(doors)
             if not isinstance(picked, Option):
                 yield from picked()
                 continue

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
+from duelkit.agents.search import SearchAgent
 from duelkit.engine.battle import Battle
 from duelkit.engine.definitions import Action
 from duelkit.engine.forecast import forecast
@@ -12,8 +13,12 @@ from duelkit.engine.records import REPLACE, RESCUE, Entry, Option
 from duelkit.engine.state import BENCH
 from duelkit.packs import Pack
 from duelkit.ui.board import counted, health_text
+from duelkit.ui.commands import Key
 from duelkit.ui.narrator import Narrator
+from duelkit.ui.pause import DEFAULT_KEYS
 from duelkit.ui.screens import BACK, Door, Flow, Item, Menu, Screen
+from duelkit.ui.session import Session
+from duelkit.ui.thinking import think
 
 
 def price(pack: Pack, action: Action) -> str:
@@ -37,18 +42,19 @@ class BattleMenus:
     """For one request. `choose` gives an option, or the door of one of the extra items."""
 
     def __init__(
-        self, battle: Battle, narrator: Narrator, place: Screen, hints: bool, memory: dict[object, int]
+        self, battle: Battle, narrator: Narrator, place: Screen, session: Session, memory: dict[object, int]
     ) -> None:
         assert battle.request is not None
-        self.battle, self.request, self.narrator, self.hints = battle, battle.request, narrator, hints
+        self.battle, self.request, self.narrator, self.session = battle, battle.request, narrator, session
         self.pack, self.board = narrator.pack, narrator.board
         self.place = replace(place, board=self.board, actor=self.request.actor)
         self.memory = memory  # where each fighter's cursor last was
+        self.advice: Option | None = None  # once a hint has been asked for
 
     def choose(self, extras: Sequence[Item]) -> Flow[Option | Door]:
         entries, words = self.battle.menu(), self.pack.text
         if self.request.kind == REPLACE:
-            option: Option = yield self._target_screen(entries[0], words.replacement, ())
+            option: Option = yield from self._show(self._target_screen(entries[0], words.replacement, ()))
             return option
         if self.request.kind == RESCUE:
             items, prompt = [self._action_item(entry) for entry in entries], words.rescue
@@ -66,12 +72,46 @@ class BattleMenus:
     def _line(self, template: str, **values: object) -> str:
         return self.narrator.line(template, self.request.actor, **values)
 
+    def _show(self, screen: Screen) -> Flow[Any]:
+        """Show a menu. The hint key puts the cursor on what `search` would pick, here and in the menus that follow."""
+        key = self.session.settings.keys.get(Key.HINT, DEFAULT_KEYS[Key.HINT])
+        screen = replace(
+            screen, listens=(Key.HINT,), hint=f"{key.title()}: hint" if self.session.settings.hints else ""
+        )
+        while (picked := (yield self._advised(screen))) is Key.HINT:
+            if self.advice is None:
+                waiting = replace(self.place, text="Let me think...")
+                self.advice = yield from think(
+                    self.session, SearchAgent(), self.battle.observe(self.request.seat), waiting
+                )
+        return picked
+
+    def _advised(self, screen: Screen) -> Screen:
+        if (advice := self.advice) is None or screen.menu is None:
+            return screen
+
+        def leads_there(value: object) -> bool:
+            if isinstance(value, list):
+                return any(map(leads_there, value))
+            return advice in value.options if isinstance(value, Entry) else value == advice
+
+        action, items = self.pack.rules.actions[advice.action], screen.menu.items
+        words = action.definition.name
+        if advice.target is not None:
+            name = self.board.name(advice.target)
+            aims = sum(option.action == action.id for option in self.request.options)
+            words = f"send in {name}" if action.finder.reserve else f"{words} on {name}" if aims > 1 else words
+        cursor = next((index for index, item in enumerate(items) if leads_there(item.value)), screen.menu.cursor)
+        return replace(screen, text=f"Hint: {words}.", menu=replace(screen.menu, cursor=cursor), hint="")
+
     def _ask(self, name: object, prompt: str, items: Sequence[Item]) -> Flow[Any]:
         key = (self.request.actor, name)
         cursor = self.memory.get(key, 0) if name != "top" or not self.pack.rules.book.groups else 0
         if cursor >= len(items) or items[cursor].refusal:
             cursor = next(index for index, item in enumerate(items) if not item.refusal)
-        picked = yield replace(self.place, text=self._line(prompt), menu=Menu(tuple(items), cursor=cursor))
+        picked = yield from self._show(
+            replace(self.place, text=self._line(prompt), menu=Menu(tuple(items), cursor=cursor))
+        )
         if isinstance(picked, Entry):
             self.memory[key] = [item.value for item in items].index(picked)
         return picked
@@ -126,7 +166,7 @@ class BattleMenus:
             return []  # the odds differ from one target to the next
         seen = forecast(self.battle, self.request.actor, option)
         facts = [f"{seen.hit_chance:.0%} to hit"]
-        if not self.hints or seen.effectiveness is None or option.target is None:
+        if not self.session.settings.hints or seen.effectiveness is None or option.target is None:
             return facts
         if seen.effectiveness != 1:
             facts.append(
@@ -142,7 +182,7 @@ class BattleMenus:
         if len(entry.options) == 1 and (entry.options[0].target is None or not finder.bench):
             return entry.options[0]
         prompt = self.pack.text.replacement if finder.reserve else self.pack.text.aim
-        option: Option | None = yield self._target_screen(entry, prompt, (BACK,))
+        option: Option | None = yield from self._show(self._target_screen(entry, prompt, (BACK,)))
         return option
 
     def _target_screen(self, entry: Entry, prompt: str, extras: tuple[Item, ...]) -> Screen:

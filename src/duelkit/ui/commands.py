@@ -12,6 +12,7 @@ class Key(StrEnum):
     CONFIRM = "confirm"
     BACK = "back"
     LOG = "log"
+    HINT = "hint"
     SWITCH = "switch"
     SWAP = "swap"
     SPECIAL = "special"

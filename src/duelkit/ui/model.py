@@ -1,11 +1,14 @@
 """A model that runs a flow: it keeps the cursor and the clock, and passes on the player's answers."""
 
+import time
 import unicodedata
 from abc import abstractmethod
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from duelkit.engine.errors import DuelkitError
 from duelkit.engine.schema import CONTROL_CHARACTERS
 from duelkit.ui.commands import Captured, Command, Entered, Key, Point, Quit, Skip, Tick, Typed
 from duelkit.ui.interfaces import Model
@@ -17,6 +20,7 @@ LETTERS_PER_SECOND = {"slow": 28, "normal": 60, "fast": 130, "instant": 1e9}
 ANIMATION_PACE = {"slow": 0.65, "normal": 1, "fast": 1.9, "instant": 1e9}
 READING_SECONDS = {"slow": 1.3, "normal": 0.7, "fast": 0.4, "instant": 0.3}
 PAGE_STEP = 3
+WORK_SECONDS = 0.006  # of each frame; a thread would fight the drawing for the interpreter
 
 
 @dataclass
@@ -75,6 +79,10 @@ class FlowModel(Model):
         self._started = True
         while self._frames:
             self._frames.pop().flow.close()
+
+    def restart(self) -> None:
+        self.close()
+        self._open(self.flow())
 
     def snapshot(self) -> Snapshot:
         if self.finished:
@@ -142,6 +150,12 @@ class FlowModel(Model):
                     self._answer(None)
             case Key() | Typed() if screen.live and command is not Key.BACK:
                 screen.live.press(command)
+            case Tick(seconds) if screen.work:
+                self._clock += seconds
+                frame.age += seconds
+                self._work(screen.work)
+            case Key.CONFIRM if screen.work:
+                pass
             case Tick(seconds):
                 self._clock += seconds
                 frame.age += seconds
@@ -162,6 +176,17 @@ class FlowModel(Model):
                 self._enter(frame, text.strip().lstrip("\ufeff"))
             case Key():
                 self._press(frame, command)
+
+    def _work(self, step: Callable[[], bool]) -> None:
+        deadline = time.perf_counter() + WORK_SECONDS
+        try:
+            while step():
+                if time.perf_counter() > deadline:
+                    return
+        except DuelkitError as error:
+            self._answer(error)  # for the flow to raise, as if it had done the work itself
+        else:
+            self._answer(None)
 
     def _point(self, frame: _Frame, index: int) -> None:
         if index != frame.cursor:
@@ -203,6 +228,8 @@ class FlowModel(Model):
             self.handle(Point(int(text) - 1, pick=True))
         elif text.lower() == "log":
             self._press(frame, Key.LOG)
+        elif text.lower() in ("hint", "h") and Key.HINT in frame.screen.listens:
+            self._answer(Key.HINT)
         elif text.lower() == "quit":
             self.close()
         else:

@@ -128,6 +128,7 @@ class Screen:
     listens: tuple[Key, ...] = ()  # keys that answer the flow
     hint: str = ""
     live: Live | None = None
+    work: Callable[[], bool] | None = None  # a short step of it, to be called between frames until it gives False
 
 
 Flow = Generator[Screen, Any, T]

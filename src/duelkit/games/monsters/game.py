@@ -16,7 +16,7 @@ from duelkit.ui.session import Session
 
 LONGEST_NAME = 20
 NAMELESS = "Thingy"
-REMATCH_AGENT = "greedy"
+REMATCH_AGENT = "search"
 _SPEAKERS = {"friend": ("Robin", "friend"), "brash": ("Biff", "rival_brash"), "sly": ("Slink", "rival_sly")}
 _PLACES = {"you": 0.14, "friend": 0.33, "rival_brash": 0.67, "rival_sly": 0.86}
 

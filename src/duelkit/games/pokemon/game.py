@@ -13,7 +13,7 @@ from duelkit.ui.session import Session
 _OPPONENTS = (
     Item("Computer: easy", "random", detail=("Picks its moves at random.",), art="trainer_scout"),
     Item("Computer: normal", "erratic", detail=("Usually finds the best move.",), art="trainer_blue"),
-    Item("Computer: hard", "greedy", detail=("Always hits where it hurts most.",), art="trainer_champion"),
+    Item("Computer: hard", "search", detail=("Thinks ahead, and switches when it pays.",), art="trainer_champion"),
     Item("A friend", "human", detail=("Two players at one keyboard.",), art="trainer_red"),
 )
 _TURNS = {

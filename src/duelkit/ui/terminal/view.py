@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from duelkit.ui.board import Badge, Board, health_text
+from duelkit.ui.commands import Key
 from duelkit.ui.interfaces import View
 from duelkit.ui.screens import Item, Menu, Screen, Snapshot
 from duelkit.ui.terminal.console import make_console, plain
@@ -24,7 +25,7 @@ class TerminalView(View):
         self._serial = -1
         self._last = Screen()
         self._board: Board | None = None
-        self._asking = False
+        self._asking = self._told_of_hints = False
 
     def show(self, snapshot: Snapshot) -> None:
         if snapshot.serial == self._serial:
@@ -69,6 +70,9 @@ class TerminalView(View):
             say(speaker + plain(screen.text, "bold" if stress else "") + plain(f" {screen.detail}".rstrip(), "dim"))
         if screen.menu:
             self._print_menu(screen.menu)
+        if Key.HINT in screen.listens and screen.hint and not self._told_of_hints:
+            self._told_of_hints = True
+            say(plain("Type a number, or `hint` for advice.", "dim"))
 
     def _bar(self, share: float) -> Text:
         full = math.ceil(share * BAR_CELLS) if share < 0.5 else math.floor(share * BAR_CELLS)

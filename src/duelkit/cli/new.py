@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from duelkit.cli import common
+from duelkit.packs import installed_games, load
+from duelkit.wording import command_line
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    model: Annotated[str | None, typer.Option("--from", metavar="PACK", help="Start from a copy of this pack.")] = None,
+    allow_code: common.CodeOption = False,
+) -> None:
+    """Start a game of your own."""
+    from duelkit.workshop.copying import new_pack
+
+    new_pack(folder, None if model is None else load(model, allow_code))
+    name = f"./{folder}" if str(folder) in installed_games() else str(folder)  # or it would mean the bundled game
+    steps = [
+        (["play", name], "play it; add --text for the terminal"),
+        (["battle", name, "--watch"], "edit its .toml files, and see each change as you save"),
+        (["balance", name], "find out whether it is fair"),
+    ]
+    common.say(f"Made {folder}. Next:")
+    commands = [command_line("duelkit", *words) for words, _ in steps]
+    for line, (_, purpose) in zip(commands, steps, strict=True):
+        common.say(f"  {line:<{max(map(len, commands))}}  # {purpose}")

@@ -1,0 +1,85 @@
+"""A pack's files, copied into a new folder or into a bundle."""
+
+import io
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from duelkit.engine.errors import DuelkitError
+from duelkit.packs import Pack, load
+from duelkit.packs.documents import Documents, decode
+from duelkit.packs.finding import open_pack
+from duelkit.packs.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
+from duelkit.storage import files
+from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
+
+STARTER = Path(__file__).parent / "starter"
+_NOTES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
+_SCHEMA_LINE = re.compile(r"\A#:schema .*\n")
+
+
+def contents(documents: Documents) -> dict[str, bytes]:
+    """All that it needs, and nothing else in its folder. A base pack comes along, unless everyone has it."""
+    source = documents.source
+    extras = sorted(
+        name for name in source.top_names() if (name == CODE or _NOTES.fullmatch(name)) and source.has(name)
+    )
+    found = {}
+    for name in (*source.table_names(), *extras, *source.picture_names()):
+        try:
+            found[name] = source.read(name)
+        except OSError as error:
+            raise DuelkitError(f"{source.path / name}: cannot be read: {error.strerror}") from None
+    if documents.base and not documents.base.bundled:
+        folder = PurePosixPath(documents.tables["pack"]["extends"])
+        found |= {str(folder / name): content for name, content in contents(documents.base).items()}
+    return found
+
+
+def new_pack(folder: Path, model: Pack | None = None) -> None:
+    """The starter game, or a copy of `model`, with a schema that each of its files points to."""
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise DuelkitError(
+                f"{folder} already {'holds files' if folder.is_dir() else 'is a file'}; name a new or empty folder"
+            )
+    except OSError as error:
+        raise DuelkitError(f"{folder}: cannot be read: {error.strerror}") from None
+    model = model or load(STARTER)
+    documents = open_pack(model.address)
+    made = contents(documents)
+    for name in documents.source.table_names():
+        made[name] = f"#:schema ./{SCHEMA_FILE}\n{_SCHEMA_LINE.sub('', decode(made[name]))}".encode()
+    made[SCHEMA_FILE] = json.dumps(pack_schema(model), indent=1).encode() + b"\n"
+    existed = folder.exists()
+    try:
+        for name, content in made.items():
+            files.make_folder((folder / name).parent)
+            files.write_bytes(folder / name, content)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)  # it held nothing before
+        if existed:
+            folder.mkdir(exist_ok=True)
+        raise
+
+
+def write_bundle(pack: Pack, file: Path) -> int:
+    """Gives the number of files. The same pack always gives the same bytes."""
+    if file.exists():
+        try:
+            Bundle(file)
+        except (DuelkitError, OSError):
+            raise DuelkitError(f"{file} exists and is no bundle, so it is not overwritten") from None
+    packed = {BUNDLE_LABEL: files.encode("bundle", {}), **contents(open_pack(pack.address))}
+    if len(packed) > BUNDLE_FILES or sum(map(len, packed.values())) > BUNDLE_BYTES:
+        raise DuelkitError(BUNDLE_LIMIT)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in packed.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    files.write_bytes(file, buffer.getvalue())
+    return len(packed) - 1

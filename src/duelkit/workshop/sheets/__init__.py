@@ -1,0 +1,1 @@
+"""A pack's tables out to spreadsheets, and back."""
