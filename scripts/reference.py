@@ -28,11 +28,15 @@ PARTS = {
     Modifier: "A modifier",
     Trigger: "A trigger",
     Form: "A form",
-    Speech: "A line of a scene",
+    Speech: "Speech: a line of a scene",
     Loot: "Loot",
     Endless: "Endless play",
     Voice: "A voice",
 }
+# Where the schema's type would mislead.
+KINDS = dict.fromkeys(("if", "requires", "while", "where", "immune_if", "formula", "level_formula"), "formula")
+KINDS |= dict.fromkeys(("Target.min", "Target.max"), "number or percentage")
+KINDS |= {"Pool.max": "number or stat", "unit_fields": "table", "action_fields": "table", "style": "word"}
 DEFINITIONS = pack_schema()["$defs"]
 SCOPES = duelkit.load("monsters").rules.linker.scopes
 used, missing = set(), []
@@ -67,7 +71,7 @@ def kind_of(schema):
         case ["number", "string"]:
             return "number or formula"
         case list():
-            return "see below" if "array" in schema["type"] else "formula or table"
+            return "formula or table"
     return {"integer": "whole number", "boolean": "true or false"}.get(schema["type"], "number")
 
 
@@ -84,7 +88,12 @@ def keys_table(model, keys, source=None):
     for key in keys:
         default = f"`{json.dumps(properties[key]['default'])}`" if "default" in properties[key] else ""
         rows.append(
-            (f"`{key}`", kind_of(properties[key]), "required" if key in required else default, explain(model, key))
+            (
+                f"`{key}`",
+                KINDS.get(f"{model.__name__}.{key}") or KINDS.get(key) or kind_of(properties[key]),
+                "required" if key in required else default,
+                explain(model, key),
+            )
         )
     return table(("key", "value", "default", "meaning"), rows)
 
@@ -128,6 +137,8 @@ def page():
     parts += ["### An action's parts", *words("action_parts", names["action"].members, "name")]
     parts += ["### Functions", *words("functions", [*FUNCTIONS, *SCOPES["action"].functions], "function")]
     parts += ["## Events", look_up("events", "_"), table(("kind", "fields", "meaning"), event_rows())]
+    headings = [part[3:] for part in parts if part.startswith("## ")]
+    parts.insert(1, " · ".join(f"[{heading}](#{heading.lower().replace(' ', '-')})" for heading in headings))
     return "\n\n".join(parts) + "\n"
 
 

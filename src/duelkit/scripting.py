@@ -1,24 +1,72 @@
-"""What a pack's `plugin.py` builds on. docs/python.md shows it in use."""
+"""What a pack's `plugin.py` builds on. Each function acts on `context.target`, unless it is given a fighter."""
 
-from duelkit.engine import changes
-from duelkit.engine.changes import damage, heal, say
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from duelkit.engine import changes, runners
 from duelkit.engine.definitions import Action
 from duelkit.engine.effects import Effect
 from duelkit.engine.errors import RuleError, unknown
 from duelkit.engine.schema import Amount
-from duelkit.engine.state import Context
+from duelkit.engine.state import Context, Fighter
 
-__all__ = ["Action", "Amount", "Context", "Effect", "apply", "damage", "heal", "remove", "say"]
-
-
-def apply(context: Context, trait: str, stacks: float = 1) -> None:
-    """Give `context.target` a trait, or more stacks of it."""
-    traits = context.battle.rules.traits
-    if trait not in traits:
-        raise RuleError(f"actions.{context.action.id}: {unknown('trait', trait, traits)}")
-    changes.apply_trait(context, traits[trait], stacks)
+__all__ = ["Action", "Amount", "Context", "Effect", "apply", "chance", "damage", "heal", "pick", "remove", "say", "use"]
+T = TypeVar("T")
 
 
-def remove(context: Context, trait: str) -> None:
-    """Take a trait from `context.target`, if it has it."""
-    changes.remove_traits(context.battle, context.target, lambda held: held.rule.id == trait)
+@contextmanager
+def _aimed_at(context: Context, fighter: Fighter | None) -> Iterator[None]:
+    target, context.target = context.target, fighter or context.target
+    yield
+    context.target = target
+
+
+def _require(context: Context, kind: str, name: str) -> str:
+    """Gives the place to name in errors."""
+    place, names = f"actions.{context.action.id}", context.battle.rules.linker.names[kind]
+    if name not in names:
+        raise RuleError(f"{place}: {unknown(kind, name, names)}")
+    return place
+
+
+def damage(context: Context, amount: float, fighter: Fighter | None = None) -> None:
+    """What the fighter really lost is then in `context.amount`."""
+    with _aimed_at(context, fighter):
+        changes.damage(context, amount)
+
+
+def heal(context: Context, amount: float, fighter: Fighter | None = None) -> None:
+    with _aimed_at(context, fighter):
+        changes.heal(context, amount)
+
+
+def apply(context: Context, trait: str, stacks: float = 1, fighter: Fighter | None = None) -> None:
+    _require(context, "trait", trait)
+    with _aimed_at(context, fighter):
+        changes.apply_trait(context, context.battle.rules.traits[trait], stacks)
+
+
+def remove(context: Context, trait: str, fighter: Fighter | None = None) -> None:
+    _require(context, "trait", trait)
+    changes.remove_traits(context.battle, fighter or context.target, lambda held: held.rule.id == trait)
+
+
+def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
+    """Do what another action does, at no cost."""
+    with _aimed_at(context, fighter):
+        runners.using(action, _require(context, "action", action))(context)
+
+
+def say(context: Context, text: str) -> None:
+    """Show a line, in which `{user}` and `{target}` become names."""
+    changes.say(context, text)
+
+
+def chance(context: Context, percent: float) -> bool:
+    """Draws from the battle's own dice, as does `pick`, so that seeds, previews and search stay true."""
+    return context.battle.dice.chance("chance", percent)
+
+
+def pick(context: Context, items: Sequence[T]) -> T:
+    return context.battle.dice.pick("target", items)

@@ -79,7 +79,9 @@ class Inventory:
 
     @property
     def pools(self) -> dict[str, int]:
-        return {thing: count for thing, count in self.counts.items() if thing not in self.world.gear}
+        pools = self.world.rules.book.pools.values()
+        emptied = {pool.id: 0 for pool in pools if pool.start and pool.owner == "side"}  # or a battle would refill them
+        return emptied | {thing: count for thing, count in self.counts.items() if thing not in self.world.gear}
 
 
 class Character:

@@ -49,7 +49,7 @@ def offer_paths(run: Run, task: Task) -> None:
         run.result = None if campaign.endless else "won"
         return
     fair = [name for name in names if is_fair(run, name)]
-    if not fair and (gift := next((g for g in run.world.gear if any(is_fair(run, n, g) for n in names)), None)):
+    if not fair and (gift := next((g for g in run.world.findable if any(is_fair(run, n, g) for n in names)), None)):
         run.next(Task("find", gift, amount=1), task)  # the way on is never closed for want of gear
         return
     offered = fair or names
@@ -66,6 +66,7 @@ def enter(run: Run, task: Task) -> None:
     if run.depth is None:
         run.say(encounter.before)
     if not encounter.team:
+        run.say(encounter.after)
         run.next(Task("leave"))
         return
     theirs = Side(
@@ -96,7 +97,8 @@ def conclude(run: Run) -> None:
         run.result = "lost"
         return
     if battle.outcome.winner is None:
-        run.next(Task("onward", options=(encounter.id,) if encounter.must_win else encounter.next))
+        again = encounter.must_win or not encounter.next  # running from the last fight is no victory
+        run.next(Task("onward", options=(encounter.id,) if again else encounter.next))
         return
     run.wins += 1
     if run.depth is None:

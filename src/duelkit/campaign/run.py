@@ -51,7 +51,8 @@ class Run:
         run, campaign = cls(world, seed, events), world.campaign
         for member in campaign.party:
             run.enlist(member)
-        for thing, count in campaign.inventory.items():
+        starts = {name: int(p.start) for name, p in world.rules.book.pools.items() if p.owner == "side" and p.start}
+        for thing, count in (starts | campaign.inventory).items():
             run.party.inventory[thing] = count
         run.say(campaign.intro)
         run.tasks = [Task("starter")] * bool(campaign.starters) + [Task("onward", options=campaign.start)]

@@ -48,6 +48,11 @@ class World:
         self.matchups: Memo[Matchup] = Memo(5_000)
         link = rules.linker
         self.gear = {name: trait for name, trait in rules.book.traits.items() if trait.slot}
+        drops = [drop for source in (*encounters.values(), campaign.endless) if source for drop in source.loot]
+        given = {*campaign.inventory, *(name for drop in drops for name in drop.find)}
+        given |= {name for encounter in encounters.values() for name in encounter.shop}
+        given |= {name for reward in rewards.values() for name in reward.items}
+        self.findable = [name for name in self.gear if name in given]  # a status may have a slot too
         side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
         link.names |= {
             "encounter": encounters,
@@ -63,6 +68,8 @@ class World:
             with link.at("rewards", name):
                 link.checked("unit", reward.recruit, "recruit")
                 link.checked("action", reward.teach, "teach")
+                if reward.recruit and reward.teach:
+                    link.report("a reward can recruit or teach, but not both", "teach")
                 self._check_things(reward.items, "items")
                 self._compile(reward.experience, "experience")
 

@@ -21,8 +21,10 @@ def aim(context: Context, chosen: int | None) -> list[Fighter]:
     battle, finder = context.battle, context.action.finder
     if not finder.chosen:
         return finder.select(context)
-    if chosen is not None and finder.allows(context, battle.fighters[chosen]):
-        return [battle.fighters[chosen]]
+    if chosen is not None:
+        target = battle.fighters[chosen]
+        if target in finder.candidates(context) if battle.rules.has_taunts else finder.allows(context, target):
+            return [target]
     if not (others := finder.candidates(context)):
         return []
     if chosen is not None and (home := battle.fighters[chosen].place.home) is not None:

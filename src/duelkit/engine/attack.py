@@ -32,6 +32,9 @@ class Pipeline:
         link.volatile = False
         self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
         self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
+        self.bonus = link.formula(rules.bonus, "bonus", label="hit")
+        if rules.bonus and rules.roll is None:
+            link.report("a `bonus` is added to a `roll`, and there is none", "bonus")
         bounds = [key for key in _COMPARISONS if getattr(rules, key) is not None]
         if len(bounds) != (rules.roll is not None):
             link.report("a `roll` goes with exactly one of `above`, `at_least` and `at_most`", "roll")
@@ -59,8 +62,8 @@ class Pipeline:
             context.critical = False
             context.effectiveness = self.effectiveness(context)
             if not self._lands(context):
-                announce(battle, "miss", user, target, context.action)
-                announce(battle, "dodged", target, user, context.action)
+                announce(battle, "miss", user, target, context.action, 0, context)
+                announce(battle, "dodged", target, user, context.action, 0, context)
                 on_miss(context)
             elif (power is not None and not context.effectiveness) or (immune is not None and immune(context)):
                 changes.unaffected(context, "immune")
@@ -84,22 +87,23 @@ class Pipeline:
             return hit
         dice = battle.dice
         if isinstance(dice, Explorer) and dice.rough:
-            hit, roll, needed = self._typical_roll(context, self.roll, dice)
+            hit, natural, roll, needed = self._typical_roll(context, self.roll, dice)
         else:
-            hit, roll, needed = self._roll(context, self.roll)
-        context.roll = roll
+            hit, natural, roll, needed = self._roll(context, self.roll)
+        context.natural, context.roll = natural, roll
         if battle.log is not None:
             battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
         return hit
 
-    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float]:
-        context.roll = roll = modified(context, context.user, "hit_roll", formula(context))
+    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
+        context.natural = natural = formula(context)
+        context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
         needed = self.needed(context)
-        return _COMPARISONS[self.comparison](roll, needed), roll, needed
+        return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed
 
-    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float]:
+    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float, float]:
         """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
-        rolls: dict[float, list[tuple[bool, float, float]]] = {}
+        rolls: dict[float, list[tuple[bool, float, float, float]]] = {}
         odds: dict[float, float] = {}
         context.battle.dice = inner = Explorer(rough=True)
         for _ in range(_MOST_ROLLS):
@@ -132,5 +136,5 @@ class Pipeline:
             damage = modified(context, target, "damage_taken", damage)
         damage = self.rounded(damage)
         changes.hurt(context, damage if damage > self.minimum else self.minimum, sums)
-        announce(battle, "hit", user, target, context.action, context.amount)
-        announce(battle, "struck", target, user, context.action, context.amount)
+        announce(battle, "hit", user, target, context.action, context.amount, context)
+        announce(battle, "struck", target, user, context.action, context.amount, context)

@@ -68,18 +68,16 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
 
 
 def damage(context: Context, amount: float) -> None:
-    """Deal this much to `context.target`, rounded by the rules. What it really lost is then in `context.amount`."""
+    """Outside the attack pipeline, and rounded by the rules."""
     hurt(context, max(0, context.battle.rules.rounded(amount)))
 
 
 def say(context: Context, text: str) -> None:
-    """Show a line, in which `{user}` and `{target}` become names."""
     if (log := context.battle.log) is not None:
         log.append(events.Said(context.user.index, context.target.index, text))
 
 
 def heal(context: Context, amount: float) -> None:
-    """Give `context.target` this much health, up to its maximum."""
     battle, target = context.battle, context.target
     before = target.hp
     if before <= 0:
@@ -137,6 +135,17 @@ def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[Held], bool]
     if battle.log is not None:
         battle.log += [events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet) for held in lost]
     refresh(battle, fighter)
+
+
+def start_timers(battle: Battle, fighter: Fighter) -> None:
+    """A trait that a fighter brings into a battle lasts as long as if it had just been applied."""
+    timed, context = [], Context(battle, fighter, fighter, battle.rules.wait)
+    for held in fighter.traits:
+        duration = held.rule.duration
+        timed.append(held if duration is None else Held(held.rule, held.stacks, max(1, int(duration(context)))))
+    if tuple(timed) != fighter.traits:
+        fighter.traits = tuple(timed)
+        refresh(battle, fighter)
 
 
 def tick(battle: Battle, fighter: Fighter, moment: str) -> None:

@@ -144,6 +144,8 @@ class Trait(Named):
     absorbs: bool = False
     grants: Many[Id] = ()
     blocks: Many[Text] = ()
+    allows: Many[Text] = ()
+    taunts: bool = False
     form: Form | None = None
     reach: Selector | None = None
     zones: Many[Literal["active", "bench", "support"]] = ("active", "bench")

@@ -144,6 +144,7 @@ class Save(Effect):
     save: Amount
     against: Amount
     die: Positive = 20
+    halves: Amount | None = None
     on_fail: Effects = ()
     on_pass: Effects = ()
 
@@ -153,7 +154,23 @@ class Save(Effect):
             compile_effects(self.on_pass, link, "on_pass"),
             compile_effects(self.on_fail, link, "on_fail"),
         )
+        if self.halves is not None:
+            amount = link.formula(self.halves, "halves", label="damage")
+            on_pass = runners.in_order([lambda context: changes.damage(context, amount(context) / 2), on_pass])
+            on_fail = runners.in_order([lambda context: changes.damage(context, amount(context)), on_fail])
         return runners.saving(bonus, against, self.die, on_pass, on_fail)
+
+
+class Use(Effect):
+    """Do to the target what this action does, with its own type and fields, and at no cost."""
+
+    verb = "use"
+    use: Id
+
+    def compile(self, link: Linker) -> Run:
+        link.known("action", self.use, "use")
+        link.volatile = True
+        return runners.using(self.use, link.place("use"))
 
 
 class Damage(Effect):
@@ -206,7 +223,9 @@ class Transform(Effect):
 
         def transform(context: Context) -> None:
             if slot := rule.definition.slot:
-                changes.remove_traits(context.battle, context.target, lambda held: held.rule.definition.slot == slot)
+                changes.remove_traits(
+                    context.battle, context.target, lambda held: held.rule.definition.slot == slot, quiet=True
+                )
             changes.apply_trait(context, rule)
 
         return transform
@@ -303,7 +322,7 @@ class Cancel(Effect):
     cancel: bool
 
     def compile(self, link: Linker) -> Run:
-        if link.scope != "trigger":
+        if link.moment != "before_action":
             link.report("only a before_action trigger can cancel", "cancel")
 
         def cancel(context: Context) -> None:

@@ -27,6 +27,7 @@ class Finder:
         self.chosen = self.pick == "chosen" and not self.fixed
         self.allies, self.enemies = self.who != "enemy", self.who in ("enemy", "anyone")
         self.hostile = self.who == "enemy"
+        self.can_be_taunted = self.hostile and self.pick != "all"
         zones = _ZONES[selector.zone]
         self.active, self.bench, self.support = ACTIVE in zones, BENCH in zones, SUPPORT in zones
         self.not_self = self.who == "teammate"
@@ -44,7 +45,10 @@ class Finder:
         if self.fixed:
             one = context.user if self.who == "self" else context.other
             return [one] if self._qualifies(context, one) else []
-        return [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
+        found = [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
+        if self.can_be_taunted and context.battle.rules.has_taunts:
+            return [fighter for fighter in found if fighter.sheet.taunts] or found
+        return found
 
     def allows(self, context: Context, fighter: Fighter) -> bool:
         user = context.user

@@ -27,6 +27,7 @@ class Linker:
         self.problems: list[Problem] = []
         self.path: KeyPath = ()
         self.scope = "action"
+        self.moment = ""  # what the trigger being compiled waits for
         self.volatile = False  # set by whatever reads more than its user's and target's traits
         self.stats = {"hp": Stat(id="hp", name="Health", default=1), **book.stats}
         items = {name: Pool(id=name, name=action.name) for name, action in book.actions.items() if action.item}

@@ -47,7 +47,7 @@ class ModifierRule:
 
 
 def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, Held]], value: float) -> float:
-    """All sets, then all additions, then all factors, then the clamps: the order of traits does not matter."""
+    """All sets, then all additions, then all factors, then the clamps. Of several sets, the last gained wins."""
     added, factor, low, high, place = 0.0, 1.0, -limits.NUMBER, limits.NUMBER, ""
     outer = context.held
     for modifier, context.held in modifiers:

@@ -30,7 +30,7 @@ def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
         return "No uses left."
     for held in actor.sheet.blocks:
-        if not held.rule.blocks.isdisjoint(action.labels):
+        if not held.rule.blocks.isdisjoint(action.labels) and held.rule.allows.isdisjoint(action.labels):
             return f"Blocked by {held.rule.definition.name}."
     if not action.gated:
         return ""

@@ -52,7 +52,8 @@ class ActionRule:
         with link.at("target"):
             self.finder = finder = Finder(action.target, link)
         # Whether it can be offered depends on more than who stands where.
-        self.gated = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
+        self.restricted = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
+        self.gated = self.restricted or (finder.can_be_taunted and link.rules.has_taunts)
         link.volatile = not (finder.chosen or finder.fixed)
         self.effects = self._compile(link)
         overridden = type(action).perform is not Action.perform
@@ -84,6 +85,7 @@ class TraitRule:
         self.id, self.zones = trait.id, trait.zones
         self.labels = frozenset((trait.id, trait.slot, *trait.tags))
         self.blocks = frozenset(link.checked("action, group or tag", trait.blocks, "blocks"))
+        self.allows = frozenset(link.checked("action, group or tag", trait.allows, "allows"))
         link.volatile = False
         with link.at(scope="gaining"):
             self.requires = link.condition(trait.requires, "requires")
@@ -119,9 +121,11 @@ class TraitRule:
         )
         link.volatile = False
         for index, trigger in enumerate(self.definition.triggers):
+            link.moment = trigger.on
             with link.at("triggers", index, scope="trigger"):
                 when, run = link.condition(trigger.when, "if"), compile_effects(trigger.effects, link, "effects")
             self.triggers.append(TriggerRule(trigger.on, trigger.whose, when, run))
+        link.moment = ""
         self.volatile |= link.volatile
 
 
@@ -135,6 +139,7 @@ class Rules:
         self.ruleset = book.rules
         self.rounded = ROUNDINGS[book.rules.rounding]
         self.pools = link.pools
+        self.has_taunts = any(trait.taunts for trait in book.traits.values())
         self._compile_ruleset(link)
         self.traits: dict[str, TraitRule] = {}
         self.actions: dict[str, ActionRule] = {}

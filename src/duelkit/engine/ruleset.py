@@ -74,12 +74,13 @@ class AttackRules(Definition):
 
     hit_chance: Amount = "accuracy"
     roll: Amount | None = None
+    bonus: Amount = 0
     above: Amount | None = None
     at_least: Amount | None = None
     at_most: Amount | None = None
     crit_chance: Amount = 0
     effectiveness: Amount = "chart(action.type, target.types)"
-    damage: Annotated[Table[Amount], Field(min_length=1)] = FrozenTable(damage="power")
+    damage: Annotated[Table[Amount], Field(min_length=1)] = FrozenTable(damage="power * effectiveness")
     minimum: Annotated[float, Field(lt=limits.NUMBER)] = 0
 
     @classmethod

@@ -89,6 +89,20 @@ def saving(bonus: Formula, against: Formula, die: int, on_pass: Run, on_fail: Ru
     return save
 
 
+def using(action: str, place: str) -> Run:
+    def use(context: Context) -> None:
+        if context.depth >= limits.EFFECT_DEPTH:
+            raise RuleError(f"{place}: actions may use each other {limits.EFFECT_DEPTH} levels deep")
+        _count_repeats(context, 1, place)
+        rule = context.battle.rules.actions[action]
+        inner = Context(context.battle, context.user, context.target, rule, context.held)
+        inner.depth, inner.repeats = context.depth + 1, context.repeats
+        rule.perform(inner)
+        context.amount, context.repeats = inner.amount, inner.repeats
+
+    return use
+
+
 def switch(context: Context) -> None:
     battle, user, target = context.battle, context.user, context.target
     if target.hp <= 0:

@@ -81,7 +81,7 @@ def battle_scopes(link: Linker) -> dict[str, Scope]:
         "turn_order": Term("c.battle.cast.turn_order", Kind.TEXT, get_args(TurnOrder)),
     }
     acting = always | {"user": user, "target": target, "action": _action(link)}
-    blow = {name: Term(f"c.{name}") for name in ("roll", "critical", "effectiveness")}
+    blow = {name: Term(f"c.{name}") for name in ("roll", "natural", "critical", "effectiveness")}
     effect = acting | blow | {"other": _fighter("c.other", link), "amount": Term("c.amount")}
     attack = acting | blow | {"power": Term("c.power"), "accuracy": Term("c.accuracy")}
     held = {"stacks": Term("c.held.stacks"), "turns_left": Term("c.held.turns_left")}

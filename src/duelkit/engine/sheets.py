@@ -50,6 +50,7 @@ class Sheet:
         "slots",
         "stats",
         "tags",
+        "taunts",
         "timers",
         "traits",
         "triggers",
@@ -70,12 +71,13 @@ class Sheet:
         self.shields: tuple[Held, ...] = ()
         self.modifiers: dict[str, list[tuple[ModifierRule, Held]]] = {}
         self.triggers: dict[str, list[tuple[TriggerRule, Held]]] = {}
-        self.volatile = False
+        self.volatile = self.taunts = False
         self.menu_key = ""  # equal for sheets that offer the same actions
 
     def add(self, held: Held) -> None:
         rule = held.rule
         self.volatile |= rule.volatile
+        self.taunts |= rule.definition.taunts
         self.actions += tuple(action for action in rule.grants if action not in self.actions)
         if rule.blocks:
             self.blocks += (held,)

@@ -9,6 +9,7 @@ from duelkit.engine.records import Held, Option
 
 if TYPE_CHECKING:
     from duelkit.engine.battle import Battle
+    from duelkit.engine.definitions import Action
     from duelkit.engine.rules import ActionRule
     from duelkit.engine.sheets import Profile, Sheet
 
@@ -104,6 +105,11 @@ class Fighter:
         """Final values by id, with `max_hp` for the greatest health."""
         return dict(zip(self.place.profile.stat_names, map(exact, self.sheet.stats), strict=True))
 
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What it knows now, whether or not it can use it."""
+        return tuple([action.definition for action in self.sheet.actions])
+
     def stacks(self, trait: str) -> float:
         return self.sheet.traits.get(trait, 0)
 
@@ -121,8 +127,10 @@ class Context:
         "battle",
         "cancelled",
         "critical",
+        "depth",
         "effectiveness",
         "held",
+        "natural",
         "other",
         "power",
         "reaction",
@@ -144,6 +152,7 @@ class Context:
         self.held = held
         self.amount: float = 0.0
         self.roll: float = 0.0
+        self.natural: float = 0.0
         self.effectiveness: float = 1.0
         self.critical = self.cancelled = self.reaction = False
-        self.repeats = 0
+        self.repeats = self.depth = 0

@@ -25,7 +25,13 @@ Reaction = tuple[TriggerRule, Context]
 
 
 def _reactions(
-    battle: Battle, moment: str, subject: Fighter, other: Fighter, action: ActionRule, amount: float
+    battle: Battle,
+    moment: str,
+    subject: Fighter,
+    other: Fighter,
+    action: ActionRule,
+    amount: float,
+    blow: Context | None,
 ) -> Iterator[Reaction]:
     for holder in battle.fighters if battle.rules.has_watchers else (subject,):
         own = holder is subject
@@ -37,6 +43,9 @@ def _reactions(
                 context = Context(battle, holder, holder, action, held)
                 context.other = other if trigger.whose == "own" else subject
                 context.amount, context.reaction = amount, battle.reacting
+                if blow is not None:
+                    context.roll, context.natural = blow.roll, blow.natural
+                    context.critical, context.effectiveness = blow.critical, blow.effectiveness
                 yield trigger, context
 
 
@@ -53,17 +62,20 @@ def announce(
     other: Fighter | None = None,
     action: ActionRule | None = None,
     amount: float = 0,
+    blow: Context | None = None,
 ) -> None:
     """Queue the triggers that wait for this moment of `subject`'s."""
     if awaited(battle, subject, moment):
         battle.reactions += tuple(
-            _reactions(battle, moment, subject, other or subject, action or battle.rules.wait, amount)
+            _reactions(battle, moment, subject, other or subject, action or battle.rules.wait, amount, blow)
         )
         battle.unsettled = True
 
 
 def _react(trigger: TriggerRule, context: Context) -> None:
-    if (context.user.hp > 0 or trigger.on == "fainted") and (trigger.when is None or trigger.when(context)):
+    holder, held = context.user, context.held
+    still_holds = holder.hp > 0 and held is not None and held.rule.id in holder.sheet.traits  # it may have waited
+    if (still_holds or trigger.on == "fainted") and (trigger.when is None or trigger.when(context)):
         trigger.run(context)
 
 
@@ -85,7 +97,7 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
 
 def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> Held | None:
     """Run the `before_action` triggers at once, and give the trait that cancels the action, if any."""
-    for trigger, context in _reactions(battle, "before_action", actor, target, action, 0):
+    for trigger, context in _reactions(battle, "before_action", actor, target, action, 0, None):
         _react(trigger, context)
         if context.cancelled:
             return context.held

@@ -33,6 +33,9 @@ def in_play(battle: Battle) -> list[Fighter]:
 
 
 def open_battle(battle: Battle, _: int) -> None:
+    for fighter in battle.fighters:
+        if fighter.traits:
+            changes.start_timers(battle, fighter)
     fighters = in_play(battle)
     for fighter in fighters:
         announce(battle, "battle_start", fighter)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from duelkit.engine import events
 from duelkit.engine.battle import Battle
-from duelkit.engine.effects import Attack, Damage, Effect, Save
+from duelkit.engine.effects import Attack, Damage, Effect
 from duelkit.engine.records import PLAN, TURN, Option
 from duelkit.engine.rules import ActionRule
 from duelkit.engine.state import SUPPORT
@@ -17,7 +17,11 @@ LION_SHARE = 2.2  # times an even share, and at most 90% of it all
 
 
 def _hurts(effect: Effect) -> bool:
-    if isinstance(effect, Damage) or (isinstance(effect, Attack) and effect.attack != "none"):
+    if (
+        isinstance(effect, Damage)
+        or getattr(effect, "halves", None) is not None
+        or (isinstance(effect, Attack) and effect.attack != "none")
+    ):
         return effect.to is None
     nested = (value for _, value in effect if isinstance(value, tuple))
     return any(isinstance(inner, Effect) and _hurts(inner) for effects in nested for inner in effects)
@@ -32,7 +36,7 @@ def is_attack(action: ActionRule) -> bool:
 def only_hurts(action: ActionRule) -> bool:
     """Whether damage is all that there is to it, so that greedy can judge it in full."""
     definition = action.definition
-    plain = all(isinstance(effect, Damage | Attack | Save) and _hurts(effect) for effect in definition.effects)
+    plain = all(isinstance(effect, Damage) and _hurts(effect) for effect in definition.effects)
     return is_attack(action) and plain and action.perform is action.effects and not (action.priority or action.quick)
 
 
@@ -48,7 +52,7 @@ class Census:
         self.acting: tuple[int, str] | None = None
         self.untouched: set[int] = set()  # targets of the current attack that it has not hurt yet
         self.worked = False
-        self.held: set[tuple[int, str]] = set()
+        self.held: dict[tuple[int, str], int] = {}  # who gave each fighter each of its statuses
         self.seen: set[str] = set()  # statuses on the field in this round
         self.deficits = [0.0, 0.0]
         self.note(battle.opening)
@@ -139,14 +143,16 @@ class Census:
                     self.health = [fighter.hp for fighter in event.fighters]
 
     def _blow(self, event: events.Damaged | events.Absorbed, lost: float) -> None:
-        amount, hostile = max(0, round(lost * MILLI)), self.keys[event.actor][0] != self.keys[event.target][0]
+        is_affliction = event.by_trait and event.actor == event.target
+        dealer = self.held.get((event.target, event.cause), event.actor) if is_affliction else event.actor
+        amount, hostile = max(0, round(lost * MILLI)), self.keys[dealer][0] != self.keys[event.target][0]
         self._unit(event.target, "taken", amount)
         if event.by_trait:
             self.tally["trait", event.cause, "damage"] += amount
         elif hostile:
             self._action("damage", amount)
         if hostile:
-            self.dealt[event.actor] += amount
+            self.dealt[dealer] += amount
             if event.amount > 0 and not event.by_trait:
                 self._did_good(False)
                 self._unit(event.target, "hurt", event.target in self.untouched)
@@ -157,9 +163,9 @@ class Census:
         if not event.quiet:
             self._did_good(True)
         if not event.stacks:
-            self.held.discard(holding)
+            self.held.pop(holding, None)
         elif holding not in self.held:
-            self.held.add(holding)
+            self.held[holding] = self.acting[0] if self.acting else event.target
             self.seen.add(event.trait)
             self.tally["trait", event.trait, "applied"] += 1
 

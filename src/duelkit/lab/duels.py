@@ -113,6 +113,8 @@ def stat_jobs(pack: Pack, units: list[str]) -> dict[str, tuple[DuelJob, range]]:
     """For each stat, every unit against a copy of itself whose base is higher by a tenth, or by 1 if that is more."""
     jobs = {}
     for name, stat in pack.rules.linker.stats.items():
+        if stat.hidden:
+            continue
         bases = {unit: pack.units[unit].stats.get(name, stat.default) for unit in units}
         raised = {unit: base + max(1, STAT_RAISE * abs(base)) for unit, base in bases.items()}
         job = DuelJob(pack, tuple((Member(unit=u, stats={name: raised[u]}), Member(unit=u)) for u in units))

@@ -121,10 +121,10 @@ def among_actions(pack: Pack, greedy: Sequence[Tally], duels: Tally, random: Seq
         for (side, unit, name, what), count in tally.under("action").items():
             rule = pack.rules.actions[name]
             # A duel is no fair test of a price or of an area, and a creature of habit is not meant to choose well.
-            if not pack.units[unit].habits and (tally is not duels or (rule.finder.chosen and not rule.gated)):
+            if not pack.units[unit].habits and (tally is not duels or (rule.finder.chosen and not rule.restricted)):
                 chosen[name, what] += count
                 # One that has a price is only dominant if the price does not hold it back.
-                turns = "turns" if rule.gated else "contests"
+                turns = "turns" if rule.restricted else "contests"
                 contests[name] += tally["unit", side, unit, turns] * (what == "offered")
     for name, action in pack.rules.actions.items():
         title, uses, offered = action.definition.name, tried[name, "uses"], chosen[name, "offered"]

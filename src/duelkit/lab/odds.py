@@ -15,7 +15,7 @@ from duelkit.engine.numbers import tidy
 from duelkit.engine.records import Option
 from duelkit.engine.scenarios import Member, Scenario, Side, check_members
 from duelkit.engine.sheets import refresh_all
-from duelkit.engine.state import Fighter
+from duelkit.engine.state import Context, Fighter
 from duelkit.packs import Pack
 
 _FIGHTER = re.compile(r"([^@+]+)(?:@(\d{1,9}))?((?:\+[^@+]+)*)")
@@ -101,6 +101,11 @@ def calc(
         by_role = dict.fromkeys(ROLES, by_role["target"] | by_role["user"])
     allies = pack.actions[action].target.friendly
     battle = _stage(pack, members, [by_role[role] for role in ROLES], allies)
+    context = Context(battle, battle.fighters[0], battle.fighters[1], pack.rules.actions[action])
+    if finder.hostile and finder.filtered and battle.fighters[1].standing and not finder.candidates(context):
+        raise DuelkitError(
+            f"{action} cannot be used on {target}: it does not meet the conditions of the action's target"
+        )
     branches, exact = explore(battle, 0, Option(action, 1 if finder.chosen else None), _MOST_BRANCHES, rough=False)
 
     def landed(branch: Branch) -> bool:

@@ -102,6 +102,7 @@ class Wording(Definition):
     fled: Text = "{side} got away!"
     round_limit: Text = "Time is up! The enemy escapes."
     round_cap: Text = "Neither side can win. It's a draw."
+    round: Text = "Round"
     quit: Text = "Menu"
     help: Text = ""
 

@@ -19,6 +19,7 @@ from duelkit.ui.pause import quit_item, scenery, side_doors
 from duelkit.ui.screens import Door, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
 from duelkit.ui.thinking import think
+from duelkit.wording import counted
 
 
 class Bout(Protocol):
@@ -106,14 +107,14 @@ def result_screen(place: Screen, battle: Battle, agents: Sequence[Agent | None])
     if outcome.winner is None:
         title = "Escaped" if outcome.reason in ("fled", "round_limit") else "Draw"
     else:
-        title = f"{board.sides[outcome.winner]} wins!" if len(people) != 1 else "Defeat" if lost else "Victory!"
+        title = f"Winner: {board.sides[outcome.winner]}" if len(people) != 1 else "Defeat" if lost else "Victory!"
     side = min(people) if lost else outcome.winner or 0
     shown = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone != "support"][:5]
     figures = tuple(
         Figure(fighter.art, (index + 1) / (len(shown) + 1), "cheer" if fighter.hp > 0 and not lost else "faint")
         for index, fighter in enumerate(shown)
     )
-    text = f"The battle lasted {outcome.rounds} turn{'s' * (outcome.rounds != 1)}."
+    text = f"The battle lasted {counted(outcome.rounds, (place.pack.text.round if place.pack else 'round').lower())}."
     jingle = "" if outcome.winner is None else "lose" if lost else "win"
     return replace(scenery(place), tune="", jingle=jingle, banner=title, figures=figures, text=text)
 

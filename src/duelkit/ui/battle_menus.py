@@ -31,7 +31,7 @@ def action_facts(pack: Pack, action: Action) -> list[str]:
     book = pack.rules.book
     facts = [book.types[action.type].name] if action.type else []
     facts += [str(value).title() for key, value in (action.model_extra or {}).items() if isinstance(value, str)]
-    return [*facts, f"Power {action.power:g}"] if isinstance(action.power, int | float) else facts
+    return [*facts, f"Power {action.power:g}"] if isinstance(action.power, int | float) and action.power else facts
 
 
 def action_color(pack: Pack, action: Action) -> str:

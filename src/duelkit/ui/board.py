@@ -83,7 +83,10 @@ class Board:
 
     def badges(self, index: int) -> tuple[Badge, ...]:
         fighter = self.fighters[index]
-        pools = [Badge(f"{self.pack.rules.pools[name].name} {value:g}") for name, value in fighter.pools.items()]
+        actions = self.pack.units[fighter.unit].actions if fighter.unit in self.pack.units else ()
+        spent = {pool for action in actions for pool in self.pack.actions[action].cost}
+        shown = {name: value for name, value in fighter.pools.items() if value or name in spent}
+        pools = [Badge(f"{self.pack.rules.pools[name].name} {value:g}") for name, value in shown.items()]
         return (*unit_badges(self.pack, fighter.unit), *trait_badges(self.pack, fighter.traits), *pools)
 
     def intent(self, index: int) -> str:
@@ -99,7 +102,7 @@ class Board:
         return [counted(n, pools[name].name) for name, n in self.pools[side].items() if name in pools and name != money]
 
     def round_text(self) -> str:
-        return f"Turn {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")
+        return f"{self.pack.text.round} {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")
 
     def _with(self, index: int, **changes: object) -> "Board":
         fighters = list(self.fighters)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from duelkit.engine import events
 from duelkit.engine.numbers import round_nearest, tidy
@@ -55,11 +56,15 @@ class Narrator:
         self.opening = self.words.opening if opening is None else opening
         self._beats: list[Beat] = []
         self._targets: list[int] = []
+        self._blows = 0
         self._doomed: frozenset[int] = frozenset()
 
     def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
-        self._beats = []
-        for event in happenings:
+        self._beats, happenings = [], list(happenings)
+        for index, event in enumerate(happenings):
+            if isinstance(event, events.Used):
+                during = takewhile(lambda later: not isinstance(later, events.Used), happenings[index + 1 :])
+                self._blows = sum(isinstance(later, events.Checked) for later in during)
             self._word(event)
             self.board = self.board.after(event)
             if self._beats and not isinstance(event, events.RoundBegan | events.Planned):
@@ -86,7 +91,7 @@ class Narrator:
         return self._beats[-1]
 
     def _add(self, text: str, verdict: bool = False) -> None:
-        """A verdict on a lone target joins the action's own line; anything else is a detail below it."""
+        """A verdict on a lone blow joins the action's own line; anything else is a detail below it."""
         beat = self._beats[-1] if self._beats else None
         if not text:
             return
@@ -96,9 +101,9 @@ class Narrator:
             or (len(beat.details) >= _MOST_DETAILS and not verdict)
         ):
             self._begin("result", text)
-        elif not beat.text or (verdict and len(self._targets) == 1 and beat.kind == "action"):
+        elif not beat.text or (verdict and len(self._targets) == 1 and self._blows < 2 and beat.kind == "action"):
             beat.text = beat.text if text in beat.text else f"{beat.text} {text}".strip()
-        elif verdict and beat.details:
+        elif verdict and beat.details and (self._blows < 2 or self.pack.rules.attack.roll or text != self.words.missed):
             beat.details[-1] += f" {text}"
         else:
             beat.details.append(text)
@@ -129,6 +134,7 @@ class Narrator:
                 template = words.save_passed if event.passed else words.save_failed
                 self._add(self.line(template, event.target, roll=f"{event.roll:g}", needed=f"{event.needed:g}"))
             case events.Absorbed():
+                self._blame_trait(event)
                 self._add(self._trait_line(event.trait, "absorbed", event.target, amount=whole_amount(event.amount)))
             case events.Damaged():
                 self._damaged(event)
@@ -139,7 +145,7 @@ class Narrator:
             case events.TraitChanged() if not event.quiet:
                 stages = self.pack.traits[event.trait].min_stacks < 0 and not event.removed
                 key = ("rose" if event.change > 0 else "fell") if stages else "gained" if event.stacks else "lost"
-                self._add(self._trait_line(event.trait, key, event.target))
+                self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}"))
             case events.Unaffected(reason="highest" | "lowest", trait=str(trait)):
                 self._add(self._trait_line(trait, event.reason, event.target))
             case events.Unaffected():
@@ -194,15 +200,22 @@ class Narrator:
         if not event.hit:
             self._add(self.line(self.words.missed, event.actor, event.target), verdict=True)
 
+    def _blame_trait(self, event: events.Damaged | events.Absorbed) -> None:
+        earlier = self._beats[-1].happenings if self._beats else []
+        told = any(
+            isinstance(e, events.Absorbed) and (e.cause, e.target) == (event.cause, event.target) for e in earlier
+        )
+        if event.by_trait and not told:
+            self._targets = []
+            self._begin("result", self._trait_line(event.cause, "damage", event.target, "trait_damage"))
+
     def _damaged(self, event: events.Damaged) -> None:
         words = self.words
         self._doomed |= {event.target} if event.hp <= 0 else set()
         damage = self.line(
             words.damage if event.amount >= 0 else words.healed, event.target, amount=whole_amount(event.amount)
         )
-        if event.by_trait:
-            self._targets = []
-            self._begin("result", self._trait_line(event.cause, "damage", event.target, "trait_damage"))
+        self._blame_trait(event)
         self._add(damage)
         if event.critical:
             self._add(self.line(words.critical, event.actor, event.target), verdict=True)

@@ -72,7 +72,7 @@ class TerminalView(View):
             self._print_menu(screen.menu)
         if Key.HINT in screen.listens and screen.hint and not self._told_of_hints:
             self._told_of_hints = True
-            say(plain("Type a number, or `hint` for advice.", "dim"))
+            say(plain("For advice, type `hint`.", "dim"))
 
     def _bar(self, share: float) -> Text:
         full = math.ceil(share * BAR_CELLS) if share < 0.5 else math.floor(share * BAR_CELLS)
