@@ -18,7 +18,7 @@ PACKAGE = Path(__file__).parent / "src" / "duelkit"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
 ENGINE = """acting attack battle cast changes dice explorer finder forecast judging memo modifiers numbers observation
 options orders rules runners sheets state triggers turns"""
-MODULES = [*(f"engine/{name}" for name in ENGINE.split()), "agents/scoring", "agents/tree"]
+MODULES = [*(f"engine/{name}" for name in ENGINE.split()), "agents/policies", "agents/tree"]
 SETUP = f"""
 from mypyc.build import mypycify
 from setuptools import setup

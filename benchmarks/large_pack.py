@@ -26,7 +26,7 @@ sides = [{ team = ["unit_0", "unit_1"] }, { team = ["unit_2", "unit_3"] }]
 [scenarios.drawn]
 sides = [{ team = [{ tag = "few" }, { tag = "few" }] }, { team = [{ tag = "few" }, { tag = "few" }] }]
 """
-TIMED_LOAD = "import sys, time; t = time.perf_counter(); import duelkit; duelkit.load(sys.argv[1]); print(time.perf_counter() - t)"
+TIMED_LOAD = "import sys, time; t = time.time(); import duelkit; duelkit.load(sys.argv[1]); print(time.time() - t)"
 
 
 def write_pack(folder, units, actions):
@@ -34,7 +34,7 @@ def write_pack(folder, units, actions):
     folder.mkdir()
     (folder / "pack.toml").write_text(RULES, encoding="utf-8")
     rows = [
-        f'[actions.action_{n}]\ndescription = "Action {n}."\npower = "{10 + n % 20} + user.level / {n + 1}"\naccuracy = 90\n'
+        f'[actions.action_{n}]\npower = "{10 + n % 20} + user.level / {n + 1}"\naccuracy = 90\n'
         + 'effects = [{ apply = "burn", chance = 20 }]\n' * (n % 2)
         for n in range(actions)
     ]

@@ -20,11 +20,11 @@ def once(step: str, inputs: list[Path], message: str, *command: object, variant:
     """Run the command unless it has already been run for these very files."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs) + f"{ROOT}{variant}".encode()).hexdigest()
     stamp = VENV / f"{step}.stamp"
-    if not stamp.exists() or stamp.read_text() != digest:
+    if not stamp.exists() or stamp.read_text("ascii") != digest:
         print(message, file=sys.stderr)
         stamp.unlink(missing_ok=True)
         call(*command)
-        stamp.write_text(digest)
+        stamp.write_text(digest, "ascii")
 
 
 def main() -> None:

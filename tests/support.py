@@ -1,9 +1,11 @@
 """Helpers that the tests share."""
 
 import io
+import json
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
@@ -14,6 +16,8 @@ from duelkit.engine.cast import Cast
 from duelkit.engine.dice import ScriptedDice
 from duelkit.ui.narrator import Narrator
 
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
 GAMES = ["pokemon", "monsters", "fighter", "dash"]
 BASIC = """
 [pack]
@@ -112,3 +116,13 @@ def cli(*arguments, typed=""):
         except SystemExit as exit:
             code = exit.code or 0
     return Result(code, out.getvalue(), err.getvalue())
+
+
+def cli_json(*arguments, code=0):
+    result = cli(*arguments, "--json")
+    assert result.code == code, result.err
+    return json.loads(result.out)
+
+
+def files_in(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

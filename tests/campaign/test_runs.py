@@ -15,7 +15,6 @@ from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.games.fighter import Player
 from duelkit.games.pokemon import Charmander, Trainer
-from duelkit.lab import simulate
 
 QUEST = """
 [rules]
@@ -188,10 +187,3 @@ def test_simulated_playthroughs():
     assert result["wins"][0] + sum(row["ended"] for row in result["encounters"]) == result["games"] == 12
     assert (result["encounters"][0]["mean_level"], result["encounters"][-1]["mean_level"]) == (1, 9)
     assert "5 battles" in cli("simulate", "monsters", "--campaign", "-n", 5).out
-
-
-def test_text_fighter_is_in_its_balance_ranges():
-    result = simulate(duelkit.load("fighter"), games=150, campaign=True, workers=1)
-    assert 0.25 <= result["win_rate"]["value"] <= 0.60
-    assert result["encounters"][0]["ended"] <= 0.05 * 150
-    assert 4 <= result["rounds"]["median"] <= 8

@@ -5,7 +5,7 @@ import pickle
 import random
 
 import pytest
-from support import GAMES
+from support import EXAMPLES, GAMES
 
 import duelkit
 from duelkit import Battle, IllegalChoice, Option
@@ -17,15 +17,18 @@ from duelkit.engine.snapshot import describe, snapshot
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.ui.board import Board
 from duelkit.ui.narrator import Narrator
+from duelkit.workshop.copying import STARTER
 
 AGENTS = ["search:12" if name == "search" else name for name in BUILT_IN]
-CASES = [(game, scenario) for game in GAMES for scenario in duelkit.load(game).scenarios]
+PACKS = {game: duelkit.load(game) for game in GAMES}
+PACKS |= {folder.name: duelkit.load(folder) for folder in (STARTER, EXAMPLES / "barrow", EXAMPLES / "spire")}
+CASES = [(game, scenario) for game, pack in PACKS.items() for scenario in pack.scenarios]
 
 
 @pytest.fixture(params=CASES, ids="-".join)
 def case(request):
     game, scenario = request.param
-    return duelkit.load(game), scenario
+    return PACKS[game], scenario
 
 
 def positions(case, seeds=3):

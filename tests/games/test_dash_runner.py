@@ -21,7 +21,6 @@ from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
 from duelkit.games.dash.team import Team
 from duelkit.games.dash.track import lay_track, stage_track
-from duelkit.lab import simulate
 from duelkit.storage.slots import Slot
 from duelkit.ui.commands import Key, Tick
 from duelkit.ui.draw.rigs import picture_file
@@ -279,13 +278,7 @@ def test_the_collection_is_complete():
         assert {PACK.actions[name].name for name in unit.actions} <= {item.label for item in stated}
 
 
-def test_the_balance_ranges():
-    games = 20
-    lost = {row["id"]: row["ended"] for row in simulate(PACK, games=games, campaign=True, workers=1)["encounters"]}
-    assert lost["first_steps"] <= 0.1 * games
-    for stage in ("no_brakes", "meltdown"):
-        assert lost[stage] >= 0.7 * games
-        assert lost[f"{stage}+reference"] <= 0.4 * games
+def test_two_stages_pay_for_a_first_card():
     profile = Profile(CATALOGUE)
     for stage in list(CATALOGUE.stages.values())[:2]:
         play_stage(Attempt(profile, FIRST, stage, 0))

@@ -2,7 +2,7 @@
 
 from duelkit.agents.base import Agent
 from duelkit.agents.chance import RandomAgent
-from duelkit.agents.scoring import best_option
+from duelkit.agents.policies import best_option
 from duelkit.engine.observation import Observation
 from duelkit.engine.records import Option
 

@@ -2,7 +2,8 @@
 
 Each iteration draws a new sample, so a node stands for a line of choices and not for one position. The root divides
 its budget by sequential halving, and gives every option the same samples, so that luck cancels between them. Below it,
-choices follow an upper confidence bound that leans towards greedy's. Greedy also plays the rollouts.
+choices follow an upper confidence bound that leans towards greedy's. Greedy also plays the rollouts, except
+for the other seats that the scenario itself leaves to chance: that is part of the rules, which every player knows.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from duelkit.agents.scoring import best_option, has_just_come_in, score
+from duelkit.agents.policies import best_option, chance_option, has_just_come_in, score
 from duelkit.engine.battle import Battle
 from duelkit.engine.dice import Dice
 from duelkit.engine.observation import Observation
@@ -137,11 +138,15 @@ class Search:
         battle, lapses = self._sample(number), Dice(self.first_seed + number)
         battle.choose(candidate.option)
         node: Node | None = candidate.node
-        path = [(candidate.node, side)]
+        path, agents = [(candidate.node, side)], battle.cast.agents
         for _ in range(HORIZON):
             request = battle.request
             if request is None:
                 break
+            agent = agents[request.seat]
+            if request.seat != self.observation.seat and (agent == "random" or agent == "habit"):
+                battle.choose(chance_option(battle.observe(request.seat), lapses, agent == "habit"))
+                continue
             option, mover = self._reply(battle, request), battle.cast.seat_sides[request.seat]
             lapse = lapses.chance("lapse", LAPSE_PERCENT)
             if node is None or node.visits < EXPAND_AFTER:

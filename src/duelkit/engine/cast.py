@@ -46,6 +46,7 @@ class Cast:
 
     def __init__(self, rules: Rules, scenario: Scenario, pinned: dict[int, dict[str, float]] | None = None) -> None:
         self.rules, self.scenario = rules, scenario
+        self.agents = scenario.agents
         self.turn_order = scenario.turn_order or rules.ruleset.turn_order
         self.first = scenario.first or rules.ruleset.first
         self.draws_first = self.first == "random" and self.turn_order not in ORDERS_BY_SPEED

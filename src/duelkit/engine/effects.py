@@ -64,7 +64,10 @@ class Effect(Definition):
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        VERBS[cls.verb] = cls
+        if cls.__module__ != __name__:
+            Effect.model_rebuild()  # or the fields that it inherits would look for `Effects` in its own module
+        if hasattr(cls, "verb"):
+            VERBS[cls.verb] = cls
 
     def perform(self, context: Context, amount: float) -> None:
         """Act on `context.target`. `amount` is the value of the verb's own number or formula."""

@@ -11,11 +11,12 @@ from duelkit.engine.acting import aim, perform
 from duelkit.engine.dice import Dice
 from duelkit.engine.explorer import Explorer, TooMany
 from duelkit.engine.records import Option
-from duelkit.engine.state import Context
+from duelkit.engine.state import Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.battle import Battle
 
+_MOST_WAYS = 400
 _SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
 
 
@@ -25,12 +26,12 @@ class Branch(NamedTuple):
 
 
 def explore(
-    battle: Battle, actor: int, option: Option, limit: int, rough: bool, fresh_target: int | None = None
+    battle: Battle, actor: int, option: Option, limit: int, rough: bool, only: int | None = None, fresh: bool = False
 ) -> tuple[list[Branch], bool]:
     """Each way that the action can go, without its cost or the reactions to it, and whether that is all of them.
 
     Past `limit` ways it samples them instead. If `rough`, rolls other than the hit check take their middle value.
-    A `fresh_target` is the target whether or not it is legal, and both it and the actor are at full health.
+    `only` is the one target, whether or not it is legal. If `fresh`, it and the actor are at full health.
     """
 
     def run(dice: Dice) -> list[events.Event]:
@@ -39,11 +40,12 @@ def explore(
         trial.dice, trial.log = dice, log
         user = trial.fighters[actor]
         context = Context(trial, user, user, trial.rules.actions[option.action])
-        if fresh_target is None:
+        if only is None:
             perform(context, aim(context, option.target))
         else:
-            target = trial.fighters[fresh_target]
-            user.hp, target.hp = user.max_hp, target.max_hp
+            target = trial.fighters[only]
+            if fresh:
+                user.hp, target.hp = user.max_hp, target.max_hp
             perform(context, [target])
         return log
 
@@ -116,17 +118,32 @@ def _summarise(branches: list[Branch]) -> Forecast:
 
 def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     """A quick estimate for menus and agents. It draws nothing from the battle's dice."""
-    rules, user = battle.rules, battle.fighters[actor]
+    user, action = battle.fighters[actor], battle.rules.actions[option.action]
+    if option.target is not None:
+        return _forecast_on(battle, user, option, battle.fighters[option.target])
+    if action.finder.fixed:
+        return _forecast_on(battle, user, option, user)
+    if action.finder.pick != "all":
+        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True)[0])
+    # One target at a time: the ways for each then add up, where together they would multiply.
+    targets = action.finder.candidates(Context(battle, user, user, action))
+    parts = [_forecast_on(battle, user, option, target) for target in targets]
+    if not parts:
+        return Forecast(1, None, ())
+    changes = tuple([change for part in parts for change in part.changes])
+    return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes)
+
+
+def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
+    rules, actor = battle.rules, user.index
     action = rules.actions[option.action]
-    target = user if option.target is None else battle.fighters[option.target]
-    has_one_target = action.finder.fixed or option.target is not None
-    if action.volatile or user.sheet.volatile or target.sheet.volatile or not has_one_target or not target.standing:
-        return _summarise(explore(battle, actor, option, 400, rough=True)[0])
+    if action.volatile or user.sheet.volatile or target.sheet.volatile or not target.standing:
+        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index)[0])
 
     # Nothing here reads health, so one forecast at full health serves every battle in which these two meet.
     key = (action, user.sheet, target.sheet, target is user, battle.cast.turn_order)
     if (known := rules.forecasts.get(key)) is None:
-        found = _summarise(explore(battle, actor, option, 400, rough=True, fresh_target=target.index)[0])
+        found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=True)[0])
         known = rules.forecasts.keep(key, (found, actor, target.index))
     found, was_actor, was_target = known
     if (was_actor, was_target) == (actor, target.index):

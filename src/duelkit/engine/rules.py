@@ -54,7 +54,7 @@ class ActionRule:
         # Whether it can be offered depends on more than who stands where.
         self.restricted = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
         self.gated = self.restricted or (finder.can_be_taunted and link.rules.has_taunts)
-        link.volatile = not (finder.chosen or finder.fixed)
+        link.volatile = False
         self.effects = self._compile(link)
         overridden = type(action).perform is not Action.perform
         self.perform: Run = action.perform if overridden else self.effects
@@ -119,14 +119,12 @@ class TraitRule:
         self.grants = tuple(
             link.rules.actions[name] for name in link.checked("action", self.definition.grants, "grants")
         )
-        link.volatile = False
         for index, trigger in enumerate(self.definition.triggers):
             link.moment = trigger.on
             with link.at("triggers", index, scope="trigger"):
                 when, run = link.condition(trigger.when, "if"), compile_effects(trigger.effects, link, "effects")
             self.triggers.append(TriggerRule(trigger.on, trigger.whose, when, run))
         link.moment = ""
-        self.volatile |= link.volatile
 
 
 class Rules:

@@ -13,7 +13,7 @@ from duelkit.engine.state import SUPPORT
 from duelkit.lab.tally import MILLI, Tally
 
 IDLE_SHARE = 0.15  # of an even share of its side's damage
-LION_SHARE = 2.2  # times an even share, and at most 90% of it all
+LION_SHARE = 1.85  # times an even share, and at most 90% of it all
 
 
 def _hurts(effect: Effect) -> bool:

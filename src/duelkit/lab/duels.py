@@ -8,7 +8,7 @@ from duelkit.engine.battle import Battle
 from duelkit.engine.cast import Cast
 from duelkit.engine.scenarios import Member, Scenario, Side
 from duelkit.lab.jobs import fight, game_seed
-from duelkit.lab.statistics import Estimate, share, wilson
+from duelkit.lab.statistics import Estimate, mean, share, wilson
 from duelkit.lab.summaries import Row
 from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
@@ -16,7 +16,7 @@ from duelkit.packs import Pack
 MOST_UNITS = 20
 DUEL_ROUNDS = 50  # then it is a draw, and half a win each
 MATRIX_DUELS = 5000
-STAT_DUELS = 400
+STAT_DUELS = 600
 STAT_RAISE = 0.1
 
 
@@ -46,16 +46,15 @@ def roster(pack: Pack) -> list[str]:
 
 @dataclass(frozen=True)
 class DuelJob:
-    """Goes round its `pairs`, each from both seats on the same seed. Points are 2 for a win and 1 for a draw."""
+    """Goes round its `pairs`. A game is two duels on one seed, seats swapped; a win is 2 points and a draw 1."""
 
     pack: Pack
     pairs: tuple[tuple[Member, Member], ...]
-    agents: tuple[str, str] = ("greedy", "greedy")
     census: bool = False
     _casts: dict[tuple[int, int], Cast] = field(default_factory=dict, init=False, compare=False)
 
-    def games(self, each: int) -> range:
-        return range(2 * len(self.pairs) * max(1, each // 2))
+    def games(self, duels_each: int) -> range:
+        return range(len(self.pairs) * max(1, duels_each // 2))
 
     def _cast(self, pair: int, seat: int) -> Cast:
         if (pair, seat) not in self._casts:
@@ -67,12 +66,15 @@ class DuelJob:
         return self._casts[pair, seat]
 
     def __call__(self, game: int, tally: Tally) -> None:
-        pair, seat = game // 2 % len(self.pairs), game % 2
-        battle = Battle.start(self._cast(pair, seat), game_seed(0, game // 2), events=self.census)
-        fight(battle, self.agents, tally)
-        assert battle.outcome is not None
-        tally["points", pair] += {seat: 2, None: 1}.get(battle.outcome.winner, 0)
-        tally["duels", pair] += 1
+        pair, points = game % len(self.pairs), 0
+        for seat in (0, 1):
+            battle = Battle.start(self._cast(pair, seat), game_seed(0, game), events=self.census)
+            fight(battle, ("greedy", "greedy"), tally)
+            assert battle.outcome is not None
+            points += {seat: 2, None: 1}.get(battle.outcome.winner, 0)
+        tally["points", pair] += points
+        tally["duels", pair] += 2
+        tally["lead", points - 2] += 1
 
 
 def matrix_job(pack: Pack, units: list[str]) -> tuple[DuelJob, range]:
@@ -124,5 +126,4 @@ def stat_jobs(pack: Pack, units: list[str]) -> dict[str, tuple[DuelJob, range]]:
 
 def stat_gain(tally: Tally) -> Estimate:
     """Over the even chance that two equal copies have."""
-    rate = wilson(sum(tally.under("points").values()) / 2, tally.games)
-    return {key: round(value - 0.5, 6) for key, value in rate.items()}
+    return {key: round(value / 4, 6) for key, value in mean(tally.under("lead")).items()}

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import ModuleType
+from typing import TypeVar
 
 from duelkit.engine.definitions import Action
 from duelkit.engine.effects import VERBS, Effect
 from duelkit.engine.errors import PackError, Problem
 from duelkit.engine.schema import id_of_class
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,23 +39,31 @@ class Script:
                     exec(compile(self.text, self.file, "exec"), vars(module))
             except Exception as error:
                 del sys.modules[self.name]
-                raise PackError([self.problem(error) or Problem((), repr(error), self.file)]) from None
+                raise PackError([self._problem(error)]) from None
         return sys.modules[self.name]
 
-    def problem(self, error: BaseException) -> Problem | None:
-        """The error at its line, if it came through this script."""
+    def _problem(self, error: Exception) -> Problem:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.file]
         if isinstance(error, SyntaxError) and error.filename == self.file:
             return Problem((), f"SyntaxError: {error.msg}", self.file, error.lineno or 0)
-        return Problem((), f"{type(error).__name__}: {error}", self.file, lines[-1] or 0) if lines else None
+        return Problem((), f"{type(error).__name__}: {error}", self.file, (lines and lines[-1]) or 0)
 
-    def classes(self, base: type) -> list[type]:
+    def _classes(self, base: type[T]) -> list[type[T]]:
         kinds = (value for value in vars(self.run()).values() if isinstance(value, type))
         return [kind for kind in kinds if issubclass(kind, base) and kind.__module__ == self.name]
 
+    def effect_classes(self) -> dict[str, type[Effect]]:
+        kinds = [kind for kind in self._classes(Effect) if not kind.__subclasses__()]
+        for kind in kinds:
+            verb = getattr(kind, "verb", None)
+            if verb not in kind.model_fields or (kind.perform, kind.compile) == (Effect.perform, Effect.compile):
+                message = f"the effect {kind.__name__} needs a `verb`, a field of that name, and a `perform` method"
+                raise PackError([Problem((), message, self.file)])
+        return {kind.verb: kind for kind in kinds}
+
     def action_classes(self) -> dict[str, type[Action]]:
         """Each by the id that its name spells. One that others inherit from, or named with a leading _, has none."""
-        kinds = self.classes(Action)
+        kinds = self._classes(Action)
         return {id_of_class(k): k for k in kinds if not k.__name__.startswith("_") and not k.__subclasses__()}
 
 
@@ -61,7 +72,8 @@ def verbs_of(scripts: list[Script]) -> Iterator[None]:
     """The scripts' effects can be written in TOML for as long as this lasts."""
     before = dict(VERBS)
     try:
-        VERBS.update({kind.verb: kind for script in scripts for kind in script.classes(Effect)})  # type: ignore[attr-defined]
+        for script in scripts:
+            VERBS.update(script.effect_classes())
         yield
     finally:
         VERBS.clear()

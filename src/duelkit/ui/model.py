@@ -20,7 +20,7 @@ LETTERS_PER_SECOND = {"slow": 28, "normal": 60, "fast": 130, "instant": 1e9}
 ANIMATION_PACE = {"slow": 0.65, "normal": 1, "fast": 1.9, "instant": 1e9}
 READING_SECONDS = {"slow": 1.3, "normal": 0.7, "fast": 0.4, "instant": 0.3}
 PAGE_STEP = 3
-WORK_SECONDS = 0.006  # of each frame; a thread would fight the drawing for the interpreter
+WORK_SECONDS = 0.008  # of each frame; a thread would fight the drawing for the interpreter
 
 
 @dataclass

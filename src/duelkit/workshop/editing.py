@@ -1,9 +1,11 @@
 """Changes a pack's TOML and keeps its comments, layout, encoding and line endings."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from duelkit.packs.sources import MANIFEST, Folder, file_inside
 from duelkit.storage.files import StorageError, write_bytes
 
 Edits = Mapping[KeyPath, Any]  # a value of None removes its key
+_HEADING = re.compile(r"\[[\w.]+\]")
 
 
 class BadEdit(DuelkitError):
@@ -85,6 +88,17 @@ def _headed(value: dict[str, Any], levels: int) -> Any:
     return table
 
 
+def _spaced(text: str, old: str) -> str:
+    """A heading that had an empty line above it keeps one, though a new table has been put in between."""
+    neighbours, lines = set(pairwise(old.split("\n"))), text.split("\n")
+    headings = {line for line in old.split("\n") if _HEADING.fullmatch(line)}
+    spaced = [
+        f"\n{line}" if line in headings and above and above[0] != "#" and ("", line) in neighbours else line
+        for above, line in pairwise(["", *lines])
+    ]
+    return "\n".join(spaced)
+
+
 def _home(documents: Documents, path: KeyPath) -> str:
     """The file of the definition; for a new one, the file with the most of its kind."""
     homes = [name for place, name in documents.homes.items() if place[0] == path[0]]
@@ -113,7 +127,7 @@ def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict
         if name not in parsed:
             parsed[name] = tomlkit.parse(documents.texts[name].removesuffix("\n") + "\n")
         _write(parsed[name], path, tables)
-    texts = {name: document.as_string() for name, document in parsed.items()}
+    texts = {name: _spaced(document.as_string(), documents.texts[name]) for name, document in parsed.items()}
     result = documents.rewritten(texts)
     if result.problems or result.tables != tables:
         wrong = (path for path in edits if keys.find(result.tables, path) != keys.find(tables, path))

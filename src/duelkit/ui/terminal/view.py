@@ -68,11 +68,11 @@ class TerminalView(View):
             speaker = plain(f"{screen.speaker}: " if screen.speaker else "", "bold cyan")
             stress = screen.menu or (screen.beat and screen.beat.kind in ("faint", "end"))
             say(speaker + plain(screen.text, "bold" if stress else "") + plain(f" {screen.detail}".rstrip(), "dim"))
-        if screen.menu:
-            self._print_menu(screen.menu)
         if Key.HINT in screen.listens and screen.hint and not self._told_of_hints:
             self._told_of_hints = True
             say(plain("For advice, type `hint`.", "dim"))
+        if screen.menu:
+            self._print_menu(screen.menu)
 
     def _bar(self, share: float) -> Text:
         full = math.ceil(share * BAR_CELLS) if share < 0.5 else math.floor(share * BAR_CELLS)

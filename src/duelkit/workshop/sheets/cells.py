@@ -9,7 +9,7 @@ from typing import Any
 from duelkit.engine.errors import KeyPath
 from duelkit.engine.numbers import exact
 from duelkit.engine.schema import ID_PATTERN
-from duelkit.workshop.sheets.layout import LIST_MARKS, Cell
+from duelkit.workshop.sheets.layout import LIST_MARKS, Cell, is_label
 
 REMOVE = "(none)"
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
@@ -102,11 +102,8 @@ class Column:
                 return exact(number) if abs(number) < 1e18 else number
         if lists := self._of_type("array"):
             items = [shape for outer in lists for shape in schema.options(outer.get("items", {}))]
-            prose = (
-                any(shape.get("type") == "string" and not _is_word(shape) for shape in items)
-                and "tags" not in self.path
-            )
-            parts = [text] if prose and " " in text and self.path[-1] != "agents" else LIST_MARKS.split(text)
+            parts = LIST_MARKS.split(text)
+            parts = parts if all(map(is_label, parts)) else [text]
             return [_word(part.strip(), items) for part in parts if part.strip()]
         if self._of_type("string"):
             return _word(text, self.shapes)

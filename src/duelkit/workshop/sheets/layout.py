@@ -16,8 +16,14 @@ Cell = str | int | float | bool | None
 LIST_MARKS = re.compile(r"[,;|\n]")
 
 
+def is_label(text: str) -> bool:
+    """As opposed to a sentence, in which a comma separates nothing."""
+    return len(text.split()) <= 3 and not text.rstrip().endswith((".", "!", "?", '"'))
+
+
 def _is_one_cell(items: list[Any]) -> bool:
-    return all(isinstance(item, str) and item == item.strip() != "" and not LIST_MARKS.search(item) for item in items)
+    words = [item for item in items if isinstance(item, str) and item == item.strip() != "" and is_label(item)]
+    return len(words) == len(items) and not any(map(LIST_MARKS.search, words))
 
 
 def _flattened(data: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Cell]]:

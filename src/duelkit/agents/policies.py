@@ -1,7 +1,8 @@
-"""How much good an option does at once. `greedy` plays by it, and `search` plays its rollouts by it."""
+"""Choices that look no further than this turn. The simple agents play by them, and so do search's rollouts."""
 
 from typing import Final
 
+from duelkit.engine.dice import Dice
 from duelkit.engine.observation import Observation
 from duelkit.engine.records import Option
 from duelkit.engine.rules import GIVE_UP
@@ -98,3 +99,18 @@ def best_option(observation: Observation) -> Option:
                 if value > best_score:
                     best, best_score = option, value
     return best
+
+
+def chance_option(observation: Observation, dice: Dice, by_habit: bool) -> Option:
+    request = observation.request
+    assert request is not None
+    by_action: dict[str, list[Option]] = {}
+    for option in request.options:
+        by_action.setdefault(option.action, []).append(option)
+    groups = list(by_action.values())
+    habits = observation.rules.habits[observation.fighters[request.actor].unit]
+    weights: list[float] = []
+    for options in groups:
+        habit = habits.get(options[0].action) if by_habit else None
+        weights.append(1.0 if habit is None else max(0.0, observation.evaluate(habit, request.actor, options[0])))
+    return dice.pick("target", groups[dice.weighted("action", weights)])

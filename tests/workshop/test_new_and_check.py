@@ -1,0 +1,113 @@
+import json
+import tomllib
+
+import pytest
+from jsonschema import Draft7Validator
+from support import BASIC, EXAMPLES, GAMES, cli, cli_json, files_in, write_pack
+
+import duelkit
+from duelkit.workshop.schema import pack_schema
+
+
+def test_a_new_game_is_clean_balanced_and_playable(tmp_path):
+    folder = tmp_path / "deep" / "my game"
+    assert cli("new", folder).code == 0
+    assert "warning" not in cli("check", folder).out
+    result = cli_json("balance", folder, "--workers", 1)
+    assert (result["findings"], {row["status"] for row in result["targets"]}) == ([], {"met"})
+    assert len(duelkit.load(folder).world.campaign.party) == 3
+    assert "The marsh edge" in cli("play", folder, "--text", typed="1\n" * 30).out
+
+
+def test_new_never_overwrites(tmp_path):
+    (tmp_path / "full").mkdir()
+    (tmp_path / "full" / ".notes").write_text("mine", encoding="utf-8")
+    before = files_in(tmp_path)
+    for arguments in (["full"], ["full/.notes"], ["full/.notes/x"], ["fresh", "--from", "nothing"]):
+        assert cli("new", tmp_path / arguments[0], *arguments[1:]).code == 2
+    assert (files_in(tmp_path), (tmp_path / "fresh").exists()) == (before, False)
+    (tmp_path / "empty").mkdir()
+    assert cli("new", tmp_path / "empty").code == 0
+
+
+@pytest.mark.parametrize(
+    "model",
+    [*GAMES, *(EXAMPLES / name for name in ("barrow", "spire", "tricksters"))],
+    ids=lambda m: getattr(m, "name", m),
+)
+def test_a_copy_plays_the_same_and_fits_the_schema_that_it_points_to(tmp_path, model):
+    assert cli("new", tmp_path / "copy", "--from", model, "--allow-code").code == 0
+    battle = ("--json", "--allow-code", "--agents", "greedy,greedy")
+    assert cli("battle", tmp_path / "copy", *battle) == cli("battle", model, *battle)
+    assert "warning" not in cli("check", tmp_path / "copy", "--allow-code").out
+    for file in (tmp_path / "copy").glob("*.toml"):
+        text = file.read_text(encoding="utf-8")
+        schema = json.loads((file.parent / text.split()[1]).read_text(encoding="utf-8"))
+        Draft7Validator(schema).validate(tomllib.loads(text))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "[rules]\nturn_order = 'quick'",
+        "[traits.x]\ndurration = 1",
+        "[actions.x]\neffects = [{ damge = 1 }]",
+        "[actions.x]\ntarget = 'all_foes'",
+        "[units.x]\nstats = { hp = 'lots' }",
+        "[units.Goblin]",
+    ],
+)
+def test_the_schema_refuses_what_the_loader_does(make_pack, wrong):
+    schema = json.loads(cli("schema").out)
+    Draft7Validator.check_schema(schema)
+    assert not Draft7Validator(schema).is_valid(tomllib.loads(wrong))
+    with pytest.raises(duelkit.PackError):
+        make_pack(wrong)
+
+
+def test_the_schema_explains_keys():
+    assert "percent" in pack_schema()["$defs"]["Action"]["properties"]["accuracy"]["description"]
+
+
+def test_check_warns_of_what_is_unused_unreachable_or_undrawn(tmp_path):
+    extra = """
+[units.ghost]
+actions = "wail"
+[actions.wail]
+description = "Not the hero's punch."
+effects = { apply = "spooked" }
+[traits.spooked]
+[traits.boots]
+slot = "feet"
+[campaign]
+party = "hero"
+start = "gate"
+[encounters.gate]
+team = "slime"
+loot = "boots"
+[encounters.attic]
+team = "ghost"
+next = "gate"
+"""
+    folder = write_pack(tmp_path / "p", BASIC, extra)
+    (folder / "art").mkdir()
+    (folder / "art" / "hero.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg">\n<text/>\n<mask/></svg>', "utf-8"
+    )
+    (folder / "art" / "slime.svg").write_text("<svg", "utf-8")
+    result = cli("check", folder)
+    places = [
+        line.removeprefix(f"warning: {folder}")[1:].replace("\\", "/").split(": ")[:2]
+        for line in result.out.splitlines()[:-1]
+    ]
+    assert [(place, what.split(" (")[0].split(" will")[0]) for place, what in places] == [
+        ("art/hero.svg:2", "text elements"),
+        ("art/hero.svg:3", "masks"),
+        ("art/slime.svg", "this picture cannot be read"),
+        ("more.toml:2", "units.ghost"),
+        ("more.toml:4", "actions.wail"),
+        ("more.toml:7", "traits.spooked"),
+        ("more.toml:16", "encounters.attic"),
+        ("pack.toml:7", "stats.attack"),
+    ]
+    assert (result.code, result.out.endswith("8 warnings.\n")) == (0, True)
