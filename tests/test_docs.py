@@ -1,33 +1,92 @@
 import re
+import runpy
+import shlex
 from pathlib import Path
 
 import pytest
-from support import write_pack
+from support import ROOT, cli, edit, write_pack
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def all_blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    return [text for kind, text in all_blocks(page) if kind == language]
 
 
-@pytest.mark.parametrize(
-    "code", [code for page in PAGES for code in blocks(page, "python")], ids=lambda code: len(code)
-)
+def follow(page):
+    """Do what the page says, and see what it shows. Gives each command with its exit code."""
+    codes, output = [], ""
+    for kind, text in all_blocks(page):
+        first, *rest = text.splitlines()
+        if kind == "sh":
+            for line in text.splitlines():
+                _, *arguments = shlex.split(line)
+                result = cli(*arguments, *["--text"] * (arguments[0] in ("play", "battle")), typed="1\n" * 12)
+                output = " ".join((result.out + result.err).split())
+                codes.append((arguments[0], result.code))
+        elif kind == "text":
+            assert all(line in output for line in text.splitlines()), output
+        elif kind == "diff":
+            old, new = ("\n".join(line[1:] for line in rest if line[0] == mark) for mark in "-+")
+            edit(Path(first), old, new)
+        elif kind == "toml" and first.endswith(".toml"):
+            file = Path(first.removeprefix("# "))
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+    return codes
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [step for step in follow(DOCS / "tutorial.md") if step[1]] == [("check", 1), ("balance", 1)]
+    assert duelkit.load("my_game.duelpack").units["heron"].stats["hp"] < 400
+
+
+def test_the_labs_walk_through_ends_at_the_shipped_numbers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert not any(code for _, code in follow(DOCS / "lab.md"))
+    fixed, shipped = duelkit.load("fixed"), duelkit.load("monsters")
+    assert (fixed.units, fixed.actions) == (shipped.units, shipped.actions)
+
+
+@pytest.mark.parametrize("code", [code for page in PAGES for code in blocks(page, "python")], ids=len)
 def test_python_examples_run(code):
     exec(code, {"__name__": "example"})
 
 
-def test_the_example_pack_plays(tmp_path):
-    pack = duelkit.load(write_pack(tmp_path / "pond", blocks(ROOT / "docs" / "packs.md", "toml")[0]))
-    assert play_out(pack.battle(), seat_agents(["greedy"] * 2, 0)).reason == "defeat"
+@pytest.mark.parametrize("recipe", ["", *blocks(DOCS / "recipes.md", "toml")], ids=lambda text: text.split("\n")[0])
+def test_the_example_pack_plays_with_each_recipe(tmp_path, recipe):
+    pack = duelkit.load(write_pack(tmp_path / "pond", blocks(DOCS / "packs.md", "toml")[0], recipe))
+    assert len(pack.scenarios) == 1 + bool(recipe)
+    for scenario in pack.scenarios:
+        assert play_out(pack.battle(scenario), seat_agents(["greedy"] * 2, 0)).reason == "defeat"
+    assert "warning" not in cli("check", tmp_path / "pond").out
+
+
+def test_the_example_of_extending_loads(tmp_path):
+    pack = duelkit.load(write_pack(tmp_path / "mod", blocks(DOCS / "packs.md", "toml")[1]))
+    assert (pack.units["charmander"].stats["hp"], list(pack.scenarios)) == (60, ["classic", "mirror"])
+
+
+def test_the_reference_is_complete_and_current():
+    script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
+    assert script["gaps"]() == []
+    assert script["page"]() == (DOCS / "reference.md").read_text(encoding="utf-8"), "run scripts/reference.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists()
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from duelkit.engine import limits
 from duelkit.engine.errors import DuelkitError
@@ -108,8 +109,12 @@ def as_workbook(grids: dict[str, Grid]) -> bytes:
     return buffer.getvalue()
 
 
+def _tidied(text: str) -> str:
+    return normalize("NFC", text.replace("\r\n", "\n").replace("\u00a0", " ")).strip()
+
+
 def _from_csv(cell: str) -> str:
-    cell = cell.strip()
+    cell = _tidied(cell)
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -150,7 +155,7 @@ def _from_workbook(cell: Any, formula: Any) -> Cell:
         return Unreadable("this cell holds a date or a time; format it as a number or as text, and type it again")
     if isinstance(value, int | float) and not isinstance(value, bool) and re.search(r'(?<![\\"])%', cell.number_format):
         return f"{100 * value:.9f}%"
-    return value.strip().replace("\r\n", "\n") if isinstance(value, str) else value
+    return _tidied(value) if isinstance(value, str) else value
 
 
 def _read_workbook(path: Path, content: bytes) -> list[Sheet]:

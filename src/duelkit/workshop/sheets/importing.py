@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from duelkit.engine.errors import DuelkitError, KeyPath, PackError, dotted, unknown
 from duelkit.engine.schema import check_id
@@ -17,6 +18,8 @@ from duelkit.workshop.sheets.formats import HEADER_WITHIN, Sheet, Unreadable, he
 from duelkit.workshop.sheets.layout import Cell, Layout, layouts
 
 MOST_FAULTS = 40
+_NOTE_HEADINGS = ("note", "notes", "comment", "comments", "remarks")
+_SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean", "median", "grand_total")
 
 
 class Change(NamedTuple):
@@ -50,8 +53,8 @@ def _letter(index: int) -> str:
 
 
 def _is_same(cell: Cell, shown: Cell) -> bool:
-    """Whether the cell is still as it was exported."""
-    return cell == shown or (shown is not None and str(cell) == str(shown).strip())
+    """Whether the cell is still as it was exported, but for its spaces."""
+    return cell == shown or (shown is not None and str(cell).split() == normalize("NFC", str(shown)).split())
 
 
 class _Importer:
@@ -94,13 +97,21 @@ class _Importer:
             if _is_blank(cell) or heading.startswith("#") or (is_id(cell) and not any(map(is_id, header[:x]))):
                 continue
             if (column := self._column(layout, heading)) is None:
+                if as_id(heading) in _NOTE_HEADINGS:
+                    continue
                 valid = dict.fromkeys([*map(layout.heading, layout.columns()), *self.shapes.keys(layout.table)])
                 self.faults.append(f"{place}: {unknown('column', heading, valid)} (start it with # to have it ignored)")
             elif twin := next((_letter(at) for at, other in columns.items() if other.path == column.path), None):
                 self.faults.append(f"{place}: {heading!r} repeats column {twin}")
             else:
                 columns[x] = column
-        return columns
+        # In the order of an export, whatever the sheet's, but with each list's items in theirs.
+        usual = {path: place for place, path in enumerate(layout.columns())}
+        order = {
+            x: ([k for k in c.path if isinstance(k, int)], usual.get(c.path, len(usual)), dotted(c.path))
+            for x, c in columns.items()
+        }
+        return {x: columns[x] for x in sorted(columns, key=order.__getitem__)}
 
     def take(self, sheet: Sheet) -> bool:
         """False if it has no header."""
@@ -139,7 +150,11 @@ class _Importer:
                 raise ValueError("this row has values but no id")
             if name not in layout.definitions and len(filled) == 1:
                 raise ValueError(f"{str(row[at])[:40]!r} is new, but has no values; start it with # if it is a note")
-            return check_id(name)
+            if name not in layout.definitions and name in _SUMMARY_ROWS:
+                raise ValueError(
+                    f"{row[at]!r} looks like a summary and not a new row; start it with # to have it ignored"
+                )
+            return check_id(name if str(row[at]).isprintable() or name in layout.definitions else str(row[at]))
         except ValueError as error:
             self.faults.append(f"{place}, column {_letter(x)}{' (id)' * (x == at)}: {error}")
             return None
@@ -157,9 +172,7 @@ class _Importer:
         if name not in layout.definitions and whole not in self.plan.changes:
             self.plan.added.append(whole)
             self.plan.changes[whole] = Change(whole, None, {}, row, "")
-        for x, cell in sorted(
-            cells.items(), key=lambda entry: [key for key in columns[entry[0]].path if isinstance(key, int)]
-        ):
+        for x, cell in cells.items():
             column = columns[x]
             inner, label = keys.as_written(data, column.path), f"column {_letter(x)} ({layout.heading(column.path)})"
             path, old = (*whole, *inner), keys.find(data, inner)
