@@ -1,20 +1,25 @@
 """Compiles the battle loop with mypyc. Where that fails, as it does with no C compiler, pure Python is used.
 
-As a build hook it adds the result to a wheel. As a script it builds in place, for `scripts/run`.
+As a script it builds in place, for `scripts/run`. As a build hook it adds the result to a wheel, and reuses a build in
+place that is up to date.
 Set DUELKIT_PURE=1 to skip it.
 """
 
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = Path(__file__).parent / "src" / "duelkit"
+STAMP = Path(__file__).parent / ".compiled"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
 ENGINE = """acting attack battle cast changes dice explorer finder forecast judging memo modifiers numbers observation
 options orders rules runners sheets state triggers turns"""
@@ -33,6 +38,21 @@ SMOKE_TEST = "import duelkit.engine.battle as battle; assert not battle.__file__
 
 def extensions(package: Path) -> list[Path]:
     return [path for path in package.glob("*/*") if path.suffix in (".so", ".pyd")]
+
+
+def fingerprint() -> str:
+    """Changes with anything that the compiled modules depend on."""
+    sources = [
+        Path(__file__),
+        *sorted(path for layer in ("engine", "agents") for path in (PACKAGE / layer).glob("*.py")),
+    ]
+    platform = f"{sysconfig.get_config_var('EXT_SUFFIX')} {metadata.version('mypy')}".encode()
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources) + platform).hexdigest()
+
+
+def is_built_in_place() -> bool:
+    wanted = not os.environ.get("DUELKIT_PURE") and STAMP.exists() and extensions(PACKAGE)
+    return bool(wanted) and STAMP.read_text("ascii") == fingerprint()
 
 
 def compile_loop(workspace: Path) -> list[Path]:
@@ -57,7 +77,9 @@ def compile_loop(workspace: Path) -> list[Path]:
 class CompileHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.workspace = tempfile.TemporaryDirectory()
-        if version != "editable" and (built := compile_loop(Path(self.workspace.name))):
+        if version == "editable":
+            return
+        if built := extensions(PACKAGE) if is_built_in_place() else compile_loop(Path(self.workspace.name)):
             build_data["force_include"] |= {str(path): f"duelkit/{path.parent.name}/{path.name}" for path in built}
             build_data["infer_tag"], build_data["pure_python"] = True, False
 
@@ -66,8 +88,10 @@ class CompileHook(BuildHookInterface):
 
 
 if __name__ == "__main__":
+    STAMP.unlink(missing_ok=True)
     for stale in extensions(PACKAGE):
         stale.unlink()
     with tempfile.TemporaryDirectory() as folder:
         for path in compile_loop(Path(folder)):
             shutil.copy(path, PACKAGE / path.parent.name)
+    STAMP.write_text(fingerprint(), "ascii")

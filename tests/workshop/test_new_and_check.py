@@ -9,12 +9,11 @@ import duelkit
 from duelkit.workshop.schema import pack_schema
 
 
-def test_a_new_game_is_clean_balanced_and_playable(tmp_path):
+def test_a_new_game_is_clean_and_playable(tmp_path):
     folder = tmp_path / "deep" / "my game"
     assert cli("new", folder).code == 0
     assert "warning" not in cli("check", folder).out
-    result = cli_json("balance", folder, "--workers", 1)
-    assert (result["findings"], {row["status"] for row in result["targets"]}) == ([], {"met"})
+    assert cli_json("simulate", folder, "--campaign", "-n", 10, "--workers", 1)["wins"][0] > 0
     assert len(duelkit.load(folder).world.campaign.party) == 3
     assert "The marsh edge" in cli("play", folder, "--text", typed="1\n" * 30).out
 

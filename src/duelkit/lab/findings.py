@@ -113,15 +113,23 @@ def among_peers(matrix: Matrix) -> Iterator[Row]:
                 )
 
 
+def _creatures_of_habit(pack: Pack) -> set[str | None]:
+    teams = [side.team for setup in pack.scenarios.values() for side in setup.sides if set(side.agents) == {"habit"}]
+    teams += [encounter.team for encounter in pack.world.encounters.values() if encounter.agent == "habit"]
+    return {member.unit for team in teams for member in team} | {
+        name for name, unit in pack.units.items() if unit.habits
+    }
+
+
 def among_actions(pack: Pack, greedy: Sequence[Tally], duels: Tally, random: Sequence[Tally]) -> Iterator[Row]:
     """Greedy's taste is evidence about plain attacks alone. Of the rest, we ask only that they ever do anything."""
     chosen, tried = Counter[tuple[str, str]](), _by_subject([*greedy, duels, *random], "action")
-    contests: Counter[str] = Counter()
+    contests, habitual = Counter[str](), _creatures_of_habit(pack)
     for tally in (*greedy, duels):
         for (side, unit, name, what), count in tally.under("action").items():
             rule = pack.rules.actions[name]
             # A duel is no fair test of a price or of an area, and a creature of habit is not meant to choose well.
-            if not pack.units[unit].habits and (tally is not duels or (rule.finder.chosen and not rule.restricted)):
+            if unit not in habitual and (tally is not duels or (rule.finder.chosen and not rule.restricted)):
                 chosen[name, what] += count
                 # One that has a price is only dominant if the price does not hold it back.
                 turns = "turns" if rule.restricted else "contests"
