@@ -33,7 +33,7 @@ def follow(page):
                 output = " ".join((result.out + result.err).split())
                 codes.append((arguments[0], result.code))
         elif kind == "text":
-            assert " ".join(text.split()) in output.replace(" - ", " ")
+            assert " ".join(text.split()) in output.replace(" - ", " ").replace("\\", "/")
         elif kind == "diff":
             old, new = ("\n".join(line[1:] for line in rest if line[0] == mark) for mark in "-+")
             edit(Path(first), old, new)

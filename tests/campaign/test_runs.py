@@ -184,6 +184,6 @@ def test_simulated_playthroughs():
     outputs = {cli("simulate", "fighter", "--campaign", "-n", 12, "--json", "--workers", n).out for n in (1, 2)}
     assert len(outputs) == 1
     result = json.loads(outputs.pop())
-    assert result["wins"][0] + sum(row["ended"] for row in result["encounters"]) == result["games"] == 12
+    assert result["wins"][0] + sum(row["lost"] for row in result["encounters"]) == result["games"] == 12
     assert (result["encounters"][0]["mean_level"], result["encounters"][-1]["mean_level"]) == (1, 9)
     assert "5 battles" in cli("simulate", "monsters", "--campaign", "-n", 5).out

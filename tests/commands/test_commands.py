@@ -93,10 +93,10 @@ def test_a_failed_recording_keeps_the_old_file(tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "r.json").write_text("old")
+    (tmp_path / "r.json").write_text('{"kind":"duelkit replay"}')
     monkeypatch.setattr(os, "fsync", disk_full)
     assert "No space left" in cli("battle", "fighter", "--json", "--record", tmp_path / "r.json").err
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("r.json", "old")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("r.json", '{"kind":"duelkit replay"}')]
 
 
 def test_list():
@@ -174,7 +174,7 @@ def test_a_users_own_agent_in_a_real_process(tmp_path):
         ("battle pokemon --text --agents greedy,gredy", "did you mean 'greedy'"),
         ("battle pokemon --text --agents random,random,random", "2 seats"),
         ("battle pokemon --json --agents no_such_module:Bot", "cannot import"),
-        ("battle pokemon --json --record no/such/folder.json", "cannot record"),
+        ("battle pokemon --json --record no/such/folder.json", "cannot write the replay"),
         ("replay missing.json", "cannot be read"),
         ("simulate pokemon -n 0", "-n"),
         ("calc pokemon pikachoo tackle pikachu", "did you mean 'pikachu'"),

@@ -21,9 +21,9 @@ from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
 from duelkit.games.dash.team import Team
 from duelkit.games.dash.track import lay_track, stage_track
+from duelkit.packs.pictures import picture_file
 from duelkit.storage.slots import Slot
 from duelkit.ui.commands import Key, Tick
-from duelkit.ui.draw.rigs import picture_file
 from duelkit.ui.game import game_for
 from duelkit.ui.session import Session
 

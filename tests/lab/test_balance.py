@@ -104,9 +104,9 @@ def test_a_party_member_is_judged_by_its_part_in_the_fight(make_pack, attack, ki
 
 def test_matchups_and_stats(make_pack):
     result = balance(make_pack("", FAIR.replace('"red", stats = { hp = 70', '"red", stats = { hp = 160')), workers=1)
-    rates = result["matchups"]["win_rates"]
-    assert rates[0][1] > 0.9
-    assert all(rates[a][b] + rates[b][a] == pytest.approx(1) for a in range(3) for b in range(a))
+    rates = {row["id"]: row["against"] for row in result["matchups"]["units"]}
+    assert rates["ant"]["bee"] > 0.9
+    assert all(rates[a][b] + rates[b][a] == pytest.approx(1) for a in rates for b in rates[a])
     gains = {row["id"]: row["gain"]["value"] for row in result["stats"]}
     assert gains["charm"] == 0 < min(gains["attack"], gains["hp"])
 
@@ -123,9 +123,21 @@ def test_a_missed_target_exits_1(tmp_path, bounds, status, code):
 def test_a_target_is_missed_only_if_its_whole_interval_is_outside(tmp_path):
     folder = write_pack(tmp_path / "p", FAIR, '[targets.even]\nscenario = "duel"\nmin = 0')
     row = cli_json("balance", folder)["targets"][0]
-    edit(folder / "more.toml", "min = 0", f"min = {row['high'] - 0.001}")
+    edit(folder / "more.toml", "min = 0", f"min = {row['measured']['high'] - 0.001}")
     result = cli("balance", folder)
     assert (result.code, "0 of 1 target met, 1 unclear" in result.out) == (0, True)
+
+
+def test_a_target_that_is_never_reached_is_missed(make_pack):
+    road = ROAD.replace("attack = 4", "attack = 4000, hp = 9999") + '[targets.end]\nencounter = "three"\nmax = 0.5'
+    result = balance(make_pack(road, FAIR), workers=1)
+    assert (result["passed"], "never reached" in result["findings"][0]["message"]) == (False, True)
+
+
+def test_a_first_mover_target_needs_a_first_mover(make_pack):
+    target = '[targets.toss]\nscenario = "duel"\nmeasure = "first_mover_win_rate"\nmax = 0.6'
+    with pytest.raises(duelkit.PackError, match="neither side"):
+        make_pack(target, FAIR.replace('first = "random"', 'turn_order = "speed"'))
 
 
 def test_greedy_stands_in_for_search(make_pack):

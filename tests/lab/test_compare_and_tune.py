@@ -71,7 +71,8 @@ def test_tune_takes_fractions_list_items_and_stats_left_to_their_default(folder)
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("duel units.slim.stats.hp --target 0.5", "did you mean 'slime'"),
+        ("duel units.slim.stats.hp --target 0.5", f"did you mean '{KEY}'"),
+        ("duel slime.hp --target 0.5", KEY),
         ("duel actions.punch.power --target 0.5", "a formula"),
         ("duel units.slime --target 0.5", "no single number"),
         (f"campaign {KEY} --target 0.5", "has no campaign"),
@@ -87,3 +88,11 @@ def test_tune_refuses_bad_input(folder, arguments, cause):
 def test_a_bundled_pack_is_never_written():
     result = cli("tune", "monsters", "clearic", "units.fiteme.stats.hp", "--target", 0.5, "--write")
     assert (result.code, "--from monsters" in result.err) == (2, True)
+
+
+def test_long_battles_do_not_lower_the_bar(tmp_path):
+    long = GAME.replace("hp = 40, speed", "hp = 1500, speed").replace("{ hp = 40 }", "{ hp = 1530 }")
+    arguments = ("tune", write_pack(tmp_path / "long", long), "duel", "units.hero.stats.speed", "-n", 20)
+    result = cli_json(*arguments, "--target", 0.45, code=1)
+    assert result["confirmed"]["high"] < 0.43
+    assert result["games"] == 600

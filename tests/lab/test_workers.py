@@ -29,6 +29,18 @@ class Dying:
     def choose(self, observation):
         os._exit(1)
 
+class Mistaken:
+    def choose(self, observation):
+        return observation.requst
+
+class Mute:
+    def choose(self, observation):
+        pass
+
+class Needy(First):
+    def __init__(self, brain):
+        pass
+
 class Counting(First):
     def __init__(self):
         with open("battles", "a") as file:
@@ -50,7 +62,7 @@ def once_past(games, action):
 
 @pytest.fixture
 def bots(tmp_path, monkeypatch):
-    (tmp_path / "my_bots.py").write_text(BOT, encoding="utf-8")
+    (tmp_path / "my_bots.py").write_text(BOT, encoding="utf-8-sig")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
 
@@ -65,6 +77,23 @@ def test_a_killed_local_worker_changes_nothing():
 def test_workers_that_always_die_get_an_error(bots):
     result = cli("simulate", "monsters", "--agents", "my_bots:Dying", "--workers", 2)
     assert (result.code, "keep dying" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("bot", "cause"),
+    [("Mistaken", "my_bots.py:14: AttributeError"), ("Mute", "None is not an option"), ("Needy", "'brain'")],
+)
+def test_a_bots_mistake_is_a_message(bots, bot, cause):
+    result = cli("simulate", "monsters", "--agents", f"my_bots:{bot}", "--workers", 2)
+    assert (result.code, cause in result.err) == (2, True), result.err
+
+
+def test_ctrl_c_in_a_pilot_game_is_not_swallowed(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("duelkit.lab.jobs.fight", interrupt)
+    assert cli("balance", "monsters") == (130, "", "Interrupted before anything was measured.\n")
 
 
 def test_workers_that_start_afresh_as_on_windows_get_the_packs_code(tmp_path):

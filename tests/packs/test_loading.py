@@ -66,7 +66,7 @@ def nested(depth):
     ("extra", "message"),
     [
         ("[units.hero]", "already defined in pack.toml"),
-        ("[units.Big-Orc]", "try 'big_orc'"),
+        ("[units.Big-Orc]", "as in 'big_orc'"),
         ("[units.orc]\nname = \n", "more.toml:2: not valid TOML"),
         ('[units.orc]\nname = "\\u001b[31m"', "control character"),
         ("[units.orc]\nstats = { hp = nan }", "must stay under"),

@@ -10,8 +10,8 @@ from support import BASIC, EXAMPLES, cli, cli_json, edit, files_in, write_pack
 
 import duelkit
 from duelkit.lab import calc
+from duelkit.packs.pictures import picture_file
 from duelkit.ui.arcade import Arcade
-from duelkit.ui.draw.rigs import picture_file
 
 HOT = '[pack]\nformat = 1\nextends = "pokemon"\n\n[units.charmander]\nstats = { sp_attack = 120 }\n'
 TRICKSTERS = EXAMPLES / "tricksters"
@@ -40,7 +40,7 @@ def test_a_mistake_is_placed_in_the_layer_that_holds_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("base", "cause"),
-    [("../other", "inside its own"), (".", "unknown pack"), ("pokemn", "did you mean"), ("loop", "circle")],
+    [("../other", "inside its own"), (".", "leads outside"), ("pokemn", "did you mean"), ("loop", "circle")],
 )
 def test_a_base_is_never_found_outside(home, tmp_path, base, cause):
     write_pack(tmp_path / "other")
@@ -149,3 +149,26 @@ def test_a_fault_in_the_code_is_placed(tmp_path, old, new, cause):
     edit(folder / "plugin.py", old, new)
     result = cli("check", folder, "--allow-code")
     assert (result.code, cause in result.err) == (1, True), result.err
+
+
+def test_a_fault_in_play_is_placed_and_a_subclass_leaves_its_parent_bound(tmp_path):
+    folder = shutil.copytree(TRICKSTERS, tmp_path / "mine")
+    edit(folder / "plugin.py", "context.target.actions", "context.target.acts")
+    edit(folder / "plugin.py", "class LevelHealth", "class _Mimic(Copycat):\n    pass\n\n\nclass LevelHealth")
+    result = cli("simulate", folder, "--allow-code", "--workers", 2)
+    assert (result.code, "plugin.py:11: AttributeError" in result.err) == (2, True)
+
+
+def test_a_bundle_finds_pictures_whatever_their_case(tmp_path):
+    (write_pack(tmp_path / "p") / "art").mkdir()
+    (tmp_path / "p" / "art" / "Hero.SVG").write_bytes(b"<svg/>")
+    cli("bundle", tmp_path / "p", "-o", tmp_path / "p.duelpack")
+    assert picture_file(duelkit.load(tmp_path / "p.duelpack").source, "hero").read() == b"<svg/>"
+
+
+def test_two_games_of_the_same_name_keep_their_own_saves(tmp_path):
+    for owner in ("mine", "yours"):
+        cli("new", tmp_path / owner / "game")
+        assert "Continue" not in cli("play", tmp_path / owner / "game", "--text", typed="1\n1\n").out
+    (tmp_path / "mine" / "game").rename(tmp_path / "renamed")
+    assert "Continue" in cli("play", tmp_path / "renamed", "--text").out

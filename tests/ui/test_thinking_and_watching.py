@@ -122,3 +122,8 @@ def test_watching_in_a_terminal_needs_no_key_press(tmp_path):
         edit(folder / "pack.toml", "powr", "power")
         assert any("What will Hero do?" in line for line in process.stdout)
         assert (process.communicate("", timeout=30)[1], process.returncode) == ("", 0)
+
+
+def test_watching_shows_a_misspelt_base(tmp_path):
+    result = cli("battle", write_pack(tmp_path / "p", '[pack]\nformat = 1\nextends = "pokemn"'), "--watch", "--text")
+    assert (result.code, "did you mean 'pokemon'" in result.out) == (0, True)

@@ -10,6 +10,7 @@ from support import BASIC, GAMES, cli, write_pack
 
 import duelkit
 from duelkit.games.pokemon import GUI, Game, Input, Pikachu, Squirtle, Trainer
+from duelkit.packs.pictures import backdrop_files, picture_file
 from duelkit.packs.sources import Folder
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.storage.settings import Settings, load_settings
@@ -234,11 +235,11 @@ def test_missing_broken_and_png_pictures(gui, tmp_path):
 def test_every_unit_has_its_own_rig_with_a_hurt_face(game):
     pack = duelkit.load(game)
     for unit in pack.units.values():
-        svg = rigs.picture_file(pack.source, unit.art or unit.id).read()
+        svg = picture_file(pack.source, unit.art or unit.id).read()
         assert b'id="face_hurt" display="inline"' in rigs.posed(svg, "hurt")
     for encounter in pack.world.encounters.values():
-        assert not encounter.art or rigs.picture_file(pack.source, encounter.art)
-        assert len(rigs.backdrop_files(pack.source, encounter.backdrop)) == 2
+        assert not encounter.art or picture_file(pack.source, encounter.art)
+        assert len(backdrop_files(pack.source, encounter.backdrop)) == 2
 
 
 @pytest.mark.parametrize("style", STYLES)

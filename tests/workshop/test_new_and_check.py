@@ -72,6 +72,7 @@ def test_check_warns_of_what_is_unused_unreachable_or_undrawn(tmp_path):
     extra = """
 [units.ghost]
 actions = "wail"
+stats = { hp = 5 }
 [actions.wail]
 description = "Not the hero's punch."
 effects = { apply = "spooked" }
@@ -104,9 +105,54 @@ next = "gate"
         ("art/hero.svg:3", "masks"),
         ("art/slime.svg", "this picture cannot be read"),
         ("more.toml:2", "units.ghost"),
-        ("more.toml:4", "actions.wail"),
-        ("more.toml:7", "traits.spooked"),
-        ("more.toml:16", "encounters.attic"),
+        ("more.toml:5", "actions.wail"),
+        ("more.toml:8", "traits.spooked"),
+        ("more.toml:17", "encounters.attic"),
         ("pack.toml:7", "stats.attack"),
     ]
     assert (result.code, result.out.endswith("8 warnings.\n")) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("{ hp = 10 }", "{ hp = -5 }", "this unit gets 1"),
+        ("power = 3", "power = 3\naccuracy = 0.8", "it means 0.8%"),
+        ("power = 3", "power = -3", "below 0"),
+        ("[units.hero]", '[units.hero]\nart = "hero.png"', "no art/hero.png.svg"),
+        ("[scenarios.duel]", '[scenarios.duel]\nbackdrop = "shoer"', "no art/backdrops/shoer.svg"),
+        ("power = 3", 'name = "Jab', "a quote is not closed"),
+        ("power = 3", "name = Big Jab", "in quotes"),
+        ("power = 3", "item = True", "small letters"),
+        ("power = 3", "accuracy = 80%", "without the %"),
+        ("power = 3", 'accuracy = "80%"', "a bare number"),
+        ("power = 3", "power = 1,5", "with a point"),
+        ("power = 3", 'power = "2d6"', "dice(2, 6)"),
+        ('["punch"]', '["punch" "kick"]', "put a comma"),
+        ("[units.slime]", "", "[heading] above it missing"),
+    ],
+)
+def test_a_beginners_slip_gets_advice(tmp_path, old, new, advice):
+    result = cli("check", write_pack(tmp_path / "p", BASIC.replace(old, new, 1)))
+    assert advice in result.out + result.err
+
+
+def test_a_faulty_side_is_not_also_called_missing(make_pack):
+    with pytest.raises(duelkit.PackError) as caught:
+        make_pack(base=BASIC.replace('team = ["slime"]', 'team = ["Big Slime"]'))
+    assert "at least" not in str(caught.value)
+
+
+def test_notepads_txt_is_noticed_and_a_pack_is_found_from_inside(home, tmp_path, monkeypatch):
+    write_pack(home / "packs" / "mine")
+    monkeypatch.chdir(write_pack(tmp_path / "mine"))
+    (tmp_path / "mine" / "heron.toml.txt").touch()
+    assert all("rename it to heron.toml" in cli("check", name).out for name in ("mine", "more.toml"))
+
+
+@pytest.mark.parametrize("command", [["battle", "--json", "--record"], ["simulate", "-n", 2, "--html"]])
+def test_an_output_overwrites_only_its_own_kind(tmp_path, command):
+    folder, (name, *options) = write_pack(tmp_path / "p"), command
+    assert [cli(name, folder, *options, tmp_path / "out").code for _ in range(2)] == [0, 0]
+    assert cli(name, folder, *options, folder / "pack.toml").code == 2
+    assert (folder / "pack.toml").read_text(encoding="utf-8") == BASIC

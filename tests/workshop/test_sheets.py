@@ -212,3 +212,8 @@ def test_export_keeps_a_sheet_that_was_edited(folder, tmp_path):
     (tmp_path / "out" / "units.csv").write_text("my edits", "utf-8")
     cli("export", folder, tmp_path / "out")
     assert [path.read_text("utf-8") for path in (tmp_path / "out").glob("*.bak")] == ["my edits"]
+
+
+@pytest.mark.parametrize("name", ["enemy types", "Monster stats", "units (2)"])
+def test_ids_outweigh_a_word_in_the_files_name(folder, tmp_path, name):
+    assert changes(folder, tmp_path / f"{name}.csv", b"name,id\n#1 Slime,slime") == {"units.slime.name": "#1 Slime"}

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 
 from duelkit.engine.battle import Battle
 from duelkit.engine.dice import Dice
+from duelkit.engine.errors import DuelkitError, fault_in_code
 from duelkit.engine.observation import Observation
 from duelkit.engine.records import Option, Outcome
 
@@ -22,12 +23,22 @@ class Agent(ABC):
         return Dice(self.seed + observation.decisions)
 
 
+def ask(agent: Agent, observation: Observation) -> Option:
+    """A mistake in a user's own agent becomes a message that says where it is."""
+    try:
+        return agent.choose(observation)
+    except Exception as error:
+        if isinstance(error, DuelkitError) or type(agent).__module__.startswith("duelkit."):
+            raise
+        raise DuelkitError(f"the agent {type(agent).__name__} failed: {fault_in_code(error)}") from error
+
+
 def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:
     """What the agent in the requested seat chooses."""
     assert battle.request is not None
     agent = agents[battle.request.seat]
     assert agent is not None
-    return agent.choose(battle.observe(battle.request.seat))
+    return ask(agent, battle.observe(battle.request.seat))
 
 
 def play_out(battle: Battle, agents: Sequence[Agent | None]) -> Outcome:

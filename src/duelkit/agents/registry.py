@@ -11,7 +11,7 @@ from duelkit.agents.chance import HabitAgent, RandomAgent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
 from duelkit.agents.search import SearchAgent
 from duelkit.engine.dice import derive_seed
-from duelkit.engine.errors import DuelkitError, unknown
+from duelkit.engine.errors import DuelkitError, fault_in_code, unknown
 
 HUMAN = "human"
 BUILT_IN: dict[str, type[Agent]] = {
@@ -44,17 +44,21 @@ def make_agent(name: str, seed: int = 0) -> Agent:
         raise DuelkitError(built_in_fault(name, HUMAN) or "a person is no agent")
     try:
         module = importlib.import_module(module_name)
-    except (ImportError, SyntaxError, TypeError) as error:
-        raise DuelkitError(f"cannot import the agent {name!r}: {error}") from None
+    except Exception as error:
+        raise DuelkitError(f"cannot import the agent {name!r}: {fault_in_code(error)}") from error
     kind = getattr(module, class_name, None)
     if not inspect.isclass(kind) or not callable(getattr(kind, "choose", None)):
         raise DuelkitError(f"{module_name!r} has no class {class_name!r} with a choose(observation) method")
     arguments = {"seed": seed} if "seed" in inspect.signature(kind).parameters else {}
-    return cast(Agent, kind(**arguments))
+    try:
+        return cast(Agent, kind(**arguments))
+    except Exception as error:
+        raise DuelkitError(f"cannot make the agent {name!r}: {fault_in_code(error)}") from error
 
 
 def seat_names(defaults: Sequence[str], chosen: Sequence[str] = (), unattended: bool = False) -> list[str]:
     """Who plays each seat. Seats left out keep their default, and if `unattended` a human becomes greedy."""
+    chosen = chosen.split(",") if isinstance(chosen, str) else chosen
     if len(chosen) > len(defaults):
         raise DuelkitError(f"this battle has {len(defaults)} seats, but {len(chosen)} agents were given")
     names = [*(name or default for name, default in zip(chosen, defaults, strict=False)), *defaults[len(chosen) :]]

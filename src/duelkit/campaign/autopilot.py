@@ -122,5 +122,7 @@ def play_through(world: World, seed: int, agent: str, quick: bool = False) -> Jo
         outcome = play_out(run.battle, seat_agents([agent, without_search(foe) if quick else foe], run.battle.seed))
         stalemates += (stalled := outcome.reason == "round_cap")
         run.choose(CONCLUDE)
-        visits.append(Visit(stop, step, run.result == "lost", stalled, outcome.rounds, level, run.money))
+        visits.append(
+            Visit(stop, step, outcome.winner == 0, run.result == "lost", stalled, outcome.rounds, level, run.money)
+        )
     return Journey(run.result, visits)

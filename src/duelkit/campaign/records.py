@@ -42,6 +42,7 @@ class Visit(NamedTuple):
 
     stop: str
     step: int
+    won: bool
     lost: bool
     stalled: bool  # it reached the round cap
     rounds: int

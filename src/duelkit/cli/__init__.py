@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -49,12 +51,24 @@ app.command("import")(sheets.import_command)
 
 
 @app.callback(invoke_without_command=True)
-def arcade(context: typer.Context, text: TextOption = False, allow_code: CodeOption = False) -> None:
+def arcade(
+    context: typer.Context,
+    text: TextOption = False,
+    allow_code: CodeOption = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Turn-based battle games: play them, write them as data, and measure them. With no command: the arcade."""
+    if version:
+        print(f"duelkit {metadata.version('duelkit')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from duelkit.ui.arcade import Arcade
 
         present(lambda session: Arcade(session, allow_code), text)
+    elif text or allow_code:
+        raise DuelkitError(
+            f"put {'--text' if text else '--allow-code'} after the command `{context.invoked_subcommand}`"
+        )
 
 
 def main() -> None:

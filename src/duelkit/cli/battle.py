@@ -34,8 +34,8 @@ def command(
     allow_code: common.CodeOption = False,
 ) -> None:
     """Play one battle."""
-    if record and (record.is_dir() or not record.parent.is_dir()):
-        raise DuelkitError(f"{record}: cannot record there; name a file in a folder that exists")
+    if record:
+        common.check_output(record, "replay", b'{"kind":"duelkit replay"')
     # JSON output is the same for the same arguments, so there a missing seed is 0.
     fixed_seed = (seed or 0) if json else common.fresh_seed(seed)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import typer
 
 from duelkit.cli import common
@@ -23,6 +25,10 @@ def command(pack: common.PackArgument, allow_code: common.CodeOption = False) ->
     except RuleError as error:
         common.complain(str(error))
         raise typer.Exit(1) from None
+    if not game.bundled and not Path(pack).exists():
+        common.say(f"Checking {game.source.location}")
+    if (base := documents.base) and not base.bundled:
+        common.say(f"It extends {base.source.location}")
     warnings = warnings_for(game, documents)
     for warning in warnings:
         common.say(f"warning: {warning}")

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from duelkit.engine.errors import DuelkitError
 from duelkit.engine.schema import CONTROL_CHARACTERS
 from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.session import Session
@@ -38,6 +39,19 @@ def say(message: str) -> None:
 
 def print_json(data: object) -> None:
     print(json.dumps(data))
+
+
+def check_output(path: Path, what: str, start: bytes) -> None:
+    """Refuse, before any work is done, to write anywhere but a new file or an older one of the same kind."""
+    try:
+        if path.is_dir() or not path.parent.is_dir():
+            raise DuelkitError(f"{path}: cannot write the {what} there; name a file in a folder that exists")
+        if path.is_file() and path.stat().st_size:
+            with path.open("rb") as file:
+                if not file.read(200).lstrip().startswith(start):
+                    raise DuelkitError(f"{path} exists and is no {what}, so it is not overwritten")
+    except OSError as error:
+        raise DuelkitError(f"{path}: cannot be read: {error.strerror}") from None
 
 
 def fresh_seed(seed: int | None) -> int:

@@ -15,7 +15,7 @@ def _show(result: dict[str, Any], before: str, after: str) -> None:
     elif result["gained"] or result["lost"]:
         verdict = "That could be chance. More games (-n) would narrow it."
     else:
-        verdict = "Every game had the same winner in both."
+        verdict = "Every game had the same winner in both. Does this scenario use what you changed?"
     rows = [
         ("Before", f"{tables.rate(result['before']['win_rate'])} in {before}"),
         ("After", f"{tables.rate(result['after']['win_rate'])} in {after}"),

@@ -41,8 +41,7 @@ def check_page(html: Path | None) -> None:
     """Before anything is measured, so that no work is lost."""
     if html:
         require("report", "--html")
-        if html.is_dir() or not html.parent.is_dir():
-            raise DuelkitError(f"{html}: cannot write the page there; name a file in a folder that exists")
+        common.check_output(html, "report", b"<!doctype html>")
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+from difflib import get_close_matches
 from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,7 +25,9 @@ def export_command(
 
     game = build(documents := open_pack(pack), allow_code)
     grids = {table: layout.grid() for table, layout in layouts(game, documents).items() if layout.definitions}
-    if xlsx:
+    if folder.suffix.lower() == ".xlsx":
+        folder, made = folder.parent, {folder.name: formats.as_workbook(grids)}
+    elif xlsx:
         made = {f"{game.id}.xlsx": formats.as_workbook(grids)}
     else:
         made = {f"{table}.csv": formats.as_csv(grid) for table, grid in grids.items()}
@@ -62,9 +65,12 @@ def import_command(
         common.print_json({"added": list(map(dotted, plan.added)), "changes": rows, "written": written})
         return
     for change in plan.changes.values():
-        common.say(
-            f"{dotted(change.path)}: " + (f"{_shown(change.old)} -> {_shown(change.new)}" if change.column else "new")
-        )
+        if change.column:
+            common.say(f"{dotted(change.path)}: {_shown(change.old)} -> {_shown(change.new)}")
+        else:
+            table, name = map(str, change.path)
+            alike = get_close_matches(name, documents.tables.get(table, {}), 1, 0.75) if len(plan.added) < 50 else []
+            common.say(f"{table}.{name}: new" + (f" (or did you mean {alike[0]!r}?)" if alike else ""))
     if not plan.changes:
         print("No changes: the pack already says what the sheets do.")
     elif write:

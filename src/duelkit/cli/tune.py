@@ -15,11 +15,13 @@ def _show(result: dict[str, Any]) -> None:
     common.print_table(rows, f"{key} is {result['was']:g}. In {result['scenario']}:", ("Value", "Win rate"), words=0)
     print()
     if result["found"]:
-        common.say(f"{key} = {result['value']:g} gives {tables.rate(result['confirmed'])} on fresh seeds.")
+        common.say(
+            f"{key} = {result['value']:g} gives {tables.rate(result['confirmed'])} on {result['games']:,} fresh seeds."
+        )
     elif result["reason"]:
         common.say(f"No value of {key} gives a win rate of {target}: {result['reason']}.")
     if result["written"]:
-        common.say(f"Written to {result['written']}")
+        common.say(f"Written to {result['written'][0]}")
     elif result["found"]:
         print(
             "It has that value already." if result["value"] == result["was"] else "Add --write to put it in the pack."
@@ -50,11 +52,11 @@ def command(
         editing.require_writable(open_pack(pack))
     with measuring.workers(workers, cluster) as crew:
         result = tune(game, scenario, key, rate, step=step, games=games, seed=seed, agents=names, workers=crew)
-    result["written"] = None
+    result["written"] = []
     if write and result["found"] and result["value"] != result["was"]:
         documents = open_pack(pack)  # afresh, in case it was edited in the meantime
         texts = editing.edited(documents, {keys.parse_key(result["key"]): result["value"]}, allow_code)
-        (result["written"],) = map(str, editing.save(documents, texts))
+        result["written"] = list(map(str, editing.save(documents, texts)))
     measuring.report(result, json, lambda: _show(result))
     if not result["found"]:
         raise typer.Exit(1)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from duelkit.engine import changes, limits, runners
-from duelkit.engine.errors import unknown
+from duelkit.engine.errors import DuelkitError, RuleError, fault_in_code, unknown
+from duelkit.engine.explorer import TooMany
 from duelkit.engine.finder import Finder
 from duelkit.engine.runners import Run
 from duelkit.engine.schema import Amount, Definition, Id, Many, Positive, Text
@@ -45,6 +46,20 @@ def _read_effect(data: object) -> object:
     return VERBS[verbs[0]].model_validate(data)
 
 
+def users_code(run: Run) -> Run:
+    """A mistake in it becomes a `RuleError`, like a mistake in a formula."""
+
+    def run_guarded(context: Context) -> None:
+        try:
+            run(context)
+        except (DuelkitError, TooMany):
+            raise
+        except Exception as error:
+            raise RuleError(str(fault_in_code(error))) from error
+
+    return run_guarded
+
+
 def compile_effects(effects: tuple[Effect, ...], link: Linker, key: str) -> Run:
     runs = []
     for index, effect in enumerate(effects):
@@ -77,7 +92,7 @@ class Effect(Definition):
         """The function that does this to `context.target`."""
         amount = link.formula(getattr(self, self.verb), self.verb)
         link.volatile = True  # there is no telling what `perform` reads
-        return lambda context: self.perform(context, amount(context))
+        return users_code(lambda context: self.perform(context, amount(context)))
 
     def link(self, link: Linker) -> Run:
         return self._aimed(self._guarded(self.compile(link), link), link)

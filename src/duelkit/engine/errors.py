@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+from traceback import walk_tb
 
 KeyPath = tuple[str | int, ...]
 _MOST_NAMES_COMPARED = 2_000  # keeps a huge pack's error report quick
@@ -73,3 +74,15 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     if len(names) <= 12:
         return f"{message}; choose from {', '.join(names)}"
     return f"{message}; the nearest is {get_close_matches(text.lower(), names, 1, cutoff=0)[0]!r}"
+
+
+def fault_in_code(error: Exception) -> Problem:
+    """An exception from a user's own Python, at the last line of theirs that it came through."""
+    if isinstance(error, SyntaxError):
+        return Problem((), f"SyntaxError: {error.msg}", error.filename or "", error.lineno or 0)
+    theirs = [
+        (frame.f_code.co_filename, line)
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "duelkit").partition(".")[0] not in ("duelkit", "pydantic", "importlib")
+    ]
+    return Problem((), f"{type(error).__name__}: {error}", *(theirs[-1] if theirs else ("", 0)))

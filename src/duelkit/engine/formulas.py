@@ -6,6 +6,7 @@ scope, so no text of the formula reaches Python except numbers and quoted string
 
 import ast
 import math
+import re
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -121,6 +122,13 @@ _COMPARISONS: dict[type, str] = {
 }
 
 
+_SLIPS = (
+    (r"\.def\b", "`def` is reserved, so write `defense`"),
+    (r"\d\s*%\s*($|\))", "write a percentage as a bare number, such as 80"),
+    (r"\b\d*d\d+\b", "write 2d6 as dice(2, 6)"),
+)
+
+
 def _parse(source: str) -> ast.expr:
     if len(source) > limits.FORMULA_LENGTH:
         raise BadFormula(f"a formula may have {limits.FORMULA_LENGTH:,} characters, and this has {len(source):,}")
@@ -131,7 +139,7 @@ def _parse(source: str) -> ast.expr:
             warnings.simplefilter("ignore")
             return ast.parse(" ".join(source.split()), mode="eval").body
     except (SyntaxError, ValueError):
-        hint = "; `def` is reserved, so write `defense`" if ".def" in source and "defen" not in source else ""
+        hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, source)), "")
         raise BadFormula(f"cannot read the formula {source[:80]!r}{hint}") from None
     except (RecursionError, MemoryError):
         raise BadFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep") from None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from duelkit.engine.attack import Pipeline
 from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.effects import Attack, compile_effects
+from duelkit.engine.effects import Attack, compile_effects, users_code
 from duelkit.engine.errors import PackError
 from duelkit.engine.finder import Finder
 from duelkit.engine.formulas import Formula
@@ -57,7 +57,7 @@ class ActionRule:
         link.volatile = False
         self.effects = self._compile(link)
         overridden = type(action).perform is not Action.perform
-        self.perform: Run = action.perform if overridden else self.effects
+        self.perform: Run = users_code(action.perform) if overridden else self.effects
         self.volatile = link.volatile or overridden
 
     def _compile(self, link: Linker) -> Run:

@@ -78,6 +78,10 @@ class Scenario(Named):
     def is_random(self) -> bool:
         return any(member.unit is None for side in self.sides for member in side.team)
 
+    def has_first_mover(self, book: Rulebook) -> bool:
+        """Whether one side goes first, as opposed to the fastest fighter or a fixed rotation."""
+        return (self.turn_order or book.rules.turn_order) not in ORDERS_BY_SPEED and not self.rotation
+
     def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
         """This set-up with its random members decided, none twice on a side while others are left."""
         sides = []

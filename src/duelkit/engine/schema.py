@@ -46,7 +46,7 @@ class FrozenTable(dict[K, T]):
 def check_id(text: str) -> str:
     if not _ID.fullmatch(text):
         fixed = re.sub(r"[^a-z0-9]+", "_", text.lower()).strip("_")
-        hint = f"; try {fixed!r}" if _ID.fullmatch(fixed) else ""
+        hint = "; quote each id by itself" if "," in text else f", as in {fixed!r}" if _ID.fullmatch(fixed) else ""
         raise ValueError(f"{text!r} is no id: use small letters, digits and _, starting with a letter{hint}")
     return text
 
@@ -101,7 +101,11 @@ def mistake(path: KeyPath, message: str) -> InitErrorDetails:
 def explain(error: ValidationError) -> list[tuple[KeyPath, str]]:
     """Pydantic's findings, in a designer's words."""
     found = []
-    for detail in error.errors(include_url=False):
+    details = error.errors(include_url=False)
+    for detail in details:
+        place = detail["loc"]
+        if detail["type"] == "too_short" and any(o is not detail and o["loc"][: len(place)] == place for o in details):
+            continue  # it is short only of its faulty items
         message = detail["msg"].removeprefix("Value error, ")
         given = str(detail["input"])[:40]
         match detail["type"]:

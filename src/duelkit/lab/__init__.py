@@ -9,7 +9,9 @@ from duelkit.lab.comparison import compare
 from duelkit.lab.odds import calc
 from duelkit.lab.simulation import simulate
 from duelkit.lab.tuning import tune
-from duelkit.packs import Pack, load
+from duelkit.packs import Pack
+from duelkit.packs.finding import PackName
+from duelkit.packs.loader import as_pack
 
 if TYPE_CHECKING:
     from duelkit.lab.environments import BattleEnv, SoloEnv
@@ -17,16 +19,16 @@ if TYPE_CHECKING:
 __all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate", "tune"]
 
 
-def env(pack: Pack | str, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
+def env(pack: Pack | PackName, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
     """A PettingZoo AEC environment, with an agent for each seat."""
     require("rl", "duelkit.lab.env")
     from duelkit.lab.environments import BattleEnv
 
-    return BattleEnv(pack if isinstance(pack, Pack) else load(pack), scenario, render_mode)
+    return BattleEnv(as_pack(pack), scenario, render_mode)
 
 
 def gym_env(
-    pack: Pack | str,
+    pack: Pack | PackName,
     scenario: str | None = None,
     opponent: str | None = None,
     seat: int = 0,

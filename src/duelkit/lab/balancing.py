@@ -8,6 +8,8 @@ from duelkit.lab.jobs import BattleJob, PairJob, Playing, affordable, battle_job
 from duelkit.lab.summaries import Row
 from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
+from duelkit.packs.finding import PackName
+from duelkit.packs.loader import as_pack
 
 RANDOM_SHARE = 4  # random play only has to try each action, so it gets a quarter of the games
 
@@ -37,13 +39,14 @@ def _with_drawn_first_move(job: BattleJob) -> BattleJob | None:
     """A fixed first move says nothing about what it is worth, so it is drawn for a second look."""
     setup, pack = summaries.setup_of(job), job.pack
     is_fixed = (setup.first or pack.rules.ruleset.first) != "random"
-    if is_fixed and summaries.has_first_mover(pack, setup) and not pack.has_campaign:
+    if is_fixed and setup.has_first_mover(pack.rules.book) and not pack.has_campaign:
         return replace(job, scenario=setup.replace(first="random"), census=False)
     return None
 
 
-def balance(pack: Pack, *, workers: int | Workers | None = None) -> Row:
+def balance(pack: Pack | PackName, *, workers: int | Workers | None = None) -> Row:
     """The result as `duelkit balance --json` prints it. `passed` is False if a target is missed."""
+    pack = as_pack(pack)
     workers, studies, units = Workers.of(workers), _Studies(pack), duels.roster(pack)
     jobs = [battle_job(pack, name, (), census=True, quick=True) for name in pack.scenarios]
     played = [(job, studies.usual(job)) for job in jobs]
@@ -63,7 +66,10 @@ def balance(pack: Pack, *, workers: int | Workers | None = None) -> Row:
         measures.append((target, studies.add(job, range(target.games)) if target.games else studies.usual(job)))
     studies.run(workers)
 
-    matrix, verdicts = duels.Matrix(duel_job, duelled, units), [targets.verdict(*measure) for measure in measures]
+    matrix, verdicts = (
+        duels.Matrix(duel_job, duelled, units),
+        [targets.verdict(*measure, workers.interrupted) for measure in measures],
+    )
     missed = [row for row in verdicts if row["status"] == "missed"]
     found = [
         *map(targets.as_finding, missed),

@@ -67,7 +67,9 @@ class Census:
     def choose(self, option: Option) -> None:
         battle, request = self.battle, self.battle.request
         assert request is not None
+        happened = battle.choose(option)  # first, as it refuses what is no option
         if request.kind in (TURN, PLAN):
+            option = request.options[request.options.index(option)]  # a bot may give a plain tuple
             key, offered = self.keys[request.actor], {choice.action for choice in request.options}
             attacks = sum(is_attack(battle.rules.actions[name]) for name in offered)
             for name in offered:
@@ -77,7 +79,7 @@ class Census:
             if attacks > 1:
                 self._unit(request.actor, "contests")
                 self.tally["action", *key, option.action, "preferred"] += 1
-        self.note(battle.choose(option))
+        self.note(happened)
         shares = [self._health_share(0), self._health_share(1)]
         self.deficits = [max(self.deficits[side], shares[1 - side] - shares[side]) for side in (0, 1)]
 

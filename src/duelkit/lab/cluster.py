@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from importlib.metadata import version
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,11 @@ def _bot_scripts(jobs: Sequence[Job]) -> list[Script]:
     names = {agent.partition(":")[0] for job in jobs for agent in getattr(job, "agents", ()) if ":" in agent}
     modules = (sys.modules.get(name) for name in sorted(names))
     files = {m.__name__: Path(m.__file__) for m in modules if m and m.__file__ and not m.__package__}
-    return [Script(name, file.name, file.read_text("utf-8")) for name, file in files.items() if file.suffix == ".py"]
+    return [
+        Script(name, file.name, decode_source(file.read_bytes()))
+        for name, file in files.items()
+        if file.suffix == ".py"
+    ]
 
 
 def _play(ticket: str, parcel: bytes, batch: Batch) -> Played:

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from duelkit.engine.errors import DuelkitError
 from duelkit.lab import summaries
 from duelkit.lab.batches import Workers
-from duelkit.lab.jobs import PairJob, Playing, battle_job, run_job
+from duelkit.lab.jobs import PairJob, Playing, playing
 from duelkit.lab.statistics import mean, paired_difference
 from duelkit.lab.summaries import Row
 from duelkit.packs import Pack
+from duelkit.packs.finding import PackName
+from duelkit.packs.loader import as_pack
 
 
 def compare(
-    before: Pack,
-    after: Pack,
+    before: Pack | PackName,
+    after: Pack | PackName,
     scenario: str | None = None,
     games: int = 1000,
     *,
@@ -23,16 +25,18 @@ def compare(
     workers: int | Workers | None = None,
 ) -> Row:
     """The result as `duelkit compare --json` prints it. Differences are `after` less `before`."""
-    if campaign and scenario:
-        raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
+    before, after = as_pack(before), as_pack(after)
 
     def job(pack: Pack) -> Playing:
         try:
-            return run_job(pack, tuple(agents), seed) if campaign else battle_job(pack, name, tuple(agents), seed)
+            return playing(pack, name, campaign, agents, seed)
         except DuelkitError as error:
             raise DuelkitError(f"{pack.id}: {error}") from None
 
-    name, workers = None if campaign else scenario or before.scenario().id, Workers.of(workers)
+    name, workers = (
+        scenario or (None if campaign and before.has_campaign else before.scenario().id),
+        Workers.of(workers),
+    )
     tally = workers.run_one(PairJob(job(before), job(after)), range(games))
     sides = {}
     for label, pack in (("before", before), ("after", after)):

@@ -100,15 +100,17 @@ class Matrix:
         return sum(wins for wins, _ in scores), sum(duels for _, duels in scores)
 
     def to_json(self) -> Row:
-        units = self.units
-        return {
-            "units": units,
-            "names": [self.pack.units[unit].name for unit in units],
-            "units_left_out": len(self.pack.units) - len(units),
-            "duels_each": min((duels for _, duels in self._scores.values()), default=0),
-            "win_rates": [[None if a == b else share(*self.score(a, [b])) for b in units] for a in units],
-            "overall": [wilson(*self.score(unit, units)) for unit in units],
-        }
+        rows = [
+            {
+                "id": unit,
+                "name": self.pack.units[unit].name,
+                "win_rate": wilson(*self.score(unit, self.units)),
+                "against": {foe: share(*self.score(unit, [foe])) for foe in self.units if foe != unit},
+            }
+            for unit in self.units
+        ]
+        duels_each = min((duels for _, duels in self._scores.values()), default=0)
+        return {"units": rows, "units_left_out": len(self.pack.units) - len(rows), "duels_each": duels_each}
 
 
 def stat_jobs(pack: Pack, units: list[str]) -> dict[str, tuple[DuelJob, range]]:

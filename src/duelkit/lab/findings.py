@@ -8,7 +8,7 @@ from duelkit.lab.census import is_attack, only_hurts
 from duelkit.lab.duels import Matrix, peer_groups
 from duelkit.lab.jobs import NO_WINNER, BattleJob, RunJob
 from duelkit.lab.statistics import Z_SURE, wilson
-from duelkit.lab.summaries import Row, has_first_mover, setup_of
+from duelkit.lab.summaries import Row, first_mover, setup_of
 from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
 
@@ -64,8 +64,8 @@ def first_move(job: BattleJob, tally: Tally) -> Iterator[Row]:
     setup = setup_of(job)
     drawn = (setup.first or job.pack.rules.ruleset.first) == "random"
     mirrored = setup.sides[0].team == setup.sides[1].team and len(set(job.agents)) == 1
-    wins, decided = tally["first mover won"], tally.games - tally["winner", NO_WINNER]
-    if has_first_mover(job.pack, setup) and (drawn or mirrored) and _over(FIRST_MOVE, wins, decided):
+    wins, decided = first_mover(tally)
+    if setup.has_first_mover(job.pack.rules.book) and (drawn or mirrored) and _over(FIRST_MOVE, wins, decided):
         message = f"Going first decides too much in {setup.name}: the first mover wins {wins / decided:.0%} of battles."
         yield _finding("first_move_advantage", setup.id, message)
 

@@ -1,5 +1,6 @@
 """The kinds of game that the lab plays. Each is called with a game's number, and counts into a tally."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from duelkit.agents import decide, play_out, seat_agents, seat_names, without_search
@@ -7,7 +8,7 @@ from duelkit.engine.battle import Battle
 from duelkit.engine.dice import derive_seed
 from duelkit.engine.errors import DuelkitError
 from duelkit.engine.scenarios import Scenario
-from duelkit.lab.batches import Workers
+from duelkit.lab.batches import play_batch
 from duelkit.lab.census import Census
 from duelkit.lab.tally import MILLI, Tally
 from duelkit.packs import Pack
@@ -70,7 +71,7 @@ class RunJob:
         journey = self.pack.plugin.play_through(self.pack, game_seed(self.seed, game), self.agents[0], self.quick)
         tally["winner", {"won": 0, "lost": 1, None: NO_WINNER}[journey.result]] += 1
         for visit in journey.visits:
-            for what in ("step", "lost", "stalled", "level"):
+            for what in ("step", "won", "lost", "stalled", "level"):
                 tally[what, visit.stop] += getattr(visit, what)
             tally["fought", visit.stop] += 1
             tally["rounds", visit.stop, visit.rounds] += 1
@@ -98,7 +99,7 @@ class PairJob:
         for name, job in (("before", self.before), ("after", self.after)):
             job(game, part := Tally())
             tally.absorb(name, part)
-            wins.append(part["fought", self.stop] > part["lost", self.stop] if self.stop else part["winner", 0])
+            wins.append(part["won", self.stop] if self.stop else part["winner", 0])
             rounds.append(total_rounds(part))
         tally["gained"] += wins[1] > wins[0]
         tally["lost"] += wins[1] < wins[0]
@@ -110,7 +111,7 @@ def total_rounds(tally: Tally) -> int:
 
 
 def battle_job(
-    pack: Pack, scenario: str | None, agents: tuple[str, ...], seed: int = 0, census: bool = False, quick: bool = False
+    pack: Pack, scenario: str | None, agents: Sequence[str], seed: int = 0, census: bool = False, quick: bool = False
 ) -> BattleJob:
     """`agents` take the place of the scenario's own. If `quick`, greedy stands in where those would search."""
     setup = pack.scenario(scenario)
@@ -119,7 +120,7 @@ def battle_job(
     return BattleJob(pack, setup.id, tuple(names), seed, census)
 
 
-def run_job(pack: Pack, agents: tuple[str, ...], seed: int = 0, quick: bool = False) -> RunJob:
+def run_job(pack: Pack, agents: Sequence[str], seed: int = 0, quick: bool = False) -> RunJob:
     if not pack.has_campaign:
         raise DuelkitError(f"{pack.name} has no campaign")
     names = seat_names(["greedy"], agents, unattended=True)
@@ -127,9 +128,20 @@ def run_job(pack: Pack, agents: tuple[str, ...], seed: int = 0, quick: bool = Fa
     return RunJob(pack, tuple(names), seed, quick)
 
 
-def affordable(job: Playing, games: int) -> int:
+def playing(
+    pack: Pack, scenario: str | None, campaign: bool, agents: Sequence[str], seed: int, census: bool = False
+) -> Playing:
+    """In a pack with no campaign, a playthrough is one battle."""
+    if not (campaign and pack.has_campaign):
+        return battle_job(pack, scenario, agents, seed, census)
+    if scenario:
+        raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
+    return run_job(pack, agents, seed)
+
+
+def affordable(job: Playing, games: int, rounds_each: int = ROUND_BUDGET) -> int:
     """Fewer games where battles drag on, so that a stalemate is reported and not waited for. It depends on no clock."""
     if isinstance(job, RunJob) or games <= FEWEST_GAMES:
         return games
-    rounds = total_rounds(Workers(1).run_one(job, range(PILOT_GAMES))) / PILOT_GAMES
-    return min(games, max(FEWEST_GAMES, int(games * ROUND_BUDGET / max(1, rounds))))
+    rounds = total_rounds(play_batch((0, range(PILOT_GAMES)), [job])[0]) / PILOT_GAMES
+    return min(games, max(FEWEST_GAMES, int(games * rounds_each / max(1, rounds))))

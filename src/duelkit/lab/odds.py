@@ -17,6 +17,8 @@ from duelkit.engine.scenarios import Member, Scenario, Side, check_members
 from duelkit.engine.sheets import refresh_all
 from duelkit.engine.state import Context, Fighter
 from duelkit.packs import Pack
+from duelkit.packs.finding import PackName
+from duelkit.packs.loader import as_pack
 
 _FIGHTER = re.compile(r"([^@+]+)(?:@(\d{1,9}))?((?:\+[^@+]+)*)")
 _MOST_BRANCHES = 40_000
@@ -90,9 +92,10 @@ def _restored(branch: Branch, patient: int) -> float:
 
 
 def calc(
-    pack: Pack, user: str, action: str, target: str, settings: Mapping[str, float] | None = None
+    pack: Pack | PackName, user: str, action: str, target: str, settings: Mapping[str, float] | None = None
 ) -> dict[str, Any]:
     """Fighters are written `id[@level][+gear..]`, and `settings` maps keys such as `user.attack` to final values."""
+    pack = as_pack(pack)
     if action not in pack.actions:
         raise DuelkitError(unknown("action", action, pack.actions))
     members, by_role = [_member(pack, user), _member(pack, target)], _settings(pack, settings or {})

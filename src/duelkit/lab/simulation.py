@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from duelkit.engine.errors import DuelkitError
 from duelkit.lab import findings, summaries
 from duelkit.lab.batches import Workers
-from duelkit.lab.jobs import Playing, battle_job, run_job
+from duelkit.lab.jobs import Playing, RunJob, playing
 from duelkit.lab.statistics import wilson
 from duelkit.lab.summaries import Row
 from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
+from duelkit.packs.finding import PackName
+from duelkit.packs.loader import as_pack
 
 GAMES = 1000
 FIRST_LOOK = 100
@@ -35,7 +37,7 @@ def _measure(job: Playing, games: int | None, precision: float | None, workers: 
 
 
 def simulate(
-    pack: Pack,
+    pack: Pack | PackName,
     scenario: str | None = None,
     games: int | None = None,
     *,
@@ -50,15 +52,11 @@ def simulate(
     With a `precision`, it plays until the win rate's interval reaches no further than that either way, or until
     `games`. With `campaign`, a game is a playthrough; in a pack that has none, that is one battle.
     """
-    workers = Workers.of(workers)
-    if campaign and pack.has_campaign:
-        if scenario:
-            raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
-        runs = run_job(pack, tuple(agents), seed)
-        tally = _measure(runs, games, precision, workers)
-        result, found = summaries.playthroughs(runs, tally), findings.in_campaign(runs, tally)
+    pack, workers = as_pack(pack), Workers.of(workers)
+    job = playing(pack, scenario, campaign, agents, seed, census=True)
+    tally = _measure(job, games, precision, workers)
+    if isinstance(job, RunJob):
+        result, found = summaries.playthroughs(job, tally), findings.in_campaign(job, tally)
     else:
-        job = battle_job(pack, scenario, tuple(agents), seed, census=True)
-        tally = _measure(job, games, precision, workers)
         result, found = summaries.battles(job, tally), findings.in_scenario(job, tally)
     return {"pack": pack.id, "seed": seed, **result, "findings": found, "interrupted": workers.interrupted}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duelkit.engine.scenarios import ORDERS_BY_SPEED, Scenario
+from duelkit.engine.scenarios import Scenario
 from duelkit.lab.jobs import NO_WINNER, BattleJob, RunJob, total_rounds
 from duelkit.lab.statistics import mean, quantile, share, wilson
 from duelkit.lab.tally import MILLI, Tally
@@ -15,8 +15,9 @@ def setup_of(job: BattleJob) -> Scenario:
     return job.scenario if isinstance(job.scenario, Scenario) else job.pack.scenario(job.scenario)
 
 
-def has_first_mover(pack: Pack, setup: Scenario) -> bool:
-    return (setup.turn_order or pack.rules.ruleset.turn_order) not in ORDERS_BY_SPEED and not setup.rotation
+def first_mover(tally: Tally) -> tuple[int, int]:
+    """Its wins, and the battles that had a winner."""
+    return tally["first mover won"], tally.games - tally["winner", NO_WINNER]
 
 
 def outcomes(tally: Tally) -> Row:
@@ -55,7 +56,7 @@ def _units(pack: Pack, tally: Tally) -> list[Row]:
                 "id": unit,
                 "name": pack.units[unit].name,
                 "battles": of["battles"],
-                "win_rate": share(of["wins"], of["battles"]),
+                "win_rate": wilson(of["wins"], of["battles"]),
                 "turns": of["turns"],
                 "faints": of["faints"],
                 "damage": of["damage"] / MILLI,
@@ -124,13 +125,13 @@ def _seeds(tally: Tally) -> Row:
 
 def battles(job: BattleJob, tally: Tally) -> Row:
     pack, setup = job.pack, setup_of(job)
-    first_mover = wilson(tally["first mover won"], tally.games) if has_first_mover(pack, setup) else None
+    first = wilson(*first_mover(tally)) if setup.has_first_mover(pack.rules.book) else None
     return {
         "scenario": setup.id,
         "sides": [side.name or f"Side {index + 1}" for index, side in enumerate(setup.sides)],
         "agents": list(job.agents),
         **outcomes(tally),
-        "first_mover_win_rate": first_mover,
+        "first_mover_win_rate": first,
         "endings": tally.under("reason"),
         "units": _units(pack, tally),
         "actions": _actions(pack, tally),
@@ -146,7 +147,8 @@ def playthroughs(job: RunJob, tally: Tally) -> Row:
             "name": name,
             "step": round(tally["step", stop] / fought, 2) or None,
             "fought": fought,
-            "ended": tally["lost", stop],
+            "won": tally["won", stop],
+            "lost": tally["lost", stop],
             "loss_rate": wilson(tally["lost", stop], fought),
             "mean_level": round(tally["level", stop] / fought, 2),
             "mean_rounds": round(mean(tally.under("rounds", stop))["value"], 2),

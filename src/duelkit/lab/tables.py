@@ -38,7 +38,7 @@ def wanted(row: Row) -> str:
 def measured(row: Row) -> str:
     if not row["games"]:
         return "never reached"
-    return f"{shown(row, row['value'])} ({shown(row, row['low'])} to {shown(row, row['high'])})"
+    return "{value} ({low} to {high})".format_map({key: shown(row, n) for key, n in row["measured"].items()})
 
 
 def _percent(share: float) -> str:
@@ -47,9 +47,8 @@ def _percent(share: float) -> str:
 
 def overview(result: Row) -> Table:
     rounds, played = result["rounds"], f"played by {', '.join(result['agents'])}"
-    length = (
-        f"{rounds['median']} rounds at the median, mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
-    )
+    spread = f"mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
+    length = f"{counted(rounds['median'], 'round')} at the median, {spread}"
     if "encounters" in result:
         rows = [("Finished", rate(result["win_rate"])), ("Fights", length)]
         return Table(f"Campaign: {result['games']:,} playthroughs, {played}", (), rows)
@@ -64,9 +63,15 @@ def overview(result: Row) -> Table:
 
 
 def units(result: Row) -> Table:
-    shares = ("win_rate", "damage_share", "miss_rate", "critical_rate")
+    shares = ("damage_share", "miss_rate", "critical_rate")
     rows = [
-        (result["sides"][row["side"]], row["name"], f"{row['turns']:,}", *(_percent(row[key]) for key in shares))
+        (
+            result["sides"][row["side"]],
+            row["name"],
+            f"{row['turns']:,}",
+            _percent(row["win_rate"]["value"]),
+            *(_percent(row[key]) for key in shares),
+        )
         for row in sorted(result["units"], key=lambda row: (row["side"], -row["damage_share"]))
     ]
     return Table("Units", ("Side", "Unit", "Turns", "Wins", "Damage", "Misses", "Crits"), rows, 2)
@@ -82,7 +87,7 @@ def actions(result: Row, most: int | None = None) -> Table:
             rows.append((side_name, names.get(row["unit"], row["unit"]), row["name"], *shares))
     left_out = len(result["actions"]) - len(rows)
     title = f"Actions (the most used; --json and --html have {left_out} more)" if left_out else "Actions"
-    return Table(title, ("Side", "Unit", "Action", "Turns", "Damage", "Misses", "Crits"), rows, 3)
+    return Table(title, ("Side", "Unit", "Action", "Turns", "Direct damage", "Misses", "Crits"), rows, 3)
 
 
 def statuses(result: Row) -> Table:
@@ -122,7 +127,7 @@ def encounters(result: Row) -> Table:
         (
             row["name"],
             f"{row['fought']:,}",
-            f"{row['ended']:,}",
+            f"{row['lost']:,}",
             _percent(row["loss_rate"]["value"]),
             f"{row['mean_level']:.1f}",
             f"{row['mean_rounds']:.1f}",
@@ -151,13 +156,10 @@ def stats(result: Row) -> Table:
 
 
 def matchups(result: Row) -> Table:
-    matrix = result["matchups"]
-    rows = [
-        (f"{number} {name}", *("-" if won is None else f"{100 * won:.0f}" for won in (*wins, overall["value"])))
-        for number, (name, wins, overall) in enumerate(
-            zip(matrix["names"], matrix["win_rates"], matrix["overall"], strict=True), 1
-        )
-    ]
+    matrix, rows = result["matchups"], []
+    for number, unit in enumerate(matrix["units"], start=1):
+        wins = [*(unit["against"].get(foe["id"]) for foe in matrix["units"]), unit["win_rate"]["value"]]
+        rows.append((f"{number} {unit['name']}", *("-" if won is None else f"{100 * won:.0f}" for won in wins)))
     title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
     title += f" ({matrix['units_left_out']:,} more units are left out)" * bool(matrix["units_left_out"])
     return Table(title, ("", *map(str, range(1, len(rows) + 1)), "all"), rows if len(rows) > 1 else [])

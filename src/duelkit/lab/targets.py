@@ -1,12 +1,16 @@
 """Measures a pack's own balance targets."""
 
+import math
+
 from duelkit.lab.jobs import NO_WINNER, PairJob, Playing, battle_job, run_job
 from duelkit.lab.statistics import Estimate, mean, median, paired_difference, wilson
-from duelkit.lab.summaries import Row
+from duelkit.lab.summaries import Row, first_mover
 from duelkit.lab.tables import measured, wanted
 from duelkit.lab.tally import Tally
 from duelkit.packs import Pack
 from duelkit.packs.targets import Target
+
+FEWEST_FOR_A_MEAN = 10  # below which its interval cannot be trusted
 
 
 def job_for(pack: Pack, target: Target) -> Playing | PairJob:
@@ -27,9 +31,9 @@ def _estimate(target: Target, tally: Tally) -> tuple[Estimate, int]:
         games = tally["fought", stop]
     match target.measure:
         case "win_rate":
-            return wilson(games - tally["lost", stop] if stop else tally["winner", 0], games), games
+            return wilson(tally["won", stop] if stop else tally["winner", 0], games), games
         case "first_mover_win_rate":
-            return wilson(tally["first mover won"], games), games
+            return wilson(*first_mover(tally)), games
         case "draw_rate":
             return wilson(tally["winner", NO_WINNER], games), games
         case "mean_rounds":
@@ -40,18 +44,23 @@ def _estimate(target: Target, tally: Tally) -> tuple[Estimate, int]:
             return mean(tally.under("funds", stop)), games
 
 
-def verdict(target: Target, tally: Tally) -> Row:
-    """`status` is met if the value is in range, missed if its whole interval is outside, and else unclear."""
+def _status(target: Target, estimate: Estimate, games: int, interrupted: bool) -> str:
+    low, high = -math.inf if target.min is None else target.min, math.inf if target.max is None else target.max
+    if not games:  # an encounter that nobody reaches must not pass
+        return "unclear" if interrupted else "missed"
+    if low <= estimate["value"] <= high:
+        return "met"
+    is_outside = estimate["high"] < low or estimate["low"] > high
+    return "missed" if is_outside and (target.is_rate or games >= FEWEST_FOR_A_MEAN) else "unclear"
+
+
+def verdict(target: Target, tally: Tally, interrupted: bool) -> Row:
     estimate, games = _estimate(target, tally)
-    low, high = float("-inf") if target.min is None else target.min, float("inf") if target.max is None else target.max
-    missed = estimate["high"] < low or estimate["low"] > high
-    status = (
-        "unclear" if not games else "missed" if missed else "met" if low <= estimate["value"] <= high else "unclear"
-    )
     row = {"id": target.id, "name": target.name, "measure": target.measure, "min": target.min, "max": target.max}
-    return {**row, "games": games, **estimate, "status": status}
+    return {**row, "games": games, "measured": estimate, "status": _status(target, estimate, games, interrupted)}
 
 
 def as_finding(row: Row) -> Row:
-    message = f"The target {row['name']} is missed: it measures {measured(row)}, and should be {wanted(row)}."
+    found = f"it measures {measured(row)}" if row["games"] else "its encounter is never reached"
+    message = f"The target {row['name']} is missed: {found}, and should be {wanted(row)}."
     return {"kind": "missed_target", "subject": row["id"], "message": message}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from duelkit.engine import limits
 from duelkit.engine.dice import derive_seed
 from duelkit.engine.errors import DuelkitError, PackError, RuleError, dotted, unknown
 from duelkit.lab.batches import Workers
@@ -12,11 +13,13 @@ from duelkit.lab.jobs import affordable, battle_job, run_job
 from duelkit.lab.statistics import Estimate, wilson
 from duelkit.lab.summaries import Row
 from duelkit.packs import Pack, keys
-from duelkit.packs.finding import open_pack
-from duelkit.packs.loader import build
+from duelkit.packs.finding import PackName, open_pack
+from duelkit.packs.loader import as_pack, build
 
 CAMPAIGN = "campaign"
 TOLERANCE = 0.02
+FEWEST_TO_CONFIRM = 600
+LONG_BATTLE = 150  # rounds; a value that drags battles out further gets fewer games while searching
 _UPWARDS = (0.2, 0.6, 1.5, 4, 12, 100)  # times the number's own size, added to it
 _DOWNWARDS = (0.2, 0.45, 0.7, 0.9, 1)  # and taken from it: a positive number is never tried below 0
 
@@ -28,12 +31,14 @@ class _Dial:
         self, pack: Pack, scenario: str, key: str, agents: Sequence[str], games: int | None, workers: Workers
     ) -> None:
         self.documents, self.allow_code = open_pack(pack.address), bool(pack.scripts)
+        if build(self.documents, self.allow_code).digest != pack.digest:
+            raise DuelkitError("tune works on a pack's files, and this pack differs from them")
         self.path = keys.as_written(self.documents.tables, keys.parse_key(key))
         self.start = self._current(pack)
         self.whole_campaign = scenario == CAMPAIGN and scenario not in pack.scenarios
         if not self.whole_campaign and scenario not in pack.scenarios:
             raise DuelkitError(unknown("scenario", scenario, [*pack.scenarios, *[CAMPAIGN] * pack.has_campaign]))
-        self.scenario, self.agents, self.workers = scenario, tuple(agents), workers
+        self.scenario, self.agents, self.workers = scenario, agents, workers
         self.games = games or (300 if self.whole_campaign else 1000)
         self.rates: dict[float, Estimate] = {}
 
@@ -43,13 +48,16 @@ class _Dial:
             stat = pack.rules.linker.stats.get(str(path[3]))
             if stat and keys.find(tables, path) is None:
                 return stat.default
-        value = keys.require(tables, path)
+        if (value := keys.find(tables, path)) is None:
+            numbers = [dotted(key) for key, leaf in keys.leaves(tables) if isinstance(leaf, int | float)]
+            alike = [key for key in numbers if set(path) <= set(keys.parse_key(key))]
+            raise DuelkitError(unknown("key", dotted(path), alike or numbers))
         if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
             kind = "a formula or a text" if isinstance(value, str) else "no single number"
             raise DuelkitError(f"{dotted(path)} is {kind}, and only a plain number can be tuned")
         return value
 
-    def measure(self, value: float, seed: int, games: int) -> Estimate:
+    def measure(self, value: float, seed: int, games: int, rounds_each: int = LONG_BATTLE) -> Estimate:
         tables = keys.with_value(self.documents.tables, self.path, value)
         pack = build(replace(self.documents, tables=tables), self.allow_code)
         job = (
@@ -57,7 +65,7 @@ class _Dial:
             if self.whole_campaign
             else battle_job(pack, self.scenario, self.agents, seed, quick=True)
         )
-        tally = self.workers.run_one(job, range(affordable(job, games)))
+        tally = self.workers.run_one(job, range(affordable(job, games, rounds_each)))
         if self.workers.interrupted:
             raise KeyboardInterrupt
         return wilson(tally["winner", 0], tally.games)
@@ -105,6 +113,10 @@ def _search(dial: _Dial, target: float, step: float, seed: int) -> None:
             return
 
 
+def _reaches(rate: Estimate, target: float) -> bool:
+    return rate["low"] - TOLERANCE <= target <= rate["high"] + TOLERANCE
+
+
 def _why_not(dial: _Dial, target: float, step: float) -> str:
     rates = {value: rate["value"] for value, rate in dial.rates.items()}
     if span := _crossing(dial, target):
@@ -117,7 +129,7 @@ def _why_not(dial: _Dial, target: float, step: float) -> str:
 
 
 def tune(
-    pack: Pack,
+    pack: Pack | PackName,
     scenario: str,
     key: str,
     target: float,
@@ -128,19 +140,22 @@ def tune(
     agents: Sequence[str] = (),
     workers: int | Workers | None = None,
 ) -> Row:
-    """The result as `duelkit tune --json` prints it. `scenario` may be "campaign". No file is changed."""
+    """The result as `duelkit tune --json` prints it, but for `written`. No file is changed."""
     if not 0 <= target <= 1 or (step is not None and not 0 < step < math.inf):
         raise DuelkitError("the target must be from 0 to 100%, and the step above 0")
+    pack = as_pack(pack)
     dial = _Dial(pack, scenario, key, agents, games, Workers.of(workers))
     step = step or (1 if isinstance(dial.start, int) else 10 ** (math.floor(math.log10(abs(dial.start) or 1)) - 2))
     best = confirmed = None
+    to_confirm = max(2 * dial.games, FEWEST_TO_CONFIRM)
     try:
         _search(dial, target, step, seed)
         best = min(dial.rates, key=lambda value: (abs(dial.rates[value]["value"] - target), abs(value - dial.start)))
-        confirmed = dial.measure(best, derive_seed(seed, "confirm"), 2 * dial.games)
+        if _reaches(dial.rates[best], target):
+            confirmed = dial.measure(best, derive_seed(seed, "confirm"), to_confirm, limits.ROUNDS)
     except KeyboardInterrupt:
         dial.workers.interrupted = True
-    found = confirmed is not None and confirmed["low"] - TOLERANCE <= target <= confirmed["high"] + TOLERANCE
+    found = confirmed is not None and _reaches(confirmed, target)
     return {
         "pack": pack.id,
         "scenario": scenario,
@@ -151,7 +166,8 @@ def tune(
         "value": best if found else None,
         "nearest": best,
         "confirmed": confirmed,
-        "reason": None if found or confirmed is None else _why_not(dial, target, step),
+        "games": to_confirm if confirmed else 0,
+        "reason": None if found or dial.workers.interrupted else _why_not(dial, target, step),
         "tried": [{"value": value, "win_rate": rate} for value, rate in sorted(dial.rates.items())],
         "interrupted": dial.workers.interrupted,
     }

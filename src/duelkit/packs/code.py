@@ -2,7 +2,6 @@
 
 import hashlib
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import TypeVar
 
 from duelkit.engine.definitions import Action
 from duelkit.engine.effects import VERBS, Effect
-from duelkit.engine.errors import PackError, Problem
+from duelkit.engine.errors import PackError, Problem, fault_in_code
 from duelkit.engine.schema import id_of_class
 
 T = TypeVar("T")
@@ -39,21 +38,15 @@ class Script:
                     exec(compile(self.text, self.file, "exec"), vars(module))
             except Exception as error:
                 del sys.modules[self.name]
-                raise PackError([self._problem(error)]) from None
+                raise PackError([fault_in_code(error)]) from None
         return sys.modules[self.name]
-
-    def _problem(self, error: Exception) -> Problem:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.file]
-        if isinstance(error, SyntaxError) and error.filename == self.file:
-            return Problem((), f"SyntaxError: {error.msg}", self.file, error.lineno or 0)
-        return Problem((), f"{type(error).__name__}: {error}", self.file, (lines and lines[-1]) or 0)
 
     def _classes(self, base: type[T]) -> list[type[T]]:
         kinds = (value for value in vars(self.run()).values() if isinstance(value, type))
         return [kind for kind in kinds if issubclass(kind, base) and kind.__module__ == self.name]
 
     def effect_classes(self) -> dict[str, type[Effect]]:
-        kinds = [kind for kind in self._classes(Effect) if not kind.__subclasses__()]
+        kinds = [kind for kind in self._classes(Effect) if "verb" in vars(kind) or not kind.__subclasses__()]
         for kind in kinds:
             verb = getattr(kind, "verb", None)
             if verb not in kind.model_fields or (kind.perform, kind.compile) == (Effect.perform, Effect.compile):
@@ -62,9 +55,8 @@ class Script:
         return {kind.verb: kind for kind in kinds}
 
     def action_classes(self) -> dict[str, type[Action]]:
-        """Each by the id that its name spells. One that others inherit from, or named with a leading _, has none."""
-        kinds = self._classes(Action)
-        return {id_of_class(k): k for k in kinds if not k.__name__.startswith("_") and not k.__subclasses__()}
+        """Each by the id that its name spells."""
+        return {id_of_class(kind): kind for kind in self._classes(Action)}
 
 
 @contextmanager

@@ -12,7 +12,15 @@ from duelkit.packs.lines import key_lines
 from duelkit.packs.sources import MANIFEST, Source
 
 _INHERITED_KEYS = ("description", "plugin")
-_CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d]")
+_SLIPS = (
+    ("[\u2018\u2019\u201c\u201d]", 'use straight quotes (")'),
+    (r'^[^"]*("[^"]*"[^"]*)*"[^"]*$', "a quote is not closed"),
+    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
+    (r"=\s*[\d.]+\s*%", "write the number without the %"),
+    (r"^\s*\w+\s*=\s*\d+,\d", "write a decimal with a point, as in 1.5"),
+    (r'\w"\s+"\w|\}\s*\{', "put a comma between a list's items"),
+    (r"=\s*\[?\s*(?!true\b|false\b)[A-Za-z]", "put text, ids and formulas in quotes"),
+)
 _SYNTAX_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _DEEPEST_DATA = 100
 
@@ -125,7 +133,8 @@ class Documents:
             lines, place = self.texts[name].split("\n"), _SYNTAX_PLACE.search(str(error))
             line = int(place[1]) if place and place[1] else len(lines)
             cause = _SYNTAX_PLACE.sub("", str(error))[:200]
-            hint = '; use straight quotes (")' if _CURLY_QUOTES.search(lines[line - 1]) else ""
+            hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, lines[line - 1][:200])), "")
+            hint = "; is the [heading] above it missing, or the key written twice?" if "overwrite" in cause else hint
             self.refuse(name, f"not valid TOML: {cause}, in {lines[line - 1].strip()[:80]!r}{hint}", line)
         return None
 

@@ -24,21 +24,25 @@ def _installed(name: str) -> Documents:
 
 
 def _at(path: Path) -> Documents:
-    path = path.parent if path.name == MANIFEST and path.is_file() else path
+    path = path.parent if path.suffix.lower() == ".toml" and path.is_file() else path
     try:
         source: Source = Folder(path) if path.is_dir() else Bundle(path)
     except StorageError as error:
         raise NoSuchPack([Problem((), str(error))]) from None
     if MANIFEST not in source.top_names():
-        raise NoSuchPack([Problem((), f"this is no pack: it has no {MANIFEST}", str(path))])
+        hint = f"; rename {MANIFEST}.txt" if source.has(f"{MANIFEST}.txt") else ""
+        raise NoSuchPack([Problem((), f"this is no pack: it has no {MANIFEST}{hint}", str(path))])
     return Documents(source, path.resolve().name if path.is_dir() else path.stem)
 
 
-def _find(pack: PackName) -> Documents:
+def locate(pack: PackName) -> Documents:
+    """Nothing is read yet."""
     if isinstance(pack, str) and pack in installed_games():
         return _installed(pack)
     if Path(pack).is_dir() or Path(pack).is_file():
         return _at(Path(pack))
+    if str(pack) == Path.cwd().name and Path(MANIFEST).is_file():  # named from inside its own folder
+        return _at(Path())
     if (own := user_packs().get(str(pack))) is not None:
         return _at(own)
     known = [*installed_games(), *user_packs()]
@@ -54,7 +58,8 @@ def _find_base(documents: Documents, name: str) -> Documents:
     if name in user_packs():
         return _at(user_packs()[name])
     where = f"a pack extends a bundled game, a pack in {user_folder()}, or one in a folder inside its own"
-    raise NoSuchPack([Problem((), f"{unknown('pack', name, [*installed_games(), *user_packs()])} ({where})")])
+    cause = unknown("pack", name, [*installed_games(), *user_packs()]) if is_plain(name) else "this path leads outside"
+    raise NoSuchPack([Problem((), f"{cause} ({where})")])
 
 
 def _read(documents: Documents, only: list[str] | None, depth: int) -> Documents:
@@ -74,7 +79,7 @@ def _read(documents: Documents, only: list[str] | None, depth: int) -> Documents
 def open_pack(pack: PackName, only: list[str] | None = None) -> Documents:
     """Read a pack's TOML, or `only` some files of it. Mistakes in it are left in `problems`."""
     try:
-        return _read(_find(pack), only, 0)
+        return _read(locate(pack), only, 0)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise NoSuchPack([Problem((), f"cannot be read: {cause}", str(pack)[:200])]) from None

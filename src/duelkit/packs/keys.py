@@ -1,9 +1,10 @@
 """Dotted paths into a pack's tables, such as `actions.ember.effects[0].chance`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from duelkit.engine.errors import DuelkitError, KeyPath, dotted, unknown
+from duelkit.engine.errors import KeyPath
 
 
 def parse_key(text: str) -> KeyPath:
@@ -32,13 +33,12 @@ def find(data: Any, path: KeyPath) -> Any:
     return data
 
 
-def require(data: Any, path: KeyPath) -> Any:
-    for depth, key in enumerate(path):
-        if not holds(data, key):
-            keys = data if isinstance(data, dict) else map(str, range(len(data))) if isinstance(data, list) else ()
-            raise DuelkitError(f"{dotted(path[:depth]) or 'the pack'}: {unknown('key', key, keys)}")
-        data = data[key]
-    return data
+def leaves(data: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    if not isinstance(data, dict | list):
+        yield path, data
+        return
+    for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+        yield from leaves(value, (*path, key))
 
 
 def with_value(data: Any, path: KeyPath, value: Any) -> Any:

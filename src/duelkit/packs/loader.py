@@ -65,6 +65,10 @@ def load(pack: PackName, allow_code: bool = False) -> Pack:
     return build(open_pack(pack), allow_code)
 
 
+def as_pack(pack: Pack | PackName) -> Pack:
+    return pack if isinstance(pack, Pack) else load(pack)
+
+
 @cache
 def _load_installed(name: str) -> Pack:
     return build(open_pack(name))
@@ -116,7 +120,8 @@ def build(documents: Documents, allow_code: bool = False) -> Pack:
     for script in scripts:
         for name, kind in script.action_classes().items():
             reader.classes["actions", name] = kind
-            if name not in documents.tables.get("actions", {}):
+            is_a_base = kind.__name__.startswith("_") or kind.__subclasses__()
+            if name not in documents.tables.get("actions", {}) and not is_a_base:
                 message = f"the class {kind.__name__} needs its numbers in the pack, under [actions.{name}]"
                 problems.append(Problem((), message, script.file))
     with verbs_of(scripts):
@@ -161,6 +166,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         source=documents.source,
         scripts=scripts,
         bundled=documents.bundled,
+        save_id=manifest.save_id or documents.id,
         digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
         plugin=reader.plugin,
         world=World(rules, one["campaign"], many["encounters"], many["rewards"], reader.plugin),

@@ -33,6 +33,7 @@ class Pack:
     source: Source
     scripts: tuple[Script, ...]
     bundled: bool
+    save_id: str
     digest: str
     plugin: Plugin
     world: World

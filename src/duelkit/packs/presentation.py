@@ -33,6 +33,7 @@ class Manifest(Definition):
     format: Annotated[int, Field(strict=True, ge=1)]
     name: Text = ""
     description: Text = ""
+    save_id: Annotated[Id, Field(max_length=64)] | None = None
     plugin: Id | None = None
     extends: Text | None = None
     without: Many[Text] = ()

@@ -71,7 +71,7 @@ class Source(ABC):
         return sorted(names, key=lambda name: (name != MANIFEST, name))
 
     def picture_names(self) -> list[str]:
-        return sorted(name for name in self.names_under("art") if name.endswith((".svg", ".png")))
+        return sorted(name for name in self.names_under("art") if name.lower().endswith((".svg", ".png")))
 
 
 class Folder(Source):
@@ -115,17 +115,19 @@ class Bundle(Source):
             raise files.StorageError(f"{file}: {BUNDLE_LIMIT}")
         names = (entry.filename for entry in entries if not entry.is_dir() and entry.filename.startswith(prefix))
         self._names = {name.removeprefix(prefix) for name in names if is_plain(name)}
+        self._spellings = {name.lower(): name for name in sorted(self._names)}  # its maker's system may ignore case
         if not prefix:
             files.decode(file, self.read(BUNDLE_LABEL) if self.has(BUNDLE_LABEL) else b"0", "bundle", Definition)
 
     def has(self, name: str) -> bool:
-        return name in self._names
+        return name.lower() in self._spellings
 
     def read(self, name: str) -> bytes:
         import zipfile
 
         try:
-            with zipfile.ZipFile(self.file) as archive, archive.open(self.prefix + name) as file:
+            spelled = name if name in self._names else self._spellings[name.lower()]
+            with zipfile.ZipFile(self.file) as archive, archive.open(self.prefix + spelled) as file:
                 return _checked(file.read(limits.FILE_BYTES + 1))
         except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError):
             raise OSError(errno.EIO, "the bundle is damaged") from None

@@ -53,7 +53,10 @@ class Target(Named):
             link.report(f"for this {scopes[0]}, choose from {', '.join(_MEASURES[scopes[0]])}", "measure")
         seats = 1
         if self.scenario and link.known("scenario", self.scenario, "scenario"):
-            seats = len(link.book.scenarios[self.scenario].agents)
+            setup = link.book.scenarios[self.scenario]
+            seats = len(setup.agents)
+            if self.measure == "first_mover_win_rate" and not setup.has_first_mover(link.book):
+                link.report("in this scenario's turn order, neither side as a whole goes first", "measure")
         if self.encounter:
             link.known("fought encounter", self.encounter, "encounter")
         if self.campaign and not link.names["fought encounter"]:

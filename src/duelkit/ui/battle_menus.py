@@ -10,9 +10,9 @@ from duelkit.engine.definitions import Action
 from duelkit.engine.forecast import forecast
 from duelkit.engine.numbers import round_nearest
 from duelkit.engine.records import REPLACE, RESCUE, Entry, Option
-from duelkit.engine.state import BENCH
+from duelkit.engine.state import BENCH, Context
 from duelkit.packs import Pack
-from duelkit.ui.board import counted, health_text
+from duelkit.ui.board import health_text, in_pool
 from duelkit.ui.commands import Key
 from duelkit.ui.narrator import Narrator
 from duelkit.ui.pause import DEFAULT_KEYS
@@ -23,7 +23,7 @@ from duelkit.ui.thinking import think
 
 def price(pack: Pack, action: Action) -> str:
     pools = pack.rules.pools
-    return ", ".join(counted(amount, pools[name].name) for name, amount in action.cost.items())
+    return ", ".join(in_pool(amount, pools[name].name) for name, amount in action.cost.items())
 
 
 def action_facts(pack: Pack, action: Action) -> list[str]:
@@ -101,7 +101,7 @@ class BattleMenus:
             name = self.board.name(advice.target)
             aims = sum(option.action == action.id for option in self.request.options)
             words = f"send in {name}" if action.finder.reserve else f"{words} on {name}" if aims > 1 else words
-        cursor = next((index for index, item in enumerate(items) if leads_there(item.value)), screen.menu.cursor)
+        cursor = next((index for index, item in enumerate(items) if leads_there(item.value)), len(items) - 1)  # or Back
         return replace(screen, text=f"Hint: {words}.", menu=replace(screen.menu, cursor=cursor), hint="")
 
     def _ask(self, name: object, prompt: str, items: Sequence[Item]) -> Flow[Any]:
@@ -152,7 +152,11 @@ class BattleMenus:
             note = f"x{self.battle.pools[actor.side].get(action.id, 0):g}"
         elif action.uses:
             note = f"{action.uses - min(action.uses, actor.spent.get(action.id, 0))}/{action.uses}"
-        previews = [self._preview(option) for option in entry.options[:4]]
+        options, rule = entry.options, self.pack.rules.actions[entry.action]
+        if options and rule.finder.pick == "all":
+            reached = rule.finder.candidates(Context(self.battle, actor, actor, rule))
+            options = tuple(Option(action.id, fighter.index) for fighter in reached)
+        previews = [self._preview(option) for option in options[:4]]
         shared = [fact for fact in previews[0] if all(fact in other for other in previews)] if previews else []
         facts = " · ".join([*action_facts(self.pack, action), *shared])
         detail = tuple(filter(None, (facts, action.description)))

@@ -17,7 +17,7 @@ class Badge(NamedTuple):
     color: str = NEUTRAL
 
 
-def counted(amount: float, plural: str) -> str:
+def in_pool(amount: float, plural: str) -> str:
     return f"{amount:g} {plural.removesuffix('s') if amount == 1 else plural}"
 
 
@@ -99,7 +99,7 @@ class Board:
     def purse(self, side: int) -> list[str]:
         """The side's pools, other than its items and its money."""
         pools, money = self.pack.rules.book.pools, self.pack.world.campaign.currency
-        return [counted(n, pools[name].name) for name, n in self.pools[side].items() if name in pools and name != money]
+        return [in_pool(n, pools[name].name) for name, n in self.pools[side].items() if name in pools and name != money]
 
     def round_text(self) -> str:
         return f"{self.pack.text.round} {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")

@@ -20,6 +20,7 @@ from duelkit.ui.pause import pause_menu
 from duelkit.ui.saving import Keeper
 from duelkit.ui.screens import BACK, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
+from duelkit.wording import counted
 
 RunKeeper = Keeper[StoredRun, Run]
 
@@ -60,7 +61,7 @@ class RunFlow:
 
     def _place(self) -> Screen:
         run, pack = self.run, self.pack
-        status = [f"{run.wins} win{'s' * (run.wins != 1)}"] if run.wins else []
+        status = [counted(run.wins, "win")] if run.wins else []
         if len(run.party.team) == 1:
             hero = run.party.team[0]
             status += [f"Level {hero.level}", f"Health {health_text(hero.hp, hero.max_hp)}"]
@@ -275,7 +276,7 @@ class RunFlow:
     def ending(self) -> Screen:
         won, run = self.run.result == "won", self.run
         finished = won or run.depth is not None
-        text = f"{run.wins} win{'s' * (run.wins != 1)}, and level {run.level}."
+        text = f"{counted(run.wins, 'win')}, and level {run.level}."
         figures = self._party_figures("cheer" if won else "faint")
         banner = "Victory!" if won else "The end of the road" if finished else "Defeat"
         return replace(

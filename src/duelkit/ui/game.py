@@ -19,6 +19,7 @@ from duelkit.ui.pause import quit_item, scenery, settings_menu
 from duelkit.ui.saving import Keeper, storage_name
 from duelkit.ui.screens import BACK, Door, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Leave, QuitGame, Session
+from duelkit.wording import counted
 
 _STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
 
@@ -148,7 +149,7 @@ class StandardGame(FlowModel):
     def show_records(self) -> Flow[None]:
         try:
             lines = [
-                f"{place}. {run.wins} win{'s' * (run.wins != 1)}, level {run.level}: "
+                f"{place}. {counted(run.wins, 'win')}, level {run.level}: "
                 + ", then ".join(["finished"] * run.finished + [f"fell to {run.ended_at}"] * bool(run.ended_at))
                 + f" ({run.label or f'{run.date}, seed {run.seed}'})"
                 for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)

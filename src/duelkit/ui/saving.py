@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 def storage_name(pack: Pack) -> str:
     """A copy of a bundled game keeps saves of its own."""
-    return pack.id if pack.bundled else f"pack-{pack.id.replace('.', '_')}"
+    return pack.id if pack.bundled else f"pack-{pack.save_id.replace('.', '_')}"
 
 
 class Keeper(Generic[D, T]):

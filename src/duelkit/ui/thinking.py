@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from duelkit.agents import Agent
+from duelkit.agents.base import Agent, ask
 from duelkit.agents.search import SearchAgent
 from duelkit.engine.observation import Observation
 from duelkit.engine.records import Option
@@ -13,7 +13,7 @@ from duelkit.ui.session import Session
 def think(session: Session, agent: Agent, observation: Observation, waiting: Screen) -> Flow[Option]:
     """What `agent.choose` would give. `waiting` is shown meanwhile, if that may take long."""
     if session.text_only or not isinstance(agent, SearchAgent):
-        return agent.choose(observation)
+        return ask(agent, observation)
     search = agent.begin(observation)
     if search.step() and (error := (yield replace(waiting, work=search.step, brief=True))):
         raise error

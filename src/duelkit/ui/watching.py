@@ -6,7 +6,7 @@ from pathlib import Path
 
 from duelkit.engine.errors import DuelkitError, PackError
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName, open_pack
+from duelkit.packs.finding import PackName, locate, open_pack
 from duelkit.packs.sources import CODE, MANIFEST, Bundle, Source
 from duelkit.storage.replays import Recorder
 from duelkit.ui.battle_flow import lone_battle
@@ -53,8 +53,7 @@ class WatchModel(FlowModel):
         try:
             self._sources = [layer.source for layer in open_pack(self.pack, only=[MANIFEST]).layers]
         except PackError:
-            if not self._sources:
-                raise
+            self._sources = self._sources or [locate(self.pack).source]
 
     def handle(self, command: Command) -> None:
         super().handle(command)

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
-from duelkit.engine.errors import Problem
+from duelkit.engine.errors import KeyPath, Problem
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
+from duelkit.packs.keys import leaves
+from duelkit.packs.pictures import backdrop_files, built_in_rigs, picture_file
 from duelkit.packs.sources import Source
 
 _WORD = re.compile(r"[a-z][a-z0-9_]*")
@@ -100,7 +102,53 @@ def _undrawn(source: Source) -> Iterator[Problem]:
                 yield Problem((), f"{feature} will not be drawn; turn them into plain paths, or use a PNG", file, line)
 
 
+def _odd_numbers(pack: Pack, documents: Documents) -> Iterator[Problem]:
+    health = pack.rules.linker.stats["hp"]
+    for name, unit in pack.units.items():
+        is_unset = "hp" not in unit.stats and health.default <= 1
+        if ("units", name) in documents.homes and not health.formula and (is_unset or unit.stats.get("hp", 1) <= 0):
+            yield Problem(("units", name, "stats", "hp"), "with no health above 0, this unit gets 1")
+    for path, value in _own_values(documents):
+        if (
+            path[-1] in ("accuracy", "chance")
+            and isinstance(value, int | float)
+            and (0 < value < 1 or not 0 <= value <= 200)
+        ):
+            yield Problem(path, f"this is in percent, so it means {value:g}%")
+        elif path[-1] in ("power", "damage", "heal") and isinstance(value, int | float) and value < 0:
+            yield Problem(path, "this is below 0, so it is likely to do nothing")
+
+
+def _own_values(documents: Documents) -> Iterator[tuple[KeyPath, Any]]:
+    return ((path, value) for path, value in leaves(documents.tables) if path[:2] in documents.homes)
+
+
+def _missing_pictures(documents: Documents) -> Iterator[Problem]:
+    source, shapes = documents.source, [path.stem for path in built_in_rigs()]
+    for path, name in _own_values(documents):
+        if (
+            path[-1] == "backdrop"
+            and name
+            and not any(f"/{name}." in file.name for file in backdrop_files(source, name))
+        ):
+            yield Problem(path, f"there is no art/backdrops/{name}.svg or .png, so a plain field is shown")
+        elif (
+            path[-1] == "art" and name and not picture_file(source, name) and not any(shape in name for shape in shapes)
+        ):
+            yield Problem(path, f"there is no art/{name}.svg or .png, so a generated picture is shown")
+
+
+def _unread_files(source: Source) -> Iterator[Problem]:
+    for name in source.top_names():
+        if name.lower().endswith(".toml.txt"):
+            yield Problem((), f"this file is not read; rename it to {name[:-4]}", str(source.path / name))
+    for name in source.names_under("art"):
+        if name.lower().endswith((".jpg", ".jpeg", ".gif", ".bmp", ".webp")):
+            yield Problem((), "this picture is not used; save it as PNG or SVG", str(source.path / name))
+
+
 def warnings_for(pack: Pack, documents: Documents) -> list[Problem]:
     """Of the pack's own files, and not those of one that it extends."""
-    found = [*map(documents.located, _unused(pack, documents)), *_undrawn(documents.source)]
+    in_tables = [*_unused(pack, documents), *_odd_numbers(pack, documents), *_missing_pictures(documents)]
+    found = [*map(documents.located, in_tables), *_undrawn(documents.source), *_unread_files(documents.source)]
     return sorted(found, key=lambda problem: (problem.file, problem.line))

@@ -3,16 +3,18 @@
 import io
 import json
 import re
+import secrets
 import shutil
 import zipfile
 from pathlib import Path, PurePosixPath
 
 from duelkit.engine.errors import DuelkitError
 from duelkit.packs import Pack, load
-from duelkit.packs.documents import Documents, decode
+from duelkit.packs.documents import Documents
 from duelkit.packs.finding import open_pack
 from duelkit.packs.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
 from duelkit.storage import files
+from duelkit.workshop.editing import Edits, edited
 from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
 
 STARTER = Path(__file__).parent / "starter"
@@ -50,8 +52,10 @@ def new_pack(folder: Path, model: Pack | None = None) -> None:
     model = model or load(STARTER)
     documents = open_pack(model.address)
     made = contents(documents)
-    for name in documents.source.table_names():
-        made[name] = f"#:schema ./{SCHEMA_FILE}\n{_SCHEMA_LINE.sub('', decode(made[name]))}".encode()
+    # Friends' games often share a folder's name, and must not share saves.
+    own_saves: Edits = {("pack", "save_id"): f"game_{secrets.token_hex(4)}"}
+    for name, text in (documents.texts | edited(documents, own_saves, allow_code=bool(model.scripts))).items():
+        made[name] = f"#:schema ./{SCHEMA_FILE}\n{_SCHEMA_LINE.sub('', text)}".encode()
     made[SCHEMA_FILE] = json.dumps(pack_schema(model), indent=1).encode() + b"\n"
     existed = folder.exists()
     try:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from duelkit.agents import Agent, seat_agents
 from duelkit.engine.battle import Battle
 from duelkit.engine.dice import derive_seed
 from duelkit.engine.events import Event
@@ -92,6 +93,10 @@ class Attempt(Outing):
         setup = Scenario(id="duel", sides=(ours, theirs), round_limit=self.stage.turn_limit)
         self.battle = self.catalogue.pack.battle(setup, derive_seed(self.seed, self.chases), events)
         return self.battle
+
+    def agents(self, player: str) -> list[Agent | None]:
+        """Who plays each seat of the duel."""
+        return seat_agents([player, *self.battle.cast.scenario.sides[1].agents], self.battle.seed)
 
     def choose(self, option: Option) -> list[Event]:
         happened = self.battle.choose(option)

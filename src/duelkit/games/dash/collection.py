@@ -10,7 +10,7 @@ from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import passives, roster
 from duelkit.ui.battle_menus import action_facts, price
-from duelkit.ui.board import Badge, counted, unit_badges
+from duelkit.ui.board import Badge, in_pool, unit_badges
 from duelkit.ui.describing import art_of
 from duelkit.ui.screens import BACK, Flow, Item, Menu, Screen
 
@@ -19,12 +19,12 @@ _FACTS_A_PAGE = 4
 
 def wallet_text(profile: Profile) -> str:
     return " · ".join(
-        counted(profile.wallet[m], profile.catalogue.pack.rules.pools[m].name) for m in (RINGS, RED_RINGS)
+        in_pool(profile.wallet[m], profile.catalogue.pack.rules.pools[m].name) for m in (RINGS, RED_RINGS)
     )
 
 
 def _price_text(catalogue: Catalogue, cost: dict[str, int]) -> str:
-    return " + ".join(counted(amount, catalogue.pack.rules.pools[money].name) for money, amount in cost.items())
+    return " + ".join(in_pool(amount, catalogue.pack.rules.pools[money].name) for money, amount in cost.items())
 
 
 def card_item(catalogue: Catalogue, name: str) -> Item:
@@ -42,7 +42,7 @@ def card_item(catalogue: Catalogue, name: str) -> Item:
 def _ability_item(catalogue: Catalogue, action: Action) -> Item:
     pack = catalogue.pack
     forms = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
-    facts = [*action_facts(pack, action), *[f"Rests {counted(action.cooldown, 'turns')}"] * bool(action.cooldown)]
+    facts = [*action_facts(pack, action), *[f"Rests {in_pool(action.cooldown, 'turns')}"] * bool(action.cooldown)]
     detail = [" · ".join(facts), action.description]
     detail += [f"{form.description} In a chase a turn is {catalogue.running.turn_seconds:g} seconds." for form in forms]
     art = next((form.form.art for form in forms if form.form), "")

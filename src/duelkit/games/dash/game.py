@@ -10,7 +10,7 @@ from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
 from duelkit.games.dash.definitions import Stage, Tile
 from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.stage_flow import play_endless, play_stage
-from duelkit.ui.board import counted
+from duelkit.ui.board import in_pool
 from duelkit.ui.describing import art_of
 from duelkit.ui.game import StandardGame
 from duelkit.ui.pause import quit_item
@@ -153,7 +153,7 @@ class Game(StandardGame):
 
     def _endless(self, profile: Profile) -> Flow[None]:
         def title() -> str:
-            return f"Endless run: your best is {counted(profile.best_distance, 'metres')}"
+            return f"Endless run: your best is {in_pool(profile.best_distance, 'metres')}"
 
         while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
             yield from play_endless(self.session, Endless(profile, profile.team(plan[1]), self.next_seed()))

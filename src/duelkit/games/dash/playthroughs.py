@@ -1,6 +1,6 @@
 """Stages played by the autopilot and an agent, for the lab."""
 
-from duelkit.agents import decide, seat_agents
+from duelkit.agents import decide
 from duelkit.campaign.records import Journey, Visit
 from duelkit.engine.dice import derive_seed
 from duelkit.games.dash.attempt import Attempt
@@ -25,7 +25,7 @@ def play_stage(attempt: Attempt, agent: str = "greedy") -> int:
                 return rounds
             attempt.use_continue()
         battle = attempt.begin_duel(events=False)
-        agents = seat_agents([agent, "habit"], battle.seed)
+        agents = attempt.agents(agent)
         while battle.outcome is None:
             attempt.choose(decide(battle, agents))
         rounds += battle.round
@@ -42,5 +42,5 @@ def play_through(pack: Pack, seed: int, agent: str) -> Journey:
         in_story = stage.group == "story" and stop == stage.id
         step, funds = step + in_story, funds + attempt.banked * in_story
         place, purse = (step, funds) if in_story else (0, attempt.banked)
-        visits.append(Visit(stop, place, not attempt.won, attempt.won is None, rounds, 1, purse))
+        visits.append(Visit(stop, place, bool(attempt.won), not attempt.won, attempt.won is None, rounds, 1, purse))
     return Journey("lost" if any(visit.lost and visit.step for visit in visits) else "won", visits)

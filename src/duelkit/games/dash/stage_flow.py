@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from duelkit.agents import HUMAN, seat_agents
+from duelkit.agents import HUMAN
 from duelkit.campaign.definitions import Speech
 from duelkit.games.dash.attempt import Attempt, Endless, Outing
 from duelkit.games.dash.autopilot import Autopilot
@@ -12,7 +12,7 @@ from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.rows import chase_by_rows
 from duelkit.ui.battle_flow import battle_place, fight
-from duelkit.ui.board import counted
+from duelkit.ui.board import in_pool
 from duelkit.ui.describing import art_of
 from duelkit.ui.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.session import Session
@@ -47,7 +47,7 @@ def _chase(session: Session, outing: Outing, live: LiveChase) -> Flow[bool]:
             yield from chase_by_rows(session, place, chase)
         if chase.finished:
             return True
-        offer = (f"You have {counted(chase.red_rings, 'red rings')}.",)
+        offer = (f"You have {in_pool(chase.red_rings, 'red rings')}.",)
         go_on = Item("Use a red ring", True, detail=offer, refusal="" if chase.red_rings else "You have none.")
         menu = Menu((go_on, Item("Give up", False)), cursor=0 if chase.red_rings else 1)
         figures = (Figure(chase.leader.sheet.art, 0.5, "faint"),)
@@ -68,7 +68,8 @@ def play_stage(session: Session, attempt: Attempt, pilot: bool = False) -> Flow[
         live = LiveChase(attempt.begin_chase(), zone, art_of(quarry), stage.tips, pilot)
         if not (yield from _chase(session, attempt, live)):
             break
-        agents = seat_agents(["greedy" if pilot else HUMAN, "habit"], attempt.begin_duel().seed)
+        attempt.begin_duel()
+        agents = attempt.agents("greedy" if pilot else HUMAN)
         duel = battle_place(pack, zone.backdrop, "boss" if quarry.size > 1 else "battle")
         yield from fight(session, pack, attempt, agents, duel, opening="Caught up! {foes} turn to fight.")
         attempt.end_duel()
@@ -86,7 +87,7 @@ def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: boo
         jingle="win" if happy else "lose",
         banner=banner,
         figures=_team_figures(outing, "cheer" if happy else "faint"),
-        text=f"{counted(outing.banked, 'rings')} {'left' if pilot else 'banked'}.",
+        text=f"{in_pool(outing.banked, 'rings')} {'left' if pilot else 'banked'}.",
         detail="The autopilot earns you nothing." if pilot else f"You now have {wallet_text(outing.profile)}.",
     )
 

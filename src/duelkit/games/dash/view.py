@@ -7,9 +7,9 @@ from duelkit.games.dash import hud
 from duelkit.games.dash.chase import Chase
 from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
+from duelkit.packs.pictures import picture_file
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, mix, span
-from duelkit.ui.draw.rigs import picture_file
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Polygon, Rect, Sound, Spot, Sprite
 
 HORIZON, FEET, LANE_WIDTH = 250, 640, 290

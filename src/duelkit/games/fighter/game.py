@@ -8,18 +8,22 @@ from duelkit.ui.game import StandardGame
 from duelkit.ui.pause import quit_item
 from duelkit.ui.screens import BACK, Door, Flow, Item, Menu
 
-TITLE = "Text Fighter v0.1"
+VERSION = "v0.1"
 
 
 class Game(StandardGame):
+    @property
+    def heading(self) -> str:
+        return f"{self.pack.name} {VERSION}"
+
     def opening(self) -> Flow[None]:
-        yield replace(self.title, title=TITLE, text="(((Press Enter)))", insists=True)
+        yield replace(self.title, title=self.heading, text="(((Press Enter)))", insists=True)
 
     def title_menu(self) -> Flow[Door]:
         items = [Item("Play Game", self._choose_run), quit_item()]
         items += [Item("Continue", self.continue_run)] * self.has_save
         door: Door = yield replace(
-            self.title, title=TITLE, menu=Menu(tuple(items), "title", secrets={"99": self._test})
+            self.title, title=self.heading, menu=Menu(tuple(items), "title", secrets={"99": self._test})
         )
         return door
 
@@ -32,7 +36,7 @@ class Game(StandardGame):
             *self.settings_items(),
             BACK,
         )
-        if door := (yield replace(self.title, title=TITLE, menu=Menu(items, "title"))):
+        if door := (yield replace(self.title, title=self.heading, menu=Menu(items, "title"))):
             yield from door()
 
     def _test(self) -> Flow[None]:

@@ -23,6 +23,10 @@ class MonstersPlugin(Plugin):
         for name in LINES.split():
             if name not in pack.tables["lines"]:
                 pack.rules.linker.report(f"the game needs the line [lines.{name}]", "lines")
+        for name, scenario in pack.scenarios.items():
+            if scenario.sides[0].team[0].unit is None or len(scenario.sides[0].agents) != 2:
+                message = "the player's side needs two agents, and a named monster first"
+                pack.rules.linker.report(message, "scenarios", name, "sides", 0)
 
     def game_class(self) -> Any:
         from duelkit.games.monsters.game import Game

@@ -24,4 +24,4 @@ def write_page(path: Path, pack: Pack, result: Row) -> None:
         tables=tables,
         charts=charts,
     )
-    write_bytes(path, page.encode())
+    write_bytes(path, page.encode(errors="replace"))

@@ -61,12 +61,9 @@ def _whiskers(estimates: list[Row]) -> list[list[float]]:
 
 @_chart
 def heat_map(result: Row) -> Axes:
-    matrix = result["matchups"]
-    order = sorted(range(len(matrix["units"])), key=lambda index: -matrix["overall"][index]["value"])
-    names, count = [_short(matrix["names"][index]) for index in order], len(order)
-    cells = [
-        [*(matrix["win_rates"][row][column] for column in order), matrix["overall"][row]["value"]] for row in order
-    ]
+    units = sorted(result["matchups"]["units"], key=lambda unit: -unit["win_rate"]["value"])
+    names, count = [_short(unit["name"]) for unit in units], len(units)
+    cells = [[*(unit["against"].get(foe["id"]) for foe in units), unit["win_rate"]["value"]] for unit in units]
     axes = _axes(2.6 + 0.46 * count, 1.5 + 0.36 * count)
     shades = [[float("nan") if cell is None else cell for cell in row] for row in cells]
     axes.pcolormesh(shades, cmap="RdBu", vmin=-0.15, vmax=1.15, edgecolors="white", linewidth=1.5)

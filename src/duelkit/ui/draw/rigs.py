@@ -1,17 +1,14 @@
-"""Finds a picture, and poses a rig by turning its parts about their pivots."""
+"""Generates a rig, and poses one by turning its parts about their pivots."""
 
 import colorsys
 import math
 import re
 from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 from zlib import crc32
 
-from duelkit.packs.sources import Folder, Source
+from duelkit.packs.pictures import built_in_rigs
 
-ASSETS = Path(__file__).parent.parent / "assets"
 BATTLE_POSES = ("windup", "attack", "hurt", "faint", "cheer0", "cheer1")
 FEET = 0.85  # how far down its box a rig's feet are
 _IDLE = {
@@ -41,37 +38,10 @@ _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)
 
 
-class Picture(NamedTuple):
-    source: Source
-    name: str
-
-    def read(self) -> bytes:
-        return self.source.read(self.name)
-
-
-def _find(source: Source | None, *places: str) -> Picture | None:
-    found = source and source.find(*(f"{place}{suffix}" for place in places for suffix in (".svg", ".png")))
-    return Picture(*found) if found else None
-
-
-@lru_cache(maxsize=256)
-def picture_file(source: Source | None, art: str) -> Picture | None:
-    return _find(source, f"art/{art}", f"art/icons/{art}")
-
-
-def backdrop_files(source: Source | None, name: str) -> list[Picture]:
-    """The best first, in case it cannot be read."""
-    own, built_in = (
-        _find(source, f"art/backdrops/{name}"),
-        _find(Folder(ASSETS), f"backdrops/{name}", "backdrops/field"),
-    )
-    return [picture for picture in (own, built_in) if picture]
-
-
 @lru_cache(maxsize=32)
 def generated(art: str) -> bytes:
     """A built-in rig, with its shape and its hue both chosen by the name."""
-    number, shapes = crc32(art.encode()), sorted((ASSETS / "rigs").glob("*.svg"))
+    number, shapes = crc32(art.encode()), built_in_rigs()
     shape = next((path for path in shapes if path.stem in art), shapes[number % len(shapes)])
 
     def recolor(match: re.Match[str]) -> str:

@@ -9,9 +9,9 @@ from functools import cache
 import pygame
 
 from duelkit.packs import Pack
+from duelkit.packs.pictures import ASSETS
 from duelkit.packs.presentation import Tune
 from duelkit.storage.settings import Settings
-from duelkit.ui.draw.rigs import ASSETS
 from duelkit.ui.draw.shapes import Sound
 
 RATE = 22_050

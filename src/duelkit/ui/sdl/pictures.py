@@ -8,6 +8,7 @@ from functools import partial
 
 import pygame
 
+from duelkit.packs.pictures import Picture, backdrop_files, picture_file
 from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
 from duelkit.ui.sdl.surfaces import SurfaceCache
@@ -18,7 +19,7 @@ _DIM = (96, 92, 122)
 _IDLE_POSES = ("idle0", "idle1", "idle2", "idle3")
 
 
-def _fit(file: rigs.Picture, size: tuple[int, int], cover: bool) -> pygame.Surface:
+def _fit(file: Picture, size: tuple[int, int], cover: bool) -> pygame.Surface:
     is_svg, content = file.name.endswith(".svg"), file.read()
     if is_svg:
         picture = pygame.image.load_sized_svg(io.BytesIO(content), (64, 64) if cover else size)
@@ -37,7 +38,7 @@ def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bo
     """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
     square = pygame.Surface((size, size), pygame.SRCALPHA)
     try:
-        if (file := rigs.picture_file(source, art)) is None:
+        if (file := picture_file(source, art)) is None:
             raise FileNotFoundError
         if file.name.endswith(".svg") and rigs.is_rig(svg := file.read()):
             picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(svg, pose)), (size, size))
@@ -57,7 +58,7 @@ def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bo
 
 def _backdrop(source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
     surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
-    for file in rigs.backdrop_files(source, name):
+    for file in backdrop_files(source, name):
         try:
             picture = _fit(file, size, cover=True)
         except _UNREADABLE:

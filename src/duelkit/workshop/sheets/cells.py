@@ -54,7 +54,9 @@ def _digits(digits: str, mark: tuple[str, bool]) -> str | None:
     if mark[1] or (mark[0] and mark[0] in digits):
         return readings[mark[0]]
     small, large = sorted(readings.values(), key=float)
-    raise ValueError(f"{digits!r} could be {float(small):g} or {large}; write {digits}0 or {large}")
+    raise ValueError(
+        f"{digits!r} could be {float(small):g} or {large}; leave out the thousands mark, or end the decimals with a 0"
+    )
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,13 @@ def _is_blank(cell: Cell) -> bool:
     return cell is None or (isinstance(cell, str) and not as_id(cell))
 
 
+def _is_note(row: list[Cell], id_column: int) -> bool:
+    """Or empty. A # in another cell, as in `#004`, is only text."""
+    filled = [str(cell) for cell in row if not _is_blank(cell)]
+    marked = filled if len(filled) < 2 else list(map(str, row[id_column : id_column + 1]))
+    return all(text.startswith("#") for text in marked)
+
+
 def _letter(index: int) -> str:
     return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
@@ -64,16 +71,17 @@ class _Importer:
         self.seen: dict[KeyPath, tuple[Any, str]] = {}  # what each key was given, and where
 
     def _layout(self, sheet: Sheet, ids: set[str], headings: list[str]) -> Layout | None:
-        """By the sheet's name, or else by the ids and columns in it."""
-        words = re.findall("[a-z]+", sheet.title.lower())
-        named = [layout for table, layout in self.layouts.items() if table in words or table.removesuffix("s") in words]
-        fitting = named or list(self.layouts.values())
-        if len(fitting) > 1:
-            fits = {
-                x: (len(ids & x.definitions.keys()), sum(bool(self._column(x, h)) for h in headings)) for x in fitting
-            }
-            fitting = [layout for layout in fitting if fits[layout] == max(fits.values())]
-        return fitting[0] if len(fitting) == 1 else None
+        """By the sheet's name if that is a table's, and else by the ids in it, its columns, and a word of its name."""
+        if (title := as_id(sheet.title)) in self.layouts:
+            return self.layouts[title]
+        words = [word.removesuffix("s") for word in re.findall("[a-z]+", title)]
+
+        def fit(layout: Layout) -> tuple[int, int, bool]:
+            columns = sum(bool(self._column(layout, heading)) for heading in headings) * (layout.table != "chart")
+            return len(ids & layout.definitions.keys()), columns, layout.table.removesuffix("s") in words
+
+        best, second, *_ = sorted(self.layouts.values(), key=fit, reverse=True)
+        return best if fit(best) > fit(second) else None
 
     @staticmethod
     def _aliases(layout: Layout) -> dict[str, KeyPath]:
@@ -122,7 +130,7 @@ class _Importer:
         body = {
             number: [*row, *[None] * (len(header) - len(row))]
             for number, row in enumerate(sheet.rows[index + 1 :], start=index + 2)
-            if row != header and not str(next((cell for cell in row if not _is_blank(cell)), "#")).startswith("#")
+            if row != header and not _is_note(row, at)
         }
         layout = self._layout(sheet, {as_id(str(row[at])) for row in body.values()}, list(map(str, header)))
         if layout is None:
@@ -150,6 +158,10 @@ class _Importer:
                 raise ValueError("this row has values but no id")
             if name not in layout.definitions and len(filled) == 1:
                 raise ValueError(f"{str(row[at])[:40]!r} is new, but has no values; start it with # if it is a note")
+            if name not in layout.definitions and name in layout.ids_by_name:
+                raise ValueError(
+                    f"{row[at]!r} is the name of {layout.ids_by_name[name]!r}; write that id, or a new one"
+                )
             if name not in layout.definitions and name in _SUMMARY_ROWS:
                 raise ValueError(
                     f"{row[at]!r} looks like a summary and not a new row; start it with # to have it ignored"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from duelkit.engine.definitions import Unit
@@ -41,6 +42,11 @@ class Layout:
         self.table, self.definitions = table, documents.tables.get(table, {})
         self.stats = pack.rules.linker.stats if table == "units" else {}
         self._taken = {*keys_of(Unit), *pack.rules.ruleset.unit_fields}
+
+    @cached_property
+    def ids_by_name(self) -> dict[str, str]:
+        """By each one's name, as that would be spelt in an id."""
+        return {"_".join(str(data.get("name", key)).lower().split()): key for key, data in self.definitions.items()}
 
     def row(self, name: str) -> dict[KeyPath, Cell]:
         """A definition's cells. Its name and stats are there even if it leaves them to their defaults."""

@@ -1,0 +1,40 @@
+"""Finds a pack's pictures, and the built-in ones that stand in for them."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from duelkit.packs.sources import Folder, Source
+
+ASSETS = Path(__file__).parent.parent / "assets"
+
+
+class Picture(NamedTuple):
+    source: Source
+    name: str
+
+    def read(self) -> bytes:
+        return self.source.read(self.name)
+
+
+def _find(source: Source | None, *places: str) -> Picture | None:
+    found = source and source.find(*(f"{place}{suffix}" for place in places for suffix in (".svg", ".png")))
+    return Picture(*found) if found else None
+
+
+@lru_cache(maxsize=256)
+def picture_file(source: Source | None, art: str) -> Picture | None:
+    return _find(source, f"art/{art}", f"art/icons/{art}")
+
+
+def backdrop_files(source: Source | None, name: str) -> list[Picture]:
+    """The best first, in case it cannot be read."""
+    own, built_in = (
+        _find(source, f"art/backdrops/{name}"),
+        _find(Folder(ASSETS), f"backdrops/{name}", "backdrops/field"),
+    )
+    return [picture for picture in (own, built_in) if picture]
+
+
+def built_in_rigs() -> list[Path]:
+    return sorted((ASSETS / "rigs").glob("*.svg"))
