@@ -20,5 +20,5 @@ if __name__ == "__main__":
     speed_up = statistics.median(ratios)
     print(f"two workers are {speed_up:.2f} times as fast as one ({ratios[0]:.2f} to {ratios[-1]:.2f}); target 1.7")
     times = {game: seconds("balance", game, "--workers", "2") for game in ("pokemon", "monsters", "fighter", "dash")}
-    print("balance:", ", ".join(f"{game} {taken:.0f} s" for game, taken in times.items()), "; target 60", sep=" ")
+    print("balance (target 60 s):", ", ".join(f"{game} {taken:.0f} s" for game, taken in times.items()))
     sys.exit(speed_up < 1.7 or max(times.values()) > 60)

@@ -168,7 +168,7 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
 def test_our_own_games_meet_their_targets(game):
     result = cli_json("balance", game, "--workers", 1)
     assert {row["status"] for row in result["targets"]} == {"met"}
-    # Tackle's numbers, and Bulbasaur's knowing it, follow the published games.
+    # Tackle's numbers, and Bulbasaur's knowing it, are fixed.
     assert [finding["subject"] for finding in result["findings"]] == ["tackle"] * (game == "pokemon")
 
 

@@ -1,5 +1,6 @@
 """`load`: every mistake in a pack is found in one pass."""
 
+import gc
 import hashlib
 import json
 from functools import cache
@@ -62,7 +63,13 @@ def load(pack: PackName, allow_code: bool = False) -> Pack:
     """
     if isinstance(pack, str) and pack in installed_games():
         return _load_installed(pack)
-    return build(open_pack(pack), allow_code)
+    was_collecting = gc.isenabled()
+    gc.disable()  # all that is made here stays, and searching it for garbage doubles the time of a large pack
+    try:
+        return build(open_pack(pack), allow_code)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def as_pack(pack: Pack | PackName) -> Pack:
