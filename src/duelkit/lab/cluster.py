@@ -58,7 +58,8 @@ class Cluster:
 
         self.address, self.ticket, self._empty_since = address, secrets.token_hex(8), time.monotonic()
         parcel = pickle.dumps((version("duelkit"), _bot_scripts(jobs), pickle.dumps(jobs)))
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report its failures ourselves, in one line
+        for logger in ("distributed", "tornado.application"):  # we report their failures ourselves, in one line
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._killed = distributed.KilledWorker
         connect: Any = distributed.Client
         try:

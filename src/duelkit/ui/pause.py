@@ -41,7 +41,7 @@ _SETTINGS: dict[str, tuple[str, str, tuple[Any, ...]]] = {
     "music_volume": ("Music", "The volume of the tunes.", tuple(range(11))),
     "effects_volume": ("Sound effects", "The volume of hits and menus.", tuple(range(11))),
     "reduced_motion": ("Reduced motion", "No shaking, flashing or idle bobbing.", (False, True)),
-    "hints": ("Previews", "Show how well a move will work before you pick it.", (False, True)),
+    "hints": ("Hints", "Show how well a move will work before you pick it, and the hint key.", (False, True)),
     "full_screen": ("Full screen", "Fill the display, or play in a window that you can resize.", (False, True)),
 }
 
