@@ -70,7 +70,7 @@ def make_folder(folder: Path) -> None:
         raise StorageError(f"{folder}: cannot be created: {error.strerror}") from None
 
 
-def read(path: Path, kind: str, model: type[D]) -> D:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
@@ -78,7 +78,11 @@ def read(path: Path, kind: str, model: type[D]) -> D:
         raise StorageError(f"{path}: cannot be read: {error.strerror}") from None
     if len(content) > limits.FILE_BYTES:
         raise StorageError(f"{path}: {TOO_LARGE}")
-    return decode(path, content, kind, model)
+    return content
+
+
+def read(path: Path, kind: str, model: type[D]) -> D:
+    return decode(path, read_bytes(path), kind, model)
 
 
 def decode(path: Path, content: bytes, kind: str, model: type[D]) -> D:

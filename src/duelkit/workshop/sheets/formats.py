@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 import re
 import warnings
 import zipfile
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from duelkit.engine import limits
 from duelkit.engine.errors import DuelkitError
 from duelkit.extras import require
 from duelkit.packs.documents import decode
@@ -181,18 +181,10 @@ def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
 
 def read_sheets(path: Path) -> list[Sheet]:
     """A CSV file, a workbook, or all of them in a folder."""
-    try:
-        if path.is_dir():
-            inside = sorted(
-                p for p in path.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] not in ".~" and p.is_file()
-            )
-            if not inside:
-                raise DuelkitError(f"{path}: there is no .csv or .xlsx file in this folder")
-            return [sheet for file in inside for sheet in read_sheets(file)]
-        with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise DuelkitError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(content) > limits.FILE_BYTES:
-        raise DuelkitError(f"{path}: {files.TOO_LARGE}")
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        inside = sorted(p for p in path.glob("[!.~]*") if p.suffix.lower() in SUFFIXES and p.is_file())
+        if not inside:
+            raise DuelkitError(f"{path}: there is no .csv or .xlsx file in this folder")
+        return [sheet for file in inside for sheet in read_sheets(file)]
+    content = files.read_bytes(path)
     return _read_workbook(path, content) if content.startswith(b"PK\x03\x04") else [_read_csv(path, content)]
