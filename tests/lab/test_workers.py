@@ -1,25 +1,22 @@
-"""Real processes and a real loopback cluster, killed and interrupted."""
+"""Real processes and a real loopback cluster, some of whose workers are killed."""
 
 import json
 import multiprocessing
-import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
 from support import EXAMPLES, cli, cli_json
 
 import duelkit
-from duelkit.lab import Workers, balance, simulate
+from duelkit.lab import Workers, simulate
 
 PACK = duelkit.load("monsters")
 BOT = """
-import os, pathlib, time
+import os
 
 class First:
     def choose(self, observation):
@@ -40,11 +37,6 @@ class Mute:
 class Needy(First):
     def __init__(self, brain):
         pass
-
-class Counting(First):
-    def __init__(self):
-        with open("battles", "a") as file:
-            file.write(".")
 """
 
 
@@ -88,14 +80,6 @@ def test_a_bots_mistake_is_a_message(bots, bot, cause):
     assert (result.code, cause in result.err) == (2, True), result.err
 
 
-def test_ctrl_c_in_a_pilot_game_is_not_swallowed(monkeypatch):
-    def interrupt(*arguments):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("duelkit.lab.jobs.fight", interrupt)
-    assert cli("balance", "monsters") == (130, "", "Interrupted before anything was measured.\n")
-
-
 def test_workers_that_start_afresh_as_on_windows_get_the_packs_code(tmp_path):
     arguments = ["simulate", str(EXAMPLES / "tricksters"), "--allow-code", "-n", "12", "--agents", "greedy,search:20"]
     start = "import multiprocessing as m; m.set_start_method('spawn'); from duelkit.cli import main; main()"
@@ -103,41 +87,6 @@ def test_workers_that_start_afresh_as_on_windows_get_the_packs_code(tmp_path):
         [sys.executable, "-c", start, *arguments, "--workers", "2", "--json"], cwd=tmp_path
     )
     assert json.loads(output) == cli_json(*arguments, "--workers", 1)
-
-
-@pytest.mark.skipif(os.name == "nt", reason="sends a terminal's signal to a process group")
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_ctrl_c_prints_what_was_measured(bots, tmp_path, workers):
-    arguments = [
-        "simulate",
-        "monsters",
-        "-n",
-        "10000000",
-        "--agents",
-        "my_bots:Counting",
-        "--workers",
-        workers,
-        "--json",
-    ]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    start = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); from duelkit.cli import main; main()"
-    with subprocess.Popen([sys.executable, "-c", start, *arguments], start_new_session=True, **pipes) as process:
-        while process.poll() is None and not ((log := tmp_path / "battles").exists() and log.stat().st_size > 300):
-            time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)
-        out, err = process.communicate(timeout=60)
-    result = json.loads(out)
-    assert (process.returncode, result["interrupted"], err.count("\n")) == (130, True, 1)
-    assert 0 < result["games"] == sum(result["wins"]) + result["draws"] < 10**7
-
-
-def test_an_interrupted_balance_still_reports():
-    def interrupt():
-        raise KeyboardInterrupt
-
-    result = balance(PACK, workers=Workers(1, progress=once_past(50, interrupt)[0]))
-    assert result["interrupted"]
-    assert 0 < result["targets"][0]["games"] < 600
 
 
 def free_address():

@@ -1,10 +1,14 @@
 """Seeded randomness. Every draw has a label, so tests can script it and forecasts can enumerate it."""
 
 from collections.abc import Iterable, Sequence
-from typing import Final, TypeVar
+from typing import TYPE_CHECKING, Final, TypeVar
 from zlib import crc32
 
 from duelkit.engine import limits
+from duelkit.engine.numbers import product
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 T = TypeVar("T")
 _MASK: Final = (1 << 64) - 1
@@ -16,9 +20,9 @@ def derive_seed(seed: int, *parts: int | str) -> int:
     """A seed unrelated to its neighbours, for one named use of `seed` (the SplitMix64 finaliser)."""
     for part in parts or (0,):
         number = crc32(part.encode()) if isinstance(part, str) else part
-        seed = (seed + (number + 1) * 0x9E3779B97F4A7C15) & _MASK
-        seed = (seed ^ seed >> 30) * 0xBF58476D1CE4E5B9 & _MASK
-        seed = (seed ^ seed >> 27) * 0x94D049BB133111EB & _MASK
+        seed = (seed + product(number + 1, 0x9E3779B97F4A7C15)) & _MASK
+        seed = product(seed ^ seed >> 30, 0xBF58476D1CE4E5B9) & _MASK
+        seed = product(seed ^ seed >> 27, 0x94D049BB133111EB) & _MASK
         seed ^= seed >> 31
     return seed
 
@@ -36,7 +40,7 @@ class Dice:
 
     @property
     def state(self) -> int:
-        return (self._a - 1) * (_MODULUS_B - 1) + self._b - 1
+        return product(self._a - 1, _MODULUS_B - 1) + self._b - 1
 
     @state.setter
     def state(self, state: int) -> None:
@@ -50,8 +54,10 @@ class Dice:
 
     def fraction(self) -> float:
         """From 0 up to, but not including, 1."""
-        self._a = self._a * 40014 % _MODULUS_A
-        self._b = self._b * 40692 % _MODULUS_B
+        a: i64 = self._a  # machine words: as safe as `product`, and much quicker
+        b: i64 = self._b
+        self._a = a * 40014 % _MODULUS_A
+        self._b = b * 40692 % _MODULUS_B
         return (self._a - self._b) % (_MODULUS_A - 1) / (_MODULUS_A - 1)
 
     def chance(self, label: str, percent: float) -> bool:

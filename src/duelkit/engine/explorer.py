@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from duelkit.engine.dice import Dice
+from duelkit.engine.numbers import product
 
 _WIDEST_ROLL = 100_000
 
@@ -15,7 +16,7 @@ class TooMany(Exception):
 
 @lru_cache(maxsize=64)
 def _totals(count: int, sides: int) -> list[tuple[int, float]]:
-    if count * count * sides > 20 * _WIDEST_ROLL:
+    if product(count * count, sides) > 20 * _WIDEST_ROLL:
         raise TooMany
     odds = [1.0]
     for _ in range(count):
@@ -74,7 +75,7 @@ class Explorer(Dice):
 
     def total(self, label: str, count: int, sides: int) -> int:
         if self.rough and label != "hit":
-            return count * (sides + 1) // 2
+            return product(count, sides + 1) // 2
         return self._branch(_totals(count, sides))
 
     def check(self, label: str, sides: int, needed: int) -> int:

@@ -1,10 +1,17 @@
-"""Rounding as a designer expects it."""
+"""Arithmetic for the battle loop, with rounding as a designer expects it."""
 
 import math
+import operator
 from collections.abc import Callable
 from typing import Any, Final
 
 SLACK: Final = 1e-9  # 50 * 2.3 is 114.99999999999999 in binary, and must round down to 115
+
+
+def product(left: int, right: int) -> int:
+    """For a factor that may pass 2**30. Compiled, `*` aborts the process if a signal lands inside such a product."""
+    result: int = operator.mul(left, right)
+    return result
 
 
 def round_down(value: float) -> int:

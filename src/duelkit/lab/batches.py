@@ -13,6 +13,7 @@ from contextlib import closing
 from typing import Protocol
 
 from duelkit.engine.errors import DuelkitError
+from duelkit.lab.interrupts import interrupts_held
 from duelkit.lab.tally import Tally
 
 Job = Callable[[int, Tally], None]  # plays one game and counts what happened
@@ -20,6 +21,7 @@ Batch = tuple[int, range]  # a job's index, and its games
 Played = tuple[Tally, float]  # and the seconds that it took
 Progress = Callable[[int, int], None]  # told how many games are done, of how many
 BATCH_SECONDS = 0.15
+WAIT_SECONDS = 0.2  # the longest that Ctrl-C waits for an answer
 MOST_DEATHS = 5  # of workers in a row, with no batch finished in between
 _jobs: Sequence[Job] = ()
 
@@ -95,9 +97,11 @@ class _Processes:
         self._strangers = set(multiprocessing.active_children())
         self._pool = self._new_pool()
 
+    @interrupts_held()
     def _new_pool(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self.size, initializer=_adopt, initargs=(self.jobs,))
 
+    @interrupts_held()
     def submit(self, batch: Batch) -> Future[Played]:
         try:
             return self._pool.submit(play_batch, batch)
@@ -115,6 +119,7 @@ class _Processes:
     def check(self) -> None:
         pass
 
+    @interrupts_held()
     def close(self) -> None:
         for worker in set(multiprocessing.active_children()) - self._strangers:
             worker.kill()  # after Ctrl-C or an error, it may be in the middle of a long batch
@@ -147,7 +152,8 @@ def _played(crew: Crew, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
         while plan.left and len(pending) <= 2 * crew.size:
             batch = plan.take()
             pending[crew.submit(batch)] = batch
-        done, _ = wait(pending, timeout=1, return_when=FIRST_COMPLETED)
+        with interrupts_held():
+            done, _ = wait(pending, timeout=WAIT_SECONDS, return_when=FIRST_COMPLETED)
         if not done:
             crew.check()
         for future in done:

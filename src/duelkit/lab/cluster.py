@@ -18,6 +18,7 @@ from typing import Any
 from duelkit.engine.errors import DuelkitError
 from duelkit.extras import require
 from duelkit.lab.batches import Batch, Job, Played, WorkerDied, play_batch
+from duelkit.lab.interrupts import interrupts_held
 from duelkit.packs.code import Script
 
 CONNECT_SECONDS = 3
@@ -92,6 +93,7 @@ class Cluster:
     def _lost(self) -> DuelkitError:
         return DuelkitError(f"lost the connection to the cluster at {self.address}")
 
+    @interrupts_held()
     def submit(self, batch: Batch) -> Future[Played]:
         if self.client.status != "running":
             raise self._lost()
