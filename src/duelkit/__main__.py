@@ -1,13 +1,17 @@
 import gc
 import os
+import signal
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # start-up makes many objects that all stay, and collecting among them only delays it
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
-    from duelkit import cli
+    try:
+        from duelkit import cli
 
-    cli.main()
+        cli.main()
+    except KeyboardInterrupt:  # during start-up, before a command is there to answer it
+        raise SystemExit(128 + signal.SIGINT) from None
 
 
 if __name__ == "__main__":

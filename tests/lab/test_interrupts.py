@@ -19,7 +19,7 @@ COMMAND = """
 import multiprocessing, os, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs are born ignoring it
 {}
-from duelkit.cli import main
+from duelkit.__main__ import main
 main()
 """
 AT_GAME_300 = """
@@ -38,8 +38,18 @@ class Bot:
             except FileExistsError:
                 pass
             else:
-                os.killpg(0, signal.SIGINT)
+                self.press()
         return observation.request.options[0]
+
+    def press(self):
+        os.killpg(0, signal.SIGINT)
+
+class Careless(Bot):
+    def press(self):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except:
+            pass
 """
 AS_WORKERS_START = {
     "fork": "os.register_at_fork(after_in_parent=lambda: os.killpg(0, signal.SIGINT))",
@@ -122,16 +132,16 @@ def test_an_interrupt_anywhere_in_a_battle_is_an_exception_and_spoils_nothing(tm
 
 
 @posix
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_ctrl_c_prints_what_was_measured(tmp_path, workers):
+@pytest.mark.parametrize(("bot", "workers"), [("bot:Bot", "1"), ("bot:Bot", "2"), ("bot:Careless", "1")])
+def test_ctrl_c_prints_what_was_measured(tmp_path, bot, workers):
     (tmp_path / "bot.py").write_text(AT_GAME_300, encoding="utf-8")
     script = f"if __name__ == '__main__': exec({COMMAND.format('')!r})"
-    arguments = ("-n", "10000000", "--agents", "bot:Bot", "--workers", workers, "--json")
+    arguments = ("-n", "20000", "--agents", bot, "--workers", workers, "--json")
     done = python(tmp_path, script, "simulate", "monsters", *arguments)
     assert (done.returncode, done.stderr) == (130, "Interrupted. This is what had been measured so far.\n")
     result = json.loads(done.stdout)
     assert result["interrupted"]
-    assert 0 < result["games"] == sum(result["wins"]) + result["draws"] < 10**7
+    assert 0 < result["games"] == sum(result["wins"]) + result["draws"] < 20_000
 
 
 @posix
@@ -156,12 +166,33 @@ def test_a_held_interrupt_reaches_the_callers_own_handler_afterwards():
     assert order == ["finished", "heard"]
 
 
+@posix
+def test_a_program_that_handles_ctrl_c_itself_is_not_stopped_by_it():
+    heard, handler = [], lambda *_: heard.append(True)
+    usual = signal.signal(signal.SIGINT, handler)
+    try:
+        workers = Workers(1, progress=lambda *_: signal.raise_signal(signal.SIGINT))
+        result = duelkit.lab.simulate("monsters", games=8, workers=workers)
+        assert signal.getsignal(signal.SIGINT) is handler
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert heard
+    assert (result["games"], result["interrupted"]) == (8, False)
+
+
 def test_the_lab_works_from_a_thread_that_cannot_handle_signals():
     results = []
     thread = threading.Thread(target=lambda: results.append(duelkit.lab.simulate("monsters", games=8, workers=2)))
     thread.start()
     thread.join()
     assert results == [duelkit.lab.simulate("monsters", games=8, workers=1)]
+
+
+@posix
+def test_ctrl_c_during_start_up_prints_no_traceback(tmp_path):
+    press = "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'typer' and os.killpg(0, 2))"
+    done = python(tmp_path, COMMAND.format(press), "list")
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 
 
 def test_ctrl_c_in_a_pilot_game_is_not_swallowed(monkeypatch):

@@ -13,7 +13,7 @@ from contextlib import closing
 from typing import Protocol
 
 from duelkit.engine.errors import DuelkitError
-from duelkit.lab.interrupts import interrupts_held
+from duelkit.lab.interrupts import interrupts_held, interrupts_noted
 from duelkit.lab.tally import Tally
 
 Job = Callable[[int, Tally], None]  # plays one game and counts what happened
@@ -145,6 +145,19 @@ class _Plan:
         self.sizes[index] = max(1, min(8 * len(span), int(len(span) * BATCH_SECONDS / max(seconds, 1e-6))))
 
 
+@interrupts_held()
+def _collect(crew: Crew, pending: dict[Future[Played], Batch]) -> list[tuple[Batch, Played | None]]:
+    """Takes the finished batches out of `pending`. One whose worker died has no result."""
+    finished: list[tuple[Batch, Played | None]] = []
+    for future in wait(pending, timeout=WAIT_SECONDS, return_when=FIRST_COMPLETED).done:
+        batch = pending.pop(future)
+        try:
+            finished.append((batch, crew.result(future)))
+        except WorkerDied:
+            finished.append((batch, None))
+    return finished
+
+
 def _played(crew: Crew, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
     plan, deaths = _Plan(games, max(1, crew.size)), 0
     pending: dict[Future[Played], Batch] = {}  # a short queue keeps memory flat
@@ -152,21 +165,16 @@ def _played(crew: Crew, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
         while plan.left and len(pending) <= 2 * crew.size:
             batch = plan.take()
             pending[crew.submit(batch)] = batch
-        with interrupts_held():
-            done, _ = wait(pending, timeout=WAIT_SECONDS, return_when=FIRST_COMPLETED)
-        if not done:
+        if not (finished := _collect(crew, pending)):
             crew.check()
-        for future in done:
-            batch = pending.pop(future)
-            try:
-                tally, seconds = crew.result(future)
-            except WorkerDied:
+        for batch, played in finished:
+            if played is None:
                 deaths += 1  # one death may take every pending batch with it
                 if deaths > MOST_DEATHS * (2 * crew.size + 1):
-                    raise DuelkitError("workers keep dying on the same games; try --workers 1 to see why") from None
+                    raise DuelkitError("workers keep dying on the same games; try --workers 1 to see why")
                 plan.left.append(batch)
                 continue
-            deaths = 0
+            (tally, seconds), deaths = played, 0
             plan.note(batch, seconds)
             yield batch[0], tally
 
@@ -202,7 +210,7 @@ class Workers:
         if self.interrupted or not total:
             return tallies
         try:
-            with closing(self._crew([job for job, _ in work], total)) as crew:
+            with interrupts_noted() as heard, closing(self._crew([job for job, _ in work], total)) as crew:
                 for index, tally in _played(crew, [games for _, games in work]):
                     merged = Tally()  # so that Ctrl-C cannot leave a batch half counted
                     merged.add(tallies[index])
@@ -210,6 +218,8 @@ class Workers:
                     tallies[index], done = merged, done + tally.games
                     if self.progress:
                         self.progress(done, total)
+                    if heard:
+                        raise KeyboardInterrupt
         except KeyboardInterrupt:
             self.interrupted = True
         return tallies

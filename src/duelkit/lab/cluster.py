@@ -59,8 +59,8 @@ class Cluster:
 
         self.address, self.ticket, self._empty_since = address, secrets.token_hex(8), time.monotonic()
         parcel = pickle.dumps((version("duelkit"), _bot_scripts(jobs), pickle.dumps(jobs)))
-        for logger in ("distributed", "tornado.application"):  # we report their failures ourselves, in one line
-            logging.getLogger(logger).setLevel(logging.CRITICAL)
+        for logger in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)  # we report their failures ourselves, in one line
         self._killed = distributed.KilledWorker
         connect: Any = distributed.Client
         try:

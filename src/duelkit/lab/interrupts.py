@@ -1,9 +1,37 @@
-"""Keeps Ctrl-C out of code that cannot take it."""
+"""Keeps Ctrl-C out of code that cannot take it, and from being lost in code that drops it."""
 
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
+
+
+@contextmanager
+def _listening(pass_on: bool) -> Iterator[list[bool]]:
+    """The list gains an entry for each Ctrl-C that the program's own handler has not dealt with."""
+    heard: list[bool] = []
+    usual = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield heard
+        return
+
+    def hear(*arguments: Any) -> None:
+        heard.append(True)
+        if pass_on:
+            usual(*arguments)
+            heard.pop()
+
+    try:
+        signal.signal(signal.SIGINT, hear)
+        yield heard
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def interrupts_noted() -> AbstractContextManager[list[bool]]:
+    """Ctrl-C acts as ever, but is also listed: a finaliser, a library or a bot's bare `except` may swallow it."""
+    return _listening(pass_on=True)
 
 
 @contextmanager
@@ -12,12 +40,9 @@ def interrupts_held() -> Iterator[None]:
 
     Raised inside a process pool, it may be swallowed by a fork's hooks, or leave a lock taken for good.
     """
-    heard: list[int] = []
+    heard: list[bool] = []
     try:
-        with ExitStack() as undo:
-            if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
-                usual = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
-                undo.callback(signal.signal, signal.SIGINT, usual)
+        with _listening(pass_on=False) as heard, ExitStack() as undo:
             if hasattr(signal, "pthread_sigmask"):  # a spawned process inherits the mask, but not the handler
                 mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
                 undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
