@@ -91,13 +91,16 @@ def roll(seed):
     dice = Dice(seed)
     return dice.fraction(), dice.state
 
+def until_interrupted(work, seed):
+    fired.clear()
+    signal.setitimer(signal.ITIMER_REAL, chooser.uniform(1e-5, 2e-3))
+    while not fired:  # Python itself drops an exception that lands in a finaliser
+        work(seed)
+
 def interrupt_often(work):
     for seed in range(200):
-        fired.clear()
         try:
-            signal.setitimer(signal.ITIMER_REAL, chooser.uniform(1e-5, 2e-3))
-            while not fired:  # Python itself drops an exception that lands in a finaliser
-                work(seed)
+            until_interrupted(work, seed)
         except KeyboardInterrupt:
             caught.append(seed)
 

@@ -205,21 +205,26 @@ class Workers:
         size = min(self.count or usable_cores(), games, 61)  # Windows allows no more
         return _Processes(jobs, size) if size > 1 else _Alone(jobs)
 
+    def _count(self, batches: Iterator[tuple[int, Tally]], tallies: list[Tally], total: int, heard: list[bool]) -> None:
+        """Apart from `run`: from Python 3.12, Ctrl-C as a loop turns can escape its own function's `try` and `with`."""
+        done = 0
+        for index, tally in batches:
+            merged = Tally()  # so that Ctrl-C cannot leave a batch half counted
+            merged.add(tallies[index])
+            merged.add(tally)
+            tallies[index], done = merged, done + tally.games
+            if self.progress:
+                self.progress(done, total)
+            if heard:
+                raise KeyboardInterrupt
+
     def run(self, work: Sequence[tuple[Job, range]]) -> list[Tally]:
-        tallies, total, done = [Tally() for _ in work], sum(len(games) for _, games in work), 0
+        tallies, total = [Tally() for _ in work], sum(len(games) for _, games in work)
         if self.interrupted or not total:
             return tallies
         try:
             with interrupts_noted() as heard, closing(self._crew([job for job, _ in work], total)) as crew:
-                for index, tally in _played(crew, [games for _, games in work]):
-                    merged = Tally()  # so that Ctrl-C cannot leave a batch half counted
-                    merged.add(tallies[index])
-                    merged.add(tally)
-                    tallies[index], done = merged, done + tally.games
-                    if self.progress:
-                        self.progress(done, total)
-                    if heard:
-                        raise KeyboardInterrupt
+                self._count(_played(crew, [games for _, games in work]), tallies, total, heard)
         except KeyboardInterrupt:
             self.interrupted = True
         return tallies
