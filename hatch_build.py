@@ -21,30 +21,31 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 PACKAGE = Path(__file__).parent / "src" / "duelkit"
 STAMP = Path(__file__).parent / ".compiled"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
-ENGINE = """acting attack battle cast changes dice explorer finder forecast judging memo modifiers numbers observation
-options orders rules runners sheets state triggers turns"""
-MODULES = [*(f"engine/{name}" for name in ENGINE.split()), "agents/policies", "agents/tree"]
+COMPILED = """engine/base/dice engine/base/explorer engine/base/memo engine/base/numbers engine/compiler/rules
+engine/mechanics/* engine/play/* agents/policies agents/tree"""
+NOT_COMPILED = ("__init__", "snapshot")
+SOURCES = sorted(path for name in COMPILED.split() for path in PACKAGE.glob(f"{name}.py"))
+MODULES = [path.relative_to(PACKAGE.parent).as_posix() for path in SOURCES if path.stem not in NOT_COMPILED]
 SETUP = f"""
 from mypyc.build import mypycify
 from setuptools import setup
 
-paths = [f"duelkit/{{name}}.py" for name in {MODULES}]
 flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-modules = mypycify(flags + paths, opt_level="1", debug_level="0", group_name="duelkit.engine._loop")
+modules = mypycify(flags + {MODULES}, opt_level="1", debug_level="0", group_name="duelkit.engine._loop")
 setup(packages=[], ext_modules=modules)
 """
-SMOKE_TEST = "import duelkit.engine.battle as battle; assert not battle.__file__.endswith('.py')"
+SMOKE_TEST = "import duelkit.engine.play.battle as battle; assert not battle.__file__.endswith('.py')"
 
 
 def extensions(package: Path) -> list[Path]:
-    return [path for path in package.glob("*/*") if path.suffix in (".so", ".pyd")]
+    return [path for path in package.rglob("*") if path.suffix in (".so", ".pyd")]
 
 
 def fingerprint() -> str:
     """Changes with anything that the compiled modules depend on."""
     sources = [
         Path(__file__),
-        *sorted(path for layer in ("engine", "agents") for path in (PACKAGE / layer).glob("*.py")),
+        *sorted(path for layer in ("engine", "agents") for path in (PACKAGE / layer).rglob("*.py")),
     ]
     platform = f"{sysconfig.get_config_var('EXT_SUFFIX')} {metadata.version('mypy')}".encode()
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources) + platform).hexdigest()
@@ -79,8 +80,9 @@ class CompileHook(BuildHookInterface):
         self.workspace = tempfile.TemporaryDirectory()
         if version == "editable":
             return
-        if built := extensions(PACKAGE) if is_built_in_place() else compile_loop(Path(self.workspace.name)):
-            build_data["force_include"] |= {str(path): f"duelkit/{path.parent.name}/{path.name}" for path in built}
+        root = PACKAGE.parent if is_built_in_place() else Path(self.workspace.name)
+        if built := extensions(PACKAGE) if root == PACKAGE.parent else compile_loop(root):
+            build_data["force_include"] |= {str(path): path.relative_to(root).as_posix() for path in built}
             build_data["infer_tag"], build_data["pure_python"] = True, False
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
@@ -93,5 +95,5 @@ if __name__ == "__main__":
         stale.unlink()
     with tempfile.TemporaryDirectory() as folder:
         for path in compile_loop(Path(folder)):
-            shutil.copy(path, PACKAGE / path.parent.name)
+            shutil.copy(path, PACKAGE.parent / path.relative_to(folder))
     STAMP.write_text(fingerprint(), "ascii")

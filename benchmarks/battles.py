@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duelkit
-from duelkit.engine import battle as battle_module
+from duelkit.engine.play import battle as battle_module
 
 HERE = Path(__file__).parent
 SHOWDOWN = "@pkmn/sim@0.10.11"

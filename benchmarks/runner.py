@@ -9,12 +9,12 @@ import time
 from window import GUI, Input, memory_mb, report_frames, report_memory
 
 import duelkit
-from duelkit.games.dash.attempt import Endless
+from duelkit.games.dash.attempt import EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.profile import Profile
 from duelkit.storage.settings import Settings
-from duelkit.ui.screens import Screen, Snapshot
+from duelkit.ui.shell.screens import Screen, Snapshot
 
 FRAME_MS, FRAMES, MINUTES = 12, 1200, 30
 PACK = duelkit.load("dash")
@@ -23,7 +23,7 @@ CATALOGUE = catalogue_of(PACK)
 
 def endless(zone: str) -> LiveChase:
     profile = Profile(CATALOGUE)
-    return LiveChase(Endless(profile, profile.team(), seed=1).chase, CATALOGUE.zones[zone], pilot=True)
+    return LiveChase(EndlessRun(profile, profile.team(), seed=1).chase, CATALOGUE.zones[zone], pilot=True)
 
 
 def snapshot(live: LiveChase) -> Snapshot:

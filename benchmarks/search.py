@@ -5,17 +5,17 @@ import time
 
 import duelkit
 from duelkit.agents import decide, seat_agents
-from duelkit.engine.definitions import Trait
+from duelkit.engine.definitions.content import Trait
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.games.dash.playthroughs import play_stage
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import line_ups
 from duelkit.lab import Workers
-from duelkit.lab.census import is_attack
-from duelkit.lab.jobs import PairJob, battle_job, run_job
-from duelkit.lab.statistics import paired_difference, wilson
-from duelkit.lab.tables import points, rate
+from duelkit.lab.measures.census import is_attack
+from duelkit.lab.measures.statistics import paired_difference, wilson
+from duelkit.lab.report.tables import points, rate
+from duelkit.lab.running.jobs import PairJob, battle_job, run_job
 
 POKEMON = duelkit.load("pokemon")
 ATTACKS = [name for name, action in POKEMON.rules.actions.items() if is_attack(action)]

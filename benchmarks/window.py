@@ -19,9 +19,9 @@ os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
 import duelkit
 from duelkit.ui import Model
-from duelkit.ui.commands import Command, Key, Point, Skip, Tick
-from duelkit.ui.game import game_for
+from duelkit.ui.flows.game import game_for
 from duelkit.ui.sdl import GUI, Input
+from duelkit.ui.shell.commands import Command, Key, Point, Skip, Tick
 
 FRAME_MS, START_SECONDS, MEMORY_MB, GROWTH_MB = 8, 1, 250, 10
 GAMES = ("pokemon", "monsters", "fighter")

@@ -35,7 +35,7 @@ def main() -> None:
     install = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-c", "constraints.txt", "-e"]
     for extra in ["build", *sys.argv[1:]]:
         once(f"install-{extra}", requirements, "Installing dependencies...", *install, f".[{extra}]")
-    compiled = [path for layer in ("engine", "agents") for path in (ROOT / "src/duelkit" / layer).glob("*.py")]
+    compiled = [path for layer in ("engine", "agents") for path in (ROOT / "src/duelkit" / layer).rglob("*.py")]
     sources = [ROOT / "hatch_build.py", ROOT / "constraints.txt", *sorted(compiled)]
     pure = os.environ.get("DUELKIT_PURE", "")
     message = "Using the pure Python engine." if pure else "Compiling the engine: a minute or so, and only once..."

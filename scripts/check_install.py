@@ -15,8 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PLAIN_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 NO_DEVICES = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 DRAW = """
-import duelkit, duelkit.engine.battle as battle
-from duelkit.ui.game import game_for
+import duelkit, duelkit.engine.play.battle as battle
+from duelkit.ui.flows.game import game_for
 from duelkit.ui.sdl import GUI
 
 gui = GUI(patient=True)
@@ -61,7 +61,7 @@ def check(scratch: Path, from_git: bool) -> str:
     wanted = [path for path in source.rglob("*") if path.suffix in (".py", ".toml", ".svg", ".png", ".html", ".typed")]
     if missing := [str(path) for path in wanted if not (Path(installed) / path.relative_to(source)).is_file()]:
         sys.exit(f"Not installed: {', '.join(missing)}")
-    if engine == "pure" and any(path.suffix in (".so", ".pyd") for path in (source / "engine").iterdir()):
+    if engine == "pure" and any(path.suffix in (".so", ".pyd") for path in (source / "engine").rglob("*")):
         sys.exit("The checkout has a compiled engine, and the installed copy does not.")
     what = getattr(package, "name", "The git install")
     return f"{what} works on Python {sys.version.split()[0]}: {engine}, {len(wanted)} files."

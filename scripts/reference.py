@@ -8,15 +8,15 @@ from typing import get_args
 
 import duelkit
 from duelkit.campaign.definitions import Endless, Loot, Speech
-from duelkit.engine import events
-from duelkit.engine.definitions import Form, Modifier, Moment, Trigger
-from duelkit.engine.effects import VERBS, Effect
-from duelkit.engine.formulas import FUNCTIONS
-from duelkit.engine.modifiers import QUANTITIES
-from duelkit.engine.scenarios import Member, Side
-from duelkit.engine.schema import Named, keys_of
-from duelkit.engine.scopes import FIGHTER_NAMES
-from duelkit.engine.selectors import SHORT_FORMS, Selector
+from duelkit.engine.base import events
+from duelkit.engine.base.formulas import FUNCTIONS
+from duelkit.engine.base.schema import Named, keys_of
+from duelkit.engine.base.selectors import SHORT_FORMS, Selector
+from duelkit.engine.compiler.scopes import FIGHTER_NAMES
+from duelkit.engine.definitions.content import Form, Modifier, Moment, Trigger
+from duelkit.engine.definitions.effects import VERBS, Effect
+from duelkit.engine.definitions.scenarios import Member, Side
+from duelkit.engine.mechanics.modifiers import QUANTITIES
 from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
 from duelkit.packs.presentation import Voice
 from duelkit.workshop.schema import glossary, pack_schema

@@ -9,11 +9,11 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 import duelkit
 from duelkit.storage.replays import Recorder
 from duelkit.ui import Model
-from duelkit.ui.arcade import Arcade
-from duelkit.ui.battle_flow import BattleModel
-from duelkit.ui.commands import Entered, Point, Skip, Tick
-from duelkit.ui.game import game_for
+from duelkit.ui.flows.arcade import Arcade
+from duelkit.ui.flows.battle import BattleModel
+from duelkit.ui.flows.game import game_for
 from duelkit.ui.sdl import GUI
+from duelkit.ui.shell.commands import Entered, Point, Skip, Tick
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 

@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart():
     package = Path(duelkit.__file__).parent
-    for built in (*package.glob("*/*.so"), *package.glob("*/*.pyd")):
+    for built in (*package.rglob("*.so"), *package.rglob("*.pyd")):
         source = built.with_name(f"{built.name.split('.')[0]}.py")
         stamp = package.parents[1] / ".venv" / "engine.stamp"
         if source.exists() and stamp.exists() and source.stat().st_mtime > stamp.stat().st_mtime:

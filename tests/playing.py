@@ -4,10 +4,10 @@ import re
 
 import pygame
 
-from duelkit.ui.commands import Entered, Point, Skip
 from duelkit.ui.draw.compose import compose
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Text
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Label
 from duelkit.ui.sdl import Input
+from duelkit.ui.shell.commands import Entered, Point, Skip
 
 _LEAVING = ("Quit", "Yes, quit", "Title screen", "Back", "RUN", "Menu", "Run")
 
@@ -85,7 +85,7 @@ def check_text(gui, snapshot, checked):
     """The pixels of every line lie inside its box, and the box is on the screen."""
     gui.painter.scale = 1
     for text in compose(snapshot, gui.measure).shapes:
-        if isinstance(text, Text) and (key := (text.text, text.size, text.within.w, text.within.h)) not in checked:
+        if isinstance(text, Label) and (key := (text.text, text.size, text.within.w, text.within.h)) not in checked:
             checked.add(key)
             image, place = gui.painter.text_image(text)
             ink = image.get_bounding_rect(min_alpha=64).move(place)

@@ -12,9 +12,9 @@ from unittest import mock
 import duelkit
 from duelkit import Battle, Option, Scenario
 from duelkit.cli import main
-from duelkit.engine.cast import Cast
-from duelkit.engine.dice import ScriptedDice
-from duelkit.ui.narrator import Narrator
+from duelkit.engine.base.dice import ScriptedDice
+from duelkit.engine.play.roster import Roster
+from duelkit.ui.narration.narrator import Narrator
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -68,7 +68,7 @@ def stage(pack, ours, theirs, rolls=(), **settings):
     sides = [side if isinstance(side, dict) else {"team": side} for side in (ours, theirs)]
     scenario = Scenario.model_validate({"id": "test", "first": "first", "sides": sides, **settings})
     pack.rules.check(scenario)
-    battle = Battle.start(Cast(pack.rules, scenario), dice=ScriptedDice(rolls))
+    battle = Battle.start(Roster(pack.rules, scenario), dice=ScriptedDice(rolls))
     assert not battle.dice.script
     return battle
 

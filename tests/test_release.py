@@ -11,7 +11,7 @@ from support import GAMES, cli, cli_json
 
 import duelkit
 from duelkit.storage.settings import load_settings
-from duelkit.ui.game import game_for
+from duelkit.ui.flows.game import game_for
 
 FORMAT_1 = Path(__file__).parent / "released" / "format_1"
 NAMES = {

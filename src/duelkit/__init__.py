@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from duelkit.agents import Agent, make_agent
-    from duelkit.engine.battle import Battle
-    from duelkit.engine.errors import DuelkitError, IllegalChoice, PackError, RuleError
-    from duelkit.engine.events import Event
-    from duelkit.engine.observation import Observation
-    from duelkit.engine.records import Option, Outcome, Request
-    from duelkit.engine.scenarios import Scenario
+    from duelkit.engine.base.errors import DuelkitError, IllegalChoice, PackError, RuleError
+    from duelkit.engine.base.events import Event
+    from duelkit.engine.base.requests import Option, Outcome, Request
+    from duelkit.engine.definitions.scenarios import Scenario
+    from duelkit.engine.play.battle import Battle
+    from duelkit.engine.play.observation import Observation
     from duelkit.packs import Pack, load
 
 __all__ = [
@@ -30,7 +30,15 @@ __all__ = [
     "load",
     "make_agent",
 ]
-_HOMES = ("packs", "agents", "engine.errors", "engine.records", "engine.battle", "engine.scenarios", "engine.events")
+_HOMES = (
+    "packs",
+    "agents",
+    "engine.base.errors",
+    "engine.base.requests",
+    "engine.base.events",
+    "engine.play.battle",
+    "engine.definitions.scenarios",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 
 _MODULES = {
     "report": ("jinja2", "matplotlib"),

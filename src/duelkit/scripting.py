@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from duelkit.engine import changes, runners
-from duelkit.engine.definitions import Action
-from duelkit.engine.effects import Effect
-from duelkit.engine.errors import RuleError, unknown
-from duelkit.engine.schema import Amount
-from duelkit.engine.state import Context, Fighter
+from duelkit.engine.base.errors import RuleError, unknown
+from duelkit.engine.base.schema import Amount
+from duelkit.engine.definitions.content import Action
+from duelkit.engine.definitions.effects import Effect
+from duelkit.engine.mechanics import changes, effect_steps
+from duelkit.engine.mechanics.state import Context, Fighter
 
 __all__ = ["Action", "Amount", "Context", "Effect", "apply", "chance", "damage", "heal", "pick", "remove", "say", "use"]
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def remove(context: Context, trait: str, fighter: Fighter | None = None) -> None
 def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
     """Do what another action does, at no cost."""
     with _aimed_at(context, fighter):
-        runners.using(action, _require(context, "action", action))(context)
+        effect_steps.using(action, _require(context, "action", action))(context)
 
 
 def say(context: Context, text: str) -> None:

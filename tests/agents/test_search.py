@@ -4,7 +4,7 @@ from support import BASIC, cli, stage
 import duelkit
 from duelkit import Option, make_agent
 from duelkit.agents import play_out, seat_agents
-from duelkit.engine.dice import Dice
+from duelkit.engine.base.dice import Dice
 from duelkit.lab import simulate
 
 PATIENCE_PAYS = """

@@ -10,7 +10,7 @@ from duelkit.agents import decide, play_out
 from duelkit.campaign import road
 from duelkit.campaign.appraisal import best_hit_chance
 from duelkit.campaign.autopilot import choose_between_battles
-from duelkit.campaign.records import CONCLUDE, SKIP, Choice
+from duelkit.campaign.choices import CONCLUDE, SKIP, Choice
 from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.games.fighter import Player
@@ -126,10 +126,10 @@ def test_any_choices_lead_to_an_end_and_the_fallen_never_start(game):
 
 
 def test_the_games_run_on_their_own_classes():
-    run = Run.begin(duelkit.load("pokemon").world)
+    run = Run.begin(duelkit.load("pokemon").world, classes=duelkit.load("pokemon").plugin)
     run.choose(Choice("start", "charmander"))
     assert (type(run.party), type(run.party.team[0])) == (Trainer, Charmander)
-    fighter = Run.begin(duelkit.load("fighter").world).party.team[0]
+    fighter = Run.begin(duelkit.load("fighter").world, classes=duelkit.load("fighter").plugin).party.team[0]
     assert (type(fighter), fighter) == (Player, Player())
 
 
@@ -164,14 +164,14 @@ def test_no_text_fighter_run_meets_an_enemy_that_it_cannot_hit():
 
 
 def test_running_away_earns_nothing():
-    run = Run.begin(duelkit.load("fighter").world)
+    run = Run.begin(duelkit.load("fighter").world, classes=duelkit.load("fighter").plugin)
     act(run.battle, "run", chance=True)
     assert run.choose(CONCLUDE) == []
     assert (run.wins, run.party.team[0].experience, len(run.decision.options)) == (0, 0, 2)
 
 
 def test_gear_can_be_changed_in_a_fight_and_costs_no_turn():
-    run = Run.begin(duelkit.load("fighter").world)
+    run = Run.begin(duelkit.load("fighter").world, classes=duelkit.load("fighter").plugin)
     run.party.inventory["dagger_of_striking"] = 1
     run.choose(Choice("equip", "dagger_of_striking", 0))
     assert (run.battle.request.seat, run.party.inventory["sword"]) == (0, 1)

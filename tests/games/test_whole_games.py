@@ -14,8 +14,8 @@ from support import cli
 import duelkit
 from duelkit.games.fighter import Player
 from duelkit.storage.records import best_runs
-from duelkit.ui.commands import Point, Typed
-from duelkit.ui.game import game_for
+from duelkit.ui.flows.game import game_for
+from duelkit.ui.shell.commands import Point, Typed
 
 
 def play_until(model, *wanted):

@@ -8,7 +8,7 @@ from support import BASIC, GAMES, copy_of, write_pack
 
 import duelkit
 from duelkit import PackError, RuleError
-from duelkit.engine import limits
+from duelkit.engine.base import limits
 from duelkit.packs.lines import key_lines
 
 

@@ -11,7 +11,7 @@ from support import BASIC, EXAMPLES, cli, cli_json, edit, files_in, write_pack
 import duelkit
 from duelkit.lab import calc
 from duelkit.packs.pictures import picture_file
-from duelkit.ui.arcade import Arcade
+from duelkit.ui.flows.arcade import Arcade
 
 HOT = '[pack]\nformat = 1\nextends = "pokemon"\n\n[units.charmander]\nstats = { sp_attack = 120 }\n'
 TRICKSTERS = EXAMPLES / "tricksters"

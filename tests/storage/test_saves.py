@@ -15,8 +15,8 @@ from duelkit.campaign.stored import StoredRun, revive
 from duelkit.games.pokemon import Game
 from duelkit.storage.settings import Settings, load_settings, save_settings
 from duelkit.storage.slots import Slot
-from duelkit.ui.commands import Quit
-from duelkit.ui.game import game_for
+from duelkit.ui.flows.game import game_for
+from duelkit.ui.shell.commands import Quit
 
 
 def leave_in_a_battle(pack=None):

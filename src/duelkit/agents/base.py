@@ -1,11 +1,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from duelkit.engine.battle import Battle
-from duelkit.engine.dice import Dice
-from duelkit.engine.errors import DuelkitError, fault_in_code
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option, Outcome
+from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.errors import DuelkitError, fault_in_code
+from duelkit.engine.base.requests import Option, Outcome
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.observation import Observation
 
 
 class Agent(ABC):

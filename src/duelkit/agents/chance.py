@@ -2,8 +2,8 @@
 
 from duelkit.agents.base import Agent
 from duelkit.agents.policies import chance_option
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option
+from duelkit.engine.base.requests import Option
+from duelkit.engine.play.observation import Observation
 
 
 class RandomAgent(Agent):

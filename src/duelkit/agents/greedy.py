@@ -3,8 +3,8 @@
 from duelkit.agents.base import Agent
 from duelkit.agents.chance import RandomAgent
 from duelkit.agents.policies import best_option
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option
+from duelkit.engine.base.requests import Option
+from duelkit.engine.play.observation import Observation
 
 LAPSE_PERCENT = 35
 

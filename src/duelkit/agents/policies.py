@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from duelkit.engine.dice import Dice
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option
-from duelkit.engine.rules import GIVE_UP
-from duelkit.engine.state import ACTIVE, Fighter
+from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.requests import Option
+from duelkit.engine.compiler.rules import GIVE_UP
+from duelkit.engine.mechanics.state import ACTIVE, Fighter
+from duelkit.engine.play.observation import Observation
 
 KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
 SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself

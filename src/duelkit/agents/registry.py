@@ -10,8 +10,8 @@ from duelkit.agents.base import Agent
 from duelkit.agents.chance import HabitAgent, RandomAgent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
 from duelkit.agents.search import SearchAgent
-from duelkit.engine.dice import derive_seed
-from duelkit.engine.errors import DuelkitError, fault_in_code, unknown
+from duelkit.engine.base.dice import derive_seed
+from duelkit.engine.base.errors import DuelkitError, fault_in_code, unknown
 
 HUMAN = "human"
 BUILT_IN: dict[str, type[Agent]] = {

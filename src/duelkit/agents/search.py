@@ -1,7 +1,7 @@
 from duelkit.agents.base import Agent
 from duelkit.agents.tree import Search
-from duelkit.engine.observation import Observation
-from duelkit.engine.records import Option
+from duelkit.engine.base.requests import Option
+from duelkit.engine.play.observation import Observation
 
 ITERATIONS = 300
 

@@ -12,12 +12,12 @@ import math
 from typing import Final
 
 from duelkit.agents.policies import best_option, chance_option, has_just_come_in, score
-from duelkit.engine.battle import Battle
-from duelkit.engine.dice import Dice
-from duelkit.engine.observation import Observation
-from duelkit.engine.options import request_for
-from duelkit.engine.records import PLAN, Option, Request
-from duelkit.engine.state import SUPPORT
+from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.requests import PLAN, Option, Request
+from duelkit.engine.mechanics.legality import request_for
+from duelkit.engine.mechanics.state import SUPPORT
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.observation import Observation
 
 HORIZON: Final = 32  # decisions, after which a rollout is scored as it stands
 SAMPLES_PER_CANDIDATE: Final = 10  # with a smaller share of the budget, the least promising options are left out
@@ -59,8 +59,8 @@ def _strength(battle: Battle, side: int) -> float:
 def _items_used(battle: Battle, side: int) -> float:
     """As a share of those that the side began with, and one more."""
     had = left = 0.0
-    for item in battle.cast.items[side]:
-        had += battle.cast.pools[side].get(item.id, 0.0)
+    for item in battle.roster.items[side]:
+        had += battle.roster.pools[side].get(item.id, 0.0)
         left += battle.pools[side].get(item.id, 0.0)
     return max(0.0, had - left) / (had + 1)
 
@@ -138,7 +138,7 @@ class Search:
         battle, lapses = self._sample(number), Dice(self.first_seed + number)
         battle.choose(candidate.option)
         node: Node | None = candidate.node
-        path, agents = [(candidate.node, side)], battle.cast.agents
+        path, agents = [(candidate.node, side)], battle.roster.agents
         for _ in range(HORIZON):
             request = battle.request
             if request is None:
@@ -147,7 +147,7 @@ class Search:
             if request.seat != self.observation.seat and (agent == "random" or agent == "habit"):
                 battle.choose(chance_option(battle.observe(request.seat), lapses, agent == "habit"))
                 continue
-            option, mover = self._reply(battle, request), battle.cast.seat_sides[request.seat]
+            option, mover = self._reply(battle, request), battle.roster.seat_sides[request.seat]
             lapse = lapses.chance("lapse", LAPSE_PERCENT)
             if node is None or node.visits < EXPAND_AFTER:
                 node = None

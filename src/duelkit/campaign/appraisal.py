@@ -1,37 +1,17 @@
 """Trials on the real rules: how a character fares against a foe, and what an item would do."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from duelkit.campaign.matchups import Blow, Matchup
 from duelkit.campaign.party import Character, Party, line_up
 from duelkit.campaign.world import World
-from duelkit.engine.acting import perform, settle
-from duelkit.engine.battle import Battle
-from duelkit.engine.definitions import Trait
-from duelkit.engine.forecast import forecast
-from duelkit.engine.records import Option
-from duelkit.engine.scenarios import Member
-from duelkit.engine.state import Context
-
-
-class Blow(NamedTuple):
-    hit_chance: float = 0
-    average: float = 0  # damage, misses included
-    share: float = 0  # the same, as a share of the victim's greatest health
-
-    @property
-    def damage(self) -> float:
-        return self.average / self.hit_chance if self.hit_chance else 0
-
-
-class Matchup(NamedTuple):
-    ours: Blow
-    theirs: Blow
-
-    @property
-    def merit(self) -> float:
-        """Above 1, we should win."""
-        return self.ours.share / (self.theirs.share + 0.03)
+from duelkit.engine.base.requests import Option
+from duelkit.engine.definitions.content import Trait
+from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.acting import perform, settle
+from duelkit.engine.mechanics.state import Context
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.forecast import forecast
 
 
 def _best_blow(battle: Battle, attacker: int) -> Blow:

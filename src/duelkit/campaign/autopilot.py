@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from duelkit.agents import play_out, seat_agents, without_search
 from duelkit.campaign import road
 from duelkit.campaign.appraisal import matchup, usable_items, wearing
+from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Journey, Visit
 from duelkit.campaign.party import Character
-from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Journey, Visit
 from duelkit.campaign.run import Run
 from duelkit.campaign.spoils import read_offer
-from duelkit.campaign.world import World
-from duelkit.engine.definitions import Action, Trait
-from duelkit.engine.dice import Dice, derive_seed
-from duelkit.engine.scenarios import Member
+from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.engine.definitions.content import Action, Trait
+from duelkit.engine.definitions.scenarios import Member
 
 HURT = 0.5
 TIRED_PARTY = 0.6
@@ -112,8 +111,8 @@ def choose_between_battles(run: Run) -> Choice:
     return options[-1]  # gear is weighed in camp, recruits are not traded for, and an endless run is not begun
 
 
-def play_through(world: World, seed: int, agent: str, quick: bool = False) -> Journey:
-    run, visits, stalemates = Run.begin(world, seed, events=False), [], 0
+def play_through(run: Run, agent: str, quick: bool = False) -> Journey:
+    visits, stalemates = [], 0
     while run.result is None and run.stops <= MOST_STOPS and stalemates < MOST_STALEMATES:
         if run.battle is None:
             run.choose(choose_between_battles(run))

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from duelkit.engine.scenarios import Member
-from duelkit.engine.schema import EMPTY, Amount, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.schema import EMPTY, Amount, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.definitions.scenarios import Member
 
 Percent = Annotated[Number, Field(ge=0, le=100)]
 

@@ -5,19 +5,17 @@ from __future__ import annotations
 import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.errors import BadValue, unknown
-from duelkit.engine.numbers import exact
-from duelkit.engine.scenarios import Member, Scenario, Side
-from duelkit.engine.schema import CONTROL_CHARACTERS
-from duelkit.engine.state import Fighter
-
-if TYPE_CHECKING:
-    from duelkit.campaign.world import World
+from duelkit.campaign.world import World
+from duelkit.engine.base.errors import BadValue, unknown
+from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.schema import CONTROL_CHARACTERS
+from duelkit.engine.definitions.content import Action, Trait, Unit
+from duelkit.engine.definitions.scenarios import Member, Scenario, Side
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
 
 D = TypeVar("D", Action, Trait, Unit)
 
@@ -372,6 +370,15 @@ class Party:
         return f"{type(self).__name__}({self.name!r}, {list(self._team)})"
 
 
+class Classes:
+    """The classes that a game keeps its party in."""
+
+    party_class: type[Party] = Party
+
+    def character_class(self, unit: str) -> type[Character]:
+        return Character
+
+
 def face_off(first: Party, second: Party, /, **settings: Any) -> Scenario:
     """A set-up for two parties. `settings` are a scenario's other keys, such as `turn_order`."""
     seen: dict[tuple[type, str], object] = {}
@@ -384,4 +391,4 @@ def face_off(first: Party, second: Party, /, **settings: Any) -> Scenario:
 def line_up(world: World, first: Iterable[Member], second: Iterable[Member], **side: Any) -> Battle:
     """Two teams placed on a field with nothing begun, to measure them with the real rules."""
     scenario = Scenario(id="line_up", sides=(Side(team=tuple(first), **side), Side(team=tuple(second))))
-    return Battle.unstarted(Cast(world.rules, scenario))
+    return Battle.unstarted(Roster(world.rules, scenario))

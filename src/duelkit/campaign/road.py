@@ -1,23 +1,17 @@
 """Moving along a campaign: paths, encounters, and what a battle's outcome leads to."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from duelkit.campaign.appraisal import best_hit_chance
+from duelkit.campaign.choices import Notice, Task
 from duelkit.campaign.definitions import Encounter, Loot
-from duelkit.campaign.records import Notice, Task
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.dice import derive_seed
-from duelkit.engine.numbers import clamp
-from duelkit.engine.scenarios import Member, Scenario, Side
-
-if TYPE_CHECKING:
-    from duelkit.campaign.run import Run
+from duelkit.campaign.progress import Progress
+from duelkit.engine.base.dice import derive_seed
+from duelkit.engine.base.numbers import clamp
+from duelkit.engine.definitions.scenarios import Member, Scenario, Side
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
 
 
-def foes(run: Run, encounter: Encounter) -> list[Member]:
+def foes(run: Progress, encounter: Encounter) -> list[Member]:
     """The encounter's team as it would be met now. Random members have no unit yet."""
     world, endless = run.world, run.world.campaign.endless if run.depth is not None else None
     team = []
@@ -32,7 +26,7 @@ def foes(run: Run, encounter: Encounter) -> list[Member]:
     return team
 
 
-def is_fair(run: Run, name: str, extra: str = "") -> bool:
+def is_fair(run: Progress, name: str, extra: str = "") -> bool:
     """Whether the party, with the gear that it owns and any `extra`, can hit each foe often enough."""
     least = run.world.campaign.least_hit_chance
     spare = run.party.inventory.gear + ([run.world.gear[extra]] if extra else [])
@@ -40,7 +34,7 @@ def is_fair(run: Run, name: str, extra: str = "") -> bool:
     return all(best_hit_chance(run.party, foe, spare) >= least for foe in team if foe.unit)
 
 
-def offer_paths(run: Run, task: Task) -> None:
+def offer_paths(run: Progress, task: Task) -> None:
     campaign = run.world.campaign
     names = list(campaign.endless.encounters if campaign.endless and run.depth is not None else task.options)
     if not names:
@@ -60,7 +54,7 @@ def offer_paths(run: Run, task: Task) -> None:
     run.next(Task("enter", offered[0]) if sets_out else Task("path", options=tuple(offered)))
 
 
-def enter(run: Run, task: Task) -> None:
+def enter(run: Progress, task: Task) -> None:
     run.at, run.stops = task.what, run.stops + 1
     encounter, rules = run.encounter, run.world.rules
     if run.depth is None:
@@ -79,12 +73,12 @@ def enter(run: Run, task: Task) -> None:
     )
     sides = (run.party.as_side(), theirs)
     setup = Scenario(id=encounter.id, sides=sides, first=run.world.campaign.first, backdrop=encounter.backdrop)
-    cast = Cast(rules, setup.drawn(rules.book, run.dice) if setup.is_random else setup)
-    run.battle = Battle.start(cast, derive_seed(run.seed, 3, run.stops), run.events)
+    roster = Roster(rules, setup.drawn(rules.book, run.dice) if setup.is_random else setup)
+    run.battle = Battle.start(roster, derive_seed(run.seed, 3, run.stops), run.events)
     run.next(Task("battle"))
 
 
-def conclude(run: Run) -> None:
+def conclude(run: Progress) -> None:
     battle, run.battle = run.battle, None
     assert battle is not None and battle.outcome is not None
     campaign, encounter, party = run.world.campaign, run.encounter, run.party
@@ -113,7 +107,7 @@ def conclude(run: Run) -> None:
     run.next(*share_experience(run, earned), Task("leave"))
 
 
-def share_experience(run: Run, earned: int) -> list[Task]:
+def share_experience(run: Progress, earned: int) -> list[Task]:
     """Everyone standing gets all of it."""
     if earned <= 0:
         return []
@@ -122,14 +116,14 @@ def share_experience(run: Run, earned: int) -> list[Task]:
     return [Task("grow", who=who, amount=member.experience + earned) for who, member in standing]
 
 
-def rest(run: Run, percent: float) -> None:
+def rest(run: Progress, percent: float) -> None:
     if percent:
         for member in run.party.team:
             member.rest(percent)
         run.notices.append(Notice("rested", amount=percent))
 
 
-def _drops(run: Run, loot: tuple[Loot, ...]) -> list[Task]:
+def _drops(run: Progress, loot: tuple[Loot, ...]) -> list[Task]:
     owned = {*run.party.inventory, *(piece.id for member in run.party.team for piece in member.gear)}
     tasks = []
     for drop in loot:
@@ -139,7 +133,7 @@ def _drops(run: Run, loot: tuple[Loot, ...]) -> list[Task]:
     return tasks
 
 
-def leave(run: Run, task: Task) -> None:
+def leave(run: Progress, task: Task) -> None:
     """Whatever the encounter gives, and then the way on."""
     campaign, encounter = run.world.campaign, run.encounter
     endless = campaign.endless if run.depth is not None else None

@@ -1,17 +1,16 @@
 """One playthrough: exactly one pending decision, or a result."""
 
-from duelkit.agents import HUMAN, Agent, seat_agents
 from duelkit.campaign import road, spoils
 from duelkit.campaign.appraisal import usable_items
-from duelkit.campaign.definitions import Encounter, Speech
-from duelkit.campaign.records import CONCLUDE, SKIP, Choice, Notice, Task
+from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Notice, Task
+from duelkit.campaign.party import Classes
+from duelkit.campaign.progress import Progress
 from duelkit.campaign.world import World
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.dice import Dice, derive_seed
-from duelkit.engine.errors import DuelkitError, IllegalChoice
-from duelkit.engine.scenarios import Member
-from duelkit.engine.snapshot import snapshot
+from duelkit.engine.base.errors import IllegalChoice
+from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
+from duelkit.engine.play.snapshot import snapshot
 
 # Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
 _AUTOMATIC = {
@@ -26,29 +25,12 @@ _AUTOMATIC = {
 }
 
 
-class Run:
+class Run(Progress):
     """Answer `decision` with one of `options`. While it is a battle, play `battle` to its end and then `CONCLUDE`."""
 
-    def __init__(self, world: World, seed: int = 0, events: bool = True) -> None:
-        """Use `begin`, which also takes the first steps."""
-        if not world.has_campaign:
-            raise DuelkitError("this pack has no campaign")
-        self.world, self.seed, self.events = world, seed, events
-        self.dice = Dice(derive_seed(seed, "run"))
-        self.party = world.classes.party_class.create(world, world.campaign.hero)
-        self.party.art = world.campaign.art
-        self.tasks: list[Task] = []
-        self.notices: list[Notice] = []  # since the last choice
-        self.at: str | None = None  # the latest encounter
-        self.battle: Battle | None = None
-        self.wins = self.stops = 0
-        self.depth: int | None = None  # wins since the last encounter, once the run is endless
-        self.result: str | None = None  # won or lost
-        self.label = ""  # the player's note on the run, such as the day of a daily seed
-
     @classmethod
-    def begin(cls, world: World, seed: int = 0, events: bool = True) -> "Run":
-        run, campaign = cls(world, seed, events), world.campaign
+    def begin(cls, world: World, seed: int = 0, events: bool = True, classes: Classes | None = None) -> "Run":
+        run, campaign = cls(world, seed, events, classes), world.campaign
         for member in campaign.party:
             run.enlist(member)
         starts = {name: int(p.start) for name, p in world.rules.book.pools.items() if p.owner == "side" and p.start}
@@ -58,42 +40,6 @@ class Run:
         run.tasks = [Task("starter")] * bool(campaign.starters) + [Task("onward", options=campaign.start)]
         run._advance()
         return run
-
-    @property
-    def decision(self) -> Task | None:
-        return self.tasks[0] if self.result is None else None
-
-    @property
-    def encounter(self) -> Encounter:
-        return self.world.encounters[self.at or self.world.campaign.start[0]]
-
-    @property
-    def level(self) -> int:
-        return max((member.level for member in self.party.team), default=1)
-
-    @property
-    def money(self) -> int:
-        return self.party.inventory[self.world.campaign.currency or ""]
-
-    def amount(self, source: float | str, enemy_levels: int = 0) -> int:
-        values = {"level": self.level, "wins": self.wins, "depth": self.depth or 0, "enemy_levels": enemy_levels}
-        return int(self.world.amount(source, **values))
-
-    def agents(self, player: str = HUMAN) -> list[Agent | None]:
-        """Who plays each seat of the current battle."""
-        assert self.battle is not None
-        return seat_agents([player, self.encounter.agent], self.battle.seed)
-
-    def say(self, scene: tuple[Speech, ...]) -> None:
-        self.notices += [Notice("speech", speech=speech) for speech in scene]
-
-    def next(self, *tasks: Task) -> None:
-        self.tasks[:0] = tasks
-
-    def enlist(self, member: Member) -> None:
-        assert member.unit is not None
-        kind = self.world.classes.character_class(member.unit)
-        self.party.add(kind.create(self.world, member.unit, member.level or self.world.campaign.level).become(member))
 
     def options(self) -> list[Choice]:
         if (task := self.decision) is None:
@@ -180,9 +126,9 @@ class Run:
             return
         # In a battle, the same position is set up again with the new gear.
         index = [id(member) for member in self.party.fighting_order()].index(id(wearer))
-        state, (ours, theirs) = snapshot(self.battle), self.battle.cast.scenario.sides
+        state, (ours, theirs) = snapshot(self.battle), self.battle.roster.scenario.sides
         stored = state["fighters"][index]
         stored["traits"] = [[choice.what, 1, 0], *(held for held in stored["traits"] if not old or held[0] != old.id)]
         team = (*ours.team[:index], wearer.as_member(), *ours.team[index + 1 :])
-        setup = self.battle.cast.scenario.replace(sides=(ours.replace(team=team), theirs))
-        self.battle = Battle.resume(Cast(self.world.rules, setup), state, self.events)
+        setup = self.battle.roster.scenario.replace(sides=(ours.replace(team=team), theirs))
+        self.battle = Battle.resume(Roster(self.world.rules, setup), state, self.events)

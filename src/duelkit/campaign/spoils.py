@@ -1,21 +1,16 @@
 """What a party gains: levels, actions, recruits, things and rewards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from duelkit.campaign import road
 from duelkit.campaign.appraisal import after_item
+from duelkit.campaign.choices import Choice, Notice, Task
 from duelkit.campaign.definitions import Reward
-from duelkit.campaign.records import Choice, Notice, Task
-from duelkit.engine.scenarios import Member
-
-if TYPE_CHECKING:
-    from duelkit.campaign.run import Run
+from duelkit.campaign.progress import Progress
+from duelkit.engine.definitions.scenarios import Member
 
 
-def grow(run: Run, task: Task) -> None:
+def grow(run: Progress, task: Task) -> None:
     """Towards a total of experience, one level at a time, so that each level's lessons come in order."""
     member = run.party.team[task.who]
     needed = run.world.experience_for(member.level + 1)
@@ -30,7 +25,7 @@ def grow(run: Run, task: Task) -> None:
     run.next(*lessons, task)
 
 
-def learn(run: Run, task: Task) -> None:
+def learn(run: Progress, task: Task) -> None:
     member, most = run.party.team[task.who], run.world.rules.ruleset.max_actions
     if any(action.id == task.what for action in member.actions):
         return
@@ -41,14 +36,14 @@ def learn(run: Run, task: Task) -> None:
     run.notices.append(Notice("learned", task.what, task.who))
 
 
-def find(run: Run, task: Task) -> None:
+def find(run: Progress, task: Task) -> None:
     run.party.inventory[task.what] += task.amount
     run.notices.append(Notice("found", task.what, amount=task.amount))
     if task.what in run.world.gear:
         run.next(Task("gear", task.what))
 
 
-def recruit(run: Run, task: Task) -> None:
+def recruit(run: Progress, task: Task) -> None:
     if len(run.party.team) >= run.world.rules.ruleset.max_team:
         run.next(task._replace(kind="dismiss"))
         return
@@ -56,7 +51,7 @@ def recruit(run: Run, task: Task) -> None:
     run.notices.append(Notice("joined", task.what, len(run.party.team) - 1))
 
 
-def _draw_offer(run: Run, reward: Reward) -> str | None:
+def _draw_offer(run: Progress, reward: Reward) -> str | None:
     """`id` or `id:what was drawn`; None if the reward has nothing to give."""
     team = run.party.team
     if reward.recruit:
@@ -68,12 +63,12 @@ def _draw_offer(run: Run, reward: Reward) -> str | None:
     return f"{reward.id}:{run.dice.pick('reward', left)}" if left else None
 
 
-def read_offer(run: Run, offer: str) -> tuple[Reward, str]:
+def read_offer(run: Progress, offer: str) -> tuple[Reward, str]:
     name, _, drawn = offer.partition(":")
     return run.world.rewards[name], drawn
 
 
-def offer_rewards(run: Run, task: Task) -> None:
+def offer_rewards(run: Progress, task: Task) -> None:
     rewards = [run.world.rewards[name] for name in task.options]
     offers = [offer for reward in rewards if (offer := _draw_offer(run, reward))]
     # Whatever the party is most in need of is always among the choices.
@@ -89,7 +84,7 @@ def offer_rewards(run: Run, task: Task) -> None:
         run.next(Task("reward", options=tuple(offer for offer in offers if offer in kept)))
 
 
-def _take(run: Run, task: Task, choice: Choice) -> None:
+def _take(run: Progress, task: Task, choice: Choice) -> None:
     reward, drawn = read_offer(run, choice.what)
     road.rest(run, reward.rest)
     tasks = [Task("find", thing, amount=count) for thing, count in reward.items.items()]
@@ -97,28 +92,28 @@ def _take(run: Run, task: Task, choice: Choice) -> None:
     run.next(*road.share_experience(run, run.amount(reward.experience)), *tasks)
 
 
-def _teach(run: Run, task: Task, choice: Choice) -> None:
+def _teach(run: Progress, task: Task, choice: Choice) -> None:
     run.next(Task("learn", choice.what, choice.who))
 
 
-def _forget(run: Run, task: Task, choice: Choice) -> None:
+def _forget(run: Progress, task: Task, choice: Choice) -> None:
     member = run.party.team[task.who]
     member.actions = [task.what if action.id == choice.what else action for action in member.actions]
     run.notices += [Notice("forgot", choice.what, task.who), Notice("learned", task.what, task.who)]
 
 
-def _dismiss(run: Run, task: Task, choice: Choice) -> None:
-    newcomer = run.world.classes.character_class(task.what).create(run.world, task.what, run.level)
+def _dismiss(run: Progress, task: Task, choice: Choice) -> None:
+    newcomer = run.newcomer(task.what, run.level)
     run.party.team = [newcomer if who == choice.who else member for who, member in enumerate(run.party.team)]
     run.notices.append(Notice("joined", task.what, choice.who))
 
 
-def _buy(run: Run, task: Task, choice: Choice) -> None:
+def _buy(run: Progress, task: Task, choice: Choice) -> None:
     run.party.inventory[run.world.campaign.currency or ""] -= run.encounter.shop[choice.what]
     run.next(Task("find", choice.what, amount=1))
 
 
-def _use(run: Run, task: Task, choice: Choice) -> None:
+def _use(run: Progress, task: Task, choice: Choice) -> None:
     member = run.party.team[choice.who]
     treated = after_item(run.world, member, choice.what)
     assert treated is not None
@@ -127,7 +122,7 @@ def _use(run: Run, task: Task, choice: Choice) -> None:
     member.hp, member.traits, member.spent = treated.hp, treated.traits, treated.spent
 
 
-ANSWERS: dict[str, Callable[[Run, Task, Choice], None]] = {
+ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {
     "take": _take,
     "teach": _teach,
     "forget": _forget,

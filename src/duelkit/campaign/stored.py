@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from duelkit.campaign.records import Task
+from duelkit.campaign.choices import Task
+from duelkit.campaign.party import Classes
 from duelkit.campaign.run import Run
 from duelkit.campaign.world import World
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.errors import DuelkitError, unknown
-from duelkit.engine.scenarios import Member, Scenario
-from duelkit.engine.schema import Definition, Table, Text, Whole
-from duelkit.engine.snapshot import snapshot
+from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.schema import Definition, Table, Text, Whole
+from duelkit.engine.definitions.scenarios import Member, Scenario
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
+from duelkit.engine.play.snapshot import snapshot
 
 # What each kind of task names in `what`, and in `options`.
 _TASK_NAMES = {
@@ -71,7 +72,7 @@ def store(run: Run) -> dict[str, Any]:
         "wins": run.wins,
         "stops": run.stops,
         "depth": run.depth,
-        "battle": run.battle and {"setup": run.battle.cast.scenario.to_json(), "state": snapshot(run.battle)},
+        "battle": run.battle and {"setup": run.battle.roster.scenario.to_json(), "state": snapshot(run.battle)},
     }
 
 
@@ -98,11 +99,11 @@ def _check_names(world: World, stored: StoredRun, tasks: list[Task]) -> None:
         raise DuelkitError("it is damaged: its steps do not fit together")
 
 
-def revive(world: World, stored: StoredRun) -> Run:
+def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> Run:
     """Raises `DuelkitError`, naming the id, if the pack no longer has something that the run needs."""
     tasks = [Task(*task) for task in stored.tasks]
     _check_names(world, stored, tasks)
-    run = Run(world, stored.seed)
+    run = Run(world, stored.seed, classes=classes)
     run.dice.state, run.tasks, run.label = stored.dice, tasks, stored.label
     run.at, run.wins, run.stops, run.depth = stored.at, stored.wins, stored.stops, stored.depth
     for kept in stored.team:
@@ -112,5 +113,5 @@ def revive(world: World, stored: StoredRun) -> Run:
         run.party.inventory[thing] = count
     if stored.battle:
         world.rules.check(stored.battle.setup)
-        run.battle = Battle.resume(Cast(world.rules, stored.battle.setup), stored.battle.state)
+        run.battle = Battle.resume(Roster(world.rules, stored.battle.setup), stored.battle.state)
     return run

@@ -4,31 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from duelkit.agents import built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
-from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.errors import KeyPath
-from duelkit.engine.formulas import Formula, Scope, Term
-from duelkit.engine.memo import Memo
-from duelkit.engine.rules import Rules
-from duelkit.engine.scenarios import Scenario, check_members
-
-if TYPE_CHECKING:
-    from duelkit.campaign.appraisal import Matchup
-    from duelkit.campaign.party import Character, Party
+from duelkit.campaign.matchups import Matchup
+from duelkit.engine.base.errors import KeyPath
+from duelkit.engine.base.formulas import Formula, Scope, Term
+from duelkit.engine.base.memo import Memo
+from duelkit.engine.compiler.rules import CompiledRules
+from duelkit.engine.definitions.content import Action, Trait, Unit
+from duelkit.engine.definitions.scenarios import Scenario, check_members
 
 _SCOPE = Scope({name: Term(f"c.{name}") for name in ("level", "wins", "enemy_levels", "depth")})
 _LEVEL_SCOPE = Scope({"level": Term("c.level")})
-
-
-class Classes(Protocol):
-    """The classes that a game keeps its party in."""
-
-    party_class: type[Party]
-
-    def character_class(self, unit: str) -> type[Character]: ...
 
 
 class World:
@@ -36,14 +25,12 @@ class World:
 
     def __init__(
         self,
-        rules: Rules,
+        rules: CompiledRules,
         campaign: Campaign,
         encounters: Mapping[str, Encounter],
         rewards: Mapping[str, Reward],
-        classes: Classes,
     ) -> None:
         self.rules, self.campaign, self.encounters, self.rewards = rules, campaign, encounters, rewards
-        self.classes = classes
         self._formulas: dict[str, Formula] = {}
         self.matchups: Memo[Matchup] = Memo(5_000)
         link = rules.linker
@@ -94,12 +81,12 @@ class World:
         return (self.gear.get(thing) or self.rules.pools[thing]).name
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
-        world = World(Rules(self.rules.book.including(definitions)), *self._parts())
+        world = World(CompiledRules(self.rules.book.including(definitions)), *self._parts())
         world.rules.raise_problems()
         return world
 
-    def _parts(self) -> tuple[Campaign, Mapping[str, Encounter], Mapping[str, Reward], Classes]:
-        return self.campaign, self.encounters, self.rewards, self.classes
+    def _parts(self) -> tuple[Campaign, Mapping[str, Encounter], Mapping[str, Reward]]:
+        return self.campaign, self.encounters, self.rewards
 
     def __reduce__(self) -> tuple[Any, ...]:
         return World, (self.rules, *self._parts())
@@ -136,7 +123,11 @@ class World:
             (bool(self.encounters and not campaign.start), "name the first encounter in `start`", ()),
             (bool(campaign.start and not (campaign.party or campaign.starters)), "give a `party` or `starters`", ()),
             (list(campaign.levels) != sorted(set(campaign.levels)), "each total must be above the last", ("levels",)),
-            (len(campaign.party) + bool(campaign.starters) > link.book.rules.max_team, "too many members", ("party",)),
+            (
+                len(campaign.party) + bool(campaign.starters) > link.book.ruleset.max_team,
+                "too many members",
+                ("party",),
+            ),
         ]
         for is_fault, message, path in faults:
             if is_fault:

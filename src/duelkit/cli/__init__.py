@@ -20,12 +20,12 @@ from duelkit.cli import (
     play,
     replay,
     schema,
-    sheets,
     simulate,
+    spreadsheets,
     tune,
 )
 from duelkit.cli.common import CodeOption, TextOption, complain, present
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 
 app = typer.Typer(
     add_completion=False,
@@ -46,8 +46,8 @@ app.command("new")(new.command)
 app.command("check")(check.command)
 app.command("schema")(schema.command)
 app.command("bundle")(bundle.command)
-app.command("export")(sheets.export_command)
-app.command("import")(sheets.import_command)
+app.command("export")(spreadsheets.export_command)
+app.command("import")(spreadsheets.import_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -62,7 +62,7 @@ def arcade(
         print(f"duelkit {metadata.version('duelkit')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from duelkit.ui.arcade import Arcade
+        from duelkit.ui.flows.arcade import Arcade
 
         present(lambda session: Arcade(session, allow_code), text)
     elif text or allow_code:

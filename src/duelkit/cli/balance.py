@@ -7,7 +7,7 @@ from duelkit.packs import load
 
 
 def _show(result: dict[str, Any], name: str) -> None:
-    from duelkit.lab import tables
+    from duelkit.lab.report import tables
 
     common.say(f"{name}: {tables.verdict(result)}")
     measuring.print_findings(result["findings"])

@@ -5,11 +5,11 @@ import typer
 
 from duelkit.agents import decide, seat_agents, seat_names
 from duelkit.cli import common
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
 from duelkit.storage.replays import Recorder
-from duelkit.ui.battle_flow import BattleModel
-from duelkit.ui.watching import SetUp, WatchModel
+from duelkit.ui.flows.battle import BattleModel
+from duelkit.ui.flows.watching import SetUp, WatchModel
 
 
 def _watch(pack: str, set_up: SetUp, text: bool, conflict: str) -> None:
@@ -42,7 +42,7 @@ def command(
     def set_up() -> tuple[Pack, Recorder, list[str]]:
         game = load(pack, allow_code)
         battle = game.battle(scenario, fixed_seed)
-        seats = seat_names(battle.cast.scenario.agents, common.agent_list(agents), unattended=json)
+        seats = seat_names(battle.roster.scenario.agents, common.agent_list(agents), unattended=json)
         seat_agents(seats, fixed_seed)  # a wrong name should fail before a window opens
         return game, Recorder(battle), seats
 

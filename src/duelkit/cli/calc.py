@@ -3,10 +3,10 @@ from typing import Annotated, Any
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import load
 
-Fighter = Annotated[str, typer.Argument(help="id[@level][+gear..]")]
+FighterArgument = Annotated[str, typer.Argument(help="id[@level][+gear..]")]
 
 
 def _setting(text: str) -> tuple[str, float]:
@@ -27,9 +27,9 @@ def _stats(card: dict[str, Any]) -> str:
 
 def command(
     pack: common.PackArgument,
-    user: Fighter,
+    user: FighterArgument,
     action: str,
-    target: Fighter,
+    target: FighterArgument,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="user.STAT=V", help="A stat's final value, or the current hp.")
     ] = None,

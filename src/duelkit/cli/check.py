@@ -3,7 +3,7 @@ from pathlib import Path
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.errors import PackError, RuleError
+from duelkit.engine.base.errors import PackError, RuleError
 from duelkit.packs.finding import NoSuchPack, open_pack
 from duelkit.packs.loader import build
 from duelkit.wording import counted

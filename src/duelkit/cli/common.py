@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from duelkit.engine.errors import DuelkitError
-from duelkit.engine.schema import CONTROL_CHARACTERS
+from duelkit.engine.base.errors import DuelkitError
+from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.ui import Controller, Model, View, run
-from duelkit.ui.session import Session
+from duelkit.ui.shell.session import Session
 
 PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A pack's name, its folder, or a bundle.")]
 ScenarioArgument = Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help="Default: the pack's own.")]

@@ -7,7 +7,7 @@ from duelkit.packs import load
 
 
 def _show(result: dict[str, Any], before: str, after: str) -> None:
-    from duelkit.lab import tables
+    from duelkit.lab.report import tables
 
     change, longer = result["difference"], result["rounds_difference"]
     if result["significant"]:
@@ -33,7 +33,7 @@ def command(
     after: Annotated[str, typer.Argument(metavar="PACK_B", help="The pack after it.")],
     scenario: common.ScenarioArgument = None,
     games: Annotated[int, typer.Option("-n", "--games", min=1, help="How many pairs to play.")] = 1000,
-    seed: measuring.SeedOption = 0,
+    seed: measuring.FixedSeedOption = 0,
     agents: common.AgentsOption = "",
     workers: measuring.WorkersOption = None,
     campaign: measuring.CampaignOption = False,

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.errors import PackError
+from duelkit.engine.base.errors import PackError
 from duelkit.packs import Pack, installed_games, load
 from duelkit.packs.loader import peek
 from duelkit.packs.sources import user_folder, user_packs

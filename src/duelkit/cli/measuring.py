@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.extras import require
 from duelkit.packs import Pack
 
 if TYPE_CHECKING:
     from duelkit.lab import Workers
-    from duelkit.lab.tables import Table
+    from duelkit.lab.report.tables import Listing
 
 INTERRUPTED = 130
-SeedOption = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+FixedSeedOption = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 WorkersOption = Annotated[int | None, typer.Option(min=1, help="Processes to use. Default: one a core.")]
 ClusterOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 CampaignOption = Annotated[bool, typer.Option("--campaign", help="Play whole runs of the pack's campaign.")]
@@ -74,7 +74,7 @@ def report(
     else:
         show()
     if pack and html:
-        from duelkit.lab.report import write_page
+        from duelkit.lab.report.page import write_page
 
         write_page(html, pack, result)
         if not json:
@@ -83,7 +83,7 @@ def report(
         raise typer.Exit(INTERRUPTED)
 
 
-def print_section(table: "Table") -> None:
+def print_section(table: "Listing") -> None:
     if table.rows:
         print()
         common.print_table(table.rows, table.title, table.header, table.words)

@@ -9,7 +9,7 @@ def command(
     allow_code: common.CodeOption = False,
 ) -> None:
     """Play a whole game, from its title screen."""
-    from duelkit.ui.game import game_for
+    from duelkit.ui.flows.game import game_for
 
     game = load(pack, allow_code)
     common.present(lambda session: game_for(game, seed, session), text)

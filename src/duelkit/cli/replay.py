@@ -4,11 +4,11 @@ from typing import Annotated
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import installed_games, load
 from duelkit.packs.sources import BUNDLE_SUFFIX, MANIFEST, file_inside, user_packs
 from duelkit.storage.replays import Replay, read_replay, recall_folder
-from duelkit.ui.replay_flow import ReplayModel
+from duelkit.ui.flows.replay import ReplayModel
 
 
 def _find_pack(file: Path, replay: Replay) -> str | Path:

@@ -9,7 +9,7 @@ ACTIONS_SHOWN = 12  # for each side
 
 
 def _show(result: dict[str, Any], pack: str, allow_code: bool) -> None:
-    from duelkit.lab import tables
+    from duelkit.lab.report import tables
 
     overview = tables.overview(result)
     common.print_table(overview.rows, overview.title)
@@ -32,7 +32,7 @@ def command(
     precision: Annotated[
         str | None, typer.Option(metavar="P", help="Play until the win rate is known to this, such as 1%; -n is a cap.")
     ] = None,
-    seed: measuring.SeedOption = 0,
+    seed: measuring.FixedSeedOption = 0,
     agents: common.AgentsOption = "",
     workers: measuring.WorkersOption = None,
     campaign: measuring.CampaignOption = False,

@@ -8,7 +8,7 @@ from duelkit.packs.finding import open_pack
 
 
 def _show(result: dict[str, Any]) -> None:
-    from duelkit.lab import tables
+    from duelkit.lab.report import tables
 
     key, target = result["key"], f"{100 * result['target']:g}%"
     rows = [(f"{row['value']:g}", f"{row['win_rate']['value']:.1%}") for row in result["tried"]]
@@ -36,7 +36,7 @@ def command(
     write: Annotated[bool, typer.Option("--write", help="Put the value in the pack, keeping its comments.")] = False,
     step: Annotated[float | None, typer.Option(help="The finest change to try. Default: 1 for a whole number.")] = None,
     games: Annotated[int | None, typer.Option("-n", "--games", min=1, help="How many to play for each value.")] = None,
-    seed: measuring.SeedOption = 0,
+    seed: measuring.FixedSeedOption = 0,
     agents: common.AgentsOption = "",
     workers: measuring.WorkersOption = None,
     cluster: measuring.ClusterOption = None,

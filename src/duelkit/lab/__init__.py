@@ -3,18 +3,18 @@
 from typing import TYPE_CHECKING
 
 from duelkit.extras import require
-from duelkit.lab.balancing import balance
-from duelkit.lab.batches import Workers
-from duelkit.lab.comparison import compare
-from duelkit.lab.odds import calc
-from duelkit.lab.simulation import simulate
-from duelkit.lab.tuning import tune
+from duelkit.lab.running.workers import Workers
+from duelkit.lab.studies.balancing import balance
+from duelkit.lab.studies.calculation import calc
+from duelkit.lab.studies.comparison import compare
+from duelkit.lab.studies.simulation import simulate
+from duelkit.lab.studies.tuning import tune
 from duelkit.packs import Pack
 from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
 
 if TYPE_CHECKING:
-    from duelkit.lab.environments import BattleEnv, SoloEnv
+    from duelkit.lab.rl.environments import BattleEnv, SoloEnv
 
 __all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate", "tune"]
 
@@ -22,7 +22,7 @@ __all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate"
 def env(pack: Pack | PackName, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
     """A PettingZoo AEC environment, with an agent for each seat."""
     require("rl", "duelkit.lab.env")
-    from duelkit.lab.environments import BattleEnv
+    from duelkit.lab.rl.environments import BattleEnv
 
     return BattleEnv(as_pack(pack), scenario, render_mode)
 
@@ -36,6 +36,6 @@ def gym_env(
 ) -> "SoloEnv":
     """A Gymnasium environment for one seat. `opponent` plays the other side; by default, the scenario's agents do."""
     battles = env(pack, scenario, render_mode)
-    from duelkit.lab.environments import SoloEnv
+    from duelkit.lab.rl.environments import SoloEnv
 
     return SoloEnv(battles, opponent, seat)

@@ -1,7 +1,7 @@
 """From a folder of TOML to a playable pack."""
 
 from duelkit.packs.loader import load
-from duelkit.packs.pack import Pack
-from duelkit.packs.plugins import Plugin, installed_games
+from duelkit.packs.pack import Pack, Plugin
+from duelkit.packs.plugins import installed_games
 
 __all__ = ["Pack", "Plugin", "installed_games", "load"]

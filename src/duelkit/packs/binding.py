@@ -6,8 +6,8 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import ValidationError
 
-from duelkit.engine.errors import BadValue, PackError, dotted, unknown
-from duelkit.engine.schema import Named, explain, id_of_class
+from duelkit.engine.base.errors import BadValue, PackError, dotted, unknown
+from duelkit.engine.base.schema import Named, explain, id_of_class
 from duelkit.packs.loader import load
 
 T = TypeVar("T")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import TypeVar
 
-from duelkit.engine.definitions import Action
-from duelkit.engine.effects import VERBS, Effect
-from duelkit.engine.errors import PackError, Problem, fault_in_code
-from duelkit.engine.schema import id_of_class
+from duelkit.engine.base.errors import PackError, Problem, fault_in_code
+from duelkit.engine.base.schema import id_of_class
+from duelkit.engine.definitions.content import Action
+from duelkit.engine.definitions.effects import VERBS, Effect
 
 T = TypeVar("T")
 

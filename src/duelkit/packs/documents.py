@@ -6,8 +6,8 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from duelkit.engine import limits
-from duelkit.engine.errors import KeyPath, Problem, unknown
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import KeyPath, Problem, unknown
 from duelkit.packs.lines import key_lines
 from duelkit.packs.sources import MANIFEST, Source
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from duelkit.engine.errors import PackError, Problem, unknown
+from duelkit.engine.base.errors import PackError, Problem, unknown
 from duelkit.packs.documents import Documents
 from duelkit.packs.plugins import installed_games, load_plugin
 from duelkit.packs.sources import MANIFEST, Bundle, Folder, Source, is_plain, user_folder, user_packs

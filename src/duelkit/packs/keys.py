@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from duelkit.engine.errors import KeyPath
+from duelkit.engine.base.errors import KeyPath
 
 
 def parse_key(text: str) -> KeyPath:

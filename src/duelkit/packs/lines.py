@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from duelkit.engine.errors import KeyPath
+from duelkit.engine.base.errors import KeyPath
 
 _TOKEN = re.compile(
     r'''"""(?:[^\\]|\\.)*?"""(?!")|\'\'\'.*?\'\'\'(?!')|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*|[\[\]{},=.\n]|[^\s\[\]{},=.#"']+''',

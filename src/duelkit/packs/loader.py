@@ -9,13 +9,13 @@ from typing import Any
 from duelkit.agents import HUMAN, built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Reward
 from duelkit.campaign.world import World
-from duelkit.engine import limits
-from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.errors import KeyPath, PackError, Problem, unknown
-from duelkit.engine.rules import Rules
-from duelkit.engine.ruleset import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type
-from duelkit.engine.scenarios import Scenario
-from duelkit.engine.schema import Definition
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import KeyPath, PackError, Problem, unknown
+from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.rules import CompiledRules
+from duelkit.engine.definitions.content import Action, Trait, Unit
+from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type
+from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs.code import Script, verbs_of
 from duelkit.packs.documents import Documents, decode
 from duelkit.packs.finding import NoSuchPack, PackName, open_pack
@@ -164,7 +164,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
     one: dict[str, Any] = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
     many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
     shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
-    rules = Rules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves))
+    rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves))
     played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
     pack = Pack(
         id=documents.id,
@@ -176,7 +176,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         save_id=manifest.save_id or documents.id,
         digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
         plugin=reader.plugin,
-        world=World(rules, one["campaign"], many["encounters"], many["rewards"], reader.plugin),
+        world=World(rules, one["campaign"], many["encounters"], many["rewards"]),
         look=one["look"],
         text=one["text"],
         tunes=many["tunes"],

@@ -1,26 +1,56 @@
-"""A loaded game."""
+"""A loaded game, and what its plugin may add in code."""
 
 from __future__ import annotations
 
 import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.party import Party, face_off
+from duelkit.campaign.autopilot import play_through
+from duelkit.campaign.choices import Journey
+from duelkit.campaign.party import Classes, Party, face_off
+from duelkit.campaign.run import Run
 from duelkit.campaign.world import World
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.definitions import Action, Trait, Unit
-from duelkit.engine.dice import Dice, derive_seed
-from duelkit.engine.errors import DuelkitError, unknown
-from duelkit.engine.rules import Rules
-from duelkit.engine.scenarios import Scenario
+from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.rules import CompiledRules
+from duelkit.engine.definitions.content import Action, Trait, Unit
+from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
 from duelkit.packs.code import Script
-from duelkit.packs.plugins import Plugin
 from duelkit.packs.presentation import Look, Tune, Wording
 from duelkit.packs.sources import Source
 from duelkit.packs.targets import Study, Target
+
+
+class Plugin(Classes):
+    """Every part is optional; a pack with no plugin gets this one."""
+
+    folder: Path | None = None  # the pack that the game ships
+    tables: Mapping[str, type[Definition]] = {}  # more tables of definitions, by name
+
+    def definition_class(self, table: str, name: str, data: Mapping[str, Any]) -> type[Definition] | None:
+        """A subclass to build this definition with."""
+        return None
+
+    def check(self, pack: Pack) -> None:
+        """Report mistakes in the extra tables to `pack.rules.linker`."""
+
+    def game_class(self) -> Any:
+        """The `Model` of the whole game, if it is not the standard one. Import it in here, to keep loading light."""
+        return None
+
+    def stops(self, pack: Pack) -> Mapping[str, str]:
+        """The names of the fights that a playthrough may report, by id. Empty if there is no campaign."""
+        return {name: encounter.name for name, encounter in pack.world.encounters.items() if encounter.team}
+
+    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
+        """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
+        return play_through(Run.begin(pack.world, seed, events=False, classes=self), agent, quick)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,10 +74,10 @@ class Pack:
     study: Study
     tables: Mapping[str, Mapping[str, Any]]
     preferred: str | None = None
-    _casts: dict[str, Cast] = field(default_factory=dict, init=False)
+    _rosters: dict[str, Roster] = field(default_factory=dict, init=False)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> CompiledRules:
         return self.world.rules
 
     @property
@@ -84,20 +114,20 @@ class Pack:
 
     def battle(self, scenario: str | Scenario | None = None, seed: int = 0, events: bool = True) -> Battle:
         """A new battle. With `events=False` it builds none, for speed."""
-        if isinstance(scenario, str) and scenario in self._casts:
-            return Battle.start(self._casts[scenario], seed, events)
+        if isinstance(scenario, str) and scenario in self._rosters:
+            return Battle.start(self._rosters[scenario], seed, events)
         if isinstance(scenario, Scenario):
             self.rules.check(scenario)
             setup = scenario
         else:
             setup = self.scenario(scenario)
         if setup.is_random:
-            cast = Cast(self.rules, setup.drawn(self.rules.book, Dice(derive_seed(seed, "teams"))))
+            roster = Roster(self.rules, setup.drawn(self.rules.book, Dice(derive_seed(seed, "teams"))))
         elif setup is scenario:
-            cast = Cast(self.rules, setup)
+            roster = Roster(self.rules, setup)
         else:
-            cast = self._casts[setup.id] = self._casts.get(setup.id) or Cast(self.rules, setup)
-        return Battle.start(cast, seed, events)
+            roster = self._rosters[setup.id] = self._rosters.get(setup.id) or Roster(self.rules, setup)
+        return Battle.start(roster, seed, events)
 
     def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
         """This pack with definitions made in Python. They take the place of any with the same id."""
@@ -113,7 +143,7 @@ class Pack:
         """Its own code goes along, and is run before the definitions that need it are unpickled."""
         return _unpickle, (
             self.scripts,
-            pickle.dumps({key: value for key, value in vars(self).items() if key != "_casts"}),
+            pickle.dumps({key: value for key, value in vars(self).items() if key != "_rosters"}),
         )
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from duelkit.engine.schema import Color, Definition, Id, Many, Named, Number, Text
+from duelkit.engine.base.schema import Color, Definition, Id, Many, Named, Number, Text
 from duelkit.packs.sources import Source
 
 PACK_FORMAT = 1

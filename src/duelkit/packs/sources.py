@@ -8,8 +8,8 @@ import zlib
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from duelkit.engine import limits
-from duelkit.engine.schema import Definition
+from duelkit.engine.base import limits
+from duelkit.engine.base.schema import Definition
 from duelkit.storage import files
 
 MANIFEST, CODE, BUNDLE_LABEL, BUNDLE_SUFFIX = "pack.toml", "plugin.py", "bundle.json", ".duelpack"

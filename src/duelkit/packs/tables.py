@@ -6,11 +6,11 @@ from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Field, ValidationError
 
-from duelkit.engine.effects import NESTING_KEYS
-from duelkit.engine.errors import KeyPath, Problem
-from duelkit.engine.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
+from duelkit.engine.base.errors import KeyPath, Problem
+from duelkit.engine.base.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
+from duelkit.engine.definitions.effects import NESTING_KEYS
 from duelkit.packs.keys import holds
-from duelkit.packs.plugins import Plugin
+from duelkit.packs.pack import Plugin
 
 D = TypeVar("D", bound=Definition)
 _MOST_REPAIRS = 8

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainValidator
 
 from duelkit.agents import built_in_fault
-from duelkit.engine.linker import Linker
-from duelkit.engine.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
+from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
+from duelkit.engine.compiler.linker import Linker
 
 Measure = Literal["win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds", "mean_funds"]
 _MEASURES = {

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from duelkit.engine import limits
-from duelkit.engine.errors import DuelkitError, dotted
-from duelkit.engine.schema import Definition, explain
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import DuelkitError, dotted
+from duelkit.engine.base.schema import Definition, explain
 
 D = TypeVar("D", bound=Definition)
 FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1, "bundle": 1}

@@ -1,6 +1,6 @@
 """A game's table of best runs."""
 
-from duelkit.engine.schema import Definition, Text, Whole
+from duelkit.engine.base.schema import Definition, Text, Whole
 from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot
 

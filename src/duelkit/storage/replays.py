@@ -9,14 +9,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
-from duelkit.engine import events
-from duelkit.engine.battle import Battle
-from duelkit.engine.cast import Cast
-from duelkit.engine.errors import DuelkitError, IllegalChoice, PackError, unknown
-from duelkit.engine.records import Option
-from duelkit.engine.rules import Rules
-from duelkit.engine.scenarios import Scenario
-from duelkit.engine.schema import Definition, Text
+from duelkit.engine.base import events
+from duelkit.engine.base.errors import DuelkitError, IllegalChoice, PackError, unknown
+from duelkit.engine.base.requests import Option
+from duelkit.engine.base.schema import Definition, Text
+from duelkit.engine.compiler.rules import CompiledRules
+from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
 from duelkit.storage import files
 
 StoredEvent = Annotated[Any, PlainValidator(events.event_from_json), PlainSerializer(lambda event: event.to_json())]
@@ -51,7 +51,7 @@ class Replay(Definition):
                 raise ValueError("an event is about a side that is not in the battle")
         return self
 
-    def check_ids(self, rules: Rules) -> None:
+    def check_ids(self, rules: CompiledRules) -> None:
         """Raise if the events use a definition that the pack no longer has."""
         began = self.events[0]
         wanted = [("pool", name) for pools in (*began.pools, *(f.pools for f in began.fighters)) for name in pools]
@@ -70,7 +70,7 @@ class Replay(Definition):
                     f"the replay uses what the pack no longer has: {unknown(kind, name, rules.linker.names[kind])}"
                 )
 
-    def first_difference(self, rules: Rules) -> str | None:
+    def first_difference(self, rules: CompiledRules) -> str | None:
         """Play the choices again, and say where the battle first goes another way."""
         try:
             rules.check(self.setup)
@@ -78,7 +78,7 @@ class Replay(Definition):
             return f"the set-up no longer fits the pack: {error}"
         if self.setup.is_random:
             return "the set-up has members that were never drawn"
-        battle = Battle.start(Cast(rules, self.setup), self.seed)
+        battle = Battle.start(Roster(rules, self.setup), self.seed)
         played, refusal = list(battle.opening), None
         for number, choice in enumerate(self.choices, start=1):
             try:
@@ -123,7 +123,7 @@ class Recorder:
             "pack": pack,
             "pack_key": remember_folder(folder) if folder else "",
             "pack_digest": digest,
-            "setup": self.battle.cast.scenario.to_json(),
+            "setup": self.battle.roster.scenario.to_json(),
             "seed": self.battle.seed,
             "choices": self.choices,
             "events": [event.to_json() for event in self.events],

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from duelkit.engine.schema import EMPTY, Definition, Table
+from duelkit.engine.base.schema import EMPTY, Definition, Table
 from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot
 

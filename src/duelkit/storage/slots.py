@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from duelkit.engine.schema import Definition
+from duelkit.engine.base.schema import Definition
 from duelkit.storage import files
 from duelkit.storage.files import StorageError
 

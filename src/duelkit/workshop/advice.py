@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
-from duelkit.engine.errors import KeyPath, Problem
+from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves

@@ -8,7 +8,7 @@ import shutil
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, load
 from duelkit.packs.documents import Documents
 from duelkit.packs.finding import open_pack

@@ -12,7 +12,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT, InlineTable
 
-from duelkit.engine.errors import DuelkitError, KeyPath, dotted
+from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
 from duelkit.packs import keys
 from duelkit.packs.documents import Documents, encoding_of
 from duelkit.packs.loader import build

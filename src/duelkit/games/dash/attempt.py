@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from duelkit.agents import Agent, seat_agents
-from duelkit.engine.battle import Battle
-from duelkit.engine.dice import derive_seed
-from duelkit.engine.events import Event
-from duelkit.engine.records import Option
-from duelkit.engine.scenarios import Scenario, Side
+from duelkit.engine.base.dice import derive_seed
+from duelkit.engine.base.events import Event
+from duelkit.engine.base.requests import Option
+from duelkit.engine.definitions.scenarios import Scenario, Side
+from duelkit.engine.play.battle import Battle
 from duelkit.games.dash.chase import Chase, Happening
 from duelkit.games.dash.definitions import RED_RINGS, RINGS, Stage, Tile
 from duelkit.games.dash.profile import Profile
@@ -96,7 +96,7 @@ class Attempt(Outing):
 
     def agents(self, player: str) -> list[Agent | None]:
         """Who plays each seat of the duel."""
-        return seat_agents([player, *self.battle.cast.scenario.sides[1].agents], self.battle.seed)
+        return seat_agents([player, *self.battle.roster.scenario.sides[1].agents], self.battle.seed)
 
     def choose(self, option: Option) -> list[Event]:
         happened = self.battle.choose(option)
@@ -117,10 +117,10 @@ class Attempt(Outing):
         self.pools = dict(self.battle.pools[0])
         self._health = {fighter.unit: fighter.hp for fighter in fighters if fighter.side == 0}
         left = (fighter for fighter in fighters if fighter.side == 1 and fighter.standing)
-        self.enemies = tuple(self.battle.cast.members[f.index].replace(hp=f.hp, partners=()) for f in left)
+        self.enemies = tuple(self.battle.roster.members[f.index].replace(hp=f.hp, partners=()) for f in left)
 
 
-class Endless(Outing):
+class EndlessRun(Outing):
     """Each checkpoint banks the rings in hand but one, so that the next hit is not the last, and quickens the pace."""
 
     def __init__(self, profile: Profile, team: Team, seed: int) -> None:

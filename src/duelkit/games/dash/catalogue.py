@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from duelkit.engine.errors import Problem, unknown
-from duelkit.engine.scenarios import check_members
-from duelkit.engine.schema import Definition
+from duelkit.engine.base.errors import Problem, unknown
+from duelkit.engine.base.schema import Definition
+from duelkit.engine.definitions.scenarios import check_members
 from duelkit.games.dash import solver
 from duelkit.games.dash.definitions import RED_RINGS, RINGS, Card, Good, Running, Section, Stage, Tile, Zone
 from duelkit.packs import Pack

@@ -5,17 +5,17 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from duelkit.engine import acting, changes
-from duelkit.engine.effects import Transform
-from duelkit.engine.numbers import SLACK, round_down
-from duelkit.engine.options import refusal
-from duelkit.engine.rules import ActionRule
-from duelkit.engine.state import Fighter
-from duelkit.engine.turns import pass_moment
+from duelkit.engine.base.numbers import SLACK, round_down
+from duelkit.engine.compiler.rules import ActionRule
+from duelkit.engine.definitions.effects import Transform
+from duelkit.engine.mechanics import acting, changes
+from duelkit.engine.mechanics.legality import refusal
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.mechanics.turns import pass_moment
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.solver import HAZARDS, JUMP, LANES, RED, RING_VALUES, Row
-from duelkit.games.dash.team import Team, roster
+from duelkit.games.dash.team import Team, assembled
 
 STEP = 1 / 240  # seconds
 BUFFER_ROWS = 0.6  # a jump pressed this long before landing is kept
@@ -36,7 +36,7 @@ class Chase:
 
     def __init__(self, catalogue: Catalogue, team: Team, rows: list[Row], pools: Mapping[str, float]) -> None:
         self.catalogue, self.running, self.rows = catalogue, catalogue.running, rows
-        self.battle, self.cards = roster(catalogue, team, pools), len(team.main)
+        self.battle, self.cards = assembled(catalogue, team, pools), len(team.main)
         self.first_row = self.next_row = 0  # an endless run drops the rows behind it
         self.position = self.time = self._owed = self._turn_clock = self._safe_until = 0.0
         self.lane, self.lead, self.pace = 1, 0, 1.0

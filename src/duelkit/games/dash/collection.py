@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from duelkit.engine.definitions import Action
-from duelkit.engine.effects import Transform
-from duelkit.engine.errors import IllegalChoice
+from duelkit.engine.base.errors import IllegalChoice
+from duelkit.engine.definitions.content import Action
+from duelkit.engine.definitions.effects import Transform
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
-from duelkit.games.dash.team import passives, roster
-from duelkit.ui.battle_menus import action_facts, price
-from duelkit.ui.board import Badge, in_pool, unit_badges
-from duelkit.ui.describing import art_of
-from duelkit.ui.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.games.dash.team import assembled, passives
+from duelkit.ui.flows.battle_menus import action_facts, price
+from duelkit.ui.flows.describing import art_of
+from duelkit.ui.narration.board import Badge, in_pool, unit_badges
+from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
 
 _FACTS_A_PAGE = 4
 
@@ -90,7 +90,7 @@ def browse(place: Screen, profile: Profile) -> Flow[None]:
 
 
 def _grid_items(profile: Profile) -> list[Item]:
-    catalogue, battle, items = profile.catalogue, roster(profile.catalogue, profile.team()), []
+    catalogue, battle, items = profile.catalogue, assembled(profile.catalogue, profile.team()), []
     rules = catalogue.pack.rules.ruleset
     for grid, cards, room in (
         ("Main", profile.main, rules.max_team),

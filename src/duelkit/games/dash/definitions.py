@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from duelkit.campaign.definitions import Speech
-from duelkit.engine.scenarios import Member
-from duelkit.engine.schema import EMPTY, Color, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.schema import EMPTY, Color, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.definitions.scenarios import Member
 
 RINGS, RED_RINGS = "rings", "red_rings"
 Above0 = Annotated[Number, Field(gt=0)]
-Group = Literal["story", "official", "original", "fan", "challenge"]
+StageGroup = Literal["story", "official", "original", "fan", "challenge"]
 
 
 class Running(Named):
@@ -70,7 +70,7 @@ class Good(Named):
 
 
 class Stage(Named):
-    group: Group = "fan"
+    group: StageGroup = "fan"
     zone: Id
     rows: Annotated[Positive, Field(ge=20, le=2000)] = 120
     difficulty: Whole = 1

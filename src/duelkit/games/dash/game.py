@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from duelkit.games.dash import collection
-from duelkit.games.dash.attempt import Attempt, Endless
+from duelkit.games.dash.attempt import Attempt, EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
 from duelkit.games.dash.definitions import Stage, Tile
 from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.stage_flow import play_endless, play_stage
-from duelkit.ui.board import in_pool
-from duelkit.ui.describing import art_of
-from duelkit.ui.game import StandardGame
-from duelkit.ui.pause import quit_item
-from duelkit.ui.saving import Keeper
-from duelkit.ui.screens import BACK, Door, Flow, Item, Menu
+from duelkit.ui.flows.describing import art_of
+from duelkit.ui.flows.game import StandardGame
+from duelkit.ui.flows.saving import Keeper
+from duelkit.ui.narration.board import in_pool
+from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
 
 GROUPS = {
     "official": "Classic moments, relived.",
@@ -156,4 +156,4 @@ class Game(StandardGame):
             return f"Endless run: your best is {in_pool(profile.best_distance, 'metres')}"
 
         while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
-            yield from play_endless(self.session, Endless(profile, profile.team(plan[1]), self.next_seed()))
+            yield from play_endless(self.session, EndlessRun(profile, profile.team(plan[1]), self.next_seed()))

@@ -2,10 +2,10 @@
 
 from duelkit.games.dash.chase import Chase
 from duelkit.games.dash.solver import HAZARDS
-from duelkit.ui.commands import Key
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
 from duelkit.ui.draw.shapes import Box, Rect, Sprite
-from duelkit.ui.pause import DEFAULT_KEYS
+from duelkit.ui.shell.commands import Key
+from duelkit.ui.shell.pause import DEFAULT_KEYS
 
 _TIPS = {"^": "Spikes! Press Up to jump.", "=": "A barrier! Press Down to slide.", "#": "A boulder! Left or Right."}
 _GOOD, _URGENT = "#1f7a48", "#b3261e"

@@ -4,9 +4,9 @@ from duelkit.games.dash.autopilot import Autopilot
 from duelkit.games.dash.chase import Chase
 from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.solver import JUMP, SLIDE
-from duelkit.games.dash.view import View, draw_chase
-from duelkit.ui.commands import Key, Typed
+from duelkit.games.dash.view import Framing, draw_chase
 from duelkit.ui.draw.canvas import Canvas
+from duelkit.ui.shell.commands import Key, Typed
 
 COUNTDOWN = 1.2
 _LANE_GLIDE = 22  # how quickly the picture follows a lane change, which itself is instant
@@ -16,7 +16,7 @@ _PILOT_STEP = 1 / 60
 class LiveChase:
     def __init__(self, chase: Chase, zone: Zone, quarry: str = "", tips: bool = False, pilot: bool = False) -> None:
         self.chase, self.pilot = chase, Autopilot(chase) if pilot else None
-        self.view = View(zone, quarry, tips, countdown=COUNTDOWN, lane=chase.lane)
+        self.view = Framing(zone, quarry, tips, countdown=COUNTDOWN, lane=chase.lane)
 
     @property
     def done(self) -> bool:

@@ -1,8 +1,8 @@
 """Stages played by the autopilot and an agent, for the lab."""
 
 from duelkit.agents import decide
-from duelkit.campaign.records import Journey, Visit
-from duelkit.engine.dice import derive_seed
+from duelkit.campaign.choices import Journey, Visit
+from duelkit.engine.base.dice import derive_seed
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.autopilot import Autopilot
 from duelkit.games.dash.catalogue import catalogue_of

@@ -2,8 +2,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.records import Journey
-from duelkit.engine.schema import Definition
+from duelkit.campaign.choices import Journey
+from duelkit.engine.base.schema import Definition
 from duelkit.games.dash.catalogue import TABLES, Catalogue
 from duelkit.games.dash.team import line_ups
 from duelkit.packs import Pack, Plugin

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from duelkit.engine.errors import DuelkitError, IllegalChoice, unknown
-from duelkit.engine.schema import Definition, Table, Whole
+from duelkit.engine.base.errors import DuelkitError, IllegalChoice, unknown
+from duelkit.engine.base.schema import Definition, Table, Whole
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.team import Team
 

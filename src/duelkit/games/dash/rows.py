@@ -7,10 +7,10 @@ from functools import partial
 from duelkit.games.dash.chase import Chase, Happening
 from duelkit.games.dash.hud import section_advice
 from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
-from duelkit.ui.board import in_pool
-from duelkit.ui.pause import pause_menu
-from duelkit.ui.screens import Flow, Item, Menu, Screen
-from duelkit.ui.session import Session
+from duelkit.ui.narration.board import in_pool
+from duelkit.ui.shell.pause import pause_menu
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
 
 _LANES = ("left", "middle", "right")
 _CELLS = {".": "clear", "o": "ring", "^": "SPIKES (jump)", "=": "BARRIER (slide)", "#": "BOULDER", RED: "RED RING"}

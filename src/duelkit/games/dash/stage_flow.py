@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from duelkit.agents import HUMAN
 from duelkit.campaign.definitions import Speech
-from duelkit.games.dash.attempt import Attempt, Endless, Outing
+from duelkit.games.dash.attempt import Attempt, EndlessRun, Outing
 from duelkit.games.dash.autopilot import Autopilot
 from duelkit.games.dash.collection import wallet_text
 from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.rows import chase_by_rows
-from duelkit.ui.battle_flow import battle_place, fight
-from duelkit.ui.board import in_pool
-from duelkit.ui.describing import art_of
-from duelkit.ui.screens import Figure, Flow, Item, Menu, Screen
-from duelkit.ui.session import Session
+from duelkit.ui.flows.battle import battle_place, fight
+from duelkit.ui.flows.describing import art_of
+from duelkit.ui.narration.board import in_pool
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
 
 
 def _place(outing: Outing, zone: Zone) -> Screen:
@@ -92,7 +92,7 @@ def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: boo
     )
 
 
-def play_endless(session: Session, run: Endless) -> Flow[None]:
+def play_endless(session: Session, run: EndlessRun) -> Flow[None]:
     zones, best = list(run.catalogue.zones.values()), run.profile.best_distance
     live = LiveChase(run.chase, zones[run.seed % len(zones)])
     yield from _chase(session, run, live)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from duelkit.campaign.party import line_up
-from duelkit.engine.battle import Battle
-from duelkit.engine.scenarios import Member
-from duelkit.engine.state import Context, Fighter
+from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.play.battle import Battle
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import Stage
 
@@ -34,7 +34,7 @@ def supporters(catalogue: Catalogue, team: Team) -> tuple[Member, ...]:
     return tuple(Member(unit=catalogue.cards[card].units[0]) for card in team.support)
 
 
-def roster(catalogue: Catalogue, team: Team, pools: Mapping[str, float] | None = None) -> Battle:
+def assembled(catalogue: Catalogue, team: Team, pools: Mapping[str, float] | None = None) -> Battle:
     """The team with its passives, forms and ring pools at work, and no battle begun."""
     main = members(catalogue, team)
     return line_up(catalogue.pack.world, main, main[:1], support=supporters(catalogue, team), pools=dict(pools or {}))
@@ -42,7 +42,7 @@ def roster(catalogue: Catalogue, team: Team, pools: Mapping[str, float] | None =
 
 def passives(battle: Battle, holder: Fighter) -> Iterator[tuple[str, bool, list[Fighter]]]:
     """Each of a fighter's passives, whether it is live where the fighter stands, and whom it reaches."""
-    for name in holder.place.profile.unit.traits:
+    for name in holder.place.baseline.unit.traits:
         rule = battle.rules.traits[name]
         reached = rule.reach.candidates(Context(battle, holder, holder, battle.rules.wait)) if rule.reach else [holder]
         yield name, holder.zone in rule.zones, reached

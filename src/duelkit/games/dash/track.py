@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from duelkit.engine.dice import Dice, derive_seed
+from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import Stage, Tile
 from duelkit.games.dash.solver import CLEAR, LEAD_IN, RED, RING_VALUES, Route, Row

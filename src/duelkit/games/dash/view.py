@@ -24,7 +24,7 @@ _SOUNDS |= {"form": "level"}
 
 
 @dataclass
-class View:
+class Framing:
     """What is only for the eye."""
 
     zone: Zone
@@ -37,7 +37,7 @@ class View:
 
 
 class _Scene:
-    def __init__(self, canvas: Canvas, chase: Chase, view: View) -> None:
+    def __init__(self, canvas: Canvas, chase: Chase, view: Framing) -> None:
         self.canvas, self.chase, self.view = canvas, chase, view
         self.focus = 2.3 - 0.6 * view.boost * (not canvas.calm)  # a wider lens while dashing
         self.camera = 1 + (view.lane - 1) * 0.45
@@ -179,7 +179,7 @@ class _Scene:
             self.canvas.add(Polygon(points, WHITE, smooth=False))
 
 
-def draw_chase(canvas: Canvas, chase: Chase, view: View) -> None:
+def draw_chase(canvas: Canvas, chase: Chase, view: Framing) -> None:
     scene = _Scene(canvas, chase, view)
     scene.ground()
     rows = [(n, n + 1 - chase.position) for n in range(int(chase.position) + FAR - 1, int(chase.position) - 3, -1)]

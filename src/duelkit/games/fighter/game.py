@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from duelkit.games.fighter.self_test import run_self_test
-from duelkit.ui.battle_flow import help_page
-from duelkit.ui.game import StandardGame
-from duelkit.ui.pause import quit_item
-from duelkit.ui.screens import BACK, Door, Flow, Item, Menu
+from duelkit.ui.flows.battle import help_page
+from duelkit.ui.flows.game import StandardGame
+from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
 
 VERSION = "v0.1"
 

@@ -1,7 +1,7 @@
 from duelkit.campaign.party import Character, Party
-from duelkit.engine.battle import Battle
-from duelkit.engine.definitions import Trait
-from duelkit.engine.errors import BadValue
+from duelkit.engine.base.errors import BadValue
+from duelkit.engine.definitions.content import Trait
+from duelkit.engine.play.battle import Battle
 from duelkit.packs import load
 
 PLAYER = "player"

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.campaign.party import Character
-from duelkit.engine.schema import Definition
+from duelkit.engine.base.schema import Definition
 from duelkit.games.fighter import Armor, Player, Weapon
 from duelkit.packs import Plugin
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from duelkit.engine.dice import ScriptedDice
-from duelkit.engine.errors import BadValue
-from duelkit.engine.records import Option
+from duelkit.engine.base.dice import ScriptedDice
+from duelkit.engine.base.errors import BadValue
+from duelkit.engine.base.requests import Option
 from duelkit.games.fighter import Armor, Player, Weapon
 
 

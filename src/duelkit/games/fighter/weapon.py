@@ -1,8 +1,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from duelkit.engine.definitions import Trait
-from duelkit.engine.errors import BadValue
+from duelkit.engine.base.errors import BadValue
+from duelkit.engine.definitions.content import Trait
 from duelkit.packs.binding import Bound
 
 

@@ -6,13 +6,13 @@ from functools import partial
 from duelkit.agents import HUMAN, seat_agents
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
-from duelkit.ui.battle_flow import battle_place, fight
-from duelkit.ui.describing import unit_item
-from duelkit.ui.game import StandardGame
-from duelkit.ui.narrator import fill
-from duelkit.ui.pause import quit_item
-from duelkit.ui.screens import BACK, Door, Entry, Figure, Flow, Item, Menu, Screen
-from duelkit.ui.session import Session
+from duelkit.ui.flows.battle import battle_place, fight
+from duelkit.ui.flows.describing import unit_item
+from duelkit.ui.flows.game import StandardGame
+from duelkit.ui.narration.narrator import fill
+from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen, TextField
+from duelkit.ui.shell.session import Session
 
 LONGEST_NAME = 20
 NAMELESS = "Thingy"
@@ -38,7 +38,7 @@ class Game(StandardGame):
         return fill(variants[self._visits % len(variants)], {"name": self.name})
 
     def title_menu(self) -> Flow[Door]:
-        typed = yield replace(self._lab, text=self._line("greeting"), entry=Entry("", LONGEST_NAME))
+        typed = yield replace(self._lab, text=self._line("greeting"), entry=TextField("", LONGEST_NAME))
         self.name = typed or NAMELESS
         if not typed:
             yield replace(self._lab, text=self._line("no_name"))
@@ -75,7 +75,7 @@ class Game(StandardGame):
         ours = ours.replace(name=f"{self.name} and Robin", agents=(HUMAN, friend))
         while True:
             battle = self.pack.battle(setup.replace(sides=(ours, theirs)), self.next_seed())
-            agents = seat_agents(battle.cast.scenario.agents, battle.seed)
+            agents = seat_agents(battle.roster.scenario.agents, battle.seed)
             outcome = yield from fight(self.session, self.pack, Recorder(battle), agents, battle_place(self.pack))
             won = outcome.winner == 0
             poses = ("cheer", "hurt") if won else ("hurt", "cheer")

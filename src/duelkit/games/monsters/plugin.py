@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from duelkit.engine.schema import Definition, Many, Named, Text
+from duelkit.engine.base.schema import Definition, Many, Named, Text
 from duelkit.packs import Pack, Plugin
 
 LINES = """greeting no_name choose send_off friend_before brash_before sly_before rematch

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from duelkit.campaign.party import Party
-from duelkit.engine.dice import Dice, derive_seed
+from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.packs import Pack, load
-from duelkit.ui.describing import unit_item
-from duelkit.ui.game import StandardGame
-from duelkit.ui.screens import BACK, Flow, Item, Menu
-from duelkit.ui.session import Session
+from duelkit.ui.flows.describing import unit_item
+from duelkit.ui.flows.game import StandardGame
+from duelkit.ui.shell.screens import BACK, Flow, Item, Menu
+from duelkit.ui.shell.session import Session
 
 _OPPONENTS = (
     Item("Computer: easy", "random", detail=("Picks its moves at random.",), art="trainer_scout"),

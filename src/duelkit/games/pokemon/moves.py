@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from duelkit.engine.definitions import Action
+from duelkit.engine.definitions.content import Action
 from duelkit.packs.binding import Bound
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.campaign.party import Character
-from duelkit.engine.schema import Definition
+from duelkit.engine.base.schema import Definition
 from duelkit.games.pokemon import moves, species
 from duelkit.games.pokemon.trainer import Trainer
 from duelkit.packs import Plugin

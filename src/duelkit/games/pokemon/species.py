@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from duelkit.campaign.party import Character
-from duelkit.engine.definitions import Action, Unit
-from duelkit.engine.errors import BadValue
-from duelkit.engine.schema import id_of_class
+from duelkit.engine.base.errors import BadValue
+from duelkit.engine.base.schema import id_of_class
+from duelkit.engine.definitions.content import Action, Unit
 from duelkit.packs import load
 
 

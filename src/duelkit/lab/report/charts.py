@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from duelkit.lab.summaries import Row
+from duelkit.lab.report.summaries import Report
 
 BLUE, ORANGE, INK, FAINT = "#3b6fb6", "#d9772b", "#24283b", "#dfe2ec"
 MOST_BARS = 14
@@ -34,9 +34,9 @@ _STYLE: Any = {
 }
 
 
-def _chart(draw: Callable[[Row], Axes]) -> Callable[[Row], Markup]:
+def _chart(draw: Callable[[Report], Axes]) -> Callable[[Report], Markup]:
     @wraps(draw)
-    def svg(result: Row) -> Markup:
+    def svg(result: Report) -> Markup:
         text = io.StringIO()
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # of glyphs that it need not draw
             figure: Any = draw(result).figure
@@ -55,12 +55,12 @@ def _short(name: str) -> str:
     return name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…"
 
 
-def _whiskers(estimates: list[Row]) -> list[list[float]]:
+def _whiskers(estimates: list[Report]) -> list[list[float]]:
     return [[max(0, e["value"] - e["low"]) for e in estimates], [max(0, e["high"] - e["value"]) for e in estimates]]
 
 
 @_chart
-def heat_map(result: Row) -> Axes:
+def heat_map(result: Report) -> Axes:
     units = sorted(result["matchups"]["units"], key=lambda unit: -unit["win_rate"]["value"])
     names, count = [_short(unit["name"]) for unit in units], len(units)
     cells = [[*(unit["against"].get(foe["id"]) for foe in units), unit["win_rate"]["value"]] for unit in units]
@@ -84,7 +84,7 @@ def heat_map(result: Row) -> Axes:
 
 
 @_chart
-def stat_worth(result: Row) -> Axes:
+def stat_worth(result: Report) -> Axes:
     gains = [{key: 100 * value for key, value in row["gain"].items()} for row in result["stats"]]
     axes, places = _axes(7, 0.9 + 0.3 * len(gains)), range(len(gains))
     axes.barh(places, [gain["value"] for gain in gains], xerr=_whiskers(gains), color=BLUE, ecolor=INK)
@@ -96,7 +96,7 @@ def stat_worth(result: Row) -> Axes:
 
 
 @_chart
-def lengths(study: Row) -> Axes:
+def lengths(study: Report) -> Axes:
     axes, (rounds, counts) = _axes(5, 3.6), zip(*study["rounds"]["histogram"] or [(0, 1)], strict=True)
     width = 1 + (max(rounds) - min(rounds)) // 60
     edges = [edge - 0.5 for edge in range(min(rounds), max(rounds) + width + 1, width)]
@@ -109,7 +109,7 @@ def lengths(study: Row) -> Axes:
 
 
 @_chart
-def usage(study: Row) -> Axes:
+def usage(study: Report) -> Axes:
     uses: Counter[str] = Counter()
     damage: Counter[str] = Counter()
     for row in study["actions"]:
@@ -129,7 +129,7 @@ def usage(study: Row) -> Axes:
 
 
 @_chart
-def difficulty(study: Row) -> Axes:
+def difficulty(study: Report) -> Axes:
     rows, axes = study["encounters"], _axes(10, 4.2)
     for on_road, style, color in ((True, "o-", BLUE), (False, "s", ORANGE)):
         if shown := {x: row["loss_rate"] for x, row in enumerate(rows) if bool(row["step"]) == on_road}:

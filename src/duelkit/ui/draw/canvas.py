@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Literal
 
-from duelkit.engine.numbers import clamp
-from duelkit.engine.schema import CONTROL_CHARACTERS
+from duelkit.engine.base.numbers import clamp
+from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.packs.presentation import Look, Theme
-from duelkit.ui.board import Badge
-from duelkit.ui.draw.shapes import Box, Polygon, Rect, Shape, Sound, Sprite, Text
-from duelkit.ui.screens import Snapshot
+from duelkit.ui.draw.shapes import Box, Label, Polygon, Rect, Shape, Sound, Sprite
+from duelkit.ui.narration.board import Badge
+from duelkit.ui.shell.screens import Snapshot
 
-Measure = Callable[[str, int, bool], float]
+Ruler = Callable[[str, int, bool], float]
 Align = Literal["left", "centre", "right"]
 WHITE, SOFT, INK, WARNING = "#ffffff", "#d5d2ee", "#17102b", "#ffab91"
 LINE_HEIGHT = 1.28
@@ -34,7 +34,7 @@ def ease(share: float) -> float:
     return 1 - (1 - share) ** 3
 
 
-def _longest_fit(measure: Measure, text: str, size: int, bold: bool, width: float, ending: str = "") -> int:
+def _longest_fit(measure: Ruler, text: str, size: int, bold: bool, width: float, ending: str = "") -> int:
     low, high = 0, min(len(text), 400)
     while low < high:
         middle = (low + high + 1) // 2
@@ -43,7 +43,7 @@ def _longest_fit(measure: Measure, text: str, size: int, bold: bool, width: floa
 
 
 @lru_cache(maxsize=2048)
-def _fit(measure: Measure, text: str, size: int, bold: bool, width: float) -> tuple[str, int, float]:
+def _fit(measure: Ruler, text: str, size: int, bold: bool, width: float) -> tuple[str, int, float]:
     """Shrink a line by up to a third, and then cut it short."""
     text = CONTROL_CHARACTERS.sub("?", text[:400]).replace("\n", " ")
     smallest = max(min(size, SMALLEST), size * 2 // 3)
@@ -58,7 +58,7 @@ def _fit(measure: Measure, text: str, size: int, bold: bool, width: float) -> tu
 
 
 @lru_cache(maxsize=1024)
-def wrap(measure: Measure, text: str, size: int, bold: bool, width: float) -> tuple[str, ...]:
+def wrap(measure: Ruler, text: str, size: int, bold: bool, width: float) -> tuple[str, ...]:
     lines = []
     for rest in text[:4000].split("\n"):
         while measure(rest[:400], size, bold) > width:
@@ -72,7 +72,7 @@ def wrap(measure: Measure, text: str, size: int, bold: bool, width: float) -> tu
 
 
 class Canvas:
-    def __init__(self, snapshot: Snapshot, measure: Measure) -> None:
+    def __init__(self, snapshot: Snapshot, measure: Ruler) -> None:
         self.snapshot, self.screen, self.measure = snapshot, snapshot.screen, measure
         pack = snapshot.screen.pack
         self.source, self.look = Theme(pack.source, pack.look) if pack else _HOUSE
@@ -117,7 +117,7 @@ class Canvas:
             x = {"left": box.x + margin, "centre": box.centre[0] - width / 2, "right": box.right - width - margin}[
                 align
             ]
-            self.add(Text(text, x, box.centre[1], size, color, bold, outline, box, letters))
+            self.add(Label(text, x, box.centre[1], size, color, bold, outline, box, letters))
         return width
 
     def paragraph(

@@ -3,11 +3,11 @@
 import math
 
 from duelkit.ui.draw import effects, menus
-from duelkit.ui.draw.canvas import INK, Canvas, Measure, ease, span
+from duelkit.ui.draw.canvas import INK, Canvas, Ruler, ease, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.plates import draw_plates
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound
-from duelkit.ui.screens import Snapshot
+from duelkit.ui.shell.screens import Snapshot
 
 _HAPPY_JINGLES = ("win", "level")
 
@@ -55,7 +55,7 @@ def _banner(canvas: Canvas) -> None:
     )
 
 
-def compose(snapshot: Snapshot, measure: Measure) -> Canvas:
+def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     canvas = Canvas(snapshot, measure)
     screen, menu = snapshot.screen, snapshot.screen.menu
     if screen.live:

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from duelkit.engine import events
-from duelkit.ui.board import Board
+from duelkit.engine.base import events
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease, span
 from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Rect, Spot
-from duelkit.ui.narrator import Beat, whole_amount
+from duelkit.ui.narration.board import Board
+from duelkit.ui.narration.narrator import Beat, whole_amount
 
 WIND_UP, STRIKE = 0.22, 0.48  # shares of an action's animation
 

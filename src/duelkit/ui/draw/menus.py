@@ -4,7 +4,7 @@ import math
 
 from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Rect, Sprite
-from duelkit.ui.screens import Item, Menu
+from duelkit.ui.shell.screens import Item, Menu
 
 BAR = Rect(0, 560, WIDTH, HEIGHT - 560)
 

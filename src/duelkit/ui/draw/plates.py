@@ -1,10 +1,10 @@
 """Name plates, and the rest of what is written over a battlefield."""
 
-from duelkit.engine.state import BENCH
-from duelkit.ui.board import Board, health_text
+from duelkit.engine.mechanics.state import BENCH
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.shapes import Box, Dot, Rect
+from duelkit.ui.narration.board import Board, health_text
 
 MARGIN, SPAN, RIGHT_SIDE = 20, 560, 700
 _ACROSS = 3

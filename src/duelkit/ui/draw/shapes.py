@@ -95,7 +95,7 @@ class Polygon(NamedTuple):
     smooth: bool = True
 
 
-class Text(NamedTuple):
+class Label(NamedTuple):
     """One line, from `x` and centred on `y`, already fitted to the box `within`."""
 
     text: str
@@ -116,4 +116,4 @@ class Sound(NamedTuple):
     name: str
 
 
-Shape = Backdrop | Sprite | Box | Oval | Dot | Polygon | Text
+Shape = Backdrop | Sprite | Box | Oval | Dot | Polygon | Label

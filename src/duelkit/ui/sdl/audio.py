@@ -26,13 +26,13 @@ def built_in(file: str) -> dict[str, Tune]:
 
 
 def _render_tune(own: Tune | None, name: str) -> bytes:
-    from duelkit.ui import synth  # NumPy is slow to import, so that too happens off the main thread
+    from duelkit.ui.sdl import synth  # NumPy is slow to import, so that too happens off the main thread
 
     return synth.render(own or built_in("music").get(name) or built_in("music")["battle"], RATE, 0.7)
 
 
 def _render_effects() -> dict[str, bytes]:
-    from duelkit.ui import synth
+    from duelkit.ui.sdl import synth
 
     return {name: synth.render(tune, RATE, tune.voices[0].volume) for name, tune in built_in("sounds").items()}
 

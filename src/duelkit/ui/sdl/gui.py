@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 import pygame
 
-from duelkit.engine.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH
-from duelkit.ui.interfaces import View
-from duelkit.ui.screens import Snapshot
 from duelkit.ui.sdl.audio import Audio
 from duelkit.ui.sdl.painter import Painter
+from duelkit.ui.shell.interfaces import View
+from duelkit.ui.shell.screens import Snapshot
 
 
 class NoDisplay(DuelkitError):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import pygame
 from pygame._sdl2 import controller
 
-from duelkit.ui.commands import Captured, Command, Key, Point, Quit, Tick, Typed
-from duelkit.ui.interfaces import Controller, View
-from duelkit.ui.pause import DEFAULT_BUTTONS, DEFAULT_KEYS
-from duelkit.ui.screens import Snapshot
+from duelkit.ui.shell.commands import Captured, Command, Key, Point, Quit, Tick, Typed
+from duelkit.ui.shell.interfaces import Controller, View
+from duelkit.ui.shell.pause import DEFAULT_BUTTONS, DEFAULT_KEYS
+from duelkit.ui.shell.screens import Snapshot
 
 _DIRECTIONS = (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)
 _FIXED_KEYS = {name: key for key, name in DEFAULT_KEYS.items() if len(name) > 1} | {"enter": Key.CONFIRM}

@@ -67,7 +67,7 @@ class Painter:
         self._shapes = SurfaceCache(12)
         self.scale = 1.0
         self._brushes: dict[type, Callable[[Any], None]] = {
-            shapes.Text: self._text,
+            shapes.Label: self._text,
             shapes.Box: self._box,
             shapes.Dot: self._dot,
             shapes.Polygon: self._polygon,
@@ -129,14 +129,14 @@ class Painter:
         if width:
             self.surface.fill(box.color, place.inflate(-2 * width, -2 * rim).clip(self.surface.get_rect()))
 
-    def _text_key(self, text: shapes.Text) -> tuple[str, int, str, bool, str]:
+    def _text_key(self, text: shapes.Label) -> tuple[str, int, str, bool, str]:
         return text.text, max(1, int(text.size * self.scale)), text.color, text.bold, text.outline
 
-    def text_image(self, text: shapes.Text) -> tuple[pygame.Surface, tuple[int, int]]:
+    def text_image(self, text: shapes.Label) -> tuple[pygame.Surface, tuple[int, int]]:
         image, margin = self.fonts.line(*self._text_key(text))
         return image, (round(text.x * self.scale) - margin, round(text.y * self.scale - image.get_height() / 2))
 
-    def _text(self, text: shapes.Text) -> None:
+    def _text(self, text: shapes.Label) -> None:
         is_new, started = self._text_key(text) not in self.fonts.lines, time.perf_counter()
         if is_new and self._lettering > _LETTERING_SECONDS and not self.pictures.patient:
             return

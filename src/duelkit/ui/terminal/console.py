@@ -5,7 +5,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from duelkit.engine.schema import CONTROL_CHARACTERS
+from duelkit.engine.base.schema import CONTROL_CHARACTERS
 
 
 def plain(text: object, style: str = "") -> Text:

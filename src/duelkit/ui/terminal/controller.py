@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from queue import Empty, SimpleQueue
 from typing import TextIO
 
-from duelkit.ui.commands import Command, Entered, Quit, Skip, Tick
-from duelkit.ui.interfaces import Controller
-from duelkit.ui.screens import Snapshot
+from duelkit.ui.shell.commands import Command, Entered, Quit, Skip, Tick
+from duelkit.ui.shell.interfaces import Controller
+from duelkit.ui.shell.screens import Snapshot
 
 _PAUSE_SECONDS = {"slow": 1.0, "normal": 0.45, "fast": 0.2, "instant": 0}
 _LONGEST_LINE = 1_000_000

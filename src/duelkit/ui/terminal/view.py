@@ -6,10 +6,10 @@ from rich.cells import cell_len, set_cell_size
 from rich.padding import Padding
 from rich.text import Text
 
-from duelkit.ui.board import Badge, Board, health_text
-from duelkit.ui.commands import Key
-from duelkit.ui.interfaces import View
-from duelkit.ui.screens import Item, Menu, Screen, Snapshot
+from duelkit.ui.narration.board import Badge, Board, health_text
+from duelkit.ui.shell.commands import Key
+from duelkit.ui.shell.interfaces import View
+from duelkit.ui.shell.screens import Item, Menu, Screen, Snapshot
 from duelkit.ui.terminal.console import make_console, plain
 
 BAR_CELLS = 20

@@ -1,0 +1,1 @@
+"""What all of the engine stands on: errors, numbers, dice, formulas, events and requests."""

@@ -1,0 +1,179 @@
+"""Units, actions and traits as a designer writes them: frozen, and shared by every battle."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from duelkit.engine.base import limits
+from duelkit.engine.base.schema import (
+    EMPTY,
+    Amount,
+    Color,
+    Definition,
+    Id,
+    Many,
+    Named,
+    Number,
+    Positive,
+    Table,
+    Text,
+    Whole,
+)
+from duelkit.engine.base.selectors import Selector
+from duelkit.engine.definitions.effects import Effects
+
+if TYPE_CHECKING:
+    from duelkit.engine.mechanics.state import Context
+
+Moment = Literal[
+    "battle_start",
+    "round_start",
+    "round_end",
+    "turn_start",
+    "turn_end",
+    "before_action",
+    "after_action",
+    "hit",
+    "miss",
+    "struck",
+    "dodged",
+    "damaged",
+    "healed",
+    "fainted",
+    "entered",
+]
+TraitLine = Literal["gained", "lost", "rose", "fell", "highest", "lowest", "damage", "absorbed", "cancel"]
+
+
+class Unit(Named):
+    """A kind of fighter. Other keys are the ruleset's `unit_fields`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    level: Positive | None = None
+    stats: Table[Number] = EMPTY
+    types: Many[Id] = ()
+    tags: Many[Text] = ()
+    actions: Many[Id] = ()
+    learns: Table[Positive] = EMPTY
+    traits: Many[Id] = ()
+    gear: Many[Id] = ()
+    habits: Table[Amount] = EMPTY
+    art: Text = ""
+    size: Annotated[Number, Field(gt=0, le=3)] = 1
+
+    def known_actions(self, level: int, most: int | None) -> tuple[str, ...]:
+        """Its own actions and the latest it has learned by `level`, in the order that they are listed."""
+        learned = sorted((name for name, at in self.learns.items() if at <= level), key=self.learns.__getitem__)
+        if most is not None:
+            learned = learned[max(0, len(learned) + len(self.actions) - most) :]
+        return (*self.actions, *(name for name in self.learns if name in learned))
+
+
+class Action(Named):
+    """Something to do with a turn. Other keys are the ruleset's `action_fields`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: Id | None = None
+    group: Id | None = None
+    tags: Many[Text] = ()
+    target: Selector = Field(default_factory=Selector)
+    power: Amount | None = None
+    accuracy: Amount | None = None
+    times: Amount = 1
+    immune_if: str | None = None
+    effects: Effects = ()
+    on_miss: Effects = ()
+    uses: Positive | None = None
+    cost: Table[Annotated[Number, Field(ge=0)]] = EMPTY
+    cooldown: Whole = 0
+    item: bool = False
+    requires: str | None = None
+    refusal: Text = ""
+    hidden: bool = False
+    priority: Number = 0
+    quick: bool = False
+    appeal: Amount = 0
+    text: Text | None = None
+    style: Id | None = None
+
+    def perform(self, context: Context) -> None:
+        """Act on one target. A subclass may override this; the default does what the data says."""
+        context.action.effects(context)
+
+
+class Modifier(Definition):
+    """A pure change to a stat or to a step of an attack: set, then add, multiply and clamp."""
+
+    of: Id
+    when: str | None = Field(None, alias="if")
+    set: Amount | None = None
+    add: Amount | None = None
+    multiply: Amount | None = None
+    min: Amount | None = None
+    max: Amount | None = None
+
+
+class Trigger(Definition):
+    on: Moment
+    whose: Literal["own", "ally", "enemy", "anyone"] = "own"
+    when: str | None = Field(None, alias="if")
+    effects: Effects
+
+
+class Form(Definition):
+    """How a trait changes who its holder is."""
+
+    name: Text = ""
+    art: Text = ""
+    types: Many[Id] | None = None
+    tags: Many[Text] = ()
+
+
+class Trait(Named):
+    """A status, a stage, a passive, a piece of gear or a form."""
+
+    set: Table[Amount] = EMPTY
+    add: Table[Amount] = EMPTY
+    multiply: Table[Amount] = EMPTY
+    modifiers: Many[Modifier] = ()
+    triggers: Many[Trigger] = ()
+    absorbs: bool = False
+    grants: Many[Id] = ()
+    blocks: Many[Text] = ()
+    allows: Many[Text] = ()
+    taunts: bool = False
+    form: Form | None = None
+    reach: Selector | None = None
+    zones: Many[Literal["active", "bench", "support"]] = ("active", "bench")
+    slot: Id | None = None
+    tags: Many[Text] = ()
+    requires: str | None = None
+    holds_while: str | None = Field(None, alias="while")
+    duration: Amount | None = None
+    ticks: Literal["turn_start", "turn_end", "round_end"] = "turn_end"
+    lasts: Literal["switch", "battle", "run"] = "battle"
+    min_stacks: Annotated[Number, Field(le=0)] = 0
+    max_stacks: Annotated[Number, Field(ge=1)] = 1
+    badge: Text | None = None
+    color: Color = ""
+    text: dict[TraitLine, Text] = EMPTY  # type: ignore[assignment]
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        is_shield = isinstance(data, dict) and data.get("absorbs") is True
+        return super().expand({"max_stacks": limits.NUMBER - 1, **data} if is_shield else data)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def all_modifiers(self) -> list[tuple[tuple[str | int, ...], Modifier]]:
+        """The short forms and the full ones, each with the key where it was written."""
+        found: list[tuple[tuple[str | int, ...], Modifier]] = []
+        for verb in ("set", "add", "multiply"):
+            table: dict[str, Any] = getattr(self, verb)
+            found += [((verb, of), Modifier.model_construct(of=of, **{verb: value})) for of, value in table.items()]
+        return found + [(("modifiers", index), modifier) for index, modifier in enumerate(self.modifiers)]

@@ -1,0 +1,161 @@
+"""A battle's set-up: who fights, who decides, and in what order."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import Field
+
+from duelkit.engine.base import limits
+from duelkit.engine.base.schema import EMPTY, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+
+if TYPE_CHECKING:
+    from duelkit.engine.base.dice import Dice
+    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.definitions.rulebook import Rulebook
+
+TurnOrder = Literal["alternating", "rotation", "sides", "speed", "initiative", "simultaneous"]
+ORDERS_BY_SPEED = ("speed", "initiative", "simultaneous")
+
+
+class Member(Definition):
+    """A unit in a team. `"id"` is short for `{ unit = "id" }`, and with no unit one is drawn by its `tag`."""
+
+    unit: Id | None = None
+    tag: Text | None = None
+    name: Text = ""
+    level: Positive | None = None
+    actions: Many[Id] | None = None
+    gear: Many[Id] | None = None
+    traits: Many[Id] = ()
+    stats: Table[Number] = EMPTY
+    hp: Annotated[Number, Field(ge=0)] | None = None
+    spent: Table[Whole] = EMPTY
+    seat: Whole = 0
+    vital: bool = False
+    passives: bool = True
+    partners: Many[Member] = ()
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            return {} if data == "random" else {"unit": data}
+        return data
+
+
+class Side(Definition):
+    name: Text = ""
+    art: Text = ""
+    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.TEAM_SIZE)] = ("greedy",)
+    team: Annotated[Many[Member], Field(min_length=1)]
+    support: Many[Member] = ()
+    level: Positive | None = None
+    slots: Positive | None = None
+    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
+    aim: Id | None = None
+    telegraph: bool = False
+    rescue: Id | None = None
+
+    @property
+    def slot_count(self) -> int:
+        return min(self.slots or len(self.team), len(self.team))
+
+
+class Scenario(Named):
+    sides: Annotated[tuple[Side, ...], Field(min_length=2, max_length=2)]
+    turn_order: TurnOrder | None = None
+    first: Literal["first", "second", "random"] | None = None
+    rotation: Many[Id] = ()
+    round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
+    backdrop: Text = ""
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        """Who plays each seat."""
+        return tuple(agent for side in self.sides for agent in side.agents)
+
+    @property
+    def is_random(self) -> bool:
+        return any(member.unit is None for side in self.sides for member in side.team)
+
+    def has_first_mover(self, book: Rulebook) -> bool:
+        """Whether one side goes first, as opposed to the fastest fighter or a fixed rotation."""
+        return (self.turn_order or book.ruleset.turn_order) not in ORDERS_BY_SPEED and not self.rotation
+
+    def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
+        """This set-up with its random members decided, none twice on a side while others are left."""
+        sides = []
+        for side in self.sides:
+            team: list[Member] = []
+            for member in side.team:
+                if member.unit is None:
+                    units, taken = book.tagged[member.tag], {other.unit for other in (*side.team, *team)}
+                    while (unit := dice.pick("team", units)) in taken and not taken.issuperset(units):
+                        pass  # drawing again costs the same in a pack of any size
+                    member = member.model_copy(update={"unit": unit})
+                team.append(member)
+            sides.append(side.model_copy(update={"team": tuple(team)}))
+        return self.model_copy(update={"sides": tuple(sides)})
+
+    def check(self, link: Linker) -> None:
+        for index, side in enumerate(self.sides):
+            with link.at("sides", index):
+                _check_side(side, link)
+        fielded = [member.unit or "" for side in self.sides for member in side.team[: side.slot_count]]
+        if self.rotation and sorted(self.rotation) != sorted(fielded):
+            link.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
+
+
+def check_members(
+    members: tuple[Member, ...], link: Linker, key: str, seats: int = 1, may_be_random: bool = False
+) -> None:
+    most = link.book.ruleset.max_support if key == "support" else link.book.ruleset.max_team
+    if len(members) > most:
+        link.report(f"there is room for {most}, not {len(members)}", key)
+    for index, member in enumerate(members):
+        with link.at(key, index):
+            _check_member(member, seats, link, may_be_random)
+
+
+def _check_side(side: Side, link: Linker) -> None:
+    check_members(side.team, link, "team", len(side.agents), may_be_random=True)
+    check_members(side.support, link, "support", len(side.agents))
+    if all(member.hp == 0 for member in side.team):
+        link.report("nobody in this team can fight", "team")
+    for index, member in enumerate(side.team[side.slot_count :], start=side.slot_count):
+        if member.partners:
+            link.report("only a member who starts on the field can share a slot", "team", index, "partners")
+        if not any(first.seat == member.seat and not first.partners for first in side.team[: side.slot_count]):
+            link.report("this reserve's seat has no slot on the field for it to take", "team", index)
+    link.level(side.level, "level")
+    for pool in side.pools:
+        if link.known("pool", pool, "pools", pool) and link.pools[pool].owner != "side":
+            link.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
+    if side.aim:
+        link.stat(side.aim, "aim")
+    if side.rescue:
+        link.known("action", side.rescue, "rescue")
+
+
+def _check_member(member: Member, seats: int, link: Linker, may_be_random: bool = False) -> None:
+    if member.unit is not None:
+        link.known("unit", member.unit, "unit")
+    elif not may_be_random:
+        link.report("only a team's members can be random; name a unit", "unit")
+    elif not link.book.tagged.get(member.tag):
+        link.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
+    link.level(member.level, "level")
+    link.actions(member.actions or (), "actions")
+    link.gear(member.gear or (), "gear")
+    link.checked("trait", member.traits, "traits")
+    for stat in member.stats:
+        link.known("stat", stat, "stats", stat)
+    for action in member.spent:
+        link.known("action", action, "spent", action)
+    if member.seat >= seats:
+        link.report(f"this side has {seats} in `agents`, and seats count from 0", "seat")
+    for index, partner in enumerate(member.partners):
+        with link.at("partners", index):
+            if partner.partners:
+                link.report("a partner cannot have partners of its own", "partners")
+            _check_member(partner, seats, link)

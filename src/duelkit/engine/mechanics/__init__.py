@@ -1,0 +1,1 @@
+"""How a battle changes: turns, actions, blows, traits and triggers."""

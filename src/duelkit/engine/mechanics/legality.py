@@ -1,0 +1,106 @@
+"""What a fighter may do. A request's options are the only source of legality."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.requests import MenuEntry, Option, Request
+from duelkit.engine.mechanics.changes import pool_value
+from duelkit.engine.mechanics.state import Context, Fighter
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.rules import ActionRule
+    from duelkit.engine.play.battle import Battle
+
+
+class Offer:
+    """The part of a request that stays the same while the same fighters stand in the same places."""
+
+    def __init__(self, battle: Battle, actor: Fighter, kind: str) -> None:
+        self.actions = actor.sheet.actions + battle.roster.items[actor.side]
+        self.aimings = [None if action.gated else _aimings(battle, actor, action) for action in self.actions]
+        # The whole request, if only running out of uses could change it.
+        self.request: Request | None = None
+        if None not in self.aimings and not actor.drained:
+            self.request = _request(battle, actor, kind, self)
+
+
+def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
+    """Why `actor` cannot use `action` now, whoever the target; empty if it can."""
+    if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
+        return "No uses left."
+    for held in actor.sheet.blocks:
+        if not held.rule.blocks.isdisjoint(action.labels) and held.rule.allows.isdisjoint(action.labels):
+            return f"Blocked by {held.rule.definition.name}."
+    if not action.gated:
+        return ""
+    for pool, amount in action.cost.items():
+        if pool_value(battle, actor, pool) < amount:
+            return "None left." if pool == action.id else f"Needs {amount:g} {battle.rules.pools[pool].name}."
+    if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
+        return f"Ready in {rounds} round{'s' * (rounds > 1)}."
+    if action.quick and battle.quick_actions >= battle.rules.ruleset.quick_actions:
+        return "No more quick actions this turn."
+    if action.requires is not None and not action.requires(Context(battle, actor, actor, action)):
+        return action.definition.refusal or "Not possible now."
+    return ""
+
+
+def is_aimed_for(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
+    """Whether the dice, and not the seat, pick this action's target."""
+    return battle.roster.aims[actor.side] is not None and action.finder.chosen and action.finder.hostile
+
+
+def _aimings(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
+    targets = action.finder.candidates(Context(battle, actor, actor, action))
+    if action.finder.chosen and not is_aimed_for(battle, actor, action):
+        return tuple(Option(action.id, target.index) for target in targets)
+    return (Option(action.id),) if targets else ()
+
+
+def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
+    return () if refusal(battle, actor, action) else _aimings(battle, actor, action)
+
+
+def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer) -> Request:
+    rules = battle.rules
+    fallback = rules.actions[rules.ruleset.fallback] if rules.ruleset.fallback else None
+    options: list[Option] = []
+    spends_turn = False
+    for action, known in zip(offer.actions, offer.aimings, strict=True):
+        if not refusal(battle, actor, action) and (
+            found := _aimings(battle, actor, action) if known is None else known
+        ):
+            options += found
+            spends_turn |= not action.quick
+            if fallback and action.group == fallback.group:
+                fallback = None
+    last_resort = options_for(battle, actor, fallback) if fallback else ()
+    if not (spends_turn or last_resort):
+        last_resort = (Option(rules.wait.id),)
+    return Request(actor.place.seat, actor.index, (*last_resort, *options), kind)
+
+
+def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
+    key: object = (actor.index, battle.lineup, actor.sheet.menu_key, kind)
+    offer = battle.roster.offers.get(key)
+    if offer is None:
+        offer = battle.roster.offers.keep(key, Offer(battle, actor, kind))
+    if offer.request is not None and not actor.drained:
+        return offer.request
+    return _request(battle, actor, kind, offer)
+
+
+def menu_for(battle: Battle, request: Request, own_actions: bool) -> list[MenuEntry]:
+    """The request's options by action and, with `own_actions`, the actor's other actions with their refusals."""
+    actor = battle.fighters[request.actor]
+    known = [action.id for action in (*actor.sheet.actions, *battle.roster.items[actor.side])] if own_actions else []
+    entries = []
+    for name in dict.fromkeys([*known, *[option.action for option in request.options]]):
+        action = battle.rules.actions[name]
+        if options := tuple(option for option in request.options if option.action == name):
+            entries.append(MenuEntry(name, options))
+        elif not action.definition.hidden:
+            reason = refusal(battle, actor, action) or action.definition.refusal or "There is nobody to use it on."
+            entries.append(MenuEntry(name, (), reason))
+    return entries

@@ -1,0 +1,78 @@
+"""Pure changes to a named quantity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import RuleError, unknown
+
+if TYPE_CHECKING:
+    from duelkit.engine.base.requests import Held
+    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.definitions.content import Modifier
+    from duelkit.engine.mechanics.state import Context, Fighter
+
+# The quantities that are not stats, each with the scope that says who the holder is.
+QUANTITIES = {
+    "power": "attacking",
+    "hit_chance": "attacking",
+    "hit_roll": "attacking",
+    "crit_chance": "attacking",
+    "damage_dealt": "attacking",
+    "damage_taken": "attacked",
+}
+_VERBS = ("set", "add", "multiply", "min", "max")
+
+
+class ModifierRule:
+    __slots__ = ("is_stat", "of", "parts", "place", "when")
+
+    def __init__(self, modifier: Modifier, link: Linker, short_form: bool) -> None:
+        self.of = "hp" if modifier.of == "max_hp" else modifier.of
+        self.is_stat = self.of in link.stats
+        self.place = link.place()
+        if not self.is_stat and self.of not in QUANTITIES:
+            link.report(unknown("stat", self.of, [*link.stats, *QUANTITIES]), *(() if short_form else ("of",)))
+        with link.at(scope="holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")):
+            self.when = link.condition(modifier.when, "if")
+            self.parts = [
+                (verb, link.formula(source, *(() if short_form else (verb,))))
+                for verb in _VERBS
+                if (source := getattr(modifier, verb)) is not None
+            ]
+        if not self.parts:
+            link.report(f"a modifier needs one of {', '.join(_VERBS)}")
+
+
+def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, Held]], value: float) -> float:
+    """All sets, then all additions, then all factors, then the clamps. Of several sets, the last gained wins."""
+    added, factor, low, high, place = 0.0, 1.0, -limits.NUMBER, limits.NUMBER, ""
+    outer = context.held
+    for modifier, context.held in modifiers:
+        if modifier.when is not None and not modifier.when(context):
+            continue
+        place = modifier.place
+        for verb, formula in modifier.parts:
+            amount = formula(context)
+            if verb == "add":
+                added += amount
+            elif verb == "multiply":
+                factor *= amount
+            elif verb == "set":
+                value = amount
+            elif verb == "min":
+                low = max(low, amount)
+            else:
+                high = min(high, amount)
+    context.held = outer
+    result = (value + added) * factor
+    if not abs(result) < limits.NUMBER:
+        raise RuleError(f"{place}: ({value} + {added}) * {factor} overflowed")
+    return min(max(result, low), high)
+
+
+def modified(context: Context, holder: Fighter, quantity: str, value: float) -> float:
+    modifiers = holder.sheet.modifiers.get(quantity)
+    return apply_modifiers(context, modifiers, value) if modifiers else value

@@ -1,0 +1,158 @@
+"""The mutable parts of a battle: fighters, and the context of what is being done."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.requests import Held, Option
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.rules import ActionRule
+    from duelkit.engine.definitions.content import Action
+    from duelkit.engine.mechanics.sheets import Baseline, Sheet
+    from duelkit.engine.play.battle import Battle
+
+ACTIVE: Final = "active"
+BENCH: Final = "bench"
+SUPPORT: Final = "support"
+
+
+class Place:
+    """What never changes about a fighter. One that shares a slot has that slot as its `home`."""
+
+    def __init__(self, baseline: Baseline, side: int, seat: int, vital: bool, home: int | None) -> None:
+        self.baseline, self.side, self.seat, self.vital, self.home = baseline, side, seat, vital, home
+
+
+class Fighter:
+    """One unit in a battle. Its tuples and dicts are replaced, never changed, so copies share them."""
+
+    __slots__ = (
+        "drained",
+        "entered",
+        "hp",
+        "index",
+        "place",
+        "plan",
+        "pools",
+        "ready",
+        "sheet",
+        "side",
+        "slot",
+        "spent",
+        "standing",
+        "traits",
+        "zone",
+    )
+    index: int
+    side: int
+    place: Place
+    sheet: Sheet
+    hp: float
+    standing: bool
+    zone: str
+    slot: int  # -1 unless active
+    entered: int  # the round in which it took the field
+    traits: tuple[Held, ...]
+    pools: dict[str, float]
+    spent: dict[str, int]  # uses, by action
+    drained: bool  # False only if no action has run out of uses
+    ready: dict[str, int]  # the round in which each cooldown is over
+    plan: Option | None
+
+    def copy(self) -> Fighter:
+        twin = Fighter()
+        twin.index = self.index
+        twin.side = self.side
+        twin.place = self.place
+        twin.sheet = self.sheet
+        twin.hp = self.hp
+        twin.standing = self.standing
+        twin.zone = self.zone
+        twin.slot = self.slot
+        twin.entered = self.entered
+        twin.traits = self.traits
+        twin.pools = self.pools
+        twin.spent = self.spent
+        twin.drained = self.drained
+        twin.ready = self.ready
+        twin.plan = self.plan
+        return twin
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def unit(self) -> str:
+        return self.place.baseline.unit.id
+
+    @property
+    def level(self) -> int:
+        return self.place.baseline.level
+
+    @property
+    def seat(self) -> int:
+        return self.place.seat
+
+    @property
+    def max_hp(self) -> float:
+        return self.sheet.stats[0]
+
+    @property
+    def stats(self) -> dict[str, int | float]:
+        """Final values by id, with `max_hp` for the greatest health."""
+        return dict(zip(self.place.baseline.stat_names, map(exact, self.sheet.stats), strict=True))
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What it knows now, whether or not it can use it."""
+        return tuple([action.definition for action in self.sheet.actions])
+
+    def stacks(self, trait: str) -> float:
+        return self.sheet.traits.get(trait, 0)
+
+    def __repr__(self) -> str:
+        return f"<Fighter {self.index}: {self.name}, {self.hp:g}/{self.max_hp:g}, {self.zone}>"
+
+
+class Context:
+    """Who is doing what to whom: the one argument of every formula and effect."""
+
+    __slots__ = (
+        "accuracy",
+        "action",
+        "amount",
+        "battle",
+        "cancelled",
+        "critical",
+        "depth",
+        "effectiveness",
+        "held",
+        "natural",
+        "other",
+        "power",
+        "reaction",
+        "repeats",
+        "roll",
+        "target",
+        "user",
+    )
+    accuracy: float  # set by an attack, like power
+    power: float
+
+    def __init__(
+        self, battle: Battle, user: Fighter, target: Fighter, action: ActionRule, held: Held | None = None
+    ) -> None:
+        self.battle = battle
+        self.user = user
+        self.target = self.other = target
+        self.action = action
+        self.held = held
+        self.amount: float = 0.0
+        self.roll: float = 0.0
+        self.natural: float = 0.0
+        self.effectiveness: float = 1.0
+        self.critical = self.cancelled = self.reaction = False
+        self.repeats = self.depth = 0

@@ -1,0 +1,1 @@
+"""A battle from outside: set up, played, copied, saved, observed and foreseen."""

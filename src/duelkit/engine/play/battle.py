@@ -1,0 +1,208 @@
+"""A battle: exactly one pending request, or an outcome."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from duelkit.engine.base import events
+from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.errors import IllegalChoice
+from duelkit.engine.base.requests import PLAN, REPLACE, RESCUE, TURN, MenuEntry, Option, Outcome, Request
+from duelkit.engine.mechanics.changes import lineup_of
+from duelkit.engine.mechanics.legality import menu_for
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, open_battle, open_round
+from duelkit.engine.play.judging import answer_replace, answer_rescue, finish, judge
+from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.roster import Roster
+from duelkit.engine.play.snapshot import describe, restore, snapshot
+
+if TYPE_CHECKING:
+    from duelkit.engine.mechanics.triggers import Reaction
+
+
+class Battle:
+    """Read `request`, answer with `choose`, and stop at `outcome`. `opening` holds the events before any choice."""
+
+    __slots__ = (
+        "acting",
+        "agenda",
+        "conceded",
+        "decisions",
+        "dice",
+        "field",
+        "fighters",
+        "first_side",
+        "fled",
+        "last_actor",
+        "lineup",
+        "log",
+        "opening",
+        "order",
+        "outcome",
+        "pools",
+        "quick_actions",
+        "reacting",
+        "reactions",
+        "request",
+        "roster",
+        "round",
+        "rules",
+        "seed",
+        "unjudged",
+        "unsettled",
+    )
+
+    def __init__(self, roster: Roster, dice: Dice, fighters: list[Fighter]) -> None:
+        """Use `Pack.battle`, or the functions in this class that build one."""
+        self.roster, self.rules, self.dice, self.fighters = roster, roster.rules, dice, fighters
+        self.log: list[events.Event] | None = None
+        self.opening: tuple[events.Event, ...] = ()
+        self.request: Request | None = None
+        self.outcome: Outcome | None = None
+        self.agenda: list[Step] = []
+        self.reactions: tuple[Reaction, ...] = ()
+        self.field, self.pools = roster.field, roster.pools
+        self.seed = self.round = self.decisions = self.quick_actions = self.last_actor = self.first_side = 0
+        self.lineup = 0
+        self.acting = -1  # the fighter whose turn it is
+        self.fled: int | None = None
+        self.conceded: tuple[int, ...] = ()
+        self.order: tuple[int, ...] = ()  # by initiative, once it is rolled
+        self.reacting = False
+        self.unsettled = False  # reactions or faints are waiting
+        self.unjudged = False  # the outcome needs a look
+
+    @staticmethod
+    def unstarted(roster: Roster, dice: Dice | None = None) -> Battle:
+        """The fighters in their places and nothing begun: for measuring, not for play."""
+        if not roster.dressed:
+            roster.dress(Battle(roster, Dice(), roster.fighters))
+        battle = Battle(roster, dice or Dice(), [fighter.copy() for fighter in roster.fighters])
+        battle.lineup = lineup_of(battle)
+        return battle
+
+    @staticmethod
+    def start(roster: Roster, seed: int = 0, events: bool = True, dice: Dice | None = None) -> Battle:
+        battle = Battle.unstarted(roster, dice or Dice(seed))
+        battle.seed = seed
+        battle.first_side = int(battle.dice.chance("first", 50) if roster.draws_first else roster.first == "second")
+        battle.agenda.append((open_battle, 0))
+        battle.unjudged = True  # a fighter may have been fallen from the start
+        return battle._opened(events)
+
+    @staticmethod
+    def resume(roster: Roster, state: dict[str, Any], events: bool = True) -> Battle:
+        """The battle that `snapshot` gave `state` for, under the roster's current numbers."""
+        battle = Battle.unstarted(roster)
+        restore(battle, state)
+        return battle._opened(events)
+
+    def _opened(self, with_events: bool) -> Battle:
+        self.log = [describe(self)] if with_events else None
+        self.opening = tuple(self._advance())
+        return self
+
+    def choose(self, option: object) -> list[events.Event]:
+        """Answer the request and play on to the next. Gives the events, or none if they are off."""
+        request = self.request
+        if request is None:
+            raise IllegalChoice("the battle is over")
+        chosen = self._offered(request, option)
+        self.request = None
+        self.decisions += 1
+        if request.kind == REPLACE:
+            answer_replace(self, request, chosen)
+        elif request.kind == RESCUE:
+            answer_rescue(self, request, chosen)
+        else:
+            answer_turn(self, request, chosen)
+        return self._advance()
+
+    def _offered(self, request: Request, option: object) -> Option:
+        for offered in request.options:
+            if offered is option:  # the usual case, and quicker than comparing
+                return offered
+        if option not in request.options:
+            raise IllegalChoice(self._why_illegal(request, option))
+        return request.options[request.options.index(option)]
+
+    def _advance(self) -> list[events.Event]:
+        agenda = self.agenda
+        while self.request is None and self.outcome is None:
+            if self.unjudged:
+                judge(self)
+            elif agenda:
+                step, argument = agenda.pop()
+                step(self, argument)
+            else:
+                self._begin_round()
+        if self.log is None:
+            return []
+        log, self.log = self.log, []
+        return log
+
+    def _begin_round(self) -> None:
+        roster = self.roster
+        if self.round >= roster.last_round:
+            finish(self, None, "round_limit" if self.round == roster.scenario.round_limit else "round_cap")
+            return
+        self.round += 1
+        if self.log is not None:
+            self.log.append(events.RoundBegan(self.round))
+        if self.rules.has_round_moments:
+            self.agenda += [(close_round, 0), *roster.sequences[self.first_side], (open_round, 0)]
+        else:
+            self.agenda += roster.sequences[self.first_side]
+
+    def _why_illegal(self, request: Request, option: object) -> str:
+        reasons = [entry.refusal for entry in self.menu() if entry.action == getattr(option, "action", None)]
+        offered = ", ".join(f"{o.action}" if o.target is None else f"{o.action} on {o.target}" for o in request.options)
+        return " ".join([f"{option!r} is not an option.", *filter(None, reasons), f"Choose from: {offered}."])
+
+    def menu(self) -> list[MenuEntry]:
+        """The request by action, with the reason for each action that cannot be used."""
+        return menu_for(self, self.request, self.request.kind in (TURN, PLAN)) if self.request else []
+
+    def observe(self, seat: int) -> Observation:
+        return Observation(self, seat)
+
+    def copy(self) -> Battle:
+        """An exact and independent copy, future rolls included."""
+        twin = Battle(self.roster, self.dice.copy(), [fighter.copy() for fighter in self.fighters])
+        twin.seed = self.seed
+        twin.log = None if self.log is None else []
+        twin.opening = self.opening
+        twin.request = self.request
+        twin.outcome = self.outcome
+        twin.agenda = self.agenda.copy()
+        twin.field = self.field
+        twin.pools = self.pools
+        twin.round = self.round
+        twin.decisions = self.decisions
+        twin.quick_actions = self.quick_actions
+        twin.last_actor = self.last_actor
+        twin.first_side = self.first_side
+        twin.acting = self.acting
+        twin.fled = self.fled
+        twin.conceded = self.conceded
+        twin.unjudged = self.unjudged
+        twin.order = self.order
+        twin.lineup = self.lineup
+        return twin
+
+    def __copy__(self) -> Battle:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Battle:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.roster, snapshot(self), self.log is not None)
+
+    def __repr__(self) -> str:
+        return f"<Battle {self.roster.scenario.id}, round {self.round}, {self.outcome or self.request}>"
+
+
+def _unpickle(roster: Roster, state: dict[str, Any], events: bool) -> Battle:
+    return Battle.resume(roster, state, events)

@@ -1,0 +1,155 @@
+"""What an action would do, found by running the real rules once for each way that the dice can fall."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from duelkit.engine.base import events
+from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.requests import Option
+from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.state import Context, Fighter
+
+if TYPE_CHECKING:
+    from duelkit.engine.play.battle import Battle
+
+_MOST_WAYS = 400
+_SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
+
+
+class Branch(NamedTuple):
+    odds: float
+    events: list[events.Event]
+
+
+def explore(
+    battle: Battle, actor: int, option: Option, limit: int, rough: bool, only: int | None = None, fresh: bool = False
+) -> tuple[list[Branch], bool]:
+    """Each way that the action can go, without its cost or the reactions to it, and whether that is all of them.
+
+    Past `limit` ways it samples them instead. If `rough`, rolls other than the hit check take their middle value.
+    `only` is the one target, whether or not it is legal. If `fresh`, it and the actor are at full health.
+    """
+
+    def run(dice: Dice) -> list[events.Event]:
+        trial = battle.copy()
+        log: list[events.Event] = []
+        trial.dice, trial.log = dice, log
+        user = trial.fighters[actor]
+        context = Context(trial, user, user, trial.rules.actions[option.action])
+        if only is None:
+            perform(context, aim(context, option.target))
+        else:
+            target = trial.fighters[only]
+            if fresh:
+                user.hp, target.hp = user.max_hp, target.max_hp
+            perform(context, [target])
+        return log
+
+    def every_way() -> Iterator[Branch]:
+        explorer = Explorer(rough)
+        for _ in range(limit):
+            log = run(explorer)
+            yield Branch(explorer.weight, log)
+            if not explorer.next_path():
+                return
+        raise TooMany
+
+    try:
+        return list(every_way()), True
+    except TooMany:
+        dice, samples = Dice(), limit // _SAMPLES_PER_LIMIT
+        return [Branch(1 / samples, run(dice)) for _ in range(samples)], False
+
+
+def hit_chance(branches: list[Branch]) -> float:
+    """The odds that the first hit check passes; 1 if there is none."""
+    return sum(
+        odds for odds, log in branches if next((event.hit for event in log if isinstance(event, events.Checked)), True)
+    )
+
+
+class Impact(NamedTuple):
+    """With these odds, one fighter takes this damage and is offered this healing, neither capped.
+
+    `absorbed` is the further damage that its shields stop.
+    """
+
+    odds: float
+    fighter: int
+    damage: float
+    healing: float
+    absorbed: float
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    hit_chance: float
+    effectiveness: float | None  # None if the action strikes no blow
+    changes: tuple[Impact, ...]
+
+
+def _summarise(branches: list[Branch]) -> Forecast:
+    odds_by_change: dict[tuple[int, float, float, float], float] = {}
+    effectiveness = None
+    for odds, log in branches:
+        totals: dict[int, list[float]] = {}
+        for event in log:
+            if isinstance(event, events.Damaged):
+                totals.setdefault(event.target, [0, 0, 0])[0] += event.amount
+                if event.sums and effectiveness is None:
+                    effectiveness = event.effectiveness
+            elif isinstance(event, events.Absorbed):
+                totals.setdefault(event.target, [0, 0, 0])[2] += event.amount
+            elif isinstance(event, events.Healed | events.Revived):
+                offered = event.offered if isinstance(event, events.Healed) else event.hp
+                totals.setdefault(event.target, [0, 0, 0])[1] += offered
+            elif isinstance(event, events.Unaffected) and event.reason == "immune" and effectiveness is None:
+                effectiveness = 0
+        for fighter, (damage, healing, absorbed) in totals.items():
+            key = (fighter, damage, healing, absorbed)
+            odds_by_change[key] = odds_by_change.get(key, 0) + odds
+    changes = tuple(Impact(odds, *key) for key, odds in odds_by_change.items())
+    return Forecast(hit_chance(branches), effectiveness, changes)
+
+
+def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
+    """A quick estimate for menus and agents. It draws nothing from the battle's dice."""
+    user, action = battle.fighters[actor], battle.rules.actions[option.action]
+    if option.target is not None:
+        return _forecast_on(battle, user, option, battle.fighters[option.target])
+    if action.finder.fixed:
+        return _forecast_on(battle, user, option, user)
+    if action.finder.pick != "all":
+        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True)[0])
+    # One target at a time: the ways for each then add up, where together they would multiply.
+    targets = action.finder.candidates(Context(battle, user, user, action))
+    parts = [_forecast_on(battle, user, option, target) for target in targets]
+    if not parts:
+        return Forecast(1, None, ())
+    changes = tuple([change for part in parts for change in part.changes])
+    return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes)
+
+
+def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
+    rules, actor = battle.rules, user.index
+    action = rules.actions[option.action]
+    if action.volatile or user.sheet.volatile or target.sheet.volatile or not target.standing:
+        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index)[0])
+
+    # Nothing here reads health, so one forecast at full health serves every battle in which these two meet.
+    key = (action, user.sheet, target.sheet, target is user, battle.roster.turn_order)
+    if (known := rules.forecasts.get(key)) is None:
+        found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=True)[0])
+        known = rules.forecasts.keep(key, (found, actor, target.index))
+    found, was_actor, was_target = known
+    if (was_actor, was_target) == (actor, target.index):
+        return found
+    moved = [
+        Impact(c.odds, actor if c.fighter == was_actor else target.index, c.damage, c.healing, c.absorbed)
+        for c in found.changes
+    ]
+    return Forecast(found.hit_chance, found.effectiveness, tuple(moved))

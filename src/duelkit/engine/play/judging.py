@@ -1,0 +1,81 @@
+"""After faints: the offer of a rescue, the outcome, and replacements, in that order."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base import events
+from duelkit.engine.base.requests import REPLACE, RESCUE, Option, Outcome, Request
+from duelkit.engine.compiler.rules import GIVE_UP, SEND_IN
+from duelkit.engine.mechanics import changes
+from duelkit.engine.mechanics.acting import settle, use
+from duelkit.engine.mechanics.legality import options_for
+from duelkit.engine.mechanics.state import SUPPORT
+
+if TYPE_CHECKING:
+    from duelkit.engine.play.battle import Battle
+
+
+def finish(battle: Battle, winner: int | None, reason: str, side: int | None = None) -> None:
+    battle.outcome = Outcome(winner, reason, battle.round, side)
+    battle.agenda.clear()
+    if battle.log is not None:
+        battle.log.append(events.Ended(*battle.outcome))
+
+
+def _is_beaten(battle: Battle, side: int) -> bool:
+    fighting = False
+    for fighter in battle.fighters:
+        if fighter.side == side:
+            if fighter.place.vital and not fighter.standing:
+                return True
+            fighting = fighting or (fighter.standing and fighter.zone != SUPPORT)
+    return not fighting
+
+
+def _rescue_request(battle: Battle, side: int) -> Request | None:
+    rescue = battle.roster.scenario.sides[side].rescue
+    if rescue is None or side in battle.conceded:
+        return None
+    actor = battle.fighters[battle.field[battle.roster.slot_sides.index(side)]]
+    options = options_for(battle, actor, battle.rules.actions[rescue])
+    return Request(actor.place.seat, actor.index, (*options, Option(GIVE_UP)), RESCUE) if options else None
+
+
+def judge(battle: Battle) -> None:
+    """Leaves `battle.unjudged` set if it asks something, so that it runs again after the answer."""
+    beaten = [side for side in range(2) if _is_beaten(battle, side)]
+    for side in beaten:
+        if request := _rescue_request(battle, side):
+            battle.request = request
+            return None
+    if len(beaten) == 2:
+        attacker = battle.fighters[battle.last_actor].side
+        winner = {"draw": None, "attacker": attacker, "defender": 1 - attacker}[battle.rules.ruleset.tie]
+        return finish(battle, winner, "tie")
+    if beaten:
+        return finish(battle, 1 - beaten[0], "defeat")
+    if battle.fled is not None:
+        return finish(battle, None, "fled", battle.fled)
+    for index in battle.field:
+        fallen = battle.fighters[index]
+        if not fallen.standing and (reserves := changes.reserves_for(battle, fallen)):
+            options = tuple([Option(SEND_IN, reserve.index) for reserve in reserves])
+            battle.request = Request(fallen.place.seat, index, options, REPLACE)
+            return None
+    battle.unjudged = False
+
+
+def answer_replace(battle: Battle, request: Request, option: Option) -> None:
+    assert option.target is not None
+    changes.switch(battle, battle.fighters[request.actor], battle.fighters[option.target])
+    settle(battle)
+
+
+def answer_rescue(battle: Battle, request: Request, option: Option) -> None:
+    actor = battle.fighters[request.actor]
+    if option.action != GIVE_UP:
+        use(battle, actor, battle.rules.actions[option.action], option.target)
+        settle(battle)
+    if _is_beaten(battle, actor.side):  # a rescue that fails is not offered for ever
+        battle.conceded += (actor.side,)

@@ -1,0 +1,1 @@
+"""What is counted in a game, and the statistics of those counts."""

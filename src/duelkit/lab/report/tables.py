@@ -1,0 +1,167 @@
+"""Results in words and tables, the same for the terminal and the page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from duelkit.lab.measures.statistics import Estimate
+from duelkit.lab.report.summaries import Report
+from duelkit.wording import command_line, counted
+
+
+class Listing(NamedTuple):
+    """The columns after the first `words` hold numbers."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: int = 1
+
+
+def rate(estimate: Estimate) -> str:
+    return f"{estimate['value']:.1%} (95% interval {estimate['low']:.1%} to {estimate['high']:.1%})"
+
+
+def points(estimate: Estimate) -> str:
+    return "{value:+.1f} ({low:+.1f} to {high:+.1f})".format_map({key: 100 * n for key, n in estimate.items()})
+
+
+def shown(row: Report, value: float) -> str:
+    return f"{value:.1%}".replace(".0%", "%") if row["measure"].endswith("rate") else f"{value:.4g}"
+
+
+def wanted(row: Report) -> str:
+    if row["min"] is None or row["max"] is None:
+        return f"at most {shown(row, row['max'])}" if row["min"] is None else f"at least {shown(row, row['min'])}"
+    return f"{shown(row, row['min'])} to {shown(row, row['max'])}"
+
+
+def measured(row: Report) -> str:
+    if not row["games"]:
+        return "never reached"
+    return "{value} ({low} to {high})".format_map({key: shown(row, n) for key, n in row["measured"].items()})
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.005 else "<1%" if share else "-"
+
+
+def overview(result: Report) -> Listing:
+    rounds, played = result["rounds"], f"played by {', '.join(result['agents'])}"
+    spread = f"mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
+    length = f"{counted(rounds['median'], 'round')} at the median, {spread}"
+    if "encounters" in result:
+        rows = [("Finished", rate(result["win_rate"])), ("Fights", length)]
+        return Listing(f"Campaign: {result['games']:,} playthroughs, {played}", (), rows)
+    rows = [
+        ("Win rate", f"{rate(result['win_rate'])} for {result['sides'][0]}"),
+        ("Wins", f"{result['wins'][0]:,} to {result['wins'][1]:,}, with {result['draws']:,} drawn"),
+        ("Length", length),
+    ]
+    if result["first_mover_win_rate"]:
+        rows.append(("First mover", f"wins {rate(result['first_mover_win_rate'])}"))
+    return Listing(f"{result['scenario']}: {result['games']:,} battles, {played}", (), rows)
+
+
+def units(result: Report) -> Listing:
+    shares = ("damage_share", "miss_rate", "critical_rate")
+    rows = [
+        (
+            result["sides"][row["side"]],
+            row["name"],
+            f"{row['turns']:,}",
+            _percent(row["win_rate"]["value"]),
+            *(_percent(row[key]) for key in shares),
+        )
+        for row in sorted(result["units"], key=lambda row: (row["side"], -row["damage_share"]))
+    ]
+    return Listing("Units", ("Side", "Unit", "Turns", "Wins", "Damage", "Misses", "Crits"), rows, 2)
+
+
+def actions(result: Report, most: int | None = None) -> Listing:
+    """With `most`, only that many of each side's most used."""
+    names, rows = {row["id"]: row["name"] for row in result["units"]}, []
+    for side, side_name in enumerate(result["sides"]):
+        ranked = sorted((row for row in result["actions"] if row["side"] == side), key=lambda row: -row["uses"])
+        for row in sorted(ranked[:most], key=lambda row: row["unit"]):
+            shares = (_percent(row[key]) for key in ("use_share", "damage_share", "miss_rate", "critical_rate"))
+            rows.append((side_name, names.get(row["unit"], row["unit"]), row["name"], *shares))
+    left_out = len(result["actions"]) - len(rows)
+    title = f"Actions (the most used; --json and --html have {left_out} more)" if left_out else "Actions"
+    return Listing(title, ("Side", "Unit", "Action", "Turns", "Direct damage", "Misses", "Crits"), rows, 3)
+
+
+def statuses(result: Report) -> Listing:
+    rows = [
+        (
+            row["name"],
+            f"{row['applied'] / result['games']:.2f}",
+            _percent(row["uptime"]),
+            f"{row['damage'] / result['games']:.1f}",
+        )
+        for row in sorted(result["statuses"], key=lambda row: -row["uptime"])
+    ]
+    return Listing("Statuses", ("Status", "Gained a battle", "Uptime", "Damage a battle"), rows)
+
+
+def watch_command(result: Report, pack: str, seed: int, allow_code: bool) -> str:
+    words = ["duelkit", "battle", pack, result["scenario"], "--seed", str(seed), "--agents", ",".join(result["agents"])]
+    return command_line(*words, *["--allow-code"] * allow_code)
+
+
+def worth_watching(result: Report, pack: str, allow_code: bool) -> list[tuple[str, str]]:
+    """A description and a command for each."""
+    found = []
+    for name, battle in result["seeds"].items():
+        if battle:
+            what = f"{name.replace('_', ' ').capitalize()}: {counted(battle['rounds'], 'round')}"
+            if "deficit" in battle:
+                what += (
+                    f", won by {result['sides'][battle['winner']]} from {battle['deficit']:.0%} of full health behind"
+                )
+            found.append((what, watch_command(result, pack, battle["seed"], allow_code)))
+    return found
+
+
+def encounters(result: Report) -> Listing:
+    rows = [
+        (
+            row["name"],
+            f"{row['fought']:,}",
+            f"{row['lost']:,}",
+            _percent(row["loss_rate"]["value"]),
+            f"{row['mean_level']:.1f}",
+            f"{row['mean_rounds']:.1f}",
+        )
+        for row in result["encounters"]
+    ]
+    return Listing("Encounters", ("Encounter", "Fought", "Lost", "Share", "Level", "Rounds"), rows)
+
+
+def verdict(result: Report) -> str:
+    count, statuses = len(result["targets"]), [row["status"] for row in result["targets"]]
+    if not count:
+        return "no targets are set. Add some under [targets] to have them checked."
+    others = [f"{statuses.count(status)} {status}" for status in ("missed", "unclear") if status in statuses]
+    return ", ".join([f"{statuses.count('met')} of {counted(count, 'target')} met", *others]) + "."
+
+
+def targets(result: Report) -> Listing:
+    rows = [(row["name"], row["status"], wanted(row), measured(row)) for row in result["targets"]]
+    return Listing("Targets", ("Target", "Status", "Range", "Measured (95% interval)"), rows, 2)
+
+
+def stats(result: Report) -> Listing:
+    rows = [(row["name"], points(row["gain"])) for row in result["stats"]]
+    return Listing(
+        "What a tenth more of a stat is worth in a duel", ("Stat", "Points of win rate (95% interval)"), rows
+    )
+
+
+def matchups(result: Report) -> Listing:
+    matrix, rows = result["matchups"], []
+    for number, unit in enumerate(matrix["units"], start=1):
+        wins = [*(unit["against"].get(foe["id"]) for foe in matrix["units"]), unit["win_rate"]["value"]]
+        rows.append((f"{number} {unit['name']}", *("-" if won is None else f"{100 * won:.0f}" for won in wins)))
+    title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
+    title += f" ({matrix['units_left_out']:,} more units are left out)" * bool(matrix["units_left_out"])
+    return Listing(title, ("", *map(str, range(1, len(rows) + 1)), "all"), rows if len(rows) > 1 else [])

@@ -1,0 +1,78 @@
+"""A scenario's observations and options as arrays of a fixed size, for learning agents."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duelkit.engine.base.requests import Option
+from duelkit.engine.compiler.rules import BUILT_IN_ACTIONS
+from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.observation import Observation
+from duelkit.packs import Pack
+
+
+def _squashed(value: float, scale: float) -> float:
+    """Any number into -1 to 1, with `scale` at a half."""
+    return value / (abs(value) + (abs(scale) or 1))
+
+
+class Encoding:
+    """`options[n]` is what action number n means, and `features[n]` names the nth number of an observation."""
+
+    def __init__(self, pack: Pack, scenario: str) -> None:
+        setup, battle, rules = pack.scenario(scenario), pack.battle(scenario, events=False), pack.rules
+        fighters = battle.fighters
+        self.units = list(pack.units if setup.is_random else dict.fromkeys(fighter.unit for fighter in fighters))
+        usable = {action.id for fighter in fighters for action in fighter.sheet.actions}
+        usable |= {name for trait in pack.traits.values() for name in trait.grants}
+        usable |= {*BUILT_IN_ACTIONS, *(name for side in setup.sides for name in (*side.pools, side.rescue or ""))}
+        self.actions = [
+            name for name in rules.actions if setup.is_random or name in usable or name == rules.ruleset.fallback
+        ]
+        targets = (None, *range(len(fighters)))
+        self.options = [
+            Option(name, target)
+            for name in self.actions
+            for target in targets
+            if target is None or rules.actions[name].finder.chosen
+        ]
+        self.numbers = {option: number for number, option in enumerate(self.options)}
+        self.traits = list(pack.traits)
+        self.own_pools = [name for name, pool in rules.pools.items() if pool.owner == "fighter"]
+        self.side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
+        self.plans = self.actions if any(side.telegraph for side in setup.sides) else []
+        self.scales = [max(abs(f.sheet.stats[index]) for f in fighters) for index in range(len(rules.stat_names))]
+        of_fighter = ["health", "standing", "active", "support", "ours", "acting", *rules.stat_names]
+        for kind, names in (("is", self.units), ("has", self.traits), ("pool", self.own_pools), ("plans", self.plans)):
+            of_fighter += [f"{kind}_{name}" for name in names]
+        self.features = [f"fighter_{fighter.index}.{name}" for fighter in fighters for name in of_fighter]
+        self.features += [f"side_{side}.{name}" for side in (0, 1) for name in self.side_pools] + ["round"]
+
+    def _fighter(self, fighter: Fighter, seen: Observation) -> list[float]:
+        acting = seen.request is not None and seen.request.actor == fighter.index
+        held, plan = fighter.sheet.traits, fighter.plan and fighter.plan.action
+        return [
+            fighter.hp / fighter.max_hp,
+            fighter.standing,
+            fighter.zone == ACTIVE,
+            fighter.zone == SUPPORT,
+            fighter.side == seen.side,
+            acting,
+            *map(_squashed, fighter.sheet.stats, self.scales),
+            *(unit == fighter.unit for unit in self.units),
+            *(_squashed(held[trait], 1) if trait in held else 0 for trait in self.traits),
+            *(_squashed(fighter.pools.get(pool, 0), 10) for pool in self.own_pools),
+            *(action == plan for action in self.plans),
+        ]
+
+    def observation(self, battle: Battle, seat: int) -> NDArray[np.float32]:
+        seen = battle.observe(seat)
+        values = [value for fighter in seen.fighters for value in self._fighter(fighter, seen)]
+        values += [_squashed(pools.get(name, 0), 10) for pools in seen.pools for name in self.side_pools]
+        return np.array([*values, _squashed(seen.round, 20)], dtype=np.float32)
+
+    def mask(self, battle: Battle, seat: int) -> NDArray[np.int8]:
+        mask = np.zeros(len(self.options), dtype=np.int8)
+        if battle.request is not None and battle.request.seat == seat:
+            mask[[self.numbers[option] for option in battle.request.options]] = 1
+        return mask

@@ -1,0 +1,1 @@
+"""Plays numbered games: alone, in processes or on a cluster."""

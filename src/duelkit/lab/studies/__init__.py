@@ -1,0 +1,1 @@
+"""The questions that the lab answers, and the findings that it draws."""

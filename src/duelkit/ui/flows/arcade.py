@@ -1,0 +1,61 @@
+"""The menu of games."""
+
+from dataclasses import replace
+
+from duelkit.engine.base.errors import PackError, RuleError
+from duelkit.packs import installed_games, load
+from duelkit.packs.loader import peek
+from duelkit.packs.sources import user_packs
+from duelkit.ui.flows.game import game_for
+from duelkit.ui.shell.model import FlowModel
+from duelkit.ui.shell.pause import settings_menu
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
+
+
+def _card(name: str, address: str) -> Item:
+    try:
+        manifest, theme = peek(address)
+    except PackError:
+        return Item(name, address, detail=("This pack has a mistake. Pick it to see where.",), art=name)
+    stars = theme.look.stars
+    star = stars[(len(stars) - 1) // 2] if stars else name
+    return Item(
+        manifest.name or name,
+        address,
+        detail=(manifest.description,),
+        art=star,
+        backdrop=theme.look.backdrop or "field",
+        theme=theme,
+    )
+
+
+class Arcade(FlowModel):
+    def __init__(self, session: Session | None = None, allow_code: bool = False) -> None:
+        super().__init__(session)
+        self.allow_code = allow_code
+
+    def _play(self, address: str, place: Screen) -> Flow[None]:
+        try:
+            yield from game_for(load(address, self.allow_code), session=self.session).flow()
+        except (PackError, RuleError) as error:
+            self.session.has_title = False
+            yield replace(place, title="This game cannot be played", page=tuple(str(error).splitlines()))
+
+    def flow(self) -> Flow[None]:
+        place = Screen(backdrop="arcade", tune="title")
+        items = [_card(name, name) for name in sorted(installed_games(), reverse=True)]
+        items += [_card(name, str(path)) for name, path in user_packs().items()]
+        items += (
+            [] if self.session.text_only else [Item("Settings", settings_menu, detail=("Speed, sound and controls.",))]
+        )
+        items.append(Item("Quit", False))
+        cursor = 0
+        while picked := (
+            yield Screen(backdrop="arcade", tune="title", title="duelkit", menu=Menu(tuple(items), "cards", cursor))
+        ):
+            cursor = [item.value for item in items].index(picked)
+            if picked is settings_menu:
+                yield from settings_menu(self.session, place)
+            else:
+                yield from self._play(picked, place)

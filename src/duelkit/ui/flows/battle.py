@@ -1,0 +1,138 @@
+"""One battle on screen, for any pack."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from duelkit.agents import Agent, seat_agents
+from duelkit.engine.base import events
+from duelkit.engine.base.requests import Option, Outcome
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.snapshot import describe
+from duelkit.packs import Pack
+from duelkit.storage.replays import Recorder
+from duelkit.ui.flows.battle_menus import BattleMenus
+from duelkit.ui.flows.thinking import think
+from duelkit.ui.narration.board import Board
+from duelkit.ui.narration.narrator import Beat, Narrator
+from duelkit.ui.shell.model import FlowModel
+from duelkit.ui.shell.pause import quit_item, scenery, side_doors
+from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
+from duelkit.wording import counted
+
+
+class Bout(Protocol):
+    """A battle, and whoever wants to know of each choice: a recorder, or a run that saves itself."""
+
+    @property
+    def battle(self) -> Battle: ...
+
+    def choose(self, option: Option) -> list[events.Event]: ...
+
+
+def battle_place(pack: Pack, backdrop: str = "", tune: str | None = None) -> Screen:
+    return Screen(pack=pack, backdrop=backdrop or pack.look.backdrop, tune=tune or "battle")
+
+
+def beat_screen(place: Screen, beat: Beat) -> Screen:
+    return replace(place, board=beat.after, beat=beat, text=beat.text, detail=beat.detail, brief=True)
+
+
+def help_page(place: Screen, text: str) -> Flow[None]:
+    yield replace(scenery(place), title="Help", page=tuple(text.splitlines()))
+
+
+def _narrate(session: Session, place: Screen, narrator: Narrator, happened: Iterable[events.Event]) -> Flow[None]:
+    for beat in narrator.narrate(happened):
+        session.log.extend(beat.log_lines())
+        yield beat_screen(place, beat)
+
+
+def _exit_menu(session: Session, place: Screen) -> Flow[None]:
+    items = (quit_item("Yes, quit"), *side_doors(session, place), Item("No, go back", detail=("Keep fighting.",)))
+    if door := (yield replace(place, text="Quit the game?", menu=Menu(items, cursor=len(items) - 1))):
+        yield from door()
+
+
+def fight(
+    session: Session,
+    pack: Pack,
+    bout: Bout,
+    agents: Sequence[Agent | None],
+    place: Screen,
+    extras: Callable[[Screen], Sequence[Item]] = lambda place: (),
+    opening: str | None = None,
+    before_asking: Door | None = None,
+) -> Flow[Outcome]:
+    """Play to the end. A seat with no agent is a person's. `extras` are more menu items, which cost no turn."""
+    began = bout.battle.opening[0]
+    assert isinstance(began, events.Began)
+    narrator = Narrator(pack, began, opening)
+    memory: dict[object, int] = {}
+    session.log.clear()
+    yield from _narrate(session, place, narrator, bout.battle.opening)
+    while (request := bout.battle.request) is not None:
+        if (agent := agents[request.seat]) is not None:
+            waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
+            choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
+        else:
+            yield from before_asking() if before_asking else ()
+            narrator.board = Board.of(pack, describe(bout.battle))
+            here = replace(place, board=narrator.board)
+            if sum(agent is None for agent in agents) > 1:
+                here = replace(here, speaker=f"Player {agents[: request.seat + 1].count(None)}")
+            doors = list(extras(here))
+            if pack.text.help:
+                doors.append(
+                    Item("Help", lambda: help_page(place, pack.text.help), detail=("The rules. Costs no turn.",))
+                )
+            doors.append(Item(pack.text.quit, lambda: _exit_menu(session, here), detail=("Quit, or see the log.",)))  # noqa: B023
+            picked = yield from BattleMenus(bout.battle, narrator, here, session, memory).choose(doors)
+            if not isinstance(picked, Option):
+                yield from picked()
+                continue
+            choice = picked
+        yield from _narrate(session, place, narrator, bout.choose(choice))
+    assert bout.battle.outcome is not None
+    return bout.battle.outcome
+
+
+def result_screen(place: Screen, battle: Battle, agents: Sequence[Agent | None]) -> Screen:
+    """Victory or defeat if the people were all on one side, and otherwise who won."""
+    outcome, board = battle.outcome, describe(battle)
+    assert outcome is not None
+    people = {side for side, agent in zip(battle.roster.seat_sides, agents, strict=True) if agent is None}
+    lost = len(people) == 1 and outcome.winner not in (*people, None)
+    if outcome.winner is None:
+        title = "Escaped" if outcome.reason in ("fled", "round_limit") else "Draw"
+    else:
+        title = f"Winner: {board.sides[outcome.winner]}" if len(people) != 1 else "Defeat" if lost else "Victory!"
+    side = min(people) if lost else outcome.winner or 0
+    shown = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone != "support"][:5]
+    figures = tuple(
+        Figure(fighter.art, (index + 1) / (len(shown) + 1), "cheer" if fighter.hp > 0 and not lost else "faint")
+        for index, fighter in enumerate(shown)
+    )
+    text = f"The battle lasted {counted(outcome.rounds, (place.pack.text.round if place.pack else 'round').lower())}."
+    jingle = "" if outcome.winner is None else "lose" if lost else "win"
+    return replace(scenery(place), tune="", jingle=jingle, banner=title, figures=figures, text=text)
+
+
+def lone_battle(session: Session, pack: Pack, recorder: Recorder, seats: Sequence[str]) -> Flow[Screen]:
+    """A battle outside any campaign. Gives its result screen, not yet shown."""
+    battle = recorder.battle
+    agents, place = seat_agents(seats, battle.seed), battle_place(pack, battle.roster.scenario.backdrop)
+    yield from fight(session, pack, recorder, agents, place)
+    return result_screen(place, battle, agents)
+
+
+class BattleModel(FlowModel):
+    """`seats` names who plays each seat."""
+
+    def __init__(self, pack: Pack, recorder: Recorder, seats: Sequence[str], session: Session | None = None) -> None:
+        super().__init__(session)
+        self.pack, self.recorder, self.seats = pack, recorder, seats
+
+    def flow(self) -> Flow[None]:
+        yield (yield from lone_battle(self.session, self.pack, self.recorder, self.seats))

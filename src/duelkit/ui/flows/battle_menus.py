@@ -1,0 +1,212 @@
+"""The menus in which a person answers a battle's request."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+from duelkit.agents.search import SearchAgent
+from duelkit.engine.base.numbers import round_nearest
+from duelkit.engine.base.requests import REPLACE, RESCUE, MenuEntry, Option
+from duelkit.engine.definitions.content import Action
+from duelkit.engine.mechanics.state import BENCH, Context
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.forecast import forecast
+from duelkit.packs import Pack
+from duelkit.ui.flows.thinking import think
+from duelkit.ui.narration.board import health_text, in_pool
+from duelkit.ui.narration.narrator import Narrator
+from duelkit.ui.shell.commands import Key
+from duelkit.ui.shell.pause import DEFAULT_KEYS
+from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
+
+
+def price(pack: Pack, action: Action) -> str:
+    pools = pack.rules.pools
+    return ", ".join(in_pool(amount, pools[name].name) for name, amount in action.cost.items())
+
+
+def action_facts(pack: Pack, action: Action) -> list[str]:
+    """What can be said of an action without a battle."""
+    book = pack.rules.book
+    facts = [book.types[action.type].name] if action.type else []
+    facts += [str(value).title() for key, value in (action.model_extra or {}).items() if isinstance(value, str)]
+    return [*facts, f"Power {action.power:g}"] if isinstance(action.power, int | float) and action.power else facts
+
+
+def action_color(pack: Pack, action: Action) -> str:
+    return pack.rules.book.types[action.type].color if action.type else ""
+
+
+class BattleMenus:
+    """For one request. `choose` gives an option, or the door of one of the extra items."""
+
+    def __init__(
+        self, battle: Battle, narrator: Narrator, place: Screen, session: Session, memory: dict[object, int]
+    ) -> None:
+        assert battle.request is not None
+        self.battle, self.request, self.narrator, self.session = battle, battle.request, narrator, session
+        self.pack, self.board = narrator.pack, narrator.board
+        self.place = replace(place, board=self.board, actor=self.request.actor)
+        self.memory = memory  # where each fighter's cursor last was
+        self.advice: Option | None = None  # once a hint has been asked for
+
+    def choose(self, extras: Sequence[Item]) -> Flow[Option | Door]:
+        entries, words = self.battle.menu(), self.pack.text
+        if self.request.kind == REPLACE:
+            option: Option = yield from self._show(self._target_screen(entries[0], words.replacement, ()))
+            return option
+        if self.request.kind == RESCUE:
+            items, prompt = [self._action_item(entry) for entry in entries], words.rescue
+        else:
+            items, prompt = [*self._top_items(entries), *extras], words.prompt
+        while True:
+            picked = yield from self._ask("top", prompt, items)
+            if isinstance(picked, list):
+                picked = yield from self._choose_in_group(picked, prompt)
+            elif isinstance(picked, MenuEntry):
+                picked = yield from self._aim(picked)
+            if picked is not None:
+                return cast(Option | Door, picked)
+
+    def _line(self, template: str, **values: object) -> str:
+        return self.narrator.line(template, self.request.actor, **values)
+
+    def _show(self, screen: Screen) -> Flow[Any]:
+        """Show a menu. The hint key puts the cursor on what `search` would pick, here and in the menus that follow."""
+        key = self.session.settings.keys.get(Key.HINT, DEFAULT_KEYS[Key.HINT])
+        screen = replace(
+            screen, listens=(Key.HINT,), hint=f"{key.title()}: hint" if self.session.settings.hints else ""
+        )
+        while (picked := (yield self._advised(screen))) is Key.HINT:
+            if self.advice is None:
+                waiting = replace(self.place, text="Let me think...")
+                self.advice = yield from think(
+                    self.session, SearchAgent(), self.battle.observe(self.request.seat), waiting
+                )
+        return picked
+
+    def _advised(self, screen: Screen) -> Screen:
+        if (advice := self.advice) is None or screen.menu is None:
+            return screen
+
+        def leads_there(value: object) -> bool:
+            if isinstance(value, list):
+                return any(map(leads_there, value))
+            return advice in value.options if isinstance(value, MenuEntry) else value == advice
+
+        action, items = self.pack.rules.actions[advice.action], screen.menu.items
+        words = action.definition.name
+        if advice.target is not None:
+            name = self.board.name(advice.target)
+            aims = sum(option.action == action.id for option in self.request.options)
+            words = f"send in {name}" if action.finder.reserve else f"{words} on {name}" if aims > 1 else words
+        cursor = next((index for index, item in enumerate(items) if leads_there(item.value)), len(items) - 1)  # or Back
+        return replace(screen, text=f"Hint: {words}.", menu=replace(screen.menu, cursor=cursor), hint="")
+
+    def _ask(self, name: object, prompt: str, items: Sequence[Item]) -> Flow[Any]:
+        key = (self.request.actor, name)
+        cursor = self.memory.get(key, 0) if name != "top" or not self.pack.rules.book.groups else 0
+        if cursor >= len(items) or items[cursor].refusal:
+            cursor = next(index for index, item in enumerate(items) if not item.refusal)
+        picked = yield from self._show(
+            replace(self.place, text=self._line(prompt), menu=Menu(tuple(items), cursor=cursor))
+        )
+        if isinstance(picked, MenuEntry):
+            self.memory[key] = [item.value for item in items].index(picked)
+        return picked
+
+    def _choose_in_group(self, entries: list[MenuEntry], prompt: str) -> Flow[Option | None]:
+        items = [*map(self._action_item, entries), BACK]
+        while isinstance(entry := (yield from self._ask(entries[0].action, prompt, items)), MenuEntry):
+            if option := (yield from self._aim(entry)):
+                return option
+        return None
+
+    def _top_items(self, entries: list[MenuEntry]) -> list[Item]:
+        """One item for each group, or for each action if the pack has no groups."""
+        rules = self.pack.rules
+        groups = rules.book.groups
+        items = []
+        for group in groups.values():
+            # Built-in actions have no group, and go in the first.
+            members = [e for e in entries if (rules.actions[e.action].group or next(iter(groups))) == group.id]
+            defined = [action for action in rules.actions.values() if action.group == group.id]
+            detail = (group.description,) if group.description else ()
+            if len(members) == len(defined) == 1:
+                item = self._action_item(members[0])
+                items.append(replace(item, label=group.name, detail=detail or item.detail))
+            elif members:
+                usable = sorted(members, key=lambda entry: entry.action not in ("wait", rules.ruleset.fallback))
+                reasons = {entry.refusal for entry in members}
+                refusal = reasons.pop() if len(reasons) == 1 else ""
+                items.append(Item(group.name, usable, detail=detail, refusal=refusal))
+            elif any(action.definition.item for action in defined):
+                items.append(Item(group.name, [], refusal="You have none."))
+        return items if groups else [self._action_item(entry) for entry in entries]
+
+    def _action_item(self, entry: MenuEntry) -> Item:
+        action, actor = self.pack.rules.actions[entry.action].definition, self.battle.fighters[self.request.actor]
+        note = price(self.pack, action)
+        if action.item:
+            note = f"x{self.battle.pools[actor.side].get(action.id, 0):g}"
+        elif action.uses:
+            note = f"{action.uses - min(action.uses, actor.spent.get(action.id, 0))}/{action.uses}"
+        options, rule = entry.options, self.pack.rules.actions[entry.action]
+        if options and rule.finder.pick == "all":
+            reached = rule.finder.candidates(Context(self.battle, actor, actor, rule))
+            options = tuple(Option(action.id, fighter.index) for fighter in reached)
+        previews = [self._preview(option) for option in options[:4]]
+        shared = [fact for fact in previews[0] if all(fact in other for other in previews)] if previews else []
+        facts = " · ".join([*action_facts(self.pack, action), *shared])
+        detail = tuple(filter(None, (facts, action.description)))
+        return Item(action.name, entry, note, detail, entry.refusal, action_color(self.pack, action))
+
+    def _preview(self, option: Option) -> list[str]:
+        action = self.pack.rules.actions[option.action].definition
+        if action.power is None and action.accuracy is None:
+            return []
+        if option.target is None and not self.pack.rules.actions[option.action].finder.fixed:
+            return []  # the odds differ from one target to the next
+        seen = forecast(self.battle, self.request.actor, option)
+        facts = [f"{seen.hit_chance:.0%} to hit"]
+        if not self.session.settings.hints or seen.effectiveness is None or option.target is None:
+            return facts
+        if seen.effectiveness != 1:
+            facts.append(
+                {0: "No effect"}.get(round(seen.effectiveness * 100))
+                or f"{'Strong' if seen.effectiveness > 1 else 'Weak'} x{seen.effectiveness:g}"
+            )
+        if blows := [change for change in seen.changes if change.fighter == option.target and change.damage > 0]:
+            facts.append(f"about {round_nearest(max(blows, key=lambda change: change.odds).damage)} damage")
+        return facts
+
+    def _aim(self, entry: MenuEntry) -> Flow[Option | None]:
+        finder = self.pack.rules.actions[entry.action].finder
+        if len(entry.options) == 1 and (entry.options[0].target is None or not finder.bench):
+            return entry.options[0]
+        prompt = self.pack.text.replacement if finder.reserve else self.pack.text.aim
+        option: Option | None = yield from self._show(self._target_screen(entry, prompt, (BACK,)))
+        return option
+
+    def _target_screen(self, entry: MenuEntry, prompt: str, extras: tuple[Item, ...]) -> Screen:
+        off_field = any(self.battle.fighters[option.target or 0].zone == BENCH for option in entry.options)
+        items = tuple(self._target_item(option, off_field) for option in entry.options)
+        text = self._line(prompt, action=self.pack.rules.actions[entry.action].definition.name)
+        return replace(self.place, text=text, menu=Menu((*items, *extras), "cards" if off_field else "panel"))
+
+    def _target_item(self, option: Option, as_card: bool) -> Item:
+        assert option.target is not None
+        fighter = self.battle.fighters[option.target]
+        known = [action.definition.name for action in fighter.sheet.actions if not action.finder.reserve]
+        detail = ", ".join(known) if as_card else " · ".join(self._preview(option))
+        return Item(
+            label=self.board.name(fighter.index),
+            value=option,
+            note=health_text(fighter.hp, fighter.max_hp),
+            detail=(detail,) if detail else (),
+            art=fighter.sheet.art if as_card else "",
+            gauge=fighter.hp / fighter.max_hp,
+            badges=self.board.badges(fighter.index),
+            fighter=fighter.index,
+        )

@@ -1,0 +1,164 @@
+"""A whole game from its title screen. Any pack gets this one; a game with more to it overrides the parts."""
+
+import secrets
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from duelkit.campaign.run import Run
+from duelkit.campaign.stored import StoredRun, revive
+from duelkit.engine.base.dice import derive_seed
+from duelkit.packs import Pack
+from duelkit.storage.files import StorageError
+from duelkit.storage.records import Record, add_record, best_runs
+from duelkit.storage.replays import Recorder
+from duelkit.ui.flows.battle import lone_battle
+from duelkit.ui.flows.campaign import RunFlow, RunKeeper
+from duelkit.ui.flows.saving import Keeper, storage_name
+from duelkit.ui.shell.model import FlowModel
+from duelkit.ui.shell.pause import quit_item, scenery, settings_menu
+from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Leave, QuitGame, Session
+from duelkit.wording import counted
+
+_STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
+
+
+class StandardGame(FlowModel):
+    def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
+        super().__init__(session)
+        self.pack = pack
+        self._seed = seed
+        self._games = 0
+        stars = pack.look.stars[:4] or tuple(unit.art or unit.id for unit in list(pack.units.values())[:2])
+        figures = tuple(Figure(art, x, size=0.85) for art, x in zip(stars, _STAR_PLACES[len(stars)], strict=True))
+        self.title = Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=figures)
+        self.place = scenery(self.title)
+
+    def next_seed(self) -> int:
+        """The given seed for the first battle or run, and then seeds that follow from it."""
+        self._games += 1
+        if self._seed is None:
+            return secrets.randbelow(10**9)
+        return self._seed if self._games == 1 else derive_seed(self._seed, self._games) % 10**9
+
+    def flow(self) -> Flow[None]:
+        try:
+            yield from self.opening()
+            while True:
+                self.session.log.clear()
+                self.session.has_title = False
+                door = yield from self.title_menu()
+                self.session.has_title = True
+                try:
+                    yield from door()
+                except Leave:
+                    continue
+        except QuitGame:
+            self.session.has_title = False
+
+    def opening(self) -> Flow[None]:
+        """Whatever comes once, before the title menu."""
+        yield from ()
+
+    def title_menu(self) -> Flow[Door]:
+        items = [Item("Continue", self.continue_run)] if self.has_save else []
+        if self.pack.world.has_campaign:
+            items.append(Item(self.pack.world.campaign.name, self.new_run))
+        items.append(Item("Quick battle", self.quick_battle))
+        if self.pack.world.has_campaign:
+            items.append(Item("Best runs", self.show_records))
+        menu = Menu((*items, *self.settings_items(), quit_item()), "title")
+        door: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        return door
+
+    def settings_items(self) -> list[Item]:
+        return [] if self.session.text_only else [Item("Settings", lambda: settings_menu(self.session, self.title))]
+
+    def _run_keeper(self) -> RunKeeper:
+        return Keeper(self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin))
+
+    @property
+    def has_save(self) -> bool:
+        return self.pack.world.has_campaign and self._run_keeper().slot.exists()
+
+    def quick_battle(self) -> Flow[None]:
+        items = [
+            Item(scenario.name, scenario.id, detail=(scenario.description,))
+            for scenario in self.pack.scenarios.values()
+        ]
+        name = items[0].value
+        if len(items) > 1:
+            name = yield replace(self.place, title="Quick battle", menu=Menu((*items, BACK), "list"))
+        if name is not None:
+            yield from self.play_battles(self.pack, name)
+
+    def play_battles(self, pack: Pack, scenario: str | None = None) -> Flow[None]:
+        """One battle, and then as many more as the player likes."""
+        again = True
+        while again:
+            battle = pack.battle(scenario, self.next_seed())
+            result = yield from lone_battle(self.session, pack, Recorder(battle), battle.roster.scenario.agents)
+            again = yield replace(result, menu=Menu((Item("Play again", True), Item("Title screen"))))
+
+    def new_run(self, seed: int | None = None, label: str = "") -> Flow[None]:
+        keeper = self._run_keeper()
+        try:
+            if (yield from keeper.make_room()):
+                run = Run.begin(self.pack.world, self.next_seed() if seed is None else seed, classes=self.pack.plugin)
+                run.label = label
+                yield from self._play_run(run, keeper)
+        finally:
+            keeper.release()
+
+    def daily_run(self) -> Flow[None]:
+        """Everyone who plays today gets the same seed."""
+        today = date.today()
+        yield from self.new_run(int(today.strftime("%Y%m%d")), f"daily {today.isoformat()}")
+
+    def continue_run(self) -> Flow[None]:
+        keeper = self._run_keeper()
+        try:
+            if run := (yield from keeper.resume()):
+                yield from self._play_run(run, keeper)
+        finally:
+            keeper.release()
+
+    def _play_run(self, run: Run, keeper: RunKeeper) -> Flow[None]:
+        places: list[str] = []
+        flow = RunFlow(self.session, self.pack, run, keeper, lambda: places.append(self._record(run)))
+        yield from flow.play()
+        yield replace(flow.ending(), detail="".join(places))
+
+    def _record(self, run: Run) -> str:
+        record = Record(
+            wins=run.wins,
+            level=run.level,
+            finished=run.result == "won" or run.depth is not None,
+            ended_at="" if run.result == "won" else run.encounter.name,
+            date=date.today().isoformat(),
+            seed=run.seed,
+            label=run.label,
+        )
+        try:
+            place = add_record(storage_name(self.pack), record)
+        except StorageError as error:
+            return f"The run could not be added to your best runs: {error}"
+        return f"Number {place} among your best runs." if place else ""
+
+    def show_records(self) -> Flow[None]:
+        try:
+            lines = [
+                f"{place}. {counted(run.wins, 'win')}, level {run.level}: "
+                + ", then ".join(["finished"] * run.finished + [f"fell to {run.ended_at}"] * bool(run.ended_at))
+                + f" ({run.label or f'{run.date}, seed {run.seed}'})"
+                for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)
+            ]
+        except StorageError as error:
+            lines = [f"{error}. The file has been kept."]
+        yield replace(self.place, title="Best runs", page=tuple(lines) or ("No run has ended yet.",))
+
+
+def game_for(pack: Pack, seed: int | None = None, session: Session | None = None) -> StandardGame:
+    game: StandardGame = (pack.plugin.game_class() or StandardGame)(pack, seed, session)
+    return game

@@ -1,0 +1,45 @@
+"""Watching a recording."""
+
+from dataclasses import replace
+
+from duelkit.packs import Pack
+from duelkit.storage.replays import Replay
+from duelkit.ui.flows.battle import battle_place, beat_screen
+from duelkit.ui.narration.narrator import Narrator
+from duelkit.ui.shell.commands import Key
+from duelkit.ui.shell.model import FlowModel
+from duelkit.ui.shell.screens import Flow
+from duelkit.ui.shell.session import Session
+
+_HINTS = {True: "Paused · Enter plays", False: "Enter pauses"}
+
+
+class ReplayModel(FlowModel):
+    """Enter pauses and resumes, and left and right step."""
+
+    def __init__(self, pack: Pack, replay: Replay, session: Session | None = None) -> None:
+        super().__init__(session)
+        replay.check_ids(pack.rules)
+        self.place = battle_place(pack, replay.setup.backdrop)
+        self.beats = Narrator(pack, replay.events[0]).narrate(replay.events)
+
+    def flow(self) -> Flow[None]:
+        index, paused, animate = 0, False, True
+        while index < len(self.beats):
+            self.session.log.clear()
+            self.session.log.extend(
+                line for beat in self.beats[max(0, index - 99) : index + 1] for line in beat.log_lines()
+            )
+            screen = replace(
+                beat_screen(self.place, self.beats[index]),
+                beat=self.beats[index] if animate else None,
+                brief=not paused,
+                listens=(Key.CONFIRM, Key.LEFT, Key.RIGHT),
+                hint=f"{index + 1}/{len(self.beats)} · {_HINTS[paused]} · Left and Right step",
+            )
+            key = yield screen
+            animate = key is not Key.CONFIRM
+            paused = not paused if key is Key.CONFIRM else key is not None
+            index = max(0, index + {Key.CONFIRM: 0, Key.LEFT: -1}.get(key, 1))
+        last = self.beats[-1].after if self.beats else None
+        yield replace(self.place, board=last, text="The recording ends here.")

@@ -1,0 +1,1 @@
+"""Events, folded into a board and worded in beats."""

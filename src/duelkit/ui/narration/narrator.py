@@ -1,0 +1,230 @@
+"""Words a battle's events from the pack's templates, in beats that a screen can animate one at a time."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from duelkit.engine.base import events
+from duelkit.engine.base.numbers import round_nearest, tidy
+from duelkit.packs import Pack
+from duelkit.ui.narration.board import Board
+
+_BLANK = re.compile(r"\{(\w+)\}")
+_SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
+_NEEDED = {"above": "more than {}", "at_least": "{} or more", "at_most": "{} or less"}
+_MOST_DETAILS = 3
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Plain substitution: unlike `str.format`, a template can reach nothing but these values."""
+    return _BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), template)
+
+
+def whole_amount(value: float) -> int:
+    return max(1, round_nearest(abs(value))) if value else 0
+
+
+@dataclass
+class Beat:
+    kind: str
+    before: Board
+    after: Board
+    text: str = ""
+    details: list[str] = field(default_factory=list)
+    sums: list[str] = field(default_factory=list)
+    happenings: list[events.Event] = field(default_factory=list)
+    style: str = "strike"
+    doomed: frozenset[int] = frozenset()  # at no health, but still to be told of fainting
+
+    @property
+    def detail(self) -> str:
+        return " ".join(self.details)
+
+    @property
+    def seconds(self) -> float:
+        return _SECONDS[self.kind]
+
+    def log_lines(self) -> list[str]:
+        return [" ".join(filter(None, [self.text, *self.details])), *(f"    {line}" for line in self.sums)]
+
+
+class Narrator:
+    def __init__(self, pack: Pack, began: events.Began, opening: str | None = None) -> None:
+        self.pack, self.words = pack, pack.text
+        self.board = Board.of(pack, began)
+        self.opening = self.words.opening if opening is None else opening
+        self._beats: list[Beat] = []
+        self._targets: list[int] = []
+        self._blows = 0
+        self._doomed: frozenset[int] = frozenset()
+
+    def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
+        self._beats, happenings = [], list(happenings)
+        for index, event in enumerate(happenings):
+            if isinstance(event, events.Used):
+                during = takewhile(lambda later: not isinstance(later, events.Used), happenings[index + 1 :])
+                self._blows = sum(isinstance(later, events.Checked) for later in during)
+            self._word(event)
+            self.board = self.board.after(event)
+            if self._beats and not isinstance(event, events.RoundBegan | events.Planned):
+                self._beats[-1].happenings.append(event)
+                self._beats[-1].after = self.board
+        return [beat for beat in self._beats if beat.text or beat.details]
+
+    def line(self, template: str, user: int = 0, target: int | None = None, /, **values: object) -> str:
+        board = self.board
+        side = board.fighters[user].side
+        return fill(
+            template,
+            {
+                "user": board.full_name(user),
+                "target": board.full_name(user if target is None else target),
+                "side": board.sides[side],
+                "foes": board.sides[1 - side],
+                **values,
+            },
+        )
+
+    def _begin(self, kind: str, text: str) -> Beat:
+        self._beats.append(Beat(kind, self.board, self.board, text, doomed=self._doomed))
+        return self._beats[-1]
+
+    def _add(self, text: str, verdict: bool = False) -> None:
+        """A verdict on a lone blow joins the action's own line; anything else is a detail below it."""
+        beat = self._beats[-1] if self._beats else None
+        if not text:
+            return
+        if (
+            beat is None
+            or beat.kind not in ("action", "result")
+            or (len(beat.details) >= _MOST_DETAILS and not verdict)
+        ):
+            self._begin("result", text)
+        elif not beat.text or (verdict and len(self._targets) == 1 and self._blows < 2 and beat.kind == "action"):
+            beat.text = beat.text if text in beat.text else f"{beat.text} {text}".strip()
+        elif verdict and beat.details and (self._blows < 2 or self.pack.rules.attack.roll or text != self.words.missed):
+            beat.details[-1] += f" {text}"
+        else:
+            beat.details.append(text)
+
+    def _trait_line(self, trait: str, key: str, target: int, default: str | None = None, **values: object) -> str:
+        definition = self.pack.traits[trait]
+        template = definition.text.get(key, getattr(self.words, default or key))  # type: ignore[call-overload]
+        return self.line(template, target, trait=definition.name, **values)
+
+    def _action_name(self, action: str) -> str:
+        return self.pack.rules.actions[action].definition.name
+
+    def _word(self, event: events.Event) -> None:
+        words = self.words
+        match event:
+            case events.Began():
+                self._begin("opening", self.line(self.opening))
+            case events.Used():
+                self._used(event)
+            case events.Checked():
+                self._checked(event)
+            case events.InitiativeRolled():
+                order = (
+                    f"{self.board.full_name(i)} {roll:g}" for i, roll in zip(event.order, event.rolls, strict=False)
+                )
+                self._begin("result", self.line(words.initiative, order=", ".join(order)))
+            case events.Saved():
+                template = words.save_passed if event.passed else words.save_failed
+                self._add(self.line(template, event.target, roll=f"{event.roll:g}", needed=f"{event.needed:g}"))
+            case events.Absorbed():
+                self._blame_trait(event)
+                self._add(self._trait_line(event.trait, "absorbed", event.target, amount=whole_amount(event.amount)))
+            case events.Damaged():
+                self._damaged(event)
+            case events.Healed() if event.amount:
+                self._add(self.line(words.healed, event.target, amount=whole_amount(event.amount)))
+            case events.Healed() if event.offered and self._targets == [event.target]:
+                self._add(self.line(words.full_health, event.target))
+            case events.TraitChanged() if not event.quiet:
+                stages = self.pack.traits[event.trait].min_stacks < 0 and not event.removed
+                key = ("rose" if event.change > 0 else "fell") if stages else "gained" if event.stacks else "lost"
+                self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}"))
+            case events.Unaffected(reason="highest" | "lowest", trait=str(trait)):
+                self._add(self._trait_line(trait, event.reason, event.target))
+            case events.Unaffected():
+                self._add(self.line(words.immune if event.reason == "immune" else words.failed, event.target), True)
+            case events.PoolChanged() if not event.quiet:
+                who = self.board.sides[event.side] if event.fighter is None else self.board.full_name(event.fighter)
+                values = {
+                    "target": who,
+                    "amount": f"{abs(event.change):g}",
+                    "pool": self.pack.rules.pools[event.pool].name,
+                }
+                self._add(fill(words.pool_rose if event.change > 0 else words.pool_fell, values))
+            case events.Said():
+                self._add(self.line(event.text, event.actor, event.target))
+            case events.Switched():
+                template = words.switched if self.board.fighters[event.leaving].hp > 0 else words.sent_in
+                names = {"user": self.board.name(event.leaving), "target": self.board.name(event.entering)}
+                self._begin("switch", self.line(fill(template, names), event.leaving))
+            case events.Fainted():
+                self._doomed -= {event.target}
+                self._begin("faint", self.line(words.fainted, event.target))
+            case events.Revived():
+                self._add(self.line(words.revived, event.target))
+            case events.Dropped(by_trait=True):
+                self._begin("result", self._trait_line(event.reason, "cancel", event.actor))
+            case events.Dropped():
+                template = words.no_target if event.reason == "no_target" else words.unavailable
+                self._begin("result", self.line(template, event.actor, action=self._action_name(event.action)))
+            case events.ChainStopped():
+                names_in_chain = " and ".join(self.pack.traits[trait].name for trait in event.traits)
+                self._begin("result", self.line(words.chain_stopped, trait=names_in_chain))
+            case events.Ended():
+                side = event.side if event.winner is None else event.winner
+                template = words.won if event.winner is not None else getattr(words, event.reason, words.tie)
+                self._begin("end", fill(str(template), {"side": self.board.sides[side or 0]}))
+
+    def _used(self, event: events.Used) -> None:
+        action = self.pack.rules.actions[event.action].definition
+        template = self.words.used if action.text is None else action.text
+        self._targets = event.targets
+        target = event.targets[0] if event.targets else None
+        beat = self._begin("action", self.line(template, event.actor, target, action=action.name))
+        typed = self.pack.rules.book.types.get(action.type or "")
+        beat.style = action.style or (typed and typed.style) or "strike"
+
+    def _checked(self, event: events.Checked) -> None:
+        if event.roll is not None and event.needed is not None:
+            needed = _NEEDED[self.pack.rules.attack.comparison].format(f"{event.needed:g}")
+            self._add(self.line(self.words.rolled, event.actor, event.target, roll=f"{event.roll:g}", needed=needed))
+        elif self._beats and event.chance is not None and event.chance < 100:
+            self._beats[-1].sums.append(f"{event.chance:g}% to hit")
+        if not event.hit:
+            self._add(self.line(self.words.missed, event.actor, event.target), verdict=True)
+
+    def _blame_trait(self, event: events.Damaged | events.Absorbed) -> None:
+        earlier = self._beats[-1].happenings if self._beats else []
+        told = any(
+            isinstance(e, events.Absorbed) and (e.cause, e.target) == (event.cause, event.target) for e in earlier
+        )
+        if event.by_trait and not told:
+            self._targets = []
+            self._begin("result", self._trait_line(event.cause, "damage", event.target, "trait_damage"))
+
+    def _damaged(self, event: events.Damaged) -> None:
+        words = self.words
+        self._doomed |= {event.target} if event.hp <= 0 else set()
+        damage = self.line(
+            words.damage if event.amount >= 0 else words.healed, event.target, amount=whole_amount(event.amount)
+        )
+        self._blame_trait(event)
+        self._add(damage)
+        if event.critical:
+            self._add(self.line(words.critical, event.actor, event.target), verdict=True)
+        if event.effectiveness != 1:
+            self._add(
+                self.line(words.strong if event.effectiveness > 1 else words.weak, event.actor, event.target), True
+            )
+        if event.sums and self._beats:
+            steps = [f"{name.replace('_', ' ')} {value:.5g}" for name, value in event.sums.items()]
+            factors = ["critical"] * event.critical + [f"x{event.effectiveness:g}"] * (event.effectiveness != 1)
+            note = f" ({', '.join(factors)})" if factors else ""
+            self._beats[-1].sums.append(f"{' > '.join(steps)} > dealt {tidy(event.amount):.5g}{note}")

@@ -1,0 +1,152 @@
+"""What a model wants shown, as data that any view can draw."""
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from duelkit.packs import Pack
+from duelkit.packs.presentation import Theme
+from duelkit.storage.settings import Settings
+from duelkit.ui.narration.board import Badge, Board
+from duelkit.ui.narration.narrator import Beat
+from duelkit.ui.shell.commands import Key, Typed
+
+T = TypeVar("T")
+
+
+class Figure(NamedTuple):
+    """A character standing in a scene, at `x` from 0 to 1. Those right of the middle face left."""
+
+    art: str
+    x: float
+    pose: str = "idle"
+    size: float = 1
+
+
+@dataclass(frozen=True)
+class Item:
+    """A menu entry. One with a `refusal` shows it, and cannot be picked."""
+
+    label: str
+    value: Any = None
+    note: str = ""
+    detail: tuple[str, ...] = ()
+    refusal: str = ""
+    color: str = ""
+    art: str = ""
+    backdrop: str = ""
+    theme: Theme | None = None  # where the pictures are, if not in the screen's pack
+    gauge: float | None = None
+    badges: tuple[Badge, ...] = ()
+    facts: tuple[tuple[str, str], ...] = ()
+    fighter: int | None = None
+    adjustable: bool = False  # left and right answer (value, -1 or 1)
+
+
+BACK = Item("Back", None, detail=("Go back.",))
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The flow is answered with the picked item's value. Escape picks the last item if its value is None."""
+
+    items: tuple[Item, ...]
+    style: Literal["panel", "title", "cards", "list"] = "panel"
+    cursor: int = 0
+    secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers, and their answers
+
+    @property
+    def can_go_back(self) -> bool:
+        return self.items[-1].value is None
+
+    @property
+    def cards(self) -> int:
+        """In the cards style, the leading items that have pictures. The rest are buttons below them."""
+        return next((index for index, item in enumerate(self.items) if not item.art), len(self.items))
+
+    @property
+    def rows(self) -> list[range]:
+        """The items' indexes, row by row: the one layout that both the cursor and the views follow."""
+        count = len(self.items)
+        if self.style == "cards":
+            across = self.cards if self.cards <= 5 else 6 if self.cards > 8 else 4
+            return _rows(0, self.cards, across) + _rows(self.cards, count, 4)
+        return _rows(0, count, 1 if self.style != "panel" else 2 if count <= 6 else 3)
+
+
+def _rows(start: int, stop: int, across: int) -> list[range]:
+    return [range(first, min(first + across, stop)) for first in range(start, stop, max(1, across))]
+
+
+@dataclass(frozen=True)
+class TextField:
+    """A line of text to type."""
+
+    default: str
+    longest: int
+
+
+class Live(Protocol):
+    """A screen that runs in real time and draws itself, until it is `done`."""
+
+    @property
+    def done(self) -> bool: ...
+
+    def advance(self, seconds: float) -> None: ...
+
+    def press(self, key: Key | Typed) -> None: ...
+
+    def draw(self, canvas: Any) -> None: ...
+
+
+@dataclass(frozen=True)
+class Screen:
+    """With no menu or entry it is a message, which waits for Enter unless it is `brief`."""
+
+    pack: Pack | None = None
+    backdrop: str = ""
+    tune: str = ""
+    jingle: str = ""
+    title: str = ""
+    subtitle: str = ""
+    banner: str = ""  # a word of triumph or woe, over a scene
+    status: str = ""
+    figures: tuple[Figure, ...] = ()
+    board: Board | None = None
+    beat: Beat | None = None
+    actor: int | None = None
+    speaker: str = ""
+    text: str = ""
+    detail: str = ""
+    page: tuple[str, ...] = ()  # long text, which scrolls
+    from_end: bool = False
+    menu: Menu | None = None
+    entry: TextField | None = None
+    brief: bool = False
+    insists: bool = False  # waits for Enter even in the terminal
+    captures: bool = False
+    listens: tuple[Key, ...] = ()  # keys that answer the flow
+    hint: str = ""
+    live: Live | None = None
+    work: Callable[[], bool] | None = None  # a short step of it, to be called between frames until it gives False
+
+
+Flow = Generator[Screen, Any, T]
+"""A part of a game: it yields screens, and is sent the player's answers."""
+Door = Callable[[], Flow[None]]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    screen: Screen
+    serial: int  # changes whenever the screen is to be shown afresh
+    settings: Settings
+    shown: int = 0  # the same for as long as this screen lasts, pauses included
+    cursor: int = 0  # a menu's item, or how far a page has scrolled
+    typed: str = ""
+    complaint: str = ""
+    letters: int = 10**6  # how much of the text has scrolled in
+    progress: float = 1  # of the beat's animation, from 0 to 1
+    clock: float = 0
+    age: float = 0  # seconds since the screen appeared
+    sounds: tuple[tuple[int, str], ...] = ()  # the latest menu sounds, numbered
