@@ -21,8 +21,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 PACKAGE = Path(__file__).parent / "src" / "duelkit"
 STAMP = Path(__file__).parent / ".compiled"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
-COMPILED = """engine/base/dice engine/base/explorer engine/base/memo engine/base/numbers engine/compiler/rules
-engine/mechanics/* engine/play/* agents/policies agents/tree"""
+COMPILED = """engine/base/dice engine/base/explorer engine/base/memo engine/base/numbers engine/compiler/*rule*
+engine/turn_orders/* engine/mechanics/* engine/play/* agents/policies agents/tree"""
 NOT_COMPILED = ("__init__", "snapshot")
 SOURCES = sorted(path for name in COMPILED.split() for path in PACKAGE.glob(f"{name}.py"))
 MODULES = [path.relative_to(PACKAGE.parent).as_posix() for path in SOURCES if path.stem not in NOT_COMPILED]

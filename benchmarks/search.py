@@ -91,4 +91,4 @@ STUDIES = {
 }
 
 if __name__ == "__main__":
-    sys.exit(not all([STUDIES[name]() for name in sys.argv[1:] or STUDIES]))  # noqa: C419 - all are to run
+    sys.exit(not all([STUDIES[name]() for name in sys.argv[1:] or STUDIES]))

@@ -1,6 +1,7 @@
 """Installs duelkit as a user would, in a new environment outside the checkout, and uses it in a plain C locale.
 
 By default it builds a wheel and installs that. With --git it installs the last commit, by `pip install git+file://`.
+With --oldest it takes the lowest version of each dependency that the package allows.
 Run it with each Python that you want to check.
 """
 
@@ -8,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
@@ -27,6 +29,8 @@ print("pure" if battle.__file__.endswith(".py") else "compiled", duelkit.__path_
 """
 COMMANDS = [
     *(f"battle {game} --text --agents greedy,search:10" for game in ("pokemon", "monsters", "fighter", "dash")),
+    "--help",
+    "battle --help",
     "new mine",
     "check mine",
     "export mine sheets",
@@ -37,7 +41,7 @@ COMMANDS = [
 ]
 
 
-def check(scratch: Path, from_git: bool) -> str:
+def check(scratch: Path, from_git: bool, oldest: bool) -> str:
     def run(*command: object, **variables: str) -> str:
         environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | variables
         arguments, pipes = list(map(str, command)), {"stdin": subprocess.DEVNULL, "capture_output": True}
@@ -52,7 +56,9 @@ def check(scratch: Path, from_git: bool) -> str:
     if not from_git:
         run(*pip, "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
     package = f"git+{ROOT.as_uri()}" if from_git else next((scratch / "dist").glob("*.whl"))
-    run(*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", package)
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    versions = [line.replace(">=", "==") for line in wanted] if oldest else ["-c", ROOT / "constraints.txt"]
+    run(*pip, "install", "--no-compile", *versions, package)
     variables = {**PLAIN_LOCALE, **NO_DEVICES, "DUELKIT_HOME": str(scratch / "home")}
     for command in COMMANDS:
         run(programs / "duelkit", *command.split(), **variables)
@@ -63,10 +69,11 @@ def check(scratch: Path, from_git: bool) -> str:
         sys.exit(f"Not installed: {', '.join(missing)}")
     if engine == "pure" and any(path.suffix in (".so", ".pyd") for path in (source / "engine").rglob("*")):
         sys.exit("The checkout has a compiled engine, and the installed copy does not.")
+    note = " with the oldest dependencies" if oldest else ""
     what = getattr(package, "name", "The git install")
-    return f"{what} works on Python {sys.version.split()[0]}: {engine}, {len(wanted)} files."
+    return f"{what} works on Python {sys.version.split()[0]}{note}: {engine}, {len(wanted)} files."
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(check(Path(folder), "--git" in sys.argv))
+        print(check(Path(folder), "--git" in sys.argv, "--oldest" in sys.argv))

@@ -12,10 +12,10 @@ from duelkit.engine.base import events
 from duelkit.engine.base.formulas import FUNCTIONS
 from duelkit.engine.base.schema import Named, keys_of
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
-from duelkit.engine.compiler.scopes import FIGHTER_NAMES
+from duelkit.engine.compiler.scopes import FIGHTER_NAMES, battle_scopes
 from duelkit.engine.definitions.content import Form, Modifier, Moment, Trigger
-from duelkit.engine.definitions.effects import VERBS, Effect
 from duelkit.engine.definitions.scenarios import Member, Side
+from duelkit.engine.effects import VERBS, Effect
 from duelkit.engine.mechanics.modifiers import QUANTITIES
 from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
 from duelkit.packs.presentation import Voice
@@ -38,7 +38,7 @@ KINDS = dict.fromkeys(("if", "requires", "while", "where", "immune_if", "formula
 KINDS |= dict.fromkeys(("Target.min", "Target.max"), "number or percentage")
 KINDS |= {"Pool.max": "number or stat", "unit_fields": "table", "action_fields": "table", "style": "word"}
 DEFINITIONS = pack_schema()["$defs"]
-SCOPES = duelkit.load("monsters").rules.linker.scopes
+SCOPES = battle_scopes(duelkit.load("monsters").rules.index)
 used, missing = set(), []
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import BASIC, write_pack
+from support import BASIC, sample, write_pack
 
 import duelkit
 
@@ -37,6 +37,11 @@ def make_pack(tmp_path):
     """Load the basic test pack with more TOML in a second file."""
     folders = (tmp_path / f"pack{number}" for number in itertools.count())
     return lambda extra="", base=BASIC: duelkit.load(write_pack(next(folders), base, extra))
+
+
+@pytest.fixture
+def load_sample(tmp_path):
+    return lambda name, extra="": duelkit.load(sample(name, tmp_path, extra))
 
 
 @pytest.fixture

@@ -126,3 +126,16 @@ def cli_json(*arguments, code=0):
 
 def files_in(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def sample(name, folder, extra=""):
+    """One of the small packs in `samples/`, as a folder."""
+    return write_pack(folder / name, (ROOT / "tests" / "samples" / f"{name}.toml").read_text(encoding="utf-8"), extra)
+
+
+def play_first(battle, most=60):
+    """Take the first option for a while, and give all the events."""
+    events = list(battle.opening)
+    while battle.request is not None and battle.decisions < most:
+        events += battle.choose(battle.request.options[0])
+    return events

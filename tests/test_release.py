@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import shutil
 from pathlib import Path
 
@@ -21,6 +22,10 @@ NAMES = {
     "duelkit.scripting": "Action Amount Context Effect apply chance damage heal pick remove say use",
     "duelkit.ui": "Controller Model View run",
     "duelkit.games.fighter": "Armor Player Weapon",
+    "duelkit.games.pokemon": """GUI Bite Bulbasaur Charmander DragonClaw Ember Flamethrower Game GigaDrain Growl IceBeam
+        Input IronTail MetalClaw Move Pikachu PoisonPowder Pokemon QuickAttack Scratch Slash SleepPowder SludgeBomb
+        Squirtle Surf Synthesis Tackle TailWhip ThunderShock ThunderWave Thunderbolt Trainer VineWhip WaterGun
+        WillOWisp""",
 }
 ARGUMENTS = {
     "duelkit.load": "pack allow_code",
@@ -34,12 +39,29 @@ ARGUMENTS = {
     "duelkit.lab.gym_env": "pack scenario opponent seat render_mode",
     "duelkit.lab.Workers": "count cluster progress",
 }
+FLAGS = {
+    "play": "--text --seed --allow-code",
+    "battle": "--text --seed --agents --record --watch --json --allow-code",
+    "replay": "--text --verify --json --pack --allow-code",
+    "list": "--json --allow-code",
+    "calc": "--set --json --allow-code",
+    "simulate": "-n --games --precision --seed --agents --workers --campaign --cluster --json --html --allow-code",
+    "balance": "--workers --cluster --json --html --allow-code",
+    "compare": "-n --games --seed --agents --workers --campaign --cluster --json --allow-code",
+    "tune": "--target --write --step -n --games --seed --agents --workers --cluster --json --allow-code",
+    "new": "--from --allow-code",
+    "check": "--allow-code",
+    "schema": "--allow-code",
+    "bundle": "-o --output --allow-code",
+    "export": "--xlsx --allow-code",
+    "import": "--write --json --allow-code",
+}
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_public_names(name):
+def test_no_public_name_is_lost(name):
     module = importlib.import_module(name)
-    assert module.__all__ == NAMES[name].split()
+    assert set(NAMES[name].split()) <= set(module.__all__)
     assert all(getattr(module, public) for public in module.__all__)
 
 
@@ -51,6 +73,25 @@ def test_arguments_are_only_ever_added(name):
         list(inspect.signature(getattr(importlib.import_module(module), function)).parameters)[: len(released)]
         == released
     )
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_no_command_or_flag_is_lost(command):
+    assert set(FLAGS[command].split()) <= set(re.findall(r"(?<![\w-])--?[a-z-]+", cli(command, "--help").out))
+
+
+def test_no_documented_attribute_is_lost():
+    pack = duelkit.load("pokemon")
+    battle = pack.battle()
+    fighter = "index side seat unit name level hp max_hp standing zone stats pools actions stacks"
+    for thing, names in (
+        (pack, "id name description units actions traits scenarios battle match"),
+        (battle, "request outcome choose opening fighters round seed copy observe"),
+        (battle.observe(0), "seat side request fighters pools round sample"),
+        (battle.fighters[0], fighter),
+        (battle.observe(0).fighters[0], fighter),
+    ):
+        assert [name for name in names.split() if not hasattr(thing, name)] == []
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -7,8 +7,9 @@ from typing import TypeVar
 from duelkit.engine.base.errors import RuleError, unknown
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.definitions.effects import Effect
-from duelkit.engine.mechanics import changes, effect_steps
+from duelkit.engine.effects import Effect
+from duelkit.engine.effects.use import use_action
+from duelkit.engine.mechanics import health, remarks, traits
 from duelkit.engine.mechanics.state import Context, Fighter
 
 __all__ = ["Action", "Amount", "Context", "Effect", "apply", "chance", "damage", "heal", "pick", "remove", "say", "use"]
@@ -24,43 +25,43 @@ def _aimed_at(context: Context, fighter: Fighter | None) -> Iterator[None]:
 
 def _require(context: Context, kind: str, name: str) -> str:
     """Gives the place to name in errors."""
-    place, names = f"actions.{context.action.id}", context.battle.rules.linker.names[kind]
+    place, names = f"actions.{context.action.id}", context.battle.rules.names[kind]
     if name not in names:
-        raise RuleError(f"{place}: {unknown(kind, name, names)}")
+        raise RuleError.at(place, f"{unknown(kind, name, names)}")
     return place
 
 
 def damage(context: Context, amount: float, fighter: Fighter | None = None) -> None:
     """What the fighter really lost is then in `context.amount`."""
     with _aimed_at(context, fighter):
-        changes.damage(context, amount)
+        health.damage(context, amount)
 
 
 def heal(context: Context, amount: float, fighter: Fighter | None = None) -> None:
     with _aimed_at(context, fighter):
-        changes.heal(context, amount)
+        health.heal(context, amount)
 
 
 def apply(context: Context, trait: str, stacks: float = 1, fighter: Fighter | None = None) -> None:
     _require(context, "trait", trait)
     with _aimed_at(context, fighter):
-        changes.apply_trait(context, context.battle.rules.traits[trait], stacks)
+        traits.apply_trait(context, context.battle.rules.traits[trait], stacks)
 
 
 def remove(context: Context, trait: str, fighter: Fighter | None = None) -> None:
     _require(context, "trait", trait)
-    changes.remove_traits(context.battle, fighter or context.target, lambda held: held.rule.id == trait)
+    traits.remove_traits(context.battle, fighter or context.target, lambda held: held.rule.id == trait)
 
 
 def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
     """Do what another action does, at no cost."""
     with _aimed_at(context, fighter):
-        effect_steps.using(action, _require(context, "action", action))(context)
+        use_action(context, action, _require(context, "action", action))
 
 
 def say(context: Context, text: str) -> None:
     """Show a line, in which `{user}` and `{target}` become names."""
-    changes.say(context, text)
+    remarks.say(context, text)
 
 
 def chance(context: Context, percent: float) -> bool:

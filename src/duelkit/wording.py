@@ -5,7 +5,12 @@ import shlex
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def possessive(name: str) -> str:
+    pronouns = {"you": "Your", "us": "Our", "we": "Our", "me": "My", "i": "My", "them": "Their", "they": "Their"}
+    return pronouns.get(name.lower(), f"{name}'s")
 
 
 def command_line(*words: str) -> str:

@@ -4,7 +4,7 @@ from duelkit.agents.base import Agent
 from duelkit.agents.chance import RandomAgent
 from duelkit.agents.policies import best_option
 from duelkit.engine.base.requests import Option
-from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.observation import Observation, world_of
 
 LAPSE_PERCENT = 35
 
@@ -13,7 +13,7 @@ class GreedyAgent(Agent):
     """Deals the most damage, heals when in danger, and follows each action's `appeal`. It never plans ahead."""
 
     def choose(self, observation: Observation) -> Option:
-        return best_option(observation)
+        return best_option(world_of(observation))
 
 
 class ErraticAgent(GreedyAgent):

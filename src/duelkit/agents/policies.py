@@ -1,73 +1,108 @@
-"""Choices that look no further than this turn. The simple agents play by them, and so do search's rollouts."""
+"""Choices that look no further than this turn. The simple agents play by them, and so do search's rollouts.
+
+They only read the battle, and never its dice or a sealed choice.
+"""
 
 from typing import Final
 
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.requests import Option
-from duelkit.engine.compiler.rules import GIVE_UP
-from duelkit.engine.mechanics.state import ACTIVE, Fighter
-from duelkit.engine.play.observation import Observation
+from duelkit.engine.base.errors import RuleError
+from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.formulas import Formula
+from duelkit.engine.base.requests import PLAN, Option
+from duelkit.engine.compiler.names import GIVE_UP
+from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
+from duelkit.engine.mechanics.trials import could_change
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.forecast import forecast
 
 KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
 SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself
 LOW_HEALTH: Final = 0.35
 URGENCY: Final = 2.0
 COST: Final = 1e-4  # enough to prefer the free action of two that are equal
-PATIENCE: Final = 2  # rounds on the field before it may switch out, so two computers cannot switch for ever
+PATIENCE: Final = 2  # rounds on the field before it may switch out
+LONG_WAIT: Final = 10  # rounds, after which it tries a reserve that looks no better
+WORTH_DOING: Final = 10 * COST
+TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
 
 
-def _foes(observation: Observation, fighter: Fighter) -> list[Fighter]:
-    return [other for other in observation.fighters if other.zone == ACTIVE and other.side != fighter.side and other.hp]
+def _hint(battle: Battle, formula: Formula, actor: int, option: Option) -> float:
+    """One of the pack's hints for agents, such as a habit. With no target it reads the first foe as that."""
+    user = battle.fighters[actor]
+    foes = [i for i in battle.field if battle.fighters[i].side != user.side and battle.fighters[i].standing]
+    target = battle.fighters[(foes[0] if foes else actor) if option.target is None else option.target]
+    return float(formula(Context(battle, user, target, battle.rules.actions[option.action])))
 
 
-def _best_blow(observation: Observation, attacker: Fighter, victim: Fighter) -> float:
+def _foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
+    return [other for other in battle.fighters if other.zone == ACTIVE and other.side != fighter.side and other.hp]
+
+
+def _best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     """The most health that one of the attacker's free actions takes from the victim, on average."""
     best = 0.0
     for action in attacker.sheet.actions:
         spent = action.uses is not None and attacker.spent.get(action.id, 0) >= action.uses
         if action.finder.hostile and not action.cost and not spent:
             blow, option = 0.0, Option(action.id, victim.index if action.finder.chosen else None)
-            for change in observation.forecast(attacker.index, option).changes:
+            for change in forecast(battle, attacker.index, option).changes:
                 if change.fighter == victim.index:
                     blow += change.odds * min(change.damage, victim.hp)
             best = max(best, blow)
     return best
 
 
-def _healing_worth(observation: Observation, patient: Fighter, offered: float) -> float:
+def _healing_worth(battle: Battle, patient: Fighter, offered: float) -> float:
     restored = min(offered, patient.max_hp - patient.hp)
     if not patient.standing:
         return restored / patient.max_hp
     if restored <= 0 or patient.zone != ACTIVE:
         return 0
-    foes = _foes(observation, patient)
-    threat = max((_best_blow(observation, foe, patient) for foe in foes), default=0)
+    foes = _foes(battle, patient)
+    threat = max((_best_blow(battle, foe, patient) for foe in foes), default=0)
     in_danger = patient.hp <= max(LOW_HEALTH * patient.max_hp, threat)
     return URGENCY * restored / patient.max_hp if in_danger and restored > threat else 0
 
 
-def _matchup(observation: Observation, reserve: Fighter) -> float:
-    return sum(_best_blow(observation, reserve, foe) / foe.hp for foe in _foes(observation, reserve))
+def _matchup(battle: Battle, reserve: Fighter) -> float:
+    return sum(_best_blow(battle, reserve, foe) / foe.hp for foe in _foes(battle, reserve))
 
 
-def has_just_come_in(observation: Observation, fighter: Fighter) -> bool:
-    return observation.round - fighter.entered < PATIENCE
+def has_just_come_in(battle: Battle, fighter: Fighter) -> bool:
+    return battle.round - fighter.entered < PATIENCE
 
 
-def score(observation: Observation, actor: Fighter, option: Option) -> float:
+def _should_leave(battle: Battle, actor: Fighter, gain: float) -> bool:
+    """Every switch is to a better matchup, or follows a longer wait than the last; so switching never goes on for ever.
+
+    Nor do two computers dodge each other: only one moves at a time, and the one that came in gets its blow.
+    """
+    if has_just_come_in(battle, actor) or any(
+        [f.entered and has_just_come_in(battle, f) for f in _foes(battle, actor)]
+    ):
+        return False
+    if battle.request is not None and battle.request.kind == PLAN and (battle.round + actor.side) % 2:
+        return False
+    return gain > 0 or battle.round - actor.entered >= max(LONG_WAIT, actor.entered)
+
+
+def score(battle: Battle, actor: Fighter, option: Option) -> float:
     """The good that an option does at once, as a share of the health at stake."""
-    action = observation.rules.actions[option.action]
+    action = battle.rules.actions[option.action]
     if action.id == GIVE_UP:
         return -1e9
     if action.finder.reserve and option.target is not None:
-        matchup = _matchup(observation, observation.fighters[option.target])
+        matchup = _matchup(battle, battle.fighters[option.target])
         if not actor.standing:
             return matchup
         # Only just above doing nothing: it switches when it can do no harm and the reserve can.
-        return COST * (1 + matchup) if matchup and not has_just_come_in(observation, actor) and not action.quick else -1
+        leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - _matchup(battle, actor))
+        return COST * (1 + matchup) if leaves else -1
     total = -COST * len(action.cost) - (COST if action.quick else 0)
-    for change in observation.forecast(actor.index, option).changes:
-        fighter, damage, healing = observation.fighters[change.fighter], change.damage, change.healing
+    for change in forecast(battle, actor.index, option).changes:
+        fighter, damage, healing = battle.fighters[change.fighter], change.damage, change.healing
         worth = 0.0
         if damage > 0 and fighter.hp:
             friendly = fighter.side == actor.side
@@ -78,39 +113,87 @@ def score(observation: Observation, actor: Fighter, option: Option) -> float:
         if change.absorbed and fighter.side != actor.side:
             worth += SHIELD_WORTH * change.absorbed / (fighter.hp + change.absorbed)
         if healing and fighter.side == actor.side:
-            worth += _healing_worth(observation, fighter, healing)
+            worth += _healing_worth(battle, fighter, healing)
+        elif healing:
+            worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
         total += change.odds * worth
-    return total + observation.evaluate(action.appeal, actor.index, option) if action.appeal else total
+    return total + _hint(battle, action.appeal, actor.index, option) if action.appeal else total
 
 
-def best_option(observation: Observation) -> Option:
-    request = observation.request
+def _standing_of(battle: Battle, side: int) -> float:
+    """Health and shields, the blows that each side could strike, and by a hair its stats and pools."""
+    lead = TINY * (sum(battle.pools[side].values()) - sum(battle.pools[1 - side].values()))
+    for fighter in battle.fighters:
+        if fighter.hp > 0:
+            shields = sum([shield.stacks for shield in fighter.sheet.shields])
+            worth = (fighter.hp + shields) / max(1.0, fighter.place.baseline.base[0])
+            worth += TINY * (sum(fighter.sheet.stats) + sum(fighter.own_pools.values()))
+            worth += _matchup(battle, fighter) if fighter.zone == ACTIVE else 0.0
+            lead += worth if fighter.side == side else -worth
+    return lead
+
+
+def _only_helps_foe(battle: Battle, actor: Fighter, option: Option) -> bool:
+    """Whether the side is worse off if it works, its cost aside."""
+    action = battle.rules.actions[option.action]
+    if action.finder.reserve or not action.is_legible:
+        return False
+    trial = battle.copy()
+    trial.dice, trial.log = Explorer(rough=True), None
+    user = trial.fighters[actor.index]
+    context = Context(trial, user, user, action)
+    try:
+        perform(context, aim(context, option.target))
+    except (TooMany, RuleError):
+        return False
+    return _standing_of(trial, actor.side) < _standing_of(battle, actor.side) - TINY / 10
+
+
+def _least_bad(battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]) -> Option:
+    ranked = sorted(range(len(options)), key=lambda index: -scores[index])
+    for index in ranked:
+        if scores[index] > WORTH_DOING or not (
+            options[index].action == GIVE_UP or _only_helps_foe(battle, actor, options[index])
+        ):
+            return options[index]
+    return options[ranked[0]]
+
+
+def best_option(battle: Battle) -> Option:
+    request = battle.request
     assert request is not None
-    if len(request.options) == 1:
-        return request.options[0]
-    actor, actions = observation.fighters[request.actor], observation.rules.actions
-    best, best_score = request.options[0], float("-inf")
-    for switching in (False, True):  # switches are weighed only if nothing else is worth doing
-        if best_score > 10 * COST and actor.standing:
+    options = request.options
+    if len(options) == 1:
+        return options[0]
+    actor, actions = battle.fighters[request.actor], battle.rules.actions
+    scores = [-2.0 if actions[option.action].finder.reserve else score(battle, actor, option) for option in options]
+    while True:
+        best = 0
+        for index in range(1, len(options)):
+            if scores[index] > scores[best]:
+                best = index
+        action = actions[options[best].action]
+        if scores[best] <= WORTH_DOING or not actor.standing:
             break
-        for option in request.options:
-            if actions[option.action].finder.reserve == switching:
-                value = score(observation, actor, option)
-                if value > best_score:
-                    best, best_score = option, value
-    return best
+        if action.appeal is None or could_change(battle, actor, action, options[best].target):
+            return options[best]
+        scores[best] = -COST  # appeal or no, to repeat what does nothing would never end
+    for index, option in enumerate(options):  # switches are weighed only if nothing else is worth doing
+        if actions[option.action].finder.reserve:
+            scores[index] = score(battle, actor, option)
+    return _least_bad(battle, actor, options, scores) if actor.standing else options[scores.index(max(scores))]
 
 
-def chance_option(observation: Observation, dice: Dice, by_habit: bool) -> Option:
-    request = observation.request
+def chance_option(battle: Battle, dice: Dice, by_habit: bool) -> Option:
+    request = battle.request
     assert request is not None
     by_action: dict[str, list[Option]] = {}
     for option in request.options:
         by_action.setdefault(option.action, []).append(option)
     groups = list(by_action.values())
-    habits = observation.rules.habits[observation.fighters[request.actor].unit]
+    habits = battle.rules.habits[battle.fighters[request.actor].unit]
     weights: list[float] = []
     for options in groups:
         habit = habits.get(options[0].action) if by_habit else None
-        weights.append(1.0 if habit is None else max(0.0, observation.evaluate(habit, request.actor, options[0])))
+        weights.append(1.0 if habit is None else max(0.0, _hint(battle, habit, request.actor, options[0])))
     return dice.pick("target", groups[dice.weighted("action", weights)])

@@ -17,7 +17,7 @@ from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.observation import Observation, world_of
 
 HORIZON: Final = 32  # decisions, after which a rollout is scored as it stands
 SAMPLES_PER_CANDIDATE: Final = 10  # with a smaller share of the budget, the least promising options are left out
@@ -59,9 +59,9 @@ def _strength(battle: Battle, side: int) -> float:
 def _items_used(battle: Battle, side: int) -> float:
     """As a share of those that the side began with, and one more."""
     had = left = 0.0
-    for item in battle.roster.items[side]:
-        had += battle.roster.pools[side].get(item.id, 0.0)
-        left += battle.pools[side].get(item.id, 0.0)
+    for name, count in battle.roster.pools[side].items():
+        if name in battle.rules.items:
+            had, left = had + count, left + battle.pools[side].get(name, 0.0)
     return max(0.0, had - left) / (had + 1)
 
 
@@ -82,12 +82,13 @@ class Search:
         assert request is not None
         self.observation, self.dice, self.left = observation, dice, iterations
         self.first_seed = dice.roll("samples", 0, 10**9)
-        actor, usual = observation.fighters[request.actor], best_option(observation)
+        world = world_of(observation)
+        actor, usual = world.fighters[request.actor], best_option(world)
         others = [option for option in request.options if option != usual]
-        if actor.standing and actor.entered and has_just_come_in(observation, actor):
+        if actor.standing and actor.entered and has_just_come_in(world, actor):
             # Rollouts expect the foe to stand and fight, so two searches would dodge each other for ever.
-            others = [option for option in others if not observation.rules.actions[option.action].finder.reserve]
-        others.sort(key=lambda option: -score(observation, actor, option))
+            others = [option for option in others if not world.rules.actions[option.action].finder.reserve]
+        others.sort(key=lambda option: -score(world, actor, option))
         self.usual = Candidate(usual)
         self.rivals = [Candidate(option) for option in others[: max(1, iterations // SAMPLES_PER_CANDIDATE)]]
         self.samples = 0  # what each candidate gets before the next halving
@@ -145,7 +146,7 @@ class Search:
                 break
             agent = agents[request.seat]
             if request.seat != self.observation.seat and (agent == "random" or agent == "habit"):
-                battle.choose(chance_option(battle.observe(request.seat), lapses, agent == "habit"))
+                battle.choose(chance_option(battle, lapses, agent == "habit"))
                 continue
             option, mover = self._reply(battle, request), battle.roster.seat_sides[request.seat]
             lapse = lapses.chance("lapse", LAPSE_PERCENT)
@@ -175,7 +176,7 @@ class Search:
         position = tuple(key)
         reply = self.replies.get(position)
         if reply is None:
-            reply = self.replies[position] = best_option(battle.observe(request.seat))
+            reply = self.replies[position] = best_option(battle)
         return reply
 
 

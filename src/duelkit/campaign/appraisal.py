@@ -1,15 +1,11 @@
-"""Trials on the real rules: how a character fares against a foe, and what an item would do."""
+"""Trials on the real rules: how a character fares against a foe."""
 
-from collections.abc import Iterator
-
+from duelkit.campaign.character import Character, line_up
 from duelkit.campaign.matchups import Blow, Matchup
-from duelkit.campaign.party import Character, Party, line_up
-from duelkit.campaign.world import World
+from duelkit.campaign.party import Party
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member
-from duelkit.engine.mechanics.acting import perform, settle
-from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
 
@@ -45,29 +41,3 @@ def best_hit_chance(party: Party, foe: Member, spare: list[Trait]) -> float:
     """In percent, for the member and the one change of gear that give the best."""
     outfits = ((member, gear) for member in party.team for gear in (None, *(wearing(member, p) for p in spare)))
     return 100 * max(matchup(member, foe, gear).ours.hit_chance for member, gear in outfits)
-
-
-def after_item(world: World, character: Character, item: str) -> Character | None:
-    """A copy of the character after the item, used outside a battle; None if nothing lasting would change."""
-    action, member = world.rules.actions[item], character.as_member()
-    helper = member.model_copy(update={"hp": None})
-    battle = line_up(world, [member, helper], [helper])
-    patient = battle.fighters[0]
-    context = Context(battle, patient if patient.standing else battle.fighters[1], patient, action)
-    if patient not in action.finder.candidates(context):
-        return None
-    perform(context, [patient])
-    settle(battle)
-    treated = character.understudy()
-    treated.carry_over(patient)
-    return None if treated.as_member() == member else treated
-
-
-def usable_items(party: Party) -> Iterator[tuple[str, int, Character]]:
-    """Each item and member that it would help, with the result."""
-    actions = party.world.rules.book.actions
-    for item in party.inventory:
-        if item in actions and actions[item].item:
-            for who, member in enumerate(party.team):
-                if treated := after_item(party.world, member, item):
-                    yield item, who, treated

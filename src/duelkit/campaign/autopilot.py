@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from duelkit.agents import play_out, seat_agents, without_search
 from duelkit.campaign import road
-from duelkit.campaign.appraisal import matchup, usable_items, wearing
+from duelkit.campaign.appraisal import matchup, wearing
+from duelkit.campaign.camp import treatments
+from duelkit.campaign.character import Character
 from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Journey, Visit
-from duelkit.campaign.party import Character
 from duelkit.campaign.run import Run
 from duelkit.campaign.spoils import read_offer
 from duelkit.engine.base.dice import Dice, derive_seed
@@ -63,9 +64,9 @@ def _in_camp(run: Run, paths: tuple[str, ...]) -> Choice:
     if not (foes := _known_foes(run, path)):
         return Choice("go", path)
     cures = [
-        (treated.hp == treated.max_hp, -treated.hp, Choice("use", item, who))  # the most health that wastes none
-        for item, who, treated in usable_items(run.party)
-        if team[who].hp < HURT * team[who].max_hp and treated.hp > team[who].hp
+        (hp >= team[who].max_hp, -hp, Choice("use", item, who))  # the most health that wastes none
+        for item, who, _, _, hp in treatments(run.party)
+        if team[who].hp < HURT * team[who].max_hp and hp > team[who].hp
     ]
     if cures:
         return min(cures)[2]

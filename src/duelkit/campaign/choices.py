@@ -24,7 +24,7 @@ class Choice(NamedTuple):
 
 
 class Notice(NamedTuple):
-    """`kind` is speech, experience, level, learned, forgot, found, joined, rested, equipped or used."""
+    """`kind` is speech, experience, level, learned, forgot, found, full, joined, rested, equipped or used."""
 
     kind: str
     what: str = ""

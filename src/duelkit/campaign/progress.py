@@ -1,9 +1,10 @@
 """Where a playthrough stands."""
 
 from duelkit.agents import HUMAN, Agent, seat_agents
+from duelkit.campaign.character import Character
 from duelkit.campaign.choices import Notice, Task
 from duelkit.campaign.definitions import Encounter, Speech
-from duelkit.campaign.party import Character, Classes
+from duelkit.campaign.party import Classes
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.errors import DuelkitError
@@ -26,6 +27,7 @@ class Progress:
         self.notices: list[Notice] = []  # since the last choice
         self.at: str | None = None  # the latest encounter
         self.battle: Battle | None = None
+        self.shelved: list[tuple[str, float, int]] = []  # gear taken off in this battle, with its stacks and turns left
         self.wins = self.stops = 0
         self.depth: int | None = None  # wins since the last encounter, once the run is endless
         self.result: str | None = None  # won or lost

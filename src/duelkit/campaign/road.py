@@ -20,7 +20,7 @@ def foes(run: Progress, encounter: Encounter) -> list[Member]:
         level = None if source is None else int(clamp(run.amount(source), 1, world.rules.ruleset.max_level))
         stats = dict(member.stats)
         for stat, bonus in endless.bonus.items() if endless and member.unit else ():
-            base = world.rules.book.units[member.unit or ""].stats.get(stat, world.rules.linker.stats[stat].default)
+            base = world.rules.book.units[member.unit or ""].stats.get(stat, world.rules.stats[stat].default)
             stats[stat] = stats.get(stat, base) + run.amount(bonus)
         team.append(member.replace(level=level, stats=stats))
     return team
@@ -82,13 +82,13 @@ def conclude(run: Progress) -> None:
     battle, run.battle = run.battle, None
     assert battle is not None and battle.outcome is not None
     campaign, encounter, party = run.world.campaign, run.encounter, run.party
-    for member, fighter in zip(party.fighting_order(), battle.fighters, strict=False):
-        member.carry_over(fighter)
-    for pool, count in battle.pools[0].items():
-        party.inventory[pool] = int(count)
-    if battle.outcome.winner == 1 or not any(member.standing for member in party.team):
-        run.say(campaign.defeat)
-        run.result = "lost"
+    fought, run.shelved = party.fighting_order(), []
+    party.carry_over(battle, fought)
+    if battle.outcome.winner == 0 and not any(member.standing for member in fought):  # a win by the `tie` rule
+        survivor = fought[battle.last_actor if battle.last_actor < len(fought) else battle.field[0]]
+        survivor.hp = min(1, survivor.max_hp)
+    if battle.outcome.winner == 1 or not any(member.standing for member in fought):
+        lose(run)
         return
     if battle.outcome.winner is None:
         again = encounter.must_win or not encounter.next  # running from the last fight is no victory
@@ -99,12 +99,17 @@ def conclude(run: Progress) -> None:
         run.say(encounter.after)
     else:
         run.depth += 1
-    levels = sum(fighter.level for fighter in battle.fighters if fighter.side == 1)
+    levels = sum(fighter.level for fighter in battle.roster.origin.fighters if fighter.side == 1)
     earned = run.amount(campaign.experience if encounter.experience is None else encounter.experience, levels)
     for member in party.team:
         if campaign.recover and member.standing:
             member.heal(campaign.recover)
     run.next(*share_experience(run, earned), Task("leave"))
+
+
+def lose(run: Progress) -> None:
+    run.say(run.world.campaign.defeat)
+    run.result = "lost"
 
 
 def share_experience(run: Progress, earned: int) -> list[Task]:
@@ -142,4 +147,6 @@ def leave(run: Progress, task: Task) -> None:
     usual = campaign.rewards if encounter.team and (encounter.next or endless) else ()
     if rewards := usual if encounter.rewards is None else encounter.rewards:
         tasks.append(Task("offer", options=rewards))
-    run.next(*tasks, *[Task("shop")] * bool(encounter.shop), Task("onward", options=encounter.next))
+    if encounter.shop:
+        tasks.append(Task("shop"))
+    run.next(*tasks, Task("onward", options=encounter.next))

@@ -1,16 +1,14 @@
 """One playthrough: exactly one pending decision, or a result."""
 
 from duelkit.campaign import road, spoils
-from duelkit.campaign.appraisal import usable_items
+from duelkit.campaign.camp import treatments
 from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Notice, Task
 from duelkit.campaign.party import Classes
 from duelkit.campaign.progress import Progress
+from duelkit.campaign.refitting import refit
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import IllegalChoice
 from duelkit.engine.definitions.scenarios import Member
-from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.roster import Roster
-from duelkit.engine.play.snapshot import snapshot
 
 # Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
 _AUTOMATIC = {
@@ -33,11 +31,13 @@ class Run(Progress):
         run, campaign = cls(world, seed, events, classes), world.campaign
         for member in campaign.party:
             run.enlist(member)
-        starts = {name: int(p.start) for name, p in world.rules.book.pools.items() if p.owner == "side" and p.start}
+        starts = {name: p.start for name, p in world.rules.book.pools.items() if p.owner == "side" and p.start}
         for thing, count in (starts | campaign.inventory).items():
-            run.party.inventory[thing] = count
+            run.party.inventory.keep(thing, count)
         run.say(campaign.intro)
-        run.tasks = [Task("starter")] * bool(campaign.starters) + [Task("onward", options=campaign.start)]
+        run.tasks = [Task("onward", options=campaign.start)]
+        if campaign.starters:
+            run.next(Task("starter"))
         run._advance()
         return run
 
@@ -49,7 +49,7 @@ class Run(Progress):
             case "starter":
                 return [Choice("start", unit) for unit in self.world.campaign.starters]
             case "path":
-                uses = [Choice("use", item, who) for item, who, _ in usable_items(self.party)]
+                uses = [Choice("use", found.item, found.who) for found in treatments(self.party)]
                 leads = [Choice("lead", who=who) for who in everyone if who and team[who].standing]
                 return [*(Choice("go", name) for name in task.options), *uses, *self._outfits(), *leads]
             case "battle":
@@ -66,7 +66,7 @@ class Run(Progress):
             case "gear":
                 return [*(Choice("equip", task.what, who) for who in everyone), SKIP]
             case "shop":
-                return [*(Choice("buy", t) for t, price in self.encounter.shop.items() if price <= self.money), SKIP]
+                return [*(Choice("buy", t) for t in self.encounter.shop if not self.why_not_buy(t)), SKIP]
         return [Choice("endless"), Choice("retire")]
 
     def _outfits(self) -> list[Choice]:
@@ -105,11 +105,15 @@ class Run(Progress):
         self._advance()
         return self.notices
 
+    def why_not_buy(self, thing: str) -> str:
+        price, money = self.encounter.shop[thing], self.world.rules.pools[self.world.campaign.currency or ""]
+        if price > self.money:
+            return f"It costs {money.counted(price)}, and you have {f'{self.money:g}' if self.money else 'none'}."
+        return "" if self.party.inventory.has_room_for(thing) else "You cannot carry any more."
+
     def _why_illegal(self, choice: Choice) -> str:
         if self.decision and self.decision.kind == "shop" and getattr(choice, "what", "") in self.encounter.shop:
-            return (
-                f"{self.world.name_of(choice.what)} costs {self.encounter.shop[choice.what]}, and you have {self.money}"
-            )
+            return f"{self.world.name_of(choice.what)}: {self.why_not_buy(choice.what)}"
         return f"{choice!r} is not an option now"
 
     def _advance(self) -> None:
@@ -122,13 +126,5 @@ class Run(Progress):
         old = wearer.worn(self.world.gear[choice.what].slot)
         wearer.equip(choice.what)
         self.notices.append(Notice("equipped", choice.what, choice.who))
-        if self.battle is None:
-            return
-        # In a battle, the same position is set up again with the new gear.
-        index = [id(member) for member in self.party.fighting_order()].index(id(wearer))
-        state, (ours, theirs) = snapshot(self.battle), self.battle.roster.scenario.sides
-        stored = state["fighters"][index]
-        stored["traits"] = [[choice.what, 1, 0], *(held for held in stored["traits"] if not old or held[0] != old.id)]
-        team = (*ours.team[:index], wearer.as_member(), *ours.team[index + 1 :])
-        setup = self.battle.roster.scenario.replace(sides=(ours.replace(team=team), theirs))
-        self.battle = Battle.resume(Roster(self.world.rules, setup), state, self.events)
+        if self.battle is not None:
+            refit(self, wearer, old.id if old else None, choice.what)

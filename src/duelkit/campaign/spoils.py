@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from duelkit.campaign import road
-from duelkit.campaign.appraisal import after_item
+from duelkit.campaign.camp import treat
 from duelkit.campaign.choices import Choice, Notice, Task
 from duelkit.campaign.definitions import Reward
 from duelkit.campaign.progress import Progress
@@ -37,8 +37,8 @@ def learn(run: Progress, task: Task) -> None:
 
 
 def find(run: Progress, task: Task) -> None:
-    run.party.inventory[task.what] += task.amount
-    run.notices.append(Notice("found", task.what, amount=task.amount))
+    taken = run.party.inventory.add(task.what, task.amount)
+    run.notices.append(Notice("found" if taken else "full", task.what, amount=taken))
     if task.what in run.world.gear:
         run.next(Task("gear", task.what))
 
@@ -58,6 +58,8 @@ def _draw_offer(run: Progress, reward: Reward) -> str | None:
         left = [unit for unit in reward.recruit if all(member.unit.id != unit for member in team)]
     elif reward.teach:
         left = [name for name in reward.teach if any(name not in [a.id for a in member.actions] for member in team)]
+    elif reward.items and not (reward.rest or reward.experience):
+        return reward.id if any(map(run.party.inventory.has_room_for, reward.items)) else None
     else:
         return reward.id
     return f"{reward.id}:{run.dice.pick('reward', left)}" if left else None
@@ -104,22 +106,24 @@ def _forget(run: Progress, task: Task, choice: Choice) -> None:
 
 def _dismiss(run: Progress, task: Task, choice: Choice) -> None:
     newcomer = run.newcomer(task.what, run.level)
+    for piece in run.party.team[choice.who].gear:
+        run.party.inventory.add(piece.id, 1)
     run.party.team = [newcomer if who == choice.who else member for who, member in enumerate(run.party.team)]
     run.notices.append(Notice("joined", task.what, choice.who))
 
 
 def _buy(run: Progress, task: Task, choice: Choice) -> None:
-    run.party.inventory[run.world.campaign.currency or ""] -= run.encounter.shop[choice.what]
+    run.party.inventory.add(run.world.campaign.currency or "", -run.encounter.shop[choice.what])
     run.next(Task("find", choice.what, amount=1))
 
 
 def _use(run: Progress, task: Task, choice: Choice) -> None:
     member = run.party.team[choice.who]
-    treated = after_item(run.world, member, choice.what)
-    assert treated is not None
-    run.notices.append(Notice("used", choice.what, choice.who, treated.hp - member.hp))
-    run.party.inventory[choice.what] -= 1
-    member.hp, member.traits, member.spent = treated.hp, treated.traits, treated.spent
+    before = member.hp
+    treat(run.party, choice.what, choice.who, run.dice)
+    run.notices.append(Notice("used", choice.what, choice.who, member.hp - before))
+    if not any(member.standing for member in run.party.team):
+        road.lose(run)
 
 
 ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {

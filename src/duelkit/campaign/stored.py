@@ -1,13 +1,15 @@
 """A run as plain data, by id, so that it continues under the pack's current numbers."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from duelkit.campaign.choices import Task
 from duelkit.campaign.party import Classes
 from duelkit.campaign.run import Run
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import DuelkitError, unknown
-from duelkit.engine.base.schema import Definition, Table, Text, Whole
+from duelkit.engine.base.schema import Definition, Number, Table, Text, Whole
 from duelkit.engine.definitions.scenarios import Member, Scenario
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
@@ -51,13 +53,14 @@ class StoredRun(Definition):
     dice: int
     label: Text = ""
     team: list[_StoredMember]
-    inventory: Table[Whole]
+    inventory: Table[Annotated[Number, Field(ge=0)]]
     tasks: list[tuple[str, str, int, int, tuple[str, ...]]]
     at: str | None
     wins: Whole
     stops: Whole
     depth: Whole | None
     battle: _StoredBattle | None
+    shelved: tuple[tuple[str, Number, Whole], ...] = ()
 
 
 def store(run: Run) -> dict[str, Any]:
@@ -72,6 +75,7 @@ def store(run: Run) -> dict[str, Any]:
         "wins": run.wins,
         "stops": run.stops,
         "depth": run.depth,
+        "shelved": run.shelved,
         "battle": run.battle and {"setup": run.battle.roster.scenario.to_json(), "state": snapshot(run.battle)},
     }
 
@@ -89,8 +93,8 @@ def _check_names(world: World, stored: StoredRun, tasks: list[Task]) -> None:
             if drawn and name in world.rewards:
                 wanted.append(("unit" if world.rewards[name].recruit else "action", drawn))
     for kind, wanted_name in wanted:
-        if wanted_name is not None and wanted_name not in world.rules.linker.names[kind]:
-            raise DuelkitError(unknown(kind, wanted_name, world.rules.linker.names[kind]))
+        if wanted_name is not None and wanted_name not in world.names[kind]:
+            raise DuelkitError(unknown(kind, wanted_name, world.names[kind]))
     if (
         not tasks
         or (tasks[0].kind == "battle") != bool(stored.battle)
@@ -110,7 +114,8 @@ def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> R
         run.enlist(kept.member)
         run.party.team[-1].keep_experience(kept.experience)
     for thing, count in stored.inventory.items():
-        run.party.inventory[thing] = count
+        run.party.inventory.keep(thing, count)
+    run.shelved = list(stored.shelved)
     if stored.battle:
         world.rules.check(stored.battle.setup)
         run.battle = Battle.resume(Roster(world.rules, stored.battle.setup), stored.battle.state)

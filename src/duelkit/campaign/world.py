@@ -9,9 +9,11 @@ from typing import Any
 from duelkit.agents import built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
 from duelkit.campaign.matchups import Matchup
-from duelkit.engine.base.errors import KeyPath
+from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.engine.base.formulas import Formula, Scope, Term
 from duelkit.engine.base.memo import Memo
+from duelkit.engine.compiler.checker import Checker
+from duelkit.engine.compiler.names import Names
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario, check_members
@@ -21,7 +23,7 @@ _LEVEL_SCOPE = Scope({"level": Term("c.level")})
 
 
 class World:
-    """Mistakes are reported to `rules.linker`."""
+    """Mistakes are added to `problems`; with no such list, they raise `PackError`."""
 
     def __init__(
         self,
@@ -29,11 +31,11 @@ class World:
         campaign: Campaign,
         encounters: Mapping[str, Encounter],
         rewards: Mapping[str, Reward],
+        problems: list[Problem] | None = None,
     ) -> None:
         self.rules, self.campaign, self.encounters, self.rewards = rules, campaign, encounters, rewards
         self._formulas: dict[str, Formula] = {}
         self.matchups: Memo[Matchup] = Memo(5_000)
-        link = rules.linker
         self.gear = {name: trait for name, trait in rules.book.traits.items() if trait.slot}
         drops = [drop for source in (*encounters.values(), campaign.endless) if source for drop in source.loot]
         given = {*campaign.inventory, *(name for drop in drops for name in drop.find)}
@@ -41,24 +43,28 @@ class World:
         given |= {name for reward in rewards.values() for name in reward.items}
         self.findable = [name for name in self.gear if name in given]  # a status may have a slot too
         side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
-        link.names |= {
+        self.names: Names = {
+            **rules.names,
             "encounter": encounters,
             "reward": rewards,
             "item or gear": dict.fromkeys([*side_pools, *self.gear]),
         }
-        with link.at("campaign"):
-            self._check_campaign()
+        check = rules.checker(problems, self.names)
+        with check.at("campaign"):
+            self._check_campaign(check)
         for name, encounter in encounters.items():
-            with link.at("encounters", name):
-                self._check_encounter(encounter)
+            with check.at("encounters", name):
+                self._check_encounter(check, encounter)
         for name, reward in rewards.items():
-            with link.at("rewards", name):
-                link.checked("unit", reward.recruit, "recruit")
-                link.checked("action", reward.teach, "teach")
+            with check.at("rewards", name):
+                check.checked("unit", reward.recruit, "recruit")
+                check.checked("action", reward.teach, "teach")
                 if reward.recruit and reward.teach:
-                    link.report("a reward can recruit or teach, but not both", "teach")
-                self._check_things(reward.items, "items")
-                self._compile(reward.experience, "experience")
+                    check.report("a reward can recruit or teach, but not both", "teach")
+                self._check_things(check, reward.items, "items")
+                self._compile(check, reward.experience, "experience")
+        if problems is None:
+            check.raise_problems()
 
     @property
     def has_campaign(self) -> bool:
@@ -81,9 +87,7 @@ class World:
         return (self.gear.get(thing) or self.rules.pools[thing]).name
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
-        world = World(CompiledRules(self.rules.book.including(definitions)), *self._parts())
-        world.rules.raise_problems()
-        return world
+        return World(CompiledRules(self.rules.book.including(definitions)), *self._parts())
 
     def _parts(self) -> tuple[Campaign, Mapping[str, Encounter], Mapping[str, Reward]]:
         return self.campaign, self.encounters, self.rewards
@@ -94,66 +98,65 @@ class World:
     def __deepcopy__(self, memo: object) -> World:
         return self
 
-    def _compile(self, source: float | str | None, *keys: str, scope: Scope = _SCOPE) -> None:
+    def _compile(self, check: Checker, source: float | str | None, *keys: str, scope: Scope = _SCOPE) -> None:
         if isinstance(source, str):
-            self._formulas[source] = self.rules.linker.formula_in(scope, source, *keys)
+            self._formulas[source] = check.compiled(scope, source, *keys).run
 
-    def _check_things(self, things: Iterable[str], *keys: str) -> None:
+    def _check_things(self, check: Checker, things: Iterable[str], *keys: str) -> None:
         for name in things:
-            self.rules.linker.known("item or gear", name, *keys, name)
+            check.known("item or gear", name, *keys, name)
 
-    def _check_loot(self, loot: Iterable[Loot], *keys: str) -> None:
+    def _check_loot(self, check: Checker, loot: Iterable[Loot], *keys: str) -> None:
         for index, drop in enumerate(loot):
-            self.rules.linker.checked("item or gear", drop.find, *keys, index, "find")
+            check.checked("item or gear", drop.find, *keys, index, "find")
 
-    def _check_campaign(self) -> None:
-        link, campaign = self.rules.linker, self.campaign
-        link.checked("encounter", campaign.start, "start")
-        link.checked("unit", campaign.starters, "starters")
-        link.checked("reward", campaign.rewards, "rewards")
-        link.level(campaign.level, "level")
-        check_members(campaign.party, link, "party")
+    def _check_campaign(self, check: Checker) -> None:
+        campaign = self.campaign
+        check.checked("encounter", campaign.start, "start")
+        check.checked("unit", campaign.starters, "starters")
+        check.checked("reward", campaign.rewards, "rewards")
+        check.level(campaign.level, "level")
+        check_members(campaign.party, check, "party")
         for index, member in enumerate(campaign.party):
             for key in {"stats", "partners", "vital", "passives"} & member.model_fields_set:
-                link.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
-        self._check_things(campaign.inventory, "inventory")
-        self._compile(campaign.experience, "experience")
-        self._compile(campaign.level_formula, "level_formula", scope=_LEVEL_SCOPE)
+                check.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
+        self._check_things(check, campaign.inventory, "inventory")
+        self._compile(check, campaign.experience, "experience")
+        self._compile(check, campaign.level_formula, "level_formula", scope=_LEVEL_SCOPE)
         faults: list[tuple[bool, str, KeyPath]] = [
             (bool(self.encounters and not campaign.start), "name the first encounter in `start`", ()),
             (bool(campaign.start and not (campaign.party or campaign.starters)), "give a `party` or `starters`", ()),
             (list(campaign.levels) != sorted(set(campaign.levels)), "each total must be above the last", ("levels",)),
             (
-                len(campaign.party) + bool(campaign.starters) > link.book.ruleset.max_team,
+                len(campaign.party) + bool(campaign.starters) > check.book.ruleset.max_team,
                 "too many members",
                 ("party",),
             ),
         ]
         for is_fault, message, path in faults:
             if is_fault:
-                link.report(message, *path)
+                check.report(message, *path)
         if campaign.currency:
-            link.known("pool", campaign.currency, "currency")
+            check.known("pool", campaign.currency, "currency")
         if endless := campaign.endless:
-            link.checked("encounter", endless.encounters, "endless", "encounters")
-            self._compile(endless.level, "endless", "level")
-            self._check_loot(endless.loot, "endless", "loot")
+            check.checked("encounter", endless.encounters, "endless", "encounters")
+            self._compile(check, endless.level, "endless", "level")
+            self._check_loot(check, endless.loot, "endless", "loot")
             for stat, bonus in endless.bonus.items():
-                link.known("stat", stat, "endless", "bonus", stat)
-                self._compile(bonus, "endless", "bonus", stat)
+                check.known("stat", stat, "endless", "bonus", stat)
+                self._compile(check, bonus, "endless", "bonus", stat)
 
-    def _check_encounter(self, encounter: Encounter) -> None:
-        link = self.rules.linker
-        check_members(encounter.team, link, "team", may_be_random=True)
-        link.checked("encounter", encounter.next, "next")
-        link.checked("reward", encounter.rewards or (), "rewards")
+    def _check_encounter(self, check: Checker, encounter: Encounter) -> None:
+        check_members(encounter.team, check, "team", may_be_random=True)
+        check.checked("encounter", encounter.next, "next")
+        check.checked("reward", encounter.rewards or (), "rewards")
         for pool in encounter.pools:
-            link.known("pool", pool, "pools", pool)
+            check.known("pool", pool, "pools", pool)
         if fault := built_in_fault(encounter.agent):
-            link.report(fault, "agent")
+            check.report(fault, "agent")
         if encounter.shop and not self.campaign.currency:
-            link.report("a shop needs a `currency` in [campaign]", "shop")
-        self._check_things(encounter.shop, "shop")
-        self._check_loot(encounter.loot, "loot")
-        self._compile(encounter.level, "level")
-        self._compile(encounter.experience, "experience")
+            check.report("a shop needs a `currency` in [campaign]", "shop")
+        self._check_things(check, encounter.shop, "shop")
+        self._check_loot(check, encounter.loot, "loot")
+        self._compile(check, encounter.level, "level")
+        self._compile(check, encounter.experience, "experience")

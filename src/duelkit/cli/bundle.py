@@ -22,5 +22,5 @@ def command(
     game = load(pack, allow_code)
     file = output or Path(f"{game.id}{BUNDLE_SUFFIX}")
     count = write_bundle(game, file)
-    play = command_line("duelkit", "play", str(file), *["--allow-code"] * bool(game.scripts))
+    play = command_line("duelkit", "play", str(file), *(["--allow-code"] if game.scripts else []))
     common.say(f"Wrote {file} with {counted(count, 'file')}. To play it: {play}")

@@ -1,39 +1,51 @@
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.base.errors import PackError, RuleError
+from duelkit.engine.base.errors import PackError, Problem
 from duelkit.packs.finding import NoSuchPack, open_pack
-from duelkit.packs.loader import build
 from duelkit.wording import counted
 
+MOST_OF_A_KIND, EXAMPLES = 10, 5
 
-def command(pack: common.PackArgument, allow_code: common.CodeOption = False) -> None:
+
+def _warn(warnings: dict[str, list[Problem]], every_one: bool) -> None:
+    for kind, found in warnings.items():
+        shown = found if every_one or len(found) <= MOST_OF_A_KIND else found[:EXAMPLES]
+        for warning in shown:
+            common.say(f"warning: {warning}")
+        if len(shown) < len(found):
+            common.say(f"warning: and {len(found) - len(shown):,} more {kind}; --all lists them")
+
+
+def command(
+    pack: common.PackArgument,
+    every_one: Annotated[bool, typer.Option("--all", help="List every warning, however many are alike.")] = False,
+    allow_code: common.CodeOption = False,
+) -> None:
     """Find every mistake in a pack, and warn of what looks unmeant. Exit 1 if there is a mistake."""
     from duelkit.workshop.advice import warnings_for
+    from duelkit.workshop.checking import checked
 
+    documents = None
     try:
-        game = build(documents := open_pack(pack), allow_code)
-        for scenario in game.scenarios:
-            game.battle(scenario)
+        game = checked(documents := open_pack(pack), allow_code)
     except NoSuchPack:
         raise
     except PackError as error:
+        _warn({"": documents.doubts if documents else []}, every_one=True)
         common.complain(f"{error}\n{counted(len(error.problems), 'problem')} found.")
-        raise typer.Exit(1) from None
-    except RuleError as error:
-        common.complain(str(error))
         raise typer.Exit(1) from None
     if not game.bundled and not Path(pack).exists():
         common.say(f"Checking {game.source.location}")
     if (base := documents.base) and not base.bundled:
         common.say(f"It extends {base.source.location}")
     warnings = warnings_for(game, documents)
-    for warning in warnings:
-        common.say(f"warning: {warning}")
+    _warn(warnings, every_one)
+    total = sum(map(len, warnings.values()))
     counts = (counted(len(getattr(game, f"{kind}s")), kind) for kind in ("unit", "action", "trait", "scenario"))
     common.say(
-        f"{game.name}: no problems in {', '.join(counts)}"
-        + (f"; {counted(len(warnings), 'warning')}." if warnings else ".")
+        f"{game.name}: no problems in {', '.join(counts)}" + (f"; {counted(total, 'warning')}." if total else ".")
     )

@@ -16,7 +16,8 @@ def command(
     """Start a game of your own."""
     from duelkit.workshop.copying import new_pack
 
-    new_pack(folder, None if model is None else load(model, allow_code))
+    for doubt in new_pack(folder, None if model is None else load(model, allow_code)):
+        common.complain(f"warning: {doubt}")
     name = f"./{folder}" if str(folder) in installed_games() else str(folder)  # or it would mean the bundled game
     steps = [
         (["play", name], "play it; add --text for the terminal"),

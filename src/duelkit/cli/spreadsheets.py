@@ -1,4 +1,3 @@
-from difflib import get_close_matches
 from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from duelkit.cli import common
-from duelkit.engine.base.errors import dotted
+from duelkit.engine.base.errors import dotted, near_miss
 from duelkit.packs.finding import open_pack
 from duelkit.packs.loader import build
 from duelkit.storage.files import make_folder
@@ -24,6 +23,8 @@ def export_command(
     from duelkit.workshop.spreadsheets.layout import layouts
 
     game = build(documents := open_pack(pack), allow_code)
+    for doubt in documents.doubts:
+        common.complain(f"warning: {doubt}")
     grids = {table: layout.grid() for table, layout in layouts(game, documents).items() if layout.definitions}
     if folder.suffix.lower() == ".xlsx":
         folder, made = folder.parent, {folder.name: formats.as_workbook(grids)}
@@ -45,17 +46,21 @@ def import_command(
     pack: common.PackArgument,
     files: Annotated[list[Path], typer.Argument(metavar="FILE..", help="CSV files, workbooks, or a folder of them.")],
     write: Annotated[bool, typer.Option("--write", help="Apply the changes: all of them, or none.")] = False,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Of the CSV files, such as cp1251.")] = None,
     json: common.JsonOption = False,
     allow_code: common.CodeOption = False,
 ) -> None:
     """Show what spreadsheets would change in a pack, and with --write change it."""
     from duelkit.workshop import editing
+    from duelkit.workshop.spreadsheets.formats import ENCODING_ADVICE
     from duelkit.workshop.spreadsheets.importing import plan_import
 
     game = build(documents := open_pack(pack), allow_code)
     if write:
         editing.require_writable(documents)
-    plan = plan_import(game, documents, files)
+    plan = plan_import(game, documents, files, encoding)
+    for doubt in (*documents.doubts, *(f"{doubt}; {ENCODING_ADVICE}" for doubt in plan.doubts)):
+        common.complain(f"warning: {doubt}")
     written = list(map(str, editing.save(documents, plan.texts))) if write else []
     for place in plan.skipped:
         common.complain(f"{place}: skipped, as it has no `id` column")
@@ -69,8 +74,8 @@ def import_command(
             common.say(f"{dotted(change.path)}: {_shown(change.old)} -> {_shown(change.new)}")
         else:
             table, name = map(str, change.path)
-            alike = get_close_matches(name, documents.tables.get(table, {}), 1, 0.75) if len(plan.added) < 50 else []
-            common.say(f"{table}.{name}: new" + (f" (or did you mean {alike[0]!r}?)" if alike else ""))
+            alike = near_miss(name, documents.tables.get(table, {})) if len(plan.added) < 50 else None
+            common.say(f"{table}.{name}: new" + (f" (or did you mean {alike!r}?)" if alike else ""))
     if not plan.changes:
         print("No changes: the pack already says what the sheets do.")
     elif write:

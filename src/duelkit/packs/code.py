@@ -11,7 +11,7 @@ from typing import TypeVar
 from duelkit.engine.base.errors import PackError, Problem, fault_in_code
 from duelkit.engine.base.schema import id_of_class
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.definitions.effects import VERBS, Effect
+from duelkit.engine.effects import VERBS, Effect
 
 T = TypeVar("T")
 

@@ -1,6 +1,5 @@
 """Reads a pack's TOML files into one set of tables, and remembers where each key was written."""
 
-import codecs
 import re
 import tomllib
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import KeyPath, Problem, unknown
 from duelkit.packs.lines import key_lines
 from duelkit.packs.sources import MANIFEST, Source
+from duelkit.packs.text import FileText
 
 _INHERITED_KEYS = ("description", "plugin")
 _SLIPS = (
@@ -23,24 +23,6 @@ _SLIPS = (
 )
 _SYNTAX_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _DEEPEST_DATA = 100
-
-
-def encoding_of(raw: bytes) -> str:
-    """As editors save text: UTF-8, UTF-16, or else Windows-1252. A byte-order mark stays in the decoded text."""
-    if raw.startswith(codecs.BOM_UTF16_LE) or raw[1:2] == b"\0":
-        return "utf-16-le"
-    if raw.startswith(codecs.BOM_UTF16_BE) or raw[:1] == b"\0":
-        return "utf-16-be"
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
-
-
-def decode(raw: bytes) -> str:
-    text = raw.decode(encoding_of(raw), errors="replace").lstrip("\ufeff").rstrip("\x1a")  # DOS's end-of-file mark
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _nests_too_deep(data: object) -> bool:
@@ -75,6 +57,7 @@ class Documents:
     base: "Documents | None" = None
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    doubts: list[Problem] = field(default_factory=list)  # files whose text may have been misread
     complete: bool = True  # False if a file could not be read, so its names are missing
     homes: dict[KeyPath, str] = field(default_factory=dict)  # the file of each of its own tables and definitions
     _lines: dict[str, dict[KeyPath, int]] = field(default_factory=dict)
@@ -87,17 +70,21 @@ class Documents:
     def extend(self, base: "Documents") -> None:
         self.base, self.source.base = base, base.source
         self.problems += base.problems
+        self.doubts += base.doubts
         self.complete &= base.complete
         inherited = dict(base.tables)
         inherited["pack"] = {key: value for key, value in inherited.get("pack", {}).items() if key in _INHERITED_KEYS}
         without = self.tables["pack"].get("without", [])
+        known = [f"{kind}.{key}" for kind, entries in base.tables.items() for key in entries] if without else []
+        inherited = {table: dict(entries) for table, entries in inherited.items()}
         for index, written in enumerate(without if isinstance(without, list) else [without]):
             table, _, name = str(written).partition(".")
             if table == "pack" or table not in inherited or (name and name not in inherited[table]):
-                known = [f"{kind}.{key}" for kind, entries in base.tables.items() for key in entries]
                 self.problems.append(self.located(Problem(("pack", "without", index), unknown("key", written, known))))
+            elif name:
+                del inherited[table][name]
             else:
-                inherited[table] = {key: value for key, value in inherited[table].items() if name and key != name}
+                inherited[table] = {}
         self.tables = _overlaid(inherited, self.tables)
 
     def rewritten(self, texts: dict[str, str]) -> "Documents":
@@ -120,7 +107,10 @@ class Documents:
         too_deep = f"nested too deeply; effects may be nested {limits.EFFECT_DEPTH} levels deep"
         try:
             if name not in self.texts:
-                self.texts[name] = decode(self.source.read(name))
+                file = FileText(self.source.read(name), "utf_8" if self.bundled else None)
+                self.texts[name] = file.text
+                if doubt := file.doubt(str(self.source.path / name)):
+                    self.doubts.append(doubt)
             data = tomllib.loads(self.texts[name])
             if not _nests_too_deep(data):
                 return data

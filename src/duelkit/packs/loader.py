@@ -10,14 +10,15 @@ from duelkit.agents import HUMAN, built_in_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Reward
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import KeyPath, PackError, Problem, unknown
+from duelkit.engine.base.errors import GarbledFormula, KeyPath, MissingDefinition, PackError, Problem, unknown
 from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs.code import Script, verbs_of
-from duelkit.packs.documents import Documents, decode
+from duelkit.packs.documents import Documents
 from duelkit.packs.finding import NoSuchPack, PackName, open_pack
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins import installed_games, load_plugin
@@ -25,6 +26,7 @@ from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Them
 from duelkit.packs.sources import CODE, MANIFEST
 from duelkit.packs.tables import TableReader
 from duelkit.packs.targets import Study, Target
+from duelkit.packs.text import FileText
 
 SINGLE_TABLES: dict[str, type[Definition]] = {
     "pack": Manifest,
@@ -103,7 +105,7 @@ def _scripts(documents: Documents, allow_code: bool) -> list[Script]:
                 )
                 raise CodeNotAllowed([Problem((), message, file)])
             try:
-                scripts.append(Script.of_pack(file, decode(source.read(CODE))))
+                scripts.append(Script.of_pack(file, FileText(source.read(CODE)).text))
             except OSError as error:
                 raise PackError([Problem((), f"cannot be read: {error.strerror}", file)]) from None
     return scripts
@@ -131,17 +133,20 @@ def build(documents: Documents, allow_code: bool = False) -> Pack:
             if name not in documents.tables.get("actions", {}) and not is_a_base:
                 message = f"the class {kind.__name__} needs its numbers in the pack, under [actions.{name}]"
                 problems.append(Problem((), message, script.file))
+    linked: list[Problem] = []
     with verbs_of(scripts):
-        pack = _assemble(reader, documents, tuple(scripts))
-    _check_styles_and_agents(pack)
-    _check_targets(pack)
-    pack.plugin.check(pack)
-    linked, pack.rules.linker.problems = pack.rules.linker.problems, []
+        pack = _assemble(reader, documents, tuple(scripts), linked)
+    check = pack.rules.checker(linked, {**pack.world.names, "fought encounter": pack.plugin.stops(pack)})
+    if not reader.tables.get("scenarios"):
+        check.report("a pack needs at least one scenario, written [scenarios.some_id]", "scenarios")
+    _check_styles_and_agents(pack, check)
+    _check_targets(pack, check)
+    pack.plugin.check(pack, check)
     if documents.complete:
         problems += [problem for problem in linked if not _is_echo(problem, reader)]
     else:  # what an unreadable file defines would all be reported as missing
         problems = [problem for problem in problems if problem.path[:1] != ("pack",)]
-        problems += [problem for problem in linked if problem.message.startswith(("cannot read", "a formula"))]
+        problems += [problem for problem in linked if isinstance(problem, GarbledFormula)]
     if problems:
         raise PackError(sorted(set(map(documents.located, problems)), key=lambda p: (p.file, p.line, p.key, p.message)))
     return pack
@@ -149,13 +154,10 @@ def build(documents: Documents, allow_code: bool = False) -> Pack:
 
 def _is_echo(problem: Problem, reader: TableReader) -> bool:
     """Whether it only says that a definition is missing, when that one's own fault is already reported."""
-    return problem.message.startswith("unknown ") and any(
-        len(place) == 2 and problem.message.startswith(f"unknown {str(place[0])[:-1]} {place[1]!r}")
-        for place in reader.faulty
-    )
+    return isinstance(problem, MissingDefinition) and (f"{problem.kind}s", problem.name) in reader.faulty
 
 
-def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, ...]) -> Pack:
+def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, ...], linked: list[Problem]) -> Pack:
     manifest = reader.one("pack", Manifest)
     if manifest.plugin in installed_games():
         reader.plugin = load_plugin(manifest.plugin)
@@ -164,7 +166,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
     one: dict[str, Any] = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
     many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
     shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
-    rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves))
+    rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves), linked)
     played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
     pack = Pack(
         id=documents.id,
@@ -176,7 +178,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         save_id=manifest.save_id or documents.id,
         digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
         plugin=reader.plugin,
-        world=World(rules, one["campaign"], many["encounters"], many["rewards"]),
+        world=World(rules, one["campaign"], many["encounters"], many["rewards"], linked),
         look=one["look"],
         text=one["text"],
         tunes=many["tunes"],
@@ -186,27 +188,23 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
     )
     for table in reader.tables.keys() - set(reader.read_names):
         reader.problems.append(Problem((table,), unknown("table", table, reader.read_names)))
-    if not reader.tables.get("scenarios"):
-        rules.linker.report("a pack needs at least one scenario, written [scenarios.some_id]", "scenarios")
     return pack
 
 
-def _check_targets(pack: Pack) -> None:
-    link = pack.rules.linker
-    link.names["fought encounter"] = pack.plugin.stops(pack)
-    with link.at("balance"):
-        pack.study.check(link)
+def _check_targets(pack: Pack, check: Checker) -> None:
+    with check.at("balance"):
+        pack.study.check(check)
     for name, target in pack.targets.items():
-        with link.at("targets", name):
-            target.check(link)
+        with check.at("targets", name):
+            target.check(check)
 
 
-def _check_styles_and_agents(pack: Pack) -> None:
-    link, book = pack.rules.linker, pack.rules.book
+def _check_styles_and_agents(pack: Pack, check: Checker) -> None:
+    book = pack.rules.book
     for table, styled in (("actions", book.actions), ("types", book.types)):
         for name, definition in styled.items():
             if definition.style and definition.style not in STYLES:
-                link.report(unknown("style", definition.style, STYLES), table, name, "style")
+                check.report(unknown("style", definition.style, STYLES), table, name, "style")
     seats: list[tuple[KeyPath, str]] = [
         (("scenarios", name, "sides", index, "agents", seat), agent)
         for name, scenario in book.scenarios.items()
@@ -215,4 +213,4 @@ def _check_styles_and_agents(pack: Pack) -> None:
     ]
     for path, agent in seats:
         if fault := built_in_fault(agent, HUMAN):
-            link.report(fault, *path)
+            check.report(fault, *path)

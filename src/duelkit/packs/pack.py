@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
@@ -37,8 +37,8 @@ class Plugin(Classes):
         """A subclass to build this definition with."""
         return None
 
-    def check(self, pack: Pack) -> None:
-        """Report mistakes in the extra tables to `pack.rules.linker`."""
+    def check(self, pack: Pack, check: Checker) -> None:
+        """Report mistakes in the extra tables."""
 
     def game_class(self) -> Any:
         """The `Model` of the whole game, if it is not the standard one. Import it in here, to keep loading light."""
@@ -141,16 +141,13 @@ class Pack:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its own code goes along, and is run before the definitions that need it are unpickled."""
-        return _unpickle, (
-            self.scripts,
-            pickle.dumps({key: value for key, value in vars(self).items() if key != "_rosters"}),
-        )
+        return _blank_pack, (self.scripts,), {**vars(self), "_rosters": {}}
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"
 
 
-def _unpickle(scripts: tuple[Script, ...], fields: bytes) -> Pack:
+def _blank_pack(scripts: tuple[Script, ...]) -> Pack:
     for script in scripts:
         script.run()
-    return Pack(**pickle.loads(fields))
+    return object.__new__(Pack)

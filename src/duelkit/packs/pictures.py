@@ -1,9 +1,11 @@
 """Finds a pack's pictures, and the built-in ones that stand in for them."""
 
+import io
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from duelkit.engine.base import limits
 from duelkit.packs.sources import Folder, Source
 
 ASSETS = Path(__file__).parent.parent / "assets"
@@ -14,7 +16,17 @@ class Picture(NamedTuple):
     name: str
 
     def read(self) -> bytes:
-        return self.source.read(self.name)
+        """Raises `OSError` or `ValueError` for one that cannot be shown, before any memory is spent on it."""
+        content = self.source.read(self.name)
+        if not self.name.lower().endswith(".svg"):
+            import imagesize
+
+            width, height = imagesize.get(io.BytesIO(content))
+            if min(width, height) <= 0:
+                raise ValueError("it is no PNG")
+            if width * height > limits.PICTURE_PIXELS:
+                raise ValueError(f"it is {width} by {height}, and a picture may have {limits.PICTURE_PIXELS:,} pixels")
+        return content
 
 
 def _find(source: Source | None, *places: str) -> Picture | None:

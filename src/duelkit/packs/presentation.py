@@ -93,6 +93,7 @@ class Wording(Definition):
     pool_fell: Text = "{target} lost {amount} {pool}."
     switched: Text = "{target} steps in for {user}!"
     sent_in: Text = "{target} steps in!"
+    joined: Text = "{target} joins the battle!"
     fainted: Text = "{target} is down!"
     revived: Text = "{target} is back up!"
     no_target: Text = "{user}'s {action} had no target left."
@@ -105,6 +106,7 @@ class Wording(Definition):
     round_cap: Text = "Neither side can win. It's a draw."
     round: Text = "Round"
     quit: Text = "Menu"
+    quit_question: Text = ""
     help: Text = ""
 
 

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import zlib
 from abc import ABC, abstractmethod
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import Definition
 from duelkit.storage import files
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MANIFEST, CODE, BUNDLE_LABEL, BUNDLE_SUFFIX = "pack.toml", "plugin.py", "bundle.json", ".duelpack"
 BUNDLE_BYTES, BUNDLE_FILES = 200_000_000, 20_000
@@ -90,7 +96,10 @@ class Folder(Source):
     def names_under(self, folder: str) -> list[str]:
         if (self.location / folder).is_symlink():
             return []
-        found = (Path(place, name) for place, _, names in os.walk(self.location / folder) for name in names)
+        found = []
+        for place, folders, names in os.walk(self.location / folder):
+            folders[:] = [name for name in folders if not name.startswith((".", "__"))]  # such as .git
+            found += [Path(place, name) for name in names]
         return [name for path in found if self.has(name := path.relative_to(self.location).as_posix())]
 
     def inner(self, name: str) -> Source | None:
@@ -98,19 +107,31 @@ class Folder(Source):
         return Folder(self.path / name) if is_inside else None
 
 
+def _archive(path: Path) -> ZipFile:
+    status = path.stat()
+    if status.st_size > 2 * BUNDLE_BYTES:
+        raise files.StorageError(f"{path}: {BUNDLE_LIMIT}")
+    return _read_archive(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=2)
+def _read_archive(path: Path, *version: int) -> ZipFile:
+    """Held in memory: its list of files is read once, and no open file stops it from being replaced."""
+    import zipfile
+
+    try:
+        return zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise files.StorageError(f"{path}: this is not a duelkit bundle, or it is cut short") from None
+
+
 class Bundle(Source):
     """A zip file, read where it lies. Raises `StorageError` if it is none of ours."""
 
     def __init__(self, file: Path, prefix: str = "") -> None:
-        import zipfile
-
         super().__init__(file / prefix)
         self.file, self.prefix = file.resolve(), prefix
-        try:
-            with zipfile.ZipFile(file) as archive:
-                entries = archive.infolist()
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
-            raise files.StorageError(f"{file}: this is not a duelkit bundle, or it is cut short") from None
+        entries = _archive(self.file).infolist()
         if len(entries) > BUNDLE_FILES or sum(entry.file_size for entry in entries) > BUNDLE_BYTES:
             raise files.StorageError(f"{file}: {BUNDLE_LIMIT}")
         names = (entry.filename for entry in entries if not entry.is_dir() and entry.filename.startswith(prefix))
@@ -127,16 +148,16 @@ class Bundle(Source):
 
         try:
             spelled = name if name in self._names else self._spellings[name.lower()]
-            with zipfile.ZipFile(self.file) as archive, archive.open(self.prefix + spelled) as file:
+            with _archive(self.file).open(self.prefix + spelled) as file:
                 return _checked(file.read(limits.FILE_BYTES + 1))
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError):
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, files.StorageError):
             raise OSError(errno.EIO, "the bundle is damaged") from None
 
     def top_names(self) -> list[str]:
         return [name for name in self._names if "/" not in name]
 
     def names_under(self, folder: str) -> list[str]:
-        return [name for name in self._names if name.startswith(f"{folder}/")]
+        return [name for name in self._names if not folder or name.startswith(f"{folder}/")]
 
     def inner(self, name: str) -> Source | None:
         return Bundle(self.file, f"{self.prefix}{name}/") if self.has(f"{name}/{MANIFEST}") else None

@@ -8,7 +8,6 @@ from pydantic import Field, ValidationError
 
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.engine.base.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
-from duelkit.engine.definitions.effects import NESTING_KEYS
 from duelkit.packs.keys import holds
 from duelkit.packs.pack import Plugin
 
@@ -33,7 +32,9 @@ def _set_aside(data: dict[str, Any], path: KeyPath) -> None:
         if isinstance(holder, dict):
             del holder[key]
             return
-        if trail and trail[-1][1] in ("effects", *NESTING_KEYS):
+        if any(outer in ("effects", "on_miss") for _, outer in trail) and (
+            isinstance(holder[key], dict) or trail[-1][1] == "effects"
+        ):
             holder[key] = {"do": []}
             return
 

@@ -7,7 +7,7 @@ from pydantic import Field, PlainValidator
 
 from duelkit.agents import built_in_fault
 from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
-from duelkit.engine.compiler.linker import Linker
+from duelkit.engine.compiler.checker import Checker
 
 Measure = Literal["win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds", "mean_funds"]
 _MEASURES = {
@@ -45,37 +45,37 @@ class Target(Named):
     def is_rate(self) -> bool:
         return self.measure.endswith("rate")
 
-    def check(self, link: Linker) -> None:
+    def check(self, check: Checker) -> None:
         scopes = [scope for scope in _MEASURES if getattr(self, scope)]
         if len(scopes) != 1:
-            link.report("say what to measure with one of `scenario`, `encounter` and `campaign = true`")
+            check.report("say what to measure with one of `scenario`, `encounter` and `campaign = true`")
         elif self.measure not in _MEASURES[scopes[0]]:
-            link.report(f"for this {scopes[0]}, choose from {', '.join(_MEASURES[scopes[0]])}", "measure")
+            check.report(f"for this {scopes[0]}, choose from {', '.join(_MEASURES[scopes[0]])}", "measure")
         seats = 1
-        if self.scenario and link.known("scenario", self.scenario, "scenario"):
-            setup = link.book.scenarios[self.scenario]
+        if self.scenario and check.known("scenario", self.scenario, "scenario"):
+            setup = check.book.scenarios[self.scenario]
             seats = len(setup.agents)
-            if self.measure == "first_mover_win_rate" and not setup.has_first_mover(link.book):
-                link.report("in this scenario's turn order, neither side as a whole goes first", "measure")
+            if self.measure == "first_mover_win_rate" and not setup.has_first_mover(check.book):
+                check.report("in this scenario's turn order, neither side as a whole goes first", "measure")
         if self.encounter:
-            link.known("fought encounter", self.encounter, "encounter")
-        if self.campaign and not link.names["fought encounter"]:
-            link.report("this pack has no campaign", "campaign")
+            check.known("fought encounter", self.encounter, "encounter")
+        if self.campaign and not check.names["fought encounter"]:
+            check.report("this pack has no campaign", "campaign")
         for key in ("agents", "over"):
             if len(getattr(self, key)) > seats:
-                link.report(f"there {'is 1 seat' if seats == 1 else f'are {seats} seats'} to fill", key)
+                check.report(f"there {'is 1 seat' if seats == 1 else f'are {seats} seats'} to fill", key)
             for index, agent in enumerate(getattr(self, key)):
                 if fault := built_in_fault(agent):
-                    link.report(fault, key, index)
+                    check.report(fault, key, index)
         if self.over and self.measure != "win_rate":
-            link.report("only a win rate can be measured as a lead over other agents", "over")
+            check.report("only a win rate can be measured as a lead over other agents", "over")
         for key in ("min", "max"):
             if self.is_rate and abs(bound := getattr(self, key) or 0) > 1:
-                link.report(f'a rate is at most 100%; write a percentage in quotes, as in "{min(bound, 100):g}%"', key)
+                check.report(f'a rate is at most 100%; write a percentage in quotes, as in "{min(bound, 100):g}%"', key)
         if self.min is None and self.max is None:
-            link.report("a target needs a `min`, a `max` or both")
+            check.report("a target needs a `min`, a `max` or both")
         elif self.min is not None and self.max is not None and self.min > self.max:
-            link.report("`min` is above `max`", "min")
+            check.report("`min` is above `max`", "min")
 
 
 class Study(Definition):
@@ -85,6 +85,6 @@ class Study(Definition):
     battles: Count = 600
     playthroughs: Count = 200
 
-    def check(self, link: Linker) -> None:
+    def check(self, check: Checker) -> None:
         for index, group in enumerate(self.peers or ()):
-            link.checked("unit", group, "peers", index)
+            check.checked("unit", group, "peers", index)

@@ -26,13 +26,10 @@ def _slot(game: str) -> Slot[_Table]:
 
 
 def best_runs(game: str) -> list[Record]:
-    slot = _slot(game)
-    try:
-        return slot.read().runs if slot.exists() else []
-    except StorageError:
-        if backup := slot.read_backup():
-            return backup.runs
-        raise
+    table, fault = _slot(game).read_or_backup()
+    if fault and table is None:
+        raise StorageError(fault)
+    return table.runs if table else []
 
 
 def add_record(game: str, record: Record) -> int | None:
@@ -41,9 +38,10 @@ def add_record(game: str, record: Record) -> int | None:
     try:
         slot.claim(wait=1)
         try:
-            runs = [*best_runs(game), record]
+            table: _Table | None = slot.read()
         except StorageError:
-            runs = [record]  # writing sets the unreadable file aside
+            table = slot.read_backup()  # writing sets an unreadable file aside
+        runs = [*(table.runs if table else ()), record]
         runs = sorted(runs, key=lambda run: (-run.finished, -run.wins, -run.level))[:TABLE_LENGTH]
         slot.write(_Table(runs=runs).to_json())
     finally:

@@ -44,18 +44,29 @@ class Replay(Definition):
             raise ValueError("its events do not start with `began`")
         if len(began.sides) != 2 or len(began.pools) != 2 or any(isinstance(e, events.Began) for e in self.events[1:]):
             raise ValueError("its events do not describe one battle of two sides")
-        for record in (*self.events, *began.fighters):
-            if not all(index in range(len(began.fighters)) for index in _mentions(record, _FIGHTER_FIELDS)):
+        count = len(began.fighters)
+        for record in self._records():
+            if isinstance(record, events.Joined):
+                count += record.target == count
+            if not all(index in range(count) for index in _mentions(record, _FIGHTER_FIELDS)):
                 raise ValueError("an event is about a fighter who is not in the battle")
             if not all(side in (0, 1) for side in _mentions(record, ("side", "winner"))):
                 raise ValueError("an event is about a side that is not in the battle")
         return self
 
+    def _records(self) -> Iterator[Any]:
+        """Each event, and after it any fighters that it describes."""
+        for event in self.events:
+            yield event
+            if isinstance(event, events.Began | events.Joined):
+                yield from event.fighters if isinstance(event, events.Began) else [event.state]
+
     def check_ids(self, rules: CompiledRules) -> None:
         """Raise if the events use a definition that the pack no longer has."""
-        began = self.events[0]
-        wanted = [("pool", name) for pools in (*began.pools, *(f.pools for f in began.fighters)) for name in pools]
-        for record in (*self.events, *began.fighters):
+        wanted = [("pool", name) for pools in self.events[0].pools for name in pools]
+        for record in self._records():
+            if isinstance(record, events.FighterState):
+                wanted += [("pool", name) for name in record.pools]
             for kind, keys in (("unit", ("unit",)), ("action", ("action", "plan")), ("trait", ("trait", "traits"))):
                 wanted += [(kind, name) for name in _mentions(record, keys)]
             if isinstance(record, events.PoolChanged):
@@ -65,9 +76,9 @@ class Replay(Definition):
             elif isinstance(record, events.Dropped) and record.by_trait:
                 wanted.append(("trait", record.reason))
         for kind, name in wanted:
-            if name not in rules.linker.names[kind]:
+            if name not in rules.names[kind]:
                 raise DuelkitError(
-                    f"the replay uses what the pack no longer has: {unknown(kind, name, rules.linker.names[kind])}"
+                    f"the replay uses what the pack no longer has: {unknown(kind, name, rules.names[kind])}"
                 )
 
     def first_difference(self, rules: CompiledRules) -> str | None:

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from duelkit.engine.base.schema import EMPTY, Definition, Table
-from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot
 
 Speed = Literal["slow", "normal", "fast", "instant"]
@@ -32,12 +31,8 @@ def _slot() -> Slot[Settings]:
 
 def load_settings() -> tuple[Settings, str]:
     """The settings, and a warning if they are not the stored ones."""
-    slot = _slot()
-    try:
-        return slot.read() if slot.exists() else Settings(), ""
-    except StorageError as error:
-        backup = slot.read_backup()
-        return backup or Settings(), f"{error}. Using {'the last good' if backup else 'the default'} settings."
+    stored, fault = _slot().read_or_backup()
+    return stored or Settings(), fault and f"{fault}. Using {'the last good' if stored else 'the default'} settings."
 
 
 def save_settings(settings: Settings) -> None:

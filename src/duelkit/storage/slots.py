@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from duelkit.engine.base.schema import Definition
 from duelkit.storage import files
-from duelkit.storage.files import StorageError
+from duelkit.storage.files import NewerFormat, StorageError
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -76,20 +76,48 @@ class Slot(Generic[D]):
         files.write(self.path, self.kind, body)
         self._last_good = files.encode(self.kind, body)
 
-    def set_aside(self) -> Path:
+    def recover(self, backup: D) -> Path | None:
+        """Put the last good copy in the file's place, and give where any unreadable file has gone."""
+        kept = self.set_aside() if self.exists() else None
+        files.write(self.path, self.kind, backup.to_json())
+        return kept
+
+    def set_aside(self, path: Path | None = None) -> Path:
         """Move the file to a name that is never written again."""
         self.claim()
-        kept = next(path for n in count(1) if not (path := self.path.with_suffix(f".kept-{n}.json")).exists())
+        path = path or self.path
+        kept = next(name for n in count(1) if not (name := self.path.with_suffix(f".kept-{n}.json")).exists())
         try:
-            self.path.rename(kept)
+            path.rename(kept)
         except OSError as error:
-            raise StorageError(f"{self.path}: cannot be moved: {error.strerror}") from None
+            raise StorageError(f"{path}: cannot be moved: {error.strerror}") from None
         self._last_good = None
         return kept
+
+    def set_both_aside(self) -> Path:
+        """For a fresh start, which would soon overwrite the last good copy too."""
+        return [self.set_aside(path) for path in (self.path, self.backup) if path.is_file()][0]  # noqa: RUF015
+
+    def read_or_backup(self) -> tuple[D | None, str]:
+        """What is stored, or else the last good copy, which is written back; and what was wrong, if anything."""
+        if not self.exists() and not self.backup.is_file():
+            return None, ""
+        try:
+            return self.read(), ""
+        except StorageError as error:
+            backup = self.read_backup()
+            if backup and not isinstance(error, NewerFormat):
+                with contextlib.suppress(StorageError):  # the copy is still there for next time
+                    self.recover(backup)
+            return backup, str(error)
+        finally:
+            self.release()
 
     def delete(self) -> None:
         self.claim()
         self._last_good = None
         for path in (self.backup, self.path):
-            with contextlib.suppress(OSError):
-                path.unlink()
+            try:
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise StorageError(f"{path}: cannot be removed: {error.strerror}") from None

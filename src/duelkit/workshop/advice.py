@@ -3,31 +3,20 @@
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree import ElementTree
 
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
 from duelkit.packs.pictures import backdrop_files, built_in_rigs, picture_file
-from duelkit.packs.sources import Source
+from duelkit.workshop.feedback import feeding_each_other
+from duelkit.workshop.file_advice import undrawn, unread
 
 _WORD = re.compile(r"[a-z][a-z0-9_]*")
 _PROSE = {"name", "description", "text", "say", "refusal", "badge", "art", "style", "backdrop", "opening", "tune"}
 _PROSE |= {"before", "after", "intro", "victory", "defeat"}
 _NEEDING_A_USE = ("units", "actions", "traits", "pools", "types", "rewards")
 _NO_USE = ("pack", "look", "text", "tunes", "targets", "balance", "encounters")
-UNDRAWN = {
-    "clipPath": "clip paths",
-    "mask": "masks",
-    "filter": "filters, such as blurs and shadows,",
-    "use": "<use> elements (clones)",
-    "text": "text elements",
-    "pattern": "patterns",
-    "image": "embedded images",
-    "marker": "markers",
-    "foreignObject": "foreign objects",
-}
 
 
 def _words(data: Any, with_keys: bool = True) -> Iterator[str]:
@@ -85,25 +74,8 @@ def _unused(pack: Pack, documents: Documents) -> Iterator[Problem]:
                 yield Problem((table, name), "this is unused: no formula reads it")
 
 
-def _undrawn(source: Source) -> Iterator[Problem]:
-    for name in (name for name in source.picture_names() if name.endswith(".svg")):
-        file = str(source.path / name)
-        try:
-            content = source.read(name)
-            tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(content).iter()}
-        except (OSError, ElementTree.ParseError, ValueError, LookupError) as error:
-            cause = getattr(error, "strerror", error)
-            yield Problem((), f"this picture cannot be read ({cause}), so a generated one is shown", file)
-            continue
-        for tag, feature in UNDRAWN.items():
-            if tag in tags:
-                place = re.search(rf"<(\w+:)?{tag}\b".encode(), content)
-                line = content.count(b"\n", 0, place.start()) + 1 if place else 0
-                yield Problem((), f"{feature} will not be drawn; turn them into plain paths, or use a PNG", file, line)
-
-
 def _odd_numbers(pack: Pack, documents: Documents) -> Iterator[Problem]:
-    health = pack.rules.linker.stats["hp"]
+    health = pack.rules.stats["hp"]
     for name, unit in pack.units.items():
         is_unset = "hp" not in unit.stats and health.default <= 1
         if ("units", name) in documents.homes and not health.formula and (is_unset or unit.stats.get("hp", 1) <= 0):
@@ -138,17 +110,18 @@ def _missing_pictures(documents: Documents) -> Iterator[Problem]:
             yield Problem(path, f"there is no art/{name}.svg or .png, so a generated picture is shown")
 
 
-def _unread_files(source: Source) -> Iterator[Problem]:
-    for name in source.top_names():
-        if name.lower().endswith(".toml.txt"):
-            yield Problem((), f"this file is not read; rename it to {name[:-4]}", str(source.path / name))
-    for name in source.names_under("art"):
-        if name.lower().endswith((".jpg", ".jpeg", ".gif", ".bmp", ".webp")):
-            yield Problem((), "this picture is not used; save it as PNG or SVG", str(source.path / name))
-
-
-def warnings_for(pack: Pack, documents: Documents) -> list[Problem]:
-    """Of the pack's own files, and not those of one that it extends."""
-    in_tables = [*_unused(pack, documents), *_odd_numbers(pack, documents), *_missing_pictures(documents)]
-    found = [*map(documents.located, in_tables), *_undrawn(documents.source), *_unread_files(documents.source)]
-    return sorted(found, key=lambda problem: (problem.file, problem.line))
+def warnings_for(pack: Pack, documents: Documents) -> dict[str, list[Problem]]:
+    """By kind. Of the pack's own files, and not those of one that it extends."""
+    kinds = {
+        "of files that are not UTF-8": documents.doubts,
+        "of unused definitions": _unused(pack, documents),
+        "of odd numbers": _odd_numbers(pack, documents),
+        "of formulas that feed each other": feeding_each_other(pack.rules),
+        "of missing pictures": _missing_pictures(documents),
+        "of pictures that will not be drawn as meant": undrawn(documents.source),
+        "of files that are not read": unread(documents),
+    }
+    return {
+        kind: sorted(map(documents.located, found), key=lambda problem: (problem.file, problem.line))
+        for kind, found in kinds.items()
+    }

@@ -8,7 +8,7 @@ import shutil
 import zipfile
 from pathlib import Path, PurePosixPath
 
-from duelkit.engine.base.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError, Problem
 from duelkit.packs import Pack, load
 from duelkit.packs.documents import Documents
 from duelkit.packs.finding import open_pack
@@ -18,16 +18,14 @@ from duelkit.workshop.editing import Edits, edited
 from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
 
 STARTER = Path(__file__).parent / "starter"
-_NOTES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
+NOTES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
 _SCHEMA_LINE = re.compile(r"\A#:schema .*\n")
 
 
 def contents(documents: Documents) -> dict[str, bytes]:
     """All that it needs, and nothing else in its folder. A base pack comes along, unless everyone has it."""
     source = documents.source
-    extras = sorted(
-        name for name in source.top_names() if (name == CODE or _NOTES.fullmatch(name)) and source.has(name)
-    )
+    extras = sorted(name for name in source.top_names() if (name == CODE or NOTES.fullmatch(name)) and source.has(name))
     found = {}
     for name in (*source.table_names(), *extras, *source.picture_names()):
         try:
@@ -40,8 +38,11 @@ def contents(documents: Documents) -> dict[str, bytes]:
     return found
 
 
-def new_pack(folder: Path, model: Pack | None = None) -> None:
-    """The starter game, or a copy of `model`, with a schema that each of its files points to."""
+def new_pack(folder: Path, model: Pack | None = None) -> list[Problem]:
+    """The starter game, or a copy of `model`, with a schema that each of its files points to.
+
+    Gives a warning for each file whose text may have been misread.
+    """
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise DuelkitError(
@@ -67,6 +68,7 @@ def new_pack(folder: Path, model: Pack | None = None) -> None:
         if existed:
             folder.mkdir(exist_ok=True)
         raise
+    return documents.doubts
 
 
 def write_bundle(pack: Pack, file: Path) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -14,9 +15,10 @@ from tomlkit.items import AoT, InlineTable
 
 from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
 from duelkit.packs import keys
-from duelkit.packs.documents import Documents, encoding_of
+from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
 from duelkit.packs.sources import MANIFEST, Folder, file_inside
+from duelkit.packs.text import FileText
 from duelkit.storage.files import StorageError, write_bytes
 
 Edits = Mapping[KeyPath, Any]  # a value of None removes its key
@@ -99,10 +101,10 @@ def _spaced(text: str, old: str) -> str:
     return "\n".join(spaced)
 
 
-def _home(documents: Documents, path: KeyPath) -> str:
-    """The file of the definition; for a new one, the file with the most of its kind."""
-    homes = [name for place, name in documents.homes.items() if place[0] == path[0]]
-    return documents.homes.get(path[:2]) or max(homes, key=homes.count, default=MANIFEST)
+def _usual_home(documents: Documents, table: str | int) -> str:
+    """For a new definition: the file with the most of its kind."""
+    homes = Counter(name for place, name in documents.homes.items() if place[0] == table)
+    return max(homes, key=homes.__getitem__, default=MANIFEST)
 
 
 def applied(tables: dict[str, Any], edits: Edits) -> dict[str, Any]:
@@ -121,9 +123,9 @@ def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict
     tables = applied(documents.tables, edits)
     build(replace(documents, tables=tables), allow_code)
     parsed: dict[str, tomlkit.TOMLDocument] = {}
-    homes = {place: _home(documents, place) for place in {path[:2] for path in edits}}
+    usual = {table: _usual_home(documents, table) for table in {path[0] for path in edits}}
     for path in edits:
-        name = homes[path[:2]]
+        name = documents.homes.get(path[:2]) or usual[path[0]]
         if name not in parsed:
             parsed[name] = tomlkit.parse(documents.texts[name].removesuffix("\n") + "\n")
         _write(parsed[name], path, tables)
@@ -139,16 +141,6 @@ def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict
     return texts
 
 
-def _encoded_like(old: bytes, text: str) -> bytes:
-    encoding = encoding_of(old)
-    was = old.decode(encoding, errors="replace")
-    text = "\ufeff" * was.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in was else text)
-    try:
-        return text.encode(encoding)
-    except UnicodeEncodeError:
-        return text.encode()
-
-
 def save(documents: Documents, texts: Mapping[str, str]) -> list[Path]:
     """All of the files, or none: if one cannot be written, those before it are put back."""
     require_writable(documents)
@@ -159,8 +151,12 @@ def save(documents: Documents, texts: Mapping[str, str]) -> list[Path]:
             assert file is not None
             if not os.access(file, os.W_OK):
                 raise StorageError(f"{source.path / name}: cannot be written: it is read-only")
+            try:
+                new = FileText(old).rewritten(text)
+            except ValueError as error:
+                raise StorageError(f"{source.path / name}: {error}") from None
             written[file] = old
-            write_bytes(file, _encoded_like(old, text))
+            write_bytes(file, new)
     except BaseException:
         for file, old in written.items():
             with suppress(StorageError):

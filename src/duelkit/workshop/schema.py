@@ -12,9 +12,9 @@ from duelkit.campaign.definitions import Loot, Speech
 from duelkit.engine.base.schema import ID_PATTERN, Definition
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
 from duelkit.engine.definitions.content import Action, Unit
-from duelkit.engine.definitions.effects import VERBS
 from duelkit.engine.definitions.rulebook import AttackRules
 from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.effects import VERBS
 from duelkit.packs import Pack
 from duelkit.packs.code import verbs_of
 from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES

@@ -11,9 +11,10 @@ import duelkit
 from duelkit import Battle, IllegalChoice, Option
 from duelkit.agents import play_out, seat_agents
 from duelkit.agents.registry import BUILT_IN
-from duelkit.engine.mechanics.changes import lineup_of
+from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.positions import lineup_of
 from duelkit.engine.play.forecast import forecast
-from duelkit.engine.play.snapshot import describe, snapshot
+from duelkit.engine.play.snapshot import snapshot
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Narrator

@@ -115,6 +115,19 @@ def wait_for_workers(address, count):
             client.wait_for_workers(count, timeout=60)
 
 
+SCRIPT_WITH_A_BOT = """
+from duelkit.lab import Workers, simulate
+
+class Last:
+    def choose(self, observation):
+        return observation.request.options[-1]
+
+settings = dict(games=6, agents=["__main__:Last"])
+there = simulate("monsters", **settings, workers=Workers(cluster="{address}"))
+print(there == simulate("monsters", **settings, workers=1))
+"""
+
+
 def test_a_cluster_gives_the_same_result_whatever_dies(bots, tmp_path, tmp_path_factory, monkeypatch):
     address, elsewhere = free_address(), tmp_path_factory.mktemp("elsewhere")
     worker = ("worker", address, "--no-nanny", "--nthreads", "2")
@@ -131,6 +144,8 @@ def test_a_cluster_gives_the_same_result_whatever_dies(bots, tmp_path, tmp_path_
             remote = simulate(pack, **settings, workers=Workers(cluster=address, progress=progress))
             assert killed
             assert remote == simulate(pack, **settings, workers=1)
+            script = SCRIPT_WITH_A_BOT.format(address=address)
+            assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
             arguments = ("simulate", "fighter", "--campaign", "-n", 6, "--json")
             assert cli(*arguments, "--cluster", address) == cli(*arguments, "--workers", 1)
             with pytest.raises(duelkit.DuelkitError, match="lost the connection"):

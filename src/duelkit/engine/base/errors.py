@@ -8,6 +8,8 @@ from traceback import walk_tb
 
 KeyPath = tuple[str | int, ...]
 _MOST_NAMES_COMPARED = 2_000  # keeps a huge pack's error report quick
+_MOST_NAMES_LISTED = 30
+_NEAR_MISS = 0.75  # two letters swapped in a word of four
 
 
 class DuelkitError(Exception):
@@ -24,6 +26,20 @@ class BadValue(DuelkitError, ValueError):
 
 class RuleError(DuelkitError):
     """A pack's rule failed in play, such as a formula that divided by zero."""
+
+    problem: "Problem | None" = None  # if it is known which key failed
+
+    @classmethod
+    def at(cls, place: str, message: str) -> "RuleError":
+        error = cls(f"{place}: {message}")
+        error.problem = Problem(place.path, message) if isinstance(place, KeyPlace) else None
+        return error
+
+
+class KeyPlace(str):
+    """How an error in play names a key of a pack."""
+
+    path: KeyPath = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,19 @@ class Problem:
         return ": ".join(part for part in (place, self.key, self.message) if part)
 
 
+@dataclass(frozen=True)
+class MissingDefinition(Problem):
+    """A reference to the `kind` of definition with the id `name`, which does not exist."""
+
+    kind: str = ""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class GarbledFormula(Problem):
+    """A formula that is wrong whatever else the pack defines."""
+
+
 class PackError(DuelkitError):
     """A pack cannot be used. `problems` lists every mistake."""
 
@@ -59,6 +88,11 @@ def dotted(path: KeyPath) -> str:
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
 
 
+def near_miss(text: str, names: Iterable[str]) -> str | None:
+    """The name that `text` is probably a slip for."""
+    return next(iter(get_close_matches(text.lower(), names, 1, _NEAR_MISS)), None)
+
+
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     """Say that a name is unknown, and give the nearest valid one."""
     text = str(name)[:80]
@@ -69,9 +103,9 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     message = f"unknown {kind} {text!r}"
     if not names:
         return f"{message}; none is defined"
-    if close := get_close_matches(text.lower(), names, 1):
-        return f"{message}; did you mean {close[0]!r}?"
-    if len(names) <= 12:
+    if close := near_miss(text, names):
+        return f"{message}; did you mean {close!r}?"
+    if len(names) <= _MOST_NAMES_LISTED:
         return f"{message}; choose from {', '.join(names)}"
     return f"{message}; the nearest is {get_close_matches(text.lower(), names, 1, cutoff=0)[0]!r}"
 

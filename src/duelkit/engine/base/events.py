@@ -1,4 +1,4 @@
-"""Facts about a battle, with the values that resulted. Fighters are indexes into `Began.fighters`."""
+"""Facts about a battle, with the values that resulted. Fighters are indexes into `Began.fighters`, then `Joined`."""
 
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -229,6 +229,15 @@ class Switched(Event):
     leaving: int
     entering: int
     slot: int
+
+
+@dataclass(slots=True)
+class Joined(Event):
+    """A fighter who was not in the battle takes the field, with the next index."""
+
+    kind = "joined"
+    target: int
+    state: FighterState
 
 
 @dataclass(slots=True)

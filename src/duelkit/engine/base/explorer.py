@@ -34,7 +34,7 @@ class Explorer(Dice):
     __slots__ = ("depth", "path", "rough", "weight")
 
     def __init__(self, rough: bool) -> None:
-        super().__init__()
+        super().__init__(None)
         self.rough = rough
         self.path: list[list[int]] = []  # [branch taken, branches] for each draw
         self.depth, self.weight = 0, 1.0

@@ -8,7 +8,7 @@ import ast
 import math
 import re
 import warnings
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import accumulate
@@ -18,6 +18,7 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.dice import checked_roll, checked_total
 from duelkit.engine.base.errors import RuleError, unknown
 from duelkit.engine.base.numbers import SLACK, Constant, clamp, round_nearest, round_up
+from duelkit.engine.base.reads import NOTHING, Reads
 
 Formula = Callable[[Any], Any]
 
@@ -26,6 +27,21 @@ class BadFormula(ValueError):
     """A formula that cannot be compiled. `step` is its name among several."""
 
     step = ""
+
+
+class UnparsedFormula(BadFormula):
+    """Its fault does not depend on which names exist."""
+
+
+class UnknownWord(BadFormula):
+    """Left unworded, since looking for the nearest valid name is slow in a large pack."""
+
+    def __init__(self, kind: str, name: str, valid: Iterable[str]) -> None:
+        super().__init__(kind, name)
+        self.kind, self.name, self.valid = kind, name, valid
+
+    def __str__(self) -> str:
+        return unknown(self.kind, self.name, self.valid)
 
 
 class Kind(Enum):
@@ -42,7 +58,7 @@ class Term:
     code: str
     kind: Kind = Kind.NUMBER
     choices: Collection[str] | None = None  # the words it can hold, to catch typing mistakes
-    volatile: bool = False  # it can change while every fighter's traits stay the same
+    reads: Reads | None = None  # what caches are keyed on for it; by default, its own value
     members: Mapping[str, "Term"] = field(default_factory=dict)
 
 
@@ -66,7 +82,8 @@ class Scope:
 @dataclass(frozen=True)
 class Compiled:
     run: Formula
-    volatile: bool = False
+    reads: Reads = NOTHING
+    names: frozenset[str] = frozenset()  # as written, such as `user.attack`
 
 
 _NUMBER = (Kind.NUMBER,)
@@ -131,18 +148,18 @@ _SLIPS = (
 
 def _parse(source: str) -> ast.expr:
     if len(source) > limits.FORMULA_LENGTH:
-        raise BadFormula(f"a formula may have {limits.FORMULA_LENGTH:,} characters, and this has {len(source):,}")
+        raise UnparsedFormula(f"a formula may have {limits.FORMULA_LENGTH:,} characters, and this has {len(source):,}")
     if max(accumulate((char == "(") - (char == ")") for char in source), default=0) > limits.FORMULA_DEPTH:
-        raise BadFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep")
+        raise UnparsedFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(" ".join(source.split()), mode="eval").body
     except (SyntaxError, ValueError):
         hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, source)), "")
-        raise BadFormula(f"cannot read the formula {source[:80]!r}{hint}") from None
+        raise UnparsedFormula(f"cannot read the formula {source[:80]!r}{hint}") from None
     except (RecursionError, MemoryError):
-        raise BadFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep") from None
+        raise UnparsedFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep") from None
 
 
 class _Translator:
@@ -165,7 +182,7 @@ class _Translator:
 
     def term(self, node: ast.expr, depth: int) -> Term:
         if depth > limits.FORMULA_DEPTH:
-            raise BadFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep")
+            raise UnparsedFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep")
         depth += 1
         match node:
             case ast.Constant(str(text)):
@@ -198,7 +215,7 @@ class _Translator:
 
     def look_up(self, written: str, name: str, names: Mapping[str, Term]) -> Term:
         if name not in names:
-            raise BadFormula(unknown("name", name, [*names, *self.steps] if written == name else names))
+            raise UnknownWord("name", name, [*names, *self.steps] if written == name else names)
         if names[name].kind is not Kind.THING:
             self.read[written] = names[name]
         return names[name]
@@ -225,7 +242,7 @@ class _Translator:
     def call(self, name: str, arguments: list[ast.expr], depth: int) -> Term:
         functions = {**FUNCTIONS, **self.scope.functions}
         if name not in functions:
-            raise BadFormula(unknown("function", name, functions))
+            raise UnknownWord("function", name, functions)
         function = functions[name]
         extra = len(arguments) - len(function.takes)
         if extra < 0 or (extra and not function.repeats):
@@ -244,7 +261,7 @@ class _Translator:
 def _check_word(node: ast.expr, choices: Collection[str] | None) -> None:
     word = node.value if isinstance(node, ast.Constant) else None
     if isinstance(word, str) and choices is not None and word not in choices:
-        raise BadFormula(unknown("word", word, choices))
+        raise UnknownWord("word", word, choices)
 
 
 def _shown(value: object) -> str:
@@ -279,11 +296,12 @@ def compile_steps(
         cause = _CAUSES.get(type(error), f"failed ({error})")
         values = [f"{name} = {_shown(eval(t.code, space, {'c': context}))}" for name, t in translator.read.items()]
         text = "; ".join(" ".join(str(source).split()) for source in steps.values())
-        raise RuleError(f"{place}: `{text}` {cause}" + (f", with {', '.join(values)}" if values else "")) from None
+        raise RuleError.at(place, f"`{text}` {cause}" + (f", with {', '.join(values)}" if values else "")) from None
 
     space: dict[str, Any] = {**_HELPERS, **scope.helpers, "fail": fail}
     body = "".join(f"        {line}\n" for line in lines)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exec(f"def formula(c):\n    try:\n{body}    except Failure as error:\n        fail(error, c)\n", space)
-    return Compiled(space["formula"], any(term.volatile for term in translator.read.values()))
+    reads = ([term.code] if term.reads is None else term.reads for term in translator.read.values())
+    return Compiled(space["formula"], NOTHING.union(*reads), frozenset(translator.read))

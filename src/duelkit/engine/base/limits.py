@@ -1,6 +1,7 @@
 """Sizes past which input is refused. docs/formats.md lists them for users."""
 
 FILE_BYTES = 20_000_000
+PICTURE_PIXELS = 4096 * 4096
 DEFINITIONS = 100_000
 FORMULA_LENGTH = 2_000
 FORMULA_DEPTH = 40
@@ -10,4 +11,5 @@ NUMBER = 1e15
 TRIGGER_CHAIN = 200
 EFFECT_REPEATS = 10_000
 TEAM_SIZE = 100
+FIGHTERS = 1_000
 ROUNDS = 100_000

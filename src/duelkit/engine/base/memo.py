@@ -1,8 +1,21 @@
 """A bounded cache of results that can always be worked out again."""
 
-from typing import Generic, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final, Generic, TypeVar
 
 V = TypeVar("V")
+_off: Final[list[bool]] = []
+
+
+@contextmanager
+def forgetting() -> Iterator[None]:
+    """No memo keeps anything meanwhile. Tests use it to show that no result depends on one."""
+    _off.append(True)
+    try:
+        yield
+    finally:
+        _off.pop()
 
 
 class Memo(Generic[V]):
@@ -18,5 +31,6 @@ class Memo(Generic[V]):
     def keep(self, key: object, value: V) -> V:
         if len(self._values) >= self._size:
             self._values.clear()
-        self._values[key] = value
+        if not _off:
+            self._values[key] = value
         return value

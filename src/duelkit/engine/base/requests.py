@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.rules import TraitRule
+    from duelkit.engine.compiler.trait_rule import TraitRule
 
 TURN: Final = "turn"
 PLAN: Final = "plan"
@@ -52,3 +52,11 @@ class MenuEntry(NamedTuple):
     action: str
     options: tuple[Option, ...]
     refusal: str = ""
+
+
+class Arrival(NamedTuple):
+    """A fighter who joins a battle under way."""
+
+    unit: str
+    level: int
+    seat: int

@@ -22,7 +22,7 @@ from duelkit.engine.base.schema import (
     Whole,
 )
 from duelkit.engine.base.selectors import Selector
-from duelkit.engine.definitions.effects import Effects
+from duelkit.engine.effects import Effects
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.state import Context

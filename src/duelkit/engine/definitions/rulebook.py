@@ -1,6 +1,7 @@
 """The rules that hold for a whole game, and the book that gathers every definition."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,10 +22,11 @@ from duelkit.engine.base.schema import (
     Number,
     Positive,
     Table,
+    Text,
     Whole,
 )
 from duelkit.engine.definitions.content import Action, Trait, Unit
-from duelkit.engine.definitions.scenarios import Scenario, TurnOrder
+from duelkit.engine.definitions.scenarios import Scenario, TurnOrderName
 
 Rounding = Literal["down", "up", "nearest", "none"]
 
@@ -58,6 +60,21 @@ class Pool(Named):
     start: Number | None = None
     max: Amount | None = None
     regen: Amount | None = None
+    singular: Text = ""
+
+    def bounded(self, amount: float) -> float:
+        """As much of it as a side can hold."""
+        return max(0, min(amount, limits.NUMBER - 1 if self.max is None or isinstance(self.max, str) else self.max))
+
+    def name_for(self, amount: float) -> str:
+        """The name to put after this number."""
+        if amount != 1:
+            return self.name
+        is_plural = re.search(r"(?<![sui])s$", self.name)  # unlike Focus, Stress or Hubris
+        return self.singular or (self.name[:-1] if is_plural else self.name)
+
+    def counted(self, amount: float) -> str:
+        return f"{amount:,g} {self.name_for(amount)}" if amount % 1 else f"{amount:.0f} {self.name_for(amount)}"
 
 
 class Type(Named):
@@ -91,7 +108,7 @@ class AttackRules(Definition):
 
 
 class Ruleset(Definition):
-    turn_order: TurnOrder = "alternating"
+    turn_order: TurnOrderName = "alternating"
     first: Literal["first", "second", "random"] = "first"
     speed: Amount | None = None  # by default, the stat of that name
     round_cap: Annotated[Positive, Field(le=limits.ROUNDS)] = 1000

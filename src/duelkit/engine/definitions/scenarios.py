@@ -8,14 +8,16 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import EMPTY, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
     from duelkit.engine.base.dice import Dice
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.checker import Checker
     from duelkit.engine.definitions.rulebook import Rulebook
 
-TurnOrder = Literal["alternating", "rotation", "sides", "speed", "initiative", "simultaneous"]
-ORDERS_BY_SPEED = ("speed", "initiative", "simultaneous")
+    TurnOrderName = str
+else:
+    TurnOrderName = Literal[tuple(TURN_ORDERS)]
 
 
 class Member(Definition):
@@ -28,6 +30,8 @@ class Member(Definition):
     actions: Many[Id] | None = None
     gear: Many[Id] | None = None
     traits: Many[Id] = ()
+    stacks: Table[Number] = EMPTY
+    durations: Table[Positive] = EMPTY
     stats: Table[Number] = EMPTY
     hp: Annotated[Number, Field(ge=0)] | None = None
     spent: Table[Whole] = EMPTY
@@ -63,7 +67,7 @@ class Side(Definition):
 
 class Scenario(Named):
     sides: Annotated[tuple[Side, ...], Field(min_length=2, max_length=2)]
-    turn_order: TurnOrder | None = None
+    turn_order: TurnOrderName | None = None
     first: Literal["first", "second", "random"] | None = None
     rotation: Many[Id] = ()
     round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
@@ -80,7 +84,7 @@ class Scenario(Named):
 
     def has_first_mover(self, book: Rulebook) -> bool:
         """Whether one side goes first, as opposed to the fastest fighter or a fixed rotation."""
-        return (self.turn_order or book.ruleset.turn_order) not in ORDERS_BY_SPEED and not self.rotation
+        return TURN_ORDERS[self.turn_order or book.ruleset.turn_order].has_first_side and not self.rotation
 
     def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
         """This set-up with its random members decided, none twice on a side while others are left."""
@@ -97,65 +101,68 @@ class Scenario(Named):
             sides.append(side.model_copy(update={"team": tuple(team)}))
         return self.model_copy(update={"sides": tuple(sides)})
 
-    def check(self, link: Linker) -> None:
+    def check(self, check: Checker) -> None:
         for index, side in enumerate(self.sides):
-            with link.at("sides", index):
-                _check_side(side, link)
+            with check.at("sides", index):
+                _check_side(side, check)
         fielded = [member.unit or "" for side in self.sides for member in side.team[: side.slot_count]]
         if self.rotation and sorted(self.rotation) != sorted(fielded):
-            link.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
+            check.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
 
 
 def check_members(
-    members: tuple[Member, ...], link: Linker, key: str, seats: int = 1, may_be_random: bool = False
+    members: tuple[Member, ...], check: Checker, key: str, seats: int = 1, may_be_random: bool = False
 ) -> None:
-    most = link.book.ruleset.max_support if key == "support" else link.book.ruleset.max_team
+    most = check.book.ruleset.max_support if key == "support" else check.book.ruleset.max_team
     if len(members) > most:
-        link.report(f"there is room for {most}, not {len(members)}", key)
+        check.report(f"there is room for {most}, not {len(members)}", key)
     for index, member in enumerate(members):
-        with link.at(key, index):
-            _check_member(member, seats, link, may_be_random)
+        with check.at(key, index):
+            _check_member(member, seats, check, may_be_random)
 
 
-def _check_side(side: Side, link: Linker) -> None:
-    check_members(side.team, link, "team", len(side.agents), may_be_random=True)
-    check_members(side.support, link, "support", len(side.agents))
+def _check_side(side: Side, check: Checker) -> None:
+    check_members(side.team, check, "team", len(side.agents), may_be_random=True)
+    check_members(side.support, check, "support", len(side.agents))
     if all(member.hp == 0 for member in side.team):
-        link.report("nobody in this team can fight", "team")
+        check.report("nobody in this team can fight", "team")
     for index, member in enumerate(side.team[side.slot_count :], start=side.slot_count):
         if member.partners:
-            link.report("only a member who starts on the field can share a slot", "team", index, "partners")
+            check.report("only a member who starts on the field can share a slot", "team", index, "partners")
         if not any(first.seat == member.seat and not first.partners for first in side.team[: side.slot_count]):
-            link.report("this reserve's seat has no slot on the field for it to take", "team", index)
-    link.level(side.level, "level")
+            check.report("this reserve's seat has no slot on the field for it to take", "team", index)
+    check.level(side.level, "level")
     for pool in side.pools:
-        if link.known("pool", pool, "pools", pool) and link.pools[pool].owner != "side":
-            link.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
+        if check.known("pool", pool, "pools", pool) and check.pools[pool].owner != "side":
+            check.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
     if side.aim:
-        link.stat(side.aim, "aim")
+        check.stat(side.aim, "aim")
     if side.rescue:
-        link.known("action", side.rescue, "rescue")
+        check.known("action", side.rescue, "rescue")
 
 
-def _check_member(member: Member, seats: int, link: Linker, may_be_random: bool = False) -> None:
+def _check_member(member: Member, seats: int, check: Checker, may_be_random: bool = False) -> None:
     if member.unit is not None:
-        link.known("unit", member.unit, "unit")
+        check.known("unit", member.unit, "unit")
     elif not may_be_random:
-        link.report("only a team's members can be random; name a unit", "unit")
-    elif not link.book.tagged.get(member.tag):
-        link.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
-    link.level(member.level, "level")
-    link.actions(member.actions or (), "actions")
-    link.gear(member.gear or (), "gear")
-    link.checked("trait", member.traits, "traits")
+        check.report("only a team's members can be random; name a unit", "unit")
+    elif not check.book.tagged.get(member.tag):
+        check.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
+    check.level(member.level, "level")
+    check.actions(member.actions or (), "actions")
+    check.gear(member.gear or (), "gear")
+    check.checked("trait", member.traits, "traits")
+    for key, traits in (("stacks", member.stacks), ("durations", member.durations)):
+        for trait in traits:
+            check.known("trait", trait, key, trait)
     for stat in member.stats:
-        link.known("stat", stat, "stats", stat)
+        check.known("stat", stat, "stats", stat)
     for action in member.spent:
-        link.known("action", action, "spent", action)
+        check.known("action", action, "spent", action)
     if member.seat >= seats:
-        link.report(f"this side has {seats} in `agents`, and seats count from 0", "seat")
+        check.report(f"this side has {seats} in `agents`, and seats count from 0", "seat")
     for index, partner in enumerate(member.partners):
-        with link.at("partners", index):
+        with check.at("partners", index):
             if partner.partners:
-                link.report("a partner cannot have partners of its own", "partners")
-            _check_member(partner, seats, link)
+                check.report("a partner cannot have partners of its own", "partners")
+            _check_member(partner, seats, check)

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Held
-from duelkit.engine.mechanics import changes
-from duelkit.engine.mechanics.sheets import refresh_all
+from duelkit.engine.mechanics.health import faint
+from duelkit.engine.mechanics.pools import adjust_pool
+from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.targeting import draw
+from duelkit.engine.mechanics.traits import remove_traits
 from duelkit.engine.mechanics.triggers import announce, awaited, find_objection, run_reactions
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.rules import ActionRule
+    from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 
@@ -52,21 +54,26 @@ def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) 
         return drop(battle, actor, action, "no_target")
     if battle.log is not None:
         battle.log.append(events.Used(actor.index, action.id, [target.index for target in targets]))
+    pay(battle, actor, action)
+    return perform(context, targets)
+
+
+def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     if action.uses is not None:
         actor.spent = actor.spent.copy()
         actor.spent[action.id] = spent = actor.spent.get(action.id, 0) + 1
         actor.drained = actor.drained or spent >= action.uses
+        refresh_live(battle)
     if action.gated:
         for pool, amount in action.cost.items():
-            changes.adjust_pool(battle, actor, pool, -amount, quiet=True)
+            adjust_pool(battle, actor, pool, -amount, quiet=True)
         if action.cooldown:
             actor.ready = {**actor.ready, action.id: battle.round + action.cooldown + 1}
-    return perform(context, targets)
 
 
 def perform(context: Context, targets: list[Fighter]) -> None:
-    for context.target in targets:
-        context.other = context.target
+    for target in targets:
+        context.turn_to(target)
         context.action.perform(context)
     announce(context.battle, "after_action", context.user, context.other, context.action)
 
@@ -79,16 +86,20 @@ def settle(battle: Battle) -> None:
         battle.unsettled = False
         for fighter in battle.fighters:
             if fighter.hp <= 0 and fighter.standing:
-                changes.faint(battle, fighter)
-    if battle.rules.has_live_traits:
-        for fighter in battle.fighters:
-            _drop_lapsed_traits(battle, fighter)
-        refresh_all(battle)
+                faint(battle, fighter)
+    if battle.rules.has_lapsing_traits:
+        while any(_drop_lapsed_traits(battle, fighter) for fighter in battle.fighters):
+            pass  # one trait's going may end another
 
 
-def _drop_lapsed_traits(battle: Battle, fighter: Fighter) -> None:
+def _drop_lapsed_traits(battle: Battle, fighter: Fighter) -> bool:
     def has_lapsed(held: Held) -> bool:
         holds = held.rule.holds_while
         return holds is not None and not holds(Context(battle, fighter, fighter, battle.rules.wait, held))
 
-    changes.remove_traits(battle, fighter, has_lapsed)
+    before = fighter.traits
+    for held in before:
+        if held.rule.holds_while is not None:
+            remove_traits(battle, fighter, has_lapsed)
+            break
+    return fighter.traits is not before

@@ -1,141 +1,108 @@
-"""The attack pipeline. Play, previews, `calc` and the agents all run this code."""
+"""One blow, step by step. Play, previews, `calc` and the agents all run this code."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base import events
-from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.base.numbers import clamp, tidy, value_of
-from duelkit.engine.mechanics import changes
+from duelkit.engine.base.numbers import tidy, value_of
+from duelkit.engine.mechanics.health import hurt
+from duelkit.engine.mechanics.hit_check import HitCheck
 from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.remarks import unaffected
+from duelkit.engine.mechanics.state import Context, Deed
 from duelkit.engine.mechanics.triggers import announce
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.linker import Linker
     from duelkit.engine.definitions.rulebook import AttackRules
-    from duelkit.engine.mechanics.effect_steps import Deed
-    from duelkit.engine.mechanics.state import Context
-
-_MOST_ROLLS = 2_000
-_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
-    "above": operator.gt,
-    "at_least": operator.ge,
-    "at_most": operator.le,
-}
 
 
 class Pipeline:
+    """The pack's `[attack]` table, compiled: what every blow shares."""
+
     def __init__(self, rules: AttackRules, link: Linker) -> None:
-        link.volatile = False
-        self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
-        self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
-        self.bonus = link.formula(rules.bonus, "bonus", label="hit")
-        if rules.bonus and rules.roll is None:
-            link.report("a `bonus` is added to a `roll`, and there is none", "bonus")
-        bounds = [key for key in _COMPARISONS if getattr(rules, key) is not None]
-        if len(bounds) != (rules.roll is not None):
-            link.report("a `roll` goes with exactly one of `above`, `at_least` and `at_most`", "roll")
-        self.comparison = bounds[0] if bounds else "above"
-        self.needed = link.formula(getattr(rules, self.comparison) or 0, self.comparison, label="hit")
-        self.crit_chance = link.formula(rules.crit_chance, "crit_chance", label="crit")
-        self.effectiveness = link.formula(rules.effectiveness, "effectiveness", looking=True)
-        self.damage, self.damage_steps = link.steps(rules.damage, "damage")
+        with link.noting() as noted:
+            self.check = HitCheck(rules, link)
+            self.effectiveness = link.formula(rules.effectiveness, "effectiveness", looking=True)
+            self.damage, self.damage_steps = link.steps(rules.damage, "damage")
+        self.reads = noted.reads
         self.step_names = tuple(rules.damage)
         self.minimum = rules.minimum
-        self.rounded = link.rules.rounded
-        self.volatile = link.volatile
 
-    def strike(
-        self, power: Formula | None, accuracy: Formula, immune: Formula | None, on_hit: Deed | None, on_miss: Deed
-    ) -> Deed:
-        """One blow on `context.target`. With no power it is a hit check alone."""
 
-        def strike(context: Context) -> None:
-            battle, user, target = context.battle, context.user, context.target
-            if target.hp <= 0:
-                return
-            context.power = 0 if power is None else value_of(power, context)
-            context.accuracy = value_of(accuracy, context)
-            context.critical = False
-            context.effectiveness = self.effectiveness(context)
-            if not self._lands(context):
-                announce(battle, "miss", user, target, context.action, 0, context)
-                announce(battle, "dodged", target, user, context.action, 0, context)
-                on_miss(context)
-            elif (power is not None and not context.effectiveness) or (immune is not None and immune(context)):
-                changes.unaffected(context, "immune")
-            else:
-                if power is not None:
-                    self._wound(context)
-                if on_hit is not None:
-                    on_hit(context)
+class Strike:
+    """One action's or effect's blow. With no power it is a hit check alone."""
 
-        return strike
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        power: Formula | None,
+        accuracy: Formula,
+        immune: Formula | None,
+        on_hit: Deed | None,
+        on_miss: Deed,
+    ) -> None:
+        self.pipeline, self.power, self.accuracy, self.immune = pipeline, power, accuracy, immune
+        self.on_hit, self.on_miss = on_hit, on_miss
 
-    def _lands(self, context: Context) -> bool:
-        battle, user, target = context.battle, context.user, context.target
-        if self.roll is None:
-            chance = self.hit_chance(context)
-            if user.sheet.modifiers:
-                chance = modified(context, user, "hit_chance", chance)
-            hit = battle.dice.chance("hit", chance)
-            if battle.log is not None:
-                battle.log.append(events.Checked(user.index, target.index, hit, tidy(clamp(chance, 0, 100))))
-            return hit
-        dice = battle.dice
-        if isinstance(dice, Explorer) and dice.rough:
-            hit, natural, roll, needed = self._typical_roll(context, self.roll, dice)
+    def land(self, context: Context) -> None:
+        self._size_up(context)
+        if context.target.hp <= 0:
+            return
+        if not self.pipeline.check.lands(context):
+            self._miss(context)
+        elif self._is_immune(context):
+            unaffected(context, "immune")
         else:
-            hit, natural, roll, needed = self._roll(context, self.roll)
-        context.natural, context.roll = natural, roll
-        if battle.log is not None:
-            battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
-        return hit
+            if self.power is not None:
+                self._roll_critical(context)
+                self._wound(context)
+                self._announce_hit(context)
+            if self.on_hit is not None:
+                self.on_hit(context)
 
-    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
-        context.natural = natural = formula(context)
-        context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
-        needed = self.needed(context)
-        return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed
+    def _size_up(self, context: Context) -> None:
+        if context.target.hp > 0:
+            context.power = 0 if self.power is None else value_of(self.power, context)
+            context.accuracy = value_of(self.accuracy, context)
+            context.critical = False
+            context.effectiveness = self.pipeline.effectiveness(context)
+        if self.power is not None:
+            context.amount = 0.0  # a blow that does nothing must not pass off the last one's damage as its own
 
-    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float, float]:
-        """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
-        rolls: dict[float, list[tuple[bool, float, float, float]]] = {}
-        odds: dict[float, float] = {}
-        context.battle.dice = inner = Explorer(rough=True)
-        for _ in range(_MOST_ROLLS):
-            rolled = self._roll(context, formula)
-            kind: float = self.crit_chance(context) if rolled[0] else -1
-            rolls.setdefault(kind, []).append(rolled)
-            odds[kind] = odds.get(kind, 0.0) + inner.weight
-            if not inner.next_path():
-                context.battle.dice = explorer
-                alike = list(rolls.values())[explorer.weighted("hit", list(odds.values()))]
-                return alike[len(alike) // 2]
-        raise TooMany
+    def _miss(self, context: Context) -> None:
+        announce(context.battle, "miss", context.user, context.target, context.action, 0, context)
+        announce(context.battle, "dodged", context.target, context.user, context.action, 0, context)
+        self.on_miss(context)
 
-    def _wound(self, context: Context) -> None:
-        battle, user, target = context.battle, context.user, context.target
-        crit_chance = self.crit_chance(context)
+    def _is_immune(self, context: Context) -> bool:
+        if self.power is not None and not context.effectiveness:
+            return True
+        return self.immune is not None and bool(self.immune(context))
+
+    def _roll_critical(self, context: Context) -> None:
+        user, chance = context.user, self.pipeline.check.crit_chance(context)
         if user.sheet.modifiers:
             context.power = modified(context, user, "power", context.power)
-            crit_chance = modified(context, user, "crit_chance", crit_chance)
-        context.critical = battle.dice.chance("crit", crit_chance)
-        sums = None
-        if battle.log is None:
-            damage = self.damage(context)
+            chance = modified(context, user, "crit_chance", chance)
+        context.critical = context.battle.dice.chance("crit", chance)
+
+    def _wound(self, context: Context) -> None:
+        """The damage formula, the user's modifiers, the target's, rounding and the minimum; then shields and health."""
+        pipeline, user, target, sums = self.pipeline, context.user, context.target, None
+        if context.battle.log is None:
+            damage = pipeline.damage(context)
         else:
-            steps = self.damage_steps(context)
-            damage, sums = steps[-1], dict(zip(self.step_names, map(tidy, steps), strict=True))
+            steps = pipeline.damage_steps(context)
+            damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))
         if user.sheet.modifiers:
             damage = modified(context, user, "damage_dealt", damage)
         if target.sheet.modifiers:
             damage = modified(context, target, "damage_taken", damage)
-        damage = self.rounded(damage)
-        changes.hurt(context, damage if damage > self.minimum else self.minimum, sums)
-        announce(battle, "hit", user, target, context.action, context.amount, context)
-        announce(battle, "struck", target, user, context.action, context.amount, context)
+        damage = context.battle.rules.rounded(damage)
+        hurt(context, damage if damage > pipeline.minimum else pipeline.minimum, sums)
+
+    def _announce_hit(self, context: Context) -> None:
+        announce(context.battle, "hit", context.user, context.target, context.action, context.amount, context)
+        announce(context.battle, "struck", context.target, context.user, context.action, context.amount, context)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.requests import MenuEntry, Option, Request
-from duelkit.engine.mechanics.changes import pool_value
+from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.trials import could_change
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.rules import ActionRule
+    from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 
@@ -17,12 +18,22 @@ class Offer:
     """The part of a request that stays the same while the same fighters stand in the same places."""
 
     def __init__(self, battle: Battle, actor: Fighter, kind: str) -> None:
-        self.actions = actor.sheet.actions + battle.roster.items[actor.side]
-        self.aimings = [None if action.gated else _aimings(battle, actor, action) for action in self.actions]
-        # The whole request, if only running out of uses could change it.
+        self.aimings = [None if action.gated else _aimings(battle, actor, action) for action in actor.sheet.actions]
+        # The whole request, if only running out of uses, or having items, could change it.
         self.request: Request | None = None
-        if None not in self.aimings and not actor.drained:
-            self.request = _request(battle, actor, kind, self)
+        fallback = battle.rules.fallback
+        if None not in self.aimings and not actor.drained and not (fallback is not None and fallback.gated):
+            self.request = _request(battle, actor, kind, self, [])
+
+
+def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
+    """Those that its side has, or has had, and those that each fighter carries; but not any that it knows anyway."""
+    items, known = battle.rules.items, actor.sheet.actions
+    return [
+        items[name]
+        for name in [*battle.pools[actor.side], *actor.own_pools]
+        if name in items and items[name] not in known
+    ]
 
 
 def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
@@ -36,9 +47,9 @@ def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
         return ""
     for pool, amount in action.cost.items():
         if pool_value(battle, actor, pool) < amount:
-            return "None left." if pool == action.id else f"Needs {amount:g} {battle.rules.pools[pool].name}."
+            return "None left." if pool == action.id else f"Needs {battle.rules.pools[pool].counted(amount)}."
     if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
-        return f"Ready in {rounds} round{'s' * (rounds > 1)}."
+        return f"Ready in {rounds} {'rounds' if rounds > 1 else 'round'}."
     if action.quick and battle.quick_actions >= battle.rules.ruleset.quick_actions:
         return "No more quick actions this turn."
     if action.requires is not None and not action.requires(Context(battle, actor, actor, action)):
@@ -54,23 +65,29 @@ def is_aimed_for(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
 def _aimings(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
     targets = action.finder.candidates(Context(battle, actor, actor, action))
     if action.finder.chosen and not is_aimed_for(battle, actor, action):
-        return tuple(Option(action.id, target.index) for target in targets)
-    return (Option(action.id),) if targets else ()
+        options = [Option(action.id, target.index) for target in targets]
+    else:
+        options = [Option(action.id)] if targets else []
+    if action.is_item:  # one that would change nothing is kept
+        options = [option for option in options if could_change(battle, actor, action, option.target)]
+    return tuple(options)
 
 
 def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
     return () if refusal(battle, actor, action) else _aimings(battle, actor, action)
 
 
-def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer) -> Request:
-    rules = battle.rules
-    fallback = rules.actions[rules.ruleset.fallback] if rules.ruleset.fallback else None
+def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: list[ActionRule]) -> Request:
+    rules, own = battle.rules, actor.sheet.actions
+    fallback = rules.fallback
     options: list[Option] = []
     spends_turn = False
-    for action, known in zip(offer.actions, offer.aimings, strict=True):
-        if not refusal(battle, actor, action) and (
-            found := _aimings(battle, actor, action) if known is None else known
-        ):
+    for index in range(len(own) + len(items)):
+        action = own[index] if index < len(own) else items[index - len(own)]
+        if refusal(battle, actor, action):
+            continue
+        known = offer.aimings[index] if index < len(own) else None
+        if found := _aimings(battle, actor, action) if known is None else known:
             options += found
             spends_turn |= not action.quick
             if fallback and action.group == fallback.group:
@@ -86,21 +103,29 @@ def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
     offer = battle.roster.offers.get(key)
     if offer is None:
         offer = battle.roster.offers.keep(key, Offer(battle, actor, kind))
-    if offer.request is not None and not actor.drained:
+    may_have_items = len(battle.rules.items) > 0 and len(battle.pools[actor.side]) + len(actor.own_pools) > 0
+    if offer.request is not None and not actor.drained and not may_have_items:
         return offer.request
-    return _request(battle, actor, kind, offer)
+    return _request(battle, actor, kind, offer, items_of(battle, actor) if may_have_items else [])
+
+
+def _why_no_target(battle: Battle, actor: Fighter, action: ActionRule) -> str:
+    if action.definition.refusal:
+        return action.definition.refusal
+    reaches_someone = action.finder.candidates(Context(battle, actor, actor, action))
+    return "It would do nothing now." if reaches_someone else "There is nobody to use it on."
 
 
 def menu_for(battle: Battle, request: Request, own_actions: bool) -> list[MenuEntry]:
     """The request's options by action and, with `own_actions`, the actor's other actions with their refusals."""
     actor = battle.fighters[request.actor]
-    known = [action.id for action in (*actor.sheet.actions, *battle.roster.items[actor.side])] if own_actions else []
+    known = [action.id for action in (*actor.sheet.actions, *items_of(battle, actor))] if own_actions else []
     entries = []
     for name in dict.fromkeys([*known, *[option.action for option in request.options]]):
         action = battle.rules.actions[name]
         if options := tuple(option for option in request.options if option.action == name):
             entries.append(MenuEntry(name, options))
         elif not action.definition.hidden:
-            reason = refusal(battle, actor, action) or action.definition.refusal or "There is nobody to use it on."
+            reason = refusal(battle, actor, action) or _why_no_target(battle, actor, action)
             entries.append(MenuEntry(name, (), reason))
     return entries

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import RuleError, unknown
+from duelkit.engine.base.errors import RuleError
 
 if TYPE_CHECKING:
     from duelkit.engine.base.requests import Held
@@ -27,21 +27,25 @@ _VERBS = ("set", "add", "multiply", "min", "max")
 
 
 class ModifierRule:
-    __slots__ = ("is_stat", "of", "parts", "place", "when")
+    """`names` are all that its formulas read, and `needs` the stats among them."""
 
     def __init__(self, modifier: Modifier, link: Linker, short_form: bool) -> None:
         self.of = "hp" if modifier.of == "max_hp" else modifier.of
         self.is_stat = self.of in link.stats
-        self.place = link.place()
+        self.place, self.path = link.place(), link.path
         if not self.is_stat and self.of not in QUANTITIES:
-            link.report(unknown("stat", self.of, [*link.stats, *QUANTITIES]), *(() if short_form else ("of",)))
-        with link.at(scope="holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")):
+            link.report_unknown("stat", self.of, [*link.stats, *QUANTITIES], *(() if short_form else ("of",)))
+        with link.at(scope="holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")), link.noting() as noted:
             self.when = link.condition(modifier.when, "if")
             self.parts = [
                 (verb, link.formula(source, *(() if short_form else (verb,))))
                 for verb in _VERBS
                 if (source := getattr(modifier, verb)) is not None
             ]
+        self.reads, self.names = noted.reads, noted.parts
+        self.needs = sorted(
+            [link.stat(name) for name in self.names if name == "max_hp" or name in link.stats.keys() - {"hp"}]
+        )
         if not self.parts:
             link.report(f"a modifier needs one of {', '.join(_VERBS)}")
 
@@ -69,7 +73,7 @@ def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, He
     context.held = outer
     result = (value + added) * factor
     if not abs(result) < limits.NUMBER:
-        raise RuleError(f"{place}: ({value} + {added}) * {factor} overflowed")
+        raise RuleError.at(place, f"({value} + {added}) * {factor} overflowed")
     return min(max(result, low), high)
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.numbers import exact
 from duelkit.engine.base.requests import Held, Option
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.rules import ActionRule
+    from duelkit.engine.compiler.action_rule import ActionRule
+    from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.definitions.content import Action
     from duelkit.engine.mechanics.sheets import Baseline, Sheet
     from duelkit.engine.play.battle import Battle
@@ -19,47 +21,51 @@ SUPPORT: Final = "support"
 
 
 class Place:
-    """What never changes about a fighter. One that shares a slot has that slot as its `home`."""
+    """What never changes about a fighter. One that shares a slot has that slot as its `home`.
 
-    def __init__(self, baseline: Baseline, side: int, seat: int, vital: bool, home: int | None) -> None:
+    `own_traits` are its unit's and its gear, which it keeps when it falls.
+    """
+
+    def __init__(
+        self, baseline: Baseline, side: int, seat: int, vital: bool, home: int | None, own_traits: list[TraitRule]
+    ) -> None:
         self.baseline, self.side, self.seat, self.vital, self.home = baseline, side, seat, vital, home
+        self.own_traits = own_traits
 
 
 class Fighter:
-    """One unit in a battle. Its tuples and dicts are replaced, never changed, so copies share them."""
+    """One unit in a battle. Its tuples and dicts are replaced, never changed, so copies share them.
 
-    __slots__ = (
-        "drained",
-        "entered",
-        "hp",
-        "index",
-        "place",
-        "plan",
-        "pools",
-        "ready",
-        "sheet",
-        "side",
-        "slot",
-        "spent",
-        "standing",
-        "traits",
-        "zone",
-    )
+    A new field goes here, in `fresh`, in `copy`, and in the stored form in `snapshot.py`; a test checks each.
+    """
+
     index: int
     side: int
     place: Place
     sheet: Sheet
     hp: float
+    scarred: bool  # its health no longer follows a rising maximum, even when it is full
     standing: bool
     zone: str
     slot: int  # -1 unless active
     entered: int  # the round in which it took the field
+    acted: int  # the round of its last turn, or of that of the fighter whose place it took
     traits: tuple[Held, ...]
-    pools: dict[str, float]
+    own_pools: dict[str, float]
     spent: dict[str, int]  # uses, by action
     drained: bool  # False only if no action has run out of uses
     ready: dict[str, int]  # the round in which each cooldown is over
     plan: Option | None
+
+    @staticmethod
+    def fresh(index: int, place: Place, sheet: Sheet, zone: str, slot: int) -> Fighter:
+        fighter = Fighter()
+        fighter.index, fighter.side, fighter.place, fighter.sheet = index, place.side, place, sheet
+        fighter.hp, fighter.scarred, fighter.standing = sheet.stats[0], False, True
+        fighter.zone, fighter.slot, fighter.entered, fighter.acted = zone, slot, 0, 0
+        fighter.traits, fighter.own_pools = (), {}
+        fighter.spent, fighter.drained, fighter.ready, fighter.plan = {}, False, {}, None
+        return fighter
 
     def copy(self) -> Fighter:
         twin = Fighter()
@@ -68,17 +74,25 @@ class Fighter:
         twin.place = self.place
         twin.sheet = self.sheet
         twin.hp = self.hp
+        twin.scarred = self.scarred
         twin.standing = self.standing
         twin.zone = self.zone
         twin.slot = self.slot
         twin.entered = self.entered
+        twin.acted = self.acted
         twin.traits = self.traits
-        twin.pools = self.pools
+        twin.own_pools = self.own_pools
         twin.spent = self.spent
         twin.drained = self.drained
         twin.ready = self.ready
         twin.plan = self.plan
         return twin
+
+    @property
+    def pools(self) -> dict[str, float]:
+        """For callers outside the engine, who may write to it: no copy of the battle shares this one."""
+        self.own_pools = dict(self.own_pools)
+        return self.own_pools
 
     @property
     def name(self) -> str:
@@ -120,25 +134,6 @@ class Fighter:
 class Context:
     """Who is doing what to whom: the one argument of every formula and effect."""
 
-    __slots__ = (
-        "accuracy",
-        "action",
-        "amount",
-        "battle",
-        "cancelled",
-        "critical",
-        "depth",
-        "effectiveness",
-        "held",
-        "natural",
-        "other",
-        "power",
-        "reaction",
-        "repeats",
-        "roll",
-        "target",
-        "user",
-    )
     accuracy: float  # set by an attack, like power
     power: float
 
@@ -156,3 +151,13 @@ class Context:
         self.effectiveness: float = 1.0
         self.critical = self.cancelled = self.reaction = False
         self.repeats = self.depth = 0
+
+    def turn_to(self, target: Fighter) -> None:
+        """Go on to an action's next target, with nothing left over from the last one's blow."""
+        self.target = self.other = target
+        self.amount = self.roll = self.natural = 0.0
+        self.effectiveness, self.critical = 1.0, False
+
+
+Deed = Callable[[Context], None]
+"""What effects compile to: it acts on `context.target`."""

@@ -11,8 +11,8 @@ from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
-    from duelkit.engine.compiler.rules import ActionRule
-    from duelkit.engine.mechanics.effect_steps import Deed
+    from duelkit.engine.compiler.action_rule import ActionRule
+    from duelkit.engine.mechanics.state import Deed
     from duelkit.engine.play.battle import Battle
 
 

@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import PLAN, TURN, Option, Request
-from duelkit.engine.mechanics import changes
 from duelkit.engine.mechanics.acting import aim, drop, settle, use
 from duelkit.engine.mechanics.legality import is_aimed_for, refusal, request_for
+from duelkit.engine.mechanics.pools import adjust_pool
+from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, Context, Fighter
+from duelkit.engine.mechanics.traits import start_timers, tick
+from duelkit.engine.mechanics.trials import could_change
 from duelkit.engine.mechanics.triggers import announce, awaited
 
 if TYPE_CHECKING:
+    from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 Step = tuple[Callable[["Battle", int], None], int]
@@ -26,7 +30,9 @@ def pass_moment(battle: Battle, fighters: list[Fighter], moment: str) -> None:
     settle(battle)
     for fighter in fighters:
         if moment in fighter.sheet.timers:
-            changes.tick(battle, fighter, moment)
+            tick(battle, fighter, moment)
+    if battle.rules.has_lapsing_traits:
+        settle(battle)
 
 
 def in_play(battle: Battle) -> list[Fighter]:
@@ -36,11 +42,20 @@ def in_play(battle: Battle) -> list[Fighter]:
 def open_battle(battle: Battle, _: int) -> None:
     for fighter in battle.fighters:
         if fighter.traits:
-            changes.start_timers(battle, fighter)
+            start_timers(battle, fighter)
     fighters = in_play(battle)
     for fighter in fighters:
         announce(battle, "battle_start", fighter)
     pass_moment(battle, [fighter for fighter in fighters if fighter.zone == ACTIVE], "entered")
+
+
+def count_round(battle: Battle) -> None:
+    battle.round += 1
+    if battle.log is not None:
+        battle.log.append(events.RoundBegan(battle.round))
+    refresh_live(battle)
+    if battle.rules.has_lapsing_traits:
+        settle(battle)
 
 
 def open_round(battle: Battle, _: int) -> None:
@@ -57,17 +72,24 @@ def slot_turn(battle: Battle, slot: int) -> None:
 
 def fighter_turn(battle: Battle, index: int) -> None:
     actor = battle.fighters[index]
-    if not actor.standing or actor.zone != ACTIVE:
+    if not actor.standing or actor.zone != ACTIVE or actor.acted == battle.round:
         return
-    battle.acting = index
+    battle.acting, actor.acted = index, battle.round
     for pool, regen in battle.rules.regens:
-        changes.adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
-    if actor.sheet.timers or awaited(battle, actor, "turn_start"):
+        adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
+    if actor.sheet.timers or awaited(battle, actor, "turn_start") or battle.rules.has_lapsing_traits:
         pass_moment(battle, [actor], "turn_start")
         if battle.unjudged:
             battle.agenda.append((continue_turn, index))
             return
     continue_turn(battle, index)
+
+
+def _has_lapsed(battle: Battle, actor: Fighter, action: ActionRule, target: int | None) -> bool:
+    """Whether a planned action can no longer be used."""
+    if action is not battle.rules.wait and refusal(battle, actor, action):
+        return True
+    return action.is_item and not could_change(battle, actor, action, target)
 
 
 def continue_turn(battle: Battle, index: int) -> None:
@@ -81,7 +103,7 @@ def continue_turn(battle: Battle, index: int) -> None:
     else:
         actor.plan = None
         action = battle.rules.actions[plan.action]
-        if (action.gated or actor.sheet.blocks) and action is not battle.rules.wait and refusal(battle, actor, action):
+        if (action.gated or actor.sheet.blocks) and _has_lapsed(battle, actor, action, plan.target):
             drop(battle, actor, action, "unavailable")
         else:
             use(battle, actor, action, plan.target)
@@ -118,9 +140,21 @@ def answer_turn(battle: Battle, request: Request, option: Option) -> None:
 
 
 def _close_turn(battle: Battle, actor: Fighter) -> None:
-    if battle.unsettled or battle.rules.has_live_traits:
+    if battle.unsettled or battle.rules.has_lapsing_traits:
         settle(battle)
     has_business = len(actor.sheet.timers) > 0 or awaited(battle, actor, "turn_end")
     if has_business and actor.standing and actor.zone == ACTIVE and battle.fled is None:
         pass_moment(battle, [actor], "turn_end")
     battle.acting, battle.quick_actions = -1, 0
+
+
+# Saves hold these functions' names. Each step has whether its number is a slot, and not a fighter.
+STEPS: dict[Callable[[Battle, int], None], bool] = {
+    open_battle: False,
+    open_round: False,
+    close_round: False,
+    slot_turn: True,
+    fighter_turn: False,
+    continue_turn: False,
+    ask_plan: True,
+}

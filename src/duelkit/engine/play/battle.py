@@ -8,50 +8,25 @@ from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import IllegalChoice
 from duelkit.engine.base.requests import PLAN, REPLACE, RESCUE, TURN, MenuEntry, Option, Outcome, Request
-from duelkit.engine.mechanics.changes import lineup_of
+from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.legality import menu_for
-from duelkit.engine.mechanics.state import Fighter
-from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, open_battle, open_round
+from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.state import ACTIVE, Fighter
+from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, count_round, open_battle, open_round
 from duelkit.engine.play.judging import answer_replace, answer_rescue, finish, judge
 from duelkit.engine.play.observation import Observation
 from duelkit.engine.play.roster import Roster
-from duelkit.engine.play.snapshot import describe, restore, snapshot
+from duelkit.engine.play.snapshot import restore, snapshot
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.triggers import Reaction
 
 
 class Battle:
-    """Read `request`, answer with `choose`, and stop at `outcome`. `opening` holds the events before any choice."""
+    """Read `request`, answer with `choose`, and stop at `outcome`. `opening` holds the events before any choice.
 
-    __slots__ = (
-        "acting",
-        "agenda",
-        "conceded",
-        "decisions",
-        "dice",
-        "field",
-        "fighters",
-        "first_side",
-        "fled",
-        "last_actor",
-        "lineup",
-        "log",
-        "opening",
-        "order",
-        "outcome",
-        "pools",
-        "quick_actions",
-        "reacting",
-        "reactions",
-        "request",
-        "roster",
-        "round",
-        "rules",
-        "seed",
-        "unjudged",
-        "unsettled",
-    )
+    A new field goes in `__init__`, in `copy`, and in the stored form in `snapshot.py`; a test checks each.
+    """
 
     def __init__(self, roster: Roster, dice: Dice, fighters: list[Fighter]) -> None:
         """Use `Pack.battle`, or the functions in this class that build one."""
@@ -76,8 +51,9 @@ class Battle:
     @staticmethod
     def unstarted(roster: Roster, dice: Dice | None = None) -> Battle:
         """The fighters in their places and nothing begun: for measuring, not for play."""
+        roster = roster.origin
         if not roster.dressed:
-            roster.dress(Battle(roster, Dice(), roster.fighters))
+            roster.dress(Battle(roster, Dice(None), roster.fighters))
         battle = Battle(roster, dice or Dice(), [fighter.copy() for fighter in roster.fighters])
         battle.lineup = lineup_of(battle)
         return battle
@@ -147,9 +123,7 @@ class Battle:
         if self.round >= roster.last_round:
             finish(self, None, "round_limit" if self.round == roster.scenario.round_limit else "round_cap")
             return
-        self.round += 1
-        if self.log is not None:
-            self.log.append(events.RoundBegan(self.round))
+        count_round(self)
         if self.rules.has_round_moments:
             self.agenda += [(close_round, 0), *roster.sequences[self.first_side], (open_round, 0)]
         else:
@@ -163,6 +137,10 @@ class Battle:
     def menu(self) -> list[MenuEntry]:
         """The request by action, with the reason for each action that cannot be used."""
         return menu_for(self, self.request, self.request.kind in (TURN, PLAN)) if self.request else []
+
+    def standing_on(self, side: int) -> int:
+        """How many of the side are standing on the field."""
+        return sum([fighter.standing for fighter in self.fighters if fighter.side == side and fighter.zone == ACTIVE])
 
     def observe(self, seat: int) -> Observation:
         return Observation(self, seat)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.reads import HEALTH, UNKNOWN, reader
 from duelkit.engine.base.requests import Option
-from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.acting import aim, pay, perform
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Branch(NamedTuple):
 def explore(
     battle: Battle, actor: int, option: Option, limit: int, rough: bool, only: int | None = None, fresh: bool = False
 ) -> tuple[list[Branch], bool]:
-    """Each way that the action can go, without its cost or the reactions to it, and whether that is all of them.
+    """Each way that the action can go, without the reactions to it, and whether that is all of them.
 
     Past `limit` ways it samples them instead. If `rough`, rolls other than the hit check take their middle value.
     `only` is the one target, whether or not it is legal. If `fresh`, it and the actor are at full health.
@@ -40,13 +41,11 @@ def explore(
         trial.dice, trial.log = dice, log
         user = trial.fighters[actor]
         context = Context(trial, user, user, trial.rules.actions[option.action])
-        if only is None:
-            perform(context, aim(context, option.target))
-        else:
-            target = trial.fighters[only]
-            if fresh:
-                user.hp, target.hp = user.max_hp, target.max_hp
-            perform(context, [target])
+        targets = aim(context, option.target) if only is None else [trial.fighters[only]]
+        for fighter in [user, *targets] if fresh else []:
+            fighter.hp = fighter.max_hp
+        pay(trial, user, context.action)
+        perform(context, targets)
         return log
 
     def every_way() -> Iterator[Branch]:
@@ -137,13 +136,21 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
     rules, actor = battle.rules, user.index
     action = rules.actions[option.action]
-    if action.volatile or user.sheet.volatile or target.sheet.volatile or not target.standing:
+    reads = action.reads
+    if user.sheet.reads or target.sheet.reads or rules.aura_reads:
+        reads = reads | user.sheet.reads | target.sheet.reads | rules.aura_reads
+    if not target.standing or (reads and UNKNOWN in reads):
         return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index)[0])
 
-    # Nothing here reads health, so one forecast at full health serves every battle in which these two meet.
-    key = (action, user.sheet, target.sheet, target is user, battle.roster.turn_order)
+    values: object = None
+    if reads:
+        read = reader(reads)
+        values = (read(Context(battle, user, target, action)), read(Context(battle, target, user, action)))
+    relation = 2 if target is user else int(target.side == user.side)
+    key: object = (action, user.sheet, target.sheet, relation, battle.roster.turn_order, values)
     if (known := rules.forecasts.get(key)) is None:
-        found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=True)[0])
+        fresh = HEALTH not in reads  # then one forecast at full health serves, however hurt these two are
+        found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh)[0])
         known = rules.forecasts.keep(key, (found, actor, target.index))
     found, was_actor, was_target = known
     if (was_actor, was_target) == (actor, target.index):

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import REPLACE, RESCUE, Option, Outcome, Request
-from duelkit.engine.compiler.rules import GIVE_UP, SEND_IN
-from duelkit.engine.mechanics import changes
+from duelkit.engine.compiler.names import GIVE_UP, SEND_IN
+from duelkit.engine.mechanics import positions
 from duelkit.engine.mechanics.acting import settle, use
 from duelkit.engine.mechanics.legality import options_for
 from duelkit.engine.mechanics.state import SUPPORT
@@ -59,7 +59,7 @@ def judge(battle: Battle) -> None:
         return finish(battle, None, "fled", battle.fled)
     for index in battle.field:
         fallen = battle.fighters[index]
-        if not fallen.standing and (reserves := changes.reserves_for(battle, fallen)):
+        if not fallen.standing and (reserves := positions.reserves_for(battle, fallen)):
             options = tuple([Option(SEND_IN, reserve.index) for reserve in reserves])
             battle.request = Request(fallen.place.seat, index, options, REPLACE)
             return None
@@ -68,7 +68,7 @@ def judge(battle: Battle) -> None:
 
 def answer_replace(battle: Battle, request: Request, option: Option) -> None:
     assert option.target is not None
-    changes.switch(battle, battle.fighters[request.actor], battle.fighters[option.target])
+    positions.switch(battle, battle.fighters[request.actor], battle.fighters[option.target])
     settle(battle)
 
 

@@ -7,19 +7,33 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.legality import request_for
-from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.forecast import Forecast, forecast
 
 if TYPE_CHECKING:
-    from duelkit.engine.base.formulas import Formula
-    from duelkit.engine.compiler.rules import CompiledRules
     from duelkit.engine.play.battle import Battle
+
+
+class SeenFighter:
+    """A fighter as an agent is shown it: values of the agent's own, which share nothing with any battle."""
+
+    def __init__(self, fighter: Fighter) -> None:
+        self.index, self.side, self.seat = fighter.index, fighter.side, fighter.seat
+        self.unit, self.name, self.level = fighter.unit, fighter.name, fighter.level
+        self.hp, self.max_hp, self.standing, self.zone = fighter.hp, fighter.max_hp, fighter.standing, fighter.zone
+        self.stats, self.pools, self.actions = fighter.stats, dict(fighter.own_pools), fighter.actions
+        self.traits, self.plan = dict(fighter.sheet.traits), fighter.plan
+        self.spent, self.ready = dict(fighter.spent), dict(fighter.ready)
+
+    def stacks(self, trait: str) -> float:
+        return self.traits.get(trait, 0)
+
+    def __repr__(self) -> str:
+        return f"<Fighter {self.index}: {self.name}, {self.hp:g}/{self.max_hp:g}, {self.zone}>"
 
 
 class Observation:
     """The battle without its dice, its seed, or the other side's sealed choices."""
-
-    __slots__ = ("_sealed", "_world", "seat", "side")
 
     def __init__(self, battle: Battle, seat: int) -> None:
         seats = battle.roster.seat_sides
@@ -28,7 +42,8 @@ class Observation:
         self.seat, self.side = seat, seats[seat]
         self._world = world = battle.copy()
         world.dice, world.seed = Dice(None), 0
-        world.log = None
+        world.log, world.opening = None, ()
+        self._seen: list[SeenFighter] | None = None
         self._sealed: list[int] = []
         if not battle.roster.telegraphs[1 - self.side]:
             for index in world.field:
@@ -44,8 +59,10 @@ class Observation:
         return request if request is not None and request.seat == self.seat else None
 
     @property
-    def fighters(self) -> list[Fighter]:
-        return self._world.fighters
+    def fighters(self) -> list[SeenFighter]:
+        if self._seen is None:
+            self._seen = [SeenFighter(fighter) for fighter in self._world.fighters]
+        return self._seen
 
     @property
     def pools(self) -> tuple[dict[str, float], ...]:
@@ -61,10 +78,6 @@ class Observation:
         return self._world.decisions
 
     @property
-    def rules(self) -> CompiledRules:
-        return self._world.rules
-
-    @property
     def sealed(self) -> tuple[int, ...]:
         """The fighters on the other side who have chosen in secret."""
         return tuple(self._sealed)
@@ -73,6 +86,9 @@ class Observation:
         """A battle that fits all this seat knows, with new dice, a guess at each sealed choice, and no events."""
         battle = self._world.copy()
         battle.seed, battle.dice = seed, Dice(derive_seed(seed, "sample"))
+        battle.pools = (dict(battle.pools[0]), dict(battle.pools[1]))
+        for own in battle.fighters:
+            own.spent, own.ready = dict(own.spent), dict(own.ready)
         for index in self._sealed:
             fighter = battle.fighters[index]
             options = request_for(battle, fighter, PLAN).options
@@ -83,10 +99,7 @@ class Observation:
         """What the option would do if that fighter used it now."""
         return forecast(self._world, actor, option)
 
-    def evaluate(self, formula: Formula, actor: int, option: Option) -> float:
-        """One of the pack's hints for agents, such as a habit. With no target it reads the first foe as that."""
-        world = self._world
-        user = world.fighters[actor]
-        foes = [i for i in world.field if world.fighters[i].side != user.side and world.fighters[i].standing]
-        target = world.fighters[(foes[0] if foes else actor) if option.target is None else option.target]
-        return float(formula(Context(world, user, target, world.rules.actions[option.action])))
+
+def world_of(observation: Observation) -> Battle:
+    """What the seat knows, for our own agents, which only read it."""
+    return observation._world

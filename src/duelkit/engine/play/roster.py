@@ -1,4 +1,4 @@
-"""From a set-up to the fighters on the field. A roster is shared by every battle that starts from it."""
+"""From a set-up to the fighters on the field."""
 
 from __future__ import annotations
 
@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from duelkit.engine.base.memo import Memo
-from duelkit.engine.base.requests import Held
-from duelkit.engine.definitions.scenarios import ORDERS_BY_SPEED
-from duelkit.engine.mechanics.changes import pool_limit
-from duelkit.engine.mechanics.sheets import Baseline, look_up_sheet, refresh_all
+from duelkit.engine.base.numbers import clamp
+from duelkit.engine.base.requests import Arrival, Held
+from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.pools import fill_pools
+from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
+from duelkit.engine.mechanics.sheets import Baseline
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter, Place
-from duelkit.engine.play.turn_order import slot_sequences
+from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.rules import CompiledRules, TraitRule
-    from duelkit.engine.definitions.scenarios import Member, Scenario, Side
+    from duelkit.engine.compiler.rules import CompiledRules
+    from duelkit.engine.compiler.trait_rule import TraitRule
+    from duelkit.engine.definitions.scenarios import Scenario, Side
     from duelkit.engine.mechanics.legality import Offer
     from duelkit.engine.play.battle import Battle
 
@@ -43,75 +46,95 @@ def _roll_call(side: Side, first_slot: int) -> Iterator[tuple[Member, int, str, 
         yield member, member.seat, SUPPORT, -1, None
 
 
+def _held(rule: TraitRule, member: Member) -> Held:
+    """Within the trait's bounds, which may have changed since a save."""
+    trait = rule.definition
+    stacks = clamp(member.stacks.get(rule.id, 1), trait.min_stacks, trait.max_stacks)
+    return Held(rule, stacks or 1, member.durations.get(rule.id, 0))
+
+
+def _starting_pools(rules: CompiledRules, side: Side) -> dict[str, float]:
+    pools = rules.pools
+    starts = {name: pool.start for name, pool in rules.book.pools.items() if pool.owner == "side" and pool.start}
+    return {name: pools[name].bounded(count) for name, count in (starts | side.pools).items()}
+
+
 class Roster:
-    """`scenario` must be checked, and hold no random members. `pinned` fixes stats, by fighter."""
+    """Who is in a battle, as each of them begins. It is shared by every battle that starts from it.
+
+    When a fighter joins, its battle moves on to a longer roster; `origin` is the one with no `arrivals`.
+    `scenario` must be checked, and hold no random members. `pinned` fixes stats, by fighter.
+    """
 
     def __init__(
-        self, rules: CompiledRules, scenario: Scenario, pinned: dict[int, dict[str, float]] | None = None
+        self,
+        rules: CompiledRules,
+        scenario: Scenario,
+        pinned: dict[int, dict[str, float]] | None = None,
+        arrivals: tuple[Arrival, ...] = (),
+        origin: Roster | None = None,
     ) -> None:
-        self.rules, self.scenario = rules, scenario
+        self.rules, self.scenario, self.pinned, self.arrivals = rules, scenario, pinned, arrivals
+        self._origin = origin
         self.agents = scenario.agents
         self.turn_order = scenario.turn_order or rules.ruleset.turn_order
+        order = TURN_ORDERS[self.turn_order]
         self.first = scenario.first or rules.ruleset.first
-        self.draws_first = self.first == "random" and self.turn_order not in ORDERS_BY_SPEED
+        self.draws_first = self.first == "random" and order.has_first_side
         self.last_round = min(scenario.round_limit or rules.ruleset.round_cap, rules.ruleset.round_cap)
         self.members: list[Member] = []
         self.fighters: list[Fighter] = []
-        self.own_traits: list[frozenset[TraitRule]] = []
         self.slot_sides: list[int] = []
         self.seat_sides: list[int] = []
         for index, side in enumerate(scenario.sides):
-            for member, seat, zone, slot, home in _roll_call(side, len(self.slot_sides)):
-                baseline = _baseline_of(rules, member, side.level, (pinned or {}).get(len(self.fighters)))
-                self._enlist(
-                    member, Place(baseline, index, len(self.seat_sides) + seat, member.vital, home), zone, slot
-                )
-            self.slot_sides += [index] * side.slot_count
+            first_seat = len(self.seat_sides)
             self.seat_sides += [index] * len(side.agents)
-        self.field = tuple(fighter.index for fighter in self.fighters if fighter.zone == ACTIVE)
-        self.sequences = slot_sequences(self)
-        pools = rules.book.pools
-        starts = {name: pool.start for name, pool in pools.items() if pool.owner == "side" and pool.start}
-        self.pools = (starts | scenario.sides[0].pools, starts | scenario.sides[1].pools)
-        self.items = [
-            tuple(
-                rules.actions[name] for name in pools if name in rules.actions and rules.actions[name].definition.item
-            )
-            for pools in self.pools
-        ]
-        self.aims = [rules.linker.stat(side.aim) if side.aim else None for side in scenario.sides]
+            for member, seat, zone, slot, home in _roll_call(side, len(self.slot_sides)):
+                self._enlist(member, side.level, first_seat + seat, zone, slot, home)
+            self.slot_sides += [index] * side.slot_count
+        for arrival in arrivals:
+            member = Member.model_construct(unit=arrival.unit, level=arrival.level)
+            self._enlist(member, None, arrival.seat, ACTIVE, len(self.slot_sides), len(self.slot_sides))
+            self.slot_sides.append(self.seat_sides[arrival.seat])
+        self.field = tuple([fighter.index for fighter in self.fighters if fighter.zone == ACTIVE])
+        self.pools = (_starting_pools(rules, scenario.sides[0]), _starting_pools(rules, scenario.sides[1]))
+        self.aims = [rules.index.stat_indexes[side.aim] if side.aim else None for side in scenario.sides]
         self.telegraphs = [side.telegraph for side in scenario.sides]
+        self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
         self.offers: Memo[Offer] = Memo(8_000)
+        self._longer: Memo[Roster] = Memo(200)  # only the origin's is used, so that together they stay bounded
         self.dressed = False
 
-    def _enlist(self, member: Member, place: Place, zone: str, slot: int) -> None:
-        unit, traits = place.baseline.unit, self.rules.traits
+    @property
+    def origin(self) -> Roster:
+        return self if self._origin is None else self._origin
+
+    def joined_by(self, arrival: Arrival) -> Roster:
+        origin, arrivals = self.origin, (*self.arrivals, arrival)
+        known = origin._longer.get(arrivals)
+        return known or origin._longer.keep(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
+
+    def _enlist(self, member: Member, level: int | None, seat: int, zone: str, slot: int, home: int | None) -> None:
+        index, traits = len(self.fighters), self.rules.traits
+        baseline = _baseline_of(self.rules, member, level, self.pinned.get(index) if self.pinned else None)
+        unit = baseline.unit
         own = (*(unit.traits if member.passives else ()), *(unit.gear if member.gear is None else member.gear))
-        fighter = Fighter()
-        fighter.index, fighter.side, fighter.place = len(self.fighters), place.side, place
-        fighter.zone, fighter.slot, fighter.entered = zone, slot, 0
-        fighter.traits = tuple(Held(traits[name]) for name in dict.fromkeys((*own, *member.traits)))
-        fighter.hp, fighter.standing = place.baseline.base[0], member.hp != 0
-        fighter.pools, fighter.spent, fighter.ready, fighter.plan = {}, dict(member.spent), {}, None
-        fighter.drained = bool(member.spent)
+        place = Place(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
+        fighter = Fighter.fresh(index, place, baseline.bare, zone, slot)
+        fighter.traits = tuple([_held(traits[name], member) for name in dict.fromkeys((*own, *member.traits))])
+        fighter.spent, fighter.drained = dict(member.spent), bool(member.spent)
+        fighter.standing, fighter.scarred = member.hp != 0, member.hp is not None
         self.members.append(member)
         self.fighters.append(fighter)
-        self.own_traits.append(frozenset(traits[name] for name in own))
 
     def dress(self, battle: Battle) -> None:
         """Work out the starting sheets, health and pools, which needs a battle for formulas to read."""
-        for fighter in battle.fighters:
-            look_up_sheet(battle, fighter)
-        for _ in range(2):  # greatest health may hang on auras, and other stats on health
-            refresh_all(battle)
+        for _ in range(3 if self.rules.has_live_stats else 1):  # other stats may hang on health and pools
+            rebuild_sheets(battle)
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
-        own_pools = [pool for pool in self.rules.book.pools.values() if pool.owner == "fighter"]
-        for fighter in battle.fighters:
-            fighter.pools = {
-                pool.id: pool_limit(battle, fighter, pool.id) if pool.start is None and pool.max else pool.start or 0
-                for pool in own_pools
-            }
+                fill_pools(battle, fighter)
+        refresh_live(battle)
         self.dressed = True
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,4 +1,7 @@
-"""A battle as plain data, by id: for screens, for saves, and for comparing two battles."""
+"""A battle as plain data, by id: for saves, and for comparing two battles.
+
+The two stored forms list what is kept. A key added after format 1 has a default, which is the old behaviour.
+"""
 
 from __future__ import annotations
 
@@ -6,48 +9,38 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
-from duelkit.engine.base import events
+from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, dotted, unknown
-from duelkit.engine.base.requests import PLAN, TURN, Held, Option, Outcome
-from duelkit.engine.base.schema import Definition, Number, Whole, explain
+from duelkit.engine.base.requests import PLAN, TURN, Arrival, Held, Option, Outcome
+from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain
 from duelkit.engine.mechanics import turns
-from duelkit.engine.mechanics.changes import lineup_of
 from duelkit.engine.mechanics.legality import request_for
-from duelkit.engine.mechanics.sheets import refresh_all
+from duelkit.engine.mechanics.pools import pool_limit
+from duelkit.engine.mechanics.positions import lineup_of, make_room_for
+from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter
-from duelkit.engine.play import turn_order
+from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-# These names are stored in saves. Each step has whether its number is a slot, and not a fighter.
-_STEPS = {
-    "open_battle": (turns.open_battle, False),
-    "open_round": (turns.open_round, False),
-    "close_round": (turns.close_round, False),
-    "slot_turn": (turns.slot_turn, True),
-    "fighter_turn": (turns.fighter_turn, False),
-    "continue_turn": (turns.continue_turn, False),
-    "ask_plan": (turns.ask_plan, True),
-    "order_by_speed": (turn_order.order_by_speed, False),
-    "order_by_initiative": (turn_order.order_by_initiative, False),
-    "order_plans": (turn_order.order_plans, False),
-}
-_STEP_NAMES: dict[object, str] = {step: name for name, (step, _) in _STEPS.items()}
-_PLAIN = ("seed", "round", "decisions", "quick_actions", "last_actor", "first_side", "acting", "fled", "unjudged")
+_TAKES_SLOT = turns.STEPS | {order.queue: False for order in TURN_ORDERS.values() if order.queue}
+_STEPS = {step.__name__: step for step in _TAKES_SLOT}
 
 
-class _StoredFighter(Definition):
+class StoredFighter(Definition):
     hp: Annotated[Number, Field(ge=0)]
     entered: Whole
     traits: list[tuple[str, Number, Whole]]
-    pools: dict[str, Number]
+    own_pools: dict[str, Number] = Field(alias="pools")
     spent: dict[str, Whole]
     ready: dict[str, Whole]
     plan: tuple[str, Whole | None] | None
+    scarred: bool = False
+    acted: Whole = 0
 
 
-class _Stored(Definition):
+class StoredState(Definition):
     seed: int
     dice: Annotated[int, Field(ge=0)]
     round: Whole
@@ -65,113 +58,123 @@ class _Stored(Definition):
     agenda: list[tuple[str, Whole]]
     request: tuple[str, Whole] | None
     outcome: tuple[Literal[0, 1] | None, str, Whole, Literal[0, 1] | None] | None
-    fighters: list[_StoredFighter]
+    fighters: list[StoredFighter]
+    arrivals: Annotated[tuple[tuple[str, Positive, Whole], ...], Field(max_length=limits.FIGHTERS)] = ()
 
 
-def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
-    plan = fighter.plan if battle.roster.telegraphs[fighter.side] else None
-    return events.FighterState(
-        unit=fighter.unit,
-        name=fighter.name,
-        art=fighter.sheet.art,
-        level=fighter.level,
-        side=fighter.side,
-        seat=fighter.seat,
-        zone=fighter.zone,
-        slot=fighter.slot if fighter.zone == ACTIVE else None,
-        hp=fighter.hp,
-        max_hp=fighter.max_hp,
-        traits=dict(fighter.sheet.traits),
-        pools=dict(fighter.pools),
-        plan=plan.action if plan else None,
-        plan_target=plan.target if plan else None,
-    )
+def _plain(value: Any) -> Any:
+    if isinstance(value, Held):
+        return [value.rule.id, *value[1:]]
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return dict(value) if isinstance(value, dict) else value
 
 
-def describe(battle: Battle) -> events.Began:
-    """What everyone can see of the battle now."""
-    scenario = battle.roster.scenario
-    return events.Began(
-        sides=[side.name or f"Side {index + 1}" for index, side in enumerate(scenario.sides)],
-        fighters=[describe_fighter(battle, fighter) for fighter in battle.fighters],
-        pools=[dict(pools) for pools in battle.pools],
-        round=battle.round,
-        round_limit=scenario.round_limit,
-    )
+def _dump(form: type[Definition], source: object, **converted: Any) -> dict[str, Any]:
+    return {
+        field.alias or name: converted[name] if name in converted else _plain(getattr(source, name))
+        for name, field in form.model_fields.items()
+    }
+
+
+def _load(stored: Definition, target: object, **converted: Any) -> None:
+    """A key that is converted to `...` is left to the caller."""
+    for name, value in (dict(stored) | converted).items():
+        if value is not ...:
+            setattr(target, name, value)
 
 
 def snapshot(battle: Battle) -> dict[str, Any]:
     """Everything that has changed since the set-up, ready for JSON."""
-    return {
-        **{name: getattr(battle, name) for name in _PLAIN},
-        "dice": battle.dice.state,
-        "conceded": list(battle.conceded),
-        "field": list(battle.field),
-        "order": list(battle.order),
-        "pools": [dict(pools) for pools in battle.pools],
-        "agenda": [[_STEP_NAMES[step], argument] for step, argument in battle.agenda],
-        "request": battle.request and [battle.request.kind, battle.request.actor],
-        "outcome": battle.outcome and list(battle.outcome),
-        "fighters": [
-            {
-                "hp": fighter.hp,
-                "entered": fighter.entered,
-                "traits": [[held.rule.id, held.stacks, held.turns_left] for held in fighter.traits],
-                "pools": dict(fighter.pools),
-                "spent": dict(fighter.spent),
-                "ready": dict(fighter.ready),
-                "plan": fighter.plan and list(fighter.plan),
-            }
-            for fighter in battle.fighters
-        ],
-    }
+    return _dump(
+        StoredState,
+        battle,
+        dice=battle.dice.state,
+        agenda=[[step.__name__, argument] for step, argument in battle.agenda],
+        request=battle.request and [battle.request.kind, battle.request.actor],
+        fighters=[_dump(StoredFighter, fighter) for fighter in battle.fighters],
+        arrivals=_plain(battle.roster.arrivals),
+    )
 
 
-def _read(battle: Battle, state: dict[str, Any]) -> _Stored:
+def _check_names(battle: Battle, stored: StoredState) -> None:
+    wanted = [("trait", held[0]) for fighter in stored.fighters for held in fighter.traits]
+    wanted += [("action", fighter.plan[0]) for fighter in stored.fighters if fighter.plan]
+    wanted += [("pool", name) for pools in stored.pools for name in pools]
+    wanted += [("unit", arrival[0]) for arrival in stored.arrivals]
+    for kind, name in wanted:
+        if name not in battle.rules.names[kind]:
+            raise DuelkitError(f"the stored battle has an {unknown(kind, name, battle.rules.names[kind])}")
+
+
+def _fits(battle: Battle, stored: StoredState) -> bool:
+    count, slots = len(battle.fighters), len(battle.field)
+    indexes = [*stored.field, *stored.order, stored.last_actor, (stored.request or ("", 0))[1]]
+    indexes += [fighter.plan[1] or 0 for fighter in stored.fighters if fighter.plan]
+    return (
+        (len(stored.fighters), len(set(stored.field)), len(stored.field)) == (count, slots, slots)
+        and all(index < count for index in indexes)
+        and [battle.fighters[index].side for index in stored.field] == battle.roster.slot_sides
+        and all(name in _STEPS and n < (slots if _TAKES_SLOT[_STEPS[name]] else count) for name, n in stored.agenda)
+    )
+
+
+def _read(battle: Battle, state: dict[str, Any]) -> StoredState:
+    """Also makes room for whoever had joined."""
     try:
-        stored = _Stored.model_validate(state)
+        stored = StoredState.model_validate(state)
     except ValidationError as error:
         path, message = explain(error)[0]
         raise DuelkitError(f"the stored battle is damaged at {dotted(path)}: {message}") from None
-    rules, count, slots = battle.rules, len(battle.fighters), len(battle.field)
-    plans = [fighter.plan for fighter in stored.fighters if fighter.plan]
-    indexes = [*stored.field, *stored.order, stored.last_actor, (stored.request or ("", 0))[1]]
-    indexes += [target or 0 for _, target in plans]
-    if (
-        (len(stored.fighters), len(set(stored.field)), len(stored.field)) != (count, slots, slots)
-        or any(index >= count for index in indexes)
-        or any(battle.fighters[i].side != side for i, side in zip(stored.field, battle.roster.slot_sides, strict=True))
-        or any(name not in _STEPS or number >= (slots if _STEPS[name][1] else count) for name, number in stored.agenda)
-    ):
+    _check_names(battle, stored)
+    for arrival in map(Arrival._make, stored.arrivals):
+        if arrival.seat < len(battle.roster.seat_sides):
+            make_room_for(battle, arrival)
+    if not _fits(battle, stored):
         raise DuelkitError("the stored battle does not fit its own set-up")
-    wanted = [("trait", name) for fighter in stored.fighters for name, _, _ in fighter.traits]
-    wanted += [("action", name) for name, _ in plans] + [("pool", name) for pools in stored.pools for name in pools]
-    for kind, name in wanted:
-        if name not in rules.linker.names[kind]:
-            raise DuelkitError(f"the stored battle has an {unknown(kind, name, rules.linker.names[kind])}")
     return stored
+
+
+def _restore_fighter(battle: Battle, fighter: Fighter, kept: StoredFighter) -> None:
+    rules = battle.rules
+    _load(
+        kept,
+        fighter,
+        traits=tuple(Held(rules.traits[name], *rest) for name, *rest in kept.traits),  # type: ignore[arg-type]
+        own_pools={name: count for name, count in kept.own_pools.items() if name in rules.pools},
+        plan=kept.plan and Option(*kept.plan),
+    )
+    fighter.slot = battle.field.index(fighter.index) if fighter.index in battle.field else -1
+    fighter.zone = ACTIVE if fighter.slot >= 0 else SUPPORT if fighter.zone == SUPPORT else BENCH
+    fighter.standing, fighter.drained = kept.hp > 0, bool(kept.spent)
+
+
+def _fit_to_current_numbers(battle: Battle) -> None:
+    """The pack's maximums may have been lowered since the save."""
+    rebuild_sheets(battle)
+    for fighter in battle.fighters:
+        fighter.hp = min(fighter.hp, fighter.max_hp)
+        own = fighter.own_pools.items()
+        fighter.own_pools = {name: max(0, min(count, pool_limit(battle, fighter, name))) for name, count in own}
+    first, second = ({n: battle.rules.pools[n].bounded(count) for n, count in pools.items()} for pools in battle.pools)
+    battle.pools = first, second
+    refresh_live(battle)
 
 
 def restore(battle: Battle, state: dict[str, Any]) -> None:
     """Move a freshly set battle to the stored position."""
     stored = _read(battle, state)
-    for name in (*_PLAIN, "conceded", "field", "order", "pools"):
-        setattr(battle, name, getattr(stored, name))
     battle.dice.state = stored.dice
-    battle.agenda = [(_STEPS[name][0], argument) for name, argument in stored.agenda]
-    battle.outcome = Outcome(*stored.outcome) if stored.outcome else None
+    _load(
+        stored,
+        battle,
+        agenda=[(_STEPS[name], argument) for name, argument in stored.agenda],
+        outcome=stored.outcome and Outcome(*stored.outcome),
+        **dict.fromkeys(("dice", "request", "fighters", "arrivals"), ...),
+    )
     for fighter, kept in zip(battle.fighters, stored.fighters, strict=True):
-        fighter.slot = stored.field.index(fighter.index) if fighter.index in stored.field else -1
-        fighter.zone = ACTIVE if fighter.slot >= 0 else SUPPORT if fighter.zone == SUPPORT else BENCH
-        fighter.hp, fighter.standing, fighter.entered = kept.hp, kept.hp > 0, kept.entered
-        fighter.traits = tuple(Held(battle.rules.traits[name], stacks, left) for name, stacks, left in kept.traits)
-        fighter.pools, fighter.spent, fighter.ready = kept.pools, kept.spent, kept.ready
-        fighter.drained = bool(kept.spent)
-        fighter.plan = Option(*kept.plan) if kept.plan else None
+        _restore_fighter(battle, fighter, kept)
     battle.lineup = lineup_of(battle)
-    for _ in range(2):  # auras are found by tags, which the first pass brings up to date
-        for fighter, kept in zip(battle.fighters, stored.fighters, strict=True):
-            fighter.hp = kept.hp
-        refresh_all(battle)
+    _fit_to_current_numbers(battle)
     if stored.request and stored.request[0] in (TURN, PLAN):  # any other is asked again, as `unjudged` is set
         battle.request = request_for(battle, battle.fighters[stored.request[1]], stored.request[0])

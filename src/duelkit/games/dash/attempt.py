@@ -28,11 +28,13 @@ class Outing:
         for good in team.goods:
             brought.update(self.catalogue.goods[good].pools)
         self.pools: dict[str, float] = dict(brought)
+        carried = int(self.catalogue.pack.rules.pools[RED_RINGS].bounded(brought[RED_RINGS]))
+        self._red_rings_at_home = max(0, profile.wallet[RED_RINGS] - carried)  # more than can be carried
         profile.goods.subtract(team.goods)
         profile.changed()
 
     def _keep_red_rings(self, pools: Mapping[str, float]) -> None:
-        if (count := int(pools.get(RED_RINGS, 0))) != self.profile.wallet[RED_RINGS]:
+        if (count := int(pools.get(RED_RINGS, 0)) + self._red_rings_at_home) != self.profile.wallet[RED_RINGS]:
             self.profile.wallet[RED_RINGS] = count
             self.profile.changed()
 
@@ -104,7 +106,8 @@ class Attempt(Outing):
         if (
             self.battle.outcome and self.battle.outcome.winner == 0
         ):  # at once: quitting on the last message loses nothing
-            self.profile.cleared += [self.stage.id] * (self.stage.id not in self.profile.cleared)
+            if self.stage.id not in self.profile.cleared:
+                self.profile.cleared.append(self.stage.id)
             self._bank(int(self.battle.pools[0].get(RINGS, 0)))
         return happened
 

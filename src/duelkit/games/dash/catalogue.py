@@ -7,6 +7,7 @@ from typing import Any
 
 from duelkit.engine.base.errors import Problem, unknown
 from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.definitions.scenarios import check_members
 from duelkit.games.dash import solver
 from duelkit.games.dash.definitions import RED_RINGS, RINGS, Card, Good, Running, Section, Stage, Tile, Zone
@@ -60,47 +61,46 @@ class Catalogue:
     @property
     def section_gap(self) -> int:
         """Enough rows for the slowest card's cooldown to fill between two sections."""
-        default = self.pack.rules.linker.stats["cooldown"].default
+        default = self.pack.rules.stats["cooldown"].default
         longest = max(unit.stats.get("cooldown", default) for unit in self.pack.units.values())
         return max(self.rows_in(longest), self.signpost_rows) + 2
 
     def types_of(self, cards: list[str]) -> set[str]:
         return {kind for card in cards for unit in self.cards[card].units for kind in self.pack.units[unit].types}
 
-    def check(self) -> None:
-        link = self.pack.rules.linker
+    def check(self, check: Checker) -> None:
         needed = [("stat", name) for name in RUNNER_STATS] + [("pool", RINGS), ("pool", RED_RINGS)]
         for kind, name in needed:
-            link.known(kind, name, "pack", "plugin")
+            check.known(kind, name, "pack", "plugin")
         if "standard" in self.pack.tables["running"]:
-            link.known("action", self.running.rescue, "running", "standard", "rescue")
-            link.stat(self.running.aim, "running", "standard", "aim")
+            check.known("action", self.running.rescue, "running", "standard", "rescue")
+            check.stat(self.running.aim, "running", "standard", "aim")
         else:
-            link.report("the runner needs [running.standard]", "running")
+            check.report("the runner needs [running.standard]", "running")
         if not self.first_team or not self.zones:
-            link.report("the game needs a card with no price to start with, and a zone", "cards")
+            check.report("the game needs a card with no price to start with, and a zone", "cards")
         for name, section in self.sections.items():
-            link.known("type", section.needs, "sections", name, "needs")
+            check.known("type", section.needs, "sections", name, "needs")
         for name, card in self.cards.items():
-            link.checked("unit", card.units, "cards", name, "units")
+            check.checked("unit", card.units, "cards", name, "units")
         for name, good in self.goods.items():
-            link.checked("trait", [good.trait] if good.trait else [], "goods", name, "trait")
-            link.checked("pool", good.pools, "goods", name, "pools")
+            check.checked("trait", [good.trait] if good.trait else [], "goods", name, "trait")
+            check.checked("pool", good.pools, "goods", name, "pools")
         prices = [("cards", n, c.price) for n, c in self.cards.items()]
         for table, name, price in prices + [("goods", n, g.price) for n, g in self.goods.items()]:
             for money in price.keys() - {RINGS, RED_RINGS}:
-                link.report(unknown("currency", money, (RINGS, RED_RINGS)), table, name, "price", money)
-        self.check_tracks(self.tiles, self.stages)
+                check.report(unknown("currency", money, (RINGS, RED_RINGS)), table, name, "price", money)
+        self.check_tracks(check, self.tiles, self.stages)
 
-    def check_tracks(self, tiles: dict[str, Tile], stages: dict[str, Stage]) -> None:
-        link, known_tiles = self.pack.rules.linker, self.tiles | tiles
+    def check_tracks(self, check: Checker, tiles: dict[str, Tile], stages: dict[str, Stage]) -> None:
+        known_tiles = self.tiles | tiles
         for name, tile in tiles.items():
             if fault := solver.tile_fault(tile.rows):
-                link.report(fault, "tiles", name, "rows")
+                check.report(fault, "tiles", name, "rows")
         passable = [section.needs for section in self.sections.values()]
         for name, stage in stages.items():
-            with link.at("stages", name):
-                check_members(stage.enemies, link, "enemies")
+            with check.at("stages", name):
+                check_members(stage.enemies, check, "enemies")
                 wanted: list[tuple[str, str, tuple[str, ...], Any]] = [
                     ("zone", "zone", (stage.zone,), self.zones),
                     ("tile", "tiles", stage.tiles, known_tiles),
@@ -110,9 +110,9 @@ class Catalogue:
                 ]
                 for kind, key, names, valid in wanted:
                     for missing in (name for name in names if name not in valid):
-                        link.report(unknown(kind, missing, valid), key)
+                        check.report_unknown(kind, missing, valid, key)
                 if not stage.tiles and all(tile.difficulty > stage.difficulty for tile in known_tiles.values()):
-                    link.report("no tile is this easy", "difficulty")
+                    check.report("no tile is this easy", "difficulty")
 
 
 @lru_cache(maxsize=4)
@@ -126,12 +126,12 @@ def fan_folder() -> Path:
 
 def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[str, Tile], list[Problem]]:
     """A file's stages and its own tiles; or, with none, its mistakes."""
-    documents, link = Documents(Folder(path.parent), path.stem), catalogue.pack.rules.linker
+    documents, check = Documents(Folder(path.parent), path.stem), catalogue.pack.rules.checker()
     documents.read([path.name])
     reader = TableReader(documents.tables, documents.problems)
     manifest, tiles, stages = reader.one("pack", Manifest), reader.many("tiles", Tile), reader.many("stages", Stage)
-    catalogue.check_tracks(tiles, stages)
-    problems, link.problems = documents.problems + link.problems, []
+    catalogue.check_tracks(check, tiles, stages)
+    problems = documents.problems + check.problems
     problems += [
         Problem((t,), unknown("table", t, reader.read_names)) for t in documents.tables if t not in reader.read_names
     ]
@@ -141,5 +141,10 @@ def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[s
         problems.append(Problem(("stages",), "there is no [stages.some_id] in this file"))
     if problems:
         return [], {}, [documents.located(problem, path.name) for problem in problems]
+    if documents.doubts:  # it is played all the same, with a word of why its names may look wrong
+        note = "Its file is not UTF-8, so some letters may be wrong."
+        stages = {
+            name: stage.replace(description=f"{stage.description} {note}".strip()) for name, stage in stages.items()
+        }
     # A file that anyone can write holds no red rings, and cannot pass for a bundled stage.
     return [stage.replace(id=f"fan_file_{name}", group="fan", red_rings=0) for name, stage in stages.items()], tiles, []

@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from duelkit.engine.base.numbers import SLACK, round_down
-from duelkit.engine.compiler.rules import ActionRule
-from duelkit.engine.definitions.effects import Transform
-from duelkit.engine.mechanics import acting, changes
+from duelkit.engine.compiler.action_rule import ActionRule
+from duelkit.engine.effects.transform import Transform
+from duelkit.engine.mechanics import acting, positions
 from duelkit.engine.mechanics.legality import refusal
+from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.mechanics.turns import pass_moment
 from duelkit.games.dash.catalogue import Catalogue
@@ -117,12 +118,12 @@ class Chase:
 
     def partner(self) -> Fighter | None:
         """The next unit of the leading card."""
-        others = changes.reserves_for(self.battle, self.leader) if self.leader.place.home is not None else []
+        others = positions.reserves_for(self.battle, self.leader) if self.leader.place.home is not None else []
         return min(others, key=lambda other: other.index < self.leader.index, default=None)
 
     def swap(self) -> None:
         if partner := self.partner():
-            changes.switch(self.battle, self.leader, partner)
+            positions.switch(self.battle, self.leader, partner)
             self._changed("lead")
 
     def transformation(self) -> tuple[ActionRule, str] | None:
@@ -139,7 +140,7 @@ class Chase:
             self._changed("form")
 
     def add(self, pool: str, amount: float) -> None:
-        changes.adjust_pool(self.battle, self.leader, pool, amount)
+        adjust_pool(self.battle, self.leader, pool, amount)
         if amount < 0:
             self._changed()
 

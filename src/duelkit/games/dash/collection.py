@@ -4,27 +4,26 @@ from dataclasses import replace
 
 from duelkit.engine.base.errors import IllegalChoice
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.definitions.effects import Transform
+from duelkit.engine.effects.transform import Transform
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import assembled, passives
 from duelkit.ui.flows.battle_menus import action_facts, price
 from duelkit.ui.flows.describing import art_of
-from duelkit.ui.narration.board import Badge, in_pool, unit_badges
+from duelkit.ui.narration.board import Badge, unit_badges
 from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.wording import counted
 
 _FACTS_A_PAGE = 4
 
 
 def wallet_text(profile: Profile) -> str:
-    return " · ".join(
-        in_pool(profile.wallet[m], profile.catalogue.pack.rules.pools[m].name) for m in (RINGS, RED_RINGS)
-    )
+    return " · ".join(profile.catalogue.pack.rules.pools[m].counted(profile.wallet[m]) for m in (RINGS, RED_RINGS))
 
 
 def _price_text(catalogue: Catalogue, cost: dict[str, int]) -> str:
-    return " + ".join(in_pool(amount, catalogue.pack.rules.pools[money].name) for money, amount in cost.items())
+    return " + ".join(catalogue.pack.rules.pools[money].counted(amount) for money, amount in cost.items())
 
 
 def card_item(catalogue: Catalogue, name: str) -> Item:
@@ -42,7 +41,9 @@ def card_item(catalogue: Catalogue, name: str) -> Item:
 def _ability_item(catalogue: Catalogue, action: Action) -> Item:
     pack = catalogue.pack
     forms = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
-    facts = [*action_facts(pack, action), *[f"Rests {in_pool(action.cooldown, 'turns')}"] * bool(action.cooldown)]
+    facts = action_facts(pack, action)
+    if action.cooldown:
+        facts.append(f"Rests {counted(action.cooldown, 'turn')}")
     detail = [" · ".join(facts), action.description]
     detail += [f"{form.description} In a chase a turn is {catalogue.running.turn_seconds:g} seconds." for form in forms]
     art = next((form.form.art for form in forms if form.form), "")
@@ -58,7 +59,7 @@ def unit_details(catalogue: Catalogue, name: str) -> list[Item]:
     items = [
         Item(unit.name, True, number, (unit.description, f"Tags: {', '.join(unit.tags)}"), facts=about, color="#1f7a48")
     ]
-    stats = [(s.name, f"{unit.stats.get(s.id, s.default):g}") for s in pack.rules.linker.stats.values() if not s.hidden]
+    stats = [(s.name, f"{unit.stats.get(s.id, s.default):g}") for s in pack.rules.stats.values() if not s.hidden]
     for start in range(0, len(stats), _FACTS_A_PAGE):
         page = tuple(stats[start : start + _FACTS_A_PAGE])
         items.append(Item(f"Stats: {page[0][0].lower()} to {page[-1][0].lower()}", True, facts=page))

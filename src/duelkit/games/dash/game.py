@@ -13,9 +13,9 @@ from duelkit.games.dash.stage_flow import play_endless, play_stage
 from duelkit.ui.flows.describing import art_of
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import Keeper
-from duelkit.ui.narration.board import in_pool
 from duelkit.ui.shell.pause import quit_item
 from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
+from duelkit.wording import counted
 
 GROUPS = {
     "official": "Classic moments, relived.",
@@ -23,6 +23,7 @@ GROUPS = {
     "fan": "Tributes to fan games and animations, and stage files of your own.",
     "challenge": "Very hard. Bring your best cards.",
 }
+CONTROLS = "Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead."
 
 
 class Game(StandardGame):
@@ -41,36 +42,42 @@ class Game(StandardGame):
 
     def _with_profile(self, door: Callable[[Profile], Flow[None]]) -> Flow[None]:
         catalogue = catalogue_of(self.pack)
-        self._keeper = keeper = Keeper(self.pack, self.place, StoredProfile, partial(Profile, catalogue))
+        keeper = Keeper(self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue))
         try:
-            profile = (yield from keeper.resume()) if keeper.slot.exists() else None
+            profile = (yield from keeper.resume()) if keeper.has_save else None
             if profile is None and (yield from keeper.make_room(ask_first=True)):
                 profile = Profile(catalogue)
             if kept := profile:
                 kept.changed = lambda: keeper.save(kept.to_json())
                 yield from door(kept)
-                yield from keeper.warn()
         finally:
             keeper.release()
 
     def _choose_group(self, profile: Profile) -> Flow[None]:
-        items = []
-        for group, about in GROUPS.items():
-            stages = [stage for stage in profile.catalogue.stages.values() if stage.group == group]
-            note = f"{sum(stage.id in profile.cleared for stage in stages)} of {len(stages)}"
-            look = self._stage_item(profile, stages[-1]) if stages else Item("", art="stages")
-            items.append(Item(group.title(), group, note, (about,), art=look.art, backdrop=look.backdrop))
-        if group := (yield replace(self.place, title="Stages", menu=Menu((*items, BACK), "cards"))):
+        cursor = 0
+        while True:
+            items = [self._group_item(profile, group) for group in GROUPS]
+            if not (group := (yield replace(self.place, title="Stages", menu=Menu((*items, BACK), "cards", cursor)))):
+                return
+            cursor = list(GROUPS).index(group)
             yield from self._choose_stage(group, profile)
+
+    def _group_item(self, profile: Profile, group: str) -> Item:
+        stages = [stage for stage in profile.catalogue.stages.values() if stage.group == group]
+        note = f"{sum(stage.id in profile.cleared for stage in stages)} of {len(stages)}"
+        look = self._stage_item(profile, stages[-1]) if stages else Item("", art="stages")
+        return Item(group.title(), group, note, (GROUPS[group],), art=look.art, backdrop=look.backdrop)
 
     def _stage_item(self, profile: Profile, stage: Stage, tiles: Mapping[str, Tile] | None = None) -> Item:
         zone, taken = profile.catalogue.zones[stage.zone], len(profile.red_rings_taken.get(stage.id, ()))
         foe = max((self.pack.units[foe.unit or ""] for foe in stage.enemies), key=lambda unit: unit.size)
         facts = [("Zone", zone.name), ("Needs", ", ".join(kind.title() for kind in stage.needs) or "nothing")]
-        facts += [("Turn limit", str(stage.turn_limit))] * bool(stage.turn_limit)
-        facts += [("Red rings found", f"{taken} of {stage.red_rings}")] * bool(stage.red_rings)
+        if stage.turn_limit:
+            facts.append(("Turn limit", str(stage.turn_limit)))
+        if stage.red_rings:
+            facts.append(("Red rings found", f"{taken} of {stage.red_rings}"))
         cards = [profile.catalogue.cards[card].name for card in (*stage.reference, *stage.reference_support)]
-        detail = (stage.description, *[f"Beatable with: {', '.join(cards)}."] * bool(cards))
+        detail = (stage.description, f"Beatable with: {', '.join(cards)}.") if cards else (stage.description,)
         note = "cleared" if stage.id in profile.cleared else ""
         return Item(
             stage.name, (stage, tiles), note, detail, art=art_of(foe), backdrop=zone.backdrop, facts=tuple(facts)
@@ -92,7 +99,9 @@ class Game(StandardGame):
         while True:
             items, locked = [], False
             for stage in (stage for stage in profile.catalogue.stages.values() if stage.group == group):
-                items.append(replace(self._stage_item(profile, stage), refusal="Clear the stage before it." * locked))
+                items.append(
+                    replace(self._stage_item(profile, stage), refusal="Clear the stage before it." if locked else "")
+                )
                 locked = group == "story" and stage.id not in profile.cleared
             items += self._fan_items(profile) if group == "fan" else []
             cursor = next((index for index, item in enumerate(items) if not item.note), 0)
@@ -109,7 +118,6 @@ class Game(StandardGame):
                 player = Profile(profile.catalogue) if watching else profile  # a demonstration keeps nothing
                 attempt = Attempt(player, profile.team(goods), stage, self.next_seed(), tiles)
                 yield from play_stage(self.session, attempt, pilot=watching)
-                yield from self._keeper.warn()
 
     def _prepare(
         self, profile: Profile, title: str, needs: tuple[str, ...], can_watch: bool
@@ -121,9 +129,7 @@ class Game(StandardGame):
                 collection.card_item(catalogue, profile.main[0]),
                 [catalogue.cards[c].name for c in profile.main],
             )
-            controls = "Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead." * (
-                not self.session.text_only
-            )
+            controls = "" if self.session.text_only else CONTROLS
             items = [Item("Start", "start", detail=(controls,), art=lead.art)]
             items.append(Item("Team", "team", ", ".join(names), ("Change either grid.",), art=lead.art))
             for name in +profile.goods:
@@ -138,7 +144,8 @@ class Game(StandardGame):
                         adjustable=True,
                     )
                 )
-            items += [Item("Watch the autopilot", "watch", detail=("It earns you nothing.",), art=lead.art)] * can_watch
+            if can_watch:
+                items.append(Item("Watch the autopilot", "watch", detail=("It earns you nothing.",), art=lead.art))
             menu = Menu((*items, BACK), "list", cursor)
             match (yield replace(self.place, title=title, text=collection.missing_types(profile, needs), menu=menu)):
                 case name, _:
@@ -153,7 +160,7 @@ class Game(StandardGame):
 
     def _endless(self, profile: Profile) -> Flow[None]:
         def title() -> str:
-            return f"Endless run: your best is {in_pool(profile.best_distance, 'metres')}"
+            return f"Endless run: your best is {counted(profile.best_distance, 'metre')}"
 
         while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
             yield from play_endless(self.session, EndlessRun(profile, profile.team(plan[1]), self.next_seed()))

@@ -44,7 +44,7 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
         canvas.text(f"{kinds}, leads" if leads else kinds, words.strip(22, 20), 15, SOFT, bold=False)
         ready = 1 if leads else chase.readiness(card)
         _meter(canvas, words.strip(45, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
-    hints = [f"{_key(canvas, Key.SWITCH)}: next card"] * (chase.cards > 1)
+    hints = [f"{_key(canvas, Key.SWITCH)}: next card"] if chase.cards > 1 else []
     if partner := chase.partner():
         hints.append(f"{_key(canvas, Key.SWAP)}: swap to {partner.name}")
     if (form := chase.transformation()) and not form[1]:

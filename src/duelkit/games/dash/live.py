@@ -29,7 +29,8 @@ class LiveChase:
         view, chase = self.view, self.chase
         view.lane += (chase.lane - view.lane) * min(1, seconds * _LANE_GLIDE)
         view.boost += (chase.dashing - view.boost) * min(1, seconds * 6)
-        view.since_crash += seconds * bool(chase.crash)
+        if chase.crash:
+            view.since_crash += seconds
         waited = min(seconds, view.countdown)
         view.countdown -= waited
         seconds -= waited

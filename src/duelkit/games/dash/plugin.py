@@ -4,6 +4,7 @@ from typing import Any
 
 from duelkit.campaign.choices import Journey
 from duelkit.engine.base.schema import Definition
+from duelkit.engine.compiler.checker import Checker
 from duelkit.games.dash.catalogue import TABLES, Catalogue
 from duelkit.games.dash.team import line_ups
 from duelkit.packs import Pack, Plugin
@@ -13,8 +14,8 @@ class DashPlugin(Plugin):
     folder = Path(__file__).parent / "pack"
     tables: Mapping[str, type[Definition]] = TABLES
 
-    def check(self, pack: Pack) -> None:
-        Catalogue(pack).check()
+    def check(self, pack: Pack, check: Checker) -> None:
+        Catalogue(pack).check(check)
 
     def game_class(self) -> Any:
         from duelkit.games.dash.game import Game
@@ -23,7 +24,9 @@ class DashPlugin(Plugin):
 
     def stops(self, pack: Pack) -> Mapping[str, str]:
         stops = line_ups(Catalogue(pack)).items()
-        return {stop: stage.name + " (reference team)" * (stop != stage.id) for stop, (stage, _) in stops}
+        return {
+            stop: stage.name if stop == stage.id else f"{stage.name} (reference team)" for stop, (stage, _) in stops
+        }
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
         from duelkit.games.dash.playthroughs import play_through

@@ -55,7 +55,11 @@ class Profile:
             return "You have it already."
         price = (self.catalogue.cards.get(name) or self.catalogue.goods[name]).price
         pools = self.catalogue.pack.rules.pools
-        short = [f"{cost - self.wallet[m]} more {pools[m].name}" for m, cost in price.items() if cost > self.wallet[m]]
+        short = [
+            f"{cost - self.wallet[m]} more {pools[m].name_for(cost - self.wallet[m])}"
+            for m, cost in price.items()
+            if cost > self.wallet[m]
+        ]
         return f"You need {' and '.join(short)}." if short else ""
 
     def buy(self, name: str) -> None:

@@ -7,15 +7,15 @@ from functools import partial
 from duelkit.games.dash.chase import Chase, Happening
 from duelkit.games.dash.hud import section_advice
 from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
-from duelkit.ui.narration.board import in_pool
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
+from duelkit.wording import counted
 
 _LANES = ("left", "middle", "right")
 _CELLS = {".": "clear", "o": "ring", "^": "SPIKES (jump)", "=": "BARRIER (slide)", "#": "BOULDER", RED: "RED RING"}
 _NEWS = {
-    "hit": "Ouch! You lose {} rings.",
+    "hit": "Ouch! You lose {}.",
     "shield": "Your shield breaks.",
     "smash": "You smash through!",
     "section": "You are through!",
@@ -79,19 +79,23 @@ def _controls(chase: Chase) -> list[Item]:
 
 def _news(happenings: list[Happening]) -> str:
     gained = sum(happening.amount for happening in happenings if happening.kind == "ring")
-    told = [_NEWS[happening.kind].format(happening.amount) for happening in happenings if happening.kind in _NEWS]
-    return " ".join(dict.fromkeys([f"+{in_pool(gained, 'rings')}."] * bool(gained) + told))
+    told = [
+        _NEWS[happening.kind].format(counted(happening.amount, "ring"))
+        for happening in happenings
+        if happening.kind in _NEWS
+    ]
+    return " ".join(dict.fromkeys([f"+{counted(gained, 'ring')}.", *told] if gained else told))
 
 
 def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
     """Until the end of the track, or a crash."""
     while not (chase.finished or chase.crash):
-        meter = f"{'dashing, ' * chase.dashing}Dash meter {chase.meter:.0%}"
+        meter = f"{'dashing, ' if chase.dashing else ''}Dash meter {chase.meter:.0%}"
         where = f"{chase.leader.name}, {_LANES[chase.lane]} lane, row {chase.next_row + 1}"
-        lines = [f"{where}: {in_pool(chase.rings, 'rings')}, {meter}."]
+        lines = [f"{where}: {counted(chase.rings, 'ring')}, {meter}."]
         lines += [f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate(("Next", "Then"))]
         if (sign := chase.signposted()) is not None:
-            lines.append(f"Sign, {in_pool(sign - chase.next_row + 1, 'rows')} away. {section_advice(chase, sign)[0]}")
+            lines.append(f"Sign, {counted(sign - chase.next_row + 1, 'row')} away. {section_advice(chase, sign)[0]}")
         menu = Menu((*_controls(chase), Item("Menu", False)), "title")
         control: Callable[[], None] = yield replace(place, page=tuple(lines), menu=menu)
         seen = chase.happenings[-1].number if chase.happenings else -1

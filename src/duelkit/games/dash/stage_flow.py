@@ -13,9 +13,9 @@ from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.rows import chase_by_rows
 from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.flows.describing import art_of
-from duelkit.ui.narration.board import in_pool
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
+from duelkit.wording import counted
 
 
 def _place(outing: Outing, zone: Zone) -> Screen:
@@ -47,7 +47,7 @@ def _chase(session: Session, outing: Outing, live: LiveChase) -> Flow[bool]:
             yield from chase_by_rows(session, place, chase)
         if chase.finished:
             return True
-        offer = (f"You have {in_pool(chase.red_rings, 'red rings')}.",)
+        offer = (f"You have {counted(chase.red_rings, 'red ring')}.",)
         go_on = Item("Use a red ring", True, detail=offer, refusal="" if chase.red_rings else "You have none.")
         menu = Menu((go_on, Item("Give up", False)), cursor=0 if chase.red_rings else 1)
         figures = (Figure(chase.leader.sheet.art, 0.5, "faint"),)
@@ -87,7 +87,7 @@ def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: boo
         jingle="win" if happy else "lose",
         banner=banner,
         figures=_team_figures(outing, "cheer" if happy else "faint"),
-        text=f"{in_pool(outing.banked, 'rings')} {'left' if pilot else 'banked'}.",
+        text=f"{counted(outing.banked, 'ring')} {'left' if pilot else 'banked'}.",
         detail="The autopilot earns you nothing." if pilot else f"You now have {wallet_text(outing.profile)}.",
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from duelkit.campaign.party import line_up
+from duelkit.campaign.character import line_up
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.battle import Battle

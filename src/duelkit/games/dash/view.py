@@ -39,7 +39,7 @@ class Framing:
 class _Scene:
     def __init__(self, canvas: Canvas, chase: Chase, view: Framing) -> None:
         self.canvas, self.chase, self.view = canvas, chase, view
-        self.focus = 2.3 - 0.6 * view.boost * (not canvas.calm)  # a wider lens while dashing
+        self.focus = 2.3 - 0.6 * view.boost * canvas.motion  # a wider lens while dashing
         self.camera = 1 + (view.lane - 1) * 0.45
 
     def scale(self, ahead: float) -> float:

@@ -21,7 +21,8 @@ class Game(StandardGame):
 
     def title_menu(self) -> Flow[Door]:
         items = [Item("Play Game", self._choose_run), quit_item()]
-        items += [Item("Continue", self.continue_run)] * self.has_save
+        if self.has_save:
+            items.append(Item("Continue", self.continue_run))
         door: Door = yield replace(
             self.title, title=self.heading, menu=Menu(tuple(items), "title", secrets={"99": self._test})
         )

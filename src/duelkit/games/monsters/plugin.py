@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from duelkit.engine.base.schema import Definition, Many, Named, Text
+from duelkit.engine.compiler.checker import Checker
 from duelkit.packs import Pack, Plugin
 
 LINES = """greeting no_name choose send_off friend_before brash_before sly_before rematch
@@ -19,14 +20,14 @@ class MonstersPlugin(Plugin):
     folder = Path(__file__).parent / "pack"
     tables: Mapping[str, type[Definition]] = {"lines": Line}
 
-    def check(self, pack: Pack) -> None:
+    def check(self, pack: Pack, check: Checker) -> None:
         for name in LINES.split():
             if name not in pack.tables["lines"]:
-                pack.rules.linker.report(f"the game needs the line [lines.{name}]", "lines")
+                check.report(f"the game needs the line [lines.{name}]", "lines")
         for name, scenario in pack.scenarios.items():
             if scenario.sides[0].team[0].unit is None or len(scenario.sides[0].agents) != 2:
                 message = "the player's side needs two agents, and a named monster first"
-                pack.rules.linker.report(message, "scenarios", name, "sides", 0)
+                check.report(message, "scenarios", name, "sides", 0)
 
     def game_class(self) -> Any:
         from duelkit.games.monsters.game import Game

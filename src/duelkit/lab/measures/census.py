@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import PLAN, TURN, Option
-from duelkit.engine.compiler.rules import ActionRule
-from duelkit.engine.definitions.effects import Attack, Damage, Effect
+from duelkit.engine.compiler.action_rule import ActionRule
+from duelkit.engine.effects import Effect
+from duelkit.engine.effects.damage import Damage
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.lab.measures.tally import MILLI, Tally
@@ -17,14 +18,7 @@ LION_SHARE = 1.85  # times an even share, and at most 90% of it all
 
 
 def _hurts(effect: Effect) -> bool:
-    if (
-        isinstance(effect, Damage)
-        or getattr(effect, "halves", None) is not None
-        or (isinstance(effect, Attack) and effect.attack != "none")
-    ):
-        return effect.to is None
-    nested = (value for _, value in effect if isinstance(value, tuple))
-    return any(isinstance(inner, Effect) and _hurts(inner) for effects in nested for inner in effects)
+    return effect.to is None if effect.deals_damage else any(map(_hurts, effect.inner))
 
 
 @lru_cache(maxsize=4096)
@@ -141,6 +135,9 @@ class Census:
                     self.health[event.target] = event.hp
                 case events.Switched() | events.PoolChanged(quiet=False) | events.Ended(reason="fled"):
                     self._did_good(True)
+                case events.Joined():
+                    self.keys.append((event.state.side, event.state.unit))
+                    self.health.append(event.state.hp)
                 case events.Began():
                     self.health = [fighter.hp for fighter in event.fighters]
 

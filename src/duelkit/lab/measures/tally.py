@@ -12,6 +12,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.counts: Counter[Hashable] = Counter()
+        self._index: tuple[int, dict[Hashable, list[tuple[Any, ...]]]] = (0, {})  # keys by each start, for this many
         self.records: dict[str, tuple[int, ...]] = {}
 
     def __getitem__(self, key: Hashable) -> int:
@@ -34,11 +35,14 @@ class Tally:
 
     def under(self, *prefix: Hashable) -> dict[Any, int]:
         """The counts whose keys start so, by the rest of the key, sorted."""
-        size = len(prefix)
+        if self._index[0] != len(self.counts):  # keys are only ever added
+            self._index = (len(self.counts), {})
+            for key in (key for key in self.counts if isinstance(key, tuple)):
+                for length in range(1, len(key)):
+                    self._index[1].setdefault(key[:length], []).append(key)
+        size, keys = len(prefix), self._index[1].get(prefix, ())
         found = {
-            key[size] if len(key) == size + 1 else key[size:]: count
-            for key, count in self.counts.items()
-            if isinstance(key, tuple) and key[:size] == prefix and count
+            key[size] if len(key) == size + 1 else key[size:]: self.counts[key] for key in keys if self.counts[key]
         }
         return dict(sorted(found.items()))
 

@@ -105,7 +105,7 @@ def statuses(result: Report) -> Listing:
 
 def watch_command(result: Report, pack: str, seed: int, allow_code: bool) -> str:
     words = ["duelkit", "battle", pack, result["scenario"], "--seed", str(seed), "--agents", ",".join(result["agents"])]
-    return command_line(*words, *["--allow-code"] * allow_code)
+    return command_line(*words, *(["--allow-code"] if allow_code else []))
 
 
 def worth_watching(result: Report, pack: str, allow_code: bool) -> list[tuple[str, str]]:
@@ -163,5 +163,6 @@ def matchups(result: Report) -> Listing:
         wins = [*(unit["against"].get(foe["id"]) for foe in matrix["units"]), unit["win_rate"]["value"]]
         rows.append((f"{number} {unit['name']}", *("-" if won is None else f"{100 * won:.0f}" for won in wins)))
     title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
-    title += f" ({matrix['units_left_out']:,} more units are left out)" * bool(matrix["units_left_out"])
+    if matrix["units_left_out"]:
+        title += f" (leaving out {counted(matrix['units_left_out'], 'more unit')})"
     return Listing(title, ("", *map(str, range(1, len(rows) + 1)), "all"), rows if len(rows) > 1 else [])

@@ -4,10 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duelkit.engine.base.requests import Option
-from duelkit.engine.compiler.rules import BUILT_IN_ACTIONS
+from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
+from duelkit.engine.effects.adjust import Adjust
+from duelkit.engine.effects.effect import every_effect
 from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.observation import Observation, world_of
 from duelkit.packs import Pack
 
 
@@ -26,6 +28,10 @@ class Encoding:
         usable = {action.id for fighter in fighters for action in fighter.sheet.actions}
         usable |= {name for trait in pack.traits.values() for name in trait.grants}
         usable |= {*BUILT_IN_ACTIONS, *(name for side in setup.sides for name in (*side.pools, side.rescue or ""))}
+        written = [effect for action in pack.actions.values() for effect in (*action.effects, *action.on_miss)]
+        written += [effect for trait in pack.traits.values() for on in trait.triggers for effect in on.effects]
+        gained = {effect.adjust for effect in every_effect(written) if isinstance(effect, Adjust)}
+        usable |= rules.items.keys() & {*gained, *rules.book.pools}
         self.actions = [
             name for name in rules.actions if setup.is_random or name in usable or name == rules.ruleset.fallback
         ]
@@ -61,13 +67,13 @@ class Encoding:
             *map(_squashed, fighter.sheet.stats, self.scales),
             *(unit == fighter.unit for unit in self.units),
             *(_squashed(held[trait], 1) if trait in held else 0 for trait in self.traits),
-            *(_squashed(fighter.pools.get(pool, 0), 10) for pool in self.own_pools),
+            *(_squashed(fighter.own_pools.get(pool, 0), 10) for pool in self.own_pools),
             *(action == plan for action in self.plans),
         ]
 
     def observation(self, battle: Battle, seat: int) -> NDArray[np.float32]:
         seen = battle.observe(seat)
-        values = [value for fighter in seen.fighters for value in self._fighter(fighter, seen)]
+        values = [value for fighter in world_of(seen).fighters for value in self._fighter(fighter, seen)]
         values += [_squashed(pools.get(name, 0), 10) for pools in seen.pools for name in self.side_pools]
         return np.array([*values, _squashed(seen.round, 20)], dtype=np.float32)
 

@@ -31,13 +31,19 @@ _local = threading.local()  # a worker's threads must not share a pack's caches
 def _bot_scripts(jobs: Sequence[Job]) -> list[Script]:
     """The files of any `module:Class` agents that are one file each."""
     names = {agent.partition(":")[0] for job in jobs for agent in getattr(job, "agents", ()) if ":" in agent}
-    modules = (sys.modules.get(name) for name in sorted(names))
+    modules = (sys.modules.get(name) for name in sorted(names - {"__main__"}))
     files = {m.__name__: Path(m.__file__) for m in modules if m and m.__file__ and not m.__package__}
     return [
         Script(name, file.name, decode_source(file.read_bytes()))
         for name, file in files.items()
         if file.suffix == ".py"
     ]
+
+
+def _script_bots(jobs: Sequence[Job]) -> dict[str, type]:
+    """Agents defined in the running script or notebook, which go by value: a worker must not run that script."""
+    agents = {agent.partition(":") for job in jobs for agent in getattr(job, "agents", ())}
+    return {name: getattr(sys.modules[module], name) for module, _, name in agents if module == "__main__"}
 
 
 def _play(ticket: str, parcel: bytes, batch: Batch) -> Played:
@@ -48,17 +54,20 @@ def _play(ticket: str, parcel: bytes, batch: Batch) -> Played:
                 raise DuelkitError(f"a worker has duelkit {version('duelkit')}, and this is {release}")
             for bot in bots:
                 bot.run()
-            _local.ticket, _local.jobs = ticket, pickle.loads(jobs)
+            _local.jobs, script_bots = pickle.loads(jobs)
+            vars(sys.modules["__main__"]).update(script_bots)
+            _local.ticket = ticket
     return play_batch(batch, _local.jobs)
 
 
 class Cluster:
     def __init__(self, address: str, jobs: Sequence[Job]) -> None:
         require("cluster", "--cluster")
+        import cloudpickle
         import distributed
 
         self.address, self.ticket, self._empty_since = address, secrets.token_hex(8), time.monotonic()
-        parcel = pickle.dumps((version("duelkit"), _bot_scripts(jobs), pickle.dumps(jobs)))
+        parcel = pickle.dumps((version("duelkit"), _bot_scripts(jobs), cloudpickle.dumps((jobs, _script_bots(jobs)))))
         for logger in ("distributed", "distributed.client", "tornado.application"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)  # we report their failures ourselves, in one line
         self._killed = distributed.KilledWorker

@@ -107,10 +107,9 @@ class Workers:
         """Apart from `run`: from Python 3.12, Ctrl-C as a loop turns can escape its own function's `try` and `with`."""
         done = 0
         for index, tally in batches:
-            merged = Tally()  # so that Ctrl-C cannot leave a batch half counted
-            merged.add(tallies[index])
-            merged.add(tally)
-            tallies[index], done = merged, done + tally.games
+            with interrupts_held():  # so that Ctrl-C cannot leave a batch half counted
+                tallies[index].add(tally)
+            done += tally.games
             if self.progress:
                 self.progress(done, total)
             if heard:

@@ -82,7 +82,7 @@ def balance(pack: Pack | PackName, *, workers: int | Workers | None = None) -> R
         *findings.among_peers(matrix),
         *findings.among_actions(pack, by_greedy, duelled, by_chance),
     ]
-    names = pack.rules.linker.stats
+    names = pack.rules.stats
     gains: list[Report] = [
         {"id": s, "name": names[s].name, "gain": duels.stat_gain(tally)} for s, tally in stats.items()
     ]

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.errors import DuelkitError, PackError, unknown
+from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.base.numbers import tidy
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side, check_members
-from duelkit.engine.mechanics.changes import lineup_of
-from duelkit.engine.mechanics.sheets import refresh_all
+from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.refreshing import refresh_all
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import Branch, explore, hit_chance
@@ -31,11 +31,10 @@ def _member(pack: Pack, text: str) -> Member:
     level = int(match[2]) if match[2] else None
     gear = tuple(match[3].split("+")[1:])
     member = Member.model_construct(unit=match[1], level=level, gear=gear, passives=False)
-    check_members((member,), pack.rules.linker, "team")
-    try:
-        pack.rules.raise_problems()
-    except PackError as error:
-        raise DuelkitError("\n".join(f"{text}: {problem.message}" for problem in error.problems)) from None
+    check = pack.rules.checker()
+    check_members((member,), check, "team")
+    if check.problems:
+        raise DuelkitError("\n".join(f"{text}: {problem.message}" for problem in check.problems))
     return member
 
 

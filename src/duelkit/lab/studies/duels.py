@@ -116,7 +116,7 @@ class Matrix:
 def stat_jobs(pack: Pack, units: list[str]) -> dict[str, tuple[DuelJob, range]]:
     """For each stat, every unit against a copy of itself whose base is higher by a tenth, or by 1 if that is more."""
     jobs = {}
-    for name, stat in pack.rules.linker.stats.items():
+    for name, stat in pack.rules.stats.items():
         if stat.hidden:
             continue
         bases = {unit: pack.units[unit].stats.get(name, stat.default) for unit in units}

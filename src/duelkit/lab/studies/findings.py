@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from duelkit.engine.compiler.rules import BUILT_IN_ACTIONS
+from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.lab.measures.census import is_attack, only_hurts
 from duelkit.lab.measures.statistics import Z_SURE, wilson
 from duelkit.lab.measures.tally import Tally
@@ -101,8 +101,9 @@ def in_scenario(job: BattleJob, tally: Tally) -> list[Report]:
 
 def among_peers(matrix: Matrix) -> Iterator[Report]:
     for group in peer_groups(matrix.pack):
-        for unit in group:
-            (wins, duels), name = matrix.score(unit, group), matrix.pack.units[unit].name
+        studied = [unit for unit in group if unit in matrix.units]
+        for unit in studied:
+            (wins, duels), name = matrix.score(unit, studied), matrix.pack.units[unit].name
             if _over(DOMINANT_UNIT, wins, duels):
                 yield _finding(
                     "dominant_unit", unit, f"{name} is too strong: it wins {wins / duels:.0%} of duels with its peers."
@@ -133,7 +134,8 @@ def among_actions(pack: Pack, greedy: Sequence[Tally], duels: Tally, random: Seq
                 chosen[name, what] += count
                 # One that has a price is only dominant if the price does not hold it back.
                 turns = "turns" if rule.restricted else "contests"
-                contests[name] += tally["unit", side, unit, turns] * (what == "offered")
+                if what == "offered":
+                    contests[name] += tally["unit", side, unit, turns]
     for name, action in pack.rules.actions.items():
         title, uses, offered = action.definition.name, tried[name, "uses"], chosen[name, "offered"]
         if name in BUILT_IN_ACTIONS:

@@ -37,7 +37,9 @@ class _Dial:
         self.start = self._current(pack)
         self.whole_campaign = scenario == CAMPAIGN and scenario not in pack.scenarios
         if not self.whole_campaign and scenario not in pack.scenarios:
-            raise DuelkitError(unknown("scenario", scenario, [*pack.scenarios, *[CAMPAIGN] * pack.has_campaign]))
+            raise DuelkitError(
+                unknown("scenario", scenario, [*pack.scenarios, CAMPAIGN] if pack.has_campaign else pack.scenarios)
+            )
         self.scenario, self.agents, self.workers = scenario, agents, workers
         self.games = games or (300 if self.whole_campaign else 1000)
         self.rates: dict[float, Estimate] = {}
@@ -45,7 +47,7 @@ class _Dial:
     def _current(self, pack: Pack) -> float:
         tables, path = self.documents.tables, self.path
         if len(path) == 4 and (path[0], path[2]) == ("units", "stats") and path[1] in pack.units:
-            stat = pack.rules.linker.stats.get(str(path[3]))
+            stat = pack.rules.stats.get(str(path[3]))
             if stat and keys.find(tables, path) is None:
                 return stat.default
         if (value := keys.find(tables, path)) is None:

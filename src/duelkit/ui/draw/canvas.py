@@ -77,7 +77,8 @@ class Canvas:
         pack = snapshot.screen.pack
         self.source, self.look = Theme(pack.source, pack.look) if pack else _HOUSE
         self.calm = snapshot.settings.reduced_motion
-        self.clock = 0.0 if self.calm else snapshot.clock  # for motion that means nothing
+        self.motion = 0.0 if self.calm else 1.0  # scales the motion that means nothing
+        self.clock = snapshot.clock * self.motion
         self.shapes: list[Shape] = []
         self.sounds: list[Sound] = []
         self.targets: list[tuple[Rect, int]] = []  # where each menu item is

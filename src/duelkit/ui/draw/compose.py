@@ -75,6 +75,8 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     elif field:
         field.draw()
         draw_plates(canvas, field)
+        if style == "title":
+            canvas.text(screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
     else:
         _figures(canvas, 640 if style == "title" else 535, 430 if style == "title" or not screen.title else 380)
         if screen.jingle in _HAPPY_JINGLES:

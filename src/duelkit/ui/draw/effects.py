@@ -89,7 +89,8 @@ def projectile(canvas: Canvas, name: str, start: Spot, end: Spot, share: float) 
     if name == "spark":
         points = [along(share * i / 9) for i in range(10)]
         jagged = [
-            (x, y + (i % 2 * 2 - 1) * 34 * _scatter(i, int(share * 6)) * (0 < i < 9)) for i, (x, y) in enumerate(points)
+            (x, y + (i % 2 * 2 - 1) * 34 * _scatter(i, int(share * 6)) if 0 < i < 9 else y)
+            for i, (x, y) in enumerate(points)
         ]
         _ribbon(canvas, jagged, [5, *[15] * 8, 5], style)
     elif style.particle == "blob":  # a comet: all the rims first, so that the blobs merge
@@ -106,7 +107,7 @@ def projectile(canvas: Canvas, name: str, start: Spot, end: Spot, share: float) 
             if (part := share - index * 0.075) > 0:
                 x, y = along(part)
                 turn = heading if name == "ice" else share * 9 + index
-                particle(canvas, style, x, y + (_scatter(index) - 0.5) * 60 * (index > 0), 30 - 3 * index, turn)
+                particle(canvas, style, x, y + ((_scatter(index) - 0.5) * 60 if index else 0), 30 - 3 * index, turn)
 
 
 def burst(canvas: Canvas, name: str, at: Spot, share: float, big: bool) -> None:

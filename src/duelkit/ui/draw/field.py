@@ -12,6 +12,7 @@ from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Beat, whole_amount
 
 WIND_UP, STRIKE = 0.22, 0.48  # shares of an action's animation
+_RISE = 26
 
 
 class Stand(NamedTuple):
@@ -79,6 +80,7 @@ class Field:
         self.after = span(self.time, impact_of(self.beat), 1) if self.beat else 1  # the share since the impact
         self.landed = self.beat is not None and self.time >= impact_of(self.beat)
         self.actors = _actors(self.board)
+        self._words: list[tuple[Actor, str, str, int]] = []
         self.happenings = self.beat.happenings if self.beat else []
         for index in self.actors.keys() & (self.beat.doomed if self.beat else set()):
             self.actors[index].pose, self.actors[index].alpha = "hurt", 1
@@ -138,7 +140,7 @@ class Field:
         match event:
             case events.Began():
                 for actor in self.actors.values():
-                    actor.dx = -actor.facing * 640 * (1 - ease(time)) * (not self.canvas.calm)
+                    actor.dx = -actor.facing * 640 * (1 - ease(time)) * self.canvas.motion
             case events.Used() if event.actor in self.actors:
                 self._act(self.actors[event.actor], self._aimed_at(event.actor))
             case events.Checked(hit=False) if target and event.actor != event.target:
@@ -163,12 +165,15 @@ class Field:
                     if actor_now := self.actors.get(index):
                         actor_now.zoom, actor_now.flash = zoom, 1 - zoom
                 self.canvas.sound("switch")
+            case events.Joined() if target:
+                target.zoom, target.flash = ease(span(after, 0, 0.6)), 1 - ease(span(after, 0, 0.6))
+                self.canvas.sound("switch")
             case events.Reshaped() | events.Revived() if target and self.landed:
                 target.flash = 1 - after
             case events.Ended():
                 for index, actor in self.actors.items():
                     if self.board.fighters[index].side == event.winner and actor.pose == "idle":
-                        actor.pose, actor.dy = "cheer", -34 * abs(math.sin(time * 3 * math.pi)) * (not self.canvas.calm)
+                        actor.pose, actor.dy = "cheer", -34 * abs(math.sin(time * 3 * math.pi)) * self.canvas.motion
                     elif self.board.fighters[index].side == (1 if event.reason == "round_limit" else event.side):
                         actor.facing, actor.dx = -actor.facing, -actor.facing * 900 * time * time
 
@@ -191,11 +196,11 @@ class Field:
         actor.dy += reach[1] * out
 
     def _decorate(self) -> None:
-        """Projectiles, bursts and numbers, over the fighters."""
-        canvas, beat, after = self.canvas, self.beat, self.after
+        """Projectiles and bursts, over the fighters."""
+        canvas, beat = self.canvas, self.beat
         if beat is None:
             return
-        style, labels = effects.STYLES[beat.style], dict[int, int]()
+        style = effects.STYLES[beat.style]
         for event in self.happenings:
             if isinstance(event, events.Used) and (user := self.actors.get(event.actor)) and self.time > WIND_UP:
                 canvas.sound("swing")
@@ -205,11 +210,21 @@ class Field:
             index = event.entering if isinstance(event, events.Switched) else getattr(event, "target", -1)
             if not self.landed or (target := self.actors.get(index)) is None:
                 continue
-            for text, color, size in self._mark(event, target):
-                row = labels[index] = labels.get(index, -1) + 1
-                y = max(150, target.crown - 20) + 50 * row - 26 * ease(after)
-                x = min(max(target.stand.x + target.facing * target.size * 0.3, 130), WIDTH - 130)
-                canvas.text(text, Rect(x - 125, y, 250, size * 1.3), size, color, align="centre", outline=INK)
+            self._words += [(target, *words) for words in self._mark(event, target)]
+
+    def draw_words(self, covered: list[Rect]) -> None:
+        """The numbers over the fighters, each moved down until it is clear of the others and of what is `covered`."""
+        canvas, taken = self.canvas, [rect._replace(h=rect.h + _RISE) for rect in covered]
+        for target, text, color, size in self._words:
+            x = min(max(target.stand.x + target.facing * target.size * 0.3, 130), WIDTH - 130)
+            width = min(250, canvas.measure(text, size, True) + size / 4 + 6)
+            box = Rect(x - width / 2, max(150, target.crown - 20), width, size * 1.3)
+            while blocker := next((rect for rect in taken if rect.overlaps(box.inset(0, size * 0.15))), None):
+                box = box._replace(y=blocker.bottom)
+            taken.append(box.inset(0, size * 0.15))
+            canvas.text(
+                text, box._replace(y=box.y - _RISE * ease(self.after)), size, color, align="centre", outline=INK
+            )
 
     def _mark(self, event: events.Event, target: Actor) -> list[tuple[str, str, int]]:
         """Draw and sound one result, and give the words that float over its target."""
@@ -245,7 +260,7 @@ class Field:
                     event.change > 0,
                 )
                 canvas.sound("rise" if event.change > 0 else "fall")
-            case events.Switched() if after < 0.7:
+            case events.Switched() | events.Joined() if after < 0.7:
                 canvas.add(Dot(*target.heart, 40 + target.size * 0.6 * after, WHITE, 14 * (1 - after / 0.7) + 1))
         return []
 

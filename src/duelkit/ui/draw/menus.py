@@ -47,7 +47,7 @@ def button(canvas: Canvas, item: Item, index: int, rect: Rect, centred: bool = F
         canvas.text(note, inner.strip(rect.h * 0.54, rect.h * 0.4), 14, ink, bold=False)
         return
     taken = canvas.text(note, Rect(inner.x + inner.w * 0.4, inner.y, inner.w * 0.6, inner.h), 18, ink, align="right")
-    box = rect.inset(34, 0) if centred else inner._replace(w=inner.w - taken - 8 * bool(note))
+    box = rect.inset(34, 0) if centred else inner._replace(w=inner.w - taken - (8 if note else 0))
     canvas.text(item.label, box, 24 if rect.h > 46 else 22, ink, align="centre" if centred else "left")
 
 
@@ -137,7 +137,7 @@ def _facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, size: 
 def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> None:
     chosen, look = index == canvas.snapshot.cursor, canvas.look
     canvas.targets.append((rect, index))
-    rect = rect._replace(y=rect.y - 6 * chosen)
+    rect = rect._replace(y=rect.y - 6) if chosen else rect
     color = mix(look.panel, WHITE, 0.14 if chosen else 0.05)
     canvas.add(Box(rect, color, 18, look.accent if chosen else mix(color, WHITE, 0.2), 4 if chosen else 2))
     source = item.theme.source if item.theme else canvas.source

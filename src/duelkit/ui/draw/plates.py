@@ -26,7 +26,8 @@ def _pips(canvas: Canvas, board: Board, side: int, right: float, y: float) -> No
         canvas.add(Dot(right - 7 - 18 * place, y, 6.5, color, width))
 
 
-def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) -> None:
+def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) -> Rect:
+    """Gives all that it covers."""
     board, fighter = field.board, field.board.fighters[index]
     hp, trail = _health(field, index)
     canvas.panel(rect, 14)
@@ -53,22 +54,25 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
         action, _, victim = intent.partition(" on ")
         canvas.text(f"Next: {action}", note.inset(8, 2).strip(0, 19 if victim else 36), 16)
         canvas.text(f"on {victim}" if victim else "", note.inset(8, 2).strip(18, 18), 15, WARNING)
+        used += note.h
+    return rect._replace(h=rect.h + 5 + used)
 
 
 def draw_plates(canvas: Canvas, field: Field) -> None:
-    board = field.board
+    board, covered = field.board, []
     for side in (0, 1):
         fielded = board.on_field(side)
         if len(fielded) == 1:
-            _plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98), alone=True)
+            covered.append(_plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98), alone=True))
             continue
         across = min(_ACROSS, len(fielded)) if len(fielded) != 4 else 4
         width = (SPAN - 8 * (across - 1)) // across
         for position, index in enumerate(fielded[: 3 * across]):
             row, column = divmod(position, across)
             rect = Rect((RIGHT_SIDE if side else MARGIN) + column * (width + 8), 16 + row * 108, width, 76)
-            _plate(canvas, field, index, rect, alone=False)
+            covered.append(_plate(canvas, field, index, rect, alone=False))
     lines = [board.round_text().upper(), *board.purse(0)]
     for row, line in enumerate(lines[:4]):
         color = canvas.look.accent if row else WHITE
         canvas.text(line, Rect(582, 22 + 30 * row, 116, 30), 22 if row == 0 else 20, color, align="centre", outline=INK)
+    field.draw_words(covered)

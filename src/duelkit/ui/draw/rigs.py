@@ -72,7 +72,7 @@ def posed(svg: bytes, pose: str) -> bytes:
     """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
     try:
         root = ElementTree.fromstring(svg)
-    except ElementTree.ParseError as error:
+    except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(str(error)) from None
     name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
     sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
@@ -85,8 +85,8 @@ def posed(svg: bytes, pose: str) -> bytes:
             turn = _stride(label, pivot, name, frame) if name in _RUNNING else f"rotate({angle:g} {pivot})"
             part.set("transform", f"{turn} {part.get('transform', '')}")
     hovers = root.get("data-motion") == "hover"
-    lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) * (name == "run")
-    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 - 0.018 * sway * (not hovers) * (name != "run"))
+    lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) if name == "run" else 0
+    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 if hovers or name == "run" else 1 - 0.018 * sway)
     whole = ElementTree.Element("g")
     whole.set(
         "transform",

@@ -34,6 +34,9 @@ class Rect(NamedTuple):
         """The full width, from `top` below this one's top."""
         return Rect(self.x, self.y + top, self.w, height)
 
+    def overlaps(self, other: "Rect") -> bool:
+        return self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 

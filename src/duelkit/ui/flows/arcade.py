@@ -1,5 +1,6 @@
 """The menu of games."""
 
+from collections import Counter
 from dataclasses import replace
 
 from duelkit.engine.base.errors import PackError, RuleError
@@ -45,7 +46,9 @@ class Arcade(FlowModel):
     def flow(self) -> Flow[None]:
         place = Screen(backdrop="arcade", tune="title")
         items = [_card(name, name) for name in sorted(installed_games(), reverse=True)]
-        items += [_card(name, str(path)) for name, path in user_packs().items()]
+        own = {path: _card(name, str(path)) for name, path in user_packs().items()}
+        titles = Counter(item.label for item in (*items, *own.values()))
+        items += [replace(item, note=path.name) if titles[item.label] > 1 else item for path, item in own.items()]
         items += (
             [] if self.session.text_only else [Item("Settings", settings_menu, detail=("Speed, sound and controls.",))]
         )

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 from duelkit.agents import Agent, seat_agents
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Option, Outcome
+from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.snapshot import describe
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
 from duelkit.ui.flows.battle_menus import BattleMenus
@@ -16,8 +17,8 @@ from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Beat, Narrator
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.pause import quit_item, scenery, side_doors
-from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen
+from duelkit.ui.shell.pause import pause_menu, quit_item, scenery
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 from duelkit.wording import counted
 
@@ -49,9 +50,9 @@ def _narrate(session: Session, place: Screen, narrator: Narrator, happened: Iter
         yield beat_screen(place, beat)
 
 
-def _exit_menu(session: Session, place: Screen) -> Flow[None]:
-    items = (quit_item("Yes, quit"), *side_doors(session, place), Item("No, go back", detail=("Keep fighting.",)))
-    if door := (yield replace(place, text="Quit the game?", menu=Menu(items, cursor=len(items) - 1))):
+def _exit_menu(place: Screen, question: str) -> Flow[None]:
+    items = (quit_item("Yes, quit"), Item("No, go back", detail=("Keep fighting.",)))
+    if door := (yield replace(place, text=question, menu=Menu(items, cursor=1))):
         yield from door()
 
 
@@ -63,7 +64,6 @@ def fight(
     place: Screen,
     extras: Callable[[Screen], Sequence[Item]] = lambda place: (),
     opening: str | None = None,
-    before_asking: Door | None = None,
 ) -> Flow[Outcome]:
     """Play to the end. A seat with no agent is a person's. `extras` are more menu items, which cost no turn."""
     began = bout.battle.opening[0]
@@ -77,7 +77,6 @@ def fight(
             waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
             choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
         else:
-            yield from before_asking() if before_asking else ()
             narrator.board = Board.of(pack, describe(bout.battle))
             here = replace(place, board=narrator.board)
             if sum(agent is None for agent in agents) > 1:
@@ -87,7 +86,14 @@ def fight(
                 doors.append(
                     Item("Help", lambda: help_page(place, pack.text.help), detail=("The rules. Costs no turn.",))
                 )
-            doors.append(Item(pack.text.quit, lambda: _exit_menu(session, here), detail=("Quit, or see the log.",)))  # noqa: B023
+            if pack.text.quit_question:
+                doors.append(
+                    Item(pack.text.quit, partial(_exit_menu, here, pack.text.quit_question), detail=("Quit the game.",))
+                )
+            else:
+                doors.append(
+                    Item(pack.text.quit, partial(pause_menu, session, here), detail=("Quit, or see the log.",))
+                )
             picked = yield from BattleMenus(bout.battle, narrator, here, session, memory).choose(doors)
             if not isinstance(picked, Option):
                 yield from picked()

@@ -13,7 +13,7 @@ from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
 from duelkit.packs import Pack
 from duelkit.ui.flows.thinking import think
-from duelkit.ui.narration.board import health_text, in_pool
+from duelkit.ui.narration.board import health_text
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.pause import DEFAULT_KEYS
@@ -23,7 +23,7 @@ from duelkit.ui.shell.session import Session
 
 def price(pack: Pack, action: Action) -> str:
     pools = pack.rules.pools
-    return ", ".join(in_pool(amount, pools[name].name) for name, amount in action.cost.items())
+    return ", ".join(pools[name].counted(amount) for name, amount in action.cost.items())
 
 
 def action_facts(pack: Pack, action: Action) -> list[str]:

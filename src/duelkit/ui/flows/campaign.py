@@ -48,8 +48,8 @@ class RunFlow:
         self._save()
         yield from self._tell(self.run.notices)
         while (task := self.run.decision) is not None:
-            yield from self.keeper.warn()
-            yield from self._make((yield from self._decide(task)))
+            if choice := (yield from self._decide(task)):
+                yield from self._make(choice)
 
     def _make(self, choice: Choice) -> Flow[None]:
         before = self._place()
@@ -66,7 +66,7 @@ class RunFlow:
             hero = run.party.team[0]
             status += [f"Level {hero.level}", f"Health {health_text(hero.hp, hero.max_hp)}"]
         if currency := run.world.campaign.currency:
-            status.append(f"{run.money} {run.world.name_of(currency)}")
+            status.append(pack.rules.pools[currency].counted(run.money))
         tune = "map" if "map" in pack.tunes else "title"
         backdrop = run.encounter.backdrop or pack.look.backdrop
         return Screen(pack=pack, backdrop=backdrop, tune=tune, status=" · ".join(status) if run.party.team else "")
@@ -119,10 +119,16 @@ class RunFlow:
             case "learned" | "forgot":
                 return replace(place, text=f"{name} {notice.kind} {pack.actions[notice.what].name}.")
             case "found" if run.decision is None or run.decision.kind != "shop":
-                thing = run.world.name_of(notice.what)
+                thing, pools = run.world.name_of(notice.what), pack.rules.pools
                 text = f"You find: {thing}." if notice.amount == 1 else f"You get {notice.amount:g} x {thing}."
-                text = f"You get {notice.amount:g} {thing}." if notice.what == run.world.campaign.currency else text
+                text = (
+                    f"You get {pools[notice.what].counted(notice.amount)}."
+                    if notice.what in pack.rules.book.pools
+                    else text
+                )
                 return replace(place, figures=(Figure(notice.what, 0.5, "prize"),), text=text, jingle="pickup")
+            case "full":
+                return replace(place, text=f"You cannot carry any more: {run.world.name_of(notice.what)}.")
             case "joined":
                 return replace(place, text=f"{name} joins the team!", jingle="level")
             case "rested":
@@ -130,7 +136,11 @@ class RunFlow:
             case "equipped" if run.battle is None:
                 return replace(place, text=f"{name} equips the {run.world.name_of(notice.what)}.")
             case "used":
-                gain = f"regains {notice.amount:g} health" if notice.amount else "feels better"
+                gain = (
+                    f"{'regains' if notice.amount > 0 else 'loses'} {abs(notice.amount):g} health"
+                    if notice.amount
+                    else "feels better"
+                )
                 return replace(place, text=f"{name} {gain}.", jingle="heal")
         return None
 
@@ -141,7 +151,7 @@ class RunFlow:
     def _members(self, choices: Iterable[Choice]) -> list[Item]:
         return [describing.member_item(self.pack, self.run.party.team[c.who], c) for c in choices if c != SKIP]
 
-    def _decide(self, task: Task) -> Flow[Choice]:
+    def _decide(self, task: Task) -> Flow[Choice | None]:
         run, pack = self.run, self.pack
         if task.kind in ("battle", "path", "shop"):
             return (yield from {"battle": self._fight, "path": self._camp, "shop": self._shop}[task.kind]())
@@ -197,17 +207,16 @@ class RunFlow:
 
         def extras(here: Screen) -> list[Item]:
             has_gear = self.run.party.inventory.gear or any(member.gear for member in self.run.party.team)
-            return [Item("Inventory", self._bag, detail=("See and change your gear. Costs no turn.",))] * bool(has_gear)
+            bag = Item("Inventory", self._bag, detail=("See and change your gear. Costs no turn.",))
+            return [bag] if has_gear else []
 
         place = battle_place(self.pack, encounter.backdrop, encounter.tune)
-        yield from fight(
-            self.session, self.pack, self, self.run.agents(), place, extras, encounter.opening or None, self.keeper.warn
-        )
+        yield from fight(self.session, self.pack, self, self.run.agents(), place, extras, encounter.opening or None)
         return CONCLUDE
 
-    def _camp(self) -> Flow[Choice]:
+    def _camp(self) -> Flow[Choice | None]:
         run = self.run
-        while True:
+        while run.result is None:
             items = [describing.encounter_item(self.pack, run, c.what, c) for c in run.options() if c.verb == "go"]
             title = "Choose your path" if len(items) > 1 else "Next on the road"
             if len(run.party.team) > 1:
@@ -222,6 +231,7 @@ class RunFlow:
             if isinstance(picked, Choice):
                 return picked
             yield from picked()
+        return None
 
     def _team(self) -> Flow[None]:
         while True:
@@ -256,15 +266,17 @@ class RunFlow:
                 )
             if picked is not None:
                 yield from self._make(picked)
+            if run.result:
+                return
 
     def _shop(self) -> Flow[Choice]:
         run, cursor = self.run, 0
-        money = run.world.name_of(run.world.campaign.currency or "")
+        money = run.world.rules.pools[run.world.campaign.currency or ""]
         while run.decision and run.decision.kind == "shop":
             items = []
             for thing, price in run.encounter.shop.items():
-                item = describing.thing_item(self.pack, thing, Choice("buy", thing), f"{price} {money}")
-                refusal = "" if price <= run.money else f"You have only {run.money} {money}."
+                item = describing.thing_item(self.pack, thing, Choice("buy", thing), money.counted(price))
+                refusal = run.why_not_buy(thing)
                 items.append(replace(item, refusal=refusal, facts=(("You have", str(run.party.inventory[thing])),)))
             choice: Choice = yield self._menu(run.encounter.name, "", [*items, Item("Leave", SKIP)], "list", cursor)
             if choice == SKIP or choice.what in run.world.gear:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from duelkit.campaign import road
 from duelkit.campaign.appraisal import matchup, wearing
+from duelkit.campaign.character import Character
 from duelkit.campaign.matchups import Matchup
-from duelkit.campaign.party import Character
 from duelkit.campaign.run import Run
 from duelkit.campaign.spoils import read_offer
 from duelkit.engine.definitions.content import Trait, Unit
@@ -22,7 +22,7 @@ def art_of(unit: Unit) -> str:
 
 def unit_item(pack: Pack, unit: str, value: object, level: int | None = None) -> Item:
     sample = Character(pack.world, unit, level)
-    stats = pack.rules.linker.stats
+    stats = pack.rules.stats
     facts = tuple(
         (stats[key].name, f"{n:g}")
         for key, n in zip(stats, sample.stats.values(), strict=True)
@@ -43,7 +43,10 @@ def member_item(pack: Pack, member: Character, value: object) -> Item:
         detail=(progress, ", ".join(thing.name for thing in member.gear or member.actions)),
         art=art_of(member.unit),
         gauge=member.hp / member.max_hp,
-        badges=(*unit_badges(pack, member.unit.id), *trait_badges(pack, dict.fromkeys(member.traits, 1))),
+        badges=(
+            *unit_badges(pack, member.unit.id),
+            *trait_badges(pack, {name: member.stacks.get(name, 1) for name in member.traits}),
+        ),
     )
 
 
@@ -108,7 +111,7 @@ def encounter_item(pack: Pack, run: Run, name: str, value: object) -> Item:
     else:
         detail.append(", ".join(unit.name for unit in units))
     note = f"Level {level}" if pack.look.show_levels else ""
-    return replace(item, note=note, detail=tuple(detail), art=encounter.art or art_of(units[0]), badges=badges[:3])
+    return replace(item, note=note, detail=tuple(detail), art=encounter.art or art_of(units[0]), badges=badges)
 
 
 def offer_item(pack: Pack, run: Run, offer: str, value: object) -> Item:

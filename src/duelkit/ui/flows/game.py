@@ -24,6 +24,12 @@ from duelkit.wording import counted
 _STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
 
 
+def _fate(run: Record) -> str:
+    if not run.ended_at:
+        return "finished"
+    return f"finished, then fell to {run.ended_at}" if run.finished else f"fell to {run.ended_at}"
+
+
 class StandardGame(FlowModel):
     def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
         super().__init__(session)
@@ -76,11 +82,13 @@ class StandardGame(FlowModel):
         return [] if self.session.text_only else [Item("Settings", lambda: settings_menu(self.session, self.title))]
 
     def _run_keeper(self) -> RunKeeper:
-        return Keeper(self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin))
+        return Keeper(
+            self.session, self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin)
+        )
 
     @property
     def has_save(self) -> bool:
-        return self.pack.world.has_campaign and self._run_keeper().slot.exists()
+        return self.pack.world.has_campaign and self._run_keeper().has_save
 
     def quick_battle(self) -> Flow[None]:
         items = [
@@ -150,7 +158,7 @@ class StandardGame(FlowModel):
         try:
             lines = [
                 f"{place}. {counted(run.wins, 'win')}, level {run.level}: "
-                + ", then ".join(["finished"] * run.finished + [f"fell to {run.ended_at}"] * bool(run.ended_at))
+                + _fate(run)
                 + f" ({run.label or f'{run.date}, seed {run.seed}'})"
                 for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)
             ]

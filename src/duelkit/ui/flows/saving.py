@@ -10,6 +10,7 @@ from duelkit.packs import Pack
 from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot, SlotInUse
 from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.ui.shell.session import Session
 
 D = TypeVar("D", bound=Definition)
 T = TypeVar("T")
@@ -23,12 +24,15 @@ def storage_name(pack: Pack) -> str:
 class Keeper(Generic[D, T]):
     """Holds the save from `resume` or `make_room` until `release`. `revive` turns it into what is played."""
 
-    def __init__(self, pack: Pack, place: Screen, model: type[D], revive: Callable[[D], T]) -> None:
-        self.place, self.revive = place, revive
+    def __init__(self, session: Session, pack: Pack, place: Screen, model: type[D], revive: Callable[[D], T]) -> None:
+        self.session, self.place, self.revive = session, place, revive
         self.slot = Slot(f"saves/{storage_name(pack)}", "save", model)
         self.saving = True
         self._failing = False
-        self._warning = ""
+
+    @property
+    def has_save(self) -> bool:
+        return self.slot.exists() or self.slot.backup.is_file()
 
     def release(self) -> None:
         self.slot.release()
@@ -45,21 +49,31 @@ class Keeper(Generic[D, T]):
             yield replace(self.place, text="This save is open in another copy of the game.", detail=f"{error}.")
             return None
         except DuelkitError as error:
-            cause = f"{error}. The file has been kept."
-        try:
-            backup = self.slot.read_backup()
-            run = self.revive(backup) if backup else None
-        except DuelkitError:
-            run = None
-        if run is None:
+            cause = f"{error}. The file has been kept." if self.slot.exists() else f"{self.slot.path} is missing."
+        backup, run = self._last_good_copy()
+        if backup is None:
             yield replace(self.place, text="The save cannot be opened.", detail=cause)
         elif (yield from self._ask("The save cannot be opened.", cause, "Use the last good copy")):
-            return run if (yield from self._set_aside()) else None
+            try:
+                kept = self.slot.recover(backup)
+            except StorageError as error:
+                yield replace(self.place, text="The last good copy cannot be put in its place.", detail=str(error))
+                return None
+            if kept:
+                yield replace(self.place, text="The old save has been set aside.", detail=f"It is now {kept}")
+            return run
         return None
+
+    def _last_good_copy(self) -> tuple[D, T] | tuple[None, None]:
+        try:
+            backup = self.slot.read_backup()
+            return (backup, self.revive(backup)) if backup else (None, None)
+        except DuelkitError:
+            return None, None
 
     def _set_aside(self) -> Flow[bool]:
         try:
-            kept = self.slot.set_aside()
+            kept = self.slot.set_both_aside()
         except StorageError as error:
             yield replace(self.place, text="The old save is in the way.", detail=str(error))
             return False
@@ -73,7 +87,7 @@ class Keeper(Generic[D, T]):
         except StorageError as error:
             self.saving = False
             return (yield from self._ask("This game cannot be saved.", f"{error}.", "Play without saving"))
-        if not self.slot.exists():
+        if not self.has_save:
             return True
         try:
             self.revive(self.slot.read())
@@ -94,10 +108,6 @@ class Keeper(Generic[D, T]):
                 self.slot.delete()
             self._failing = False
         except StorageError as error:
-            self._warning = self._warning if self._failing else str(error)  # say it once, not at every choice
+            if not self._failing:  # say it once, not at every choice
+                self.session.alerts.append(("The game could not be saved. You can play on.", str(error)))
             self._failing = True
-
-    def warn(self) -> Flow[None]:
-        if warning := self._warning:
-            self._warning = ""
-            yield replace(self.place, text="The game could not be saved. You can play on.", detail=warning)

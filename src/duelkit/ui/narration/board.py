@@ -8,6 +8,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.numbers import shown_health
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT
 from duelkit.packs import Pack
+from duelkit.wording import possessive
 
 RAISED, LOWERED, NEUTRAL = "#2c8a57", "#b8453c", "#565d91"
 
@@ -15,10 +16,6 @@ RAISED, LOWERED, NEUTRAL = "#2c8a57", "#b8453c", "#565d91"
 class Badge(NamedTuple):
     text: str
     color: str = NEUTRAL
-
-
-def in_pool(amount: float, plural: str) -> str:
-    return f"{amount:g} {plural.removesuffix('s') if amount == 1 else plural}"
 
 
 def health_text(hp: float, max_hp: float) -> str:
@@ -79,7 +76,9 @@ class Board:
         fighter = self.fighters[index]
         mirrored = any(self.fighters[other].name == fighter.name for other in self.on_field(1 - fighter.side))
         side = self.sides[fighter.side]
-        return f"{side}'s {self.name(index)}" if mirrored and side != fighter.name else self.name(index)
+        if not mirrored or side == fighter.name:
+            return self.name(index)
+        return f"{possessive(side)} {self.name(index)}"
 
     def badges(self, index: int) -> tuple[Badge, ...]:
         fighter = self.fighters[index]
@@ -99,7 +98,7 @@ class Board:
     def purse(self, side: int) -> list[str]:
         """The side's pools, other than its items and its money."""
         pools, money = self.pack.rules.book.pools, self.pack.world.campaign.currency
-        return [in_pool(n, pools[name].name) for name, n in self.pools[side].items() if name in pools and name != money]
+        return [pools[name].counted(n) for name, n in self.pools[side].items() if name in pools and name != money]
 
     def round_text(self) -> str:
         return f"{self.pack.text.round} {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")
@@ -119,6 +118,8 @@ class Board:
                 return self._with(event.actor, plan=None)
             case events.Damaged() | events.Healed() | events.Revived():
                 return self._with(event.target, hp=event.hp)
+            case events.Joined():
+                return replace(self, fighters=(*self.fighters, event.state))
             case events.Fainted():
                 return self._with(event.target, plan=None)
             case events.Reshaped():

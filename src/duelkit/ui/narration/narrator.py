@@ -9,8 +9,9 @@ from duelkit.engine.base import events
 from duelkit.engine.base.numbers import round_nearest, tidy
 from duelkit.packs import Pack
 from duelkit.ui.narration.board import Board
+from duelkit.wording import possessive
 
-_BLANK = re.compile(r"\{(\w+)\}")
+_BLANK = re.compile(r"\{(\w+)\}('s\b)?")
 _SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
 _NEEDED = {"above": "more than {}", "at_least": "{} or more", "at_most": "{} or less"}
 _MOST_DETAILS = 3
@@ -18,7 +19,13 @@ _MOST_DETAILS = 3
 
 def fill(template: str, values: Mapping[str, object]) -> str:
     """Plain substitution: unlike `str.format`, a template can reach nothing but these values."""
-    return _BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), template)
+
+    def filled(blank: re.Match[str]) -> str:
+        if blank[1] not in values:
+            return blank[0]
+        return possessive(str(values[blank[1]])) if blank[2] else str(values[blank[1]])
+
+    return _BLANK.sub(filled, template)
 
 
 def whole_amount(value: float) -> int:
@@ -103,7 +110,11 @@ class Narrator:
             self._begin("result", text)
         elif not beat.text or (verdict and len(self._targets) == 1 and self._blows < 2 and beat.kind == "action"):
             beat.text = beat.text if text in beat.text else f"{beat.text} {text}".strip()
-        elif verdict and beat.details and (self._blows < 2 or self.pack.rules.attack.roll or text != self.words.missed):
+        elif (
+            verdict
+            and beat.details
+            and (self._blows < 2 or self.pack.rules.attack.check.roll or text != self.words.missed)
+        ):
             beat.details[-1] += f" {text}"
         else:
             beat.details.append(text)
@@ -155,7 +166,7 @@ class Narrator:
                 values = {
                     "target": who,
                     "amount": f"{abs(event.change):g}",
-                    "pool": self.pack.rules.pools[event.pool].name,
+                    "pool": self.pack.rules.pools[event.pool].name_for(abs(event.change)),
                 }
                 self._add(fill(words.pool_rose if event.change > 0 else words.pool_fell, values))
             case events.Said():
@@ -164,6 +175,11 @@ class Narrator:
                 template = words.switched if self.board.fighters[event.leaving].hp > 0 else words.sent_in
                 names = {"user": self.board.name(event.leaving), "target": self.board.name(event.entering)}
                 self._begin("switch", self.line(fill(template, names), event.leaving))
+            case events.Joined():
+                self._begin(
+                    "switch",
+                    fill(words.joined, {"target": event.state.name, "side": self.board.sides[event.state.side]}),
+                )
             case events.Fainted():
                 self._doomed -= {event.target}
                 self._begin("faint", self.line(words.fainted, event.target))
@@ -193,7 +209,7 @@ class Narrator:
 
     def _checked(self, event: events.Checked) -> None:
         if event.roll is not None and event.needed is not None:
-            needed = _NEEDED[self.pack.rules.attack.comparison].format(f"{event.needed:g}")
+            needed = _NEEDED[self.pack.rules.attack.check.comparison].format(f"{event.needed:g}")
             self._add(self.line(self.words.rolled, event.actor, event.target, roll=f"{event.roll:g}", needed=needed))
         elif self._beats and event.chance is not None and event.chance < 100:
             self._beats[-1].sums.append(f"{event.chance:g}% to hit")
@@ -225,6 +241,8 @@ class Narrator:
             )
         if event.sums and self._beats:
             steps = [f"{name.replace('_', ' ')} {value:.5g}" for name, value in event.sums.items()]
-            factors = ["critical"] * event.critical + [f"x{event.effectiveness:g}"] * (event.effectiveness != 1)
+            factors = ["critical"] if event.critical else []
+            if event.effectiveness != 1:
+                factors.append(f"x{event.effectiveness:g}")
             note = f" ({', '.join(factors)})" if factors else ""
             self._beats[-1].sums.append(f"{' > '.join(steps)} > dealt {tidy(event.amount):.5g}{note}")

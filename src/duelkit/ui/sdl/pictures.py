@@ -13,25 +13,47 @@ from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
 from duelkit.ui.sdl.surfaces import SurfaceCache
 
-_UNREADABLE = (OSError, ValueError, RecursionError, pygame.error)
 _ICON_SHARE = 0.58  # of a sprite's box, to match a rig's bulk
 _DIM = (96, 92, 122)
 _IDLE_POSES = ("idle0", "idle1", "idle2", "idle3")
 
 
-def _fit(file: Picture, size: tuple[int, int], cover: bool) -> pygame.Surface:
-    is_svg, content = file.name.endswith(".svg"), file.read()
-    if is_svg:
-        picture = pygame.image.load_sized_svg(io.BytesIO(content), (64, 64) if cover else size)
-    else:
-        picture = pygame.image.load(io.BytesIO(content), file.name)
-    scale = (max if cover else min)(size[0] / picture.get_width(), size[1] / picture.get_height())
-    goal = round(picture.get_width() * scale), round(picture.get_height() * scale)
-    if is_svg:
-        return pygame.image.load_sized_svg(io.BytesIO(content), (goal[0] + 2, goal[1] + 2)) if cover else picture
+def _load(file: Picture, svg_size: tuple[int, int]) -> pygame.Surface:
+    content = io.BytesIO(file.read())
+    if file.name.endswith(".svg"):
+        return pygame.image.load_sized_svg(content, svg_size)
+    return pygame.image.load(content, file.name)
+
+
+def _scaled(picture: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
     deep = pygame.Surface(picture.get_size(), pygame.SRCALPHA)  # smoothscale takes no palette
     deep.blit(picture, (0, 0))
-    return pygame.transform.smoothscale(deep, goal)
+    return pygame.transform.smoothscale(deep, size)
+
+
+def _within(file: Picture, side: int) -> pygame.Surface:
+    picture = _load(file, (side, side))
+    if file.name.endswith(".svg"):
+        return picture
+    scale = side / max(picture.get_size())
+    return _scaled(picture, (max(1, round(picture.get_width() * scale)), max(1, round(picture.get_height() * scale))))
+
+
+def _covering(file: Picture, size: tuple[int, int]) -> pygame.Surface:
+    """Cropped before it is enlarged, so that a thin strip costs no more than any other picture."""
+    picture = _load(file, (64, 64))
+    scale = max(size[0] / picture.get_width(), size[1] / picture.get_height())
+    if file.name.endswith(".svg"):
+        most = 2 * max(size)
+        picture = _load(
+            file,
+            (min(most, round(picture.get_width() * scale) + 2), min(most, round(picture.get_height() * scale) + 2)),
+        )
+        scale = max(1, size[0] / picture.get_width(), size[1] / picture.get_height())
+    middle = pygame.Rect(0, 0, max(1, round(size[0] / scale)), max(1, round(size[1] / scale)))
+    middle.center = picture.get_rect().center
+    picture = picture.subsurface(middle.clip(picture.get_rect()))
+    return picture if picture.get_size() == size else _scaled(picture, size)
 
 
 def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
@@ -45,9 +67,9 @@ def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bo
             place = picture.get_rect()
         else:
             side = round(size * (_ICON_SHARE if file.name.startswith("art/icons/") else 0.75))
-            picture = _fit(file, (side, side), cover=False)
+            picture = _within(file, side)
             place = picture.get_rect(midbottom=(size // 2, round(size * rigs.FEET)))
-    except _UNREADABLE:
+    except Exception:  # whatever is wrong with a picture, the game goes on
         if optional:
             return square.subsurface((0, 0, 1, 1))
         picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(rigs.generated(art), pose)), (size, size))
@@ -60,8 +82,8 @@ def _backdrop(source: Source | None, name: str, size: tuple[int, int], dim: bool
     surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
     for file in backdrop_files(source, name):
         try:
-            picture = _fit(file, size, cover=True)
-        except _UNREADABLE:
+            picture = _covering(file, size)
+        except Exception:  # whatever is wrong with a picture, the game goes on
             continue
         surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
         break

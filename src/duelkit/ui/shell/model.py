@@ -12,7 +12,7 @@ from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.ui.shell.commands import Captured, Command, Entered, Key, Point, Quit, Skip, Tick, Typed
 from duelkit.ui.shell.interfaces import Model
-from duelkit.ui.shell.pause import log_page, pause_menu
+from duelkit.ui.shell.pause import alert, log_page, pause_menu
 from duelkit.ui.shell.screens import Flow, Menu, Screen, Snapshot
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 
@@ -20,6 +20,7 @@ LETTERS_PER_SECOND = {"slow": 28, "normal": 60, "fast": 130, "instant": 1e9}
 ANIMATION_PACE = {"slow": 0.65, "normal": 1, "fast": 1.9, "instant": 1e9}
 READING_SECONDS = {"slow": 1.3, "normal": 0.7, "fast": 0.4, "instant": 0.3}
 PAGE_STEP = 3
+GUARD_SECONDS = 0.45  # for a screen that came up by itself: a press this soon was meant for the one before
 WORK_SECONDS = 0.008  # of each frame; a thread would fight the drawing for the interpreter
 
 
@@ -32,6 +33,8 @@ class _Frame:
     age: float = 0
     typed: str = ""
     complaint: str = ""
+    deaf_until: float = 0  # by the model's clock
+    after_live: bool = False
 
 
 def _clean(text: str, longest: int) -> str:
@@ -63,16 +66,12 @@ class FlowModel(Model):
     def flow(self) -> Flow[None]:
         """The whole game."""
 
-    def _whole(self) -> Flow[None]:
-        if self.session.warning:
-            yield Screen(text="A note about your settings", detail=self.session.warning)
-        yield from self.flow()
-
     @property
     def finished(self) -> bool:
         if not self._started:
             self._started = True
-            self._open(self._whole())
+            self._open(self.flow())
+            self._raise_alerts()
         return not self._frames
 
     def close(self) -> None:
@@ -135,10 +134,36 @@ class FlowModel(Model):
         self._sound_count += 1
         self._sounds.append((self._sound_count, name))
 
+    def _raise_alerts(self) -> None:
+        """Above the game, so that they reach the player wherever it is; but not in the way of one who is running."""
+        if self.session.alerts and self._frames and not (behind := self._frames[-1].screen).live:
+            self._open(alert(behind, *self.session.alerts.popleft()))
+            self._guard()
+
+    def _guard(self, after_live: bool = False) -> None:
+        if self._frames and self._clock and not self._frames[-1].screen.brief:
+            self._frames[-1].deaf_until, self._frames[-1].after_live = self._clock + GUARD_SECONDS, after_live
+
+    def _is_late(self, frame: _Frame, command: Command) -> bool:
+        """Whether the command was meant for the screen before. One who is still playing that must first let go."""
+        is_answer = isinstance(command, Typed) or command in (Key.CONFIRM, Key.BACK) or getattr(command, "pick", False)
+        if self._clock >= frame.deaf_until or not (is_answer or isinstance(command, Key)):
+            return False
+        if frame.after_live:
+            frame.deaf_until = self._clock + GUARD_SECONDS
+        elif not is_answer:  # the cursor is being moved, so the menu has been seen
+            frame.deaf_until = 0
+        return frame.deaf_until > 0
+
     def handle(self, command: Command) -> None:
-        if self.finished:
+        if self.finished or self._is_late(frame := self._frames[-1], command):
             return
-        frame = self._frames[-1]
+        self._carry_out(frame, command)
+        if isinstance(command, Tick) and self._frames and self._frames[-1] is not frame:
+            self._guard(after_live=frame.screen.live is not None)
+        self._raise_alerts()
+
+    def _carry_out(self, frame: _Frame, command: Command) -> None:
         screen = frame.screen
         match command:
             case Quit():

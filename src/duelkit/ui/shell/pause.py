@@ -51,6 +51,10 @@ def scenery(screen: Screen) -> Screen:
     return Screen(pack=screen.pack, backdrop=screen.backdrop, tune=screen.tune)
 
 
+def alert(behind: Screen, text: str, detail: str) -> Flow[None]:
+    yield replace(scenery(behind), text=text, detail=detail)
+
+
 def log_page(session: Session, behind: Screen) -> Flow[None]:
     yield replace(scenery(behind), title="Battle log", page=tuple(session.log) or ("Nothing yet.",), from_end=True)
 
@@ -78,7 +82,8 @@ def quit_item(label: str = "Quit") -> Item:
 
 def pause_menu(session: Session, behind: Screen) -> Flow[None]:
     items = (*side_doors(session, behind), quit_item(), Item("Resume"))
-    while door := (yield replace(scenery(behind), title="Paused", menu=Menu(items, "title", len(items) - 1))):
+    place = replace(scenery(behind), board=behind.board, figures=behind.figures, title="Paused")
+    while door := (yield replace(place, menu=Menu(items, "title", len(items) - 1))):
         yield from door()
 
 

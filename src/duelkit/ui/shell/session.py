@@ -20,7 +20,7 @@ class QuitGame(Exception):
 class Session:
     text_only: bool = False
     settings: Settings = field(default_factory=Settings)
-    warning: str = ""  # shown before the first screen
+    alerts: deque[tuple[str, str]] = field(default_factory=deque)  # each is shown at once, over whatever goes on
     log: deque[str] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
     has_title: bool = False  # whether `Leave` has anywhere to go
 
@@ -28,4 +28,4 @@ class Session:
     def stored(cls, text_only: bool = False) -> "Session":
         """With the player's own settings."""
         settings, warning = load_settings()
-        return cls(text_only, settings, warning)
+        return cls(text_only, settings, deque([("A note about your settings", warning)] if warning else []))

@@ -124,5 +124,5 @@ class TerminalView(View):
         if item.refusal or item.value is None:
             return plain(item.refusal, "dim")
         facts = ", ".join(f"{label} {value}" for label, value in item.facts)
-        parts = [part if part.endswith((".", "!", "?")) else f"{part}." for part in (*item.detail, facts) if part]
+        parts = [part if part.endswith((".", "!", "?", ":")) else f"{part}." for part in (*item.detail, facts) if part]
         return plain(" ".join(parts).replace(" · ", ", "), "dim")

@@ -15,6 +15,13 @@ REMOVE = "(none)"
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _NUMBER = re.compile(r"([+-]?)\s*([.,]?\d[\d.,' ]*?)([eE][+-]?\d{1,3})?\s*(%?)")
 _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
+_RANGE = re.compile(r"\d[\d.,]*\s*(?:[-\u2010-\u2015~]|\.{2,3}|to)\s*\d[\d.,]*", re.IGNORECASE)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d{{1,4}}(?:[-/.]\d{{1,2}}[-/.]|/)\d{{1,4}}(?:[ T]\d+:[\d:]+)?|\d+:[\d:]+"
+    rf"|\d+[-/ ]{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+",
+    re.IGNORECASE,
+)
 _IN_PERCENT = re.compile("accuracy|chance|percent|^rest$|^crit$|evasion|dodge")
 _SURELY_IN_PERCENT = ("accuracy", "chance", "rest")
 
@@ -102,6 +109,7 @@ class Column:
             number = self._unmarked(float(text)) if is_number else self._number(plain, mark)
             if number is not None:
                 return exact(number) if abs(number) < 1e18 else number
+            _refuse_lookalikes(plain)
         if lists := self._of_type("array"):
             items = [shape for outer in lists for shape in schema.options(outer.get("items", {}))]
             parts = LIST_MARKS.split(text)
@@ -110,6 +118,14 @@ class Column:
         if self._of_type("string"):
             return _word(text, self.shapes)
         raise ValueError(f"expected {'true or false' if self._of_type('boolean') else 'a number'}, not {text[:40]!r}")
+
+
+def _refuse_lookalikes(text: str) -> None:
+    """Where a number or a formula is wanted, these would pass for sums."""
+    if _DATE.fullmatch(text):
+        raise ValueError(f"{text!r} may be a date or a time; if it is a sum, put it in brackets, as in (1 / 2)")
+    if _RANGE.fullmatch(text):
+        raise ValueError(f"{text!r} may be a range; write one number, or a roll such as roll(3, 5)")
 
 
 def _types(shape: dict[str, Any]) -> list[str]:

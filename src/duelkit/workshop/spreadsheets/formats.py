@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from duelkit.engine.base.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError, Problem
 from duelkit.extras import require
-from duelkit.packs.documents import decode
 from duelkit.packs.sources import BUNDLE_BYTES
+from duelkit.packs.text import FileText
 from duelkit.storage import files
 from duelkit.workshop.spreadsheets.layout import Cell
 
@@ -24,6 +24,8 @@ Grid = list[list[Cell]]
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 50  # rows
 _FORMULA = re.compile("'*\\s*[=+\\-@\uff1d\uff0b\uff0d\uff20]")  # what a spreadsheet would take for the start of one
+_ERROR = re.compile(r"#(?:N/A|NV|[^\W\d_][\w/]*[!?]|[¡¿]\w[\w/]*[!?]|#{3,}|GETTING_DATA)|Err:\d{3}")  # in any language
+ENCODING_ADVICE = "or name its encoding, as in --encoding cp1251"
 _MOST_CELLS = 5_000_000
 
 
@@ -39,6 +41,7 @@ class Worksheet:
     place: str
     rows: Grid
     delimiter: str = ""
+    doubt: Problem | None = None  # if its text may have been misread
 
 
 def is_id(cell: Cell) -> bool:
@@ -51,10 +54,19 @@ def header_index(rows: Grid) -> int | None:
     return next((index for index in found if sum(map(bool, rows[index])) > 1), found[0] if found else None)
 
 
+def _substance(content: bytes) -> object:
+    """A workbook without the times at which it was written."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return {entry.filename: entry.CRC for entry in archive.infolist() if entry.filename != "docProps/core.xml"}
+    except zipfile.BadZipFile:
+        return content
+
+
 def _keep_old(path: Path, content: bytes) -> Path | None:
     """A sheet may hold edits that were never imported, so one that differs is renamed and not overwritten."""
     try:
-        if not path.exists() or path.read_bytes() == content:
+        if not path.exists() or _substance(path.read_bytes()) == _substance(content):
             return None
         names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
         return path.rename(next(name for name in names if not name.exists()))
@@ -115,6 +127,8 @@ def _tidied(text: str) -> str:
 
 def _from_csv(cell: str) -> str:
     cell = _tidied(cell)
+    if _ERROR.fullmatch(cell) and (cell.isupper() or cell.startswith(("##", "Err"))):
+        return Unreadable(f"this cell holds the error {cell}")
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -130,8 +144,16 @@ def _header_width(text: str, delimiter: str) -> int:
     return 0 if (index := header_index(rows)) is None else len(rows[index])
 
 
-def _read_csv(path: Path, content: bytes) -> Worksheet:
-    text = decode(content)
+def _read_csv(path: Path, content: bytes, encoding: str | None) -> Worksheet:
+    try:
+        file = FileText(content.decode(encoding).encode(), "utf_8") if encoding else FileText(content)
+    except LookupError:
+        raise DuelkitError(f"unknown encoding {encoding!r}; name one such as cp1251, shift_jis or mac_roman") from None
+    except UnicodeError as error:
+        raise DuelkitError(f"{path}: this is not {encoding} text ({error})") from None
+    text, doubt = file.text, file.doubt(str(path))
+    if doubt and file.encoding != "cp1252":
+        raise DuelkitError(f"{doubt}; {ENCODING_ADVICE}")
     if "\0" in text:
         raise DuelkitError(f"{path}: this is neither CSV text nor an .xlsx workbook; save it as one of those")
     delimiter, rows, end = max(",;\t|", key=lambda mark: _header_width(text, mark)), Grid(), "end of the file"
@@ -142,7 +164,7 @@ def _read_csv(path: Path, content: bytes) -> Worksheet:
         rows.append([])
     if rows.pop() != [end]:
         raise DuelkitError(f'{path}, row {len(rows) + 1}: a quote (") is opened and never closed')
-    return Worksheet(path.stem, str(path), rows, delimiter)
+    return Worksheet(path.stem, str(path), rows, delimiter, doubt)
 
 
 def _from_workbook(cell: Any, formula: Any) -> Cell:
@@ -179,12 +201,12 @@ def _read_workbook(path: Path, content: bytes) -> list[Worksheet]:
     return sheets
 
 
-def read_sheets(path: Path) -> list[Worksheet]:
+def read_sheets(path: Path, encoding: str | None = None) -> list[Worksheet]:
     """A CSV file, a workbook, or all of them in a folder."""
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         inside = sorted(p for p in path.glob("[!.~]*") if p.suffix.lower() in SUFFIXES and p.is_file())
         if not inside:
             raise DuelkitError(f"{path}: there is no .csv or .xlsx file in this folder")
-        return [sheet for file in inside for sheet in read_sheets(file)]
+        return [sheet for file in inside for sheet in read_sheets(file, encoding)]
     content = files.read_bytes(path)
-    return _read_workbook(path, content) if content.startswith(b"PK\x03\x04") else [_read_csv(path, content)]
+    return _read_workbook(path, content) if content.startswith(b"PK\x03\x04") else [_read_csv(path, content, encoding)]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, dotted, unknown
+from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, dotted, unknown
 from duelkit.engine.base.schema import check_id
 from duelkit.packs import Pack, keys
 from duelkit.packs.documents import Documents
@@ -37,6 +38,7 @@ class Plan:
     changes: dict[KeyPath, Change] = field(default_factory=dict)
     added: list[KeyPath] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # tabs that are no table
+    doubts: list[Problem] = field(default_factory=list)  # sheets whose text may have been misread
     texts: dict[str, str] = field(default_factory=dict)
 
 
@@ -77,7 +79,7 @@ class _Importer:
         words = [word.removesuffix("s") for word in re.findall("[a-z]+", title)]
 
         def fit(layout: Layout) -> tuple[int, int, bool]:
-            columns = sum(bool(self._column(layout, heading)) for heading in headings) * (layout.table != "chart")
+            columns = sum(bool(self._column(layout, heading)) for heading in headings if layout.table != "chart")
             return len(ids & layout.definitions.keys()), columns, layout.table.removesuffix("s") in words
 
         best, second, *_ = sorted(self.layouts.values(), key=fit, reverse=True)
@@ -154,6 +156,8 @@ class _Importer:
                 if x >= len(header) or _is_blank(header[x]):
                     raise ValueError(f"{str(row[x])[:40]!r} has no heading; is there an unquoted comma before it?")
             x = at
+            if isinstance(row[at], Unreadable):
+                raise ValueError(row[at])
             if at not in filled:
                 raise ValueError("this row has values but no id")
             if name not in layout.definitions and len(filled) == 1:
@@ -168,7 +172,7 @@ class _Importer:
                 )
             return check_id(name if str(row[at]).isprintable() or name in layout.definitions else str(row[at]))
         except ValueError as error:
-            self.faults.append(f"{place}, column {_letter(x)}{' (id)' * (x == at)}: {error}")
+            self.faults.append(f"{place}, column {_letter(x)}{' (id)' if x == at else ''}: {error}")
             return None
 
     def _take_row(
@@ -203,9 +207,16 @@ class _Importer:
             if new not in (old, [old]) and not is_absent:
                 self.plan.changes[path] = Change(path, old, new, row, label)
 
+    @cached_property
+    def _by_row(self) -> dict[KeyPath, list[Change]]:
+        found: dict[KeyPath, list[Change]] = {}
+        for change in self.plan.changes.values():
+            found.setdefault(change.path[:2], []).append(change)
+        return found
+
     def blame(self, path: KeyPath, message: str) -> str | None:
         """The fault at the cell that caused it, or else at its row."""
-        near = [change for change in self.plan.changes.values() if change.path[:2] == path[:2]]
+        near = self._by_row.get(path[:2], [])
         exact = [
             c for c in near if c.column and _names(c.path)[: len(_names(path))] == _names(path)[: len(_names(c.path))]
         ]
@@ -224,12 +235,13 @@ def _names(path: KeyPath) -> KeyPath:
     return tuple(key for key in path if key != 0)  # a list of one may be written without its brackets
 
 
-def plan_import(pack: Pack, documents: Documents, files: Sequence[Path]) -> Plan:
+def plan_import(pack: Pack, documents: Documents, files: Sequence[Path], encoding: str | None = None) -> Plan:
     """What the sheets would change. Nothing is written."""
     importer = _Importer(pack, documents)
     plan, faults = importer.plan, importer.faults
     for file in files:
-        sheets = read_sheets(file)
+        sheets = read_sheets(file, encoding)
+        plan.doubts += [sheet.doubt for sheet in sheets if sheet.doubt]
         headless = [sheet.place for sheet in sheets if not importer.take(sheet)]
         if len(headless) == len(sheets):
             faults.append(f"{file}: there is no header with an `id` column in the first {HEADER_WITHIN} rows")
@@ -241,6 +253,6 @@ def plan_import(pack: Pack, documents: Documents, files: Sequence[Path]) -> Plan
         except (PackError, editing.BadEdit) as error:
             faults += importer.faults_of(error)
     if faults:
-        more = [f"and {len(faults) - MOST_FAULTS:,} more."] * (len(faults) > MOST_FAULTS)
+        more = [f"and {len(faults) - MOST_FAULTS:,} more."] if len(faults) > MOST_FAULTS else []
         raise DuelkitError("\n".join([*faults[:MOST_FAULTS], *more, "Nothing was changed."]))
     return plan

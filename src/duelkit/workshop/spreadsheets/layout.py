@@ -40,7 +40,7 @@ def _flattened(data: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Cell]]:
 class Layout:
     def __init__(self, pack: Pack, documents: Documents, table: str) -> None:
         self.table, self.definitions = table, documents.tables.get(table, {})
-        self.stats = pack.rules.linker.stats if table == "units" else {}
+        self.stats = pack.rules.stats if table == "units" else {}
         self._taken = {*keys_of(Unit), *pack.rules.ruleset.unit_fields}
 
     @cached_property
@@ -67,7 +67,7 @@ class Layout:
 
         def place(path: KeyPath) -> tuple[object, ...]:
             key, is_sparse = path[0], widths[path[0]] > 1 and path[0] != "stats"
-            return key == "description", is_sparse, -fullest[key] * (self.table != "chart"), groups[key]
+            return key == "description", is_sparse, 0 if self.table == "chart" else -fullest[key], groups[key]
 
         return sorted(counts, key=place)
 

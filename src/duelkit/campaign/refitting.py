@@ -1,0 +1,33 @@
+"""A change of gear in the middle of a battle."""
+
+from duelkit.campaign.character import Character
+from duelkit.campaign.progress import Progress
+from duelkit.engine.base import limits
+from duelkit.engine.mechanics.traits import start_timers
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
+from duelkit.engine.play.snapshot import snapshot
+
+
+def refit(run: Progress, wearer: Character, old: str | None, new: str) -> None:
+    """The same position is set up again with the new gear. A piece comes back as it was when it was taken off."""
+    battle = run.battle
+    assert battle is not None
+    index = [id(member) for member in run.party.fighting_order()].index(id(wearer))
+    fighter, state, (ours, theirs) = battle.fighters[index], snapshot(battle), battle.roster.scenario.sides
+    stored = state["fighters"][index]
+    if old:
+        run.shelved.append(next(((old, held[1], held[2]) for held in stored["traits"] if held[0] == old), (old, 0, 0)))
+    if piece := next((piece for piece in run.shelved if piece[0] == new), None):
+        run.shelved.remove(piece)
+    piece = piece or (new, 1, 0)
+    others = [held for held in stored["traits"] if held[0] not in (old, new)]
+    stored["traits"] = [piece, *others] if piece[1] else others
+    if fighter.hp == fighter.max_hp and not fighter.scarred:
+        stored["hp"] = limits.NUMBER - 1  # the unhurt stay unhurt: resuming brings this down to the new maximum
+    else:
+        stored["scarred"] = True
+    team = (*ours.team[:index], wearer.as_member(), *ours.team[index + 1 :])
+    setup = battle.roster.scenario.replace(sides=(ours.replace(team=team), theirs))
+    run.battle = Battle.resume(Roster(run.world.rules, setup), state, run.events)
+    start_timers(run.battle, run.battle.fighters[index])

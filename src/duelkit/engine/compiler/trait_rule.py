@@ -1,0 +1,58 @@
+"""A trait, compiled."""
+
+from __future__ import annotations
+
+from duelkit.engine.base.formulas import Formula
+from duelkit.engine.base.reads import NOTHING, Reads
+from duelkit.engine.compiler.action_rule import ActionRule
+from duelkit.engine.compiler.linker import Linker
+from duelkit.engine.definitions.content import Trait
+from duelkit.engine.effects.effect import compile_effects
+from duelkit.engine.mechanics.modifiers import ModifierRule
+from duelkit.engine.mechanics.targeting import Finder
+from duelkit.engine.mechanics.triggers import TriggerRule
+
+
+class TraitRule:
+    """Made in two steps, because traits and actions refer to each other."""
+
+    def __init__(self, trait: Trait, link: Linker) -> None:
+        self.definition = trait
+        self.id, self.zones = trait.id, trait.zones
+        self.labels = frozenset((trait.id, trait.slot, *trait.tags))
+        self.blocks = frozenset(link.checked("action, group or tag", trait.blocks, "blocks"))
+        self.allows = frozenset(link.checked("action, group or tag", trait.allows, "allows"))
+        with link.at(scope="gaining"), link.noting() as gaining:
+            self.requires = link.condition(trait.requires, "requires")
+            self.duration: Formula | None = None
+            if trait.duration is not None:
+                self.duration = link.formula(trait.duration, "duration", label="duration")
+        with link.at(scope="holding"):
+            self.holds_while = link.condition(trait.holds_while, "while")
+        self.reach: Finder | None = None
+        with link.at("reach", scope="aura"), link.noting() as reaching:
+            if trait.reach is not None:
+                self.reach = Finder(trait.reach, link)
+                if self.reach.fixed or trait.reach.pick == "random":
+                    link.report("a trait reaches everyone who fits, such as `all_allies`")
+        self.reach_reads, self.reach_names = reaching.reads, reaching.parts
+        self.modifiers: list[ModifierRule] = []
+        for keys, modifier in trait.all_modifiers():
+            with link.at(*keys):
+                self.modifiers.append(ModifierRule(modifier, link, short_form=keys[0] != "modifiers"))
+        self.stat_reads: Reads = NOTHING.union(*[rule.reads for rule in self.modifiers if rule.is_stat])
+        self.modifier_reads: Reads = NOTHING.union(*[rule.reads for rule in self.modifiers])
+        self.reads: Reads = gaining.reads | self.modifier_reads  # of an action that gives it
+        if trait.form:
+            link.checked("type", trait.form.types or (), "form", "types")
+        self.grants: tuple[ActionRule, ...] = ()
+        self.triggers: list[TriggerRule] = []
+
+    def finish(self, link: Linker, actions: dict[str, ActionRule]) -> None:
+        self.grants = tuple(actions[name] for name in link.checked("action", self.definition.grants, "grants"))
+        for index, trigger in enumerate(self.definition.triggers):
+            link.moment = trigger.on
+            with link.at("triggers", index, scope="trigger"):
+                when, run = link.condition(trigger.when, "if"), compile_effects(trigger.effects, link, "effects")
+            self.triggers.append(TriggerRule(trigger.on, trigger.whose, when, run))
+        link.moment = ""

@@ -1,0 +1,28 @@
+"""What actions and triggers do. Each effect is one module, named once below."""
+
+from importlib import import_module
+
+from duelkit.engine.effects.effect import VERBS, Effect, Effects, compile_effects
+
+_BUILT_IN = (
+    "do",
+    "attack",
+    "save",
+    "use",
+    "damage",
+    "heal",
+    "apply",
+    "transform",
+    "remove",
+    "adjust",
+    "restore",
+    "switch",
+    "revive",
+    "flee",
+    "cancel",
+    "say",
+)
+for _name in _BUILT_IN:
+    import_module(f"{__name__}.{_name}")
+
+__all__ = ["VERBS", "Effect", "Effects", "compile_effects"]

@@ -1,0 +1,28 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.schema import Amount
+from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics import health
+from duelkit.engine.mechanics.state import Deed
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+
+class Damage(Effect):
+    """Exactly this much damage, outside the attack pipeline."""
+
+    verb = "damage"
+    reads = NOTHING
+    damage: Amount
+
+    @property
+    def deals_damage(self) -> bool:
+        return True
+
+    def compile(self, link: Linker) -> Deed:
+        amount = link.formula(self.damage, "damage", label="damage")
+        return lambda context: health.damage(context, amount(context))

@@ -1,0 +1,143 @@
+"""What every effect shares. An effect is a table named by one of its keys, and compiles to a function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, Field
+
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import DuelkitError, RuleError, fault_in_code, unknown
+from duelkit.engine.base.explorer import TooMany
+from duelkit.engine.base.reads import ANYTHING, Reads
+from duelkit.engine.base.schema import Amount, Definition, Many
+from duelkit.engine.base.selectors import Selector
+from duelkit.engine.mechanics import effect_steps
+from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.targeting import Finder
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+VERBS: dict[str, type[Effect]] = {}
+
+
+def _too_deep(data: object, depth: int = 1) -> bool:
+    if isinstance(data, list):
+        return any(isinstance(item, dict) and _too_deep(item, depth) for item in data)
+    if not isinstance(data, dict) or VERBS.keys().isdisjoint(data):
+        return False
+    return depth > limits.EFFECT_DEPTH or any(_too_deep(value, depth + 1) for value in data.values())
+
+
+def _read_effect(data: object) -> object:
+    if isinstance(data, Effect):
+        return data
+    if not isinstance(data, dict) or not data:
+        raise ValueError("an effect is a table such as { damage = 5 }")
+    if _too_deep(data):
+        raise ValueError(f"effects may be nested {limits.EFFECT_DEPTH} levels deep")
+    verbs = [key for key in data if key in VERBS]
+    if not verbs:
+        guess = next((key for key in data if key not in ("to", "if", "chance", "else")), "")
+        raise ValueError(unknown("effect", guess, VERBS))
+    if len(verbs) > 1:
+        raise ValueError(f"an effect does one thing; put {verbs[0]!r} and {verbs[1]!r} in tables of their own")
+    return VERBS[verbs[0]].model_validate(data)
+
+
+if TYPE_CHECKING:
+    Effects = tuple["Effect", ...]
+else:  # with no mention of the class, pydantic can build each effect's checker by itself, and only when it is used
+    Effects = Many[Annotated[Any, BeforeValidator(_read_effect)]]
+
+
+def users_code(run: Deed) -> Deed:
+    """A mistake in it becomes a `RuleError`, like a mistake in a formula."""
+
+    def run_guarded(context: Context) -> None:
+        try:
+            run(context)
+        except (DuelkitError, TooMany):
+            raise
+        except Exception as error:
+            raise RuleError(str(fault_in_code(error))) from error
+
+    return run_guarded
+
+
+def compile_effects(effects: tuple[Effect, ...], link: Linker, key: str) -> Deed:
+    runs = []
+    for index, effect in enumerate(effects):
+        with link.at(key, index):
+            runs.append(effect.link(link))
+    return effect_steps.in_order(runs)
+
+
+class Effect(Definition):
+    """A subclass sets `verb`, has a field of that name, and implements `perform` or, for more control, `compile`."""
+
+    verb: ClassVar[str]
+    reads: ClassVar[Reads] = ANYTHING  # `NOTHING` if it goes by the user's and the target's sheets and health alone
+    to: Selector | None = None
+    when: str | None = Field(None, alias="if")
+    chance: Amount | None = None
+    otherwise: Effects = Field((), alias="else")
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if hasattr(cls, "verb"):
+            VERBS[cls.verb] = cls
+
+    @property
+    def deals_damage(self) -> bool:
+        """Whether it does so itself, apart from any effects inside it."""
+        return False
+
+    @property
+    def is_built_in(self) -> bool:
+        return type(self).__module__.startswith(__package__)
+
+    @property
+    def inner(self) -> list[Effect]:
+        return [part for _, value in self if isinstance(value, tuple) for part in value if isinstance(part, Effect)]
+
+    def perform(self, context: Context, amount: float) -> None:
+        """Act on `context.target`. `amount` is the value of the verb's own number or formula."""
+        raise NotImplementedError
+
+    def compile(self, link: Linker) -> Deed:
+        """The function that does this to `context.target`."""
+        amount = link.formula(getattr(self, self.verb), self.verb)
+        return users_code(lambda context: self.perform(context, amount(context)))
+
+    def link(self, link: Linker) -> Deed:
+        link.read(self.reads)
+        return self._aimed(self._guarded(self.compile(link), link), link)
+
+    def _guarded(self, run: Deed, link: Linker) -> Deed:
+        if self.when is None and self.chance is None:
+            if self.otherwise:
+                link.report("`else` needs an `if` or a `chance`", "else")
+            return run
+        when = link.condition(self.when, "if")
+        chance = link.formula(100 if self.chance is None else self.chance, "chance")
+        return effect_steps.guarded(run, when, chance, compile_effects(self.otherwise, link, "else"))
+
+    def _aimed(self, run: Deed, link: Linker) -> Deed:
+        if self.to is None:
+            return run
+        with link.at("to"):
+            finder, place = Finder(self.to, link), link.place()
+            if finder.chosen:
+                link.report('nobody chooses in the middle of an effect; use pick = "all" or "random"')
+        if not finder.fixed:
+            link.read(ANYTHING)
+        return effect_steps.aimed(run, finder, place)
+
+
+def every_effect(effects: Iterable[Effect]) -> Iterator[Effect]:
+    for effect in effects:
+        yield effect
+        yield from every_effect(effect.inner)

@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics import effect_steps
+from duelkit.engine.mechanics.state import Context, Deed
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+
+class Flee(Effect):
+    """End the battle with no winner."""
+
+    verb = "flee"
+    flee: bool
+
+    def compile(self, link: Linker) -> Deed:
+        def flee(context: Context) -> None:
+            context.battle.fled = context.user.side
+            context.battle.unjudged = True
+
+        return flee if self.flee else effect_steps.nothing

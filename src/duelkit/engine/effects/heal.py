@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.schema import Amount
+from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics import health
+from duelkit.engine.mechanics.state import Deed
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+
+class Heal(Effect):
+    """Give health to a target that stands."""
+
+    verb = "heal"
+    reads = NOTHING
+    heal: Amount
+
+    def compile(self, link: Linker) -> Deed:
+        amount = link.formula(self.heal, "heal", label="heal")
+        return lambda context: health.heal(context, amount(context))

@@ -1,0 +1,22 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.schema import Amount
+from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics import health
+from duelkit.engine.mechanics.state import Deed
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+
+class Revive(Effect):
+    """Raise a fallen target with this much health."""
+
+    verb = "revive"
+    revive: Amount
+
+    def compile(self, link: Linker) -> Deed:
+        amount = link.formula(self.revive, "revive")
+        return lambda context: health.revive(context.battle, context.target, amount(context))

@@ -1,0 +1,82 @@
+"""Whether a blow lands: by a chance in percent, or by a roll against a number."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base import events
+from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.numbers import clamp, tidy, value_of
+from duelkit.engine.mechanics.modifiers import modified
+
+if TYPE_CHECKING:
+    from duelkit.engine.base.formulas import Formula
+    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.definitions.rulebook import AttackRules
+    from duelkit.engine.mechanics.state import Context
+
+_MOST_ROLLS = 2_000
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "above": operator.gt,
+    "at_least": operator.ge,
+    "at_most": operator.le,
+}
+
+
+class HitCheck:
+    def __init__(self, rules: AttackRules, link: Linker) -> None:
+        self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
+        self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
+        self.bonus = link.formula(rules.bonus, "bonus", label="hit")
+        if rules.bonus and rules.roll is None:
+            link.report("a `bonus` is added to a `roll`, and there is none", "bonus")
+        bounds = [key for key in _COMPARISONS if getattr(rules, key) is not None]
+        if len(bounds) != (rules.roll is not None):
+            link.report("a `roll` goes with exactly one of `above`, `at_least` and `at_most`", "roll")
+        self.comparison = bounds[0] if bounds else "above"
+        self.needed = link.formula(getattr(rules, self.comparison) or 0, self.comparison, label="hit")
+        self.crit_chance = link.formula(rules.crit_chance, "crit_chance", label="crit")
+
+    def lands(self, context: Context) -> bool:
+        battle, user, target = context.battle, context.user, context.target
+        if self.roll is None:
+            chance = self.hit_chance(context)
+            if user.sheet.modifiers:
+                chance = modified(context, user, "hit_chance", chance)
+            hit = battle.dice.chance("hit", chance)
+            if battle.log is not None:
+                battle.log.append(events.Checked(user.index, target.index, hit, tidy(clamp(chance, 0, 100))))
+            return hit
+        dice = battle.dice
+        if isinstance(dice, Explorer) and dice.rough:
+            hit, natural, roll, needed = self._typical_roll(context, self.roll, dice)
+        else:
+            hit, natural, roll, needed = self._roll(context, self.roll)
+        context.natural, context.roll = natural, roll
+        if battle.log is not None:
+            battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
+        return hit
+
+    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
+        context.natural = natural = formula(context)
+        context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
+        needed = self.needed(context)
+        return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed
+
+    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float, float]:
+        """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
+        rolls: dict[float, list[tuple[bool, float, float, float]]] = {}
+        odds: dict[float, float] = {}
+        context.battle.dice = inner = Explorer(rough=True)
+        for _ in range(_MOST_ROLLS):
+            rolled = self._roll(context, formula)
+            kind: float = self.crit_chance(context) if rolled[0] else -1
+            rolls.setdefault(kind, []).append(rolled)
+            odds[kind] = odds.get(kind, 0.0) + inner.weight
+            if not inner.next_path():
+                context.battle.dice = explorer
+                alike = list(rolls.values())[explorer.weighted("hit", list(odds.values()))]
+                return alike[len(alike) // 2]
+        raise TooMany

@@ -1,0 +1,16 @@
+"""Every mistake that `check` finds: those that stop a pack from loading, and those that wait for play."""
+
+from duelkit.engine.base.errors import PackError
+from duelkit.packs import Pack
+from duelkit.packs.documents import Documents
+from duelkit.packs.loader import build
+from duelkit.workshop.feedback import self_feeding
+from duelkit.workshop.rehearsal import failures_in_play
+
+
+def checked(documents: Documents, allow_code: bool = False) -> Pack:
+    """Raises `PackError`."""
+    pack = build(documents, allow_code)
+    if problems := [*self_feeding(pack.rules), *failures_in_play(pack)]:
+        raise PackError(map(documents.located, problems))
+    return pack
