@@ -57,10 +57,9 @@ def main(other: str) -> int:
 
         for case in CASES:
             ratios = sorted([rate(ours, case) / rate(theirs, case) for _ in range(ROUNDS + 1)][1:])
-            slower |= statistics.median(ratios) < 1 - NOISE
-            print(
-                f"{' '.join(case):30} {statistics.median(ratios):.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-            )
+            ratio = statistics.median(ratios)
+            slower |= ratio < 1 - NOISE
+            print(f"{' '.join(case):30} {ratio:.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f})")
     return slower
 
 

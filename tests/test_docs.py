@@ -1,10 +1,16 @@
+import json
+import os
 import re
 import runpy
 import shlex
+import shutil
+import subprocess
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
-from support import ROOT, cli, edit, write_pack
+from support import BASIC, ROOT, cli, edit, write_pack
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
@@ -90,3 +96,21 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_steps_for_adding_an_effect(tmp_path):
+    steps = (DOCS / "architecture.md").read_text(encoding="utf-8").split("### An effect")[1].split("\n###")[0]
+    source, line, entry = map(textwrap.dedent, re.findall(r"```\w+\n(.*?) *```", steps, re.DOTALL))
+    package = shutil.copytree(ROOT / "src/duelkit", tmp_path / "duelkit", ignore=shutil.ignore_patterns("art"))
+    (package / "engine/effects/halve.py").write_text(source, encoding="utf-8")
+    edit(package / "engine/effects/__init__.py", "\n)\n", f"\n{line})\n")
+    with (package / "workshop/glossary.toml").open("a", encoding="utf-8") as glossary:
+        glossary.write(entry)
+    write_pack(tmp_path / "pack", BASIC.replace("power = 3", "effects = [{ halve = 4 }]"))
+
+    def run(*arguments):
+        return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, text=True, env=environment)
+
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    assert run(ROOT / "scripts/reference.py", "--gaps").strip() == ""
+    assert json.loads(run("-m", "duelkit", "calc", "pack", "hero", "punch", "slime", "--json"))["damage"]["max"] == 4

@@ -9,6 +9,7 @@ from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.base.formulas import Formula
+from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import PLAN, Option
 from duelkit.engine.compiler.names import GIVE_UP
 from duelkit.engine.mechanics.acting import aim, perform
@@ -46,7 +47,7 @@ def _best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     for action in attacker.sheet.actions:
         spent = action.uses is not None and attacker.spent.get(action.id, 0) >= action.uses
         if action.finder.hostile and not action.cost and not spent:
-            blow, option = 0.0, Option(action.id, victim.index if action.finder.chosen else None)
+            blow, option = 0.0, action.option(victim.index if action.finder.chosen else -1)
             for change in forecast(battle, attacker.index, option).changes:
                 if change.fighter == victim.index:
                     blow += change.odds * min(change.damage, victim.hp)
@@ -67,7 +68,7 @@ def _healing_worth(battle: Battle, patient: Fighter, offered: float) -> float:
 
 
 def _matchup(battle: Battle, reserve: Fighter) -> float:
-    return sum(_best_blow(battle, reserve, foe) / foe.hp for foe in _foes(battle, reserve))
+    return total(_best_blow(battle, reserve, foe) / foe.hp for foe in _foes(battle, reserve))
 
 
 def has_just_come_in(battle: Battle, fighter: Fighter) -> bool:
@@ -100,7 +101,7 @@ def score(battle: Battle, actor: Fighter, option: Option) -> float:
         # Only just above doing nothing: it switches when it can do no harm and the reserve can.
         leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - _matchup(battle, actor))
         return COST * (1 + matchup) if leaves else -1
-    total = -COST * len(action.cost) - (COST if action.quick else 0)
+    good = -COST * len(action.cost) - (COST if action.quick else 0)
     for change in forecast(battle, actor.index, option).changes:
         fighter, damage, healing = battle.fighters[change.fighter], change.damage, change.healing
         worth = 0.0
@@ -116,18 +117,18 @@ def score(battle: Battle, actor: Fighter, option: Option) -> float:
             worth += _healing_worth(battle, fighter, healing)
         elif healing:
             worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
-        total += change.odds * worth
-    return total + _hint(battle, action.appeal, actor.index, option) if action.appeal else total
+        good += change.odds * worth
+    return good + _hint(battle, action.appeal, actor.index, option) if action.appeal else good
 
 
 def _standing_of(battle: Battle, side: int) -> float:
     """Health and shields, the blows that each side could strike, and by a hair its stats and pools."""
-    lead = TINY * (sum(battle.pools[side].values()) - sum(battle.pools[1 - side].values()))
+    lead = TINY * (total(battle.pools[side].values()) - total(battle.pools[1 - side].values()))
     for fighter in battle.fighters:
         if fighter.hp > 0:
-            shields = sum([shield.stacks for shield in fighter.sheet.shields])
+            shields = total([shield.stacks for shield in fighter.sheet.shields])
             worth = (fighter.hp + shields) / max(1.0, fighter.place.baseline.base[0])
-            worth += TINY * (sum(fighter.sheet.stats) + sum(fighter.own_pools.values()))
+            worth += TINY * (total(fighter.sheet.stats) + total(fighter.own_pools.values()))
             worth += _matchup(battle, fighter) if fighter.zone == ACTIVE else 0.0
             lead += worth if fighter.side == side else -worth
     return lead

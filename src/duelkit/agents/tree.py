@@ -13,6 +13,7 @@ from typing import Final
 
 from duelkit.agents.policies import best_option, chance_option, has_just_come_in, score
 from duelkit.engine.base.dice import Dice
+from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.state import SUPPORT
@@ -46,14 +47,14 @@ class Candidate:
 
 def _strength(battle: Battle, side: int) -> float:
     """From 0 to 1. Standing counts beside health, and a vital fighter counts for three."""
-    total = weights = 0.0
+    strength = weights = 0.0
     for fighter in battle.fighters:
         if fighter.side == side and fighter.zone != SUPPORT:
             weight = 3.0 if fighter.place.vital else 1.0
             weights += weight
             if fighter.standing:
-                total += weight * (0.25 + 0.75 * fighter.hp / fighter.max_hp)
-    return total / weights
+                strength += weight * (0.25 + 0.75 * fighter.hp / fighter.max_hp)
+    return strength / weights
 
 
 def _items_used(battle: Battle, side: int) -> float:
@@ -107,7 +108,7 @@ class Search:
                     self.left -= 1
                     self._iterate(candidate)
                     return True
-            self.rivals.sort(key=lambda rival: -sum(rival.values))
+            self.rivals.sort(key=lambda rival: -total(rival.values))
             self.rivals = self.rivals[: (len(self.rivals) + 1) // 2]
             self._widen()
         return False
@@ -117,8 +118,8 @@ class Search:
         for rival in self.rivals:
             gains = [ours - usual for ours, usual in zip(rival.values, self.usual.values, strict=False)]
             if len(gains) > 1:
-                mean = sum(gains) / len(gains)
-                variance = sum([(gain - mean) ** 2 for gain in gains]) / (len(gains) - 1)
+                mean = total(gains) / len(gains)
+                variance = total([(gain - mean) * (gain - mean) for gain in gains]) / (len(gains) - 1)
                 if (lead := mean - DOUBT * math.sqrt(variance / len(gains))) > best_lead:
                     best, best_lead = rival.option, lead
         return best

@@ -3,6 +3,7 @@
 from duelkit.campaign.character import Character, line_up
 from duelkit.campaign.matchups import Blow, Matchup
 from duelkit.campaign.party import Party
+from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member
@@ -15,7 +16,7 @@ def _best_blow(battle: Battle, attacker: int) -> Blow:
     for action in battle.fighters[attacker].sheet.actions:
         if action.finder.hostile and not action.cost and action.definition.power is not None:
             seen = forecast(battle, attacker, Option(action.id, victim.index if action.finder.chosen else None))
-            average = sum(change.odds * change.damage for change in seen.changes if change.fighter == victim.index)
+            average = total(change.odds * change.damage for change in seen.changes if change.fighter == victim.index)
             blows.append(Blow(seen.hit_chance, average, average / victim.max_hp))
     return max(blows, key=lambda blow: blow.average)
 

@@ -11,6 +11,7 @@ from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Journey, Visit
 from duelkit.campaign.run import Run
 from duelkit.campaign.spoils import read_offer
 from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.engine.base.numbers import total
 from duelkit.engine.definitions.content import Action, Trait
 from duelkit.engine.definitions.scenarios import Member
 
@@ -21,11 +22,11 @@ MOST_STALEMATES = 3
 
 
 def _party_health(run: Run) -> float:
-    return sum(member.hp / member.max_hp for member in run.party.team) / len(run.party.team)
+    return total(member.hp / member.max_hp for member in run.party.team) / len(run.party.team)
 
 
 def _merit(member: Character, foes: list[Member], gear: tuple[Trait, ...] | None = None) -> float:
-    return sum(matchup(member, foe, gear).merit for foe in foes) / max(1, len(foes))
+    return total(matchup(member, foe, gear).merit for foe in foes) / max(1, len(foes))
 
 
 def _known_foes(run: Run, name: str) -> list[Member]:
@@ -40,7 +41,7 @@ def _kit_worth(member: Character, actions: Iterable[Action]) -> float:
         accuracy = action.accuracy if isinstance(action.accuracy, int | float) else 100
         worth = power * accuracy * (1.5 if action.type in member.unit.types else 1)
         best[action.type] = max(best.get(action.type, 0), worth)
-    return sum(worth / 2**rank for rank, worth in enumerate(sorted(best.values(), reverse=True)))
+    return total(worth / 2**rank for rank, worth in enumerate(sorted(best.values(), reverse=True)))
 
 
 def _lesson(run: Run, member: Character, name: str) -> tuple[float, str]:

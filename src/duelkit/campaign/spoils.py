@@ -7,6 +7,7 @@ from duelkit.campaign.camp import treat
 from duelkit.campaign.choices import Choice, Notice, Task
 from duelkit.campaign.definitions import Reward
 from duelkit.campaign.progress import Progress
+from duelkit.engine.base.numbers import total
 from duelkit.engine.definitions.scenarios import Member
 
 
@@ -75,7 +76,7 @@ def offer_rewards(run: Progress, task: Task) -> None:
     offers = [offer for reward in rewards if (offer := _draw_offer(run, reward))]
     # Whatever the party is most in need of is always among the choices.
     team, has_room = run.party.team, len(run.party.team) < run.world.rules.ruleset.max_team
-    hurt = sum(member.hp / member.max_hp for member in team) < len(team) / 2
+    hurt = total(member.hp / member.max_hp for member in team) < len(team) / 2
 
     def can_wait(offer: str) -> bool:
         reward = read_offer(run, offer)[0]

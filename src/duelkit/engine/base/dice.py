@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from zlib import crc32
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.numbers import product
+from duelkit.engine.base.numbers import product, total
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -77,9 +77,9 @@ class Dice:
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
         """An index, in proportion to its weight; any index if none has weight."""
-        if not (total := sum(weights)):
+        if not (whole := total(weights)):
             return self.roll(label, 0, len(weights) - 1)
-        left = self.fraction() * total
+        left = self.fraction() * whole
         for index, weight in enumerate(weights):
             left -= weight
             if left < 0:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.numbers import product
+from duelkit.engine.base.numbers import product, total
 
 _WIDEST_ROLL = 100_000
 
@@ -85,6 +85,6 @@ class Explorer(Dice):
         return self._branch(((needed, odds), (needed - 1, 1 - odds)))
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
-        if not (total := sum(weights)):
+        if not (whole := total(weights)):
             return self.roll(label, 0, len(weights) - 1)
-        return self._branch([(index, weight / total) for index, weight in enumerate(weights) if weight])
+        return self._branch([(index, weight / whole) for index, weight in enumerate(weights) if weight])

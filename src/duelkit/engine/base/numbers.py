@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Final
 
 SLACK: Final = 1e-9  # 50 * 2.3 is 114.99999999999999 in binary, and must round down to 115
@@ -11,6 +11,14 @@ SLACK: Final = 1e-9  # 50 * 2.3 is 114.99999999999999 in binary, and must round 
 def product(left: int, right: int) -> int:
     """For a factor that may pass 2**30. Compiled, `*` aborts the process if a signal lands inside such a product."""
     result: int = operator.mul(left, right)
+    return result
+
+
+def total(values: Iterable[float]) -> float:
+    """Added up in order. `sum` rounds differently from Python 3.12 on, and seeds must play the same everywhere."""
+    result = 0.0
+    for value in values:
+        result += value
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from duelkit.engine.base.reads import ANYTHING, Reads
+from duelkit.engine.base.requests import Option
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.content import Action
@@ -34,6 +35,8 @@ class ActionRule:
         # Whether it can be offered depends on more than who stands where.
         self.restricted = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
         self.gated = self.restricted or (finder.can_be_taunted and link.has_taunts)
+        self.has_steady_aim = not (finder.filtered or action.item or (finder.can_be_taunted and link.has_taunts))
+        self._options: dict[int, Option] = {}
         with link.noting() as noted:
             self.effects = self._compile(link)
         overridden = type(action).perform is not Action.perform
@@ -43,6 +46,13 @@ class ActionRule:
         effects = list(every_effect(action.effects))
         acts = action.power is not None or any([effect.verb not in ("say", "do") for effect in effects])
         self.is_legible = acts and not overridden and all([effect.is_built_in for effect in effects])
+
+    def option(self, target: int) -> Option:
+        """With no target for -1. Each is made once, as that takes longer than the rest of offering it."""
+        known = self._options.get(target)
+        if known is None:
+            known = self._options[target] = Option(self.id, None if target < 0 else target)
+        return known
 
     def _compile(self, link: Linker) -> Deed:
         action = self.definition

@@ -114,6 +114,7 @@ class CompiledRules:
 
         self.baselines: Final[Memo[Baseline]] = Memo(1_000)
         self.sheets: Final[Memo[Sheet]] = Memo(2_000)
+        self.trials: Final[Memo[bool]] = Memo(8_000)
         self.forecasts: Final[Memo[tuple[Forecast, int, int]]] = Memo(8_000)
 
     def checker(self, problems: list[Problem] | None = None, more: Names | None = None) -> Checker:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import Context, Deed
@@ -14,6 +15,7 @@ class Flee(Effect):
     """End the battle with no winner."""
 
     verb = "flee"
+    reads = NOTHING
     flee: bool
 
     def compile(self, link: Linker) -> Deed:

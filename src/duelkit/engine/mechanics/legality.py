@@ -18,11 +18,12 @@ class Offer:
     """The part of a request that stays the same while the same fighters stand in the same places."""
 
     def __init__(self, battle: Battle, actor: Fighter, kind: str) -> None:
-        self.aimings = [None if action.gated else _aimings(battle, actor, action) for action in actor.sheet.actions]
+        actions = actor.sheet.actions
+        self.aimings = [_aimings(battle, actor, action) if action.has_steady_aim else None for action in actions]
         # The whole request, if only running out of uses, or having items, could change it.
         self.request: Request | None = None
         fallback = battle.rules.fallback
-        if None not in self.aimings and not actor.drained and not (fallback is not None and fallback.gated):
+        if not (any([action.gated for action in actions]) or actor.drained or (fallback and fallback.gated)):
             self.request = _request(battle, actor, kind, self, [])
 
 
@@ -65,9 +66,9 @@ def is_aimed_for(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
 def _aimings(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
     targets = action.finder.candidates(Context(battle, actor, actor, action))
     if action.finder.chosen and not is_aimed_for(battle, actor, action):
-        options = [Option(action.id, target.index) for target in targets]
+        options = [action.option(target.index) for target in targets]
     else:
-        options = [Option(action.id)] if targets else []
+        options = [action.option(-1)] if targets else []
     if action.is_item:  # one that would change nothing is kept
         options = [option for option in options if could_change(battle, actor, action, option.target)]
     return tuple(options)
@@ -95,7 +96,7 @@ def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: lis
     last_resort = options_for(battle, actor, fallback) if fallback else ()
     if not (spends_turn or last_resort):
         last_resort = (Option(rules.wait.id),)
-    return Request(actor.place.seat, actor.index, (*last_resort, *options), kind)
+    return tuple.__new__(Request, (actor.place.seat, actor.index, last_resort + tuple(options), kind))  # twice as quick
 
 
 def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:

@@ -8,6 +8,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.situations import situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -28,6 +29,24 @@ def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int
     """False only if, however the dice fall, all that the action would change is its own cost."""
     if not action.is_legible:
         return True
+    target = (
+        actor
+        if action.finder.fixed and not action.finder.filtered
+        else None
+        if chosen is None
+        else battle.fighters[chosen]
+    )
+    key: object = None
+    if target is not None:
+        # Up to the first change, all that health decides is whether there is anything to heal.
+        key = situation(battle, action, actor, target, more=int(target.hp < target.max_hp))
+    if key is None:
+        return _try_every_way(battle, actor, action, chosen)
+    known = battle.rules.trials.get(key)
+    return battle.rules.trials.keep(key, _try_every_way(battle, actor, action, chosen)) if known is None else known
+
+
+def _try_every_way(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
     explorer = Explorer(rough=False)
     for _ in range(_MOST_WAYS):
         trial = battle.copy()
@@ -36,7 +55,7 @@ def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int
         user = trial.fighters[actor.index]
         context = Context(trial, user, user, action)
         try:
-            perform(context, aim(context, chosen))
+            perform(context, aim(context, None) if chosen is None else [trial.fighters[chosen]])
         except (TooMany, RuleError):  # a broken rule is for play to report
             return True
         for event in log:

@@ -89,7 +89,8 @@ def _has_lapsed(battle: Battle, actor: Fighter, action: ActionRule, target: int 
     """Whether a planned action can no longer be used."""
     if action is not battle.rules.wait and refusal(battle, actor, action):
         return True
-    return action.is_item and not could_change(battle, actor, action, target)
+    aims = [target] if target is None or battle.fighters[target].side == actor.side else []  # a foe may be replaced
+    return action.is_item and any([not could_change(battle, actor, action, at) for at in aims])
 
 
 def continue_turn(battle: Battle, index: int) -> None:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.base.reads import HEALTH, UNKNOWN, reader
+from duelkit.engine.base.numbers import total
+from duelkit.engine.base.reads import HEALTH
 from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
+from duelkit.engine.mechanics.situations import reads_between, situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -66,12 +68,13 @@ def explore(
 
 def hit_chance(branches: list[Branch]) -> float:
     """The odds that the first hit check passes; 1 if there is none."""
-    return sum(
+    return total(
         odds for odds, log in branches if next((event.hit for event in log if isinstance(event, events.Checked)), True)
     )
 
 
-class Impact(NamedTuple):
+@dataclass(frozen=True)
+class Impact:
     """With these odds, one fighter takes this damage and is offered this healing, neither capped.
 
     `absorbed` is the further damage that its shields stop.
@@ -136,20 +139,12 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
     rules, actor = battle.rules, user.index
     action = rules.actions[option.action]
-    reads = action.reads
-    if user.sheet.reads or target.sheet.reads or rules.aura_reads:
-        reads = reads | user.sheet.reads | target.sheet.reads | rules.aura_reads
-    if not target.standing or (reads and UNKNOWN in reads):
+    key = situation(battle, action, user, target)
+    if key is None:
         return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index)[0])
-
-    values: object = None
-    if reads:
-        read = reader(reads)
-        values = (read(Context(battle, user, target, action)), read(Context(battle, target, user, action)))
-    relation = 2 if target is user else int(target.side == user.side)
-    key: object = (action, user.sheet, target.sheet, relation, battle.roster.turn_order, values)
     if (known := rules.forecasts.get(key)) is None:
-        fresh = HEALTH not in reads  # then one forecast at full health serves, however hurt these two are
+        # Where nothing reads health, one forecast at full health serves, however hurt these two are.
+        fresh = HEALTH not in reads_between(battle, action, user, target)
         found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh)[0])
         known = rules.forecasts.keep(key, (found, actor, target.index))
     found, was_actor, was_target = known

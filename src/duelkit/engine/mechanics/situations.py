@@ -1,0 +1,35 @@
+"""What a cache of an action's results is keyed on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.reads import UNKNOWN, Reads, reader
+from duelkit.engine.mechanics.state import Context, Fighter
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.action_rule import ActionRule
+    from duelkit.engine.play.battle import Battle
+
+
+def reads_between(battle: Battle, action: ActionRule, user: Fighter, target: Fighter) -> Reads:
+    if len(user.sheet.reads) + len(target.sheet.reads) + len(battle.rules.aura_reads) == 0:
+        return action.reads
+    return action.reads | user.sheet.reads | target.sheet.reads | battle.rules.aura_reads
+
+
+def situation(battle: Battle, action: ActionRule, user: Fighter, target: Fighter, more: int = 0) -> object:
+    """Equal wherever the action does the same to this one target, health aside unless it is read. None if unknown."""
+    reads = reads_between(battle, action, user, target)
+    values: object = None
+    if len(reads) > 0:
+        if UNKNOWN in reads:
+            return None
+        read = reader(reads)
+        values = (read(Context(battle, user, target, action)), read(Context(battle, target, user, action)))
+    relation = 2 if target is user else 1 if target.side == user.side else 0
+    return (
+        (action, user.sheet, target.sheet, relation + 3 * more, battle.roster.turn_order, values)
+        if target.standing
+        else None
+    )
