@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 import pytest
+from browser import MISSING_FOR_WEB, chromium, serving
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
-from support import BASIC, sample, write_pack
+from support import BASIC, GAMES, cli, sample, write_pack
 
 import duelkit
 
@@ -15,6 +17,22 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(collection_path):
+    """CI must never go without the browser's tests, so there they fail instead."""
+    return (
+        True
+        if collection_path.name.startswith("test_browser") and MISSING_FOR_WEB and not os.environ.get("CI")
+        else None
+    )
+
+
+def pytest_terminal_summary(terminalreporter):
+    if MISSING_FOR_WEB and not os.environ.get("CI"):
+        terminalreporter.line(
+            f"Left out the browser's tests and checks, as this machine has no {' or '.join(MISSING_FOR_WEB)}."
+        )
 
 
 def pytest_sessionstart():
@@ -51,3 +69,29 @@ def gui():
     view = GUI(patient=True)
     yield view
     view.close()
+
+
+@pytest.fixture(scope="session")
+def sites(tmp_path_factory, worker_id):
+    """A server, with the starter game, each of the four, and the arcade in sub-folders. Workers share the export."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "sites"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            assert cli("new", folder.with_name("mine")).code == 0
+            for pack, name in (
+                *((game, game) for game in GAMES),
+                (folder.with_name("mine"), "mine"),
+                ("--arcade", "arcade"),
+            ):
+                result = cli("web", pack, folder / "games" / name)
+                assert result.code == 0, result.err
+    with serving(folder) as server:
+        server.folder = folder
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started

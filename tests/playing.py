@@ -7,7 +7,7 @@ import pygame
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Label
 from duelkit.ui.sdl import Input
-from duelkit.ui.shell.commands import Entered, Point, Skip
+from duelkit.ui.shell.commands import Entered, Point, Skip, Tick
 
 _LEAVING = ("Quit", "Yes, quit", "Title screen", "Back", "RUN", "Menu", "Run")
 
@@ -32,6 +32,7 @@ def pick(model, *wanted):
         if until_asked(model, said).entry:
             model.handle(Entered(label))
         else:
+            model.handle(Tick(0.5))  # a menu that came up by itself is not answered at once
             model.handle(Point(next(i for i, name in enumerate(labels(model)) if name.startswith(label)), pick=True))
     until_asked(model, said)
     return " ".join(said)

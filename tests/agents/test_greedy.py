@@ -29,8 +29,11 @@ def test_two_of_them_do_not_dodge_for_ever(make_pack, order):
     assert greedy_out(pack.battle("dance")).reason == "defeat"
 
 
-def test_it_does_not_repeat_what_appeals_but_does_nothing(make_pack):
-    pack = make_pack('[traits.proud]\n[actions.preen]\ntarget = "self"\nappeal = 5\neffects = [{ apply = "proud" }]')
+@pytest.mark.parametrize("lasts", ["", "duration = 1", "duration = 3"])
+def test_it_does_not_follow_an_appeal_for_ever(make_pack, lasts):
+    pack = make_pack(
+        '[actions.preen]\ntarget = "self"\nappeal = 5\neffects = [{ apply = "proud" }]\n[traits.proud]\n' + lasts
+    )
     team = [{"unit": "hero", "actions": ["preen", "punch"]}]
     assert greedy_out(stage(pack, team, team)).reason == "defeat"
 
@@ -39,6 +42,7 @@ def test_it_does_not_repeat_what_appeals_but_does_nothing(make_pack):
     "effect",
     [
         "{ heal = 5 }",
+        '{ apply = "mending" }',
         '{ apply = "fast" }',
         '{ apply = "shell", stacks = 4 }',
         '{ adjust = "mp", by = 2 }',
@@ -48,7 +52,8 @@ def test_it_does_not_repeat_what_appeals_but_does_nothing(make_pack):
 def test_it_gives_no_gift_when_it_can_do_nothing_instead(make_pack, effect):
     pack = make_pack(
         f'[actions]\ngift = {{ effects = [{effect}] }}\nidle = {{ target = "self" }}\n[pools.mp]\n'
-        '[traits]\nfast = { min_stacks = -1, add = { speed = "stacks" } }\nshell = { absorbs = true }'
+        '[traits]\nfast = { min_stacks = -1, add = { speed = "stacks" } }\nshell = { absorbs = true }\n'
+        'mending = { triggers = [{ on = "turn_end", effects = [{ heal = 2 }] }] }'
     )
     battle = stage(pack, [{"unit": "hero", "actions": ["gift", "idle"]}], [{"unit": "slime", "hp": 2}])
     assert duelkit.make_agent("greedy").choose(battle.observe(0)) == Option("idle")

@@ -127,3 +127,25 @@ def test_one_who_is_dismissed_leaves_its_gear(make_pack):
     for _ in range(2):
         run.choose(run.options()[0])
     assert (run.party.team[0].name, run.party.inventory["belt"]) == ("Slime", 1)
+
+
+def test_a_rest_takes_nothing_from_one_whom_an_aura_has_enlarged(make_pack):
+    party = 'party = [{ unit = "hero", hp = 18 }, "bard"]\n[units.bard]\ntraits = "song"\n'
+    song = '[traits.song]\nreach = "all_allies"\nadd = { hp = 10 }'
+    run = Run.begin(make_pack(CAMP.replace("camp = {", "camp = { rest = 10,") + party + song).world)
+    run.choose(Choice("go", "road"))
+    assert run.battle.fighters[0].hp >= 19
+
+
+def test_lasting_gear_keeps_its_stacks_in_the_bag(make_pack):
+    gear = '[traits]\nward = { slot = "arm", absorbs = true, lasts = "run" }\nrope = { slot = "arm" }'
+    party = 'party = [{ unit = "hero", gear = "ward", stacks = { ward = 15 } }]\ninventory = { rope = 1 }'
+    circuit = CAMP.replace('["slime"]', '["slime"], next = "camp"')
+    run = Run.begin(make_pack(f"{circuit}{party}\n{gear}").world)
+    for choice in (Choice("equip", "rope", 0), Choice("go", "road")):
+        run.choose(choice)
+    play_first(run.battle)
+    run.choose(CONCLUDE)
+    run = reloaded(run)
+    run.choose(Choice("equip", "ward", 0))
+    assert run.party.team[0].stacks == {"ward": 15}

@@ -88,7 +88,7 @@ def test_items_between_battles_and_a_purchase_that_costs_too_much(make_pack):
     run.choose(Choice("go", "store"))
     run.choose(Choice("buy", "salve"))
     before = store(run)
-    with pytest.raises(IllegalChoice, match="Ring costs 50, and you have 7"):
+    with pytest.raises(IllegalChoice, match="Ring: It costs 50 Gold, and you have 7"):
         run.choose(Choice("buy", "ring"))
     assert store(run) == before
     run.choose(SKIP)

@@ -153,9 +153,9 @@ def test_damaged_settings_fall_back_and_are_kept(home):
     save_settings(Settings(music_volume=2))
     assert json.loads((home / "settings.json").read_text())["format"] == 1
     (home / "settings.json").write_text("{")
-    assert load_settings()[0].music_volume == 1
     said = []
     until_asked(game_for(duelkit.load("pokemon")), said)
     assert "last good settings" in said[0]
+    assert load_settings()[0].music_volume == 1
     save_settings(Settings())
     assert (home / "settings.kept-1.json").read_text() == "{"

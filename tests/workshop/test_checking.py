@@ -96,3 +96,27 @@ def test_a_bundle_is_opened_once(tmp_path, monkeypatch):
     opened, real = [], zipfile.ZipFile
     monkeypatch.setattr(zipfile, "ZipFile", lambda *arguments: opened.append(1) or real(*arguments))
     assert (cli("check", tmp_path / "many.duelpack").code, len(opened)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '[rules]\nmax_team = 1\n[actions.late]\npower = "roll(5, user.level)"\n[units.elder]\nlearns = { late = 5 }',
+        '[stats.wit]\n[traits.wand]\nadd = { wit = 3 }\ngrants = "zap"\n[actions.zap]\npower = "roll(1, user.wit)"',
+        '[pools.mp]\n[traits.odd]\ntriggers = [{ on = "hit", if = "user.mp", effects = [{ heal = "9 / user.mp" }] }]',
+    ],
+)
+def test_a_situation_that_cannot_come_is_no_mistake(tmp_path, extra):
+    assert cli("check", write_pack(tmp_path / "pack", BASIC, extra)).code == 0
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '[actions.last]\nrequires = "user.hp < 2"\npower = "roll(6, 1)"',
+        '[traits.spite]\ntriggers = [{ on = "fainted", effects = [{ damage = "1 / 0" }] }]',
+        '[campaign]\nstart = "a"\nparty = "hero"\n[encounters.a]\n[rewards.r]\nexperience = "1 / 0"',
+    ],
+)
+def test_what_is_sure_to_fail_is_found_however_rare(tmp_path, extra):
+    assert cli("check", write_pack(tmp_path / "pack", BASIC, extra)).code == 1

@@ -12,9 +12,11 @@ from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import PLAN, Option
 from duelkit.engine.compiler.names import GIVE_UP
-from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.acting import aim, perform, settle
 from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
 from duelkit.engine.mechanics.trials import could_change
+from duelkit.engine.mechanics.triggers import announce
+from duelkit.engine.mechanics.turns import in_play
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
 
@@ -25,6 +27,7 @@ URGENCY: Final = 2.0
 COST: Final = 1e-4  # enough to prefer the free action of two that are equal
 PATIENCE: Final = 2  # rounds on the field before it may switch out
 LONG_WAIT: Final = 10  # rounds, after which it tries a reserve that looks no better
+LONG_BATTLE: Final = 40  # rounds, after which it heeds `appeal` only every other round
 WORTH_DOING: Final = 10 * COST
 TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
 
@@ -89,7 +92,7 @@ def _should_leave(battle: Battle, actor: Fighter, gain: float) -> bool:
     return gain > 0 or battle.round - actor.entered >= max(LONG_WAIT, actor.entered)
 
 
-def score(battle: Battle, actor: Fighter, option: Option) -> float:
+def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True) -> float:
     """The good that an option does at once, as a share of the health at stake."""
     action = battle.rules.actions[option.action]
     if action.id == GIVE_UP:
@@ -118,7 +121,7 @@ def score(battle: Battle, actor: Fighter, option: Option) -> float:
         elif healing:
             worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
         good += change.odds * worth
-    return good + _hint(battle, action.appeal, actor.index, option) if action.appeal else good
+    return good + _hint(battle, action.appeal, actor.index, option) if by_appeal and action.appeal else good
 
 
 def _standing_of(battle: Battle, side: int) -> float:
@@ -134,20 +137,33 @@ def _standing_of(battle: Battle, side: int) -> float:
     return lead
 
 
+def _after_a_while(battle: Battle, actor: Fighter, option: Option | None) -> float:
+    """How the side stands once the option, or nothing, is done, and each trait has had a turn to work."""
+    trial = battle.copy()
+    trial.dice, trial.log = Explorer(rough=True), None
+    for fighter in trial.fighters:
+        fighter.hp = min(fighter.hp, fighter.max_hp / 2)  # so that any healing shows
+    if option is not None:
+        context = Context(
+            trial, trial.fighters[actor.index], trial.fighters[actor.index], trial.rules.actions[option.action]
+        )
+        perform(context, aim(context, option.target))
+    for moment in ("turn_start", "turn_end", "round_start", "round_end"):
+        for fighter in in_play(trial):
+            announce(trial, moment, fighter)
+    settle(trial)
+    return _standing_of(trial, actor.side)
+
+
 def _only_helps_foe(battle: Battle, actor: Fighter, option: Option) -> bool:
     """Whether the side is worse off if it works, its cost aside."""
     action = battle.rules.actions[option.action]
     if action.finder.reserve or not action.is_legible:
         return False
-    trial = battle.copy()
-    trial.dice, trial.log = Explorer(rough=True), None
-    user = trial.fighters[actor.index]
-    context = Context(trial, user, user, action)
     try:
-        perform(context, aim(context, option.target))
+        return _after_a_while(battle, actor, option) < _after_a_while(battle, actor, None) - TINY / 10
     except (TooMany, RuleError):
         return False
-    return _standing_of(trial, actor.side) < _standing_of(battle, actor.side) - TINY / 10
 
 
 def _least_bad(battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]) -> Option:
@@ -158,6 +174,13 @@ def _least_bad(battle: Battle, actor: Fighter, options: tuple[Option, ...], scor
         ):
             return options[index]
     return options[ranked[0]]
+
+
+def _appeal_holds(battle: Battle, actor: Fighter, option: Option) -> bool:
+    """Followed blindly, a pack's hint could be followed for ever."""
+    if battle.round > LONG_BATTLE and battle.round % 2:
+        return False
+    return could_change(battle, actor, battle.rules.actions[option.action], option.target)
 
 
 def best_option(battle: Battle) -> Option:
@@ -176,9 +199,11 @@ def best_option(battle: Battle) -> Option:
         action = actions[options[best].action]
         if scores[best] <= WORTH_DOING or not actor.standing:
             break
-        if action.appeal is None or could_change(battle, actor, action, options[best].target):
+        if action.appeal is None or _appeal_holds(battle, actor, options[best]):
             return options[best]
-        scores[best] = -COST  # appeal or no, to repeat what does nothing would never end
+        scores[best] = score(battle, actor, options[best], by_appeal=False)
+        if scores[best] > WORTH_DOING and scores[best] >= max(scores):
+            return options[best]
     for index, option in enumerate(options):  # switches are weighed only if nothing else is worth doing
         if actions[option.action].finder.reserve:
             scores[index] = score(battle, actor, option)

@@ -147,8 +147,9 @@ class Character:
         slots = [trait.slot for trait in chosen]
         if None in slots or len(set(slots)) < len(slots):
             raise BadValue(f"each piece of gear needs a slot of its own, and these need {slots}")
+        from_others = max(0, self._hp - self.max_hp) if self._hp else 0  # a teammate's aura may have let it have more
         self._gear = chosen
-        self._hp = self._hp and self.hp
+        self._hp = self._hp and min(self._hp, self.max_hp + from_others)
 
     def worn(self, slot: str | None) -> Trait | None:
         return next((trait for trait in self._gear if trait.slot == slot), None)
@@ -165,12 +166,11 @@ class Character:
 
     def rest(self, percent: float = 100) -> None:
         """Regain a share of the greatest health, fallen or not, and all uses; lose lasting statuses."""
-        self._hp = self._hp and self.hp
         self.traits, self.stacks, self.durations, self.spent = (), {}, {}, {}
         self.heal(percent)
 
     def heal(self, percent: float) -> None:
-        if self.hp < self.max_hp or percent >= 100:
+        if self._hp != self.max_hp or percent >= 100:
             self.hp = min(self.max_hp, self.hp + max(1, self.world.rules.rounded(self.max_hp * percent / 100)))
 
     def keep_experience(self, total: int) -> None:

@@ -27,7 +27,7 @@ class Progress:
         self.notices: list[Notice] = []  # since the last choice
         self.at: str | None = None  # the latest encounter
         self.battle: Battle | None = None
-        self.shelved: list[tuple[str, float, int]] = []  # gear taken off in this battle, with its stacks and turns left
+        self.shelved: list[tuple[str, float, int]] = []  # gear that was taken off, with its stacks and turns left
         self.wins = self.stops = 0
         self.depth: int | None = None  # wins since the last encounter, once the run is endless
         self.result: str | None = None  # won or lost

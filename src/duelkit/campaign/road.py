@@ -82,7 +82,8 @@ def conclude(run: Progress) -> None:
     battle, run.battle = run.battle, None
     assert battle is not None and battle.outcome is not None
     campaign, encounter, party = run.world.campaign, run.encounter, run.party
-    fought, run.shelved = party.fighting_order(), []
+    fought, gear = party.fighting_order(), run.world.gear
+    run.shelved = [piece for piece in run.shelved if piece[1] and piece[0] in gear and gear[piece[0]].lasts == "run"]
     party.carry_over(battle, fought)
     if battle.outcome.winner == 0 and not any(member.standing for member in fought):  # a win by the `tie` rule
         survivor = fought[battle.last_actor if battle.last_actor < len(fought) else battle.field[0]]

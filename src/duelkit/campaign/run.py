@@ -126,5 +126,4 @@ class Run(Progress):
         old = wearer.worn(self.world.gear[choice.what].slot)
         wearer.equip(choice.what)
         self.notices.append(Notice("equipped", choice.what, choice.who))
-        if self.battle is not None:
-            refit(self, wearer, old.id if old else None, choice.what)
+        refit(self, wearer, old.id if old else None, choice.what)

@@ -23,6 +23,7 @@ from duelkit.cli import (
     simulate,
     spreadsheets,
     tune,
+    web,
 )
 from duelkit.cli.common import CodeOption, TextOption, complain, present
 from duelkit.engine.base.errors import DuelkitError
@@ -46,6 +47,7 @@ app.command("new")(new.command)
 app.command("check")(check.command)
 app.command("schema")(schema.command)
 app.command("bundle")(bundle.command)
+app.command("web")(web.command)
 app.command("export")(spreadsheets.export_command)
 app.command("import")(spreadsheets.import_command)
 

@@ -1,3 +1,4 @@
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,15 @@ MOST_OF_A_KIND, EXAMPLES = 10, 5
 
 
 def _warn(warnings: dict[str, list[Problem]], every_one: bool) -> None:
+    shown = {
+        kind: found if every_one or len(found) <= MOST_OF_A_KIND else found[:EXAMPLES]
+        for kind, found in warnings.items()
+    }
+    for warning in sorted(chain(*shown.values()), key=lambda problem: (problem.file, problem.line)):
+        common.say(f"warning: {warning}")
     for kind, found in warnings.items():
-        shown = found if every_one or len(found) <= MOST_OF_A_KIND else found[:EXAMPLES]
-        for warning in shown:
-            common.say(f"warning: {warning}")
-        if len(shown) < len(found):
-            common.say(f"warning: and {len(found) - len(shown):,} more {kind}; --all lists them")
+        if left_out := len(found) - len(shown[kind]):
+            common.say(f"warning: and {left_out:,} more {kind}; --all lists them")
 
 
 def command(

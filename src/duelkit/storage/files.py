@@ -14,7 +14,7 @@ from duelkit.engine.base.errors import DuelkitError, dotted
 from duelkit.engine.base.schema import Definition, explain
 
 D = TypeVar("D", bound=Definition)
-FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1, "bundle": 1}
+FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1, "bundle": 1, "site": 1}
 TOO_LARGE = f"a file may be {limits.FILE_BYTES // 1_000_000} MB at most"
 
 
@@ -56,11 +56,15 @@ def encode(kind: str, body: dict[str, Any]) -> bytes:
     return json.dumps({"kind": f"duelkit {kind}", "format": FORMATS[kind], **body}, separators=(",", ":")).encode()
 
 
-def write(path: Path, kind: str, body: dict[str, Any]) -> None:
+def checked(path: Path, kind: str, body: dict[str, Any]) -> bytes:
     content = encode(kind, body)
     if len(content) > limits.FILE_BYTES:
         raise StorageError(f"{path}: this {kind} would be over {limits.FILE_BYTES // 1_000_000} MB, and is not written")
-    write_bytes(path, content)
+    return content
+
+
+def write(path: Path, kind: str, body: dict[str, Any]) -> None:
+    write_bytes(path, checked(path, kind, body))
 
 
 def make_folder(folder: Path) -> None:

@@ -1,22 +1,16 @@
 """A file in the user's folder with a last good copy and one writer at a time."""
 
 import contextlib
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from duelkit.engine.base.schema import Definition
-from duelkit.storage import files
+from duelkit.storage import files, shelf
 from duelkit.storage.files import NewerFormat, StorageError
 
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
 D = TypeVar("D", bound=Definition)
-
-
-class SlotInUse(StorageError):
-    """Another copy of the game is writing this file."""
 
 
 class Slot(Generic[D]):
@@ -24,42 +18,31 @@ class Slot(Generic[D]):
         self.path = files.home() / f"{name}.json"
         self.backup = self.path.with_suffix(".backup.json")
         self.kind, self.model = kind, model
-        self._lock: BaseFileLock | None = None
+        self._shelf = shelf.current
+        self._unlock: Callable[[], None] | None = None
         self._last_good: bytes | None = None
 
     def exists(self) -> bool:
-        return self.path.is_file()
+        return self._shelf.has(self.path)
+
+    def has_backup(self) -> bool:
+        return self._shelf.has(self.backup)
 
     def claim(self, wait: float = 0) -> None:
         """Become the one writer, until `release` or the end of the process."""
-        if self._lock is not None:
-            return
-        from filelock import FileLock, Timeout  # slow to import, and not needed for a first screen
-
-        files.make_folder(self.path.parent)
-        lock = FileLock(self.path.with_suffix(".lock"))
-        try:
-            lock.acquire(timeout=wait)
-        except Timeout:
-            raise SlotInUse(f"another copy of the game is using {self.path}") from None
-        except OSError as error:
-            raise StorageError(f"{self.path}: cannot be locked: {error.strerror}") from None
-        self._lock = lock
-        for draft in self.path.parent.glob(f".{self.path.stem}.*.tmp"):  # left by a writer that was killed
-            with contextlib.suppress(OSError):
-                draft.unlink()
+        self._unlock = self._unlock or self._shelf.lock(self.path, wait)
 
     def release(self) -> None:
-        if self._lock is not None:
-            self._lock.release()
-            self._lock = self._last_good = None
+        if self._unlock is not None:
+            self._unlock()
+            self._unlock = self._last_good = None
 
     def read(self) -> D:
-        return files.read(self.path, self.kind, self.model)
+        return files.decode(self.path, self._shelf.read(self.path), self.kind, self.model)
 
     def read_backup(self) -> D | None:
         try:
-            return files.read(self.backup, self.kind, self.model)
+            return files.decode(self.backup, self._shelf.read(self.backup), self.kind, self.model)
         except StorageError:
             return None
 
@@ -71,36 +54,36 @@ class Slot(Generic[D]):
                 self._last_good = files.encode(self.kind, self.read().to_json())
             except StorageError:
                 self.set_aside()
+        content = files.checked(self.path, self.kind, body)
         if self._last_good is not None:
-            files.write_bytes(self.backup, self._last_good)
-        files.write(self.path, self.kind, body)
-        self._last_good = files.encode(self.kind, body)
+            with contextlib.suppress(StorageError):  # if there is room for one only, let it be the new one
+                self._shelf.write(self.backup, self._last_good)
+        self._shelf.write(self.path, content)
+        self._last_good = content
 
     def recover(self, backup: D) -> Path | None:
         """Put the last good copy in the file's place, and give where any unreadable file has gone."""
         kept = self.set_aside() if self.exists() else None
-        files.write(self.path, self.kind, backup.to_json())
+        self._shelf.write(self.path, files.encode(self.kind, backup.to_json()))
         return kept
 
     def set_aside(self, path: Path | None = None) -> Path:
         """Move the file to a name that is never written again."""
         self.claim()
         path = path or self.path
-        kept = next(name for n in count(1) if not (name := self.path.with_suffix(f".kept-{n}.json")).exists())
-        try:
-            path.rename(kept)
-        except OSError as error:
-            raise StorageError(f"{path}: cannot be moved: {error.strerror}") from None
+        kept = next(name for n in count(1) if not self._shelf.has(name := self.path.with_suffix(f".kept-{n}.json")))
+        self._shelf.move(path, kept)
         self._last_good = None
         return kept
 
     def set_both_aside(self) -> Path:
         """For a fresh start, which would soon overwrite the last good copy too."""
-        return [self.set_aside(path) for path in (self.path, self.backup) if path.is_file()][0]  # noqa: RUF015
+        kept = [self.set_aside(path) for path in (self.path, self.backup) if self._shelf.has(path)]
+        return kept[0]
 
     def read_or_backup(self) -> tuple[D | None, str]:
         """What is stored, or else the last good copy, which is written back; and what was wrong, if anything."""
-        if not self.exists() and not self.backup.is_file():
+        if not self.exists() and not self.has_backup():
             return None, ""
         try:
             return self.read(), ""
@@ -117,7 +100,4 @@ class Slot(Generic[D]):
         self.claim()
         self._last_good = None
         for path in (self.backup, self.path):
-            try:
-                path.unlink(missing_ok=True)
-            except OSError as error:
-                raise StorageError(f"{path}: cannot be removed: {error.strerror}") from None
+            self._shelf.remove(path)

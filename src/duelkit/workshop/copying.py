@@ -1,11 +1,9 @@
 """A pack's files, copied into a new folder or into a bundle."""
 
-import io
 import json
 import re
 import secrets
 import shutil
-import zipfile
 from pathlib import Path, PurePosixPath
 
 from duelkit.engine.base.errors import DuelkitError, Problem
@@ -14,6 +12,7 @@ from duelkit.packs.documents import Documents
 from duelkit.packs.finding import open_pack
 from duelkit.packs.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
 from duelkit.storage import files
+from duelkit.storage.zips import zipped
 from duelkit.workshop.editing import Edits, edited
 from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
 
@@ -71,6 +70,13 @@ def new_pack(folder: Path, model: Pack | None = None) -> list[Problem]:
     return documents.doubts
 
 
+def bundled(pack: Pack) -> dict[str, bytes]:
+    packed = {BUNDLE_LABEL: files.encode("bundle", {}), **contents(open_pack(pack.address))}
+    if len(packed) > BUNDLE_FILES or sum(map(len, packed.values())) > BUNDLE_BYTES:
+        raise DuelkitError(BUNDLE_LIMIT)
+    return packed
+
+
 def write_bundle(pack: Pack, file: Path) -> int:
     """Gives the number of files. The same pack always gives the same bytes."""
     if file.exists():
@@ -78,14 +84,5 @@ def write_bundle(pack: Pack, file: Path) -> int:
             Bundle(file)
         except (DuelkitError, OSError):
             raise DuelkitError(f"{file} exists and is no bundle, so it is not overwritten") from None
-    packed = {BUNDLE_LABEL: files.encode("bundle", {}), **contents(open_pack(pack.address))}
-    if len(packed) > BUNDLE_FILES or sum(map(len, packed.values())) > BUNDLE_BYTES:
-        raise DuelkitError(BUNDLE_LIMIT)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in packed.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    files.write_bytes(file, buffer.getvalue())
+    files.write_bytes(file, zipped(packed := bundled(pack)))
     return len(packed) - 1

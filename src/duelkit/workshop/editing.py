@@ -58,9 +58,11 @@ def _put(holder: Any, key: str | int, value: Any) -> None:
         holder[key] = _item(value)
 
 
-def _write(document: Any, path: KeyPath, tables: dict[str, Any]) -> None:
+def _write(document: Any, shelves: dict[object, Any], path: KeyPath, tables: dict[str, Any]) -> None:
     """Make the document say at `path` what `tables` do, with the smallest change."""
-    holders = [document]
+    if path[0] not in shelves and path[0] in document:  # tomlkit gathers a scattered table anew at each look-up
+        shelves[path[0]] = document[path[0]]
+    holders = [document, shelves[path[0]]] if path[0] in shelves else [document]
     while len(holders) < len(path) and keys.holds(holders[-1], path[len(holders) - 1]):
         holders.append(holders[-1][path[len(holders) - 1]])
     depth, wanted = len(holders) - 1, keys.find(tables, path)
@@ -123,12 +125,13 @@ def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict
     tables = applied(documents.tables, edits)
     build(replace(documents, tables=tables), allow_code)
     parsed: dict[str, tomlkit.TOMLDocument] = {}
+    shelves: dict[str, dict[object, Any]] = {}
     usual = {table: _usual_home(documents, table) for table in {path[0] for path in edits}}
     for path in edits:
         name = documents.homes.get(path[:2]) or usual[path[0]]
         if name not in parsed:
             parsed[name] = tomlkit.parse(documents.texts[name].removesuffix("\n") + "\n")
-        _write(parsed[name], path, tables)
+        _write(parsed[name], shelves.setdefault(name, {}), path, tables)
     texts = {name: _spaced(document.as_string(), documents.texts[name]) for name, document in parsed.items()}
     result = documents.rewritten(texts)
     if result.problems or result.tables != tables:

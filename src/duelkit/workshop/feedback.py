@@ -29,7 +29,7 @@ def _circle(rules: CompiledRules, traits: Iterable[TraitRule]) -> Problem | None
 
 
 def self_feeding(rules: CompiledRules) -> Iterator[Problem]:
-    """Traits that do so alone, which is always a mistake."""
+    """Traits that do so alone. An aura's `holder` is whoever it reaches, so it can too."""
     return filter(None, (_circle(rules, [trait]) for trait in rules.traits.values() if trait.modifiers))
 
 

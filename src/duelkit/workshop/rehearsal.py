@@ -1,24 +1,27 @@
 """Plays a little of every scenario, encounter and action, to find the rules that fail on first use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from duelkit.agents.policies import best_option, chance_option
 from duelkit.campaign.autopilot import choose_between_battles
 from duelkit.campaign.choices import Task
+from duelkit.campaign.progress import Progress
 from duelkit.campaign.road import enter
 from duelkit.campaign.run import Run
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import KeyPath, Problem, RuleError
-from duelkit.engine.base.requests import Option
+from duelkit.engine.base.requests import Held, Option
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
-from duelkit.engine.mechanics.acting import settle, use
+from duelkit.engine.mechanics.acting import perform, settle, use
 from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
 from duelkit.packs import Pack
 
 DECISIONS = 24
+MOST_USERS = 4
 TRIES = 6  # of each action, as its effects may hang on a hit or a chance
 
 
@@ -29,11 +32,16 @@ class _Rehearsal:
         self.tried: set[tuple[str, str, str | None]] = set()  # an action, by a unit, on a unit
         self.used: set[str] = set()
 
-    def attempt(self, path: KeyPath, play: Callable[[], object]) -> None:
-        try:
-            play()
-        except RuleError as error:
-            problem = error.problem or Problem(path, str(error))
+    def attempt(self, path: KeyPath, *ways: Callable[[], object], staged: bool = False) -> None:
+        """A problem if every way fails. A `staged` situation may never come, so its failure must be certain."""
+        for play in ways:
+            try:
+                play()
+                return
+            except RuleError as error:
+                failure = error
+        if ways and (failure.is_certain or not staged):
+            problem = failure.problem or Problem(path, str(failure))
             self.problems.setdefault(problem.path, Problem(problem.path, f"in play, {problem.message}"))
 
     def play(self, battle: Battle) -> None:
@@ -70,34 +78,66 @@ class _Rehearsal:
         if run.battle:
             self.play(run.battle)
 
-    def action(self, name: str, unit: str, foe: str) -> None:
-        """One that never came up, by a unit that may know it: its cost is given, and its conditions are kept."""
+    def reward(self, name: str) -> None:
+        Progress(self.pack.world).amount(self.pack.world.rewards[name].experience)
+
+    def _staged(self, member: Member, seed: int) -> Battle:
+        foe = self.pack.scenario().sides[1].team[0].unit or member.unit
+        sides = (Side(team=(member, member)), Side(team=(Member(unit=foe),)))
+        return Battle.start(Roster(self.pack.rules, Scenario(id="rehearsal", sides=sides)), seed, events=False)
+
+    def action(self, name: str, member: Member, regardless: bool = False) -> None:
+        """One that never came up. Its cost is given, and unless `regardless` its conditions are kept."""
         rule = self.pack.rules.actions[name]
-        sides = (Side(team=(Member(unit=unit), Member(unit=unit))), Side(team=(Member(unit=foe),)))
         for seed in range(TRIES):
-            battle = self.pack.battle(Scenario(id="rehearsal", sides=sides), seed, events=False)
+            battle = self._staged(member, seed)
             user = battle.fighters[0]
             for pool, amount in rule.cost.items():
                 adjust_pool(battle, user, pool, amount)
-            if rule.requires is None or rule.requires(Context(battle, user, user, rule)):
+            if regardless:
+                perform(Context(battle, user, user, rule), [battle.fighters[-1]])
+            elif rule.requires is None or rule.requires(Context(battle, user, user, rule)):
                 use(battle, user, rule, None)
-                settle(battle)
+            settle(battle)
+
+    def triggers(self, trait: str, unit: str) -> None:
+        """Each of them, as if its moment had come."""
+        rule = self.pack.rules.traits[trait]
+        for seed in range(TRIES if rule.triggers else 0):
+            for trigger in rule.triggers:
+                battle = self._staged(Member(unit=unit), seed)
+                trigger.run(Context(battle, battle.fighters[0], battle.fighters[0], battle.rules.wait, Held(rule)))
 
 
-def _knowers(pack: Pack) -> Iterator[tuple[str, str]]:
+def _knowers(pack: Pack) -> dict[str, list[Member]]:
+    """For each action, a few who may know it, as they would be by then."""
+    found: dict[str, list[Member]] = {}
     for unit in pack.units.values():
-        granted = (name for trait in (*unit.traits, *unit.gear) for name in pack.traits[trait].grants)
-        yield from ((name, unit.id) for name in (*unit.actions, *unit.learns, *granted))
+        granted = [name for trait in (*unit.traits, *unit.gear) for name in pack.traits[trait].grants]
+        for name in (*unit.actions, *granted, *unit.learns):
+            if len(members := found.setdefault(name, [])) < MOST_USERS:
+                members.append(
+                    Member(
+                        unit=unit.id,
+                        level=min(unit.learns[name], pack.rules.ruleset.max_level) if name in unit.learns else None,
+                    )
+                )
+    return found
 
 
 def failures_in_play(pack: Pack) -> list[Problem]:
-    rehearsal = _Rehearsal(pack)
+    rehearsal, knowers = _Rehearsal(pack), _knowers(pack)
     for name in pack.scenarios:
         rehearsal.attempt(("scenarios", name), partial(rehearsal.scenario, name))
     for name in pack.world.encounters if pack.world.has_campaign else ():
         rehearsal.attempt(("encounters", name), partial(rehearsal.encounter, name))
-    anyone, foe = (side.team[0].unit or next(iter(pack.units)) for side in pack.scenario().sides)
-    knowers = dict(_knowers(pack))
+    for name in pack.world.rewards if pack.world.has_campaign else ():
+        rehearsal.attempt(("rewards", name), partial(rehearsal.reward, name), staged=True)
+    anyone = Member(unit=pack.scenario().sides[0].team[0].unit or next(iter(pack.units)))
     for name in (name for name in pack.actions if name not in rehearsal.used):
-        rehearsal.attempt(("actions", name), partial(rehearsal.action, name, knowers.get(name, anyone), foe))
+        path, users = ("actions", name), knowers.get(name, [anyone] if pack.actions[name].item else [])
+        rehearsal.attempt(path, *(partial(rehearsal.action, name, user) for user in users))
+        rehearsal.attempt(path, partial(rehearsal.action, name, anyone, regardless=True), staged=True)
+    for name in pack.traits:
+        rehearsal.attempt(("traits", name), partial(rehearsal.triggers, name, anyone.unit or ""), staged=True)
     return list(rehearsal.problems.values())

@@ -8,7 +8,7 @@ from support import act, lines, of_kind, offered, stage
 
 import duelkit
 from duelkit import DuelkitError
-from duelkit.engine.mechanics import changes
+from duelkit.engine.mechanics import health
 from duelkit.games import pokemon
 from duelkit.games.pokemon import Bulbasaur, Charmander, Move, Pikachu, Pokemon, Scratch, Squirtle, Trainer
 from duelkit.lab import calc, simulate
@@ -258,7 +258,7 @@ def test_too_many_or_too_few_is_refused(attempt, message):
 
 class Halve(Move):
     def perform(self, context):
-        changes.hurt(context, context.target.hp // 2 + 1)
+        health.hurt(context, context.target.hp // 2 + 1)
 
 
 def test_a_subclass_with_its_own_behaviour_plays_and_simulates():

@@ -99,7 +99,7 @@ def test_a_late_press_does_not_answer_a_menu_that_came_by_itself():
 
 def test_one_who_is_still_tapping_after_a_run_must_first_let_go():
     model = Offer(Screen(live=SimpleNamespace(done=True, advance=lambda seconds: None)))
-    for command in (Tick(0.2), Key.CONFIRM, Key.LEFT) * 20:
+    for command in (Tick(0.1), Key.DOWN, *(Tick(0.2), Key.CONFIRM) * 20):
         model.handle(command)
     assert (model.taken, model.snapshot().cursor) == (None, 0)
     for command in (Tick(0.5), Key.CONFIRM):

@@ -24,9 +24,9 @@ from duelkit.ui.flows.battle import BattleModel
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.replay import ReplayModel
 from duelkit.ui.sdl import synth
-from duelkit.ui.sdl.audio import built_in
 from duelkit.ui.shell.commands import Key, Tick
 from duelkit.ui.shell.session import Session
+from duelkit.ui.shell.tunes import built_in
 
 
 def battle_model(pack, scenario=None, seed=1, **session):

@@ -28,6 +28,7 @@ class RuleError(DuelkitError):
     """A pack's rule failed in play, such as a formula that divided by zero."""
 
     problem: "Problem | None" = None  # if it is known which key failed
+    is_certain = False  # it reads nothing, so it would fail in any battle
 
     @classmethod
     def at(cls, place: str, message: str) -> "RuleError":

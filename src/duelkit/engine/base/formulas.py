@@ -296,7 +296,9 @@ def compile_steps(
         cause = _CAUSES.get(type(error), f"failed ({error})")
         values = [f"{name} = {_shown(eval(t.code, space, {'c': context}))}" for name, t in translator.read.items()]
         text = "; ".join(" ".join(str(source).split()) for source in steps.values())
-        raise RuleError.at(place, f"`{text}` {cause}" + (f", with {', '.join(values)}" if values else "")) from None
+        failure = RuleError.at(place, f"`{text}` {cause}" + (f", with {', '.join(values)}" if values else ""))
+        failure.is_certain = not translator.read
+        raise failure from None
 
     space: dict[str, Any] = {**_HELPERS, **scope.helpers, "fail": fail}
     body = "".join(f"        {line}\n" for line in lines)

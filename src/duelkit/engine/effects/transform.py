@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.requests import Held
 from duelkit.engine.base.schema import Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, traits
@@ -26,7 +27,8 @@ class Transform(Effect):
         link.read(rule.reads)
 
         def transform(context: Context) -> None:
-            if slot := rule.definition.slot:
+            is_in_that_form = Held(rule) in context.target.traits
+            if not is_in_that_form and (slot := rule.definition.slot):
                 traits.remove_traits(
                     context.battle, context.target, lambda held: held.rule.definition.slot == slot, quiet=True
                 )

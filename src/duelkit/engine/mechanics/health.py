@@ -107,6 +107,7 @@ def revive(battle: Battle, fighter: Fighter, health: float) -> None:
     battle.unjudged = True  # a revived reserve may have an empty slot to fill
     in_full = health >= fighter.max_hp  # which may grow, now that its own aura works again
     refresh(battle, fighter)
+    fighter.scarred = fighter.scarred and not in_full
     fighter.hp = clamp(
         fighter.max_hp if in_full else battle.rules.rounded(health), min(1, fighter.max_hp), fighter.max_hp
     )

@@ -13,7 +13,7 @@ from duelkit.games.dash.stage_flow import play_endless, play_stage
 from duelkit.ui.flows.describing import art_of
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import Keeper
-from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
 from duelkit.wording import counted
 
@@ -23,7 +23,8 @@ GROUPS = {
     "fan": "Tributes to fan games and animations, and stage files of your own.",
     "challenge": "Very hard. Bring your best cards.",
 }
-CONTROLS = "Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead."
+SWIPES = "Swipe to steer, jump and slide. Tap a card to change the lead."
+KEYS = "Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead."
 
 
 class Game(StandardGame):
@@ -36,13 +37,19 @@ class Game(StandardGame):
             "Endless run": self._endless,
         }
         items = [Item(label, partial(self._with_profile, door)) for label, door in doors.items()]
-        menu = Menu((*items, *self.settings_items(), quit_item()), "title")
+        menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
         picked: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return picked
 
+    @property
+    def keeps_a_save(self) -> bool:
+        return True
+
+    def keeper(self) -> Keeper[StoredProfile, Profile]:
+        return Keeper(self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue_of(self.pack)))
+
     def _with_profile(self, door: Callable[[Profile], Flow[None]]) -> Flow[None]:
-        catalogue = catalogue_of(self.pack)
-        keeper = Keeper(self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue))
+        catalogue, keeper = catalogue_of(self.pack), self.keeper()
         try:
             profile = (yield from keeper.resume()) if keeper.has_save else None
             if profile is None and (yield from keeper.make_room(ask_first=True)):
@@ -105,7 +112,7 @@ class Game(StandardGame):
                 locked = group == "story" and stage.id not in profile.cleared
             items += self._fan_items(profile) if group == "fan" else []
             cursor = next((index for index, item in enumerate(items) if not item.note), 0)
-            hint = f"Stage files go in {fan_folder()}" if group == "fan" else ""
+            hint = f"Stage files go in {fan_folder()}" if group == "fan" and not self.session.device.browser else ""
             menu = Menu((*items, BACK), "list", cursor)
             status = collection.wallet_text(profile)
             if (
@@ -114,22 +121,23 @@ class Game(StandardGame):
                 return
             stage, tiles = picked
             if plan := (yield from self._prepare(profile, stage.name, stage.needs, can_watch=True)):
-                watching, goods = plan
+                way, goods = plan
+                watching = way == "watch"
                 player = Profile(profile.catalogue) if watching else profile  # a demonstration keeps nothing
                 attempt = Attempt(player, profile.team(goods), stage, self.next_seed(), tiles)
-                yield from play_stage(self.session, attempt, pilot=watching)
+                yield from play_stage(self.session, attempt, pilot=watching, by_rows=way == "rows")
 
     def _prepare(
         self, profile: Profile, title: str, needs: tuple[str, ...], can_watch: bool
-    ) -> Flow[tuple[bool, tuple[str, ...]] | None]:
-        """Whether to watch the autopilot, and the goods to bring; None to go back."""
+    ) -> Flow[tuple[str, tuple[str, ...]] | None]:
+        """How to run it (start, rows or watch), and the goods to bring; None to go back."""
         catalogue, brought, cursor = profile.catalogue, set[str](), 0
         while True:
             lead, names = (
                 collection.card_item(catalogue, profile.main[0]),
                 [catalogue.cards[c].name for c in profile.main],
             )
-            controls = "" if self.session.text_only else CONTROLS
+            controls = "" if self.session.text_only else SWIPES if self.session.device.touch else KEYS
             items = [Item("Start", "start", detail=(controls,), art=lead.art)]
             items.append(Item("Team", "team", ", ".join(names), ("Change either grid.",), art=lead.art))
             for name in +profile.goods:
@@ -144,6 +152,9 @@ class Game(StandardGame):
                         adjustable=True,
                     )
                 )
+            if self.session.device.browser:
+                about = "The same chase with no clock, in words: it needs no reflexes and no sight."
+                items.append(Item("Start, a row at a time", "rows", detail=(about,), art=lead.art))
             if can_watch:
                 items.append(Item("Watch the autopilot", "watch", detail=("It earns you nothing.",), art=lead.art))
             menu = Menu((*items, BACK), "list", cursor)
@@ -156,11 +167,12 @@ class Game(StandardGame):
                 case None:
                     return None
                 case answer:
-                    return answer == "watch", tuple(sorted(brought)) if answer == "start" else ()
+                    return answer, () if answer == "watch" else tuple(sorted(brought))
 
     def _endless(self, profile: Profile) -> Flow[None]:
         def title() -> str:
             return f"Endless run: your best is {counted(profile.best_distance, 'metre')}"
 
         while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
-            yield from play_endless(self.session, EndlessRun(profile, profile.team(plan[1]), self.next_seed()))
+            run = EndlessRun(profile, profile.team(plan[1]), self.next_seed())
+            yield from play_endless(self.session, run, by_rows=plan[0] == "rows")

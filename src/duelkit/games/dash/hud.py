@@ -2,12 +2,14 @@
 
 from duelkit.games.dash.chase import Chase
 from duelkit.games.dash.solver import HAZARDS
+from duelkit.ui.draw.buttons import control
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
-from duelkit.ui.draw.shapes import Box, Rect, Sprite
-from duelkit.ui.shell.commands import Key
-from duelkit.ui.shell.pause import DEFAULT_KEYS
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect, Sprite
+from duelkit.ui.shell.commands import Key, Typed
+from duelkit.ui.shell.controls import DEFAULT_KEYS
 
 _TIPS = {"^": "Spikes! Press Up to jump.", "=": "A barrier! Press Down to slide.", "#": "A boulder! Left or Right."}
+_TOUCH_TIPS = {"^": "Spikes! Swipe up to jump.", "=": "A barrier! Swipe down to slide.", "#": "A boulder! Swipe aside."}
 _GOOD, _URGENT = "#1f7a48", "#b3261e"
 
 
@@ -34,16 +36,21 @@ def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
 
 def _cards(canvas: Canvas, chase: Chase) -> None:
     types = chase.catalogue.pack.rules.book.types
+    pitch, more = max(70, canvas.finger), 8 if canvas.finger else 0
     for card in range(chase.cards):
-        fighter, rect, leads = chase.fighter(card), Rect(16, 150 + 70 * card, 206, 62), card == chase.lead
+        fighter, rect, leads = chase.fighter(card), Rect(16, 150 + pitch * card, 206, pitch - 8), card == chase.lead
+        canvas.controls.append((rect.inset(0, -4), f"Lead with {fighter.name}", Typed(str(card + 1))))
         canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
         canvas.add(Sprite(canvas.source, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
-        words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24)
-        canvas.text(f"{card + 1} {fighter.name}", words, 18)
+        words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24 + more)
+        canvas.text(fighter.name if canvas.finger else f"{card + 1} {fighter.name}", words, 18)
         kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or "No type"
-        canvas.text(f"{kinds}, leads" if leads else kinds, words.strip(22, 20), 15, SOFT, bold=False)
+        canvas.text(f"{kinds}, leads" if leads else kinds, words.strip(22 + more, 20 + more), 15, SOFT, bold=False)
         ready = 1 if leads else chase.readiness(card)
-        _meter(canvas, words.strip(45, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
+        _meter(canvas, words.strip(45 + 2.5 * more, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
+
+
+def _key_hints(canvas: Canvas, chase: Chase) -> None:
     hints = [f"{_key(canvas, Key.SWITCH)}: next card"] if chase.cards > 1 else []
     if partner := chase.partner():
         hints.append(f"{_key(canvas, Key.SWAP)}: swap to {partner.name}")
@@ -53,6 +60,30 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
         canvas.text(hint, Rect(16, 152 + 70 * chase.cards + 26 * row, 250, 26), 18, outline=INK)
 
 
+def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
+    """Steering under the left thumb, and all else under the right."""
+    size = max(110, canvas.finger)
+    low, right = HEIGHT - 8 - size, WIDTH - 8 - size
+    for label, key, x, y, turn in (
+        ("Left", Key.LEFT, 8, low, -1),
+        ("Right", Key.RIGHT, 8 + size, low, 1),
+        ("Jump", Key.UP, right, low - size, -1j),
+        ("Slide", Key.DOWN, right, low, 1j),
+    ):
+        place = Rect(x, y, size, size)
+        canvas.controls.append((place, label, key))
+        canvas.add(Box(place.inset(6), canvas.look.panel, 26, WHITE, 2, alpha=0.6))
+        corners = (complex(*place.centre) + turn * corner for corner in (26, -18 + 26j, -18 - 26j))
+        canvas.add(Polygon(tuple((corner.real, corner.imag) for corner in corners), WHITE))
+    if chase.meter >= 1 and not chase.dashing:
+        control(canvas, "Dash", Key.CONFIRM, Rect(right - 150, low, 150, size), "#b8860b")
+    extras = [(f"Swap: {partner.name}", Key.SWAP)] if (partner := chase.partner()) else []
+    if (form := chase.transformation()) and not form[1]:
+        extras.append((form[0].definition.name, Key.SPECIAL))
+    for row, (label, key) in enumerate(extras):
+        control(canvas, label, key, Rect(WIDTH - 268, 90 + row * canvas.finger, 260, canvas.finger))
+
+
 def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
     if any(past.kind == "checkpoint" and chase.time - past.time < 1.5 for past in chase.happenings):
         return "Checkpoint! Your rings are banked.", _GOOD
@@ -60,12 +91,14 @@ def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
     advice, can_pass = section_advice(chase, sign) if sign is not None else ("", True)
     coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
     if tips and can_pass and (hazard := next((cell for cell in coming if cell in HAZARDS), None)):
-        return _TIPS[hazard], _URGENT
+        return (_TOUCH_TIPS if canvas.finger else _TIPS)[hazard], _URGENT
     if advice or not tips:
         return advice, _GOOD if can_pass else _URGENT
     if chase.meter >= 1 and not chase.dashing:
-        return f"The meter is full. Press {_key(canvas, Key.CONFIRM)} to Dash!", canvas.look.panel
-    return "Left and Right change lane. Grab the rings!" if chase.position < 12 else "", canvas.look.panel
+        how = "Tap Dash!" if canvas.finger else f"Press {_key(canvas, Key.CONFIRM)} to Dash!"
+        return f"The meter is full. {how}", canvas.look.panel
+    how = "Swipe to change lane." if canvas.finger else "Left and Right change lane."
+    return f"{how} Grab the rings!" if chase.position < 12 else "", canvas.look.panel
 
 
 def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end: bool) -> None:
@@ -75,10 +108,17 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
         canvas.add(Sprite(canvas.source, art, x + 18, 66, 64, "idle0", optional=True))
         canvas.text(str(count), Rect(x + 40, 26, 76 if art == "ring" else 36, 44), 30, WHITE)
     ready = chase.meter >= 1 and not chase.dashing
-    label = f"DASH: {_key(canvas, Key.CONFIRM)}!" if ready else "DASHING" if chase.dashing else "DASH"
+    label = (
+        ("DASH!" if canvas.finger else f"DASH: {_key(canvas, Key.CONFIRM)}!")
+        if ready
+        else "DASHING"
+        if chase.dashing
+        else "DASH"
+    )
     canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
     _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
     _cards(canvas, chase)
+    (_touch_buttons if canvas.finger else _key_hints)(canvas, chase)
     goal = Rect(1010, 16, 254, 62)
     canvas.panel(goal, 14)
     metres = int(chase.position * chase.running.row_metres) // 10 * 10

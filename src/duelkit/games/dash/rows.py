@@ -8,7 +8,7 @@ from duelkit.games.dash.chase import Chase, Happening
 from duelkit.games.dash.hud import section_advice
 from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
 from duelkit.ui.shell.pause import pause_menu
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 from duelkit.wording import counted
 
@@ -96,12 +96,17 @@ def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
         lines += [f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate(("Next", "Then"))]
         if (sign := chase.signposted()) is not None:
             lines.append(f"Sign, {counted(sign - chase.next_row + 1, 'row')} away. {section_advice(chase, sign)[0]}")
-        menu = Menu((*_controls(chase), Item("Menu", False)), "title")
-        control: Callable[[], None] = yield replace(place, page=tuple(lines), menu=menu)
+        items = (*_controls(chase), Item("Menu", False))
+        if session.text_only:
+            screen = replace(place, page=tuple(lines), menu=Menu(items, "title"))
+        else:
+            figures = (Figure(chase.leader.sheet.art, (chase.lane + 1) / 4),)
+            screen = replace(place, figures=figures, text=lines[0], detail=" ".join(lines[1:]), menu=Menu(items))
+        control: Callable[[], None] = yield screen
         seen = chase.happenings[-1].number if chase.happenings else -1
         if control:  # type: ignore[truthy-function]
             control()
         else:
             yield from pause_menu(session, place)
         if news := _news([happening for happening in chase.happenings if happening.number > seen]):
-            yield replace(place, text=news)
+            yield replace(place, text=news, brief=True)

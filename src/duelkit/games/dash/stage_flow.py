@@ -35,11 +35,11 @@ def _scene(place: Screen, speeches: tuple[Speech, ...]) -> Iterable[Screen]:
         yield replace(place, figures=figures, speaker=speech.who, text=speech.say)
 
 
-def _chase(session: Session, outing: Outing, live: LiveChase) -> Flow[bool]:
+def _chase(session: Session, outing: Outing, live: LiveChase, by_rows: bool) -> Flow[bool]:
     """Whether it reached the end of the track."""
     chase, place = outing.chase, _place(outing, live.view.zone)
     while True:
-        if not session.text_only:
+        if not (session.text_only or by_rows):
             yield replace(place, live=live)
         elif live.pilot:
             Autopilot(chase).run()
@@ -57,7 +57,7 @@ def _chase(session: Session, outing: Outing, live: LiveChase) -> Flow[bool]:
         live.resume()
 
 
-def play_stage(session: Session, attempt: Attempt, pilot: bool = False) -> Flow[None]:
+def play_stage(session: Session, attempt: Attempt, pilot: bool = False, by_rows: bool = False) -> Flow[None]:
     stage, pack = attempt.stage, attempt.catalogue.pack
     zone = attempt.catalogue.zones[stage.zone]
     place = _place(attempt, zone)
@@ -66,7 +66,7 @@ def play_stage(session: Session, attempt: Attempt, pilot: bool = False) -> Flow[
     while attempt.won is None:
         quarry = max((pack.units[foe.unit or ""] for foe in attempt.enemies), key=lambda unit: unit.size)
         live = LiveChase(attempt.begin_chase(), zone, art_of(quarry), stage.tips, pilot)
-        if not (yield from _chase(session, attempt, live)):
+        if not (yield from _chase(session, attempt, live, by_rows)):
             break
         attempt.begin_duel()
         agents = attempt.agents("greedy" if pilot else HUMAN)
@@ -86,15 +86,16 @@ def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: boo
         tune="",
         jingle="win" if happy else "lose",
         banner=banner,
+        seed=outing.seed,
         figures=_team_figures(outing, "cheer" if happy else "faint"),
         text=f"{counted(outing.banked, 'ring')} {'left' if pilot else 'banked'}.",
         detail="The autopilot earns you nothing." if pilot else f"You now have {wallet_text(outing.profile)}.",
     )
 
 
-def play_endless(session: Session, run: EndlessRun) -> Flow[None]:
+def play_endless(session: Session, run: EndlessRun, by_rows: bool = False) -> Flow[None]:
     zones, best = list(run.catalogue.zones.values()), run.profile.best_distance
     live = LiveChase(run.chase, zones[run.seed % len(zones)])
-    yield from _chase(session, run, live)
+    yield from _chase(session, run, live, by_rows)
     banner = f"{run.distance:,} m" + (": a new best!" if run.distance > best else "")
     yield _results(run, _place(run, live.view.zone), banner, run.distance > best)

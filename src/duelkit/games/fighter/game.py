@@ -5,7 +5,7 @@ from dataclasses import replace
 from duelkit.games.fighter.self_test import run_self_test
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
 
 VERSION = "v0.1"
@@ -17,10 +17,11 @@ class Game(StandardGame):
         return f"{self.pack.name} {VERSION}"
 
     def opening(self) -> Flow[None]:
-        yield replace(self.title, title=self.heading, text="(((Press Enter)))", insists=True)
+        prompt = "(((Tap)))" if self.session.device.touch else "(((Press Enter)))"
+        yield replace(self.title, title=self.heading, text=prompt, insists=True)
 
     def title_menu(self) -> Flow[Door]:
-        items = [Item("Play Game", self._choose_run), quit_item()]
+        items = [Item("Play Game", self._choose_run), *quit_items(self.session)]
         if self.has_save:
             items.append(Item("Continue", self.continue_run))
         door: Door = yield replace(

@@ -10,7 +10,7 @@ from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.flows.describing import unit_item
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.narration.narrator import fill
-from duelkit.ui.shell.pause import quit_item
+from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen, TextField
 from duelkit.ui.shell.session import Session
 
@@ -45,7 +45,7 @@ class Game(StandardGame):
         while True:
             starters = [unit_item(self.pack, s.sides[0].team[0].unit or "", s.id) for s in self.pack.scenarios.values()]
             starters = [replace(item, facts=item.facts[:1]) for item in starters]
-            menu = Menu((*starters, *self.settings_items(), quit_item()), "cards")
+            menu = Menu((*starters, *self.settings_items(), *quit_items(self.session)), "cards")
             scenario = yield replace(self._lab, figures=(), text=self._line("choose"), menu=menu)
             if not isinstance(scenario, str):
                 yield from scenario()
@@ -84,7 +84,7 @@ class Game(StandardGame):
             yield replace(self._scene(first, poses), banner=banner, jingle=jingle, tune="")
             rematch = Item("Rematch", True, detail=("The rivals stop rolling dice, and think.",))
             menu = Menu((Item("Title screen", False), rematch))
-            if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="")):
+            if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="", seed=battle.seed)):
                 return
             theirs = theirs.replace(agents=(REMATCH_AGENT,) * len(theirs.agents))
             yield self._scene("rematch")

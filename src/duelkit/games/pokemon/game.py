@@ -14,7 +14,7 @@ _OPPONENTS = (
     Item("Computer: easy", "random", detail=("Picks its moves at random.",), art="trainer_scout"),
     Item("Computer: normal", "erratic", detail=("Usually finds the best move.",), art="trainer_blue"),
     Item("Computer: hard", "search", detail=("Thinks ahead, and switches when it pays.",), art="trainer_champion"),
-    Item("A friend", "human", detail=("Two players at one keyboard.",), art="trainer_red"),
+    Item("A friend", "human", detail=("Two players at one screen.",), art="trainer_red"),
 )
 _TURNS = {
     "alternating": "Trainers take it in turns. Speed raises the chance of a critical hit.",

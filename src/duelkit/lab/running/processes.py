@@ -15,7 +15,7 @@ from duelkit.engine.base.errors import DuelkitError
 from duelkit.lab.running.batches import Batch, Job, Played, WorkerDied, play_batch
 from duelkit.lab.running.interrupts import interrupts_held
 
-_UNGUARDED = 77
+_UNGUARDED, _SERVER_GONE = 77, 255  # exit codes; a fork server that ran the script leaves its workers with the second
 _jobs: Sequence[Job] = ()
 
 
@@ -85,7 +85,7 @@ class Processes:
     def _check_guard(self, surely: bool = False) -> None:
         for worker in self._starter.started:
             worker.join(0.1)  # a broken pool has ended them all, but their exit codes may be on their way
-        if surely or any(worker.exitcode == _UNGUARDED for worker in self._starter.started):
+        if surely or any(worker.exitcode in (_UNGUARDED, _SERVER_GONE) for worker in self._starter.started):
             raise DuelkitError(
                 'workers cannot start: call the lab under `if __name__ == "__main__":`, or with workers=1'
             ) from None

@@ -7,8 +7,9 @@ from typing import Literal
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.packs.presentation import Look, Theme
-from duelkit.ui.draw.shapes import Box, Label, Polygon, Rect, Shape, Sound, Sprite
+from duelkit.ui.draw.shapes import HEIGHT, Box, Label, Polygon, Rect, Shape, Sound, Sprite
 from duelkit.ui.narration.board import Badge
+from duelkit.ui.shell.commands import Command
 from duelkit.ui.shell.screens import Snapshot
 
 Ruler = Callable[[str, int, bool], float]
@@ -82,6 +83,10 @@ class Canvas:
         self.shapes: list[Shape] = []
         self.sounds: list[Sound] = []
         self.targets: list[tuple[Rect, int]] = []  # where each menu item is
+        self.controls: list[tuple[Rect, str, Command]] = []  # what else can be touched, with its label
+        self.text_field: Rect | None = None  # where a page is to put its own
+        self.finger, self.legible = snapshot.device.finger, snapshot.device.legible
+        self.bar_top = HEIGHT - max(160, 2 * self.finger + 6)  # the text bar holds two rows of controls
         self.add = self.shapes.append
 
     def sound(self, name: str) -> None:
@@ -110,8 +115,10 @@ class Canvas:
         align: Align = "left",
         outline: str = "",
         letters: int | None = None,
+        grows: bool = True,
     ) -> float:
         """One line, centred on the box's height. Gives its width."""
+        size = max(size, self.legible) if grows else size
         margin = size / 8 + 1 if outline else 0
         text, size, width = _fit(self.measure, text, min(size, int(box.h / 1.15)), bold, int(box.w - 2 * margin))
         if text and letters != 0:
@@ -134,7 +141,8 @@ class Canvas:
         """Wrapped, and made smaller until it fits. Gives its height."""
         if not text:
             return 0
-        smallest = min(size, max(SMALLEST + 1, size * 3 // 5))
+        size = max(size, self.legible)
+        smallest = min(size, max(SMALLEST + 1, size * 3 // 5, self.legible * 3 // 4))
         while (
             len(lines := wrap(self.measure, text, size, bold, box.w)) * size * LINE_HEIGHT > box.h and size > smallest
         ):
@@ -152,6 +160,7 @@ class Canvas:
                 align,
                 "",
                 max(0, letters) if letters < len(line) else None,
+                grows=False,
             )
             letters -= len(line) + 1
         return min(room, len(lines)) * height
@@ -175,7 +184,7 @@ class Canvas:
 
     def badges(self, badges: Iterable[Badge], box: Rect, height: int = 22, centred: bool = False) -> float:
         """In rows, the last of which ends with a count of any that do not fit. Gives the height used."""
-        size, left = int(height * 0.62), list(badges)
+        size, left = int(height * (0.74 if self.finger else 0.62)), list(badges)
         top = 0
         while left and top + height <= box.h:
             row: list[tuple[Badge, float]] = []
@@ -191,7 +200,7 @@ class Canvas:
             for badge, width in row:
                 pill = Rect(x, box.y + top, width, height)
                 self.add(Box(pill, badge.color, height / 2, mix(badge.color, WHITE, 0.3), 1))
-                self.text(badge.text, pill.inset(3, 0), size, align="centre")
+                self.text(badge.text, pill.inset(3, 0), size, align="centre", grows=False)
                 x += width + 4
             top += height + 3
         return top

@@ -34,7 +34,7 @@ def _heading(canvas: Canvas, text: str) -> None:
     status = canvas.screen.status
     canvas.text(text, Rect(40, 22, 760 if status else 1200, 60), 40, align="left" if status else "centre", outline=INK)
     if status:
-        width = min(420, round(canvas.measure(status, 20, True)) + 40)
+        width = min(420, round(canvas.measure(status, max(20, canvas.legible), True)) + 40)
         pill = Rect(1240 - width, 32, width, 42)
         canvas.panel(pill, 21)
         canvas.text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")
@@ -67,7 +67,7 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     shake = field.shake() if field else 0
     if shake:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
-    shown = (menus.BAR.y + 2) / HEIGHT if style == "panel" else 1
+    shown = (canvas.bar_top + 2) / HEIGHT if style == "panel" else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
     canvas.add(Backdrop(canvas.source, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
     if covered:
@@ -78,7 +78,11 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
         if style == "title":
             canvas.text(screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
     else:
-        _figures(canvas, 640 if style == "title" else 535, 430 if style == "title" or not screen.title else 380)
+        _figures(
+            canvas,
+            640 if style == "title" else canvas.bar_top - 25,
+            430 if style == "title" or not screen.title else 380,
+        )
         if screen.jingle in _HAPPY_JINGLES:
             effects.confetti(canvas)
         if screen.banner:

@@ -60,12 +60,13 @@ def impact_of(beat: Beat) -> float:
     return {"action": STRIKE, "switch": 0.45, "faint": 0.8}.get(beat.kind, 0.05)
 
 
-def _actors(board: Board) -> dict[int, Actor]:
+def _actors(board: Board, lift: float) -> dict[int, Actor]:
     actors = {}
     for side in (0, 1):
         fielded = board.on_field(side)
         for position, index in enumerate(fielded):
             fighter, stand = board.fighters[index], stand_for(side, position, len(fielded))
+            stand = stand._replace(y=stand.y - lift)
             size = min(470, stand.size * board.pack.units[fighter.unit].size)
             actors[index] = actor = Actor(fighter.art, stand, size, -1 if side else 1)
             if fighter.hp <= 0:
@@ -79,7 +80,7 @@ class Field:
         self.board = self.beat.before if self.beat and self.time < impact_of(self.beat) else board
         self.after = span(self.time, impact_of(self.beat), 1) if self.beat else 1  # the share since the impact
         self.landed = self.beat is not None and self.time >= impact_of(self.beat)
-        self.actors = _actors(self.board)
+        self.actors = _actors(self.board, max(0, 550 - canvas.bar_top))
         self._words: list[tuple[Actor, str, str, int]] = []
         self.happenings = self.beat.happenings if self.beat else []
         for index in self.actors.keys() & (self.beat.doomed if self.beat else set()):

@@ -2,53 +2,10 @@
 
 import math
 
+from duelkit.ui.draw.buttons import button, cells, control, scroll_bar, touch_grid, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Rect, Sprite
 from duelkit.ui.shell.screens import Item, Menu
-
-BAR = Rect(0, 560, WIDTH, HEIGHT - 560)
-
-
-def _window(count: int, at: int, room: int) -> range:
-    """The rows to show. They turn by pages, so that an item never moves away from under the mouse."""
-    first = max(0, min(at // room * room, count - room))
-    return range(first, min(count, first + room))
-
-
-def _visible_rows(canvas: Canvas, rows: list[range], room: int, x: float, area: Rect) -> list[range]:
-    at = next((index for index, row in enumerate(rows) if canvas.snapshot.cursor in row), len(rows) - 1)
-    shown = _window(len(rows), at, room)
-    if len(shown) < len(rows):
-        _scroll_bar(canvas, Rect(x, area.y, 6, area.h), shown.start / len(rows), len(shown) / len(rows))
-    return [rows[index] for index in shown]
-
-
-def _scroll_bar(canvas: Canvas, track: Rect, start: float, share: float) -> None:
-    canvas.add(Box(track, INK, 3))
-    height = max(16, round(track.h * share))
-    canvas.add(Box(track.strip(min(track.h - height, round(track.h * start)), height), canvas.look.accent, 3))
-
-
-def button(canvas: Canvas, item: Item, index: int, rect: Rect, centred: bool = False) -> None:
-    chosen, look = index == canvas.snapshot.cursor, canvas.look
-    color = item.color or (mix(look.button, look.panel, 0.45) if item.value is None else look.button)
-    color = mix(color, look.panel, 0.7) if item.refusal else mix(color, WHITE, 0.1) if chosen else color
-    canvas.add(Box(rect._replace(y=rect.y + 3), mix(look.panel, "#000000", 0.55), 11))
-    canvas.add(Box(rect, color, 11, look.accent if chosen else "", 3 if chosen else 0))
-    canvas.targets.append((rect, index))
-    if chosen:
-        canvas.arrow(rect.x + 25 + 2 * math.sin(canvas.clock * 7), rect.centre[1], 13, look.accent)
-    elif index < 9 and not centred:
-        canvas.text(str(index + 1), Rect(rect.x + 8, rect.y, 20, rect.h), 15, mix(color, WHITE, 0.55), align="centre")
-    inner, ink = Rect(rect.x + 34, rect.y, rect.w - 46, rect.h), mix(SOFT, color, 0.35) if item.refusal else WHITE
-    note = f"< {item.note} >" if item.adjustable and chosen else item.note
-    if note and rect.w < 250:  # too narrow for one line
-        canvas.text(item.label, inner.strip(1, rect.h * 0.56), 19, ink)
-        canvas.text(note, inner.strip(rect.h * 0.54, rect.h * 0.4), 14, ink, bold=False)
-        return
-    taken = canvas.text(note, Rect(inner.x + inner.w * 0.4, inner.y, inner.w * 0.6, inner.h), 18, ink, align="right")
-    box = rect.inset(34, 0) if centred else inner._replace(w=inner.w - taken - (8 if note else 0))
-    canvas.text(item.label, box, 24 if rect.h > 46 else 22, ink, align="centre" if centred else "left")
 
 
 def _explanation(item: Item) -> str:
@@ -58,41 +15,48 @@ def _explanation(item: Item) -> str:
 def text_bar(canvas: Canvas) -> None:
     screen, snapshot, look = canvas.screen, canvas.snapshot, canvas.look
     menu = screen.menu if screen.menu and screen.menu.style == "panel" else None
-    canvas.add(Box(BAR, look.panel))
-    canvas.add(Box(BAR.strip(0, 3), mix(look.panel, look.accent, 0.5)))
+    bar = Rect(0, canvas.bar_top, WIDTH, HEIGHT - canvas.bar_top)
+    canvas.add(Box(bar, look.panel))
+    canvas.add(Box(bar.strip(0, 3), mix(look.panel, look.accent, 0.5)))
     if screen.speaker:
-        tab = Rect(28, BAR.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
+        tab = Rect(28, bar.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
         canvas.add(Box(tab, look.accent, 12))
         canvas.text(screen.speaker, tab.inset(10, 0), 22, INK, align="centre")
     if screen.hint:
-        canvas.text(screen.hint, Rect(500, BAR.y - 34, 760, 30), 19, align="right", outline=INK)
-    box = Rect(34, BAR.y + 16, 572 if menu or screen.entry else 1180, BAR.h - 26)
+        advice = "Hold a button to read about it" if canvas.finger else screen.hint
+        canvas.text(advice, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
+    box = Rect(34, bar.y + 16, 572 if menu or screen.entry else 1180, bar.h - 26)
     item = menu.items[snapshot.cursor] if menu else None
     refusal = item.refusal if item else ""
     detail = "\n".join(filter(None, (screen.detail, _explanation(item) if item else "")))
     if screen.beat and snapshot.progress < 0.5:
         detail = ""
-    size = 25 if menu or screen.entry else 31
-    room = box.h if not (detail or refusal or screen.detail) else 68 if menu else 82
+    size = (28 if canvas.finger else 25) if menu or screen.entry else 31
+    room = box.h if not (detail or refusal or screen.detail) else 72 if menu else 82
     used = canvas.paragraph(screen.text, box._replace(h=room), size, WHITE, True, letters=snapshot.letters) + 5
     if refusal:
-        canvas.text(refusal, box.strip(used, 24), 19, WARNING)
-        used += 24
+        line = max(24, canvas.legible * 1.2)
+        canvas.text(refusal, box.strip(used, line), 19, WARNING)
+        used += line
     if snapshot.letters >= len(screen.text):
         canvas.paragraph(
             detail, box.strip(used, box.h - used), 19 if menu else 23, SOFT if menu else "#ffcf9e", not menu
         )
     if menu:
-        _panel_menu(canvas, menu)
+        _panel_menu(canvas, menu, bar)
     elif screen.entry:
-        _entry(canvas)
+        _entry(canvas, bar)
     elif not screen.brief and snapshot.letters >= len(screen.text):
         canvas.arrow(WIDTH - 40, HEIGHT - 22 + 4 * math.sin(canvas.clock * 5), 15, look.accent, down=True)
 
 
-def _panel_menu(canvas: Canvas, menu: Menu) -> None:
-    area = Rect(628, BAR.y + 14, 632, BAR.h - 24)
-    rows = _visible_rows(canvas, menu.rows, 3, area.right + 6, area)
+def _panel_menu(canvas: Canvas, menu: Menu, bar: Rect) -> None:
+    if canvas.finger:
+        tall = canvas.finger * (1 if len(menu.items) <= 2 else 2)
+        touch_grid(canvas, menu, Rect(612, bar.centre[1] - tall / 2 + 1, 660, tall), 2 if len(menu.items) <= 4 else 3)
+        return
+    area = Rect(628, bar.y + 14, 632, bar.h - 24)
+    rows = visible_rows(canvas, menu.rows, 3, area.right + 6, area)
     across = len(menu.rows[0]) if len(menu.items) > 1 else 2
     width, height = (area.w - 10 * (across - 1)) // across, min(62, (area.h + 7) // len(rows) - 7)
     top = area.y + (area.h - len(rows) * (height + 7) + 7) // 2
@@ -106,8 +70,11 @@ def _panel_menu(canvas: Canvas, menu: Menu) -> None:
             )
 
 
-def _entry(canvas: Canvas) -> None:
-    field, typed = Rect(660, BAR.y + 34, 580, 64), canvas.snapshot.typed
+def _entry(canvas: Canvas, bar: Rect) -> None:
+    if canvas.snapshot.device.browser:
+        canvas.text_field = Rect(640, bar.centre[1] - max(64, canvas.finger) / 2, 610, max(64, canvas.finger))
+        return
+    field, typed = Rect(660, bar.y + 34, 580, 64), canvas.snapshot.typed
     canvas.add(Box(field, INK, 12, canvas.look.accent, 3))
     width = canvas.text(typed, field.inset(18, 0), 30)
     if canvas.clock % 1 < 0.6:
@@ -116,8 +83,16 @@ def _entry(canvas: Canvas) -> None:
 
 
 def title_menu(canvas: Canvas, menu: Menu) -> None:
+    if canvas.finger:
+        room, count = 450 // canvas.finger, len(menu.items)
+        across = 1 if count <= room else 2
+        height = canvas.finger * min(room, math.ceil(count / across))
+        area = Rect(WIDTH / 2 - (170 if across == 1 else 280), 478 - height / 2, 340 if across == 1 else 560, height)
+        canvas.add(Box(area.inset(-9, -8), canvas.look.panel, 20, alpha=0.85))
+        touch_grid(canvas, menu, area, across, centred=True)
+        return
     area = Rect(480, 272, 320, 420)
-    rows = _visible_rows(canvas, menu.rows, 7, area.right + 22, area)
+    rows = visible_rows(canvas, menu.rows, 7, area.right + 22, area)
     top = area.y + max(0, (360 - 58 * len(rows)) // 2)
     canvas.add(Box(Rect(area.x - 16, top - 16, area.w + 32, 58 * len(rows) + 24), canvas.look.panel, 20, alpha=0.85))
     for row, members in enumerate(rows):
@@ -125,7 +100,8 @@ def title_menu(canvas: Canvas, menu: Menu) -> None:
 
 
 def _facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, size: int, across: int = 1) -> None:
-    height, width = size * 1.5, (box.w - 26 * (across - 1)) / across
+    size = max(size, min(canvas.legible, 24))
+    height, width = size * (1.25 if canvas.finger else 1.5), (box.w - 26 * (across - 1)) / across
     for index, (label, value) in enumerate(facts[: int(box.h // height) * across]):
         cell = Rect(box.x + index % across * (width + 26), box.y + index // across * height, width, height)
         taken = canvas.text(
@@ -141,7 +117,7 @@ def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> No
     color = mix(look.panel, WHITE, 0.14 if chosen else 0.05)
     canvas.add(Box(rect, color, 18, look.accent if chosen else mix(color, WHITE, 0.2), 4 if chosen else 2))
     source = item.theme.source if item.theme else canvas.source
-    window = rect.inset(9).strip(0, 206 if roomy else 122)
+    window = rect.inset(9).strip(0, (160 if canvas.finger else 206) if roomy else 122)
     if item.backdrop:
         canvas.add(Backdrop(source, item.backdrop, window, radius=11))
     else:
@@ -152,24 +128,60 @@ def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> No
         Sprite(source, item.art, window.centre[0], window.bottom - 12, size, pose, alpha=0.45 if item.refusal else 1)
     )
     if item.note:
-        canvas.text(item.note, window.inset(6, 3).strip(0, 26), 18, align="right", outline=INK)
+        canvas.text(item.note, window.inset(6, 3).strip(0, 30), 18, align="right", outline=INK)
     if chosen:
         canvas.arrow(rect.centre[0], rect.y + 8, 17, look.accent, down=True)
     body = Rect(rect.x + 14, window.bottom + 4, rect.w - 28, rect.bottom - window.bottom - 14)
+    pill = 30 if canvas.finger else 22
     used: float = 36 if roomy else 30
     canvas.text(item.label, body.strip(0, used), 24 if roomy else 21, align="centre")
     if item.gauge is not None:
         canvas.bar(body.strip(used, 12), item.gauge)
         used += 19
-    used += canvas.badges(item.badges, body.strip(used, 47 if roomy else 22), centred=True) + 4
+    used += canvas.badges(item.badges, body.strip(used, 2 * pill + 3 if roomy else pill), pill, centred=True) + 4
     if roomy:
         canvas.paragraph(_explanation(item), body.strip(used, body.h - used), 19, align="centre")
 
 
+def _cards_for_touch(canvas: Canvas, menu: Menu) -> Rect:
+    """One row of cards, and the buttons at the bottom. Gives the place left for the foot."""
+    shown, buttons = range(menu.cards), range(menu.cards, len(menu.items))
+    turning = touch_page(canvas, menu.cards, 4) if menu.cards > 5 else None
+    count = len(buttons) + (1 if turning else 0)
+    bottom = HEIGHT - 4 - (canvas.finger if count else 10)
+    has_foot = (canvas.screen.title and canvas.screen.text) or any(item.facts or item.refusal for item in menu.items)
+    foot = Rect(40, bottom - 100, 1200, 96 if has_foot else 0)
+    span = min(1240, 270 * count)
+    places = list(cells(Rect((WIDTH - span) // 2, bottom, span, canvas.finger), count, canvas.finger)) if count else []
+    if turning:
+        shown = turning[0]
+        control(canvas, turning[1], turning[2], places.pop(0))
+    width = min(300, 1240 // max(1, len(shown)))
+    for column, index in enumerate(shown):
+        rect = Rect(
+            (WIDTH - len(shown) * width) // 2 + column * width + 7,
+            98,
+            width - 14,
+            (foot.y if has_foot else bottom) - 108,
+        )
+        _card(canvas, menu.items[index], index, rect, roomy=True)
+    for index, place in zip(buttons, places, strict=True):
+        button(canvas, menu.items[index], index, place, centred=True)
+    return foot
+
+
 def cards_menu(canvas: Canvas, menu: Menu) -> None:
-    area, cursor = Rect(40, 104, 1200, 424), canvas.snapshot.cursor
+    if not canvas.finger:
+        _foot(canvas, menu, Rect(40, 610, 1200, 94), roomy=_cards_in_rows(canvas, menu))
+    elif (foot := _cards_for_touch(canvas, menu)).h:
+        _foot(canvas, menu, foot, roomy=True)
+
+
+def _cards_in_rows(canvas: Canvas, menu: Menu) -> bool:
+    """Gives whether each card had room for its own words."""
+    area = Rect(40, 104, 1200, 424)
     card_rows = [row for row in menu.rows if row.start < menu.cards]
-    rows = _visible_rows(canvas, card_rows, 2, area.right + 14, area)
+    rows = visible_rows(canvas, card_rows, 2, area.right + 14, area)
     across, roomy = len(card_rows[0]) if card_rows else 1, len(card_rows) == 1
     width, height = min(290, (area.w - 18 * (across - 1)) // across), area.h if roomy else area.h // 2 - 8
     for row, members in enumerate(rows):
@@ -186,33 +198,48 @@ def cards_menu(canvas: Canvas, menu: Menu) -> None:
     for column, index in enumerate(buttons):
         rect = Rect((WIDTH - len(buttons) * 232 + 12) // 2 + column * 232, 546, 220, 46)
         button(canvas, menu.items[index], index, rect, centred=True)
-    item = menu.items[cursor]
+    return roomy
+
+
+def _foot(canvas: Canvas, menu: Menu, foot: Rect, roomy: bool) -> None:
+    item = menu.items[cursor := canvas.snapshot.cursor]
     prompt = canvas.screen.text if canvas.screen.title else ""
     words = "\n".join(filter(None, (item.refusal, prompt, "" if roomy and cursor < menu.cards else _explanation(item))))
     if words or item.facts:
-        foot = Rect(40, 610, 1200, 94)
         canvas.panel(foot)
         inner = foot.inset(22, 12)
         speaker = f"{canvas.screen.speaker}: " if canvas.screen.speaker and prompt else ""
         canvas.paragraph(
             speaker + words, inner._replace(w=600 if item.facts else inner.w), 22, WARNING if item.refusal else WHITE
         )
-        columns = inner._replace(x=inner.right - 520, w=520) if words else inner.inset(240, 0)
-        _facts(canvas, item.facts, columns.inset(0, 7), 18, min(3, max(2, len(item.facts))))
+        columns = inner._replace(x=inner.right - 540, w=540) if words else inner.inset(120 if canvas.finger else 240, 0)
+        _facts(canvas, item.facts, columns.inset(0, 4), 18, min(3, max(2, len(item.facts))))
+
+
+def needs_a_look(menu: Menu, item: Item) -> bool:
+    """Whether a first touch only shows the item: in a list, what it is and does is beside it, and not on it."""
+    return menu.style == "list" and item.value is not None and not item.adjustable
 
 
 def list_menu(canvas: Canvas, menu: Menu) -> None:
     area, side = Rect(60, 112, 620, 572), Rect(716, 112, 504, 572)
-    for row, members in enumerate(_visible_rows(canvas, menu.rows, 10, area.right + 12, area)):
-        button(canvas, menu.items[members.start], members.start, Rect(area.x, area.y + 58 * row, area.w, 50))
+    if canvas.finger:
+        side = Rect(660, 100, 596, 604)
+        touch_grid(canvas, menu, Rect(20, 94, 626, 622), across=1)
+    else:
+        for row, members in enumerate(visible_rows(canvas, menu.rows, 10, area.right + 12, area)):
+            button(canvas, menu.items[members.start], members.start, Rect(area.x, area.y + 58 * row, area.w, 50))
     side = (
         side
-        if any(entry.art for entry in menu.items)
+        if canvas.finger or any(entry.art for entry in menu.items)
         else side._replace(h=max(282, min(side.h, 58 * len(menu.items) - 8)))
     )
     item, inner = menu.items[canvas.snapshot.cursor], side.inset(28, 20)
     canvas.panel(side, 20)
     used = 0.0
+    if canvas.finger and needs_a_look(menu, item) and not item.refusal:
+        canvas.text("Tap it again to choose", inner.strip(inner.h - 28, 32), 22, canvas.look.accent, align="centre")
+        inner = inner._replace(h=inner.h - 32)
     if item.art:
         canvas.add(Dot(inner.centre[0], inner.y + 88, 86, mix(canvas.look.panel, canvas.look.button, 0.6)))
         canvas.sprite(item.art, inner.centre[0], inner.y + 152, 200, optional=True)
@@ -228,7 +255,7 @@ def list_menu(canvas: Canvas, menu: Menu) -> None:
 
 
 def page(canvas: Canvas) -> None:
-    screen, scrolled, size = canvas.screen, canvas.snapshot.cursor, 22
+    screen, scrolled, size = canvas.screen, canvas.snapshot.cursor, max(22, canvas.legible)
     sheet = Rect(90, 104, 1100, 560)
     canvas.panel(sheet, 20)
     inner, height = sheet.inset(34, 22), size * LINE_HEIGHT * 1.15
@@ -247,10 +274,11 @@ def page(canvas: Canvas) -> None:
         )
     if len(lines) > room or len(entries) < len(screen.page):
         first = max(0, end - room) if screen.from_end else scrolled
-        _scroll_bar(
+        scroll_bar(
             canvas,
             Rect(sheet.right - 18, inner.y, 6, inner.h),
             first / len(screen.page),
             min(1, room / len(screen.page)),
         )
-    canvas.text("Up and Down scroll · Enter closes", Rect(90, 672, 1100, 32), 19, SOFT, align="centre", outline=INK)
+    advice = "Swipe to scroll · Tap to close" if canvas.finger else "Up and Down scroll · Enter closes"
+    canvas.text(advice, Rect(90, 672, 1100, 32), 19, SOFT, align="centre", outline=INK)

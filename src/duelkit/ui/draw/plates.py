@@ -8,6 +8,7 @@ from duelkit.ui.narration.board import Board, health_text
 
 MARGIN, SPAN, RIGHT_SIDE = 20, 560, 700
 _ACROSS = 3
+_MORE_FOR_TOUCH = 8  # on the height of each line
 
 
 def _health(field: Field, index: int) -> tuple[float, float]:
@@ -34,11 +35,12 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
     if canvas.screen.actor == index and not alone:
         canvas.add(Box(rect, canvas.look.panel, 14, canvas.look.accent, 3))
     inner, color = rect.inset(16 if alone else 11, 7), WHITE if hp > 0 else mix(SOFT, canvas.look.panel, 0.4)
-    top = inner.strip(0, 34 if alone else 26)
+    more = _MORE_FOR_TOUCH if canvas.finger else 0
+    top = inner.strip(0, (34 if alone else 26) + more // 2)
     taken = canvas.text(f"Lv {fighter.level}", top, 19, SOFT, align="right") + 10 if canvas.look.show_levels else 0
     canvas.text(board.name(index), top._replace(w=top.w - taken), 27 if alone else 20, color)
     canvas.bar(inner.strip(top.h + 2, 18 if alone else 12), hp / fighter.max_hp, trail / fighter.max_hp)
-    below = inner.strip(top.h + (23 if alone else 16), 24 if alone else 20)
+    below = inner.strip(top.h + (23 if alone else 16), (24 if alone else 20) + more)
     canvas.text(health_text(hp, fighter.max_hp).replace("/", " / "), below, 19 if alone else 16, SOFT, align="right")
     if alone and len(board.team(fighter.side)) > 1:
         _pips(canvas, board, fighter.side, below.x + 18 * min(8, len(board.team(fighter.side))) - 4, below.centre[1])
@@ -47,29 +49,31 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
     ):
         canvas.text(f"+{waiting}" if board.on_field(fighter.side)[-1] == index else "", below, 14, SOFT)
     under = Rect(rect.x, rect.bottom + 5, rect.w, 75)
-    used = canvas.badges(board.badges(index), under, 24 if alone else 20) if hp > 0 else 0
+    used = canvas.badges(board.badges(index), under, (24 if alone else 20) + more) if hp > 0 else 0
     if intent := board.intent(index):
-        note = under.strip(used, 40)
+        note = under.strip(used, 40 + 2 * more)
         canvas.add(Box(note, "#4a1420", 10, WARNING, 1))
         action, _, victim = intent.partition(" on ")
-        canvas.text(f"Next: {action}", note.inset(8, 2).strip(0, 19 if victim else 36), 16)
-        canvas.text(f"on {victim}" if victim else "", note.inset(8, 2).strip(18, 18), 15, WARNING)
+        canvas.text(f"Next: {action}", note.inset(8, 2).strip(0, 19 + more if victim else note.h - 4), 16)
+        canvas.text(f"on {victim}" if victim else "", note.inset(8, 2).strip(18 + more, 18 + more), 15, WARNING)
         used += note.h
     return rect._replace(h=rect.h + 5 + used)
 
 
 def draw_plates(canvas: Canvas, field: Field) -> None:
-    board, covered = field.board, []
+    board, covered, more = field.board, [], 12 if canvas.finger else 0
     for side in (0, 1):
         fielded = board.on_field(side)
         if len(fielded) == 1:
-            covered.append(_plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98), alone=True))
+            covered.append(_plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98 + more), alone=True))
             continue
         across = min(_ACROSS, len(fielded)) if len(fielded) != 4 else 4
         width = (SPAN - 8 * (across - 1)) // across
         for position, index in enumerate(fielded[: 3 * across]):
             row, column = divmod(position, across)
-            rect = Rect((RIGHT_SIDE if side else MARGIN) + column * (width + 8), 16 + row * 108, width, 76)
+            rect = Rect(
+                (RIGHT_SIDE if side else MARGIN) + column * (width + 8), 16 + row * (108 + 2 * more), width, 76 + more
+            )
             covered.append(_plate(canvas, field, index, rect, alone=False))
     lines = [board.round_text().upper(), *board.purse(0)]
     for row, line in enumerate(lines[:4]):

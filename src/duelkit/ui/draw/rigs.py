@@ -94,4 +94,5 @@ def posed(svg: bytes, pose: str) -> bytes:
     )
     whole.extend(root)
     root[:] = [whole]
+    root.set("xmlns", "http://www.w3.org/2000/svg")
     return ElementTree.tostring(root)

@@ -7,7 +7,7 @@ from duelkit.engine.base.errors import PackError, RuleError
 from duelkit.packs import installed_games, load
 from duelkit.packs.loader import peek
 from duelkit.packs.sources import user_packs
-from duelkit.ui.flows.game import game_for
+from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import settings_menu
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
@@ -32,19 +32,31 @@ def _card(name: str, address: str) -> Item:
 
 
 class Arcade(FlowModel):
-    def __init__(self, session: Session | None = None, allow_code: bool = False) -> None:
+    """With `first`, that game is opened at once."""
+
+    def __init__(
+        self, session: Session | None = None, allow_code: bool = False, seed: int | None = None, first: str = ""
+    ) -> None:
         super().__init__(session)
-        self.allow_code = allow_code
+        self.allow_code, self.seed, self.first = allow_code, seed, first
+        self.session.in_arcade = True
+        self.game: StandardGame | None = None  # the one being played
 
     def _play(self, address: str, place: Screen) -> Flow[None]:
         try:
-            yield from game_for(load(address, self.allow_code), session=self.session).flow()
+            self.game = game_for(load(address, self.allow_code), self.seed, self.session)
+            yield from self.game.flow()
         except (PackError, RuleError) as error:
             self.session.has_title = False
             yield replace(place, title="This game cannot be played", page=tuple(str(error).splitlines()))
+        finally:
+            self.game = None
 
     def flow(self) -> Flow[None]:
         place = Screen(backdrop="arcade", tune="title")
+        if (first := self.first) in installed_games():
+            self.first = ""
+            yield from self._play(first, place)
         items = [_card(name, name) for name in sorted(installed_games(), reverse=True)]
         own = {path: _card(name, str(path)) for name, path in user_packs().items()}
         titles = Counter(item.label for item in (*items, *own.values()))
@@ -52,7 +64,8 @@ class Arcade(FlowModel):
         items += (
             [] if self.session.text_only else [Item("Settings", settings_menu, detail=("Speed, sound and controls.",))]
         )
-        items.append(Item("Quit", False))
+        if not self.session.device.browser:
+            items.append(Item("Quit", False))
         cursor = 0
         while picked := (
             yield Screen(backdrop="arcade", tune="title", title="duelkit", menu=Menu(tuple(items), "cards", cursor))

@@ -17,7 +17,7 @@ from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Beat, Narrator
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.pause import pause_menu, quit_item, scenery
+from duelkit.ui.shell.pause import leave_item, pause_menu, scenery
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 from duelkit.wording import counted
@@ -50,8 +50,8 @@ def _narrate(session: Session, place: Screen, narrator: Narrator, happened: Iter
         yield beat_screen(place, beat)
 
 
-def _exit_menu(place: Screen, question: str) -> Flow[None]:
-    items = (quit_item("Yes, quit"), Item("No, go back", detail=("Keep fighting.",)))
+def _exit_menu(session: Session, place: Screen, question: str) -> Flow[None]:
+    items = (leave_item(session), Item("No, go back", detail=("Keep fighting.",)))
     if door := (yield replace(place, text=question, menu=Menu(items, cursor=1))):
         yield from door()
 
@@ -88,11 +88,15 @@ def fight(
                 )
             if pack.text.quit_question:
                 doors.append(
-                    Item(pack.text.quit, partial(_exit_menu, here, pack.text.quit_question), detail=("Quit the game.",))
+                    Item(
+                        pack.text.quit,
+                        partial(_exit_menu, session, here, pack.text.quit_question),
+                        detail=("Leave the game.",),
+                    )
                 )
             else:
                 doors.append(
-                    Item(pack.text.quit, partial(pause_menu, session, here), detail=("Quit, or see the log.",))
+                    Item(pack.text.quit, partial(pause_menu, session, here), detail=("Pause, or see the log.",))
                 )
             picked = yield from BattleMenus(bout.battle, narrator, here, session, memory).choose(doors)
             if not isinstance(picked, Option):

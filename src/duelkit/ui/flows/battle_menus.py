@@ -16,7 +16,7 @@ from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import health_text
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
-from duelkit.ui.shell.pause import DEFAULT_KEYS
+from duelkit.ui.shell.controls import DEFAULT_KEYS
 from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from typing import Any
 
 from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive
@@ -16,7 +17,7 @@ from duelkit.ui.flows.battle import lone_battle
 from duelkit.ui.flows.campaign import RunFlow, RunKeeper
 from duelkit.ui.flows.saving import Keeper, storage_name
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.pause import quit_item, scenery, settings_menu
+from duelkit.ui.shell.pause import quit_items, scenery, settings_menu
 from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 from duelkit.wording import counted
@@ -40,6 +41,10 @@ class StandardGame(FlowModel):
         figures = tuple(Figure(art, x, size=0.85) for art, x in zip(stars, _STAR_PLACES[len(stars)], strict=True))
         self.title = Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=figures)
         self.place = scenery(self.title)
+
+    @property
+    def keeps_a_save(self) -> bool:
+        return self.pack.world.has_campaign
 
     def next_seed(self) -> int:
         """The given seed for the first battle or run, and then seeds that follow from it."""
@@ -74,21 +79,22 @@ class StandardGame(FlowModel):
         items.append(Item("Quick battle", self.quick_battle))
         if self.pack.world.has_campaign:
             items.append(Item("Best runs", self.show_records))
-        menu = Menu((*items, *self.settings_items(), quit_item()), "title")
+        menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
         door: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return door
 
     def settings_items(self) -> list[Item]:
         return [] if self.session.text_only else [Item("Settings", lambda: settings_menu(self.session, self.title))]
 
-    def _run_keeper(self) -> RunKeeper:
+    def keeper(self) -> Keeper[Any, Any]:
+        """For the game's save."""
         return Keeper(
             self.session, self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin)
         )
 
     @property
     def has_save(self) -> bool:
-        return self.pack.world.has_campaign and self._run_keeper().has_save
+        return self.keeps_a_save and self.keeper().has_save
 
     def quick_battle(self) -> Flow[None]:
         items = [
@@ -103,14 +109,14 @@ class StandardGame(FlowModel):
 
     def play_battles(self, pack: Pack, scenario: str | None = None) -> Flow[None]:
         """One battle, and then as many more as the player likes."""
-        again = True
+        again, menu = True, Menu((Item("Play again", True), Item("Title screen")))
         while again:
             battle = pack.battle(scenario, self.next_seed())
             result = yield from lone_battle(self.session, pack, Recorder(battle), battle.roster.scenario.agents)
-            again = yield replace(result, menu=Menu((Item("Play again", True), Item("Title screen"))))
+            again = yield replace(result, seed=None if pack.preferred else battle.seed, menu=menu)
 
     def new_run(self, seed: int | None = None, label: str = "") -> Flow[None]:
-        keeper = self._run_keeper()
+        keeper = self.keeper()
         try:
             if (yield from keeper.make_room()):
                 run = Run.begin(self.pack.world, self.next_seed() if seed is None else seed, classes=self.pack.plugin)
@@ -125,7 +131,7 @@ class StandardGame(FlowModel):
         yield from self.new_run(int(today.strftime("%Y%m%d")), f"daily {today.isoformat()}")
 
     def continue_run(self) -> Flow[None]:
-        keeper = self._run_keeper()
+        keeper = self.keeper()
         try:
             if run := (yield from keeper.resume()):
                 yield from self._play_run(run, keeper)
@@ -136,7 +142,7 @@ class StandardGame(FlowModel):
         places: list[str] = []
         flow = RunFlow(self.session, self.pack, run, keeper, lambda: places.append(self._record(run)))
         yield from flow.play()
-        yield replace(flow.ending(), detail="".join(places))
+        yield replace(flow.ending(), detail="".join(places), seed=run.seed)
 
     def _record(self, run: Run) -> str:
         record = Record(

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
 from duelkit.packs import Pack
+from duelkit.storage import files
 from duelkit.storage.files import StorageError
-from duelkit.storage.slots import Slot, SlotInUse
+from duelkit.storage.shelf import InUse
+from duelkit.storage.slots import Slot
 from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
@@ -32,7 +35,7 @@ class Keeper(Generic[D, T]):
 
     @property
     def has_save(self) -> bool:
-        return self.slot.exists() or self.slot.backup.is_file()
+        return self.slot.exists() or self.slot.has_backup()
 
     def release(self) -> None:
         self.slot.release()
@@ -45,7 +48,7 @@ class Keeper(Generic[D, T]):
         try:
             self.slot.claim()
             return self.revive(self.slot.read())
-        except SlotInUse as error:
+        except InUse as error:
             yield replace(self.place, text="This save is open in another copy of the game.", detail=f"{error}.")
             return None
         except DuelkitError as error:
@@ -96,6 +99,15 @@ class Keeper(Generic[D, T]):
                 return False
             return (yield from self._set_aside())
         return (yield from self._ask("You have a run under way.", "A new one will take its place.", "Start over"))
+
+    def take_in(self, name: str, content: bytes) -> None:
+        """Make a file from elsewhere the save; the old one becomes the last good copy. Raises `DuelkitError`."""
+        stored = files.decode(Path(name), content, "save", self.slot.model)
+        self.revive(stored)
+        try:
+            self.slot.write(stored.to_json())
+        finally:
+            self.release()
 
     def save(self, body: dict[str, Any] | None) -> None:
         """With None, the save is cleared."""

@@ -1,46 +1,37 @@
 """Plays tunes and effects. They are synthesised on another thread, and with no device nothing is played."""
 
-import tomllib
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
 
 import pygame
 
 from duelkit.packs import Pack
-from duelkit.packs.pictures import ASSETS
 from duelkit.packs.presentation import Tune
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.shapes import Sound
+from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE, built_in, gain, tune_named
 
-RATE = 22_050
 _KEPT_TUNES = 4
 _FADE_MS = 350
 
 
-@cache
-def built_in(file: str) -> dict[str, Tune]:
-    tables = tomllib.loads((ASSETS / f"{file}.toml").read_text(encoding="utf-8"))["tunes"]
-    return {name: Tune(id=name, **table) for name, table in tables.items()}
-
-
-def _render_tune(own: Tune | None, name: str) -> bytes:
+def _render_tune(own: Mapping[str, Tune], name: str) -> bytes:
     from duelkit.ui.sdl import synth  # NumPy is slow to import, so that too happens off the main thread
 
-    return synth.render(own or built_in("music").get(name) or built_in("music")["battle"], RATE, 0.7)
+    return synth.render(tune_named(name, own), SAMPLE_RATE, MUSIC_LOUDNESS)
 
 
 def _render_effects() -> dict[str, bytes]:
     from duelkit.ui.sdl import synth
 
-    return {name: synth.render(tune, RATE, tune.voices[0].volume) for name, tune in built_in("sounds").items()}
+    return {name: synth.render(tune, SAMPLE_RATE, tune.voices[0].volume) for name, tune in built_in("sounds").items()}
 
 
 class Audio:
     def __init__(self) -> None:
         try:
-            pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+            pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
             pygame.mixer.set_reserved(2)  # tunes take turns on two channels, so that one can fade into the next
             self.available = True
         except (pygame.error, NotImplementedError):
@@ -61,7 +52,7 @@ class Audio:
         if not self.available:
             return
         self._play_tune(pack, tune)
-        pygame.mixer.Channel(self._channel).set_volume((settings.music_volume / 10) ** 2)
+        pygame.mixer.Channel(self._channel).set_volume(gain(settings.music_volume))
         self._rendered = self._rendered or self._worker.submit(_render_effects)
         if not self._effects and self._rendered.done():
             self._effects = {name: pygame.mixer.Sound(buffer=data) for name, data in self._rendered.result().items()}
@@ -69,7 +60,7 @@ class Audio:
             if key not in self._played:
                 self._played.append(key)
                 if effect := self._effects.get(name):
-                    effect.set_volume((settings.effects_volume / 10) ** 2)
+                    effect.set_volume(gain(settings.effects_volume))
                     effect.play()
 
     def _play_tune(self, pack: Pack | None, name: str) -> None:
@@ -84,7 +75,7 @@ class Audio:
         if key not in self._tunes:
             if len(self._tunes) >= _KEPT_TUNES:
                 del self._tunes[next(iter(self._tunes))]
-            self._tunes[key] = self._worker.submit(_render_tune, pack.tunes.get(name) if pack else None, name)
+            self._tunes[key] = self._worker.submit(_render_tune, pack.tunes if pack else {}, name)
         if self._tunes[key].done():
             pygame.mixer.Channel(self._channel).play(pygame.mixer.Sound(buffer=self._tunes[key].result()), loops=-1)
             self.playing = key

@@ -8,26 +8,19 @@ from string import ascii_lowercase
 import pygame
 from pygame._sdl2 import controller
 
-from duelkit.ui.shell.commands import Captured, Command, Key, Point, Quit, Tick, Typed
+from duelkit.ui.shell.commands import Command, Key, Point, Quit, Tick, Typed
+from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
 from duelkit.ui.shell.interfaces import Controller, View
-from duelkit.ui.shell.pause import DEFAULT_BUTTONS, DEFAULT_KEYS
 from duelkit.ui.shell.screens import Snapshot
 
-_DIRECTIONS = (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)
-_FIXED_KEYS = {name: key for key, name in DEFAULT_KEYS.items() if len(name) > 1} | {"enter": Key.CONFIRM}
-_SPARE_KEYS = {"space": Key.CONFIRM, "backspace": Key.BACK} | {name: key for key, name in DEFAULT_KEYS.items()}
 _BUTTON_NAMES = """a,b,x,y,back,guide,start,left stick,right stick,left shoulder,right shoulder,dpad up,dpad down,\
 dpad left,dpad right"""
 _BUTTONS = dict(enumerate(_BUTTON_NAMES.split(",")))
-_SPARE_BUTTONS = {name: key for key, name in DEFAULT_BUTTONS.items()} | {"start": Key.BACK}
-_STICK = {pygame.CONTROLLER_AXIS_LEFTX: (Key.LEFT, Key.RIGHT), pygame.CONTROLLER_AXIS_LEFTY: (Key.UP, Key.DOWN)}
-_PUSHED, _RELEASED = 20_000, 12_000  # of 32,767; the gap stops a trembling stick from repeating
 # What each key is on a US keyboard, for layouts whose letters or number row mean something else.
 _BY_PLACE = {pygame.KSCAN_A + n: letter for n, letter in enumerate(ascii_lowercase)}
 _BY_PLACE |= {pygame.KSCAN_1 + n: digit for n, digit in enumerate("1234567890")}
+_AXES = (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY)
 _MOUSE_SLACK = 6  # pixels that a mouse may drift while it rests
-_REPEAT_AFTER, _REPEAT_EVERY = 0.4, 0.09
-_LONGEST_STEP = 0.1  # dragging a window stops its frames, and should not skip a message
 
 
 class Input(Controller):
@@ -36,7 +29,7 @@ class Input(Controller):
     def __init__(self, view: View | None = None, frames_per_second: int = 60, step: float | None = None) -> None:
         self.view, self.frames_per_second, self.step = view, frames_per_second, step
         self._clock = pygame.time.Clock()
-        self._held: dict[object, tuple[Command | None, float]] = {}  # what it repeats, and in how long
+        self._controls = Controls()
         self._pads: dict[int, controller.Controller] = {}  # by instance id, which unplugging another leaves alone
         self._pointer: tuple[float, float] | None = None
         # The screen, and where the mouse was when that, or a key, last took over.
@@ -45,51 +38,24 @@ class Input(Controller):
     def poll(self, snapshot: Snapshot) -> Iterable[Command]:
         if not controller.get_init():
             controller.init()
-        seconds = self.step or min(_LONGEST_STEP, self._clock.tick(self.frames_per_second) / 1000)
+        seconds = self.step or min(LONGEST_STEP, self._clock.tick(self.frames_per_second) / 1000)
         if self._rest[0] != snapshot.shown:
             self._rest = snapshot.shown, self._pointer
         commands = [command for event in pygame.event.get() for command in self._read(event, snapshot)]
-        for source, (repeated, wait) in self._held.items():
-            if repeated is not None and not snapshot.screen.live:
-                if wait <= seconds:
-                    commands.append(repeated)
-                self._held[source] = repeated, _REPEAT_EVERY if wait <= seconds else wait - seconds
-        return [Tick(seconds), *commands]
-
-    def _press(self, source: object, command: Command | None) -> Iterator[Command]:
-        """Only directions and deleting repeat: a held key never confirms twice."""
-        if source not in self._held and command is not None:
-            repeats = command in _DIRECTIONS or command == Typed("\b")
-            self._held[source] = command if repeats else None, _REPEAT_AFTER + (self.step or 0)
-            yield command
-
-    def _key(self, name: str, snapshot: Snapshot) -> Command | None:
-        screen = snapshot.screen
-        if name in _FIXED_KEYS:
-            return _FIXED_KEYS[name]
-        if screen.captures:
-            return Captured("keys", name)
-        if screen.entry:
-            return Typed("\b") if name == "backspace" else None
-        digit = name.strip("[]")  # the keypad's are named [1] and so on
-        spare = Typed(digit) if len(digit) == 1 and digit.isdigit() else _SPARE_KEYS.get(name)
-        return _bound(snapshot.settings.keys, name) or spare
+        return [Tick(seconds), *commands, *self._controls.repeats(seconds, snapshot)]
 
     def _read(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
         match event.type:
             case pygame.QUIT:
                 yield Quit()
-            case pygame.KEYDOWN:
-                self._rest = snapshot.shown, self._pointer
-                yield from self._press(_key_source(event), self._key(_key_name(event), snapshot))
-            case pygame.KEYUP:
-                self._held.pop(_key_source(event), None)
+            case pygame.KEYDOWN | pygame.KEYUP:
+                self._rest, scancode = (snapshot.shown, self._pointer), getattr(event, "scancode", 0)
+                name = key_name(pygame.key.name(event.key), _BY_PLACE.get(scancode, "")) or f"key {scancode}"
+                yield from self._controls.key(scancode or name, name, event.type == pygame.KEYDOWN, snapshot)
             case pygame.TEXTINPUT if snapshot.screen.entry:
                 yield Typed(event.text)
             case pygame.WINDOWFOCUSLOST:
-                self._held.clear()
-                if snapshot.screen.live:
-                    yield Key.BACK
+                yield from self._controls.lose_focus(snapshot)
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEWHEEL:
                 yield from self._mouse(event, snapshot)
             case pygame.CONTROLLERDEVICEADDED:
@@ -98,25 +64,13 @@ class Input(Controller):
                     self._pads[pad.as_joystick().get_instance_id()] = pad
             case pygame.CONTROLLERDEVICEREMOVED:
                 self._pads.pop(event.instance_id, None)
-                self._held.clear()
-            case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP | pygame.CONTROLLERAXISMOTION:
-                yield from self._pad(event, snapshot)
-
-    def _pad(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
-        pad = getattr(event, "instance_id", 0)
-        if event.type == pygame.CONTROLLERAXISMOTION:
-            for sign, key in zip((-1, 1), _STICK.get(event.axis, ()), strict=False):
-                if sign * event.value < _RELEASED:
-                    self._held.pop((pad, "stick", key), None)
-                elif sign * event.value > _PUSHED:
-                    yield from self._press((pad, "stick", key), key)
-            return
-        name = _BUTTONS.get(event.button, str(event.button))
-        if event.type == pygame.CONTROLLERBUTTONUP:
-            self._held.pop((pad, name), None)
-        else:
-            usual = _bound(snapshot.settings.buttons, name) or _SPARE_BUTTONS.get(name)
-            yield from self._press((pad, name), Captured("buttons", name) if snapshot.screen.captures else usual)
+                self._controls.let_go()
+            case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
+                name, down = _BUTTONS.get(event.button, str(event.button)), event.type == pygame.CONTROLLERBUTTONDOWN
+                yield from self._controls.button(getattr(event, "instance_id", 0), name, down, snapshot)
+            case pygame.CONTROLLERAXISMOTION if event.axis in _AXES:
+                number, push = getattr(event, "instance_id", 0), event.value / 32_767
+                yield from self._controls.stick(number, _AXES.index(event.axis), push)
 
     def _has_moved(self, event: pygame.event.Event) -> bool:
         """A window that opens under the mouse is told where it is, and a hand on it trembles."""
@@ -141,18 +95,3 @@ class Input(Controller):
             yield Point(index, pick=button is not None)
         elif button == pygame.BUTTON_LEFT and not (snapshot.screen.menu or snapshot.screen.entry):
             yield Key.CONFIRM
-
-
-def _key_source(event: pygame.event.Event) -> object:
-    """By its place, which stays the same if the layout is switched while it is down."""
-    return getattr(event, "scancode", 0) or -event.key
-
-
-def _key_name(event: pygame.event.Event) -> str:
-    name, scancode = pygame.key.name(event.key), getattr(event, "scancode", 0)
-    us_name = _BY_PLACE.get(scancode, "")
-    return name if name and name.isascii() and not us_name.isdigit() else us_name or name or f"key {scancode}"
-
-
-def _bound(bindings: dict[str, str], name: str) -> Key | None:
-    return next((key for key in Key if bindings.get(key) == name), None)

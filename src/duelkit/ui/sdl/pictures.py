@@ -4,25 +4,22 @@ import io
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import pygame
 
-from duelkit.packs.pictures import Picture, backdrop_files, picture_file
 from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
+from duelkit.ui.draw.artwork import DIM, UPCOMING_POSES, Artwork, backdrop_artwork, sprite_artwork
 from duelkit.ui.sdl.surfaces import SurfaceCache
 
-_ICON_SHARE = 0.58  # of a sprite's box, to match a rig's bulk
-_DIM = (96, 92, 122)
-_IDLE_POSES = ("idle0", "idle1", "idle2", "idle3")
+_UNREADABLE = (ValueError, ArithmeticError, MemoryError, pygame.error)
 
 
-def _load(file: Picture, svg_size: tuple[int, int]) -> pygame.Surface:
-    content = io.BytesIO(file.read())
-    if file.name.endswith(".svg"):
-        return pygame.image.load_sized_svg(content, svg_size)
-    return pygame.image.load(content, file.name)
+def _load(file: Artwork, svg_size: tuple[int, int]) -> pygame.Surface:
+    content = io.BytesIO(file.content)
+    return pygame.image.load_sized_svg(content, svg_size) if file.is_svg else pygame.image.load(content, "picture.png")
 
 
 def _scaled(picture: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
@@ -31,19 +28,19 @@ def _scaled(picture: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
     return pygame.transform.smoothscale(deep, size)
 
 
-def _within(file: Picture, side: int) -> pygame.Surface:
+def _within(file: Artwork, side: int) -> pygame.Surface:
     picture = _load(file, (side, side))
-    if file.name.endswith(".svg"):
+    if file.is_svg:
         return picture
     scale = side / max(picture.get_size())
     return _scaled(picture, (max(1, round(picture.get_width() * scale)), max(1, round(picture.get_height() * scale))))
 
 
-def _covering(file: Picture, size: tuple[int, int]) -> pygame.Surface:
+def _covering(file: Artwork, size: tuple[int, int]) -> pygame.Surface:
     """Cropped before it is enlarged, so that a thin strip costs no more than any other picture."""
     picture = _load(file, (64, 64))
     scale = max(size[0] / picture.get_width(), size[1] / picture.get_height())
-    if file.name.endswith(".svg"):
+    if file.is_svg:
         most = 2 * max(size)
         picture = _load(
             file,
@@ -59,36 +56,24 @@ def _covering(file: Picture, size: tuple[int, int]) -> pygame.Surface:
 def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
     """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
     square = pygame.Surface((size, size), pygame.SRCALPHA)
-    try:
-        if (file := picture_file(source, art)) is None:
-            raise FileNotFoundError
-        if file.name.endswith(".svg") and rigs.is_rig(svg := file.read()):
-            picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(svg, pose)), (size, size))
-            place = picture.get_rect()
-        else:
-            side = round(size * (_ICON_SHARE if file.name.startswith("art/icons/") else 0.75))
-            picture = _within(file, side)
-            place = picture.get_rect(midbottom=(size // 2, round(size * rigs.FEET)))
-    except Exception:  # whatever is wrong with a picture, the game goes on
-        if optional:
-            return square.subsurface((0, 0, 1, 1))
-        picture = pygame.image.load_sized_svg(io.BytesIO(rigs.posed(rigs.generated(art), pose)), (size, size))
-        place = picture.get_rect()
-    square.blit(pygame.transform.flip(picture, flip, False), place)
-    return square.subsurface(square.get_bounding_rect())
+    for artwork in sprite_artwork(source, art, pose, optional):
+        with suppress(*_UNREADABLE):
+            picture = _within(artwork, round(size * artwork.share))
+            feet = (size // 2, round(size * rigs.FEET))
+            place = picture.get_rect() if artwork.share == 1 else picture.get_rect(midbottom=feet)
+            square.blit(pygame.transform.flip(picture, flip, False), place)
+            return square.subsurface(square.get_bounding_rect())
+    return square.subsurface((0, 0, 1, 1))
 
 
 def _backdrop(source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
     surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
-    for file in backdrop_files(source, name):
-        try:
-            picture = _covering(file, size)
-        except Exception:  # whatever is wrong with a picture, the game goes on
-            continue
-        surface.blit(picture, picture.get_rect(center=surface.get_rect().center))
-        break
+    for artwork in backdrop_artwork(source, name):
+        with suppress(*_UNREADABLE):
+            surface.blit(_covering(artwork, size), (0, 0))
+            break
     if dim:
-        surface.fill(_DIM, special_flags=pygame.BLEND_RGB_MULT)
+        surface.fill(DIM, special_flags=pygame.BLEND_RGB_MULT)
     if radius:
         mask = pygame.Surface(size, pygame.SRCALPHA)
         pygame.draw.rect(mask, "white", mask.get_rect(), border_radius=radius)
@@ -151,8 +136,7 @@ class Pictures:
         found = self._get(self._sprites, (source, art, flip), (rig, pose), partial(_sprite, *rig, pose))
         if acts and not self.patient and rig not in self._prepared:
             self._prepared.append(rig)
-            poses = (*rigs.BATTLE_POSES, *_IDLE_POSES)
-            self._wishes += [(self._sprites, (rig, name), partial(_sprite, *rig, name)) for name in poses]
+            self._wishes += [(self._sprites, (rig, name), partial(_sprite, *rig, name)) for name in UPCOMING_POSES]
         return found
 
     def backdrop(

@@ -12,7 +12,10 @@ _EDGE_SECONDS = 0.006  # a note fades in and out this quickly, or it would click
 
 
 def _noise(count: int) -> Samples:
-    return np.random.default_rng(0).uniform(-1, 1, count).astype(np.float32)
+    """A hash of each sample's number, which `web/page/synth.js` works out alike."""
+    bits = np.arange(1, count + 1, dtype=np.uint32) * np.uint32(0x9E3779B1)
+    bits = (bits ^ bits >> 15) * np.uint32(0x85EBCA77)
+    return np.asarray((bits ^ bits >> 13) / 2**31 - 1, np.float32)
 
 
 def _drum(kind: str, time: Samples) -> Samples:

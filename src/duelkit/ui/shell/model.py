@@ -101,6 +101,7 @@ class FlowModel(Model):
             clock=self._clock,
             age=frame.age,
             sounds=tuple(self._sounds),
+            device=self.session.device,
         )
 
     def _durations(self, screen: Screen) -> tuple[float, float]:
@@ -149,9 +150,9 @@ class FlowModel(Model):
         is_answer = isinstance(command, Typed) or command in (Key.CONFIRM, Key.BACK) or getattr(command, "pick", False)
         if self._clock >= frame.deaf_until or not (is_answer or isinstance(command, Key)):
             return False
-        if frame.after_live:
+        if frame.after_live and is_answer:
             frame.deaf_until = self._clock + GUARD_SECONDS
-        elif not is_answer:  # the cursor is being moved, so the menu has been seen
+        elif not is_answer and (frame.age > GUARD_SECONDS or not frame.after_live):  # so the menu has been seen
             frame.deaf_until = 0
         return frame.deaf_until > 0
 
@@ -203,7 +204,7 @@ class FlowModel(Model):
                 self._press(frame, command)
 
     def _work(self, step: Callable[[], bool]) -> None:
-        deadline = time.perf_counter() + WORK_SECONDS
+        deadline = time.perf_counter() + (WORK_SECONDS / 2 if self.session.device.browser else WORK_SECONDS)
         try:
             while step():
                 if time.perf_counter() > deadline:

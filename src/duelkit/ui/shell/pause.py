@@ -5,43 +5,18 @@ from typing import Any, get_args
 
 from duelkit.storage.files import StorageError
 from duelkit.storage.settings import Speed, save_settings
-from duelkit.ui.shell.commands import Captured, Key
+from duelkit.ui.shell.commands import Captured
+from duelkit.ui.shell.controls import DEFAULT_BUTTONS, DEFAULT_KEYS
 from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 
-DEFAULT_KEYS = {
-    Key.UP: "up",
-    Key.DOWN: "down",
-    Key.LEFT: "left",
-    Key.RIGHT: "right",
-    Key.CONFIRM: "return",
-    Key.BACK: "escape",
-    Key.LOG: "l",
-    Key.HINT: "h",
-    Key.SWITCH: "c",
-    Key.SWAP: "x",
-    Key.SPECIAL: "t",
-}
-DEFAULT_BUTTONS = {
-    Key.UP: "dpad up",
-    Key.DOWN: "dpad down",
-    Key.LEFT: "dpad left",
-    Key.RIGHT: "dpad right",
-    Key.CONFIRM: "a",
-    Key.BACK: "b",
-    Key.LOG: "y",
-    Key.HINT: "back",
-    Key.SWITCH: "right shoulder",
-    Key.SWAP: "left shoulder",
-    Key.SPECIAL: "x",
-}
 _SETTINGS: dict[str, tuple[str, str, tuple[Any, ...]]] = {
     "text_speed": ("Text speed", "How fast lines scroll in, and how long they stay.", get_args(Speed)),
     "animation_speed": ("Animation speed", "How fast moves play out.", get_args(Speed)),
     "music_volume": ("Music", "The volume of the tunes.", tuple(range(11))),
     "effects_volume": ("Sound effects", "The volume of hits and menus.", tuple(range(11))),
     "reduced_motion": ("Reduced motion", "No shaking, flashing or idle bobbing.", (False, True)),
-    "hints": ("Hints", "Show how well a move will work before you pick it, and the hint key.", (False, True)),
+    "hints": ("Hints", "Show how well a move will work before you pick it, and offer advice.", (False, True)),
     "full_screen": ("Full screen", "Fill the display, or play in a window that you can resize.", (False, True)),
 }
 
@@ -76,12 +51,24 @@ def _raise(exit: Exception) -> Flow[None]:
     raise exit
 
 
-def quit_item(label: str = "Quit") -> Item:
-    return Item(label, lambda: _raise(QuitGame()), detail=("Close the game. A run is saved at every choice.",))
+def quit_items(session: Session, label: str = "Quit") -> list[Item]:
+    """A page cannot be quit: there, this leads back to the arcade, if there is one."""
+    if not session.device.browser:
+        return [Item(label, lambda: _raise(QuitGame()), detail=("Close the game. A run is saved at every choice.",))]
+    return (
+        [Item("Other games", lambda: _raise(QuitGame()), detail=("Back to the arcade.",))] if session.in_arcade else []
+    )
+
+
+def leave_item(session: Session) -> Item:
+    """The yes of a question whether to quit."""
+    if session.device.browser:
+        return Item("Yes, leave", lambda: _raise(Leave()), detail=("Back to the title. A run is saved.",))
+    return quit_items(session, "Yes, quit")[0]
 
 
 def pause_menu(session: Session, behind: Screen) -> Flow[None]:
-    items = (*side_doors(session, behind), quit_item(), Item("Resume"))
+    items = (*side_doors(session, behind), *quit_items(session), Item("Resume"))
     place = replace(scenery(behind), board=behind.board, figures=behind.figures, title="Paused")
     while door := (yield replace(place, menu=Menu(items, "title", len(items) - 1))):
         yield from door()
@@ -101,20 +88,29 @@ def _shown(value: object) -> str:
 
 def settings_menu(session: Session, behind: Screen) -> Flow[None]:
     place, cursor = scenery(behind), 0
+    names = [name for name in _SETTINGS if name != "full_screen" or not session.device.browser]  # a page has a button
     while True:
         items = [
-            Item(label, name, _shown(getattr(session.settings, name)), (detail,), adjustable=True)
-            for name, (label, detail, _) in _SETTINGS.items()
+            Item(
+                _SETTINGS[name][0],
+                name,
+                _shown(getattr(session.settings, name)),
+                (_SETTINGS[name][1],),
+                adjustable=True,
+            )
+            for name in names
         ]
-        items += [Item("Controls", "controls", detail=("Choose your own keys and gamepad buttons.",)), BACK]
-        match (yield replace(place, title="Settings", menu=Menu(tuple(items), "list", cursor))):
+        if not session.device.touch:
+            items.append(Item("Controls", "controls", detail=("Choose your own keys and gamepad buttons.",)))
+        items.append(BACK)
+        match (yield replace(place, title="Settings", menu=Menu(tuple(items), "list", min(cursor, len(items) - 1)))):
             case None:
                 return
             case "controls":
-                cursor = len(_SETTINGS)
+                cursor = len(names)
                 yield from _controls_menu(session, place)
             case name, step:
-                cursor, values = list(_SETTINGS).index(name), _SETTINGS[name][2]
+                cursor, values = names.index(name), _SETTINGS[name][2]
                 value = values[(values.index(getattr(session.settings, name)) + step) % len(values)]
                 yield from _store(session, place, **{name: value})
 

@@ -9,7 +9,9 @@ from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
 from duelkit.ui.narration.board import Badge, Board
 from duelkit.ui.narration.narrator import Beat
+from duelkit.ui.narration.spoken import sentences
 from duelkit.ui.shell.commands import Key, Typed
+from duelkit.ui.shell.session import Device
 
 T = TypeVar("T")
 
@@ -41,6 +43,11 @@ class Item:
     facts: tuple[tuple[str, str], ...] = ()
     fighter: int | None = None
     adjustable: bool = False  # left and right answer (value, -1 or 1)
+
+    @property
+    def explanation(self) -> str:
+        """Its detail and facts, or why it cannot be picked, as one paragraph."""
+        return self.refusal or sentences([*self.detail, ", ".join(f"{label} {value}" for label, value in self.facts)])
 
 
 BACK = Item("Back", None, detail=("Go back.",))
@@ -126,7 +133,8 @@ class Screen:
     insists: bool = False  # waits for Enter even in the terminal
     captures: bool = False
     listens: tuple[Key, ...] = ()  # keys that answer the flow
-    hint: str = ""
+    hint: str = ""  # names keys, so a touch screen has other words
+    seed: int | None = None  # of the run or battle that has just ended, for a link to it
     live: Live | None = None
     work: Callable[[], bool] | None = None  # a short step of it, to be called between frames until it gives False
 
@@ -150,3 +158,4 @@ class Snapshot:
     clock: float = 0
     age: float = 0  # seconds since the screen appeared
     sounds: tuple[tuple[int, str], ...] = ()  # the latest menu sounds, numbered
+    device: Device = field(default_factory=Device)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from duelkit.storage.settings import Settings, load_settings
 
@@ -16,6 +17,18 @@ class QuitGame(Exception):
     """Raised in a flow: the game is over."""
 
 
+class Device(NamedTuple):
+    """What the game is played on. On a touch screen, sizes are in the 1280 by 720 space of a draw list."""
+
+    browser: bool = False
+    finger: int = 0  # the least size of a control; 0 unless it is played by touch
+    legible: int = 0  # the least size of text, where there is room
+
+    @property
+    def touch(self) -> bool:
+        return self.finger > 0
+
+
 @dataclass
 class Session:
     text_only: bool = False
@@ -23,6 +36,8 @@ class Session:
     alerts: deque[tuple[str, str]] = field(default_factory=deque)  # each is shown at once, over whatever goes on
     log: deque[str] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
     has_title: bool = False  # whether `Leave` has anywhere to go
+    device: Device = field(default_factory=Device)
+    in_arcade: bool = False
 
     @classmethod
     def stored(cls, text_only: bool = False) -> "Session":

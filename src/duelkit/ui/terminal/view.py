@@ -121,8 +121,4 @@ class TerminalView(View):
                 self.console.print(Padding(more, (0, 0, 0, 5), expand=False))
 
     def _more(self, item: Item) -> Text:
-        if item.refusal or item.value is None:
-            return plain(item.refusal, "dim")
-        facts = ", ".join(f"{label} {value}" for label, value in item.facts)
-        parts = [part if part.endswith((".", "!", "?", ":")) else f"{part}." for part in (*item.detail, facts) if part]
-        return plain(" ".join(parts).replace(" · ", ", "), "dim")
+        return plain(item.refusal if item.value is None else item.explanation, "dim")

@@ -15,7 +15,7 @@ REMOVE = "(none)"
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _NUMBER = re.compile(r"([+-]?)\s*([.,]?\d[\d.,' ]*?)([eE][+-]?\d{1,3})?\s*(%?)")
 _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
-_RANGE = re.compile(r"\d[\d.,]*\s*(?:[-\u2010-\u2015~]|\.{2,3}|to)\s*\d[\d.,]*", re.IGNORECASE)
+_RANGE = re.compile(r"-?\d[\d.,]*\s*(?:[-\u2010-\u2015~]|\.{2,3}|to)\s*-?\d[\d.,]*", re.IGNORECASE)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"\d{{1,4}}(?:[-/.]\d{{1,2}}[-/.]|/)\d{{1,4}}(?:[ T]\d+:[\d:]+)?|\d+:[\d:]+"
@@ -122,7 +122,7 @@ class Column:
 
 def _refuse_lookalikes(text: str) -> None:
     """Where a number or a formula is wanted, these would pass for sums."""
-    if _DATE.fullmatch(text):
+    if _DATE.fullmatch(re.sub(r"^(\d+) ?/ ?(\d+) ?/ ?", r"\1/\2/", text)):
         raise ValueError(f"{text!r} may be a date or a time; if it is a sum, put it in brackets, as in (1 / 2)")
     if _RANGE.fullmatch(text):
         raise ValueError(f"{text!r} may be a range; write one number, or a roll such as roll(3, 5)")

@@ -24,7 +24,9 @@ Grid = list[list[Cell]]
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 HEADER_WITHIN = 50  # rows
 _FORMULA = re.compile("'*\\s*[=+\\-@\uff1d\uff0b\uff0d\uff20]")  # what a spreadsheet would take for the start of one
-_ERROR = re.compile(r"#(?:N/A|NV|[^\W\d_][\w/]*[!?]|[¡¿]\w[\w/]*[!?]|#{3,}|GETTING_DATA)|Err:\d{3}")  # in any language
+_ERROR = re.compile(
+    r"#(?:\w/\w|NV|[^\W\d_][\w/]*[!?]|[¡¿]\w[\w/]*[!?]|#{3,}|GETTING_DATA)|Err:\d{3}"
+)  # in any language
 ENCODING_ADVICE = "or name its encoding, as in --encoding cp1251"
 _MOST_CELLS = 5_000_000
 

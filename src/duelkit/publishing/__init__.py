@@ -1,0 +1,1 @@
+"""`duelkit web`: a game as a static site, in which the same Python plays in a browser."""

@@ -1,0 +1,39 @@
+"""Which picture a sprite or a backdrop shows. Each gives several to try in turn, as any file may be unreadable."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from duelkit.packs.pictures import backdrop_files, picture_file
+from duelkit.packs.sources import Source
+from duelkit.ui.draw import rigs
+
+DIM = (96, 92, 122)  # what a dimmed backdrop is multiplied by
+UPCOMING_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")
+_ICON_SHARE, _STILL_SHARE = 0.58, 0.75  # of a sprite's box, to match a rig's bulk
+
+
+class Artwork(NamedTuple):
+    """A rig fills its sprite's box. Any other picture fits in a `share` of it, standing where a rig's feet are."""
+
+    content: bytes
+    is_svg: bool
+    share: float = 1
+
+
+def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -> Iterator[Artwork]:
+    if file := picture_file(source, art):
+        with suppress(Exception):  # whatever is wrong with a picture, the game goes on
+            content, is_svg = file.read(), file.name.endswith(".svg")
+            if is_svg and rigs.is_rig(content):
+                yield Artwork(rigs.posed(content, pose), is_svg)
+            else:
+                yield Artwork(content, is_svg, _ICON_SHARE if file.name.startswith("art/icons/") else _STILL_SHARE)
+    if not optional:
+        yield Artwork(rigs.posed(rigs.generated(art), pose), is_svg=True)
+
+
+def backdrop_artwork(source: Source | None, name: str) -> Iterator[Artwork]:
+    for file in backdrop_files(source, name):
+        with suppress(OSError, ValueError):
+            yield Artwork(file.read(), file.name.endswith(".svg"))

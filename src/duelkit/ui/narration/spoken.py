@@ -1,0 +1,22 @@
+"""Screens in plain sentences, for whoever reads them without their pictures."""
+
+from collections.abc import Iterable
+
+from duelkit.ui.narration.board import Board, health_text
+
+
+def sentences(parts: Iterable[str]) -> str:
+    ended = (part if part.endswith((".", "!", "?", ":")) else f"{part}." for part in parts if part)
+    return " ".join(ended).replace(" · ", ", ")
+
+
+def board_in_words(board: Board) -> list[str]:
+    lines = [sentences([board.round_text()])]
+    for side in (0, 1):
+        lines.append(sentences([", ".join([board.sides[side], *board.purse(side)])]))
+        for index in board.on_field(side):
+            fighter, intent = board.fighters[index], board.intent(index)
+            health = f"{board.name(index)}: {health_text(fighter.hp, fighter.max_hp).replace('/', ' of ')} health"
+            badges = ", ".join(badge.text for badge in board.badges(index))
+            lines.append(sentences([health, badges, intent and f"Next: {intent}"]))
+    return lines

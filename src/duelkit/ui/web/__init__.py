@@ -1,0 +1,1 @@
+"""The browser back end. `host` runs in Pyodide, and `page/` paints its draw lists."""

@@ -1,0 +1,112 @@
+// Starts the game, and runs its frames: one call into Python for each, which gives back what to show.
+/** @import { Frame, Host, PlayerEvent, Site } from "./types.js" */
+import { Sound } from "./audio.js";
+import { announce, Overlay } from "./controls.js";
+import { listenToKeys, listenToPads, listenToPointers } from "./devices.js";
+import { byId, fail } from "./dom.js";
+import { download, MissingFile, startPython } from "./loading.js";
+import { Painter, ruler } from "./painter.js";
+import { Pictures } from "./pictures.js";
+import { setUpRail } from "./rail.js";
+import { Stage } from "./stage.js";
+import { Store } from "./store.js";
+
+/** @type {Site} */
+const site = JSON.parse(byId("site").textContent ?? "");
+/** @type {PlayerEvent[]} */
+const events = [];
+const send = (/** @type {PlayerEvent} */ event) => void events.push(event);
+
+/**
+ * @param {Host} host
+ * @param {Stage} stage
+ * @param {Store} store
+ * @param {Sound} sound
+ */
+function play(host, stage, store, sound) {
+  const pictures = new Pictures(host, site);
+  const painter = new Painter(stage.canvas, pictures);
+  const overlay = new Overlay(send);
+  const updateRail = setUpRail(site, host, store, send);
+  const used = (/** @type {boolean} */ touch) => stage.setTouch(touch);
+  const pollPads = listenToPads(send, used);
+  listenToKeys(send, used);
+  listenToPointers(send, used, () => overlay.now?.kind);
+  addEventListener("blur", () => send(["blur"]));
+  document.addEventListener("visibilitychange", () => send(["blur"]));
+  const saveBox = /** @type {HTMLDialogElement} */ (byId("save-box"));
+  let before = performance.now();
+
+  /** @param {number} now */
+  function step(now) {
+    stage.fit();
+    pollPads();
+    const seconds = stage.upright || saveBox.open ? 0 : Math.max(0, now - before) / 1000;
+    before = now;
+    /** @type {Frame} */
+    const frame = JSON.parse(host.frame(seconds, JSON.stringify(events.splice(0))));
+    if (frame.failure)
+      return fail(`The game cannot go on. Its save is as it was at your last choice.\n${frame.failure}`);
+    painter.paint(frame.shapes);
+    for (const [picture, size] of frame.upcoming) pictures.wish(picture, painter.pixels(size));
+    if (frame.lines) announce(frame.lines);
+    if (frame.controls) {
+      overlay.show(frame.controls);
+      updateRail(frame.controls);
+      sound.setTune(frame.controls.game ?? "", frame.controls.tune, frame.controls.gains);
+    }
+    for (const name of frame.sounds) sound.effect(name);
+    if (!frame.lines) pictures.work(); // a new screen's first frame has enough to do
+    const busy = String(pictures.busy);
+    if (stage.canvas.ariaBusy !== busy) stage.canvas.ariaBusy = busy;
+    requestAnimationFrame(step);
+  }
+
+  byId("loading").hidden = true;
+  byId("stage").hidden = byId("rail").hidden = false;
+  step(before);
+  performance.mark("first screen");
+}
+
+async function start() {
+  const files = download(site);
+  const store = new Store(site.name);
+  const font = files.font.then(async (file) =>
+    new FontFace("Rubik", await file.arrayBuffer(), { weight: "300 900" }).load(),
+  );
+  const tunes = files.tunes.then(async (file) => JSON.parse(await file.text()));
+  const arrivals = Promise.all(Object.values(files));
+  const [{ python, module }, alerts, face, notes] = await Promise.all([
+    startPython(site, files),
+    store.open(),
+    font,
+    tunes,
+    arrivals,
+  ]);
+  document.fonts.add(face);
+  const link = new URLSearchParams(location.search);
+  const seed = link.get("seed")?.trim() ?? "";
+  const isSeed = /^-?\d{1,30}$/.test(seed);
+  if (seed && !isSeed) alerts.push(["The seed in this link is no whole number.", "A new one is used instead."]);
+  const stage = new Stage(send);
+  const { pack, allowCode } = site;
+  const game = link.get("game") ?? "";
+  const options = { pack, allowCode, game, seed: isSeed ? seed : "", alerts, touch: stage.touch, scale: stage.scale };
+  const host = module.Host(JSON.stringify(options), store, ruler());
+  Object.assign(window, { duelkit: { python, host } }); // for the console, tests and benchmarks
+  play(host, stage, store, new Sound(notes));
+  try {
+    await navigator.serviceWorker.register("offline.js");
+  } catch {
+    // Where a browser allows none, the game plays only online.
+  }
+}
+
+start().catch((error) => {
+  console.error(error);
+  fail(
+    error instanceof MissingFile
+      ? `Part of the game failed to arrive (${error.message}). Check your connection, and try again.`
+      : `This browser could not start the game.\n${String(error).trim().split("\n").pop()}`,
+  );
+});
