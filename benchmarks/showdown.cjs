@@ -1,7 +1,7 @@
 // Pokémon Showdown's half of battles.py. It reads "play SECONDS" or "copy SECONDS" a line at a time, and
 // answers each with operations per CPU second, so that one warm process can take turns with ours.
 "use strict";
-const readline = require("readline");
+const readline = require("node:readline");
 const { Battle } = require("@pkmn/sim");
 
 const roster = JSON.parse(process.argv[2]); // [[species, [move, ..]], ..], from our own pack

@@ -1,15 +1,15 @@
 """The browser's targets, in Chromium at a phone's size, drawn in software. Needs Chromium and Node.js.
 
-Times are the main thread's CPU, from Chromium's own trace: scripts, layout and painting alike. Exits 1 on a miss.
+Times are the main thread's CPU, from Chromium's own trace: scripts, layout and pictures alike. Exits 1 on a miss.
 """
 
-import bisect
 import gzip
 import json
 import statistics
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
@@ -40,21 +40,23 @@ def verdict(line: str, met: bool) -> bool:
 
 
 def traced(browser, page, work) -> tuple[list[dict], list[dict]]:
-    """The page's main thread while `work` runs: its tasks, and all of its events."""
+    """The events of the page's main thread while `work` runs, and of its other threads."""
     browser.start_tracing(page=page, categories=["toplevel", "devtools.timeline", "blink.user_timing"])
     work()
+    page.evaluate("performance.mark('end')")
     events = json.loads(browser.stop_tracing())["traceEvents"]
-    threads = [(e["pid"], e["tid"]) for e in events if e["name"] == "FireAnimationFrame"]
-    own = [event for event in events if (event["pid"], event["tid"]) == statistics.mode(threads)]
-    return [event for event in own if event["name"] == "ThreadControllerImpl::RunTask" and "tdur" in event], own
+    end = next(event for event in events if event["name"] == "end")
+    ours = [event for event in events if event["pid"] == end["pid"] and "tts" in event]
+    return [e for e in ours if e["tid"] == end["tid"]], [e for e in ours if e["tid"] != end["tid"]]
 
 
 def first_screen(browser, url: str) -> float:
+    """By the thread's own clock, up to the start of the frame after it."""
     with browser.new_context(**PHONE, device_scale_factor=PIXEL_RATIO) as context:
         phone = Phone(context.new_page(), hurry=False)
-        tasks, events = traced(browser, phone.page, lambda: phone.open(url).wait(0.3))
-        shown = next(event["ts"] for event in events if event["name"] == "first screen")
-        return sum(task["tdur"] for task in tasks if task["ts"] <= shown) / 1e6
+        events, _ = traced(browser, phone.page, lambda: phone.open(url).wait(0.3))
+        second_frame = min(event["tts"] for event in events if event["name"] == "FireAnimationFrame")
+        return (second_frame - min(event["tts"] for event in events)) / 1e6
 
 
 def frames(browser, url: str, name: str, steps: tuple[str, ...], target: float) -> bool:
@@ -64,15 +66,16 @@ def frames(browser, url: str, name: str, steps: tuple[str, ...], target: float) 
             phone.until_asked()
         else:
             phone.page.evaluate(PLAYER)
-        tasks, events = traced(browser, phone.page, lambda: phone.wait(SECONDS if name != "the runner" else 14))
-    fired = sorted(event["ts"] for event in events if event["name"] == "FireAnimationFrame")
-    costs = [0.0] * (len(fired) + 1)
-    for task in tasks:  # each counts towards the last frame that began before it ended
-        costs[bisect.bisect(fired, task["ts"] + task["dur"])] += task["tdur"] / 1000
-    costs = sorted(costs[1:-1])
-    most, rate = costs[int(0.99 * len(costs))], 1e6 * (len(fired) - 1) / (fired[-1] - fired[0])
+        events, others = traced(browser, phone.page, lambda: phone.wait(SECONDS if name != "the runner" else 14))
+    fired = sorted((e["ts"], e["tts"]) for e in events if e["name"] == "FireAnimationFrame")
+    costs = sorted((after - before) / 1000 for (_, before), (_, after) in pairwise(fired))  # all until the next frame
+    seconds = (fired[-1][0] - fired[0][0]) / 1e6
+    painted = sum(event["name"] == "FireAnimationFrame" for event in others) / seconds
+    most = costs[int(0.99 * len(costs))]
     line = f"frames in {name}: mean {statistics.mean(costs):.1f} ms, 99% under {most:.1f}, longest {costs[-1]:.0f}"
-    return verdict(f"{line}; {rate:.0f} a second; target {target}", most < target)
+    return verdict(
+        f"{line}; {len(costs) / seconds:.0f} a second, {painted:.0f} painted; target {target}", most < target
+    )
 
 
 def search(browser, url: str) -> bool:

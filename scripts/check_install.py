@@ -6,6 +6,7 @@ Run it with each Python that you want to check.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ for name in ("pokemon", "monsters", "fighter", "dash", "mine.duelpack"):
 gui.close()
 print("pure" if battle.__file__.endswith(".py") else "compiled", duelkit.__path__[0])
 """
+SHIPPED = (".py", ".toml", ".svg", ".png", ".html", ".css", ".js", ".mjs", ".txt", ".typed")
 COMMANDS = [
     *(f"battle {game} --text --agents greedy,search:10" for game in ("pokemon", "monsters", "fighter", "dash")),
     "--help",
@@ -38,6 +40,7 @@ COMMANDS = [
     "bundle mine",
     "play mine.duelpack --text",
     "simulate pokemon -n 20 --workers 2",
+    *(["web mine site --zip"] if shutil.which("npm") else []),
 ]
 
 
@@ -56,15 +59,15 @@ def check(scratch: Path, from_git: bool, oldest: bool) -> str:
     if not from_git:
         run(*pip, "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
     package = f"git+{ROOT.as_uri()}" if from_git else next((scratch / "dist").glob("*.whl"))
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    versions = [line.replace(">=", "==") for line in wanted] if oldest else ["-c", ROOT / "constraints.txt"]
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    versions = [line.replace(">=", "==") for line in needs] if oldest else ["-c", ROOT / "constraints.txt"]
     run(*pip, "install", "--no-compile", *versions, package)
     variables = {**PLAIN_LOCALE, **NO_DEVICES, "DUELKIT_HOME": str(scratch / "home")}
     for command in COMMANDS:
         run(programs / "duelkit", *command.split(), **variables)
     engine, installed = run(programs / "python", "-c", DRAW, **variables).splitlines()[-1].split(" ", 1)
     source = ROOT / "src" / "duelkit"
-    wanted = [path for path in source.rglob("*") if path.suffix in (".py", ".toml", ".svg", ".png", ".html", ".typed")]
+    wanted = [path for path in source.rglob("*") if path.suffix in SHIPPED]
     if missing := [str(path) for path in wanted if not (Path(installed) / path.relative_to(source)).is_file()]:
         sys.exit(f"Not installed: {', '.join(missing)}")
     if engine == "pure" and any(path.suffix in (".so", ".pyd") for path in (source / "engine").rglob("*")):

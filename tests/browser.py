@@ -165,21 +165,23 @@ class Phone:
         )
         return self.page.evaluate(script, code)
 
-    def play_on(self, until, most=3000, each=lambda seen: None):
-        """As a keen player would, until the screen reader has said one of these."""
+    def play_on(self, most=1000):
+        """As a keen player would. Gives whether an ending came within so many choices."""
         for _ in range(most):
             seen = self.until_asked()
-            if any(words in line for words in until for line in seen["said"]):
-                return self
-            each(seen)
+            if self.page.is_visible("#link"):
+                return True
             if seen["kind"] == "live":
                 self.run_chase()
             else:
                 items = [button for button in seen["buttons"] if not button["label"].startswith("More (")]
-                self.choose(max(reversed(items), key=_appeal)["label"])
-        raise AssertionError(f"no ending after {self.look()['said'][-5:]}")
+                self.choose(max(items, key=_appeal)["label"])
+        return False
 
-    def run_chase(self, each=lambda: None):
+    def stored(self):
+        return self.page.evaluate("() => ({ ...localStorage })")
+
+    def run_chase(self):
         """By swipes and taps alone. It sees the track through the solver, as a player would through the picture."""
         self.python(_PILOT)
         while (moves := self.python("advice()")) != "over":
@@ -190,7 +192,6 @@ class Phone:
                     button = next(button for button in self.look()["buttons"] if button["label"] == move)
                     self.page.touchscreen.tap(button["x"] + button["width"] / 2, button["y"] + button["height"] / 2)
             self.page.evaluate("() => { window.hurried += 30; for (const step of steps.splice(0)) step(hurried); }")
-            each()
 
 
 def _appeal(button):

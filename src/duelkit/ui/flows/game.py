@@ -142,7 +142,9 @@ class StandardGame(FlowModel):
         places: list[str] = []
         flow = RunFlow(self.session, self.pack, run, keeper, lambda: places.append(self._record(run)))
         yield from flow.play()
-        yield replace(flow.ending(), detail="".join(places), seed=run.seed)
+        # In a browser it offers a link, which a player who is tapping through the lines should not miss.
+        menu = Menu((Item("Title screen"),)) if self.session.device.browser else None
+        yield replace(flow.ending(), detail="".join(places), seed=run.seed, menu=menu)
 
     def _record(self, run: Run) -> str:
         record = Record(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from duelkit.engine.base.numbers import round_nearest
 from duelkit.packs.presentation import Tune, Voice, parse_notes
 
 Samples = NDArray[np.floating[Any]]
@@ -46,7 +47,7 @@ def _tone(wave: str, pitch: int, time: Samples, rate: int) -> Samples:
 
 def _voice(voice: Voice, tempo: float, rate: int) -> Samples:
     notes, per_beat = parse_notes(voice.notes), rate * 60 / tempo
-    track = np.zeros(round(sum(note.beats for note in notes) * per_beat), np.float32)
+    track = np.zeros(round_nearest(sum(note.beats for note in notes) * per_beat), np.float32)
     made: dict[object, Samples] = {}
     beat = 0.0
     for note in notes:
@@ -60,7 +61,7 @@ def _voice(voice: Voice, tempo: float, rate: int) -> Samples:
                 )
                 edges = np.minimum(1, np.minimum(time, time[::-1]) / _EDGE_SECONDS)
                 made[note] = sound * edges * np.exp(-voice.decay * time) * voice.volume
-            start = round(beat * per_beat)
+            start = round_nearest(beat * per_beat)
             room = track[start : start + len(made[note])]
             room += made[note][: len(room)]
         beat += note.beats

@@ -31,7 +31,10 @@ def _lines(screen: Screen, before: Screen) -> list[str]:
 
 
 class WebView(View):
-    """After `show`, `frame` holds what the page is to do. `width_of` gives a text's width at a size of 1."""
+    """After `show`, `frame` holds two lines of JSON: what the page is to do, and the draw list for its painter.
+
+    `width_of` gives a text's width at a size of 1.
+    """
 
     def __init__(self, width_of: Any) -> None:
         widths = lru_cache(maxsize=8192)(width_of)
@@ -101,7 +104,7 @@ class WebView(View):
 
     def show(self, snapshot: Snapshot) -> None:
         canvas, upcoming = compose(snapshot, self.measure), list[object]()
-        frame: dict[str, object] = {"shapes": self._shapes(canvas, upcoming), "upcoming": upcoming}
+        draw_list, frame = {"shapes": self._shapes(canvas, upcoming), "upcoming": upcoming}, dict[str, object]()
         new_sounds = [sound for sound in dict.fromkeys(canvas.sounds) if sound.key not in self._played]
         self._played += [sound.key for sound in new_sounds]
         frame["sounds"] = [sound.name for sound in new_sounds]
@@ -112,4 +115,4 @@ class WebView(View):
         if snapshot.serial != self._serial:
             frame["lines"] = [snapshot.complaint] if snapshot.complaint else _lines(snapshot.screen, self._told)
             self._serial, self._told = snapshot.serial, snapshot.screen
-        self.frame = _encode(frame)
+        self.frame = f"{_encode(frame)}\n{_encode(draw_list)}"

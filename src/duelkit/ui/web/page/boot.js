@@ -18,10 +18,10 @@
   addEventListener("duelkit-failure", function (event) {
     fail(/** @type {CustomEvent<string>} */ (event).detail);
   });
-  var canvas = window.CanvasRenderingContext2D;
+  var pen = window.OffscreenCanvasRenderingContext2D;
   if (location.protocol === "file:") {
     fail("This game cannot be opened as a file. It needs a web server: try `duelkit web --serve`.");
-  } else if (!(window.WebAssembly && window.DecompressionStream && canvas && "roundRect" in canvas.prototype)) {
+  } else if (!(window.WebAssembly && window.DecompressionStream && pen && "roundRect" in pen.prototype)) {
     fail("This browser cannot run the game. It needs a recent Chrome, Edge, Firefox or Safari.");
   } else {
     var script = document.createElement("script");

@@ -116,8 +116,9 @@ export class Overlay {
       if (!this.others[number]) {
         const button = make("button", { type: "button" });
         const isLive = controls.kind === "live"; // there, waiting for the finger to lift would be too late
-        button.onpointerdown = () => isLive && this.answer("other", number);
-        button.onclick = (event) => (!isLive || event.detail === 0) && this.answer("other", number);
+        button.addEventListener(isLive ? "pointerdown" : "click", () => this.answer("other", number));
+        // A screen reader's press is a click alone.
+        if (isLive) button.addEventListener("click", (event) => event.detail || this.answer("other", number));
         this.others[number] = this.root.appendChild(button);
       }
       this.others[number].textContent = label;
@@ -125,7 +126,10 @@ export class Overlay {
     }
   }
 
-  /** @param {Controls} controls */
+  /**
+   * @param {Controls} controls
+   * @returns {HTMLElement}
+   */
   field({ prompt, field }) {
     const input = make("input", {
       maxLength: field?.longest,
@@ -134,7 +138,8 @@ export class Overlay {
       enterKeyHint: "done",
     });
     input.setAttribute("aria-label", prompt);
-    const form = make("form", {});
+    /** @type {HTMLElement} */
+    const form = document.createElement("form");
     form.append(input, make("button", { type: "submit", textContent: "OK" }));
     form.onsubmit = (event) => {
       event.preventDefault();

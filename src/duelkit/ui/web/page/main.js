@@ -4,9 +4,9 @@ import { Sound } from "./audio.js";
 import { announce, Overlay } from "./controls.js";
 import { listenToKeys, listenToPads, listenToPointers } from "./devices.js";
 import { byId, fail } from "./dom.js";
+import { Easel } from "./easel.js";
 import { download, MissingFile, startPython } from "./loading.js";
-import { Painter, ruler } from "./painter.js";
-import { Pictures } from "./pictures.js";
+import { loadFont, ruler } from "./painter.js";
 import { setUpRail } from "./rail.js";
 import { Stage } from "./stage.js";
 import { Store } from "./store.js";
@@ -22,10 +22,9 @@ const send = (/** @type {PlayerEvent} */ event) => void events.push(event);
  * @param {Stage} stage
  * @param {Store} store
  * @param {Sound} sound
+ * @param {Easel} easel
  */
-function play(host, stage, store, sound) {
-  const pictures = new Pictures(host, site);
-  const painter = new Painter(stage.canvas, pictures);
+function play(host, stage, store, sound, easel) {
   const overlay = new Overlay(send);
   const updateRail = setUpRail(site, host, store, send);
   const used = (/** @type {boolean} */ touch) => stage.setTouch(touch);
@@ -43,12 +42,12 @@ function play(host, stage, store, sound) {
     pollPads();
     const seconds = stage.upright || saveBox.open ? 0 : Math.max(0, now - before) / 1000;
     before = now;
+    const [news, drawList] = host.frame(seconds, JSON.stringify(events.splice(0))).split("\n");
     /** @type {Frame} */
-    const frame = JSON.parse(host.frame(seconds, JSON.stringify(events.splice(0))));
+    const frame = JSON.parse(news);
     if (frame.failure)
       return fail(`The game cannot go on. Its save is as it was at your last choice.\n${frame.failure}`);
-    painter.paint(frame.shapes);
-    for (const [picture, size] of frame.upcoming) pictures.wish(picture, painter.pixels(size));
+    easel.show(drawList, stage.pixels);
     if (frame.lines) announce(frame.lines);
     if (frame.controls) {
       overlay.show(frame.controls);
@@ -56,8 +55,8 @@ function play(host, stage, store, sound) {
       sound.setTune(frame.controls.game ?? "", frame.controls.tune, frame.controls.gains);
     }
     for (const name of frame.sounds) sound.effect(name);
-    if (!frame.lines) pictures.work(); // a new screen's first frame has enough to do
-    const busy = String(pictures.busy);
+    if (!frame.lines) easel.work(host); // a new screen's first frame has enough to do
+    const busy = String(!easel.isShown);
     if (stage.canvas.ariaBusy !== busy) stage.canvas.ariaBusy = busy;
     requestAnimationFrame(step);
   }
@@ -71,9 +70,7 @@ function play(host, stage, store, sound) {
 async function start() {
   const files = download(site);
   const store = new Store(site.name);
-  const font = files.font.then(async (file) =>
-    new FontFace("Rubik", await file.arrayBuffer(), { weight: "300 900" }).load(),
-  );
+  const font = files.font.then(loadFont);
   const tunes = files.tunes.then(async (file) => JSON.parse(await file.text()));
   const arrivals = Promise.all(Object.values(files));
   const [{ python, module }, alerts, face, notes] = await Promise.all([
@@ -89,12 +86,13 @@ async function start() {
   const isSeed = /^-?\d{1,30}$/.test(seed);
   if (seed && !isSeed) alerts.push(["The seed in this link is no whole number.", "A new one is used instead."]);
   const stage = new Stage(send);
+  const easel = new Easel(stage.canvas, site, await files.font);
   const { pack, allowCode } = site;
   const game = link.get("game") ?? "";
   const options = { pack, allowCode, game, seed: isSeed ? seed : "", alerts, touch: stage.touch, scale: stage.scale };
   const host = module.Host(JSON.stringify(options), store, ruler());
   Object.assign(window, { duelkit: { python, host } }); // for the console, tests and benchmarks
-  play(host, stage, store, new Sound(notes));
+  play(host, stage, store, new Sound(notes), easel);
   try {
     await navigator.serviceWorker.register("offline.js");
   } catch {

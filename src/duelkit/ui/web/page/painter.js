@@ -1,6 +1,6 @@
 // Paints a draw list, whose space is 1280 by 720, at the canvas's own size. The shapes are those of `draw/shapes.py`.
 /** @import { Rect, Shape } from "./types.js" */
-/** @import { Pictures } from "./pictures.js" */
+import { Pictures } from "./pictures.js";
 
 export const WIDTH = 1280;
 export const HEIGHT = 720;
@@ -14,6 +14,11 @@ function font(size, bold) {
   return `${bold ? 700 : 400} ${size}px Rubik, system-ui, sans-serif`;
 }
 
+/** @param {Blob} file */
+export async function loadFont(file) {
+  return new FontFace("Rubik", await file.arrayBuffer(), { weight: "300 900" }).load();
+}
+
 /** Gives the function from a text to its width at a size of 1. */
 export function ruler() {
   const pen = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
@@ -25,21 +30,26 @@ export function ruler() {
 
 export class Painter {
   /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {Pictures} pictures
+   * @param {OffscreenCanvas} canvas
+   * @param {number} feet how far down a sprite its feet are
    */
-  constructor(canvas, pictures) {
+  constructor(canvas, feet) {
     this.canvas = canvas;
-    this.pictures = pictures;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-    this.scale = 1;
+    this.feet = feet;
+    this.pictures = new Pictures();
+    this.pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.size = [WIDTH, HEIGHT];
     this.font = "";
+  }
+
+  get scale() {
+    return this.size[0] / WIDTH;
   }
 
   /** @param {Shape[]} shapes */
   paint(shapes) {
     const { canvas, pen } = this;
-    this.scale = canvas.width / WIDTH;
+    if (String([canvas.width, canvas.height]) !== String(this.size)) [canvas.width, canvas.height] = this.size;
     this.font = "";
     this.pictures.screenPixels = Math.max(canvas.width * canvas.height, WIDTH * HEIGHT);
     this.pictures.wanted.clear();
@@ -52,6 +62,14 @@ export class Painter {
   /** @param {number} size */
   pixels(size) {
     return Math.max(1, Math.round(size * this.scale));
+  }
+
+  /**
+   * @param {number} picture
+   * @param {number} size
+   */
+  spriteJob(picture, size) {
+    return { picture, width: this.pixels(size), height: this.pixels(size) };
   }
 
   /** @param {[Rect, string, number, string, number, number]} box */
@@ -134,11 +152,11 @@ export class Painter {
   /** @param {[number, number, number, number, number, boolean, number, number, number]} sprite */
   sprite([picture, thing, x, y, size, flip, alpha, flash, zoom]) {
     const { pen, pictures, scale } = this;
-    const ready = pictures.sprite(picture, thing, this.pixels(size));
+    const ready = pictures.get(`sprite ${thing}`, this.spriteJob(picture, size));
     if (!ready) return;
     // On whole pixels, an unstretched picture is copied, which is sharper and quicker than resampling it.
     const side = this.pixels(size * zoom);
-    const [left, top] = [Math.round(x * scale - side / 2), Math.round(y * scale - side * pictures.site.feet)];
+    const [left, top] = [Math.round(x * scale - side / 2), Math.round(y * scale - side * this.feet)];
     const usual = pen.getTransform();
     pen.setTransform(flip ? -1 : 1, 0, 0, 1, flip ? left + side : left, top);
     pen.globalAlpha = alpha;
@@ -155,7 +173,8 @@ export class Painter {
   backdrop([picture, [x, y, width, height], dim, radius]) {
     const { pen, scale } = this;
     const [wide, tall] = [this.pixels(width), this.pixels(height)];
-    const ready = this.pictures.backdrop(picture, wide, tall, dim, radius * scale);
+    const thing = radius ? `card ${picture} ${wide} ${tall}` : `screen ${wide > 2 * tall}`;
+    const ready = this.pictures.get(thing, { picture, width: wide, height: tall, dim, radius: radius * scale });
     if (!ready) {
       this.box([[x, y, width, height], "#1a1633", radius, "", 0, 1]);
       return;

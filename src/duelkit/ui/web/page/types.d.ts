@@ -36,10 +36,22 @@ export interface Controls {
   gains: [music: number, effects: number];
 }
 
-export interface Frame {
-  failure?: string;
+export interface DrawList {
   shapes: Shape[];
   upcoming: [picture: number, size: number][];
+}
+
+/** A picture to make. Only a backdrop has the last two. */
+export interface Job {
+  picture: number;
+  width: number;
+  height: number;
+  dim?: boolean;
+  radius?: number;
+}
+
+export interface Frame {
+  failure?: string;
   sounds: string[];
   controls?: Controls;
   lines?: string[];
@@ -56,12 +68,6 @@ export interface Tunes {
   sounds: Record<string, Tune>;
   /** By game, and under "" those that every game has. */
   music: Record<string, Record<string, Tune>>;
-}
-
-export interface PictureFile {
-  content: Uint8Array<ArrayBuffer>;
-  isSvg: boolean;
-  share: number;
 }
 
 /** `host.py`. */

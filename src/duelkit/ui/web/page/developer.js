@@ -1,0 +1,67 @@
+// Turns a pack's pictures into bitmaps at the size that they are shown. Only the main thread can decode an SVG file,
+// and as an image it can run no script.
+/** @import { Host, Job, Site } from "./types.js" */
+
+/** @typedef {OffscreenCanvasRenderingContext2D} Pen */
+
+/**
+ * @param {Pen} pen
+ * @param {HTMLImageElement} image
+ * @param {number} side
+ * @param {number} share of the side that the picture fills
+ * @param {number} feet
+ */
+function paintSprite(pen, image, side, share, feet) {
+  const scale = (side * share) / Math.max(image.naturalWidth, image.naturalHeight);
+  const [width, height] = [image.naturalWidth * scale, image.naturalHeight * scale];
+  pen.drawImage(image, (side - width) / 2, share < 1 ? side * feet - height : 0, width, height);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {HTMLImageElement} image
+ * @param {Job} job
+ * @param {number[]} tint
+ */
+function paintBackdrop(pen, image, { width, height, dim, radius }, tint) {
+  const scale = Math.max(width / image.naturalWidth, height / image.naturalHeight);
+  const [wide, tall] = [image.naturalWidth * scale, image.naturalHeight * scale];
+  pen.roundRect(0, 0, width, height, radius);
+  pen.clip();
+  pen.fillRect(0, 0, width, height);
+  pen.drawImage(image, (width - wide) / 2, (height - tall) / 2, wide, tall);
+  if (!dim) return;
+  pen.globalCompositeOperation = "multiply";
+  pen.fillStyle = `rgb(${tint})`;
+  pen.fillRect(0, 0, width, height);
+}
+
+/**
+ * @param {Job} job
+ * @param {Host} host
+ * @param {Site} site
+ */
+export async function develop(job, host, site) {
+  const sheet = new OffscreenCanvas(job.width, job.height);
+  const pen = /** @type {Pen} */ (sheet.getContext("2d"));
+  pen.imageSmoothingQuality = "high";
+  for (let attempt = 0; ; attempt++) {
+    const found = host.picture(job.picture, attempt);
+    if (!found) break;
+    const [content, isSvg, share] = found.toJs();
+    found.destroy();
+    const image = new Image();
+    image.src = URL.createObjectURL(new Blob([content], { type: isSvg ? "image/svg+xml" : "image/png" }));
+    try {
+      await image.decode();
+      if (job.radius === undefined) paintSprite(pen, image, job.width, share, site.feet);
+      else paintBackdrop(pen, image, job, site.dim);
+      break;
+    } catch {
+      // On to the picture that stands in for it.
+    } finally {
+      URL.revokeObjectURL(image.src);
+    }
+  }
+  return sheet.transferToImageBitmap();
+}

@@ -1,0 +1,47 @@
+// Hands draw lists to `paint-worker.js`, and makes the pictures that it orders.
+/** @import { Host, Job, Site } from "./types.js" */
+import { develop } from "./developer.js";
+import { fail } from "./dom.js";
+
+export class Easel {
+  /**
+   * @param {HTMLCanvasElement} element
+   * @param {Site} site
+   * @param {Blob} font
+   */
+  constructor(element, site, font) {
+    this.site = site;
+    this.serial = 0;
+    this.list = this.size = "";
+    /** @type {Job | null} */
+    this.job = null;
+    this.worker = new Worker(new URL("paint-worker.js", import.meta.url), { type: "module" });
+    this.worker.onerror = () => fail("The game's picture could not be drawn. Check your connection, and try again.");
+    this.worker.onmessage = ({ data }) => {
+      this.job ??= data.job;
+      this.isShown = data.whole && data.serial === this.serial;
+    };
+    this.isShown = false;
+    const canvas = element.transferControlToOffscreen();
+    this.worker.postMessage({ canvas, font, feet: site.feet }, [canvas]);
+  }
+
+  /**
+   * @param {string} list as JSON
+   * @param {number[]} size in pixels
+   */
+  show(list, size) {
+    if (list === this.list && String(size) === this.size) return;
+    [this.list, this.size, this.isShown] = [list, String(size), false];
+    this.worker.postMessage({ list, size, serial: ++this.serial });
+  }
+
+  /** @param {Host} host */
+  async work(host) {
+    const { job } = this;
+    this.job = null;
+    if (!job) return;
+    const bitmap = await develop(job, host, this.site);
+    this.worker.postMessage({ bitmap }, [bitmap]);
+  }
+}

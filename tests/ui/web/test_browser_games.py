@@ -1,0 +1,58 @@
+"""Each game from its title to an ending, by touch alone on a phone's screen, with a reload on the way."""
+
+import pytest
+
+ROUTES = {
+    "mine": (("The long night",), ("Continue",)),
+    "pokemon": (("Gauntlet", "Squirtle"), ("Continue",)),
+    "fighter": (("Play Game", "New run"), ("Continue",)),
+}
+
+
+def the_battle(phone):
+    phone.until_asked()
+    return phone.page.text_content("#board")
+
+
+@pytest.mark.parametrize("game", ROUTES)
+def test_a_run_goes_on_after_a_reload(sites, phone, game):
+    starting, resuming = ROUTES[game]
+    phone.open(f"{sites.url}games/{game}/?seed=1").pick(*starting)
+    fresh = the_battle(phone)
+    assert not phone.play_on(most=3)
+    if "Back" in phone.labels():
+        phone.choose("Back")
+    before = the_battle(phone)
+    assert the_battle(phone.open().pick(*resuming)) == before != fresh
+    assert phone.play_on()
+    assert phone.page.get_attribute("#link", "href") == f"{sites.url}games/{game}/?seed=1"
+    assert "Quit" not in phone.labels()
+
+
+def test_something_monsters_plays_a_seed_alike_after_a_reload(sites, phone):
+    endings = []
+    for _ in range(2):
+        phone.open(f"{sites.url}games/monsters/?seed=1").pick("Ada", "Flyflyfly", "Start")
+        assert phone.play_on()
+        endings.append(phone.look()["said"][-20:])
+    assert endings[0] == endings[1]
+    assert "Ada and Robin won!" in endings[0]
+
+
+def test_a_dash_stage_is_run_by_swipes_and_stays_cleared(sites, phone):
+    def second_stage():
+        return next(button for button in phone.until_asked()["buttons"] if button["label"] == "Over and through")
+
+    phone.open(f"{sites.url}games/dash/?seed=1").pick("Story")
+    assert second_stage()["refused"]
+    phone.pick("First steps", "Start")
+    for _ in range(80):
+        if phone.play_on(most=1) or "Over and through" in phone.labels():
+            break
+    phone.open().pick("Story")
+    assert not second_stage()["refused"]
+
+
+def test_the_arcade_opens_a_game_from_a_link(sites, phone):
+    assert "Text Fighter" in " ".join(phone.open(f"{sites.url}games/arcade/").labels())
+    assert phone.open(f"{sites.url}games/arcade/?game=fighter").pick("Play Game").labels()[0] == "New run"

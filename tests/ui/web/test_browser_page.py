@@ -1,0 +1,115 @@
+"""Where the page can be put, what it asks for, and what it takes and gives besides touches."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from browser import DESKTOP, PATIENCE, Phone, serving
+from support import BASIC, cli, write_pack
+
+from duelkit.publishing.payload import notes_of
+from duelkit.ui.sdl.synth import render
+from duelkit.ui.shell.tunes import SAMPLE_RATE, built_in
+
+AWKWARD = "<img src=x onerror=window.ran=1>&amp;'</script>"
+SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" onload="top.ran=1"><script>top.ran=1</script>
+<image href="/elsewhere.png" width="9" height="9"/><circle r="9"/></svg>"""
+COUNT_SOUNDS = """
+window.started = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () { started.push(this.loop); start.call(this); };
+"""
+PAD = """
+window.pad = { index: 0, axes: [0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
+navigator.getGamepads = () => [pad];
+"""
+
+
+def focus(page):
+    return page.evaluate("() => document.activeElement.textContent")
+
+
+def test_in_a_frame_it_asks_for_nothing_outside_its_folder(sites, context):
+    (sites.folder / "host.html").write_text('<iframe src="games/pokemon/" width="800" height="380"></iframe>', "utf-8")
+    asked, page = [], context.new_page()
+    context.on("request", lambda request: asked.append(request.url))
+    page.goto(f"{sites.url}host.html")
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("button", name="Gauntlet").tap(timeout=PATIENCE)
+    frame.get_by_role("button", name="Continue").wait_for()
+    allowed = (f"{sites.url}games/pokemon/", f"{sites.url}host.html", f"{sites.url}favicon.ico", "blob:", "data:")
+    assert len(asked) > 10
+    assert [url for url in asked if not url.startswith(allowed)] == []
+
+
+def test_awkward_names_stay_text_and_a_picture_runs_no_script(tmp_path, phone):
+    named = f"name = {json.dumps(AWKWARD)}\n"
+    pack = BASIC.replace("[pack]\n", f"[pack]\n{named}").replace("[actions.punch]\n", f"[actions.punch]\n{named}")
+    pack = pack.replace('["hero"] }', '["hero"], agents = "human" }')
+    write_pack(tmp_path / "odd", pack.replace("[units.hero]\n", f"[units.hero]\n{named}"))
+    (tmp_path / "odd/art").mkdir()
+    (tmp_path / "odd/art/hero.svg").write_text(SVG, "utf-8")
+    assert cli("web", tmp_path / "odd", tmp_path / "site").code == 0
+    with serving(tmp_path / "site") as server:
+        phone.open(server.url)
+        phone.choose("Quick battle")
+        phone.choose(AWKWARD)
+        phone.until_asked()
+        phone.settle()
+        assert phone.page.title() == AWKWARD
+        assert f"{AWKWARD} used {AWKWARD}" in phone.said()
+        assert phone.page.evaluate("() => [window.ran, document.querySelectorAll('main img').length]") == [None, 0]
+        assert "/elsewhere.png" not in server.asked
+
+
+def test_keys_and_a_gamepad(sites, browser):
+    with browser.new_context(**DESKTOP) as context:
+        context.add_init_script(PAD)
+        player = Phone(context.new_page()).open(f"{sites.url}games/pokemon/")
+        labels = player.until_asked() and player.labels()
+        player.page.keyboard.press("ArrowDown")
+        player.wait()
+        assert focus(player.page) == labels[1]
+        for button in (12, 0):  # up, and A
+            for pressed in (True, False):
+                player.page.evaluate("([n, pressed]) => { pad.buttons[n].pressed = pressed; }", [button, pressed])
+                player.wait()
+        assert player.labels() != labels
+        player.wait(0.5)
+        player.page.keyboard.press("Escape")
+        player.wait()
+        assert "Resume" in player.labels()
+
+
+def test_music_starts_at_the_first_touch(sites, phone):
+    phone.page.add_init_script(COUNT_SOUNDS)
+    phone.open(f"{sites.url}games/pokemon/")
+    assert phone.page.evaluate("() => started") == []
+    phone.choose("Gauntlet")
+    assert phone.page.wait_for_function("() => started.includes(true)", polling=100)
+
+
+def test_tunes_sound_as_on_the_desktop(sites, context):
+    page, folder = context.new_page(), next((sites.folder / "games/mine").glob("page-*")).name
+    page.goto(f"{sites.url}games/mine/licences/README.txt")
+    script = "async ([file, tune, rate]) => [...(await import(file)).render(tune, rate).subarray(0, 40000)]"
+    for tune in (*built_in("sounds").values(), built_in("music")["battle"]):
+        ours = np.array(page.evaluate(script, [f"../{folder}/synth.js", notes_of(tune, 0.5), SAMPLE_RATE]))
+        theirs = np.frombuffer(render(tune, SAMPLE_RATE, 0.5), np.int16)[:40000] / 32767
+        assert ours == pytest.approx(theirs, abs=0.02)
+
+
+def test_a_file_that_fails_to_arrive_is_named(sites, phone, tmp_path):
+    shutil.copytree(sites.folder / "games/mine", tmp_path / "site", ignore=shutil.ignore_patterns("game-*"))
+    with serving(tmp_path / "site") as server:
+        assert "failed to arrive (data/game-" in phone.open(server.url).page.text_content("#message")
+
+
+def test_held_upright_it_asks_to_be_turned(sites, phone):
+    phone.open(f"{sites.url}games/mine/")
+    assert not phone.page.is_visible("#turn")
+    phone.page.set_viewport_size({"width": 390, "height": 844})
+    phone.page.wait_for_function("() => document.documentElement.clientWidth === 390", polling=50)
+    phone.wait()
+    assert phone.page.is_visible("#turn")
