@@ -1,7 +1,8 @@
-"""Writes docs/reference.md from the schema and the glossary. With --gaps, lists the glossary's gaps and spares."""
+"""Writes the reference in docs/ from the schema and the glossary. With --gaps, lists the glossary's gaps and spares."""
 
 import dataclasses
 import json
+import re
 import sys
 from pathlib import Path
 from typing import get_args
@@ -12,8 +13,10 @@ from duelkit.engine.base import events
 from duelkit.engine.base.formulas import FUNCTIONS
 from duelkit.engine.base.schema import Named, keys_of
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
-from duelkit.engine.compiler.scopes import FIGHTER_NAMES, battle_scopes
-from duelkit.engine.definitions.content import Form, Modifier, Moment, Trigger
+from duelkit.engine.compiler.parts import built_in_parts
+from duelkit.engine.compiler.scopes import battle_scopes
+from duelkit.engine.definitions.content import Form, Modifier, Moment, Occasion, Trigger
+from duelkit.engine.definitions.rulebook import CardRules
 from duelkit.engine.definitions.scenarios import Member, Side
 from duelkit.engine.effects import VERBS, Effect
 from duelkit.engine.mechanics.modifiers import QUANTITIES
@@ -21,24 +24,43 @@ from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
 from duelkit.packs.presentation import Voice
 from duelkit.workshop.schema import glossary, pack_schema
 
-PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
+DOCS = Path(__file__).parent.parent / "docs"
 PARTS = {
     Side: "A side",
     Member: "A member",
     Modifier: "A modifier",
     Trigger: "A trigger",
+    Occasion: "An occasion",
     Form: "A form",
+    CardRules: "Cards",
     Speech: "Speech: a line of a scene",
     Loot: "Loot",
     Endless: "Endless play",
     Voice: "A voice",
 }
+# Each page, with its title and its tables and parts of tables.
+TOPICS = {
+    "rules": ("The pack and its rules", ["pack", "rules", CardRules, "attack", "stats", "pools", "types", "chart"]),
+    "fighters": ("Units and scenarios", ["units", "scenarios", Side, Member]),
+    "actions": ("Actions and selectors", ["actions", Occasion, "groups"]),
+    "effects": ("Effects", []),
+    "traits": ("Traits, modifiers and triggers", ["traits", Form, Modifier, Trigger]),
+    "formulas": ("Formulas", []),
+    "campaigns": ("Campaigns", ["campaign", "encounters", "rewards", Speech, Loot, Endless]),
+    "presentation": ("Looks, words and music", ["look", "text", "tunes", Voice]),
+    "balance": ("Balance targets", ["balance", "targets"]),
+    "events": ("Events", []),
+}
 # Where the schema's type would mislead.
-KINDS = dict.fromkeys(("if", "requires", "while", "where", "immune_if", "formula", "level_formula"), "formula")
+KINDS = dict.fromkeys(
+    ("if", "requires", "while", "where", "immune_if", "absorbs_if", "formula", "level_formula"), "formula"
+)
 KINDS |= dict.fromkeys(("Target.min", "Target.max"), "number or percentage")
 KINDS |= {"Pool.max": "number or stat", "unit_fields": "table", "action_fields": "table", "style": "word"}
+KINDS |= dict.fromkeys(("use", "add_card", "action"), "action or formula")
 DEFINITIONS = pack_schema()["$defs"]
-SCOPES = battle_scopes(duelkit.load("monsters").rules.index)
+INDEX = duelkit.load("monsters").rules.index
+SCOPES = battle_scopes(INDEX)
 used, missing = set(), []
 
 
@@ -100,7 +122,7 @@ def keys_table(model, keys, source=None):
 
 def section(title, model, shared=Named):
     keys = [key for key in keys_of(model) if not (issubclass(model, shared) and key in keys_of(shared))]
-    return [f"### {title}", explain(model, "_"), *([keys_table(model, keys)] if keys else [])]
+    return [f"## {title}", explain(model, "_"), *([keys_table(model, keys)] if keys else [])]
 
 
 def words(section, names, heading):
@@ -115,35 +137,62 @@ def event_rows():
         yield f"`{kind}`", ", ".join(f"`{field.name}`" for field in dataclasses.fields(event)), look_up("events", kind)
 
 
-def page():
-    names = {name: term for scope in SCOPES.values() for name, term in scope.names.items()}
-    parts = ["# Reference", look_up("tables", "_"), keys_table(Named, ["name", "description"], MANY_TABLES["groups"])]
-    parts.append("## Tables")
-    for name, model in SINGLE_TABLES.items():
-        parts += section(f"`[{name}]`", model)
-    for name, model in MANY_TABLES.items():
-        parts += section(f"`[{name}.ID]`", model)
-    parts += ["### `[chart]`", look_up("tables", "chart"), "## Parts of tables"]
-    for model, title in PARTS.items():
-        parts += section(title, model)
-    parts += ["## Selectors", *words("selectors", SHORT_FORMS, "word"), *section("A selector in full", Selector)]
-    parts += ["## Effects", explain(Effect, "_"), keys_table(Effect, keys_of(Effect), VERBS["do"])]
+def part(name):
+    if name == "chart":
+        return ["## `[chart]`", look_up("tables", "chart")]
+    if name in PARTS:
+        return section(PARTS[name], name)
+    return (
+        section(f"`[{name}]`", SINGLE_TABLES[name])
+        if name in SINGLE_TABLES
+        else section(f"`[{name}.ID]`", MANY_TABLES[name])
+    )
+
+
+def topics():
+    found = {topic: [line for name in names for line in part(name)] for topic, (_, names) in TOPICS.items()}
+    found["actions"] += [
+        "## Selectors",
+        *words("selectors", SHORT_FORMS, "word"),
+        *section("A selector in full", Selector),
+    ]
+    found["effects"] += [explain(Effect, "_"), keys_table(Effect, keys_of(Effect), VERBS["do"])]
     for verb, model in VERBS.items():
-        parts += section(f"`{verb}`", model, shared=Effect)
-    parts += ["## What modifiers change", *words("quantities", QUANTITIES, "name")]
-    parts += ["## What triggers wait for", *words("moments", get_args(Moment), "moment")]
-    parts += ["## Formulas", *words("names", [*names, "wins", "enemy_levels", "depth"], "name")]
-    parts += ["### A fighter's parts", *words("fighter_parts", FIGHTER_NAMES, "name")]
-    parts += ["### An action's parts", *words("action_parts", names["action"].members, "name")]
-    parts += ["### Functions", *words("functions", [*FUNCTIONS, *SCOPES["action"].functions], "function")]
-    parts += ["## Events", look_up("events", "_"), table(("kind", "fields", "meaning"), event_rows())]
-    headings = [part[3:] for part in parts if part.startswith("## ")]
-    parts.insert(1, " · ".join(f"[{heading}](#{heading.lower().replace(' ', '-')})" for heading in headings))
-    return "\n\n".join(parts) + "\n"
+        found["effects"] += section(f"`{verb}`", model, shared=Effect)
+    found["traits"] += ["## What modifiers change", *words("quantities", QUANTITIES, "name")]
+    found["traits"] += ["## What triggers wait for", *words("moments", get_args(Moment), "moment")]
+    names = {name: term for scope in SCOPES.values() for name, term in scope.names.items()}
+    found["formulas"] += words("names", [*names, "wins", "enemy_levels", "depth"], "name")
+    found["formulas"] += ["## A fighter's parts", *words("fighter_parts", built_in_parts("", INDEX), "name")]
+    found["formulas"] += ["## An action's parts", *words("action_parts", names["action"].members, "name")]
+    found["formulas"] += ["## Functions", *words("functions", [*FUNCTIONS, *SCOPES["action"].functions], "function")]
+    found["events"] += [look_up("events", "_"), table(("kind", "fields", "meaning"), event_rows())]
+    return found
+
+
+def pages():
+    """By their paths in docs/."""
+    found, rows = {}, []
+    for topic, parts in topics().items():
+        title = TOPICS[topic][0]
+        found[f"reference/{topic}.md"] = [f"# {title}", "Part of [the reference](../reference.md).", *parts]
+        rows.append((f"[{title}](reference/{topic}.md)", ", ".join(line[3:] for line in parts if line[:3] == "## ")))
+    found["reference.md"] = [
+        "# Reference",
+        table(("page", "covers"), rows),
+        "## Every table",
+        look_up("tables", "_"),
+        keys_table(Named, ["name", "description"], MANY_TABLES["groups"]),
+        "## What a pack cannot say",
+        "\n".join(f"- {line}" for line in re.split(r"(?<=\.) ", look_up("tables", "cannot"))),
+    ]
+    return {name: "\n\n".join(parts) + "\n" for name, parts in found.items()}
 
 
 def gaps():
-    page()
+    pages()
+    placed = [name for _, names in TOPICS.values() for name in names]
+    missing.extend(f"a page for {name}" for name in (*SINGLE_TABLES, *MANY_TABLES, *PARTS) if name not in placed)
     spare = [
         f"{section}.{key}" for section, entries in glossary().items() for key in entries if (section, key) not in used
     ]
@@ -154,4 +203,6 @@ if __name__ == "__main__":
     if "--gaps" in sys.argv:
         print("\n".join(gaps()))
     else:
-        PAGE.write_text(page(), encoding="utf-8", newline="\n")
+        (DOCS / "reference").mkdir(exist_ok=True)
+        for name, text in pages().items():
+            (DOCS / name).write_text(text, encoding="utf-8", newline="\n")

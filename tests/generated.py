@@ -9,6 +9,7 @@ from duelkit.packs.loader import build
 from duelkit.packs.sources import Folder
 
 TRAITS, ACTIONS, UNITS = ([f"{kind}{n}" for n in range(count)] for kind, count in (("t", 7), ("a", 9), ("u", 4)))
+WEATHER, MIXED = ["w0", "w1"], 60
 MOMENTS = (
     "battle_start round_start round_end turn_start turn_end after_action hit miss struck damaged healed fainted entered"
 )
@@ -134,5 +135,122 @@ class Maker:
         }
 
 
+class Mixer(Maker):
+    """Also summons, gauges, cards, places, defenders, memory, values, rows, answers, leaving and secrets."""
+
+    def number(self, *fighters, also=(), without=()):
+        who = self.pick(fighters)
+        more = [f"{who}.streak", f"{who}.wound / 4", f"({who}.row == 'back')", f"{who}.hand", f"{who}.last_action.area"]
+        more += ["('t1' in field.traits)", f"({who}.hit_by.id == 'hit')", f"1.5 ** {who}.side", f"{who}.summoned"]
+        more += [f"{who}.attacker.might"] * (who != "holder")
+        return super().number(*fighters, also=(*also, *self.some(more, 0, 0 if self.calm else 3)), without=without)
+
+    def effect(self, depth=0):
+        if self.dice.random() < 0.5:
+            return super().effect(depth)
+        place, trait = self.pick(("field", "own_side", "enemy_side")), self.pick(TRAITS)
+        action = self.pick(("target.last_action", "user.hit_by", "random_action('all')", "random_action_of(target)"))
+        pick = self.pick(("random", "chosen"))
+        kinds = [
+            {"summon": self.pick(UNITS), **self.maybe(40, rounds=2), **self.maybe(30, count=2, fights_on=True)},
+            {"apply": self.pick(WEATHER), "to": place},
+            {"apply": self.pick(WEATHER), "to": place},
+            {"remove": self.pick(WEATHER), "to": place},
+            {"delay": self.pick((-60, 50))},
+            {"extra_turn": True, "to": "self", "chance": 30},
+            {"move": "across"},
+            self.pick(({"capture": 20}, {"leave": True, "chance": 20})),
+            {self.pick(("copy", "swap", "give", "steal", "revert")): self.pick((trait, "hand"))},
+            {"steal": self.pick(("gold", "mana"))},
+            {"use": action},
+            {"apply": "bound", "action": action},
+            {self.pick(("draw", "discard", "exhaust", "keep")): 1, "pick": pick},
+            {"add_card": self.pick(ACTIONS), "into": self.pick(("hand", "draw"))},
+            {"damage": "once(roll(1, 4))", "type": "hot", **self.maybe(30, to="attacker")},
+            {"attack": 9, "times": 3, "retargets": True},
+        ]
+        return self.pick(kinds)
+
+    def modifier(self):
+        kinds = [
+            {"of": "health_lost", "if": "holder.hp > 5", "max": "holder.hp - 1"},
+            {"of": "health_lost", "if": "direct and damage_type != 'hot'", "add": "-giver.guard / 2", "min": 0},
+            {"of": self.pick(("effectiveness", "healing", "effect_chance", "effect_chance_taken")), "multiply": 0.5},
+            {"of": self.pick(("stacks_gained", "duration", "save_edge", "hit_chance_taken")), "add": 1},
+        ]
+        return self.pick(kinds) if self.dice.random() < 0.3 else super().modifier()
+
+    def trigger(self):
+        whose = self.pick(("own", "ally"))
+        say = self.pick(({"redirect": True}, {"redirect": True, "to": "actor"}, {"cancel": True, "chance": 40}))
+        kinds = [
+            {"on": "targeted", "whose": whose, "effects": [say]},
+            {"on": self.pick(("left", "gained", "lost", "expired")), "if": "not reaction", "effects": [self.effect()]},
+            {"on": "turn_end", "effects": [{"heal": 1, "to": "giver"}]},
+        ]
+        return self.pick(kinds) if self.dice.random() < 0.4 else super().trigger()
+
+    def trait(self):
+        more = self.maybe(20, resists={"hot": self.pick((0, 0.5, -1))}) | self.maybe(
+            15, immune=self.pick(TRAITS + WEATHER)
+        )
+        return super().trait() | more | self.maybe(15, ends_with_giver=True)
+
+    def action(self):
+        more = (
+            self.maybe(20, delay=50)
+            | self.maybe(30, type="hot")
+            | self.maybe(15, as_card=self.pick(("keep", "exhaust")))
+        )
+        return super().action() | more | self.maybe(10, target="front_enemy")
+
+    def answer(self):
+        kinds = [
+            {"answers": "targeted", "target": "self", "effects": [{"cancel": True}]},
+            {"answers": {"on": "targeted", "whose": "ally"}, "target": "self", "effects": [{"redirect": True}]},
+            {
+                "answers": {"on": "before_action", "whose": "enemy"},
+                "target": "other",
+                "power": 3,
+                "effects": [{"cancel": True, "chance": 50}],
+            },
+            {"answers": self.pick(("struck", "entered", "turn_start")), "target": "other", "effects": [self.effect()]},
+            {"answers": {"on": self.pick(("turn_end", "round_end")), "whose": "enemy"}, "effects": [self.effect()]},
+        ]
+        return self.pick(kinds) | {"cooldown": 1}
+
+    def deck(self):
+        return {"deck": dict.fromkeys(self.some([*ACTIONS, "retort"], 2, 4), 2)}
+
+    def unit(self):
+        unit = super().unit() | self.maybe(30, row="back") | self.maybe(25, **self.deck())
+        unit["actions"] += self.some(["parry", "retort"], 0, 1)
+        return unit | self.maybe(40, gear=self.pick(("blade", "buckler")))
+
+    def side(self):
+        return super().side() | self.maybe(20, **self.deck()) | self.maybe(15, traits=self.pick(WEATHER))
+
+    def tables(self):
+        tables = super().tables() | {"types": {"hot": {}}}
+        weather = {name: self.trait() | {"absorbs": False} for name in WEATHER}
+        gear = {
+            name: {"slot": "hand", "add": {"might": 2}, "triggers": [self.trigger()]} for name in ("blade", "buckler")
+        }
+        tables["traits"] |= weather | gear
+        tables["traits"]["bound"] = {"duration": 2, "its_action": self.pick(("blocked", "forced", "granted"))}
+        tables["actions"] |= {"parry": self.answer(), "retort": self.answer()}
+        tables["rules"] |= self.maybe(25, turn_order="gauge") | {"max_summons": 2, "round_cap": 8}
+        tables["rules"]["cards"] = {
+            "hand": 3,
+            "max_hand": 4,
+            "plays": self.pick((1, 2)),
+            **self.maybe(30, discards=False, draw=1),
+        }
+        tables["rules"] |= self.maybe(40, secrets=self.some(["bench", "actions", "gear", "hand"], 1, 4))
+        return tables
+
+
 def generated_pack(seed):
-    return build(Documents(Folder(Path()), f"generated_{seed}", tables=Maker(seed).tables()))
+    """Those from `MIXED` on use the mechanics that few packs do."""
+    maker = Mixer(seed) if seed >= MIXED else Maker(seed)
+    return build(Documents(Folder(Path()), f"generated_{seed}", tables=maker.tables()))

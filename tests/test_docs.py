@@ -16,7 +16,7 @@ import duelkit
 from duelkit.agents import play_out, seat_agents
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def all_blocks(page):
@@ -68,7 +68,11 @@ def test_python_examples_run(code):
     exec(code, {"__name__": "example"})
 
 
-@pytest.mark.parametrize("recipe", ["", *blocks(DOCS / "recipes.md", "toml")], ids=lambda text: text.split("\n")[0])
+@pytest.mark.parametrize(
+    "recipe",
+    ["", *blocks(DOCS / "recipes.md", "toml"), *blocks(DOCS / "mechanics.md", "toml")],
+    ids=lambda text: text.split("\n")[0],
+)
 def test_the_example_pack_plays_with_each_recipe(tmp_path, recipe):
     pack = duelkit.load(write_pack(tmp_path / "pond", blocks(DOCS / "packs.md", "toml")[0], recipe))
     assert len(pack.scenarios) == 1 + bool(recipe)
@@ -85,7 +89,8 @@ def test_the_example_of_extending_loads(tmp_path):
 def test_the_reference_is_complete_and_current():
     script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
     assert script["gaps"]() == []
-    assert script["page"]() == (DOCS / "reference.md").read_text(encoding="utf-8"), "run scripts/reference.py"
+    for name, text in script["pages"]().items():
+        assert text == (DOCS / name).read_text(encoding="utf-8"), "run scripts/reference.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

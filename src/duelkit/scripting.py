@@ -56,7 +56,8 @@ def remove(context: Context, trait: str, fighter: Fighter | None = None) -> None
 def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
     """Do what another action does, at no cost."""
     with _aimed_at(context, fighter):
-        use_action(context, action, _require(context, "action", action))
+        place = _require(context, "action", action)
+        use_action(context, context.battle.rules.actions[action], place)
 
 
 def say(context: Context, text: str) -> None:

@@ -10,15 +10,17 @@ from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import total
-from duelkit.engine.base.requests import PLAN, Option
+from duelkit.engine.base.requests import ANSWER, CARD, PLAN, Option, Request
 from duelkit.engine.compiler.names import GIVE_UP
 from duelkit.engine.mechanics.acting import aim, perform, settle
+from duelkit.engine.mechanics.cards import is_card
 from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
 from duelkit.engine.mechanics.trials import could_change
 from duelkit.engine.mechanics.triggers import announce
 from duelkit.engine.mechanics.turns import in_play
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
+from duelkit.engine.play.questions import answer_invitation, land_what_is_declared
 
 KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
 SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself
@@ -29,6 +31,7 @@ PATIENCE: Final = 2  # rounds on the field before it may switch out
 LONG_WAIT: Final = 10  # rounds, after which it tries a reserve that looks no better
 LONG_BATTLE: Final = 40  # rounds, after which it heeds `appeal` only every other round
 WORTH_DOING: Final = 10 * COST
+PLAYING_A_CARD: Final = 3 * COST  # better than ending the turn with it, unless it only helps the foe
 TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
 
 
@@ -49,7 +52,7 @@ def _best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     best = 0.0
     for action in attacker.sheet.actions:
         spent = action.uses is not None and attacker.spent.get(action.id, 0) >= action.uses
-        if action.finder.hostile and not action.cost and not spent:
+        if action.finder.hostile and not action.cost and not spent and action.answers is None:
             blow, option = 0.0, action.option(victim.index if action.finder.chosen else -1)
             for change in forecast(battle, attacker.index, option).changes:
                 if change.fighter == victim.index:
@@ -105,7 +108,11 @@ def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True
         leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - _matchup(battle, actor))
         return COST * (1 + matchup) if leaves else -1
     good = -COST * len(action.cost) - (COST if action.quick else 0)
-    for change in forecast(battle, actor.index, option).changes:
+    if battle.roster.has_cards and is_card(battle, actor, action):
+        good = PLAYING_A_CARD
+    seen = forecast(battle, actor.index, option)
+    good += (1 + KNOCKOUT_BONUS) * seen.catch_chance
+    for change in seen.changes:
         fighter, damage, healing = battle.fighters[change.fighter], change.damage, change.healing
         worth = 0.0
         if damage > 0 and fighter.hp:
@@ -121,6 +128,8 @@ def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True
         elif healing:
             worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
         good += change.odds * worth
+    if action.delay and battle.roster.has_gauges and good > WORTH_DOING:
+        good /= 1 + action.delay / 100
     return good + _hint(battle, action.appeal, actor.index, option) if by_appeal and action.appeal else good
 
 
@@ -183,12 +192,37 @@ def _appeal_holds(battle: Battle, actor: Fighter, option: Option) -> bool:
     return could_change(battle, actor, battle.rules.actions[option.action], option.target)
 
 
+def _answer_worth(battle: Battle, request: Request, option: Option) -> float:
+    """How the side stands after the answer, and after the action that it held up, if all of it comes off."""
+    trial, action = battle.copy(), battle.rules.actions[option.action]
+    trial.dice, trial.log = Explorer(rough=True), None
+    try:
+        answer_invitation(trial, request, option)
+        land_what_is_declared(trial)
+    except (TooMany, RuleError):
+        return -1e9
+    worth = _standing_of(trial, battle.fighters[request.actor].side) + (COST if action is battle.rules.wait else 0)
+    return worth + _hint(battle, action.appeal, request.actor, option) if action.appeal else worth
+
+
+def _card_worth(battle: Battle, request: Request, option: Option) -> float:
+    """It parts with its worst card, and takes or keeps its best."""
+    actor, card = battle.fighters[request.actor], battle.rules.actions[option.action]
+    targets = card.finder.candidates(Context(battle, actor, actor, card))
+    aims = [card.option(target.index if card.finder.chosen else -1) for target in targets]
+    worth = max([score(battle, actor, at) for at in aims], default=-1.0)
+    return worth if battle.commons.picks[0].into in ("hand", "kept") else -worth
+
+
 def best_option(battle: Battle) -> Option:
     request = battle.request
     assert request is not None
     options = request.options
     if len(options) == 1:
         return options[0]
+    if request.kind in (ANSWER, CARD):
+        worths = [(_card_worth if request.kind == CARD else _answer_worth)(battle, request, o) for o in options]
+        return options[worths.index(max(worths))]
     actor, actions = battle.fighters[request.actor], battle.rules.actions
     scores = [-2.0 if actions[option.action].finder.reserve else score(battle, actor, option) for option in options]
     while True:

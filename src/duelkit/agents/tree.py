@@ -14,7 +14,7 @@ from typing import Final
 from duelkit.agents.policies import best_option, chance_option, has_just_come_in, score
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.numbers import total
-from duelkit.engine.base.requests import PLAN, Option, Request
+from duelkit.engine.base.requests import CARD, PLAN, Option, Request
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
@@ -50,8 +50,8 @@ def _strength(battle: Battle, side: int) -> float:
     strength = weights = 0.0
     for fighter in battle.fighters:
         if fighter.side == side and fighter.zone != SUPPORT:
-            weight = 3.0 if fighter.place.vital else 1.0
-            weights += weight
+            weight = 3.0 if fighter.place.vital else 0.5 if fighter.place.summoned else 1.0
+            weights += 0.0 if fighter.place.summoned and not fighter.standing else weight
             if fighter.standing:
                 strength += weight * (0.25 + 0.75 * fighter.hp / fighter.max_hp)
     return strength / weights
@@ -89,7 +89,8 @@ class Search:
         if actor.standing and actor.entered and has_just_come_in(world, actor):
             # Rollouts expect the foe to stand and fight, so two searches would dodge each other for ever.
             others = [option for option in others if not world.rules.actions[option.action].finder.reserve]
-        others.sort(key=lambda option: -score(world, actor, option))
+        if request.kind != CARD:
+            others.sort(key=lambda option: -score(world, actor, option))
         self.usual = Candidate(usual)
         self.rivals = [Candidate(option) for option in others[: max(1, iterations // SAMPLES_PER_CANDIDATE)]]
         self.samples = 0  # what each candidate gets before the next halving
@@ -170,7 +171,7 @@ class Search:
         """Greedy's choice, shared within this search between positions that differ only a little in health."""
         if len(request.options) == 1:
             return request.options[0]
-        key: list[object] = [request]
+        key: list[object] = [request, battle.shared, battle.commons.declared, battle.commons.picks]
         for index in battle.field:
             fighter = battle.fighters[index]
             key += (index, fighter.traits, fighter.standing and int(1 + HEALTH_STEPS * fighter.hp / fighter.max_hp))

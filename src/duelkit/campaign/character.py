@@ -223,7 +223,8 @@ class Character:
 
     def carry_over(self, fighter: Fighter) -> None:
         """Keep the wounds, spent uses and lasting traits of this character's fighter."""
-        self._hp = None if fighter.hp == fighter.max_hp and not fighter.scarred else exact(fighter.hp)
+        hp = min(fighter.notes.exit_hp, fighter.max_hp) if fighter.notes.exit else fighter.hp
+        self._hp = None if hp == fighter.max_hp and not fighter.scarred else exact(hp)
         self.spent = dict(fighter.spent)
         own = {*self.unit.traits, *(trait.id for trait in self._gear)}
         lasting = [held for held in fighter.traits if held.rule.definition.lasts == "run"]

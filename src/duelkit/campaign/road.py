@@ -105,7 +105,12 @@ def conclude(run: Progress) -> None:
     for member in party.team:
         if campaign.recover and member.standing:
             member.heal(campaign.recover)
-    run.next(*share_experience(run, earned), Task("leave"))
+    caught = [
+        Task("recruit", battle.fighters[i].unit, amount=battle.fighters[i].level)
+        for i in battle.outcome.caught
+        if battle.fighters[i].side
+    ]
+    run.next(*share_experience(run, earned), *caught, Task("leave"))
 
 
 def lose(run: Progress) -> None:

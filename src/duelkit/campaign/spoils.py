@@ -48,7 +48,7 @@ def recruit(run: Progress, task: Task) -> None:
     if len(run.party.team) >= run.world.rules.ruleset.max_team:
         run.next(task._replace(kind="dismiss"))
         return
-    run.enlist(Member(unit=task.what, level=run.level))
+    run.enlist(Member(unit=task.what, level=task.amount or run.level))
     run.notices.append(Notice("joined", task.what, len(run.party.team) - 1))
 
 
@@ -106,7 +106,7 @@ def _forget(run: Progress, task: Task, choice: Choice) -> None:
 
 
 def _dismiss(run: Progress, task: Task, choice: Choice) -> None:
-    newcomer = run.newcomer(task.what, run.level)
+    newcomer = run.newcomer(task.what, task.amount or run.level)
     for piece in run.party.team[choice.who].gear:
         run.party.inventory.add(piece.id, 1)
     run.party.team = [newcomer if who == choice.who else member for who, member in enumerate(run.party.team)]

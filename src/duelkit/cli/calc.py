@@ -51,5 +51,9 @@ def command(
         rows += [("On average", f"{result['expected_damage']:.4g}"), ("Knockout", f"{result['knockout_chance']:.1%}")]
     if result["healing"]["max"]:
         rows.append(("Healing", _span(result["healing"])))
+    if "reflected_damage" in result:
+        rows.append(("Reflected", f"{result['reflected_damage']:.4g} to the user, on average"))
+    if "catch_chance" in result:
+        rows.append(("Catch", f"{result['catch_chance']:.1%}"))
     rows += [("User", _stats(result["user"])), ("Target", _stats(result["target"]))]
     common.print_table(rows, f"{user} uses {action} on {target}" + ("" if result["exact"] else " (sampled)"))

@@ -201,7 +201,7 @@ def _check_targets(pack: Pack, check: Checker) -> None:
 
 def _check_styles_and_agents(pack: Pack, check: Checker) -> None:
     book = pack.rules.book
-    for table, styled in (("actions", book.actions), ("types", book.types)):
+    for table, styled in (("actions", book.actions), ("types", book.types), ("traits", book.traits)):
         for name, definition in styled.items():
             if definition.style and definition.style not in STYLES:
                 check.report(unknown("style", definition.style, STYLES), table, name, "style")

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.engine.base.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
+from duelkit.engine.definitions.content import WithFields
 from duelkit.packs.keys import holds
 from duelkit.packs.pack import Plugin
 
@@ -78,6 +79,12 @@ class TableReader:
         self.read_names.append("chart")
         return (self._validate(_Chart, {"chart": self.tables.get("chart", {})}, ()) or _Chart()).chart
 
+    def _own_keys(self, kind: type[D], data: dict[str, Any]) -> dict[str, Any]:
+        if not issubclass(kind, WithFields):
+            return {}
+        declared = self.tables.get("rules", {}).get(kind.declared_in)
+        return {key: data[key] for key in kind.later_keys if key in data and holds(declared, key)}
+
     def many(self, table: str, model: type[D]) -> dict[str, D]:
         """A table of definitions by id, such as [units.goblin]."""
         self.read_names.append(table)
@@ -94,7 +101,11 @@ class TableReader:
                 self.problems.append(Problem((table, name, "id"), "the id is the table's own name; remove this key"))
             kind = self.classes.get((table, name)) or self.plugin.definition_class(table, name, data) or model
             assert issubclass(kind, model)
-            if (definition := self._validate(_checker(kind), {**data, "id": name}, (table, name))) is not None:
+            own = self._own_keys(kind, data)
+            keys = {key: value for key, value in data.items() if key not in own} | {"id": name}
+            if (definition := self._validate(_checker(kind), keys, (table, name))) is not None:
+                if definition.model_extra is not None:
+                    definition.model_extra.update(own)
                 object.__setattr__(definition, "__class__", kind)
                 found[name] = definition
         return found

@@ -20,7 +20,19 @@ from duelkit.engine.play.roster import Roster
 from duelkit.storage import files
 
 StoredEvent = Annotated[Any, PlainValidator(events.event_from_json), PlainSerializer(lambda event: event.to_json())]
-_FIGHTER_FIELDS = ("actor", "target", "targets", "fighter", "leaving", "entering", "plan_target")
+_FIGHTER_FIELDS = (
+    "actor",
+    "target",
+    "targets",
+    "fighter",
+    "leaving",
+    "entering",
+    "plan_target",
+    "spared",
+    "order",
+    "queue",
+    "caught",
+)
 
 
 def _mentions(record: Any, names: tuple[str, ...]) -> Iterator[Any]:
@@ -42,7 +54,12 @@ class Replay(Definition):
     def _check_events(self) -> Self:
         if not self.events or not isinstance(began := self.events[0], events.Began):
             raise ValueError("its events do not start with `began`")
-        if len(began.sides) != 2 or len(began.pools) != 2 or any(isinstance(e, events.Began) for e in self.events[1:]):
+        if (
+            len(began.sides) != 2
+            or len(began.pools) != 2
+            or len(began.piles) not in (0, 2)
+            or any(isinstance(e, events.Began) for e in self.events[1:])
+        ):
             raise ValueError("its events do not describe one battle of two sides")
         count = len(began.fighters)
         for record in self._records():
@@ -59,7 +76,7 @@ class Replay(Definition):
         for event in self.events:
             yield event
             if isinstance(event, events.Began | events.Joined):
-                yield from event.fighters if isinstance(event, events.Began) else [event.state]
+                yield from [*event.fighters, *event.places] if isinstance(event, events.Began) else [event.state]
 
     def check_ids(self, rules: CompiledRules) -> None:
         """Raise if the events use a definition that the pack no longer has."""
@@ -67,8 +84,14 @@ class Replay(Definition):
         for record in self._records():
             if isinstance(record, events.FighterState):
                 wanted += [("pool", name) for name in record.pools]
-            for kind, keys in (("unit", ("unit",)), ("action", ("action", "plan")), ("trait", ("trait", "traits"))):
+            for kind, keys in (
+                ("unit", ("unit",)),
+                ("action", ("action", "plan", "cards")),
+                ("trait", ("trait", "traits")),
+            ):
                 wanted += [(kind, name) for name in _mentions(record, keys)]
+            decks = record.piles if isinstance(record, events.Began) else [getattr(record, "piles", {})]
+            wanted += [("action", card) for piles in decks for pile in piles.values() for card in pile]
             if isinstance(record, events.PoolChanged):
                 wanted.append(("pool", record.pool))
             elif isinstance(record, events.Damaged):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from duelkit.engine.base.errors import KeyPath, Problem
+from duelkit.engine.turn_orders import TURN_ORDERS
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
@@ -91,6 +92,16 @@ def _odd_numbers(pack: Pack, documents: Documents) -> Iterator[Problem]:
             yield Problem(path, "this is below 0, so it is likely to do nothing")
 
 
+def _idle_rules(pack: Pack, documents: Documents) -> Iterator[Problem]:
+    orders = {setup.turn_order or pack.rules.ruleset.turn_order for setup in pack.scenarios.values()}
+    has_gauges = any(TURN_ORDERS[name].has_gauges for name in (*orders, pack.rules.ruleset.turn_order))
+    for path, value in _own_values(documents):
+        if path[-1] == "delay" and value and not has_gauges and "delay" not in pack.rules.ruleset.action_fields:
+            yield Problem(path, 'this does nothing unless `turn_order` is "gauge"')
+        elif path[::2] == ("traits", "reach") and value == "everyone" and pack.traits[str(path[1])].duration:
+            yield Problem(path, 'for weather, drop this and apply it with to = "field", so that it is shown')
+
+
 def _own_values(documents: Documents) -> Iterator[tuple[KeyPath, Any]]:
     return ((path, value) for path, value in leaves(documents.tables) if path[:2] in documents.homes)
 
@@ -116,6 +127,7 @@ def warnings_for(pack: Pack, documents: Documents) -> dict[str, list[Problem]]:
         "of files that are not UTF-8": documents.doubts,
         "of unused definitions": _unused(pack, documents),
         "of odd numbers": _odd_numbers(pack, documents),
+        "of rules that may not do what is meant": _idle_rules(pack, documents),
         "of formulas that feed each other": feeding_each_other(pack.rules),
         "of missing pictures": _missing_pictures(documents),
         "of pictures that will not be drawn as meant": undrawn(documents.source),

@@ -114,7 +114,7 @@ def _knowers(pack: Pack) -> dict[str, list[Member]]:
     found: dict[str, list[Member]] = {}
     for unit in pack.units.values():
         granted = [name for trait in (*unit.traits, *unit.gear) for name in pack.traits[trait].grants]
-        for name in (*unit.actions, *granted, *unit.learns):
+        for name in (*unit.actions, *granted, *unit.learns, *unit.deck):
             if len(members := found.setdefault(name, [])) < MOST_USERS:
                 members.append(
                     Member(

@@ -133,7 +133,7 @@ def test_a_fighter_can_join_and_acts_from_the_next_round(make_pack, order):
         f'[scenarios.growing]\nturn_order = "{order}"\nsides = [{{ team = ["hero"] }}, {{ team = ["slime"] }}]'
     )
     battle, untouched = pack.battle("growing"), pack.battle("growing")
-    arrive(battle, Arrival("slime", 1, seat=0))
+    arrive(battle, battle.fighters[0], Arrival("slime", 1, seat=0))
     settle(battle)
     twin = Battle.resume(battle.roster, snapshot(battle))
     events = play_first(battle)

@@ -12,7 +12,7 @@ ENGINE = Path(duelkit.__file__).parent / "engine"
 # What a save need not hold, and why.
 FROM_THE_SET_UP = {"roster", "rules", "index", "side", "place"}
 WORKED_OUT_AGAIN = {"lineup", "sheet", "standing", "zone", "slot", "drained"}
-EMPTY_AT_A_REQUEST = {"reactions", "reacting", "unsettled"}
+EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
 NO_STATE = {"log", "opening"}
 
 

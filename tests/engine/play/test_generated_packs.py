@@ -2,20 +2,25 @@
 
 import json
 import random
+from collections import Counter
 
 import pytest
-from generated import generated_pack
+from generated import MIXED, generated_pack
 
-from duelkit import Battle
+from duelkit import Battle, make_agent
 from duelkit.engine.base.memo import forgetting
 from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.pools import pool_limit
-from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.positions import lineup_of, summons_of
 from duelkit.engine.play.forecast import forecast
 from duelkit.engine.play.snapshot import snapshot
+from duelkit.lab.measures.census import Census
+from duelkit.lab.measures.tally import Tally
+from duelkit.lab.rl.encoding import Encoding
+from duelkit.storage.replays import Recorder, read_replay
 from duelkit.ui.narration.narrator import Narrator
 
-PACKS, BATTLES, DECISIONS = 90, 2, 30
+PACKS, BATTLES, DECISIONS = 160, 2, 30
 
 
 def story(pack, seed, between=lambda battle: battle):
@@ -46,6 +51,30 @@ def test_caches_saves_and_copies_change_nothing(number):
         assert story(cached, seed, Battle.copy) == expected
 
 
+def cards_in(battle):
+    """How many each deck holds, by the index of its fighter or, below 0, of its side."""
+    decks = {-1 - side: piles for side, piles in enumerate(battle.commons.piles)}
+    decks |= {fighter.index: fighter.notes.piles for fighter in battle.fighters}
+    return {owner: Counter(card for pile in piles for card in pile) for owner, piles in decks.items() if piles}
+
+
+def check_state(battle, board):
+    real, ruleset = describe(battle), battle.rules.ruleset
+    assert battle.lineup == lineup_of(battle)
+    assert sorted(board.places, key=str) == sorted(real.places, key=str)
+    assert list(board.piles) == (real.piles or [{}, {}])
+    for fighter, shown, state in zip(battle.fighters, board.fighters, real.fighters, strict=True):
+        assert 0 <= fighter.hp <= fighter.max_hp
+        assert fighter.standing == (fighter.hp > 0)
+        assert battle.cards_in_hand(fighter) <= ruleset.cards.max_hand
+        for name, count in (fighter.pools | battle.pools[fighter.side]).items():
+            assert 0 <= count <= pool_limit(battle, fighter, name)
+        for part in ("unit", "hp", "max_hp", "traits", "pools", "slot", "zone", "back", "piles", "unseen", "secret"):
+            assert getattr(shown, part) == getattr(state, part), part
+    for side in (0, 1):
+        assert len(summons_of(battle, side)) <= ruleset.max_summons
+
+
 @pytest.mark.parametrize("number", range(PACKS))
 def test_what_always_holds(number):
     pack = generated_pack(number)
@@ -54,14 +83,36 @@ def test_what_always_holds(number):
         narrator = Narrator(pack, battle.opening[0])
         narrator.narrate(battle.opening)
         while battle.outcome is None:
-            assert battle.lineup == lineup_of(battle)
-            for fighter, shown, real in zip(
-                battle.fighters, narrator.board.fighters, describe(battle).fighters, strict=True
-            ):
-                assert 0 <= fighter.hp <= fighter.max_hp
-                assert fighter.standing == (fighter.hp > 0)
-                for name, count in (fighter.pools | battle.pools[fighter.side]).items():
-                    assert 0 <= count <= pool_limit(battle, fighter, name)
-                for part in ("hp", "max_hp", "traits", "pools", "slot", "zone"):
-                    assert getattr(shown, part) == getattr(real, part), part
-            narrator.narrate(battle.choose(chooser.choice(battle.request.options)))
+            check_state(battle, narrator.board)
+            expected = cards_in(battle)
+            happened = battle.choose(chooser.choice(battle.request.options))
+            narrator.narrate(happened)
+            for event in happened:
+                if event.kind == "joined":
+                    expected[event.target] = Counter(card for pile in event.state.piles.values() for card in pile)
+                elif event.kind == "cards_moved" and not event.source:
+                    expected[-1 - battle.fighters[event.target].side if event.shared else event.target].update(
+                        event.cards
+                    )
+            assert cards_in(battle) == {owner: cards for owner, cards in expected.items() if cards}
+
+
+@pytest.mark.parametrize("number", range(MIXED, PACKS, 2))
+def test_agents_replays_and_the_lab_take_any_of_them(number, tmp_path):
+    pack = generated_pack(number)
+    recorder, encoding = Recorder(pack.battle(seed=1)), Encoding(pack, "mixed")
+    battle, agents = recorder.battle, [make_agent("greedy"), make_agent("search:4")]
+    while (request := battle.request) and battle.decisions < 14:
+        assert len(encoding.observation(battle, request.seat)) == len(encoding.features)
+        assert encoding.mask(battle, request.seat).sum() == len(set(request.options))
+        assert battle.observe(1 - request.seat).sample(3).copy().advance() == []
+        recorder.choose(agents[request.seat].choose(battle.observe(request.seat)))
+    recorder.save(tmp_path / "replay.json", pack.id, pack.digest)
+    replay = read_replay(tmp_path / "replay.json")
+    replay.check_ids(pack.rules)
+    assert replay.first_difference(pack.rules) is None
+    census, chooser = Census(pack.battle(seed=2), tally := Tally()), random.Random(2)
+    while census.battle.request:
+        census.choose(chooser.choice(census.battle.request.options))
+    census.close()
+    assert any(key[-1] == "battles" for key in tally.counts)

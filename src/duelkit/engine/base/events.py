@@ -1,6 +1,6 @@
 """Facts about a battle, with the values that resulted. Fighters are indexes into `Began.fighters`, then `Joined`."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
@@ -11,6 +11,7 @@ from duelkit.engine.base.errors import unknown
 from duelkit.engine.base.numbers import exact
 
 KINDS: dict[str, type["Event"]] = {}
+_RARE = {"rare": True}  # left out of JSON while it is empty
 
 
 @dataclass(slots=True)
@@ -21,11 +22,14 @@ class Event:
         KINDS[cls.kind] = cls
 
     def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind, **_plain(asdict(self))}
+        return {"kind": self.kind, **_plain(self)}
 
 
 def _plain(value: Any) -> Any:
     """Whole numbers lose their `.0`, which compiled and pure builds would not agree on."""
+    if is_dataclass(value):
+        parts = ((part, getattr(value, part.name)) for part in fields(value))
+        return {part.name: _plain(item) for part, item in parts if item or not part.metadata}
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -66,6 +70,21 @@ class FighterState:
     pools: dict[str, Quantity]
     plan: str | None = None
     plan_target: int | None = None
+    back: bool = field(default=False, metadata=_RARE)
+    summoned: bool = field(default=False, metadata=_RARE)
+    unseen: bool = field(default=False, metadata=_RARE)  # by the other side
+    secret: list[str] = field(default_factory=list, metadata=_RARE)  # those of its traits that are
+    piles: dict[str, list[str]] = field(default_factory=dict, metadata=_RARE)
+
+
+@dataclass(slots=True)
+class PlaceState:
+    """A trait that a side holds, or with no `side` the field. With no duration, `rounds` is 0."""
+
+    side: int | None
+    trait: str
+    stacks: Quantity
+    rounds: int
 
 
 @dataclass(slots=True)
@@ -76,6 +95,9 @@ class Began(Event):
     pools: list[dict[str, Quantity]]
     round: int
     round_limit: int | None
+    places: list[PlaceState] = field(default_factory=list, metadata=_RARE)
+    piles: list[dict[str, list[str]]] = field(default_factory=list, metadata=_RARE)
+    queue: list[int] = field(default_factory=list, metadata=_RARE)
 
 
 @dataclass(slots=True)
@@ -109,6 +131,15 @@ class Used(Event):
     actor: int
     action: str
     targets: list[int]
+
+
+@dataclass(slots=True)
+class Resumed(Event):
+    """An action that was `used`, and waited for any answers to it, now lands."""
+
+    kind = "resumed"
+    actor: int
+    action: str
 
 
 @dataclass(slots=True)
@@ -186,6 +217,92 @@ class TraitChanged(Event):
     change: Quantity
     removed: bool = False
     quiet: bool = False
+    action: str | None = field(default=None, metadata=_RARE)
+
+
+@dataclass(slots=True)
+class PlaceChanged(Event):
+    """A side, or with no `side` the field, gained, stacked or lost a trait. A `quiet` one only counted down."""
+
+    kind = "place_changed"
+    side: int | None
+    trait: str
+    stacks: Quantity
+    rounds: int
+    quiet: bool = False
+
+
+@dataclass(slots=True)
+class CardsMoved(Event):
+    """`piles` is the deck afterwards. `source` is empty for new cards. With `shared`, the deck is the side's."""
+
+    kind = "cards_moved"
+    target: int
+    cards: list[str]
+    source: str
+    into: str
+    piles: dict[str, list[str]]
+    shared: bool = False
+    quiet: bool = False
+
+
+@dataclass(slots=True)
+class Queued(Event):
+    """With gauges, who has the next few turns."""
+
+    kind = "queued"
+    order: list[int]
+
+
+@dataclass(slots=True)
+class Delayed(Event):
+    """By this percent of its gauge; below 0, it was hurried."""
+
+    kind = "delayed"
+    target: int
+    amount: Quantity
+
+
+@dataclass(slots=True)
+class TurnGranted(Event):
+    kind = "turn_granted"
+    target: int
+
+
+@dataclass(slots=True)
+class Redirected(Event):
+    """What was aimed at `spared` goes to `target`, because of a trait or, with none, an answer."""
+
+    kind = "redirected"
+    actor: int
+    spared: int
+    target: int
+    trait: str | None = None
+
+
+@dataclass(slots=True)
+class Moved(Event):
+    kind = "moved"
+    target: int
+    back: bool
+
+
+@dataclass(slots=True)
+class Left(Event):
+    """A fighter is out of the battle. `how` is caught, fled or vanished."""
+
+    kind = "left"
+    target: int
+    how: str
+
+
+@dataclass(slots=True)
+class Exposed(Event):
+    """A secret piece of gear was seen."""
+
+    kind = "exposed"
+    target: int
+    trait: str
 
 
 @dataclass(slots=True)
@@ -202,7 +319,7 @@ class Reshaped(Event):
 
 @dataclass(slots=True)
 class Unaffected(Event):
-    """`reason` is immune, occupied, highest, lowest or failed."""
+    """`reason` is immune, occupied, highest, lowest, blocked, broke_free or failed."""
 
     kind = "unaffected"
     target: int
@@ -233,7 +350,7 @@ class Switched(Event):
 
 @dataclass(slots=True)
 class Joined(Event):
-    """A fighter who was not in the battle takes the field, with the next index."""
+    """A fighter who was not in the battle takes the field, with the next index or that of a summon that has gone."""
 
     kind = "joined"
     target: int
@@ -255,7 +372,7 @@ class Revived(Event):
 
 @dataclass(slots=True)
 class Dropped(Event):
-    """An action did not happen. `reason` is a trait's id if `by_trait`, else no_target or unavailable."""
+    """An action did not happen. `reason` is a trait's id if `by_trait`, else no_target, unavailable or countered."""
 
     kind = "dropped"
     actor: int
@@ -287,3 +404,4 @@ class Ended(Event):
     reason: str
     rounds: int
     side: int | None = None
+    caught: list[int] = field(default_factory=list, metadata=_RARE)

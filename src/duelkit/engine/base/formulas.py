@@ -48,7 +48,12 @@ class Kind(Enum):
     NUMBER = "a number"
     TEXT = "a word"
     LIST = "a list"
-    THING = "a fighter or an action"
+    FIGHTER = "a fighter"
+    ACTION = "an action"
+    THING = "a thing with parts"
+
+
+_WITH_PARTS = (Kind.FIGHTER, Kind.ACTION, Kind.THING)
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Term:
     choices: Collection[str] | None = None  # the words it can hold, to catch typing mistakes
     reads: Reads | None = None  # what caches are keyed on for it; by default, its own value
     members: Mapping[str, "Term"] = field(default_factory=dict)
+    needs: str = ""  # what battles must keep track of for it
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,8 @@ class Function:
     repeats: bool = False  # the last argument may be given again
     draws: bool = False
     choices: Collection[str] | None = None
+    gives: Kind = Kind.NUMBER
+    reads: Reads = NOTHING
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,7 @@ class Compiled:
     run: Formula
     reads: Reads = NOTHING
     names: frozenset[str] = frozenset()  # as written, such as `user.attack`
+    needs: frozenset[str] = frozenset()
 
 
 _NUMBER = (Kind.NUMBER,)
@@ -107,6 +116,7 @@ _HELPERS: dict[str, object] = {
     "abs": abs,
     "sqrt": math.sqrt,
     "floor": math.floor,
+    "raised": math.pow,
     "ceil": round_up,
     "round": round_nearest,
     "clamp": clamp,
@@ -121,6 +131,7 @@ _OPERATORS: dict[type, str] = {
     ast.Sub: "({} - {})",
     ast.Mult: "({} * {})",
     ast.Div: "({} / {})",
+    ast.Pow: "raised({}, {})",
     ast.Mod: "({} % {})",
     ast.FloorDiv: FUNCTIONS["floor"].code.format("{} / {}"),
     ast.USub: "(-{})",
@@ -170,6 +181,8 @@ class _Translator:
         self.label = label
         self.steps: dict[str, Term] = {}
         self.read: dict[str, Term] = {}
+        self.reads: set[str] = set()
+        self.needs: set[str] = set()
 
     def number(self, node: ast.expr, depth: int) -> str:
         return self.expect(node, depth, _NUMBER).code
@@ -195,8 +208,8 @@ class _Translator:
                 return Term(word.title())
             case ast.Name(name):
                 return self.steps.get(name) or self.look_up(name, name, self.scope.names)
-            case ast.Attribute(ast.Name() as owner, name):
-                return self.look_up(f"{owner.id}.{name}", name, self.expect(owner, depth, (Kind.THING,)).members)
+            case ast.Attribute(ast.Name() | ast.Attribute() as owner, name):
+                return self.look_up(ast.unparse(node), name, self.expect(owner, depth, _WITH_PARTS).members)
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 return Term(_OPERATORS[type(op)].format(self.number(left, depth), self.number(right, depth)))
             case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
@@ -210,18 +223,21 @@ class _Translator:
                 return self.comparison(left, ops, rights, depth)
             case ast.Call(ast.Name(name), arguments, []):
                 return self.call(name, arguments, depth)
-        what = "a power" if isinstance(getattr(node, "op", None), ast.Pow) else "that"
-        raise BadFormula(f"{what} is not allowed: a formula holds only arithmetic, comparisons and known names")
+        hint = "; write a power as 2 ** 3" if isinstance(getattr(node, "op", None), ast.BitXor) else ""
+        raise BadFormula(f"that is not allowed: a formula holds only arithmetic, comparisons and known names{hint}")
 
     def look_up(self, written: str, name: str, names: Mapping[str, Term]) -> Term:
         if name not in names:
             raise UnknownWord("name", name, [*names, *self.steps] if written == name else names)
-        if names[name].kind is not Kind.THING:
-            self.read[written] = names[name]
-        return names[name]
+        term = names[name]
+        if term.kind not in _WITH_PARTS:
+            self.read[written] = term
+        self.reads |= {term.code} if term.reads is None else term.reads
+        self.needs.add(term.needs)
+        return term
 
     def comparison(self, left: ast.expr, ops: list[ast.cmpop], rights: list[ast.expr], depth: int) -> Term:
-        first = self.expect(left, depth, (Kind.NUMBER, Kind.TEXT))
+        first = self.expect(left, depth, (Kind.NUMBER, Kind.TEXT, Kind.FIGHTER, Kind.ACTION))
         code = first.code
         for op, right in zip(ops, rights, strict=True):
             kind = Kind.NUMBER
@@ -229,10 +245,10 @@ class _Translator:
                 if first.kind is not Kind.TEXT or len(ops) > 1:
                     raise BadFormula("`in` tests one word, as in `'fire' in target.types`")
                 kind = Kind.LIST
-            elif first.kind is Kind.TEXT:
+            elif first.kind is not Kind.NUMBER:
                 if not isinstance(op, ast.Eq | ast.NotEq):
-                    raise BadFormula("words can only be compared with == and !=")
-                kind = Kind.TEXT
+                    raise BadFormula("words, fighters and actions can only be compared with == and !=")
+                kind = first.kind
             second = self.expect(right, depth, (kind,))
             _check_word(left, second.choices)
             _check_word(right, first.choices)
@@ -255,7 +271,9 @@ class _Translator:
         for argument, kinds in zip(arguments, function.takes + function.takes[-1:] * extra, strict=True):
             codes.append(self.expect(argument, depth, kinds).code)
             _check_word(argument, function.choices)
-        return Term(function.code.format(*codes, all=", ".join(codes), dice=self.scope.dice, label=repr(self.label)))
+        self.reads |= function.reads
+        blanks = {"all": ", ".join(codes), "dice": self.scope.dice, "label": repr(self.label)}
+        return Term(function.code.format(*codes, **blanks), function.gives)
 
 
 def _check_word(node: ast.expr, choices: Collection[str] | None) -> None:
@@ -268,26 +286,34 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else repr(value)
 
 
-def compile_formula(source: str | float, scope: Scope, place: str, label: str = "formula") -> Compiled:
+def compile_formula(
+    source: str | float, scope: Scope, place: str, label: str = "formula", gives: Kind = Kind.NUMBER
+) -> Compiled:
     """`place` names the pack and key in errors during play; `label` names the formula's draws."""
     if not isinstance(source, str):
         return Compiled(Constant(source))
-    return compile_steps({"": source}, scope, place, label)
+    return compile_steps({"": source}, scope, place, label, gives=gives)
 
 
 def compile_steps(
-    steps: Mapping[str, str | float], scope: Scope, place: str, label: str, every_step: bool = False
+    steps: Mapping[str, str | float],
+    scope: Scope,
+    place: str,
+    label: str,
+    every_step: bool = False,
+    gives: Kind = Kind.NUMBER,
 ) -> Compiled:
     """Named formulas, each able to use the earlier ones. Gives the last value, or with `every_step` them all."""
     translator = _Translator(scope, label)
     lines = []
     for index, (name, source) in enumerate(steps.items()):
         try:
-            lines.append(f"v{index} = {translator.number(_parse(str(source)), 1)}")
+            lines.append(f"v{index} = {translator.expect(_parse(str(source)), 1, (gives,)).code}")
         except BadFormula as error:
             error.step = name
             raise
-        lines.append(f"if not {-limits.NUMBER} < v{index} < {limits.NUMBER}: raise Overflow")
+        if gives is Kind.NUMBER:
+            lines.append(f"if not {-limits.NUMBER} < v{index} < {limits.NUMBER}: raise Overflow")
         translator.steps[name] = Term(f"v{index}")
     results = [term.code for term in translator.steps.values()]
     lines.append(f"return [{', '.join(results)}]" if every_step else f"return {results[-1]}")
@@ -305,5 +331,6 @@ def compile_steps(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exec(f"def formula(c):\n    try:\n{body}    except Failure as error:\n        fail(error, c)\n", space)
-    reads = ([term.code] if term.reads is None else term.reads for term in translator.read.values())
-    return Compiled(space["formula"], NOTHING.union(*reads), frozenset(translator.read))
+    return Compiled(
+        space["formula"], frozenset(translator.reads), frozenset(translator.read), frozenset(translator.needs)
+    )

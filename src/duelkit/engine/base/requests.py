@@ -11,6 +11,9 @@ TURN: Final = "turn"
 PLAN: Final = "plan"
 REPLACE: Final = "replace"
 RESCUE: Final = "rescue"
+ANSWER: Final = "answer"
+CARD: Final = "card"
+FIELD: Final = 2  # as a place that holds traits, beside the sides 0 and 1
 
 
 class Option(NamedTuple):
@@ -21,7 +24,10 @@ class Option(NamedTuple):
 
 
 class Request(NamedTuple):
-    """A decision for `seat` about the fighter with index `actor`. `kind` is turn, plan, replace or rescue."""
+    """A decision for `seat` about the fighter with index `actor`.
+
+    `kind` is turn, plan, replace, rescue, answer (out of turn; `wait` declines) or card (each option names one).
+    """
 
     seat: int
     actor: int
@@ -29,21 +35,45 @@ class Request(NamedTuple):
     kind: str = TURN
 
 
-class Outcome(NamedTuple):
-    """`reason` is defeat, tie, fled (by `side`), round_limit or round_cap."""
-
+class _Result(NamedTuple):
     winner: int | None
     reason: str
     rounds: int
     side: int | None = None
 
 
+class Outcome(_Result):
+    """`reason` is defeat, tie, fled (by `side`), round_limit or round_cap. `caught` lists fighters by index."""
+
+    caught: tuple[int, ...] = ()  # no part of the tuple, which programs unpack into four
+
+
+class Ties(NamedTuple):
+    """Who gave a trait, where that matters; the action that it is about; and the place that holds it, if one does."""
+
+    giver: int = -1
+    action: str = ""
+    place: int = -1
+
+
 class Held(NamedTuple):
-    """A trait on a fighter. With no duration, `turns_left` is 0."""
+    """A trait on a fighter or a place. With no duration, `turns_left` is 0."""
 
     rule: TraitRule
     stacks: float = 1
     turns_left: int = 0
+    ties: Ties | None = None
+
+
+class Cue(NamedTuple):
+    """The moment that set a trigger off, the fighter who brought it about, and the trait that it concerns."""
+
+    moment: str = ""
+    actor: int = -1
+    trait: TraitRule | None = None
+
+
+NO_CUE: Final = Cue()
 
 
 class MenuEntry(NamedTuple):
@@ -55,8 +85,9 @@ class MenuEntry(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    """A fighter who joins a battle under way."""
+    """A fighter who joins a battle under way. Unless it `fights_on`, it does not keep its side in the fight."""
 
     unit: str
     level: int
     seat: int
+    fights_on: bool = False

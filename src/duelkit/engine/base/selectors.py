@@ -18,14 +18,32 @@ SHORT_FORMS: dict[str, dict[str, str]] = {
     "random_ally": {"who": "ally", "pick": "random"},
     "reserve": {"who": "ally", "zone": "reserve"},
     "fallen_ally": {"who": "ally", "zone": "party", "state": "fallen"},
+    "front_enemy": {"who": "enemy", "row": "front"},
+    **{word: {"who": word} for word in ("actor", "giver", "attacker", "field", "own_side", "enemy_side")},
 }
+PLACES = ("field", "own_side", "enemy_side")
+Row = Literal["front", "back"]
 
 
 class Selector(Definition):
-    who: Literal["self", "other", "enemy", "ally", "teammate", "anyone"] = "enemy"
+    who: Literal[
+        "self",
+        "other",
+        "enemy",
+        "ally",
+        "teammate",
+        "anyone",
+        "actor",
+        "giver",
+        "attacker",
+        "field",
+        "own_side",
+        "enemy_side",
+    ] = "enemy"
     pick: Literal["chosen", "all", "random"] = "chosen"
     zone: Literal["active", "bench", "reserve", "party", "support"] = "active"
     state: Literal["standing", "fallen", "any"] = "standing"
+    row: Row | None = None
     tags: Many[Text] = ()
     where: str | None = None
     weight: Id | None = None

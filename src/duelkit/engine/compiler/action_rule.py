@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+from duelkit.engine.base.formulas import Formula
+from duelkit.engine.base.numbers import Constant, total
 from duelkit.engine.base.reads import ANYTHING, Reads
 from duelkit.engine.base.requests import Option
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
-from duelkit.engine.definitions.content import Action
+from duelkit.engine.definitions.content import Action, Occasion
 from duelkit.engine.effects.attack import Attack
 from duelkit.engine.effects.effect import compile_effects, every_effect, users_code
+from duelkit.engine.effects.summon import Summon
 from duelkit.engine.mechanics.state import Deed
 from duelkit.engine.mechanics.targeting import Finder
+
+
+class OccasionRule:
+    """When an action may be used out of turn."""
+
+    def __init__(self, occasion: Occasion, link: Linker) -> None:
+        link.needs |= {"answers", occasion.on}
+        self.on, self.whose = occasion.on, occasion.whose
+        with link.at("answers", scope="answering"):
+            self.when = link.condition(occasion.when, "if")
+            if occasion.on in ("gained", "lost", "expired"):
+                link.report("only a trait's trigger can wait for this moment", "on")
 
 
 class ActionRule:
@@ -29,21 +44,36 @@ class ActionRule:
         if action.item:
             self.cost.setdefault(self.id, 1)
         self.requires = link.condition(action.requires, "requires", looking=True)
-        self.appeal = link.formula(action.appeal, "appeal", looking=True) if action.appeal else None
+        self.appeal: Formula | None = link.formula(action.appeal, "appeal", looking=True) if action.appeal else None
         with link.at("target"):
-            self.finder = finder = Finder(action.target, link)
+            self.finder = finder = Finder(action.target, link, may_be_a_place=True)
+            if action.target.who in ("actor", "giver"):
+                link.report(f"only a trigger has {action.target.who!r}; an answer is aimed at `other`")
+        self.answers = None if action.answers is None else OccasionRule(action.answers, link)
+        self.delay, self.as_card = action.delay, action.as_card
+        self.area = finder.pick == "all" and not finder.fixed
+        self.power = 0.0 if isinstance(action.power, str) else action.power or 0.0
+        effects = list(every_effect(action.effects))
+        self.attacks = action.power is not None or any([effect.deals_damage for effect in effects])
+        self.improvises = any([effect.improvises for effect in effects])
+        self.summons = action.power is None and any([isinstance(effect, Summon) for effect in action.effects])
+        if self.appeal is None and (worth := total([effect.worth for effect in action.effects])):
+            self.appeal = Constant(worth)
         # Whether it can be offered depends on more than who stands where.
         self.restricted = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
+        self.restricted = self.restricted or self.summons or self.answers is not None
         self.gated = self.restricted or (finder.can_be_taunted and link.has_taunts)
         self.has_steady_aim = not (finder.filtered or action.item or (finder.can_be_taunted and link.has_taunts))
         self._options: dict[int, Option] = {}
+        link.moment = "" if action.answers is None else action.answers.on
+        link.place_aimed = finder.place
         with link.noting() as noted:
             self.effects = self._compile(link)
+        link.moment = link.place_aimed = ""
         overridden = type(action).perform is not Action.perform
         self.perform: Deed = users_code(action.perform) if overridden else self.effects
         self.reads: Reads = ANYTHING if overridden else noted.reads
         # Whether a trial shows all that it is for. One that only speaks is there for its words, or for triggers.
-        effects = list(every_effect(action.effects))
         acts = action.power is not None or any([effect.verb not in ("say", "do") for effect in effects])
         self.is_legible = acts and not overridden and all([effect.is_built_in for effect in effects])
 
@@ -57,13 +87,16 @@ class ActionRule:
     def _compile(self, link: Linker) -> Deed:
         action = self.definition
         if action.power is None and action.accuracy is None:
-            for key in {"times", "immune_if", "on_miss"} & action.model_fields_set:
+            for key in {"times", "retargets", "immune_if", "on_miss"} & action.model_fields_set:
                 link.report("this needs a `power` or an `accuracy`", key)
             return compile_effects(action.effects, link, "effects")
+        if link.place_aimed:
+            link.report("a blow needs a fighter for its `target`; give an effect its own `to`", "target")
         attack = Attack.model_construct(
             attack="none" if action.power is None else action.power,
             accuracy=100 if action.accuracy is None else action.accuracy,
             times=action.times,
+            retargets=action.retargets,
             immune_if=action.immune_if,
             on_hit=action.effects,
             on_miss=action.on_miss,

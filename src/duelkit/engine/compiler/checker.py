@@ -17,7 +17,15 @@ from duelkit.engine.base.errors import (
     dotted,
     unknown,
 )
-from duelkit.engine.base.formulas import BadFormula, Compiled, Scope, UnknownWord, UnparsedFormula, compile_formula
+from duelkit.engine.base.formulas import (
+    BadFormula,
+    Compiled,
+    Kind,
+    Scope,
+    UnknownWord,
+    UnparsedFormula,
+    compile_formula,
+)
 from duelkit.engine.base.numbers import Constant
 from duelkit.engine.base.schema import Definition, keys_of
 from duelkit.engine.compiler.names import Index, Names
@@ -95,6 +103,20 @@ class Checker:
             elif worn.setdefault(slot, name) != name:
                 self.report(f"{worn[slot]!r} and {name!r} both need the {slot} slot", *keys)
 
+    def deck(self, deck: Mapping[str, int], *keys: KeyPart) -> None:
+        for name in deck:
+            if self.known("action", name, *keys, name) and (
+                name not in self.book.actions or self.book.actions[name].item
+            ):
+                self.report("an item or a built-in action cannot be a card", *keys, name)
+        if (count := sum(deck.values())) > limits.CARDS:
+            self.report(f"a deck may have {limits.CARDS} cards, not {count:,}", *keys)
+
+    def place_traits(self, names: Iterable[str], *keys: KeyPart) -> None:
+        for name in self.checked("trait", names, *keys):
+            if self.book.traits[name].absorbs:
+                self.report(f"{name!r} absorbs damage, so only a fighter can hold it", *keys)
+
     def fields(self, definition: Definition, declared: Mapping[str, Any]) -> dict[str, Any]:
         """A definition's values for the keys that the ruleset declares."""
         values = {name: default[0] if isinstance(default, tuple) else default for name, default in declared.items()}
@@ -113,9 +135,11 @@ class Checker:
                 values[name] = value
         return values
 
-    def compiled(self, scope: Scope, source: str | float, *keys: KeyPart, label: str = "effect") -> Compiled:
+    def compiled(
+        self, scope: Scope, source: str | float, *keys: KeyPart, label: str = "effect", gives: Kind = Kind.NUMBER
+    ) -> Compiled:
         try:
-            return compile_formula(source, scope, self.place(*keys) if isinstance(source, str) else "", label)
+            return compile_formula(source, scope, self.place(*keys) if isinstance(source, str) else "", label, gives)
         except BadFormula as error:
             self.report_formula(error, *keys)
             return Compiled(Constant(0))

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.errors import Problem
-from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, compile_steps
-from duelkit.engine.base.reads import NOTHING, Reads
+from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, Kind, compile_steps
+from duelkit.engine.base.reads import ANYTHING, NOTHING, Reads
 from duelkit.engine.compiler.checker import Checker, KeyPart
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.compiler.scopes import battle_scopes
@@ -35,6 +35,9 @@ class Linker(Checker):
         self.scopes = battle_scopes(index)
         self.scope = "action"
         self.moment = ""  # what the trigger being compiled waits for
+        self.place_aimed = ""  # the field or a side, while what is being compiled goes to one
+        self.needs: set[str] = set()  # what battles must keep track of; they skip the work for the rest
+        self.applied: set[str] = set()  # the traits that effects give
         self.traits: dict[str, TraitRule] = {}
         self.has_taunts = any(trait.taunts for trait in index.book.traits.values())
         self._noting: list[Noted] = []
@@ -63,6 +66,7 @@ class Linker(Checker):
 
     def _noted(self, compiled: Compiled) -> Formula:
         self.read(compiled.reads)
+        self.needs |= compiled.needs
         for noted in self._noting if compiled.names else ():
             noted.parts |= {name.partition(".")[2] for name in compiled.names if not name.startswith("action.")}
         return compiled.run
@@ -74,6 +78,14 @@ class Linker(Checker):
 
     def condition(self, source: str | None, *keys: KeyPart, looking: bool = False) -> Formula | None:
         return None if source is None else self.formula(source, *keys, looking=looking)
+
+    def action(self, source: str, *keys: KeyPart) -> Formula:
+        """An action's id, or a formula that gives one, such as `target.last_action`."""
+        if source in self.names["action"] or (source.isidentifier() and source not in self.scopes[self.scope].names):
+            self.known("action", source, *keys)
+            return lambda context: context.battle.rules.actions[source]
+        self.read(ANYTHING)
+        return self._noted(self.compiled(self.scopes[self.scope], source, *keys, label="action", gives=Kind.ACTION))
 
     def steps(self, steps: Mapping[str, str | float], key: str) -> tuple[Formula, Formula]:
         """Two builds of the same named formulas: one gives the last value, the other every value."""

@@ -56,6 +56,8 @@ class Index:
                 "slot": slots,
                 "chart entry": dict.fromkeys([*book.types, *words]),
                 "trait, slot or tag": dict.fromkeys([*book.traits, *slots, *tags]),
+                "type or tag": dict.fromkeys([*book.types, *tags]),
+                "pool, trait, slot or tag": dict.fromkeys([*self.pools, *book.traits, *slots, *tags]),
                 "action, group or tag": dict.fromkeys(["all", *self.actions, *book.groups, *tags]),
             }
         )

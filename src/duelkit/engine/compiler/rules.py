@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from duelkit.engine.definitions.scenarios import Scenario
     from duelkit.engine.mechanics.sheets import Baseline, Sheet
     from duelkit.engine.play.forecast import Forecast
+    from duelkit.engine.play.roster import Roster
 
 
 def _compile_traits_and_actions(link: Linker) -> dict[str, ActionRule]:
@@ -99,10 +100,21 @@ class CompiledRules:
         self.has_auras: Final = len(auras) > 0
         self.has_conditional_auras: Final = any(aura.where is not None for aura in auras)
         self.has_steered_auras: Final = self.has_conditional_auras or (gives_tags and any(a.tags for a in auras))
-        self.has_watchers: Final = any(trigger.whose != "own" for trigger in triggers)
+        needs = link.needs
+        self.has_answers: Final = "answers" in needs
+        self.has_defenders: Final = "targeted" in needs
+        self.has_givers: Final = "givers" in needs
+        self.has_places: Final = "places" in needs
+        self.has_rows: Final = "rows" in needs
+        self.has_summons: Final = "summons" in needs
+        self.has_secrets: Final = len(book.ruleset.secrets) > 0
+        self.remembers: Final = "memory" in needs
+        self.watches_traits: Final = not needs.isdisjoint(["gained", "lost", "expired"])
+        self.has_watchers: Final = self.has_answers or any(trigger.whose != "own" for trigger in triggers)
+        self.gear: Final = [rule for rule in traits if rule.definition.slot and rule.id not in link.applied]
         self.has_live_stats: Final = any(rule.stat_reads or rule.reach_reads for rule in traits)
-        self.has_lapsing_traits: Final = any(rule.holds_while is not None for rule in traits)
-        self.has_round_moments: Final = any(trigger.on.startswith("round") for trigger in triggers) or any(
+        self.has_lapsing_traits: Final = any(rule.may_lapse for rule in traits)
+        self.has_round_moments: Final = not needs.isdisjoint(["round_start", "round_end", "places", "summons"]) or any(
             rule.definition.ticks == "round_end" for rule in traits
         )
         self.zones_matter: Final = self.has_auras or any(
@@ -114,6 +126,7 @@ class CompiledRules:
 
         self.baselines: Final[Memo[Baseline]] = Memo(1_000)
         self.sheets: Final[Memo[Sheet]] = Memo(2_000)
+        self.guesses: Final[Memo[Roster]] = Memo(300)
         self.trials: Final[Memo[bool]] = Memo(8_000)
         self.forecasts: Final[Memo[tuple[Forecast, int, int]]] = Memo(8_000)
 

@@ -4,17 +4,19 @@ from typing import Any
 
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.compiler.linker import Linker
-from duelkit.engine.compiler.scopes import FIGHTER_NAMES
 from duelkit.engine.definitions.content import Unit
 from duelkit.engine.definitions.rulebook import Stat
-from duelkit.engine.mechanics.modifiers import QUANTITIES
+
+# Names that came after format 1 are not here: a pack's own stat of such a name wins.
+RESERVED = """max_hp level id types tags traits slots spent allies enemies
+power hit_chance hit_roll crit_chance damage_dealt damage_taken""".split()  # noqa: SIM905
 
 
 def compile_stats(link: Linker) -> list[tuple[Stat, Formula | None]]:
     stats = []
     for name, stat in link.stats.items():
         with link.at("stats", name, scope="stat"):
-            if name != "hp" and (name in FIGHTER_NAMES or name in QUANTITIES):
+            if name != "hp" and name in RESERVED:
                 link.report(f"formulas already use the name {name!r}; choose another")
             if not stat.min <= stat.max:
                 link.report("`min` is above `max`", "min")
@@ -48,6 +50,8 @@ def compile_ruleset(link: Linker) -> Formula:
     with link.at("rules", scope="order"):
         link.level(ruleset.default_level, "default_level")
         link.checked("action", ruleset.common_actions, "common_actions")
+        if ruleset.cards.hand > ruleset.cards.max_hand:
+            link.report(f"this is above `max_hand`, which is {ruleset.cards.max_hand}", "cards", "hand")
         if ruleset.fallback:
             link.known("action", ruleset.fallback, "fallback")
         if ruleset.default_scenario:
@@ -60,6 +64,7 @@ def check_unit(unit: Unit, link: Linker) -> dict[str, Any]:
     link.level(unit.level, "level")
     link.actions(unit.actions, "actions")
     link.gear(unit.gear, "gear")
+    link.deck(unit.deck, "deck")
     link.checked("type", unit.types, "types")
     link.checked("trait", unit.traits, "traits")
     for key, kind, names in (("stats", "stat", unit.stats), ("learns", "action", unit.learns)):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.reads import NOTHING, Reads
+from duelkit.engine.base.requests import Ties
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.effects.effect import compile_effects
-from duelkit.engine.mechanics.modifiers import ModifierRule
+from duelkit.engine.mechanics.modifiers import DEFENCES, ModifierRule
 from duelkit.engine.mechanics.targeting import Finder
 from duelkit.engine.mechanics.triggers import TriggerRule
 
@@ -27,8 +28,19 @@ class TraitRule:
             self.duration: Formula | None = None
             if trait.duration is not None:
                 self.duration = link.formula(trait.duration, "duration", label="duration")
-        with link.at(scope="holding"):
+        with link.at(scope="lasting"):
             self.holds_while = link.condition(trait.holds_while, "while")
+        self.may_lapse = self.holds_while is not None or trait.ends_with_giver
+        if trait.ends_with_giver:
+            link.needs.add("givers")
+        self.immune = frozenset(link.checked("trait, slot or tag", trait.immune, "immune"))
+        self.resists = {
+            name: n for name, n in trait.resists.items() if link.known("type or tag", name, "resists", name)
+        }
+        with link.at(scope="wounded"), link.noting() as absorbing:
+            self.absorbs_if = link.condition(trait.absorbs_if, "absorbs_if")
+        if not trait.absorbs and (trait.absorbs_if or not trait.spills):
+            link.report("this needs `absorbs = true`", "absorbs_if" if trait.absorbs_if else "spills")
         self.reach: Finder | None = None
         with link.at("reach", scope="aura"), link.noting() as reaching:
             if trait.reach is not None:
@@ -41,17 +53,34 @@ class TraitRule:
             with link.at(*keys):
                 self.modifiers.append(ModifierRule(modifier, link, short_form=keys[0] != "modifiers"))
         self.stat_reads: Reads = NOTHING.union(*[rule.reads for rule in self.modifiers if rule.is_stat])
-        self.modifier_reads: Reads = NOTHING.union(*[rule.reads for rule in self.modifiers])
+        self.modifier_reads: Reads = absorbing.reads.union(*[rule.reads for rule in self.modifiers])
         self.reads: Reads = gaining.reads | self.modifier_reads  # of an action that gives it
         if trait.form:
             link.checked("type", trait.form.types or (), "form", "types")
         self.grants: tuple[ActionRule, ...] = ()
         self.triggers: list[TriggerRule] = []
 
+    def forbids(self, action: ActionRule, ties: Ties | None) -> bool:
+        if not self.allows.isdisjoint(action.labels):
+            return False
+        if ties is not None and ties.action:
+            if self.definition.its_action == "blocked" and action.id == ties.action:
+                return True
+            if self.definition.its_action == "forced":
+                return action.id != ties.action and action.answers is None
+        return not self.blocks.isdisjoint(action.labels)
+
+    @property
+    def defends(self) -> bool:
+        """Whether it has a say in what is done to its holder, beyond stats and `damage_taken`."""
+        sways = any([modifier.of in DEFENCES and not modifier.is_stat for modifier in self.modifiers])
+        return sways or bool(self.resists or self.immune) or any([on.on == "targeted" for on in self.triggers])
+
     def finish(self, link: Linker, actions: dict[str, ActionRule]) -> None:
         self.grants = tuple(actions[name] for name in link.checked("action", self.definition.grants, "grants"))
         for index, trigger in enumerate(self.definition.triggers):
             link.moment = trigger.on
+            link.needs.add(trigger.on)
             with link.at("triggers", index, scope="trigger"):
                 when, run = link.condition(trigger.when, "if"), compile_effects(trigger.effects, link, "effects")
             self.triggers.append(TriggerRule(trigger.on, trigger.whose, when, run))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -21,7 +21,7 @@ from duelkit.engine.base.schema import (
     Text,
     Whole,
 )
-from duelkit.engine.base.selectors import Selector
+from duelkit.engine.base.selectors import Row, Selector
 from duelkit.engine.effects import Effects
 
 if TYPE_CHECKING:
@@ -43,15 +43,31 @@ Moment = Literal[
     "healed",
     "fainted",
     "entered",
+    "left",
+    "targeted",
+    "gained",
+    "lost",
+    "expired",
 ]
-TraitLine = Literal["gained", "lost", "rose", "fell", "highest", "lowest", "damage", "absorbed", "cancel"]
+TraitLine = Literal[
+    "gained", "lost", "rose", "fell", "highest", "lowest", "damage", "absorbed", "cancel", "blocked", "redirected"
+]
+Whose = Literal["own", "ally", "enemy", "anyone"]
+Deck = Table[Annotated[Positive, Field(le=limits.CARDS)]]
 
 
-class Unit(Named):
-    """A kind of fighter. Other keys are the ruleset's `unit_fields`."""
+class WithFields(Named):
+    """A pack may declare keys of its own for it. One that it declares wins over a key that came after format 1."""
 
     model_config = ConfigDict(extra="allow")
+    later_keys: ClassVar[tuple[str, ...]]
+    declared_in: ClassVar[str]
 
+
+class Unit(WithFields):
+    """A kind of fighter. Other keys are the ruleset's `unit_fields`."""
+
+    later_keys, declared_in = ("deck", "row"), "unit_fields"
     level: Positive | None = None
     stats: Table[Number] = EMPTY
     types: Many[Id] = ()
@@ -60,6 +76,8 @@ class Unit(Named):
     learns: Table[Positive] = EMPTY
     traits: Many[Id] = ()
     gear: Many[Id] = ()
+    deck: Deck = EMPTY
+    row: Row = "front"
     habits: Table[Amount] = EMPTY
     art: Text = ""
     size: Annotated[Number, Field(gt=0, le=3)] = 1
@@ -72,11 +90,22 @@ class Unit(Named):
         return (*self.actions, *(name for name in self.learns if name in learned))
 
 
-class Action(Named):
+class Occasion(Definition):
+    """A moment to wait for. `"struck"` is short for `{ on = "struck" }`."""
+
+    on: Moment
+    whose: Whose = "own"
+    when: str | None = Field(None, alias="if")
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        return {"on": data} if isinstance(data, str) and cls is Occasion else data
+
+
+class Action(WithFields):
     """Something to do with a turn. Other keys are the ruleset's `action_fields`."""
 
-    model_config = ConfigDict(extra="allow")
-
+    later_keys, declared_in = ("retargets", "delay", "answers", "as_card"), "action_fields"
     type: Id | None = None
     group: Id | None = None
     tags: Many[Text] = ()
@@ -84,6 +113,7 @@ class Action(Named):
     power: Amount | None = None
     accuracy: Amount | None = None
     times: Amount = 1
+    retargets: bool = False
     immune_if: str | None = None
     effects: Effects = ()
     on_miss: Effects = ()
@@ -96,6 +126,9 @@ class Action(Named):
     hidden: bool = False
     priority: Number = 0
     quick: bool = False
+    delay: Annotated[Number, Field(gt=-100)] = 0
+    answers: Occasion | None = None
+    as_card: Literal["exhaust", "keep"] | None = None
     appeal: Amount = 0
     text: Text | None = None
     style: Id | None = None
@@ -117,10 +150,7 @@ class Modifier(Definition):
     max: Amount | None = None
 
 
-class Trigger(Definition):
-    on: Moment
-    whose: Literal["own", "ally", "enemy", "anyone"] = "own"
-    when: str | None = Field(None, alias="if")
+class Trigger(Occasion):
     effects: Effects
 
 
@@ -141,10 +171,15 @@ class Trait(Named):
     multiply: Table[Amount] = EMPTY
     modifiers: Many[Modifier] = ()
     triggers: Many[Trigger] = ()
+    resists: Table[Number] = EMPTY
+    immune: Many[Text] = ()
     absorbs: bool = False
+    absorbs_if: str | None = None
+    spills: bool = True
     grants: Many[Id] = ()
     blocks: Many[Text] = ()
     allows: Many[Text] = ()
+    its_action: Literal["blocked", "forced", "granted"] | None = None
     taunts: bool = False
     form: Form | None = None
     reach: Selector | None = None
@@ -153,6 +188,7 @@ class Trait(Named):
     tags: Many[Text] = ()
     requires: str | None = None
     holds_while: str | None = Field(None, alias="while")
+    ends_with_giver: bool = False
     duration: Amount | None = None
     ticks: Literal["turn_start", "turn_end", "round_end"] = "turn_end"
     lasts: Literal["switch", "battle", "run"] = "battle"
@@ -160,6 +196,7 @@ class Trait(Named):
     max_stacks: Annotated[Number, Field(ge=1)] = 1
     badge: Text | None = None
     color: Color = ""
+    style: Id | None = None
     text: dict[TraitLine, Text] = EMPTY  # type: ignore[assignment]
 
     @classmethod

@@ -107,10 +107,19 @@ class AttackRules(Definition):
         return data
 
 
+class CardRules(Definition):
+    hand: Annotated[Whole, Field(le=limits.CARDS)] = 5
+    max_hand: Annotated[Positive, Field(le=limits.CARDS)] = 10
+    draw: Annotated[Whole, Field(le=limits.CARDS)] | None = None
+    plays: Annotated[Positive, Field(le=100)] = 1
+    discards: bool = True
+
+
 class Ruleset(Definition):
     turn_order: TurnOrderName = "alternating"
     first: Literal["first", "second", "random"] = "first"
     speed: Amount | None = None  # by default, the stat of that name
+    round_speed: Annotated[Number, Field(gt=0)] | None = None
     round_cap: Annotated[Positive, Field(le=limits.ROUNDS)] = 1000
     tie: Literal["draw", "attacker", "defender"] = "draw"
     rounding: Rounding = "down"
@@ -118,8 +127,12 @@ class Ruleset(Definition):
     max_level: Annotated[Positive, Field(le=10_000)] = 100
     max_team: Annotated[Positive, Field(le=limits.TEAM_SIZE)] = limits.TEAM_SIZE
     max_support: Annotated[Whole, Field(le=limits.TEAM_SIZE)] = limits.TEAM_SIZE
+    max_summons: Annotated[Positive, Field(le=limits.SUMMONS)] = 3
     max_actions: Positive | None = None
     quick_actions: Annotated[Whole, Field(le=100)] = 5
+    cards: CardRules = Field(default_factory=CardRules)
+    step_up: bool = True
+    secrets: Many[Literal["bench", "actions", "gear", "hand"]] = ()
     common_actions: Many[Id] = ()
     fallback: Id | None = None
     default_scenario: Id | None = None

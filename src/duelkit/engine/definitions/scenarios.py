@@ -8,6 +8,8 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import EMPTY, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.selectors import Row
+from duelkit.engine.definitions.content import Deck
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ class Member(Definition):
     stats: Table[Number] = EMPTY
     hp: Annotated[Number, Field(ge=0)] | None = None
     spent: Table[Whole] = EMPTY
+    deck: Deck | None = None
+    row: Row | None = None
     seat: Whole = 0
     vital: bool = False
     passives: bool = True
@@ -56,6 +60,8 @@ class Side(Definition):
     level: Positive | None = None
     slots: Positive | None = None
     pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
+    deck: Deck = EMPTY
+    traits: Many[Id] = ()
     aim: Id | None = None
     telegraph: bool = False
     rescue: Id | None = None
@@ -71,6 +77,7 @@ class Scenario(Named):
     first: Literal["first", "second", "random"] | None = None
     rotation: Many[Id] = ()
     round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
+    field: Many[Id] = ()
     backdrop: Text = ""
 
     @property
@@ -105,6 +112,7 @@ class Scenario(Named):
         for index, side in enumerate(self.sides):
             with check.at("sides", index):
                 _check_side(side, check)
+        check.place_traits(self.field, "field")
         fielded = [member.unit or "" for side in self.sides for member in side.team[: side.slot_count]]
         if self.rotation and sorted(self.rotation) != sorted(fielded):
             check.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
@@ -135,6 +143,8 @@ def _check_side(side: Side, check: Checker) -> None:
     for pool in side.pools:
         if check.known("pool", pool, "pools", pool) and check.pools[pool].owner != "side":
             check.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
+    check.deck(side.deck, "deck")
+    check.place_traits(side.traits, "traits")
     if side.aim:
         check.stat(side.aim, "aim")
     if side.rescue:
@@ -151,6 +161,7 @@ def _check_member(member: Member, seats: int, check: Checker, may_be_random: boo
     check.level(member.level, "level")
     check.actions(member.actions or (), "actions")
     check.gear(member.gear or (), "gear")
+    check.deck(member.deck or {}, "deck")
     check.checked("trait", member.traits, "traits")
     for key, traits in (("stacks", member.stacks), ("durations", member.durations)):
         for trait in traits:

@@ -1,4 +1,4 @@
-"""What actions and triggers do. Each effect is one module, named once below."""
+"""What actions and triggers do. Each effect, or family of effects, is one module, named once below."""
 
 from importlib import import_module
 
@@ -21,6 +21,15 @@ _BUILT_IN = (
     "flee",
     "cancel",
     "say",
+    "summon",
+    "capture",
+    "leave",
+    "delay",
+    "extra_turn",
+    "move",
+    "redirect",
+    "trades",
+    "card_moves",
 )
 for _name in _BUILT_IN:
     import_module(f"{__name__}.{_name}")

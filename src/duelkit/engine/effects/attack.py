@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import ANYTHING, NOTHING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics import effect_steps
@@ -21,6 +21,7 @@ class Attack(Effect):
     attack: Amount
     accuracy: Amount = 100
     times: Amount = 1
+    retargets: bool = False
     immune_if: str | None = None
     on_hit: Effects = ()
     on_miss: Effects = ()
@@ -38,7 +39,10 @@ class Attack(Effect):
             immune=link.condition(self.immune_if, "immune_if"),
             on_hit=compile_effects(self.on_hit, link, hit_key) if self.on_hit else None,
             on_miss=compile_effects(self.on_miss, link, "on_miss"),
+            is_typed=link.scope != "trigger",
         )
         if self.times == 1:
             return strike.land
-        return effect_steps.repeated(strike.land, link.formula(self.times, "times", label="times"), link.place("times"))
+        link.read(ANYTHING if self.retargets else NOTHING)
+        times = link.formula(self.times, "times", label="times")
+        return effect_steps.repeated(strike.land, times, link.place("times"), self.retargets)

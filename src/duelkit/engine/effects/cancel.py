@@ -11,15 +11,15 @@ if TYPE_CHECKING:
 
 
 class Cancel(Effect):
-    """In a `before_action` trigger: the action is lost, and costs nothing."""
+    """Stops the action that is about to happen: all of it, or for one fighter who is `targeted`."""
 
     verb = "cancel"
     reads = NOTHING
     cancel: bool
 
     def compile(self, link: Linker) -> Deed:
-        if link.moment != "before_action":
-            link.report("only a before_action trigger can cancel", "cancel")
+        if link.moment not in ("before_action", "targeted"):
+            link.report("only a before_action or targeted trigger, or an answer to those moments, can cancel", "cancel")
 
         def cancel(context: Context) -> None:
             context.cancelled = self.cancel

@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import NOTHING
-from duelkit.engine.base.schema import Amount
+from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
 from duelkit.engine.mechanics.state import Deed
@@ -18,6 +18,7 @@ class Damage(Effect):
     verb = "damage"
     reads = NOTHING
     damage: Amount
+    type: Id | None = None
 
     @property
     def deals_damage(self) -> bool:
@@ -25,4 +26,6 @@ class Damage(Effect):
 
     def compile(self, link: Linker) -> Deed:
         amount = link.formula(self.damage, "damage", label="damage")
-        return lambda context: health.damage(context, amount(context))
+        if kind := self.type:
+            link.known("type", kind, "type")
+        return lambda context: health.damage(context, amount(context), kind)

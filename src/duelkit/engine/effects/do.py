@@ -15,6 +15,7 @@ class Do(Effect):
 
     verb = "do"
     reads = NOTHING
+    suits_a_place = True
     do: Effects
 
     def compile(self, link: Linker) -> Deed:

@@ -11,8 +11,8 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, RuleError, fault_in_code, unknown
 from duelkit.engine.base.explorer import TooMany
 from duelkit.engine.base.reads import ANYTHING, Reads
-from duelkit.engine.base.schema import Amount, Definition, Many
-from duelkit.engine.base.selectors import Selector
+from duelkit.engine.base.schema import Amount, Definition, Many, keys_of
+from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import Context, Deed
 from duelkit.engine.mechanics.targeting import Finder
@@ -39,6 +39,8 @@ def _read_effect(data: object) -> object:
     if _too_deep(data):
         raise ValueError(f"effects may be nested {limits.EFFECT_DEPTH} levels deep")
     verbs = [key for key in data if key in VERBS]
+    if len(verbs) > 1:  # one effect's key may be another's verb
+        verbs = [verb for verb in verbs if set(verbs) <= set(keys_of(VERBS[verb]))] or verbs
     if not verbs:
         guess = next((key for key in data if key not in ("to", "if", "chance", "else")), "")
         raise ValueError(unknown("effect", guess, VERBS))
@@ -80,6 +82,8 @@ class Effect(Definition):
 
     verb: ClassVar[str]
     reads: ClassVar[Reads] = ANYTHING  # `NOTHING` if it goes by the user's and the target's sheets and health alone
+    worth: ClassVar[float] = 0  # to the greedy agent, of an action with no `appeal`
+    suits_a_place: ClassVar[bool] = False  # whether it can go to the field or a side
     to: Selector | None = None
     when: str | None = Field(None, alias="if")
     chance: Amount | None = None
@@ -93,6 +97,11 @@ class Effect(Definition):
     @property
     def deals_damage(self) -> bool:
         """Whether it does so itself, apart from any effects inside it."""
+        return False
+
+    @property
+    def improvises(self) -> bool:
+        """Whether it uses an action that is only known in play. Such an action cannot itself be borrowed."""
         return False
 
     @property
@@ -114,7 +123,16 @@ class Effect(Definition):
 
     def link(self, link: Linker) -> Deed:
         link.read(self.reads)
-        return self._aimed(self._guarded(self.compile(link), link), link)
+        outer = link.place_aimed
+        if self.to is not None:
+            link.place_aimed = self.to.who if self.to.who in PLACES else ""
+        if link.place_aimed and not self.suits_a_place:
+            link.report(
+                f"only `apply` and `remove` can go to {link.place_aimed!r}; give this a `to` that names fighters"
+            )
+        run = self._aimed(self._guarded(self.compile(link), link), link)
+        link.place_aimed = outer
+        return run
 
     def _guarded(self, run: Deed, link: Linker) -> Deed:
         if self.when is None and self.chance is None:
@@ -122,14 +140,16 @@ class Effect(Definition):
                 link.report("`else` needs an `if` or a `chance`", "else")
             return run
         when = link.condition(self.when, "if")
-        chance = link.formula(100 if self.chance is None else self.chance, "chance")
+        chance = None if self.chance is None else link.formula(self.chance, "chance")
         return effect_steps.guarded(run, when, chance, compile_effects(self.otherwise, link, "else"))
 
     def _aimed(self, run: Deed, link: Linker) -> Deed:
         if self.to is None:
             return run
         with link.at("to"):
-            finder, place = Finder(self.to, link), link.place()
+            finder, place = Finder(self.to, link, may_be_a_place=True), link.place()
+            if self.to.who in ("actor", "giver") and link.scope != "trigger":
+                link.report(f"only a trigger has {self.to.who!r}; in an answer, write `other`")
             if finder.chosen:
                 link.report('nobody chooses in the middle of an effect; use pick = "all" or "random"')
         if not finder.fixed:

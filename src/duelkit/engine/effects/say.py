@@ -17,6 +17,7 @@ class Say(Effect):
 
     verb = "say"
     reads = NOTHING
+    suits_a_place = True
     say: Text
 
     def compile(self, link: Linker) -> Deed:

@@ -3,7 +3,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import NOTHING
-from duelkit.engine.base.requests import Held
 from duelkit.engine.base.schema import Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, traits
@@ -25,9 +24,10 @@ class Transform(Effect):
             return effect_steps.nothing
         rule = link.traits[self.transform]
         link.read(rule.reads)
+        link.applied.add(rule.id)
 
         def transform(context: Context) -> None:
-            is_in_that_form = Held(rule) in context.target.traits
+            is_in_that_form = (rule, 1, 0) in [held[:3] for held in context.target.traits]
             if not is_in_that_form and (slot := rule.definition.slot):
                 traits.remove_traits(
                     context.battle, context.target, lambda held: held.rule.definition.slot == slot, quiet=True

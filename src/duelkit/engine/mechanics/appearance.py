@@ -1,11 +1,15 @@
-"""What everyone can see of a battle, as events hold it."""
+"""A battle as events hold it. Secrets are marked, and it is for a screen to keep them."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.mechanics.state import ACTIVE, Fighter
+from duelkit.engine.mechanics.cards import shown_piles
+from duelkit.engine.mechanics.gauges import queue_of
+from duelkit.engine.mechanics.places import shown_place
+from duelkit.engine.mechanics.secrecy import is_unseen, secret_gear
+from duelkit.engine.mechanics.state import ACTIVE, GONE, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -20,7 +24,7 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         level=fighter.level,
         side=fighter.side,
         seat=fighter.seat,
-        zone=fighter.zone,
+        zone=GONE if fighter.notes.exit else fighter.zone,
         slot=fighter.slot if fighter.zone == ACTIVE else None,
         hp=fighter.hp,
         max_hp=fighter.max_hp,
@@ -28,11 +32,15 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         pools=dict(fighter.own_pools),
         plan=plan.action if plan else None,
         plan_target=plan.target if plan else None,
+        back=fighter.notes.back,
+        summoned=fighter.place.summoned,
+        unseen=is_unseen(battle, fighter),
+        secret=[rule.id for rule in secret_gear(battle, fighter)],
+        piles=shown_piles(fighter.notes.piles),
     )
 
 
 def describe(battle: Battle) -> events.Began:
-    """What everyone can see of the battle now."""
     scenario = battle.roster.scenario
     return events.Began(
         sides=[side.name or f"Side {index + 1}" for index, side in enumerate(scenario.sides)],
@@ -40,4 +48,7 @@ def describe(battle: Battle) -> events.Began:
         pools=[dict(pools) for pools in battle.pools],
         round=battle.round,
         round_limit=scenario.round_limit,
+        places=[shown_place(held) for held in battle.shared],
+        piles=[shown_piles(piles) for piles in battle.commons.piles] if any(battle.commons.piles) else [],
+        queue=queue_of(battle) if battle.round else [],
     )

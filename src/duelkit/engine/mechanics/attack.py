@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.numbers import tidy, value_of
+from duelkit.engine.mechanics.defence import resistance
 from duelkit.engine.mechanics.health import hurt
 from duelkit.engine.mechanics.hit_check import HitCheck
 from duelkit.engine.mechanics.modifiers import modified
@@ -42,9 +43,11 @@ class Strike:
         immune: Formula | None,
         on_hit: Deed | None,
         on_miss: Deed,
+        is_typed: bool,
     ) -> None:
         self.pipeline, self.power, self.accuracy, self.immune = pipeline, power, accuracy, immune
         self.on_hit, self.on_miss = on_hit, on_miss
+        self.is_typed = is_typed  # in a trigger it is not: there, the action is the one that set it off
 
     def land(self, context: Context) -> None:
         self._size_up(context)
@@ -68,6 +71,9 @@ class Strike:
             context.accuracy = value_of(self.accuracy, context)
             context.critical = False
             context.effectiveness = self.pipeline.effectiveness(context)
+            context.damage_type = context.action.type if self.is_typed else ""
+            if context.target.sheet.modifiers:
+                context.effectiveness = modified(context, context.target, "effectiveness", context.effectiveness)
         if self.power is not None:
             context.amount = 0.0  # a blow that does nothing must not pass off the last one's damage as its own
 
@@ -79,6 +85,8 @@ class Strike:
     def _is_immune(self, context: Context) -> bool:
         if self.power is not None and not context.effectiveness:
             return True
+        if self.power is not None and len(context.target.sheet.resists) > 0 and not resistance(context, context.target):
+            return True
         return self.immune is not None and bool(self.immune(context))
 
     def _roll_critical(self, context: Context) -> None:
@@ -86,6 +94,8 @@ class Strike:
         if user.sheet.modifiers:
             context.power = modified(context, user, "power", context.power)
             chance = modified(context, user, "crit_chance", chance)
+        if context.target.sheet.modifiers:
+            chance = modified(context, context.target, "crit_chance_taken", chance)
         context.critical = context.battle.dice.chance("crit", chance)
 
     def _wound(self, context: Context) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.numbers import value_of
+from duelkit.engine.mechanics.modifiers import modified
 from duelkit.engine.mechanics.state import Context, Deed
 from duelkit.engine.mechanics.targeting import Finder
 
@@ -26,9 +27,19 @@ def in_order(runs: list[Deed]) -> Deed:
     return run_all if len(runs) > 1 else runs[0] if runs else nothing
 
 
-def guarded(run: Deed, when: Formula | None, chance: Formula, otherwise: Deed) -> Deed:
+def _odds(context: Context, chance: Formula) -> float:
+    odds = value_of(chance, context)
+    if len(context.user.sheet.modifiers) + len(context.target.sheet.modifiers) > 0 and context.is_direct:
+        odds = modified(context, context.user, "effect_chance", odds)
+        if context.target is not context.user:
+            odds = modified(context, context.target, "effect_chance_taken", odds)
+    return odds
+
+
+def guarded(run: Deed, when: Formula | None, chance: Formula | None, otherwise: Deed) -> Deed:
     def run_or_else(context: Context) -> None:
-        if (when is None or when(context)) and context.battle.dice.chance("chance", value_of(chance, context)):
+        holds = when is None or when(context)
+        if holds and (chance is None or context.battle.dice.chance("chance", _odds(context, chance))):
             run(context)
         else:
             otherwise(context)
@@ -54,13 +65,23 @@ def aimed(run: Deed, finder: Finder, place: str) -> Deed:
     return run_on_each
 
 
-def repeated(run: Deed, times: Formula, place: str) -> Deed:
+def _move_on(context: Context) -> bool:
+    """To another of the fallen target's side, whom the action could have been aimed at."""
+    finder, side = context.action.finder, context.target.side
+    others = context.battle.fighters if finder.fixed or not context.is_direct else finder.candidates(context)
+    if found := [other for other in others if other.side == side and other.slot >= 0 and other.hp > 0]:
+        context.target = context.battle.dice.pick("target", found)
+    return len(found) > 0
+
+
+def repeated(run: Deed, times: Formula, place: str, retargets: bool) -> Deed:
     def run_again(context: Context) -> None:
-        count = max(0, int(times(context)))
+        count, first = max(0, int(times(context))), context.target
         count_repeats(context, count, place)
         for _ in range(count):
+            if context.target.hp <= 0 and not (retargets and _move_on(context)):
+                break
             run(context)
-            if context.target.hp <= 0:
-                return
+        context.target = first
 
     return run_again

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base import events
+from duelkit.engine.base import events, limits
 from duelkit.engine.base.numbers import clamp, tidy
 from duelkit.engine.base.requests import Held
+from duelkit.engine.mechanics.defence import resistance
+from duelkit.engine.mechanics.memory import remember_wound
+from duelkit.engine.mechanics.modifiers import modified
 from duelkit.engine.mechanics.refreshing import refresh, refresh_live
+from duelkit.engine.mechanics.remarks import unaffected
+from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.traits import remove_traits
 from duelkit.engine.mechanics.triggers import announce
@@ -24,17 +29,46 @@ def _absorb(context: Context, amount: float) -> float:
     """Wear down the target's shields, oldest first, and give the damage that is left."""
     battle, target = context.battle, context.target
     for shield in target.sheet.shields:
-        stopped = min(amount, shield.stacks)
-        if stopped <= 0:
+        rule, stopped = shield.rule, min(amount, shield.stacks)
+        if stopped <= 0 or not _soaks(context, shield, amount):
             continue
-        amount -= stopped
-        rule, left = shield.rule, shield.stacks - stopped
-        worn = [Held(rule, left, held.turns_left) if held.rule is rule else held for held in target.traits]
+        amount, left = amount - stopped if rule.definition.spills else 0, shield.stacks - stopped
+        worn = [held._replace(stacks=left) if held.rule is rule else held for held in target.traits]
         target.traits = tuple([held for held in worn if held.stacks])
+        expose(battle, target, rule)
         if battle.log is not None:
             battle.log.append(events.Absorbed(context.user.index, target.index, rule.id, stopped, *_cause(context)))
             battle.log.append(events.TraitChanged(target.index, rule.id, left, -stopped, left == 0, left > 0))
+        if not left and battle.rules.watches_traits:
+            announce(battle, "lost", target, context.user, trait=rule)
     refresh(battle, target)
+    return amount
+
+
+def _soaks(context: Context, shield: Held, amount: float) -> bool:
+    if (test := shield.rule.absorbs_if) is None:
+        return True
+    outer, context.held, context.amount = context.held, shield, amount
+    soaks = bool(test(context))
+    context.held, context.amount = outer, 0.0
+    return soaks
+
+
+def _after_defences(context: Context, amount: float) -> float | None:
+    """Resistances, then shields, then the modifiers of `health_lost`. None if nothing gets through."""
+    target, rounded = context.target, context.battle.rules.rounded
+    if len(target.sheet.resists) > 0:
+        if not (factor := resistance(context, target)):
+            if context.is_direct:
+                unaffected(context, "immune")
+            return None
+        amount = clamp(rounded(amount * factor), 1 - limits.NUMBER, limits.NUMBER - 1)
+    if len(target.sheet.shields) > 0 and amount > 0 and (amount := _absorb(context, amount)) <= 0:
+        return None
+    if amount > 0 and "health_lost" in target.sheet.modifiers:
+        context.amount = amount
+        amount = rounded(modified(context, target, "health_lost", amount))
+        context.amount = 0.0
     return amount
 
 
@@ -45,11 +79,11 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
     context.amount = 0.0
     if before <= 0:
         return
-    if len(target.sheet.shields) > 0 and amount > 0:
-        amount = _absorb(context, amount)
-        if amount <= 0:
+    sheet = target.sheet
+    if amount > 0 and len(sheet.shields) + len(sheet.resists) + len(sheet.modifiers) > 0:
+        if (left := _after_defences(context, amount)) is None:
             return
-        before = target.hp
+        amount, before = left, target.hp
     if amount >= before:
         target.hp = 0.0
         battle.unsettled = True
@@ -61,13 +95,16 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
         if sums is not None:
             event.critical, event.effectiveness, event.sums = context.critical, tidy(context.effectiveness), sums
         battle.log.append(event)
+    if battle.rules.remembers:
+        remember_wound(context)
     refresh_live(battle)
     if amount > 0:
         announce(battle, "damaged", target, context.user, context.action, context.amount)
 
 
-def damage(context: Context, amount: float) -> None:
-    """Outside the attack pipeline, and rounded by the rules."""
+def damage(context: Context, amount: float, kind: str | None = None) -> None:
+    """Outside the attack pipeline, and rounded by the rules. With no `kind`, it has the type of the action at work."""
+    context.damage_type = kind if kind is not None else context.action.type if context.is_direct else ""
     hurt(context, max(0, context.battle.rules.rounded(amount)))
 
 
@@ -76,7 +113,7 @@ def heal(context: Context, amount: float) -> None:
     before = target.hp
     if before <= 0:
         return
-    offered = max(0, battle.rules.rounded(amount))
+    offered = max(0, battle.rules.rounded(modified(context, target, "healing", amount)))
     target.hp = min(before + offered, target.max_hp)
     restored = target.hp - before
     if battle.log is not None:
@@ -95,12 +132,16 @@ def faint(battle: Battle, fighter: Fighter) -> None:
     announce(battle, "fainted", fighter, battle.fighters[battle.last_actor])
     own = fighter.place.own_traits
     remove_traits(battle, fighter, lambda held: held.rule not in own, quiet=True)
+    if fighter.place.summoned:
+        fighter.notes = fighter.notes._replace(exit="vanished")
+        if battle.log is not None:
+            battle.log.append(events.Left(fighter.index, "vanished"))
     if battle.rules.has_auras or battle.rules.has_live_stats:
         refresh(battle, fighter)
 
 
 def revive(battle: Battle, fighter: Fighter, health: float) -> None:
-    if fighter.standing:
+    if fighter.standing or fighter.notes.exit:
         return
     fighter.standing = True
     battle.lineup ^= 1 << 2 * fighter.index

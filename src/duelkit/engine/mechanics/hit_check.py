@@ -45,6 +45,8 @@ class HitCheck:
             chance = self.hit_chance(context)
             if user.sheet.modifiers:
                 chance = modified(context, user, "hit_chance", chance)
+            if target.sheet.modifiers:
+                chance = modified(context, target, "hit_chance_taken", chance)
             hit = battle.dice.chance("hit", chance)
             if battle.log is not None:
                 battle.log.append(events.Checked(user.index, target.index, hit, tidy(clamp(chance, 0, 100))))

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from duelkit.engine.base.notes import Invitation
 from duelkit.engine.base.requests import MenuEntry, Option, Request
+from duelkit.engine.mechanics.cards import hand_of, is_card, piles_of
 from duelkit.engine.mechanics.pools import pool_value
+from duelkit.engine.mechanics.positions import has_room
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.trials import could_change
 
@@ -37,21 +40,25 @@ def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
     ]
 
 
-def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
+def refusal(battle: Battle, actor: Fighter, action: ActionRule, answering: bool = False) -> str:
     """Why `actor` cannot use `action` now, whoever the target; empty if it can."""
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
         return "No uses left."
     for held in actor.sheet.blocks:
-        if not held.rule.blocks.isdisjoint(action.labels) and held.rule.allows.isdisjoint(action.labels):
+        if held.rule.forbids(action, held.ties):
             return f"Blocked by {held.rule.definition.name}."
     if not action.gated:
         return ""
+    if action.answers is not None and not answering:
+        return "It is offered out of turn, when its moment comes."
+    if action.summons and not has_room(battle, actor.side):
+        return "There is no room for another."
     for pool, amount in action.cost.items():
         if pool_value(battle, actor, pool) < amount:
             return "None left." if pool == action.id else f"Needs {battle.rules.pools[pool].counted(amount)}."
     if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
         return f"Ready in {rounds} {'rounds' if rounds > 1 else 'round'}."
-    if action.quick and battle.quick_actions >= battle.rules.ruleset.quick_actions:
+    if action.quick and not answering and battle.quick_actions >= battle.rules.ruleset.quick_actions:
         return "No more quick actions this turn."
     if action.requires is not None and not action.requires(Context(battle, actor, actor, action)):
         return action.definition.refusal or "Not possible now."
@@ -78,6 +85,18 @@ def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Opt
     return () if refusal(battle, actor, action) else _aimings(battle, actor, action)
 
 
+def answers_for(battle: Battle, actor: Fighter, invitation: Invitation) -> tuple[Option, ...]:
+    """One that is aimed at `other` names that fighter as its target."""
+    action, other = battle.rules.actions[invitation.action], battle.fighters[invitation.other]
+    is_at_hand = action.is_item or action in actor.sheet.actions or is_card(battle, actor, action)
+    if not is_at_hand or refusal(battle, actor, action, answering=True):
+        return ()
+    if action.finder.who != "other":
+        return _aimings(battle, actor, action)
+    context = Context(battle, actor, other, action)
+    return (action.option(other.index),) if other.standing and action.finder.candidates(context) else ()
+
+
 def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: list[ActionRule]) -> Request:
     rules, own = battle.rules, actor.sheet.actions
     fallback = rules.fallback
@@ -94,8 +113,10 @@ def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: lis
             if fallback and action.group == fallback.group:
                 fallback = None
     last_resort = options_for(battle, actor, fallback) if fallback else ()
-    if not (spends_turn or last_resort):
-        last_resort = (Option(rules.wait.id),)
+    if battle.roster.has_cards and piles_of(battle, actor) is not None:
+        options.append(rules.wait.option(-1))  # to end the turn with cards in hand
+    elif not (spends_turn or last_resort):
+        last_resort = (rules.wait.option(-1),)
     return tuple.__new__(Request, (actor.place.seat, actor.index, last_resort + tuple(options), kind))  # twice as quick
 
 
@@ -104,6 +125,8 @@ def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
     offer = battle.roster.offers.get(key)
     if offer is None:
         offer = battle.roster.offers.keep(key, Offer(battle, actor, kind))
+    if battle.roster.has_cards:
+        return _request(battle, actor, kind, offer, hand_of(battle, actor) + items_of(battle, actor))
     may_have_items = len(battle.rules.items) > 0 and len(battle.pools[actor.side]) + len(actor.own_pools) > 0
     if offer.request is not None and not actor.drained and not may_have_items:
         return offer.request
@@ -120,7 +143,8 @@ def _why_no_target(battle: Battle, actor: Fighter, action: ActionRule) -> str:
 def menu_for(battle: Battle, request: Request, own_actions: bool) -> list[MenuEntry]:
     """The request's options by action and, with `own_actions`, the actor's other actions with their refusals."""
     actor = battle.fighters[request.actor]
-    known = [action.id for action in (*actor.sheet.actions, *items_of(battle, actor))] if own_actions else []
+    at_hand = (*hand_of(battle, actor), *actor.sheet.actions, *items_of(battle, actor))
+    known = [action.id for action in at_hand] if own_actions else []
     entries = []
     for name in dict.fromkeys([*known, *[option.action for option in request.options]]):
         action = battle.rules.actions[name]

@@ -22,7 +22,21 @@ QUANTITIES = {
     "crit_chance": "attacking",
     "damage_dealt": "attacking",
     "damage_taken": "attacked",
+    "effect_chance": "giving",
 }
+DEFENCES = {
+    "effectiveness": "attacked",
+    "hit_chance_taken": "attacked",
+    "crit_chance_taken": "attacked",
+    "effect_chance_taken": "receiving",
+    "health_lost": "wounded",
+    "healing": "receiving",
+    "save_bonus": "receiving",
+    "save_edge": "receiving",
+    "stacks_gained": "changed",
+    "duration": "changed",
+}
+QUANTITIES |= DEFENCES
 _VERBS = ("set", "add", "multiply", "min", "max")
 
 

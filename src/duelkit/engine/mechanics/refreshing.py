@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Held
-from duelkit.engine.mechanics.sheets import Sheet, look_up_sheet
+from duelkit.engine.mechanics.sheets import Sheet, covers, is_of_a_place, look_up_sheet
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -24,11 +24,17 @@ def _spread_auras(battle: Battle) -> None:
         for held in holder.traits:
             if held.rule.reach is not None and holder.standing and holder.zone in held.rule.zones:
                 sources.append(Context(battle, holder, holder, battle.rules.wait, held))
+    for held in battle.shared:
+        if held.rule.reach is not None and held.ties is not None:
+            giver = battle.fighters[held.ties.giver]
+            sources.append(Context(battle, giver, giver, battle.rules.wait, held))
     for fighter in battle.fighters:
         auras: list[Held] = []
         for source in sources:
             aura = source.held
-            if aura is not None and aura.rule.reach is not None and aura.rule.reach.allows(source, fighter):
+            if aura is None or (is_of_a_place(aura) and not covers(aura, fighter)):
+                continue
+            if aura.rule.reach is not None and aura.rule.reach.allows(source, fighter):
                 auras.append(aura)
         look_up_sheet(battle, fighter, tuple(auras))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.numbers import ROUNDINGS, clamp
 from duelkit.engine.base.reads import NOTHING, Reads, reader
-from duelkit.engine.base.requests import Held
+from duelkit.engine.base.requests import FIELD, Held
 from duelkit.engine.mechanics.modifiers import ModifierRule, apply_modifiers
 from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -45,6 +45,7 @@ class Sheet:
         self.types, self.tags = unit.types, unit.tags
         self.stats = list(baseline.base)
         self.traits = {held.rule.id: held.stacks for held in held_traits}
+        self.felt = self.traits  # with those of the field and of its side that reach it
         self.slots = {held.rule.definition.slot for held in held_traits}
         self.timers = {held.rule.definition.ticks for held in held_traits if held.turns_left}
         self.actions = baseline.actions
@@ -53,14 +54,18 @@ class Sheet:
         self.modifiers: dict[str, list[tuple[ModifierRule, Held]]] = {}
         self.triggers: dict[str, list[tuple[TriggerRule, Held]]] = {}
         self.taunts = False
+        self.immune: frozenset[str] = frozenset()
+        self.resists: list[dict[str, float]] = []
         self.reads: Reads = NOTHING  # of all its modifiers
         self.menu_key = ""  # equal for sheets that offer the same actions
 
-    def add(self, held: Held) -> None:
-        rule = held.rule
+    def add(self, held: Held, rules: CompiledRules) -> None:
+        rule, about = held.rule, "" if held.ties is None else held.ties.action
+        if about and rule.definition.its_action == "granted" and rules.actions[about] not in self.actions:
+            self.actions += (rules.actions[about],)
         self.taunts |= rule.definition.taunts
         self.actions += tuple(action for action in rule.grants if action not in self.actions)
-        if rule.blocks:
+        if rule.blocks or (about and rule.definition.its_action in ("blocked", "forced")):
             self.blocks += (held,)
         if rule.definition.absorbs:
             self.shields += (held,)
@@ -89,21 +94,42 @@ def _work_out(
     sheet.stats[index] = 1 if index == 0 and value <= 0 else value
 
 
+def is_of_a_place(held: Held) -> bool:
+    return held.ties is not None and held.ties.place >= 0
+
+
+def covers(held: Held, fighter: Fighter) -> bool:
+    """Whether the fighter stands where this trait of a place is."""
+    return fighter.slot >= 0 and held.ties is not None and held.ties.place in (FIELD, fighter.side)
+
+
 def _fill(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> Sheet:
+    """A trait of a place works as if it were the fighter's own. Of an aura, only what changes numbers comes."""
     sheet = fighter.sheet = Sheet(fighter.place.baseline, fighter.traits)
     working = [held for held in fighter.traits if fighter.zone in held.rule.zones]
-    for held in working:
-        sheet.add(held)
+    swaying = [held for held in working if held.rule.reach is None] + list(auras)
+    for held in swaying:
+        sheet.immune |= held.rule.immune
+    swaying = [held for held in swaying if not is_of_a_place(held) or sheet.immune.isdisjoint(held.rule.labels)]
+    if shared := [held for held in swaying if is_of_a_place(held)]:
+        sheet.felt = {held.rule.id: held.stacks for held in shared + list(fighter.traits)}
+    for held in working + shared:
+        sheet.add(held, battle.rules)
+        if held.rule.absorbs_if is not None:
+            sheet.reads |= held.rule.modifier_reads
     by_stat: dict[str, list[tuple[ModifierRule, Held]]] = {}
-    for held in [held for held in working if held.rule.reach is None] + list(auras):
+    for held in swaying:
         sheet.reads |= held.rule.modifier_reads
+        if held.rule.resists:
+            sheet.resists.append(held.rule.resists)
         for modifier in held.rule.modifiers:
             (by_stat if modifier.is_stat else sheet.modifiers).setdefault(modifier.of, []).append((modifier, held))
     context, done = Context(battle, fighter, fighter, battle.rules.wait), set[int]()
     for index in range(len(sheet.stats)):
         if index not in done:
             _work_out(context, index, by_stat, done)
-    sheet.menu_key = intern(" ".join([action.id for action in sheet.actions] + [held.rule.id for held in sheet.blocks]))
+    blocks = [held.rule.id if held.ties is None else f"{held.rule.id}:{held.ties.action}" for held in sheet.blocks]
+    sheet.menu_key = intern(" ".join([action.id for action in sheet.actions] + blocks))
     return sheet
 
 
@@ -117,6 +143,8 @@ def _values_read(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> o
 
 def look_up_sheet(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> None:
     rules = battle.rules
+    if len(battle.shared) > 0:
+        auras += tuple([held for held in battle.shared if held.rule.reach is None and covers(held, fighter)])
     values = _values_read(battle, fighter, auras) if rules.has_live_stats else None
     key: object = (fighter.place.baseline, fighter.traits, fighter.zone, auras, battle.roster.turn_order, values)
     sheet = rules.sheets.get(key)

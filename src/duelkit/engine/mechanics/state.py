@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
+from duelkit.engine.base.notes import NO_NOTES, Notes
 from duelkit.engine.base.numbers import exact
-from duelkit.engine.base.requests import Held, Option
+from duelkit.engine.base.requests import NO_CUE, Cue, Held, Option
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 ACTIVE: Final = "active"
 BENCH: Final = "bench"
 SUPPORT: Final = "support"
+GONE: Final = "gone"  # only as it is shown: in the battle, one that has left lies in its slot like the fallen
 
 
 class Place:
@@ -31,6 +33,8 @@ class Place:
     ) -> None:
         self.baseline, self.side, self.seat, self.vital, self.home = baseline, side, seat, vital, home
         self.own_traits = own_traits
+        self.gear: list[TraitRule] = []
+        self.summoned, self.fights_on = False, True
 
 
 class Fighter:
@@ -56,6 +60,7 @@ class Fighter:
     drained: bool  # False only if no action has run out of uses
     ready: dict[str, int]  # the round in which each cooldown is over
     plan: Option | None
+    notes: Notes
 
     @staticmethod
     def fresh(index: int, place: Place, sheet: Sheet, zone: str, slot: int) -> Fighter:
@@ -65,6 +70,7 @@ class Fighter:
         fighter.zone, fighter.slot, fighter.entered, fighter.acted = zone, slot, 0, 0
         fighter.traits, fighter.own_pools = (), {}
         fighter.spent, fighter.drained, fighter.ready, fighter.plan = {}, False, {}, None
+        fighter.notes = NO_NOTES
         return fighter
 
     def copy(self) -> Fighter:
@@ -86,6 +92,7 @@ class Fighter:
         twin.drained = self.drained
         twin.ready = self.ready
         twin.plan = self.plan
+        twin.notes = self.notes
         return twin
 
     @property
@@ -109,6 +116,10 @@ class Fighter:
     @property
     def seat(self) -> int:
         return self.place.seat
+
+    @property
+    def row(self) -> str:
+        return "back" if self.notes.back else "front"
 
     @property
     def max_hp(self) -> float:
@@ -151,6 +162,30 @@ class Context:
         self.effectiveness: float = 1.0
         self.critical = self.cancelled = self.reaction = False
         self.repeats = self.depth = 0
+        self.cue: Cue = NO_CUE
+        self.rolled: dict[str, float] | None = None  # by `once`
+        self.diverted: Fighter | None = None  # by `redirect`
+        self.damage_type = ""
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether an action is doing this, and not a trigger."""
+        return not self.cue.moment
+
+    @property
+    def actor(self) -> Fighter:
+        return self.user if self.cue.actor < 0 else self.battle.fighters[self.cue.actor]
+
+    @property
+    def giver(self) -> Fighter:
+        """Of the trait at work; if nobody gave it, the user."""
+        ties = None if self.held is None else self.held.ties
+        return self.user if ties is None or ties.giver < 0 else self.battle.fighters[ties.giver]
+
+    @property
+    def its_action(self) -> ActionRule:
+        ties = None if self.held is None else self.held.ties
+        return self.battle.rules.wait if ties is None or not ties.action else self.battle.rules.actions[ties.action]
 
     def turn_to(self, target: Fighter) -> None:
         """Go on to an action's next target, with nothing left over from the last one's blow."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from duelkit.engine.base.selectors import Selector
+from duelkit.engine.base.reads import ANYTHING
+from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Context, Fighter
 
 if TYPE_CHECKING:
@@ -20,10 +21,17 @@ _ZONES: Final = {
 
 
 class Finder:
-    def __init__(self, selector: Selector, link: Linker) -> None:
-        self.who = selector.who
+    def __init__(self, selector: Selector, link: Linker, may_be_a_place: bool = False) -> None:
+        self.place = selector.who if selector.who in PLACES else ""
+        if self.place and not may_be_a_place:
+            link.report("this needs fighters, and not the field or a side")
+        self.who = "self" if self.place else selector.who
+        self.is_linked = self.who in ("actor", "giver", "attacker")
+        if self.is_linked:
+            link.needs.add({"giver": "givers", "attacker": "memory"}.get(self.who, ""))
+            link.read(ANYTHING)
         self.pick = selector.pick
-        self.fixed = self.who in ("self", "other")
+        self.fixed = self.who in ("self", "other") or self.is_linked
         self.chosen = self.pick == "chosen" and not self.fixed
         self.allies, self.enemies = self.who != "enemy", self.who in ("enemy", "anyone")
         self.hostile = self.who == "enemy"
@@ -35,7 +43,8 @@ class Finder:
         self.standing, self.fallen = selector.state != "fallen", selector.state != "standing"
         self.tags = frozenset(link.checked("tag", selector.tags, "tags"))
         self.where = link.condition(selector.where, "where", looking=True)
-        self.filtered = bool(self.tags or self.where)
+        self.row = selector.row
+        self.filtered = bool(self.tags or self.where or self.row or self.is_linked)
         self.weight = link.stat(selector.weight, "weight") if selector.weight else None
         if selector.weight and self.pick != "random":
             link.report('a weight needs pick = "random"', "weight")
@@ -43,18 +52,24 @@ class Finder:
     def candidates(self, context: Context) -> list[Fighter]:
         """Everyone who may be picked. Draws nothing."""
         if self.fixed:
-            one = context.user if self.who == "self" else context.other
-            return [one] if self._qualifies(context, one) else []
+            one = self._linked(context) if self.is_linked else context.user if self.who == "self" else context.other
+            return [one] if one is not None and self._qualifies(context, one) else []
         found = [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
         if self.can_be_taunted and context.battle.rules.has_taunts:
             return [fighter for fighter in found if fighter.sheet.taunts] or found
         return found
 
+    def _linked(self, context: Context) -> Fighter | None:
+        if self.who != "attacker":
+            return context.actor if self.who == "actor" else context.giver
+        one = context.battle.attacker_of(context.user)
+        return one if one is not context.user and one.standing and one.slot >= 0 else None
+
     def allows(self, context: Context, fighter: Fighter) -> bool:
         user = context.user
         return (
             (self.allies if fighter.side == user.side else self.enemies)
-            and (self.standing if fighter.standing else self.fallen)
+            and (self.standing if fighter.standing else self.fallen and not fighter.notes.exit)
             and (self.active if fighter.slot >= 0 else self.bench if fighter.zone == BENCH else self.support)
             and not (self.not_self and fighter is user)
             and (not self.reserve or can_replace(fighter, user))
@@ -63,6 +78,8 @@ class Finder:
 
     def _qualifies(self, context: Context, fighter: Fighter) -> bool:
         if self.tags and self.tags.isdisjoint(fighter.sheet.tags):
+            return False
+        if self.row is not None and self.row != fighter.row:
             return False
         if self.where is None:
             return True

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.base.requests import Held
+from duelkit.engine.base.requests import Cue, Held, Ties
+from duelkit.engine.mechanics.modifiers import modified
 from duelkit.engine.mechanics.refreshing import refresh
 from duelkit.engine.mechanics.remarks import unaffected
-from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.secrecy import expose
+from duelkit.engine.mechanics.state import BENCH, Context, Fighter
+from duelkit.engine.mechanics.triggers import announce
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -18,44 +21,91 @@ if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 
+def _swayed(context: Context, rule: TraitRule, quantity: str, value: float) -> float:
+    if quantity not in context.target.sheet.modifiers:
+        return value
+    outer, context.cue = context.cue, Cue(context.cue.moment, context.cue.actor, rule)
+    value = modified(context, context.target, quantity, value)
+    context.cue = outer
+    return value
+
+
+def is_immune(context: Context, rule: TraitRule) -> bool:
+    immune = context.target.sheet.immune
+    if len(immune) > 0 and not immune.isdisjoint(rule.labels):
+        return True
+    return rule.requires is not None and not rule.requires(context)
+
+
+def why_unchanged(rule: TraitRule, before: float, change: float) -> str:
+    return "occupied" if before and rule.definition.max_stacks == 1 else "highest" if change > 0 else "lowest"
+
+
 def apply_trait(
-    context: Context, rule: TraitRule, change: float = 1, duration: Formula | None = None, quiet: bool = False
+    context: Context,
+    rule: TraitRule,
+    change: float = 1,
+    duration: Formula | None = None,
+    quiet: bool = False,
+    about: str = "",
 ) -> None:
     """Give the target a trait, or stack or renew the one it has. If `quiet`, a failure has no event."""
     battle, target, trait = context.battle, context.target, rule.definition
     if target.hp <= 0:
         return
-    before = target.stacks(rule.id)
-    stacks = clamp(before + change, trait.min_stacks, trait.max_stacks)
+    before, swayed = target.stacks(rule.id), _swayed(context, rule, "stacks_gained", change)
+    stacks = clamp(before + swayed, trait.min_stacks, trait.max_stacks)
     duration = duration or rule.duration
     failure = None
-    if rule.requires is not None and not rule.requires(context):
+    if is_immune(context, rule) or (change and not swayed):
         failure = "immune"
     elif trait.slot and trait.slot in target.sheet.slots:
         failure = None if before and stacks != before else "occupied"
-    elif stacks == before and (duration is None or not stacks):
-        failure = "occupied" if before and trait.max_stacks == 1 else "highest" if change > 0 else "lowest"
+    elif stacks == before and not about and (duration is None or not stacks):
+        failure = why_unchanged(rule, before, swayed)
     if failure:
         if not quiet:
             unaffected(context, failure, rule.id)
         return
     turns = 0
     if duration is not None:
+        turns = max(1, int(_swayed(context, rule, "duration", duration(context))))
         # The turn in which a fighter gains a trait is not one of the turns that it lasts.
-        turns = max(1, int(duration(context))) + (trait.ticks == "turn_end" and target.index == battle.acting)
-    others = tuple(held for held in target.traits if held.rule is not rule)
-    target.traits = (*others, Held(rule, stacks, turns)) if stacks else others
+        turns += trait.ticks == "turn_end" and target.index == battle.acting
+    ties = (
+        Ties(context.user.index if battle.rules.has_givers else -1, about) if about or battle.rules.has_givers else None
+    )
+    hold(battle, target, tuple.__new__(Held, (rule, stacks, turns, ties)), context.user)  # twice as quick
+
+
+def hold(battle: Battle, fighter: Fighter, held: Held, giver: Fighter) -> None:
+    """Make this the fighter's, in place of any of the same trait."""
+    rule, before = held.rule, fighter.stacks(held.rule.id)
+    others = tuple([other for other in fighter.traits if other.rule is not rule])
+    fighter.traits = (*others, held) if held.stacks else others
+    if battle.rules.has_secrets:
+        expose(battle, fighter, rule)
     if battle.log is not None:
-        battle.log.append(events.TraitChanged(target.index, rule.id, stacks, stacks - before))
-    refresh(battle, target)
+        about = None if held.ties is None else held.ties.action or None
+        battle.log.append(events.TraitChanged(fighter.index, rule.id, held.stacks, held.stacks - before, action=about))
+    if battle.rules.watches_traits and not held.stacks:
+        announce(battle, "lost", fighter, giver, trait=rule)
+    refresh(battle, fighter)
+    if battle.rules.watches_traits and held.stacks:
+        announce(battle, "gained", fighter, giver, amount=held.stacks - before, trait=rule)
 
 
 def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[Held], bool], quiet: bool = False) -> None:
     if not (lost := [held for held in fighter.traits if goes(held)]):
         return
-    fighter.traits = tuple(held for held in fighter.traits if held not in lost)
-    if battle.log is not None:
-        battle.log += [events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet) for held in lost]
+    fighter.traits = tuple([held for held in fighter.traits if held not in lost])
+    for held in lost:
+        if battle.rules.has_secrets:
+            expose(battle, fighter, held.rule)
+        if battle.log is not None:
+            battle.log.append(events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet))
+        if battle.rules.watches_traits:
+            announce(battle, "lost", fighter, trait=held.rule)
     refresh(battle, fighter)
 
 
@@ -64,19 +114,44 @@ def start_timers(battle: Battle, fighter: Fighter) -> None:
     timed, context = [], Context(battle, fighter, fighter, battle.rules.wait)
     for held in fighter.traits:
         duration = None if held.turns_left else held.rule.duration
-        timed.append(held if duration is None else Held(held.rule, held.stacks, max(1, int(duration(context)))))
+        timed.append(held if duration is None else held._replace(turns_left=max(1, int(duration(context)))))
     if tuple(timed) != fighter.traits:
         fighter.traits = tuple(timed)
         refresh(battle, fighter)
 
 
-def tick(battle: Battle, fighter: Fighter, moment: str) -> None:
+def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False) -> None:
     """Count down the durations that run on this moment."""
-    remove_traits(battle, fighter, lambda held: held.turns_left == 1 and held.rule.definition.ticks == moment)
+    running = [held for held in fighter.traits if held.turns_left and held.rule.definition.ticks == moment]
+    if only_auras:
+        running = [held for held in running if held.rule.reach is not None and fighter.zone in held.rule.zones]
+    for held in running if battle.rules.watches_traits else []:
+        if held.turns_left == 1:
+            announce(battle, "expired", fighter, trait=held.rule)
+    remove_traits(battle, fighter, lambda held: held.turns_left == 1 and held in running)
     fighter.traits = tuple(
-        Held(held.rule, held.stacks, held.turns_left - 1)
-        if held.turns_left and held.rule.definition.ticks == moment
-        else held
-        for held in fighter.traits
+        [
+            Held(held.rule, held.stacks, held.turns_left - 1, held.ties) if held in running else held
+            for held in fighter.traits
+        ]
     )
     refresh(battle, fighter)
+
+
+def has_lapsed(battle: Battle, holder: Fighter, held: Held) -> bool:
+    if not held.rule.may_lapse:
+        return False
+    context = Context(battle, holder, holder, battle.rules.wait, held)
+    giver_is_gone = held.ties is not None and (not context.giver.standing or context.giver.zone == BENCH)
+    if giver_is_gone and held.rule.definition.ends_with_giver:
+        return True
+    return held.rule.holds_while is not None and not held.rule.holds_while(context)
+
+
+def drop_lapsed_traits(battle: Battle, fighter: Fighter) -> bool:
+    before = fighter.traits
+    for held in before:
+        if held.rule.may_lapse:
+            remove_traits(battle, fighter, lambda held: has_lapsed(battle, fighter, held))
+            break
+    return fighter.traits is not before

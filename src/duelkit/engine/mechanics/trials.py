@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 _MOST_WAYS: Final = 60
-_MERE_WORDS: Final = frozenset(["said", "unaffected", "checked", "saved"])
+_MERE_WORDS: Final = frozenset(["said", "unaffected", "checked", "saved", "exposed"])
 
 
 def _is_a_change(event: events.Event) -> bool:
@@ -61,8 +61,10 @@ def _try_every_way(battle: Battle, actor: Fighter, action: ActionRule, chosen: i
         for event in log:
             if _is_a_change(event):
                 return True
+        if trial.commons.picks != battle.commons.picks:
+            return True
         if trial.fled is not None or [f.spent for f in trial.fighters] != [f.spent for f in battle.fighters]:
-            return True  # the two changes that have no event
+            return True  # changes that have no event
         if not explorer.next_path():
             return False
     return True

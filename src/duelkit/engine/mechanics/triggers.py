@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.requests import Held
+from duelkit.engine.base.requests import Cue, Held
+from duelkit.engine.mechanics.invitations import invite, is_concerned
+from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.action_rule import ActionRule
+    from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.mechanics.state import Deed
     from duelkit.engine.play.battle import Battle
 
@@ -22,31 +24,36 @@ class TriggerRule:
 
 
 Reaction = tuple[TriggerRule, Context]
+_OWN_DOINGS: Final = ("before_action", "after_action", "hit", "miss")
 
 
-def _reactions(
+def reactions_to(
     battle: Battle,
     moment: str,
     subject: Fighter,
     other: Fighter,
     action: ActionRule,
-    amount: float,
-    blow: Context | None,
-) -> Iterator[Reaction]:
-    for holder in battle.fighters if battle.rules.has_watchers else (subject,):
-        own = holder is subject
-        if not own and (holder.zone == BENCH or not holder.standing):
+    amount: float = 0,
+    blow: Context | None = None,
+    trait: TraitRule | None = None,
+) -> list[Reaction]:
+    found: list[Reaction] = []
+    for holder in battle.fighters if battle.rules.has_watchers else [subject]:
+        if holder is not subject and (holder.zone == BENCH or not holder.standing):
             continue
-        relation = "ally" if holder.side == subject.side else "enemy"
-        for trigger, held in holder.sheet.triggers.get(moment, ()):
-            if trigger.whose in (relation, "anyone") or (own and trigger.whose == "own"):
+        waiting = holder.sheet.triggers.get(moment)
+        for trigger, held in waiting if waiting is not None else []:
+            if is_concerned(trigger.whose, holder, subject) and (moment != "expired" or held.rule is trait):
                 context = Context(battle, holder, holder, action, held)
                 context.other = other if trigger.whose == "own" else subject
                 context.amount, context.reaction = amount, battle.reacting
+                actor = subject if moment in _OWN_DOINGS else other
+                context.cue = tuple.__new__(Cue, (moment, actor.index, trait))  # twice as quick
                 if blow is not None:
                     context.roll, context.natural = blow.roll, blow.natural
                     context.critical, context.effectiveness = blow.critical, blow.effectiveness
-                yield trigger, context
+                found.append((trigger, context))
+    return found
 
 
 def awaited(battle: Battle, subject: Fighter, moment: str) -> bool:
@@ -63,19 +70,29 @@ def announce(
     action: ActionRule | None = None,
     amount: float = 0,
     blow: Context | None = None,
+    trait: TraitRule | None = None,
 ) -> None:
     """Queue the triggers that wait for this moment of `subject`'s."""
     if awaited(battle, subject, moment):
-        battle.reactions += tuple(
-            _reactions(battle, moment, subject, other or subject, action or battle.rules.wait, amount, blow)
-        )
+        other, action = other or subject, action or battle.rules.wait
+        battle.reactions += tuple(reactions_to(battle, moment, subject, other, action, amount, blow, trait))
         battle.unsettled = True
+        if battle.rules.has_answers:
+            invite(battle, moment, subject, other, action, amount)
 
 
-def _react(trigger: TriggerRule, context: Context) -> None:
-    holder, held = context.user, context.held
-    still_holds = holder.hp > 0 and held is not None and held.rule.id in holder.sheet.traits  # it may have waited
-    if (still_holds or trigger.on == "fainted") and (trigger.when is None or trigger.when(context)):
+def _still_waits(context: Context) -> bool:
+    """A trigger may have been queued while its holder fell, or lost the trait."""
+    holder, held, cue = context.user, context.held, context.cue
+    if cue.moment in ("fainted", "left"):
+        return True
+    return holder.hp > 0 and held is not None and (held.rule.id in holder.sheet.felt or held.rule is cue.trait)
+
+
+def react(trigger: TriggerRule, context: Context) -> None:
+    if _still_waits(context) and (trigger.when is None or trigger.when(context)):
+        if context.battle.rules.has_secrets and context.held is not None:
+            expose(context.battle, context.user, context.held.rule)
         trigger.run(context)
 
 
@@ -91,14 +108,14 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
         assert context.held is not None
         chain.append(context.held.rule.id)
         battle.reacting = True
-        _react(trigger, context)
+        react(trigger, context)
         battle.reacting = False
 
 
 def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> Held | None:
     """Run the `before_action` triggers at once, and give the trait that cancels the action, if any."""
-    for trigger, context in _reactions(battle, "before_action", actor, target, action, 0, None):
-        _react(trigger, context)
+    for trigger, context in reactions_to(battle, "before_action", actor, target, action):
+        react(trigger, context)
         if context.cancelled:
             return context.held
     return None

@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import IllegalChoice
-from duelkit.engine.base.requests import PLAN, REPLACE, RESCUE, TURN, MenuEntry, Option, Outcome, Request
+from duelkit.engine.base.requests import (
+    ANSWER,
+    CARD,
+    FIELD,
+    PLAN,
+    REPLACE,
+    RESCUE,
+    TURN,
+    Held,
+    MenuEntry,
+    Option,
+    Outcome,
+    Request,
+)
 from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.cards import pile_of
 from duelkit.engine.mechanics.legality import menu_for
+from duelkit.engine.mechanics.places import place_of
 from duelkit.engine.mechanics.positions import lineup_of
 from duelkit.engine.mechanics.state import ACTIVE, Fighter
 from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, count_round, open_battle, open_round
 from duelkit.engine.play.judging import answer_replace, answer_rescue, finish, judge
 from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.questions import answer_card, answer_invitation
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import restore, snapshot
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.triggers import Reaction
+
+_ANSWERS: Final = {REPLACE: answer_replace, RESCUE: answer_rescue, ANSWER: answer_invitation, CARD: answer_card}
 
 
 class Battle:
@@ -44,7 +62,9 @@ class Battle:
         self.fled: int | None = None
         self.conceded: tuple[int, ...] = ()
         self.order: tuple[int, ...] = ()  # by initiative, once it is rolled
-        self.reacting = False
+        self.shared: tuple[Held, ...] = ()  # the traits of the field and the sides
+        self.commons = roster.commons
+        self.reacting = self.answering = False
         self.unsettled = False  # reactions or faints are waiting
         self.unjudged = False  # the outcome needs a look
 
@@ -76,7 +96,7 @@ class Battle:
 
     def _opened(self, with_events: bool) -> Battle:
         self.log = [describe(self)] if with_events else None
-        self.opening = tuple(self._advance())
+        self.opening = tuple(self.advance())
         return self
 
     def choose(self, option: object) -> list[events.Event]:
@@ -87,13 +107,11 @@ class Battle:
         chosen = self._offered(request, option)
         self.request = None
         self.decisions += 1
-        if request.kind == REPLACE:
-            answer_replace(self, request, chosen)
-        elif request.kind == RESCUE:
-            answer_rescue(self, request, chosen)
-        else:
+        if request.kind in (TURN, PLAN):
             answer_turn(self, request, chosen)
-        return self._advance()
+        else:
+            _ANSWERS[request.kind](self, request, chosen)
+        return self.advance()
 
     def _offered(self, request: Request, option: object) -> Option:
         for offered in request.options:
@@ -103,7 +121,8 @@ class Battle:
             raise IllegalChoice(self._why_illegal(request, option))
         return request.options[request.options.index(option)]
 
-    def _advance(self) -> list[events.Event]:
+    def advance(self) -> list[events.Event]:
+        """Play on until something is asked. `choose` does so by itself."""
         agenda = self.agenda
         while self.request is None and self.outcome is None:
             if self.unjudged:
@@ -124,7 +143,7 @@ class Battle:
             finish(self, None, "round_limit" if self.round == roster.scenario.round_limit else "round_cap")
             return
         count_round(self)
-        if self.rules.has_round_moments:
+        if roster.has_round_moments:
             self.agenda += [(close_round, 0), *roster.sequences[self.first_side], (open_round, 0)]
         else:
             self.agenda += roster.sequences[self.first_side]
@@ -141,6 +160,17 @@ class Battle:
     def standing_on(self, side: int) -> int:
         """How many of the side are standing on the field."""
         return sum([fighter.standing for fighter in self.fighters if fighter.side == side and fighter.zone == ACTIVE])
+
+    def attacker_of(self, fighter: Fighter) -> Fighter:
+        """The foe whose action last took health from it; itself if none has."""
+        return fighter if fighter.notes.attacker < 0 else self.fighters[fighter.notes.attacker]
+
+    def cards_in_hand(self, fighter: Fighter) -> int:
+        return len(pile_of(self, fighter, "hand"))
+
+    @property
+    def field_traits(self) -> tuple[str, ...]:
+        return tuple([held.rule.id for held in self.shared if place_of(held) == FIELD])
 
     def observe(self, seat: int) -> Observation:
         return Observation(self, seat)
@@ -165,6 +195,8 @@ class Battle:
         twin.fled = self.fled
         twin.conceded = self.conceded
         twin.unjudged = self.unjudged
+        twin.shared = self.shared
+        twin.commons = self.commons
         twin.order = self.order
         twin.lineup = self.lineup
         return twin

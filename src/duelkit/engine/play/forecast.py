@@ -13,6 +13,7 @@ from duelkit.engine.base.numbers import total
 from duelkit.engine.base.reads import HEALTH
 from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
+from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.mechanics.situations import reads_between, situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -92,6 +93,7 @@ class Forecast:
     hit_chance: float
     effectiveness: float | None  # None if the action strikes no blow
     changes: tuple[Impact, ...]
+    catch_chance: float = 0
 
 
 def _summarise(branches: list[Branch]) -> Forecast:
@@ -109,13 +111,16 @@ def _summarise(branches: list[Branch]) -> Forecast:
             elif isinstance(event, events.Healed | events.Revived):
                 offered = event.offered if isinstance(event, events.Healed) else event.hp
                 totals.setdefault(event.target, [0, 0, 0])[1] += offered
-            elif isinstance(event, events.Unaffected) and event.reason == "immune" and effectiveness is None:
+            elif (
+                isinstance(event, events.Unaffected) and event.reason in ("immune", "blocked") and effectiveness is None
+            ):
                 effectiveness = 0
         for fighter, (damage, healing, absorbed) in totals.items():
             key = (fighter, damage, healing, absorbed)
             odds_by_change[key] = odds_by_change.get(key, 0) + odds
     changes = tuple(Impact(odds, *key) for key, odds in odds_by_change.items())
-    return Forecast(hit_chance(branches), effectiveness, changes)
+    catches = [odds for odds, log in branches if any([isinstance(e, events.Left) and e.how == "caught" for e in log])]
+    return Forecast(hit_chance(branches), effectiveness, changes, total(catches))
 
 
 def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
@@ -123,9 +128,9 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     user, action = battle.fighters[actor], battle.rules.actions[option.action]
     if option.target is not None:
         return _forecast_on(battle, user, option, battle.fighters[option.target])
-    if action.finder.fixed:
+    if action.finder.fixed and not action.finder.is_linked:
         return _forecast_on(battle, user, option, user)
-    if action.finder.pick != "all":
+    if not action.area:
         return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True)[0])
     # One target at a time: the ways for each then add up, where together they would multiply.
     targets = action.finder.candidates(Context(battle, user, user, action))
@@ -133,7 +138,7 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     if not parts:
         return Forecast(1, None, ())
     changes = tuple([change for part in parts for change in part.changes])
-    return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes)
+    return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes, parts[0].catch_chance)
 
 
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
@@ -155,3 +160,18 @@ def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter)
         for c in found.changes
     ]
     return Forecast(found.hit_chance, found.effectiveness, tuple(moved))
+
+
+def queue_after(battle: Battle, actor: int, option: Option) -> list[int]:
+    """With gauges, who has the next few turns if the action is used, and its blows and chances come off."""
+    trial = battle.copy()
+    trial.dice, trial.log = Explorer(rough=True), None
+    user = trial.fighters[actor]
+    context = Context(trial, user, user, trial.rules.actions[option.action])
+    try:
+        targets = aim(context, option.target)
+        pay(trial, user, context.action)
+        perform(context, targets)
+    except TooMany:
+        return queue_of(battle)
+    return queue_of(trial)

@@ -5,22 +5,35 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
+from duelkit.engine.base.notes import NO_COMMONS
 from duelkit.engine.base.requests import REPLACE, RESCUE, Option, Outcome, Request
 from duelkit.engine.compiler.names import GIVE_UP, SEND_IN
 from duelkit.engine.mechanics import positions
 from duelkit.engine.mechanics.acting import settle, use
 from duelkit.engine.mechanics.legality import options_for
 from duelkit.engine.mechanics.state import SUPPORT
+from duelkit.engine.play.questions import attend_to_questions
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 
+def outcome_of(battle: Battle, winner: int | None, reason: str, rounds: int, side: int | None) -> Outcome:
+    outcome = Outcome(winner, reason, rounds, side)
+    if caught := caught_in(battle):
+        setattr(outcome, "caught", tuple(caught))  # noqa: B010 - compiled, a tuple's attributes are read-only
+    return outcome
+
+
+def caught_in(battle: Battle) -> list[int]:
+    return [fighter.index for fighter in battle.fighters if not fighter.standing and fighter.notes.exit == "caught"]
+
+
 def finish(battle: Battle, winner: int | None, reason: str, side: int | None = None) -> None:
-    battle.outcome = Outcome(winner, reason, battle.round, side)
+    battle.outcome = outcome_of(battle, winner, reason, battle.round, side)
     battle.agenda.clear()
     if battle.log is not None:
-        battle.log.append(events.Ended(*battle.outcome))
+        battle.log.append(events.Ended(winner, reason, battle.round, side, caught_in(battle)))
 
 
 def _is_beaten(battle: Battle, side: int) -> bool:
@@ -29,7 +42,7 @@ def _is_beaten(battle: Battle, side: int) -> bool:
         if fighter.side == side:
             if fighter.place.vital and not fighter.standing:
                 return True
-            fighting = fighting or (fighter.standing and fighter.zone != SUPPORT)
+            fighting = fighting or (fighter.standing and fighter.zone != SUPPORT and fighter.place.fights_on)
     return not fighting
 
 
@@ -45,6 +58,8 @@ def _rescue_request(battle: Battle, side: int) -> Request | None:
 def judge(battle: Battle) -> None:
     """Leaves `battle.unjudged` set if it asks something, so that it runs again after the answer."""
     beaten = [side for side in range(2) if _is_beaten(battle, side)]
+    if battle.commons is not NO_COMMONS and attend_to_questions(battle, len(beaten) > 0 or battle.fled is not None):
+        return None
     for side in beaten:
         if request := _rescue_request(battle, side):
             battle.request = request
@@ -63,6 +78,10 @@ def judge(battle: Battle) -> None:
             options = tuple([Option(SEND_IN, reserve.index) for reserve in reserves])
             battle.request = Request(fallen.place.seat, index, options, REPLACE)
             return None
+    if battle.roster.has_rows and battle.rules.ruleset.step_up:
+        battle.unjudged = False
+        positions.step_up(battle)  # which asks for another look, if anyone moves
+        return settle(battle)
     battle.unjudged = False
 
 

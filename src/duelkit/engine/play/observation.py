@@ -5,25 +5,45 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.engine.base.events import PlaceState
 from duelkit.engine.base.requests import PLAN, Option, Request
+from duelkit.engine.mechanics.cards import piles_of, shown_piles
+from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.mechanics.legality import request_for
+from duelkit.engine.mechanics.places import shown_place
+from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.forecast import Forecast, forecast
+from duelkit.engine.play.guessing import guess_secrets
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 
 class SeenFighter:
-    """A fighter as an agent is shown it: values of the agent's own, which share nothing with any battle."""
+    """A fighter as an agent is shown it: values of the agent's own, which share nothing with any battle.
 
-    def __init__(self, fighter: Fighter) -> None:
+    Of a foe, `actions` and `piles` leave out what is secret. All else of one that is not `known` is a stand-in.
+    """
+
+    def __init__(self, world: Battle, fighter: Fighter, is_foe: bool) -> None:
         self.index, self.side, self.seat = fighter.index, fighter.side, fighter.seat
         self.unit, self.name, self.level = fighter.unit, fighter.name, fighter.level
         self.hp, self.max_hp, self.standing, self.zone = fighter.hp, fighter.max_hp, fighter.standing, fighter.zone
         self.stats, self.pools, self.actions = fighter.stats, dict(fighter.own_pools), fighter.actions
         self.traits, self.plan = dict(fighter.sheet.traits), fighter.plan
         self.spent, self.ready = dict(fighter.spent), dict(fighter.ready)
+        self.row, self.summoned, self.exit = fighter.row, fighter.place.summoned, fighter.notes.exit
+        self.gauge, self.last_action = fighter.notes.charge, fighter.notes.last_action
+        self.piles = shown_piles(piles_of(world, fighter))
+        self.known = not (is_foe and is_unseen(world, fighter))
+        secrets = world.rules.ruleset.secrets if is_foe else ()
+        if not self.known:
+            self.unit, self.name, self.actions, self.traits, self.piles = "", "?", (), {}, {}
+        if "actions" in secrets:
+            self.actions = tuple([action for action in self.actions if action.id in fighter.notes.shown])
+        if "hand" in secrets and self.piles:
+            self.piles |= {name: [""] * len(self.piles[name]) for name in ("hand", "kept", "draw")}
 
     def stacks(self, trait: str) -> float:
         return self.traits.get(trait, 0)
@@ -33,7 +53,7 @@ class SeenFighter:
 
 
 class Observation:
-    """The battle without its dice, its seed, or the other side's sealed choices."""
+    """The battle without its dice, its seed, or the other side's sealed choices and secrets."""
 
     def __init__(self, battle: Battle, seat: int) -> None:
         seats = battle.roster.seat_sides
@@ -51,6 +71,8 @@ class Observation:
                 if fighter.plan is not None and fighter.side != self.side:
                     fighter.plan = None
                     self._sealed.append(index)
+        if battle.rules.has_secrets:
+            guess_secrets(world, 1 - self.side, None)
 
     @property
     def request(self) -> Request | None:
@@ -61,12 +83,24 @@ class Observation:
     @property
     def fighters(self) -> list[SeenFighter]:
         if self._seen is None:
-            self._seen = [SeenFighter(fighter) for fighter in self._world.fighters]
+            self._seen = [
+                SeenFighter(self._world, fighter, fighter.side != self.side) for fighter in self._world.fighters
+            ]
         return self._seen
 
     @property
     def pools(self) -> tuple[dict[str, float], ...]:
         return tuple(dict(pools) for pools in self._world.pools)
+
+    @property
+    def places(self) -> list[PlaceState]:
+        """The traits of the field and of the sides."""
+        return [shown_place(held) for held in self._world.shared]
+
+    @property
+    def queue(self) -> list[int]:
+        """With gauges, who has the next few turns."""
+        return queue_of(self._world)
 
     @property
     def round(self) -> int:
@@ -83,16 +117,20 @@ class Observation:
         return tuple(self._sealed)
 
     def sample(self, seed: int = 0) -> Battle:
-        """A battle that fits all this seat knows, with new dice, a guess at each sealed choice, and no events."""
+        """A battle that fits all this seat knows, with new dice, a guess at all that is hidden, and no events."""
         battle = self._world.copy()
         battle.seed, battle.dice = seed, Dice(derive_seed(seed, "sample"))
         battle.pools = (dict(battle.pools[0]), dict(battle.pools[1]))
         for own in battle.fighters:
             own.spent, own.ready = dict(own.spent), dict(own.ready)
+        if battle.rules.has_secrets:
+            guess_secrets(battle, 1 - self.side, battle.dice)
         for index in self._sealed:
             fighter = battle.fighters[index]
             options = request_for(battle, fighter, PLAN).options
             fighter.plan = battle.dice.pick("guess", [o for o in options if not battle.rules.actions[o.action].quick])
+        if battle.request is None:
+            battle.advance()
         return battle
 
     def forecast(self, actor: int, option: Option) -> Forecast:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from duelkit.engine.base.memo import Memo
+from duelkit.engine.base.notes import NO_COMMONS, Commons, Notes, Piles
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import Arrival, Held
 from duelkit.engine.definitions.scenarios import Member
@@ -53,6 +54,10 @@ def _held(rule: TraitRule, member: Member) -> Held:
     return Held(rule, stacks or 1, member.durations.get(rule.id, 0))
 
 
+def _piles(deck: dict[str, int]) -> Piles | None:
+    return Piles(tuple(sorted([card for card, copies in deck.items() for _ in range(copies)]))) if deck else None
+
+
 def _starting_pools(rules: CompiledRules, side: Side) -> dict[str, float]:
     pools = rules.pools
     starts = {name: pool.start for name, pool in rules.book.pools.items() if pool.owner == "side" and pool.start}
@@ -95,11 +100,21 @@ class Roster:
         for arrival in arrivals:
             member = Member.model_construct(unit=arrival.unit, level=arrival.level)
             self._enlist(member, None, arrival.seat, ACTIVE, len(self.slot_sides), len(self.slot_sides))
+            self.fighters[-1].place.summoned, self.fighters[-1].place.fights_on = True, arrival.fights_on
             self.slot_sides.append(self.seat_sides[arrival.seat])
         self.field = tuple([fighter.index for fighter in self.fighters if fighter.zone == ACTIVE])
         self.pools = (_starting_pools(rules, scenario.sides[0]), _starting_pools(rules, scenario.sides[1]))
         self.aims = [rules.index.stat_indexes[side.aim] if side.aim else None for side in scenario.sides]
         self.telegraphs = [side.telegraph for side in scenario.sides]
+        first, second = _piles(scenario.sides[0].deck), _piles(scenario.sides[1].deck)
+        self.commons = Commons((first, second)) if first or second else NO_COMMONS
+        # The battle loop skips the work for whatever neither the pack nor this set-up uses.
+        self.has_gauges = order.has_gauges
+        self.has_cards = bool(first or second or any([fighter.notes.piles for fighter in self.fighters]))
+        self.has_rows = rules.has_rows or any([fighter.notes.back for fighter in self.fighters])
+        self.has_opening_places = bool(scenario.field or scenario.sides[0].traits or scenario.sides[1].traits)
+        self.has_round_moments = rules.has_round_moments or self.has_opening_places or bool(first or second)
+        self.keeps_notes = self.has_gauges or self.has_cards or self.has_rows or rules.remembers or rules.has_secrets
         self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
         self.offers: Memo[Offer] = Memo(8_000)
         self._longer: Memo[Roster] = Memo(200)  # only the origin's is used, so that together they stay bounded
@@ -109,8 +124,10 @@ class Roster:
     def origin(self) -> Roster:
         return self if self._origin is None else self._origin
 
-    def joined_by(self, arrival: Arrival) -> Roster:
-        origin, arrivals = self.origin, (*self.arrivals, arrival)
+    def joined_by(self, arrival: Arrival, index: int) -> Roster:
+        """The arrival has this index: the next, or that of an earlier one."""
+        origin, at = self.origin, index - len(self.origin.fighters)
+        arrivals = (*self.arrivals[:at], arrival, *self.arrivals[at + 1 :])
         known = origin._longer.get(arrivals)
         return known or origin._longer.keep(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
 
@@ -118,9 +135,14 @@ class Roster:
         index, traits = len(self.fighters), self.rules.traits
         baseline = _baseline_of(self.rules, member, level, self.pinned.get(index) if self.pinned else None)
         unit = baseline.unit
-        own = (*(unit.traits if member.passives else ()), *(unit.gear if member.gear is None else member.gear))
+        gear = unit.gear if member.gear is None else member.gear
+        own = (*(unit.traits if member.passives else ()), *gear)
         place = Place(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
+        place.gear = [traits[name] for name in gear]
         fighter = Fighter.fresh(index, place, baseline.bare, zone, slot)
+        back, deck = (member.row or unit.row) == "back", unit.deck if member.deck is None else member.deck
+        if back or deck:
+            fighter.notes = Notes(back=back, piles=_piles(deck))
         fighter.traits = tuple([_held(traits[name], member) for name in dict.fromkeys((*own, *member.traits))])
         fighter.spent, fighter.drained = dict(member.spent), bool(member.spent)
         fighter.standing, fighter.scarred = member.hp != 0, member.hp is not None

@@ -11,7 +11,8 @@ from pydantic import Field, ValidationError
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, dotted, unknown
-from duelkit.engine.base.requests import PLAN, TURN, Arrival, Held, Option, Outcome
+from duelkit.engine.base.notes import NO_COMMONS, NO_NOTES, Commons, Notes
+from duelkit.engine.base.requests import PLAN, TURN, Arrival, Held, Option, Ties
 from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain
 from duelkit.engine.mechanics import turns
 from duelkit.engine.mechanics.legality import request_for
@@ -19,6 +20,7 @@ from duelkit.engine.mechanics.pools import pool_limit
 from duelkit.engine.mechanics.positions import lineup_of, make_room_for
 from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter
+from duelkit.engine.play.judging import outcome_of
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
@@ -28,16 +30,21 @@ _TAKES_SLOT = turns.STEPS | {order.queue: False for order in TURN_ORDERS.values(
 _STEPS = {step.__name__: step for step in _TAKES_SLOT}
 
 
+StoredTies = tuple[int, str, Literal[-1, 0, 1, 2]]
+StoredHeld = tuple[str, Number, Whole] | tuple[str, Number, Whole, StoredTies]
+
+
 class StoredFighter(Definition):
     hp: Annotated[Number, Field(ge=0)]
     entered: Whole
-    traits: list[tuple[str, Number, Whole]]
+    traits: list[StoredHeld]
     own_pools: dict[str, Number] = Field(alias="pools")
     spent: dict[str, Whole]
     ready: dict[str, Whole]
     plan: tuple[str, Whole | None] | None
     scarred: bool = False
     acted: Whole = 0
+    notes: Notes = NO_NOTES
 
 
 class StoredState(Definition):
@@ -59,15 +66,48 @@ class StoredState(Definition):
     request: tuple[str, Whole] | None
     outcome: tuple[Literal[0, 1] | None, str, Whole, Literal[0, 1] | None] | None
     fighters: list[StoredFighter]
-    arrivals: Annotated[tuple[tuple[str, Positive, Whole], ...], Field(max_length=limits.FIGHTERS)] = ()
+    arrivals: Annotated[tuple[tuple[str, Positive, Whole, bool], ...], Field(max_length=2 * limits.SUMMONS)] = ()
+    shared: tuple[tuple[str, Number, Whole, StoredTies], ...] = ()
+    commons: Commons | None = None
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Held):
-        return [value.rule.id, *value[1:]]
+        return [value.rule.id, value.stacks, value.turns_left, *([list(value.ties)] if value.ties else [])]
+    if isinstance(value, Notes | Commons):  # by name, so that a later release can add to them
+        usual = type(value)._field_defaults
+        return {name: _plain(part) for name, part in value._asdict().items() if part != usual[name]}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return dict(value) if isinstance(value, dict) else value
+
+
+def _held(battle: Battle, stored: Any) -> Held:
+    return Held(battle.rules.traits[stored[0]], stored[1], stored[2], Ties(*stored[3]) if stored[3:] else None)
+
+
+def _all_held(stored: StoredState) -> list[Any]:
+    return [*stored.shared, *(held for fighter in stored.fighters for held in fighter.traits)]
+
+
+def _actions_in(stored: StoredState) -> list[str]:
+    commons, notes = stored.commons or NO_COMMONS, [fighter.notes for fighter in stored.fighters]
+    decks = [*commons.piles, *(own.piles for own in notes)]
+    names = [card for piles in decks for pile in piles or () for card in pile]
+    names += [name for own in notes for name in (own.last_action, own.hit_by)]
+    names += [held[3][1] for held in _all_held(stored) if held[3:]]
+    names += [waiting.action for waiting in (*commons.invitations, commons.declared) if waiting]
+    return [name for name in names if name] + [fighter.plan[0] for fighter in stored.fighters if fighter.plan]
+
+
+def _pointers_in(stored: StoredState) -> list[int]:
+    """To fighters, where -1 is nobody."""
+    commons = stored.commons or NO_COMMONS
+    found = [commons.closing, stored.acting, *(pick.fighter for pick in commons.picks)]
+    found += [index for i in commons.invitations for index in (i.fighter, i.subject, i.other)]
+    found += [commons.declared.actor, *commons.declared.targets] if commons.declared else []
+    found += [fighter.notes.attacker for fighter in stored.fighters]
+    return found + [held[3][0] for held in _all_held(stored) if held[3:]]
 
 
 def _dump(form: type[Definition], source: object, **converted: Any) -> dict[str, Any]:
@@ -98,8 +138,7 @@ def snapshot(battle: Battle) -> dict[str, Any]:
 
 
 def _check_names(battle: Battle, stored: StoredState) -> None:
-    wanted = [("trait", held[0]) for fighter in stored.fighters for held in fighter.traits]
-    wanted += [("action", fighter.plan[0]) for fighter in stored.fighters if fighter.plan]
+    wanted = [("trait", held[0]) for held in _all_held(stored)] + [("action", name) for name in _actions_in(stored)]
     wanted += [("pool", name) for pools in stored.pools for name in pools]
     wanted += [("unit", arrival[0]) for arrival in stored.arrivals]
     for kind, name in wanted:
@@ -113,7 +152,7 @@ def _fits(battle: Battle, stored: StoredState) -> bool:
     indexes += [fighter.plan[1] or 0 for fighter in stored.fighters if fighter.plan]
     return (
         (len(stored.fighters), len(set(stored.field)), len(stored.field)) == (count, slots, slots)
-        and all(index < count for index in indexes)
+        and all(-1 <= index < count for index in (*indexes, *_pointers_in(stored)))
         and [battle.fighters[index].side for index in stored.field] == battle.roster.slot_sides
         and all(name in _STEPS and n < (slots if _TAKES_SLOT[_STEPS[name]] else count) for name, n in stored.agenda)
     )
@@ -129,7 +168,7 @@ def _read(battle: Battle, state: dict[str, Any]) -> StoredState:
     _check_names(battle, stored)
     for arrival in map(Arrival._make, stored.arrivals):
         if arrival.seat < len(battle.roster.seat_sides):
-            make_room_for(battle, arrival)
+            make_room_for(battle, arrival, len(battle.fighters))
     if not _fits(battle, stored):
         raise DuelkitError("the stored battle does not fit its own set-up")
     return stored
@@ -140,7 +179,8 @@ def _restore_fighter(battle: Battle, fighter: Fighter, kept: StoredFighter) -> N
     _load(
         kept,
         fighter,
-        traits=tuple(Held(rules.traits[name], *rest) for name, *rest in kept.traits),  # type: ignore[arg-type]
+        traits=tuple(_held(battle, held) for held in kept.traits),
+        notes=kept.notes if "notes" in kept.model_fields_set else ...,
         own_pools={name: count for name, count in kept.own_pools.items() if name in rules.pools},
         plan=kept.plan and Option(*kept.plan),
     )
@@ -169,12 +209,13 @@ def restore(battle: Battle, state: dict[str, Any]) -> None:
         stored,
         battle,
         agenda=[(_STEPS[name], argument) for name, argument in stored.agenda],
-        outcome=stored.outcome and Outcome(*stored.outcome),
-        **dict.fromkeys(("dice", "request", "fighters", "arrivals"), ...),
+        shared=tuple(_held(battle, held) for held in stored.shared),
+        commons=... if stored.commons is None else stored.commons,
+        **dict.fromkeys(("dice", "request", "outcome", "fighters", "arrivals"), ...),
     )
     for fighter, kept in zip(battle.fighters, stored.fighters, strict=True):
         _restore_fighter(battle, fighter, kept)
-    battle.lineup = lineup_of(battle)
+    battle.lineup, battle.outcome = lineup_of(battle), stored.outcome and outcome_of(battle, *stored.outcome)
     _fit_to_current_numbers(battle)
     if stored.request and stored.request[0] in (TURN, PLAN):  # any other is asked again, as `unjudged` is set
         battle.request = request_for(battle, battle.fighters[stored.request[1]], stored.request[0])

@@ -11,5 +11,6 @@ _BUILT_IN = (
     "speed",
     "initiative",
     "simultaneous",
+    "gauge",
 )
 TURN_ORDERS: dict[str, TurnOrder] = {name: import_module(f"{__name__}.{name}").ORDER for name in _BUILT_IN}

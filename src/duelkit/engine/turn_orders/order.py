@@ -28,12 +28,14 @@ class TurnOrder:
         slots: Callable[[Roster, list[int], list[int]], list[int]] = side_by_side,
         queue: Callable[[Battle, int], None] | None = None,
         sealed: bool = False,
+        has_gauges: bool = False,
     ) -> None:
         self.slots, self.queue, self.sealed = slots, queue, sealed
+        self.has_gauges = has_gauges  # then `delay` counts, the next turns are shown, and `first` settles ties
 
     @property
     def has_first_side(self) -> bool:
-        return self.queue is None
+        return self.queue is None or self.has_gauges
 
     def round(self, roster: Roster, first_side: int) -> list[Step]:
         """One round's steps, last first, as the agenda is a stack."""

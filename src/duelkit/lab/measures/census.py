@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from duelkit.engine.base import events
-from duelkit.engine.base.requests import PLAN, TURN, Option
+from duelkit.engine.base.requests import ANSWER, PLAN, TURN, Option
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.effects import Effect
 from duelkit.engine.effects.damage import Damage
@@ -39,7 +39,8 @@ class Census:
 
     def __init__(self, battle: Battle, tally: Tally) -> None:
         self.battle, self.tally = battle, tally.counts
-        self.keys = [(fighter.side, fighter.unit) for fighter in battle.fighters]
+        self.keys: list[tuple[int, str]] = []
+        self.departed: list[tuple[tuple[int, str], int]] = []  # summons, with the damage that each dealt
         self.health: list[float] = []
         self.dealt: Counter[int] = Counter()
         self.helpers: set[int] = set()  # those who did some good other than damage
@@ -61,15 +62,16 @@ class Census:
     def choose(self, option: Option) -> None:
         battle, request = self.battle, self.battle.request
         assert request is not None
+        key = self.keys[request.actor]
         happened = battle.choose(option)  # first, as it refuses what is no option
-        if request.kind in (TURN, PLAN):
+        if request.kind in (TURN, PLAN, ANSWER):
             option = request.options[request.options.index(option)]  # a bot may give a plain tuple
-            key, offered = self.keys[request.actor], {choice.action for choice in request.options}
+            offered = {choice.action for choice in request.options}
             attacks = sum(is_attack(battle.rules.actions[name]) for name in offered)
             for name in offered:
                 self.tally["action", *key, name, "offered"] += 1
             self.tally["action", *key, option.action, "chosen"] += 1
-            self._unit(request.actor, "turns")
+            self._unit(request.actor, "turns", request.kind != ANSWER)
             if attacks > 1:
                 self._unit(request.actor, "contests")
                 self.tally["action", *key, option.action, "preferred"] += 1
@@ -80,7 +82,7 @@ class Census:
     def _health_share(self, side: int) -> float:
         health = most = 0.0
         for fighter in self.battle.fighters:
-            if fighter.side == side and fighter.zone != SUPPORT:
+            if fighter.side == side and fighter.zone != SUPPORT and not fighter.place.summoned:
                 health, most = health + fighter.hp, most + fighter.max_hp
         return health / most
 
@@ -95,6 +97,15 @@ class Census:
         for trait in self.seen:
             self.tally["trait", trait, "rounds"] += 1
         self.seen = {trait for index, trait in self.held if self.battle.fighters[index].slot >= 0}
+        self.seen |= {held.rule.id for held in self.battle.shared}
+
+    def _join(self, event: events.Joined) -> None:
+        """One that takes over an index is counted from scratch; what the last one did is already under its own kind."""
+        index, key = event.target, (event.state.side, event.state.unit)
+        if index < len(self.keys):
+            self.departed.append((self.keys[index], self.dealt.pop(index, 0)))
+            self.held = {holding: giver for holding, giver in self.held.items() if holding[0] != index}
+        self.keys[index : index + 1], self.health[index : index + 1] = [key], [event.state.hp]
 
     def note(self, happened: Iterable[events.Event]) -> None:
         for event in happened:
@@ -135,10 +146,24 @@ class Census:
                     self.health[event.target] = event.hp
                 case events.Switched() | events.PoolChanged(quiet=False) | events.Ended(reason="fled"):
                     self._did_good(True)
+                case events.Resumed():
+                    self.acting, self.worked = (event.actor, event.action), False
+                case events.PlaceChanged(quiet=False):
+                    self._did_good(True)
+                    if event.stacks:
+                        self.seen.add(event.trait)
+                        self.tally["trait", event.trait, "applied"] += 1
+                case events.CardsMoved(quiet=False) | events.Left(how="caught" | "fled"):
+                    self._did_good(True)
+                case events.Delayed() | events.TurnGranted() | events.Moved() | events.Redirected():
+                    self._did_good(True)
+                case events.Dropped(reason="countered") | events.Unaffected(reason="blocked", trait=None):
+                    self._did_good(True)
                 case events.Joined():
-                    self.keys.append((event.state.side, event.state.unit))
-                    self.health.append(event.state.hp)
+                    self._did_good(True)
+                    self._join(event)
                 case events.Began():
+                    self.keys = [(fighter.side, fighter.unit) for fighter in event.fighters]
                     self.health = [fighter.hp for fighter in event.fighters]
 
     def _blow(self, event: events.Damaged | events.Absorbed, lost: float) -> None:
@@ -171,8 +196,12 @@ class Census:
     def close(self) -> None:
         assert self.battle.outcome is not None
         self._end_round()
+        summons = [(self.keys[f.index], self.dealt[f.index]) for f in self.battle.fighters if f.place.summoned]
+        for key, damage in self.departed + summons:
+            for what, count in (("battles", 1), ("wins", self.battle.outcome.winner == key[0]), ("damage", damage)):
+                self.tally["unit", *key, what] += count
         for side in (0, 1):
-            team = [f.index for f in self.battle.fighters if f.side == side and f.zone != SUPPORT]
+            team = [f.index for f in self.battle.roster.origin.fighters if f.side == side and f.zone != SUPPORT]
             total = sum(self.dealt[index] for index in team)
             for index in team:
                 self._unit(index, "battles")

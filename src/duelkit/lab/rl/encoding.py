@@ -7,15 +7,12 @@ from duelkit.engine.base.requests import Option
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.effects.adjust import Adjust
 from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
+from duelkit.lab.rl.extras import Extras, squashed
 from duelkit.packs import Pack
-
-
-def _squashed(value: float, scale: float) -> float:
-    """Any number into -1 to 1, with `scale` at a half."""
-    return value / (abs(value) + (abs(scale) or 1))
 
 
 class Encoding:
@@ -24,7 +21,17 @@ class Encoding:
     def __init__(self, pack: Pack, scenario: str) -> None:
         setup, battle, rules = pack.scenario(scenario), pack.battle(scenario, events=False), pack.rules
         fighters = battle.fighters
-        self.units = list(pack.units if setup.is_random else dict.fromkeys(fighter.unit for fighter in fighters))
+        # Where fighters or actions may come from anywhere in the pack, all of them have a place.
+        is_open = (
+            setup.is_random or rules.has_summons or rules.has_secrets or rules.remembers or battle.roster.has_cards
+        )
+        is_open = is_open or any(trait.its_action for trait in pack.traits.values())
+        self.teams, self.most_summons = (
+            len(battle.roster.origin.fighters),
+            rules.ruleset.max_summons * rules.has_summons,
+        )
+        places = range(self.teams + 2 * self.most_summons)
+        self.units = list(pack.units if is_open else dict.fromkeys(fighter.unit for fighter in fighters))
         usable = {action.id for fighter in fighters for action in fighter.sheet.actions}
         usable |= {name for trait in pack.traits.values() for name in trait.grants}
         usable |= {*BUILT_IN_ACTIONS, *(name for side in setup.sides for name in (*side.pools, side.rescue or ""))}
@@ -32,15 +39,13 @@ class Encoding:
         written += [effect for trait in pack.traits.values() for on in trait.triggers for effect in on.effects]
         gained = {effect.adjust for effect in every_effect(written) if isinstance(effect, Adjust)}
         usable |= rules.items.keys() & {*gained, *rules.book.pools}
-        self.actions = [
-            name for name in rules.actions if setup.is_random or name in usable or name == rules.ruleset.fallback
-        ]
-        targets = (None, *range(len(fighters)))
+        self.actions = [name for name in rules.actions if is_open or name in usable or name == rules.ruleset.fallback]
+        targets = (None, *places)
         self.options = [
             Option(name, target)
             for name in self.actions
             for target in targets
-            if target is None or rules.actions[name].finder.chosen
+            if target is None or rules.actions[name].finder.chosen or rules.actions[name].answers
         ]
         self.numbers = {option: number for number, option in enumerate(self.options)}
         self.traits = list(pack.traits)
@@ -51,10 +56,16 @@ class Encoding:
         of_fighter = ["health", "standing", "active", "support", "ours", "acting", *rules.stat_names]
         for kind, names in (("is", self.units), ("has", self.traits), ("pool", self.own_pools), ("plans", self.plans)):
             of_fighter += [f"{kind}_{name}" for name in names]
-        self.features = [f"fighter_{fighter.index}.{name}" for fighter in fighters for name in of_fighter]
+        self.extras = Extras(battle)
+        of_fighter += self.extras.of_fighter
+        self.blank = [0.0] * len(of_fighter)
+        self.features = [f"fighter_{index}.{name}" for index in places for name in of_fighter]
         self.features += [f"side_{side}.{name}" for side in (0, 1) for name in self.side_pools] + ["round"]
+        self.features += self.extras.of_battle
 
     def _fighter(self, fighter: Fighter, seen: Observation) -> list[float]:
+        if fighter.side != seen.side and is_unseen(world_of(seen), fighter):
+            return [float(fighter.standing)] * 2 + self.blank[2:]
         acting = seen.request is not None and seen.request.actor == fighter.index
         held, plan = fighter.sheet.traits, fighter.plan and fighter.plan.action
         return [
@@ -64,18 +75,20 @@ class Encoding:
             fighter.zone == SUPPORT,
             fighter.side == seen.side,
             acting,
-            *map(_squashed, fighter.sheet.stats, self.scales),
+            *map(squashed, fighter.sheet.stats, self.scales),
             *(unit == fighter.unit for unit in self.units),
-            *(_squashed(held[trait], 1) if trait in held else 0 for trait in self.traits),
-            *(_squashed(fighter.own_pools.get(pool, 0), 10) for pool in self.own_pools),
+            *(squashed(held[trait], 1) if trait in held else 0 for trait in self.traits),
+            *(squashed(fighter.own_pools.get(pool, 0), 10) for pool in self.own_pools),
             *(action == plan for action in self.plans),
+            *self.extras.fighter(seen, fighter),
         ]
 
     def observation(self, battle: Battle, seat: int) -> NDArray[np.float32]:
         seen = battle.observe(seat)
         values = [value for fighter in world_of(seen).fighters for value in self._fighter(fighter, seen)]
-        values += [_squashed(pools.get(name, 0), 10) for pools in seen.pools for name in self.side_pools]
-        return np.array([*values, _squashed(seen.round, 20)], dtype=np.float32)
+        values += self.blank * (self.teams + 2 * self.most_summons - len(battle.fighters))
+        values += [squashed(pools.get(name, 0), 10) for pools in seen.pools for name in self.side_pools]
+        return np.array([*values, squashed(seen.round, 20), *self.extras.battle(seen)], dtype=np.float32)
 
     def mask(self, battle: Battle, seat: int) -> NDArray[np.int8]:
         mask = np.zeros(len(self.options), dtype=np.int8)

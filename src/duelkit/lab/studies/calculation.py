@@ -29,8 +29,12 @@ def _member(pack: Pack, text: str) -> Member:
     if not (match := _FIGHTER.fullmatch(text.strip())):
         raise DuelkitError(f"cannot read the fighter {text!r}; write id[@level][+gear..], such as player@3+axe")
     level = int(match[2]) if match[2] else None
-    gear = tuple(match[3].split("+")[1:])
-    member = Member.model_construct(unit=match[1], level=level, gear=gear, passives=False)
+    added, rules = match[3].split("+")[1:], pack.rules.traits
+    traits = [name for name in added if name in rules and not rules[name].definition.slot]
+    gear = tuple(name for name in added if name not in traits)
+    # Of its unit's own traits only its defences count, so that the figures are those of the action.
+    traits += [name for name in getattr(pack.units.get(match[1]), "traits", ()) if rules[name].defends]
+    member = Member.model_construct(unit=match[1], level=level, gear=gear, traits=tuple(traits), passives=False)
     check = pack.rules.checker()
     check_members((member,), check, "team")
     if check.problems:
@@ -90,6 +94,17 @@ def _restored(branch: Branch, patient: int) -> float:
     return sum(event.amount if isinstance(event, events.Healed) else event.hp for event in mended)
 
 
+def _rarities(branches: list[Branch]) -> dict[str, float]:
+    """Each is left out unless it can happen."""
+    turned = [b for b in branches if any(isinstance(e, events.Redirected) and e.target == 0 for e in b.events)]
+    caught = [b for b in branches if any(isinstance(e, events.Left) and e.how == "caught" for e in b.events)]
+    found = {
+        "reflected_damage": tidy(math.fsum(b.odds * blow.amount for b in turned for blow in _blows(b, 0))),
+        "catch_chance": round(math.fsum(branch.odds for branch in caught), 12),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
 def calc(
     pack: Pack | PackName, user: str, action: str, target: str, settings: Mapping[str, float] | None = None
 ) -> dict[str, Any]:
@@ -131,6 +146,7 @@ def calc(
         "healing": _span([_restored(branch, 1 if allies else 0) for branch in plain]),
         "expected_damage": tidy(math.fsum(branch.odds * damage(branch) for branch in branches)),
         "knockout_chance": round(math.fsum(b.odds for b in hits if damage(b) >= battle.fighters[1].hp > 0), 12),
+        **_rarities(branches),
         "exact": exact,
         "user": _card(battle.fighters[0]),
         "target": _card(battle.fighters[1]),

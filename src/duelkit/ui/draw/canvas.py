@@ -87,6 +87,8 @@ class Canvas:
         self.text_field: Rect | None = None  # where a page is to put its own
         self.finger, self.legible = snapshot.device.finger, snapshot.device.legible
         self.bar_top = HEIGHT - max(160, 2 * self.finger + 6)  # the text bar holds two rows of controls
+        if snapshot.screen.board and snapshot.screen.board.has_cards:
+            self.bar_top = min(self.bar_top, HEIGHT - 216, HEIGHT - 2 * self.finger - 48)  # or a hand
         self.add = self.shapes.append
 
     def sound(self, name: str) -> None:

@@ -5,8 +5,10 @@ import math
 from duelkit.ui.draw import effects, menus
 from duelkit.ui.draw.canvas import INK, Canvas, Ruler, ease, span
 from duelkit.ui.draw.field import Field
+from duelkit.ui.draw.hand import hand_menu
 from duelkit.ui.draw.plates import draw_plates
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound
+from duelkit.ui.draw.surroundings import draw_surroundings
 from duelkit.ui.shell.screens import Snapshot
 
 _HAPPY_JINGLES = ("win", "level")
@@ -67,13 +69,14 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     shake = field.shake() if field else 0
     if shake:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
-    shown = (canvas.bar_top + 2) / HEIGHT if style == "panel" else 1
+    shown = (canvas.bar_top + 2) / HEIGHT if style in ("panel", "hand") else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
     canvas.add(Backdrop(canvas.source, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
     if covered:
         _heading(canvas, screen.title or screen.text)
     elif field:
         field.draw()
+        draw_surroundings(canvas, field.board)
         draw_plates(canvas, field)
         if style == "title":
             canvas.text(screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
@@ -94,7 +97,9 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     elif style == "panel":
         menus.text_bar(canvas)
     elif menu:
-        {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu}[style](canvas, menu)
+        {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}[style](
+            canvas, menu
+        )
     if screen.jingle:
         canvas.sound(screen.jingle)
     canvas.sounds += [Sound(number, name) for number, name in snapshot.sounds]

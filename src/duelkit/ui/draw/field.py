@@ -55,6 +55,21 @@ def stand_for(side: int, position: int, count: int) -> Stand:
     return Stand(x, 522 if is_near else 452, size)
 
 
+def stand_in_row(side: int, back: bool, position: int, count: int) -> Stand:
+    """The front row stands near the middle, and each row runs from far to near."""
+    depth = (position + 0.5) / count
+    x = (150 if back else 450) + (90 if count < 3 else 150) * (1 - 2 * depth)
+    return Stand(WIDTH - x if side else x, 415 + 140 * depth, max(130, 330 - 40 * count))
+
+
+def _stands(board: Board, side: int) -> dict[int, Stand]:
+    fielded = board.on_field(side)
+    if not any(board.fighters[index].back for index in fielded):
+        return {index: stand_for(side, position, len(fielded)) for position, index in enumerate(fielded)}
+    rows = {back: [index for index in fielded if board.fighters[index].back == back] for back in (False, True)}
+    return {i: stand_in_row(side, back, at, len(row)) for back, row in rows.items() for at, i in enumerate(row)}
+
+
 def impact_of(beat: Beat) -> float:
     """When the beat's results appear."""
     return {"action": STRIKE, "switch": 0.45, "faint": 0.8}.get(beat.kind, 0.05)
@@ -64,9 +79,8 @@ def _actors(board: Board, lift: float) -> dict[int, Actor]:
     actors = {}
     for side in (0, 1):
         fielded = board.on_field(side)
-        for position, index in enumerate(fielded):
-            fighter, stand = board.fighters[index], stand_for(side, position, len(fielded))
-            stand = stand._replace(y=stand.y - lift)
+        for index, place in _stands(board, side).items():
+            fighter, stand = board.fighters[index], place._replace(y=place.y - lift)
             size = min(470, stand.size * board.pack.units[fighter.unit].size)
             actors[index] = actor = Actor(fighter.art, stand, size, -1 if side else 1)
             if fighter.hp <= 0:
@@ -81,10 +95,23 @@ class Field:
         self.after = span(self.time, impact_of(self.beat), 1) if self.beat else 1  # the share since the impact
         self.landed = self.beat is not None and self.time >= impact_of(self.beat)
         self.actors = _actors(self.board, max(0, 550 - canvas.bar_top))
+        if self.beat and self.landed and self.after < 1:
+            self._glide(_actors(self.beat.before, max(0, 550 - canvas.bar_top)))
         self._words: list[tuple[Actor, str, str, int]] = []
         self.happenings = self.beat.happenings if self.beat else []
         for index in self.actors.keys() & (self.beat.doomed if self.beat else set()):
             self.actors[index].pose, self.actors[index].alpha = "hurt", 1
+
+    def _glide(self, before: dict[int, Actor]) -> None:
+        """From where they stood, if a newcomer or a change of rows has moved them."""
+        share = ease(self.after)
+        for index in self.actors.keys() & before.keys():
+            actor, old = self.actors[index], before[index]
+            if actor.stand != old.stand and not self.canvas.calm:
+                actor.stand = Stand(
+                    *(was + (now - was) * share for was, now in zip(old.stand, actor.stand, strict=True))
+                )
+                actor.zoom = old.size / actor.size + (1 - old.size / actor.size) * share
 
     def shake(self) -> float:
         hard = any(isinstance(event, events.Damaged) and event.critical for event in self.happenings)
@@ -142,7 +169,7 @@ class Field:
             case events.Began():
                 for actor in self.actors.values():
                     actor.dx = -actor.facing * 640 * (1 - ease(time)) * self.canvas.motion
-            case events.Used() if event.actor in self.actors:
+            case events.Used() | events.Resumed() if event.actor in self.actors:
                 self._act(self.actors[event.actor], self._aimed_at(event.actor))
             case events.Checked(hit=False) if target and event.actor != event.target:
                 target.dx -= target.facing * 70 * math.sin(math.pi * span(time, STRIKE - 0.1, 0.9))
@@ -158,6 +185,15 @@ class Field:
                 target.pose, target.alpha = "faint" if time > 0.1 else "hurt", 1 - (1 - target.alpha) * fade
                 target.dy = 14 * math.sin(math.pi * fade)
                 self.canvas.sound("faint")
+            case events.Left(how="fled") if target:
+                target.facing, target.dx = -target.facing, -target.facing * 900 * span(time, 0, 0.8) ** 2
+            case events.Left() if target and target.pose == "idle":
+                target.zoom, target.flash = 1 - span(time, 0.1, 0.7), span(time, 0, 0.3)
+                self.canvas.sound("switch")
+            case events.Redirected() if target and event.target != event.actor and event.spared in self.actors:
+                spared, out = self.actors[event.spared], ease(span(time, 0.1, STRIKE)) - ease(span(time, 0.75, 1))
+                target.dx += (spared.stand.x + spared.facing * 90 - target.stand.x) * out * self.canvas.motion
+                target.dy += (spared.stand.y - target.stand.y) * out * self.canvas.motion
             case events.Switched():
                 for index, zoom in (
                     (event.leaving, 1 - span(time, 0, 0.4)),
@@ -203,7 +239,11 @@ class Field:
             return
         style = effects.STYLES[beat.style]
         for event in self.happenings:
-            if isinstance(event, events.Used) and (user := self.actors.get(event.actor)) and self.time > WIND_UP:
+            if (
+                isinstance(event, events.Used | events.Resumed)
+                and (user := self.actors.get(event.actor))
+                and self.time > WIND_UP
+            ):
                 canvas.sound("swing")
                 for victim in self._aimed_at(event.actor) if style.ranged and not self.landed else ():
                     mouth = (user.heart[0] + user.facing * user.size * 0.28, user.heart[1] - user.size * 0.08)
@@ -242,9 +282,16 @@ class Field:
             case events.Checked(hit=False):
                 canvas.sound("miss")
                 return [("Miss", "#cfe3ff", 40)]
+            case events.Redirected():
+                return [("Reflected" if event.target == event.actor else "Covers!", "#cfe3ff", 30)]
+            case events.Delayed() | events.TurnGranted():
+                is_late = isinstance(event, events.Delayed) and event.amount > 0
+                return [("Delayed" if is_late else "Hurried", "#cfe3ff", 30)]
             case events.Unaffected():
                 canvas.sound("miss")
-                return [("No effect", "#cfe3ff", 30)]
+                return [
+                    ({"blocked": "Blocked", "broke_free": "Broke free"}.get(event.reason, "No effect"), "#cfe3ff", 30)
+                ]
             case events.Healed() | events.Revived() if getattr(event, "amount", 1):
                 effects.shower(canvas, effects.HEAL, feet, target.size * 0.7, after)
                 canvas.sound("heal")

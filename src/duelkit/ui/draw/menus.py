@@ -1,4 +1,4 @@
-"""The four styles of menu, the text bar, and pages of text."""
+"""Most styles of menu, the text bar, and pages of text."""
 
 import math
 
@@ -22,7 +22,7 @@ def text_bar(canvas: Canvas) -> None:
         tab = Rect(28, bar.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
         canvas.add(Box(tab, look.accent, 12))
         canvas.text(screen.speaker, tab.inset(10, 0), 22, INK, align="centre")
-    if screen.hint:
+    if screen.hint and not (screen.board and screen.board.place_badges(1)):
         advice = "Hold a button to read about it" if canvas.finger else screen.hint
         canvas.text(advice, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
     box = Rect(34, bar.y + 16, 572 if menu or screen.entry else 1180, bar.h - 26)

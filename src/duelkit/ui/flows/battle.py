@@ -9,6 +9,7 @@ from duelkit.agents import Agent, seat_agents
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Option, Outcome
 from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.state import GONE, SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
@@ -68,7 +69,9 @@ def fight(
     """Play to the end. A seat with no agent is a person's. `extras` are more menu items, which cost no turn."""
     began = bout.battle.opening[0]
     assert isinstance(began, events.Began)
-    narrator = Narrator(pack, began, opening)
+    people = {side for side, agent in zip(bout.battle.roster.seat_sides, agents, strict=True) if agent is None}
+    narrator = Narrator(pack, began, opening, hidden=tuple(1 - side for side in people))
+    hidden = narrator.board.hidden
     memory: dict[object, int] = {}
     session.log.clear()
     yield from _narrate(session, place, narrator, bout.battle.opening)
@@ -77,7 +80,7 @@ def fight(
             waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
             choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
         else:
-            narrator.board = Board.of(pack, describe(bout.battle))
+            narrator.board = Board.of(pack, describe(bout.battle), (1 - bout.battle.roster.seat_sides[request.seat],))
             here = replace(place, board=narrator.board)
             if sum(agent is None for agent in agents) > 1:
                 here = replace(here, speaker=f"Player {agents[: request.seat + 1].count(None)}")
@@ -102,7 +105,7 @@ def fight(
             if not isinstance(picked, Option):
                 yield from picked()
                 continue
-            choice = picked
+            choice, narrator.board = picked, replace(narrator.board, hidden=hidden)
         yield from _narrate(session, place, narrator, bout.choose(choice))
     assert bout.battle.outcome is not None
     return bout.battle.outcome
@@ -119,12 +122,14 @@ def result_screen(place: Screen, battle: Battle, agents: Sequence[Agent | None])
     else:
         title = f"Winner: {board.sides[outcome.winner]}" if len(people) != 1 else "Defeat" if lost else "Victory!"
     side = min(people) if lost else outcome.winner or 0
-    shown = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone != "support"][:5]
+    shown = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone not in (SUPPORT, GONE)][:5]
     figures = tuple(
         Figure(fighter.art, (index + 1) / (len(shown) + 1), "cheer" if fighter.hp > 0 and not lost else "faint")
         for index, fighter in enumerate(shown)
     )
     text = f"The battle lasted {counted(outcome.rounds, (place.pack.text.round if place.pack else 'round').lower())}."
+    if outcome.caught:
+        text += f" Caught: {', '.join(board.fighters[index].name for index in outcome.caught)}."
     jingle = "" if outcome.winner is None else "lose" if lost else "win"
     return replace(scenery(place), tune="", jingle=jingle, banner=title, figures=figures, text=text)
 

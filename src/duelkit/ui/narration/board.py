@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import shown_health
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
 from duelkit.packs import Pack
 from duelkit.wording import possessive
 
@@ -53,22 +53,63 @@ class Board:
     pools: tuple[dict[str, float], ...]
     round: int
     round_limit: int | None
+    places: tuple[events.PlaceState, ...] = ()
+    piles: tuple[dict[str, list[str]], ...] = ({}, {})  # the sides' decks
+    queue: tuple[int, ...] = ()
+    hidden: tuple[int, ...] = ()  # the sides whose secrets it keeps
 
     @classmethod
-    def of(cls, pack: Pack, began: events.Began) -> "Board":
-        return cls(pack, tuple(began.sides), tuple(began.fighters), tuple(began.pools), began.round, began.round_limit)
+    def of(cls, pack: Pack, began: events.Began, hidden: tuple[int, ...] = ()) -> "Board":
+        teams = (tuple(began.sides), tuple(began.fighters), tuple(began.pools))
+        piles = tuple(began.piles or ({}, {}))
+        return cls(pack, *teams, began.round, began.round_limit, tuple(began.places), piles, tuple(began.queue), hidden)
+
+    @property
+    def has_cards(self) -> bool:
+        return any(self.piles) or any(fighter.piles for fighter in self.fighters)
+
+    def piles_of(self, index: int) -> dict[str, list[str]]:
+        fighter = self.fighters[index]
+        return fighter.piles or ({} if fighter.summoned else self.piles[fighter.side])
+
+    def hides_hand(self, index: int) -> bool:
+        return self.fighters[index].side in self.hidden and "hand" in self.pack.rules.ruleset.secrets
+
+    def is_unseen(self, index: int) -> bool:
+        return self.fighters[index].unseen and self.fighters[index].side in self.hidden
+
+    def place_badges(self, side: int | None) -> tuple[Badge, ...]:
+        """With None, the field's. Each says how many rounds it has left."""
+        return tuple(
+            badge._replace(text=f"{badge.text} ({place.rounds})") if place.rounds else badge
+            for place in self.places
+            if place.side == side
+            for badge in trait_badges(self.pack, {place.trait: place.stacks})
+        )
+
+    def queue_text(self, queue: tuple[int, ...] = (), most: int = 5) -> str:
+        return ", ".join(
+            self.full_name(index) for index in (queue or self.queue)[1 : most + 1] if index < len(self.fighters)
+        )
 
     def on_field(self, side: int) -> list[int]:
         found = [i for i, fighter in enumerate(self.fighters) if fighter.side == side and fighter.zone == ACTIVE]
         return sorted(found, key=lambda index: self.fighters[index].slot or 0)
 
     def team(self, side: int) -> list[events.FighterState]:
-        return [fighter for fighter in self.fighters if fighter.side == side and fighter.zone != SUPPORT]
+        return [
+            fighter
+            for fighter in self.fighters
+            if fighter.side == side and fighter.zone != SUPPORT and not fighter.summoned
+        ]
 
     def name(self, index: int) -> str:
         """With a letter, if teammates share it."""
+        if self.is_unseen(index):
+            return "?"
         fighter = self.fighters[index]
         twins = [i for i, other in enumerate(self.fighters) if (other.side, other.name) == (fighter.side, fighter.name)]
+        twins = [twin for twin in twins if not self.is_unseen(twin)]
         return fighter.name if len(twins) == 1 else f"{fighter.name} {ascii_uppercase[twins.index(index) % 26]}"
 
     def full_name(self, index: int) -> str:
@@ -82,11 +123,20 @@ class Board:
 
     def badges(self, index: int) -> tuple[Badge, ...]:
         fighter = self.fighters[index]
+        if self.is_unseen(index):
+            return ()
         actions = self.pack.units[fighter.unit].actions if fighter.unit in self.pack.units else ()
+        actions += tuple(card for pile in self.piles_of(index).values() for card in pile)
         spent = {pool for action in actions for pool in self.pack.actions[action].cost}
         shown = {name: value for name, value in fighter.pools.items() if value or name in spent}
         pools = [Badge(f"{self.pack.rules.pools[name].name} {value:g}") for name, value in shown.items()]
-        return (*unit_badges(self.pack, fighter.unit), *trait_badges(self.pack, fighter.traits), *pools)
+        secret = fighter.secret if fighter.side in self.hidden else ()
+        traits = trait_badges(
+            self.pack, {name: stacks for name, stacks in fighter.traits.items() if name not in secret}
+        )
+        row = [Badge("Back row")] if fighter.back else []
+        hand = [Badge(f"Hand {len(cards)}")] if (cards := fighter.piles.get("hand")) else []
+        return (*unit_badges(self.pack, fighter.unit), *traits, *pools, *row, *hand)
 
     def intent(self, index: int) -> str:
         fighter = self.fighters[index]
@@ -119,7 +169,27 @@ class Board:
             case events.Damaged() | events.Healed() | events.Revived():
                 return self._with(event.target, hp=event.hp)
             case events.Joined():
-                return replace(self, fighters=(*self.fighters, event.state))
+                index = event.target
+                return replace(self, fighters=(*self.fighters[:index], event.state, *self.fighters[index + 1 :]))
+            case events.Left():
+                return self._with(event.target, zone=GONE, hp=0, plan=None)
+            case events.Moved():
+                return self._with(event.target, back=event.back)
+            case events.Exposed():
+                return self._with(
+                    event.target, secret=[n for n in self.fighters[event.target].secret if n != event.trait]
+                )
+            case events.Queued():
+                return replace(self, queue=tuple(event.order))
+            case events.CardsMoved(shared=False):
+                return self._with(event.target, piles=event.piles)
+            case events.CardsMoved():
+                side = self.fighters[event.target].side
+                return replace(self, piles=(self.piles[0], event.piles) if side else (event.piles, self.piles[1]))
+            case events.PlaceChanged():
+                places = {(place.side, place.trait): place for place in self.places}
+                places[event.side, event.trait] = events.PlaceState(event.side, event.trait, event.stacks, event.rounds)
+                return replace(self, places=tuple(place for place in places.values() if place.stacks))
             case events.Fainted():
                 return self._with(event.target, plan=None)
             case events.Reshaped():
@@ -128,8 +198,9 @@ class Board:
                 traits = {**self.fighters[event.target].traits, event.trait: event.stacks}
                 return self._with(event.target, traits={name: stacks for name, stacks in traits.items() if stacks})
             case events.Switched():
-                left = self._with(event.leaving, zone=BENCH, slot=None, plan=None)
-                return left._with(event.entering, zone=ACTIVE, slot=event.slot)
+                leaving = self.fighters[event.leaving]
+                left = self._with(event.leaving, zone=GONE if leaving.zone == GONE else BENCH, slot=None, plan=None)
+                return left._with(event.entering, zone=ACTIVE, slot=event.slot, back=leaving.back, unseen=False)
             case events.PoolChanged(fighter=int(index)):
                 return self._with(index, pools={**self.fighters[index].pools, event.pool: event.value})
             case events.PoolChanged():

@@ -9,6 +9,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.numbers import round_nearest, tidy
 from duelkit.packs import Pack
 from duelkit.ui.narration.board import Board
+from duelkit.ui.narration.card_words import card_names, card_template
 from duelkit.wording import possessive
 
 _BLANK = re.compile(r"\{(\w+)\}('s\b)?")
@@ -57,9 +58,11 @@ class Beat:
 
 
 class Narrator:
-    def __init__(self, pack: Pack, began: events.Began, opening: str | None = None) -> None:
+    def __init__(
+        self, pack: Pack, began: events.Began, opening: str | None = None, hidden: tuple[int, ...] = ()
+    ) -> None:
         self.pack, self.words = pack, pack.text
-        self.board = Board.of(pack, began)
+        self.board = Board.of(pack, began, hidden)
         self.opening = self.words.opening if opening is None else opening
         self._beats: list[Beat] = []
         self._targets: list[int] = []
@@ -69,12 +72,12 @@ class Narrator:
     def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
         self._beats, happenings = [], list(happenings)
         for index, event in enumerate(happenings):
-            if isinstance(event, events.Used):
+            if isinstance(event, events.Used | events.Resumed):
                 during = takewhile(lambda later: not isinstance(later, events.Used), happenings[index + 1 :])
                 self._blows = sum(isinstance(later, events.Checked) for later in during)
             self._word(event)
             self.board = self.board.after(event)
-            if self._beats and not isinstance(event, events.RoundBegan | events.Planned):
+            if self._beats and not isinstance(event, events.RoundBegan | events.Planned | events.Queued):
                 self._beats[-1].happenings.append(event)
                 self._beats[-1].after = self.board
         return [beat for beat in self._beats if beat.text or beat.details]
@@ -132,7 +135,7 @@ class Narrator:
         match event:
             case events.Began():
                 self._begin("opening", self.line(self.opening))
-            case events.Used():
+            case events.Used() | events.Resumed():
                 self._used(event)
             case events.Checked():
                 self._checked(event)
@@ -156,7 +159,31 @@ class Narrator:
             case events.TraitChanged() if not event.quiet:
                 stages = self.pack.traits[event.trait].min_stacks < 0 and not event.removed
                 key = ("rose" if event.change > 0 else "fell") if stages else "gained" if event.stacks else "lost"
-                self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}"))
+                about = self._action_name(event.action) if event.action else ""
+                self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}", action=about))
+            case events.PlaceChanged() if not event.quiet:
+                self._place_changed(event)
+            case events.CardsMoved() if not event.quiet:
+                self._add(self.line(card_template(words, event), event.target, cards=card_names(self.board, event)))
+            case events.Unaffected(reason="blocked", trait=str(trait)):
+                self._add(self._trait_line(trait, "blocked", event.target), verdict=True)
+            case events.Unaffected(reason="blocked" | "broke_free"):
+                self._add(self.line(getattr(words, event.reason), event.target), verdict=True)
+            case events.Redirected():
+                usual = words.reflected if event.target == event.actor else words.redirected
+                own = self.pack.traits[event.trait].text if event.trait else {}
+                self._add(self.line(own.get("redirected", usual), event.spared, event.target), verdict=True)
+            case events.Delayed():
+                self._add(self.line(words.delayed if event.amount > 0 else words.hurried, event.target))
+            case events.TurnGranted():
+                self._add(self.line(words.extra_turn, event.target))
+            case events.Moved():
+                self._begin("switch", self.line(words.moved_back if event.back else words.moved_front, event.target))
+            case events.Left() if self.board.fighters[event.target].hp > 0:
+                template = {"caught": words.caught, "fled": words.left}.get(event.how, words.vanished)
+                self._begin("faint", self.line(template, event.target))
+            case events.Exposed():
+                self._add(self.line(words.exposed, event.target, trait=self.pack.traits[event.trait].name))
             case events.Unaffected(reason="highest" | "lowest", trait=str(trait)):
                 self._add(self._trait_line(trait, event.reason, event.target))
             case events.Unaffected():
@@ -188,7 +215,9 @@ class Narrator:
             case events.Dropped(by_trait=True):
                 self._begin("result", self._trait_line(event.reason, "cancel", event.actor))
             case events.Dropped():
-                template = words.no_target if event.reason == "no_target" else words.unavailable
+                template = {"no_target": words.no_target, "countered": words.countered}.get(
+                    event.reason, words.unavailable
+                )
                 self._begin("result", self.line(template, event.actor, action=self._action_name(event.action)))
             case events.ChainStopped():
                 names_in_chain = " and ".join(self.pack.traits[trait].name for trait in event.traits)
@@ -198,12 +227,23 @@ class Narrator:
                 template = words.won if event.winner is not None else getattr(words, event.reason, words.tie)
                 self._begin("end", fill(str(template), {"side": self.board.sides[side or 0]}))
 
-    def _used(self, event: events.Used) -> None:
+    def _place_changed(self, event: events.PlaceChanged) -> None:
+        words, trait = self.words, self.pack.traits[event.trait]
+        usual = words.place_gained if event.stacks else words.place_lost
+        side = self.board.sides[event.side or 0]
+        place = words.field if event.side is None else fill(words.side_place, {"side": side})
+        values = {"trait": trait.name, "place": place, "target": place, "side": side, "stacks": f"{event.stacks:g}"}
+        line = fill(trait.text.get("gained" if event.stacks else "lost", usual), values)
+        self._add(line) if event.stacks else self._begin("result", line)
+
+    def _used(self, event: events.Used | events.Resumed) -> None:
         action = self.pack.rules.actions[event.action].definition
         template = self.words.used if action.text is None else action.text
-        self._targets = event.targets
-        target = event.targets[0] if event.targets else None
-        beat = self._begin("action", self.line(template, event.actor, target, action=action.name))
+        self._targets = event.targets if isinstance(event, events.Used) else []
+        template = template if isinstance(event, events.Used) else self.words.resumed
+        beat = self._begin(
+            "action", self.line(template, event.actor, next(iter(self._targets), None), action=action.name)
+        )
         typed = self.pack.rules.book.types.get(action.type or "")
         beat.style = action.style or (typed and typed.style) or "strike"
 

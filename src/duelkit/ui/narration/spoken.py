@@ -11,9 +11,12 @@ def sentences(parts: Iterable[str]) -> str:
 
 
 def board_in_words(board: Board) -> list[str]:
-    lines = [sentences([board.round_text()])]
+    lines = [sentences([board.round_text(), *(badge.text for badge in board.place_badges(None))])]
+    lines += [f"Next turns: {board.queue_text()}."] if board.queue else []
     for side in (0, 1):
-        lines.append(sentences([", ".join([board.sides[side], *board.purse(side)])]))
+        lines.append(
+            sentences([", ".join([board.sides[side], *board.purse(side), *(b.text for b in board.place_badges(side))])])
+        )
         for index in board.on_field(side):
             fighter, intent = board.fighters[index], board.intent(index)
             health = f"{board.name(index)}: {health_text(fighter.hp, fighter.max_hp).replace('/', ' of ')} health"

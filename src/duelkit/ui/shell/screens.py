@@ -42,6 +42,8 @@ class Item:
     badges: tuple[Badge, ...] = ()
     facts: tuple[tuple[str, str], ...] = ()
     fighter: int | None = None
+    is_card: bool = False  # of a hand
+    queue: tuple[int, ...] = ()  # the turns to come, if this is picked
     adjustable: bool = False  # left and right answer (value, -1 or 1)
 
     @property
@@ -58,7 +60,7 @@ class Menu:
     """The flow is answered with the picked item's value. Escape picks the last item if its value is None."""
 
     items: tuple[Item, ...]
-    style: Literal["panel", "title", "cards", "list"] = "panel"
+    style: Literal["panel", "title", "cards", "list", "hand"] = "panel"
     cursor: int = 0
     secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers, and their answers
 
@@ -68,8 +70,8 @@ class Menu:
 
     @property
     def cards(self) -> int:
-        """In the cards style, the leading items that have pictures. The rest are buttons below them."""
-        return next((index for index, item in enumerate(self.items) if not item.art), len(self.items))
+        """In the cards style, the leading items that have pictures; in a hand, its cards. The rest are buttons."""
+        return next((index for index, item in enumerate(self.items) if not (item.art or item.is_card)), len(self.items))
 
     @property
     def rows(self) -> list[range]:
@@ -78,6 +80,8 @@ class Menu:
         if self.style == "cards":
             across = self.cards if self.cards <= 5 else 6 if self.cards > 8 else 4
             return _rows(0, self.cards, across) + _rows(self.cards, count, 4)
+        if self.style == "hand":
+            return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 1 if count - self.cards <= 4 else 2)
         return _rows(0, count, 1 if self.style != "panel" else 2 if count <= 6 else 3)
 
 

@@ -89,12 +89,17 @@ class TerminalView(View):
             index: board.name(index) + (f" Lv {board.fighters[index].level}" if levels else "")
             for index in board.on_field(0) + board.on_field(1)
         }
-        width = min(NAME_CELLS, max(map(cell_len, names.values())))
-        say(plain(f"-- {board.round_text()} --", "dim"))
+        width = min(NAME_CELLS, max(map(cell_len, names.values()), default=0))
+        say(
+            Text(" ").join(
+                filter(None, [plain(f"-- {board.round_text()} --", "dim"), self._badges(board.place_badges(None))])
+            )
+        )
         for side in (1, 0):
             team, notes = board.team(side), board.purse(side)
             if len(team) > len(board.on_field(side)):
                 notes.insert(0, f"{sum(fighter.hp > 0 for fighter in team)} of {len(team)} standing")
+            notes += [badge.text for badge in board.place_badges(side)]
             if notes or [board.sides[side]] != [fighter.name for fighter in team]:
                 say(plain(board.sides[side], "bold") + plain(f" ({', '.join(notes)})" if notes else ""))
             for index in board.on_field(side):
@@ -103,6 +108,8 @@ class TerminalView(View):
                 row += plain(f" {health_text(fighter.hp, fighter.max_hp):>7} ")
                 row += self._badges(board.badges(index)) if fighter.hp > 0 else plain("down", "red")
                 say(row + plain(f" next: {intent}", "yellow") if (intent := board.intent(index)) else row)
+        if board.queue:
+            say(plain("Next turns: ", "dim") + plain(board.queue_text()))
         say()
 
     def _print_menu(self, menu: Menu) -> None:

@@ -126,10 +126,7 @@ export class Overlay {
     }
   }
 
-  /**
-   * @param {Controls} controls
-   * @returns {HTMLElement}
-   */
+  /** @param {Controls} controls */
   field({ prompt, field }) {
     const input = make("input", {
       maxLength: field?.longest,
@@ -138,8 +135,7 @@ export class Overlay {
       enterKeyHint: "done",
     });
     input.setAttribute("aria-label", prompt);
-    /** @type {HTMLElement} */
-    const form = document.createElement("form");
+    const form = make("form", {});
     form.append(input, make("button", { type: "submit", textContent: "OK" }));
     form.onsubmit = (event) => {
       event.preventDefault();

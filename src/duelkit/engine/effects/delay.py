@@ -1,0 +1,22 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from duelkit.engine.base.schema import Amount
+from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics import gauges
+from duelkit.engine.mechanics.state import Deed
+
+if TYPE_CHECKING:
+    from duelkit.engine.compiler.linker import Linker
+
+
+class Delay(Effect):
+    """Set the target's gauge back by this percent, or forward if it is below 0."""
+
+    verb = "delay"
+    delay: Amount
+
+    def compile(self, link: Linker) -> Deed:
+        percent = link.formula(self.delay, "delay")
+        return lambda context: gauges.set_back(context.battle, context.target, percent(context))

@@ -1,0 +1,57 @@
+"""The numbers for mechanics that a scenario may not use. One that uses none has none of them."""
+
+from duelkit.engine.base.requests import ANSWER, CARD, FIELD
+from duelkit.engine.mechanics.places import place_of
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.observation import Observation, world_of
+
+_PILES = ("hand", "draw", "discard")
+_PLACES = {0: "side_0", 1: "side_1", FIELD: "field"}
+
+
+def squashed(value: float, scale: float) -> float:
+    """Any number into -1 to 1, with `scale` at a half."""
+    return value / (abs(value) + (abs(scale) or 1))
+
+
+class Extras:
+    def __init__(self, battle: Battle) -> None:
+        rules, roster = battle.rules, battle.roster
+        actions = list(rules.book.actions)
+        self.notes = ["back"] * roster.has_rows + ["charge"] * roster.has_gauges + ["streak", "wound"] * rules.remembers
+        self.recalled, self.cards = actions * rules.remembers, actions * roster.has_cards
+        self.shared = list(rules.traits) * (rules.has_places or roster.has_opening_places)
+        self.asked = [ANSWER] * rules.has_answers + [CARD] * roster.has_cards
+        self.declared = actions * rules.has_answers
+        self.of_fighter = [*self.notes, *(f"last_{name}" for name in self.recalled)]
+        self.of_fighter += [f"{pile}_{card}" for pile in _PILES for card in self.cards]
+        self.of_battle = [
+            f"{place}.{part}_{name}" for place in _PLACES.values() for name in self.shared for part in ("has", "rounds")
+        ]
+        self.of_battle += [f"asked_{kind}" for kind in self.asked] + [f"declared_{name}" for name in self.declared]
+        self.of_battle += ["card_is_kept"] * roster.has_cards
+
+    def fighter(self, seen: Observation, fighter: Fighter) -> list[float]:
+        piles = seen.fighters[fighter.index].piles if self.cards else {}
+        return [
+            *(squashed(getattr(fighter.notes, name), 50 if name in ("charge", "wound") else 1) for name in self.notes),
+            *(name == fighter.notes.last_action for name in self.recalled),
+            *(squashed(piles.get(pile, []).count(card), 1) for pile in _PILES for card in self.cards),
+        ]
+
+    def battle(self, seen: Observation) -> list[float]:
+        world = world_of(seen)
+        held = {(place_of(held), held.rule.id): (held.stacks, held.turns_left) for held in world.shared}
+        declared, picks = world.commons.declared, world.commons.picks
+        return [
+            *(
+                squashed(part, 1)
+                for place in _PLACES
+                for name in self.shared
+                for part in held.get((place, name), (0, 0))
+            ),
+            *(seen.request is not None and seen.request.kind == kind for kind in self.asked),
+            *(declared is not None and declared.action == name for name in self.declared),
+            *([bool(picks) and picks[0].into in ("hand", "kept")] if self.cards else []),
+        ]
