@@ -199,7 +199,19 @@ def _appeal(button):
     return not button["refused"], button["label"] not in _LEAVING, int(damage[1]) if damage else 0
 
 
-_LEAVING = ("Title screen", "Back", "RUN", "Menu", "Run", "Inventory", "Team", "Help", "Go on, endlessly")
+_LEAVING = (
+    "Title screen",
+    "Back",
+    "RUN",
+    "Menu",
+    "Run",
+    "Inventory",
+    "Team",
+    "Help",
+    "Piles",
+    "End turn",
+    "Go on, endlessly",
+)
 _SWIPES = {"left": (-1, 0), "right": (1, 0), "jump": (0, -1), "slide": (0, 1)}
 _PILOT = """
 from duelkit.games.dash.solver import Route

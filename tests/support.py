@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -139,3 +140,14 @@ def play_first(battle, most=60):
     while battle.request is not None and battle.decisions < most:
         events += battle.choose(battle.request.options[0])
     return events
+
+
+def blocks_in(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def recipe(scenario, folder):
+    """Pond Wars with the recipe in docs/mechanics.md that has this scenario, as a folder."""
+    base = next(text for kind, text in blocks_in(ROOT / "docs/packs.md") if kind == "toml")
+    more = next(text for _, text in blocks_in(ROOT / "docs/mechanics.md") if f"[scenarios.{scenario}]" in text)
+    return write_pack(folder / scenario, base, more)

@@ -10,7 +10,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support import BASIC, ROOT, cli, edit, write_pack
+from support import BASIC, ROOT, blocks_in, cli, edit, write_pack
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
@@ -19,18 +19,14 @@ DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
-def all_blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
 def blocks(page, language):
-    return [text for kind, text in all_blocks(page) if kind == language]
+    return [text for kind, text in blocks_in(page) if kind == language]
 
 
 def follow(page):
     """Do what the page says, and see what it shows. Gives each command with its exit code."""
     codes, output = [], ""
-    for kind, text in all_blocks(page):
+    for kind, text in blocks_in(page):
         first, *rest = text.splitlines()
         if kind == "sh":
             for line in text.splitlines():

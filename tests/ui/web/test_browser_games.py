@@ -1,6 +1,8 @@
 """Each game from its title to an ending, by touch alone on a phone's screen, with a reload on the way."""
 
 import pytest
+from browser import serving
+from support import cli, recipe
 
 ROUTES = {
     "mine": (("The long night",), ("Continue",)),
@@ -46,9 +48,7 @@ def test_a_dash_stage_is_run_by_swipes_and_stays_cleared(sites, phone):
     phone.open(f"{sites.url}games/dash/?seed=1").pick("Story")
     assert second_stage()["refused"]
     phone.pick("First steps", "Start")
-    for _ in range(80):
-        if phone.play_on(most=1) or "Over and through" in phone.labels():
-            break
+    assert phone.play_on(most=80)
     phone.open().pick("Story")
     assert not second_stage()["refused"]
 
@@ -56,3 +56,16 @@ def test_a_dash_stage_is_run_by_swipes_and_stays_cleared(sites, phone):
 def test_the_arcade_opens_a_game_from_a_link(sites, phone):
     assert "Text Fighter" in " ".join(phone.open(f"{sites.url}games/arcade/").labels())
     assert phone.open(f"{sites.url}games/arcade/?game=fighter").pick("Play Game").labels()[0] == "New run"
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("cards", "End turn"), ("answers", "Let it pass"), ("gauge", "Next turns")]
+)
+def test_a_hand_an_answer_and_a_turn_bar_by_touch(phone, tmp_path, name, words):
+    assert cli("web", recipe(name, tmp_path), tmp_path / "site").code == 0
+    with serving(tmp_path / "site") as server:
+        phone.open(f"{server.url}?seed=1").pick("Quick battle", name.title())
+        told = ""
+        while not phone.play_on(most=1):
+            told += " ".join([the_battle(phone), *phone.labels()])
+        assert words in told

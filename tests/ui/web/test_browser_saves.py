@@ -1,12 +1,20 @@
 """Saves in a browser: refused, full, in two tabs, as files, offline, and under a newer export."""
 
 import json
+from pathlib import Path
 
 from browser import PATIENCE, Phone, serving
 from support import cli, edit
 
+from duelkit.campaign.stored import StoredRun
+from duelkit.storage.files import decode
+
 REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no', 'SecurityError'); } })"
 FILL = "Storage.prototype.setItem = () => { throw new DOMException('full', 'QuotaExceededError'); }"
+
+
+def run_in(content):
+    return decode(Path("save.json"), content, "save", StoredRun).to_json()
 
 
 def begun(phone, url):
@@ -61,7 +69,7 @@ def test_a_save_goes_to_the_desktop_and_back(sites, phone, home, tmp_path):
     page.wait_for_function("() => document.querySelector('#save-note').textContent.includes('not loaded')", polling=50)
     page.set_input_files("#file", save)
     page.wait_for_function("() => !document.querySelector('#save-box').open", polling=50)
-    assert json.loads(phone.stored()["duelkit/fighter/saves/fighter.json"]) == json.loads(save.read_bytes())
+    assert run_in(phone.stored()["duelkit/fighter/saves/fighter.json"].encode()) == run_in(save.read_bytes())
 
 
 def test_it_plays_offline_and_a_newer_export_keeps_the_save(tmp_path, phone):

@@ -8,7 +8,7 @@ from duelkit.engine.base import events
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease, span
 from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Rect, Spot
-from duelkit.ui.narration.board import Board
+from duelkit.ui.narration.board import NEUTRAL, Board
 from duelkit.ui.narration.narrator import Beat, whole_amount
 
 WIND_UP, STRIKE = 0.22, 0.48  # shares of an action's animation
@@ -28,6 +28,7 @@ class Actor:
     art: str
     stand: Stand
     size: float
+    side: int
     facing: int
     pose: str = "idle"
     dx: float = 0
@@ -82,7 +83,7 @@ def _actors(board: Board, lift: float) -> dict[int, Actor]:
         for index, place in _stands(board, side).items():
             fighter, stand = board.fighters[index], place._replace(y=place.y - lift)
             size = min(470, stand.size * board.pack.units[fighter.unit].size)
-            actors[index] = actor = Actor(fighter.art, stand, size, -1 if side else 1)
+            actors[index] = actor = Actor(fighter.art, stand, size, side, -1 if side else 1)
             if fighter.hp <= 0:
                 actor.pose, actor.alpha = "faint", 0.35 if len(fielded) > 1 else 0
     return actors
@@ -122,9 +123,17 @@ class Field:
         for event in self.happenings:
             self._move(event)
         ordered = sorted(self.actors.values(), key=lambda actor: (actor.pose == "attack", actor.stand.y))
+        # A side's traits are rings around the ground that its fighters stand on.
+        colors = [(place.side, self.board.pack.traits[place.trait].color or NEUTRAL) for place in self.board.places]
+        rings = [[color for holder, color in colors if holder == side][:3] for side in (0, 1)]
         for actor in ordered:
             x, y, size = actor.stand
             ground = Rect(x - size * 0.44 + shake, y - size * 0.085, size * 0.88, size * 0.17)
+            for ring, color in enumerate(rings[actor.side][::-1]):
+                spread = size * 0.05 * (len(rings[actor.side]) - ring)
+                canvas.add(
+                    Oval(ground.inset(-spread, -spread * 0.4)._replace(y=ground.y - spread * 0.4 + 4), color, 0.8)
+                )
             canvas.add(Oval(ground._replace(y=ground.y + size * 0.028), "#5a4148", 0.9))
             canvas.add(Oval(ground, "#dcbf8f"))
             canvas.add(Oval(ground.inset(size * 0.06, size * 0.018), "#ecd5a8"))

@@ -23,7 +23,7 @@ def _card(canvas: Canvas, item: Item, index: int, place: Rect) -> None:
     canvas.text(item.label, head.inset(3, 0), 21, align="centre")
     body = Rect(rect.x + 8, head.bottom + 4, rect.w - 16, rect.bottom - head.bottom - (36 if item.note else 10))
     words = item.detail[-1].replace(" · ", "\n") if item.detail else ""
-    if not canvas.paragraph(words, body, 17, INK, align="centre"):
+    if not canvas.paragraph(words, body, 19, INK, align="centre"):
         effects.particle(canvas, effects.STYLES["strike"], *body.centre, 18, 0)
     if item.note:
         cost = Rect(rect.x + 10, rect.bottom - 33, rect.w - 20, 26)

@@ -1,5 +1,6 @@
 """Name plates, and the rest of what is written over a battlefield."""
 
+from duelkit.engine.base import events
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
 from duelkit.ui.draw.field import Field
@@ -14,7 +15,8 @@ _MORE_FOR_TOUCH = 8  # on the height of each line
 def _health(field: Field, index: int) -> tuple[float, float]:
     """The health to show as the bar drains, and where its trail ends."""
     now = field.board.fighters[index].hp
-    if field.beat is None or not field.landed:
+    has_just_come = any(isinstance(event, events.Joined) and event.target == index for event in field.happenings)
+    if field.beat is None or not field.landed or has_just_come:
         return now, now
     was = field.beat.before.fighters[index].hp
     return was + (now - was) * ease(span(field.after, 0, 0.6)), was + (now - was) * span(field.after, 0.55, 1)
@@ -67,7 +69,7 @@ def draw_plates(canvas: Canvas, field: Field) -> None:
         if len(fielded) == 1:
             covered.append(_plate(canvas, field, fielded[0], Rect(870 if side else 26, 20, 384, 98 + more), alone=True))
             continue
-        across = min(_ACROSS, len(fielded)) if len(fielded) != 4 else 4
+        across = min(_ACROSS, len(fielded) or 1) if len(fielded) != 4 else 4
         width = (SPAN - 8 * (across - 1)) // across
         for position, index in enumerate(fielded[: 3 * across]):
             row, column = divmod(position, across)

@@ -12,17 +12,13 @@ _PARTICLES, _TILE = 22, 52
 
 
 def _weather(canvas: Canvas, board: Board) -> None:
-    for place in board.places[-3:]:
+    for place in [place for place in board.places if place.side is None][-2:]:
         trait, height = board.pack.traits[place.trait], canvas.bar_top
-        if place.side is not None:  # a pane of glass before the side
-            x = 606.0 if place.side == 0 else 658.0
-            canvas.add(Box(Rect(x, height - 300, 16, 220), trait.color or NEUTRAL, 8, WHITE, 2, 0.55))
-            continue
-        canvas.add(Box(Rect(0, 0, WIDTH, height), trait.color or NEUTRAL, alpha=0.2))
+        canvas.add(Box(Rect(0, 0, WIDTH, height), trait.color or NEUTRAL, alpha=0.16))
         for index in range(_PARTICLES if trait.style and not canvas.calm else 0):
             fall = (canvas.clock * (0.35 + index % 4 * 0.08) + index * 0.618) % 1
             x = (index * 397 + 90 * fall) % WIDTH + 12 * math.sin(canvas.clock + index)
-            effects.particle(canvas, effects.STYLES[trait.style or ""], x, fall * height, 5 + index % 3 * 2, index)
+            effects.particle(canvas, effects.STYLES[trait.style or ""], x, fall * height, 7 + index % 3 * 2, index)
 
 
 def _turn_bar(canvas: Canvas, board: Board) -> None:

@@ -13,6 +13,9 @@ const STRENGTHS = {
   triangle: (n) => ((n % 2) * (-1) ** Math.floor(n / 2)) / n ** 2,
 };
 
+/** As `numbers.round_nearest`, which forgives a float that falls just short of a half. */
+const nearest = (/** @type {number} */ value) => Math.round(value + 1e-9);
+
 /** @param {number} index */
 function noise(index) {
   let bits = Math.imul(index + 1, 0x9e3779b1);
@@ -45,12 +48,12 @@ function source(sound, wave, rate) {
  * @param {number} rate
  */
 function play({ wave, volume, decay, notes }, perBeat, rate) {
-  const track = new Float32Array(Math.round(notes.reduce((sum, [, beats]) => sum + beats, 0) * perBeat));
+  const track = new Float32Array(nearest(notes.reduce((sum, [, beats]) => sum + beats, 0) * perBeat));
   /** @type {Map<string, Float32Array>} */
   const made = new Map();
   let beat = 0;
   for (const [sound, beats] of notes) {
-    const start = Math.round(beat * perBeat);
+    const start = nearest(beat * perBeat);
     beat += beats;
     if (sound === "r") continue;
     let samples = made.get(`${sound} ${beats}`);
