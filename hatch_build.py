@@ -31,7 +31,7 @@ from mypyc.build import mypycify
 from setuptools import setup
 
 flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-modules = mypycify(flags + {MODULES}, opt_level="1", debug_level="0", group_name="duelkit.engine._loop")
+modules = mypycify(flags + {MODULES}, opt_level="2", debug_level="0", group_name="duelkit.engine._loop")
 setup(packages=[], ext_modules=modules)
 """
 SMOKE_TEST = "import duelkit.engine.play.battle as battle; assert not battle.__file__.endswith('.py')"

@@ -142,6 +142,7 @@ class Mixer(Maker):
         who = self.pick(fighters)
         more = [f"{who}.streak", f"{who}.wound / 4", f"({who}.row == 'back')", f"{who}.hand", f"{who}.last_action.area"]
         more += ["('t1' in field.traits)", f"({who}.hit_by.id == 'hit')", f"1.5 ** {who}.side", f"{who}.summoned"]
+        more += [f"givings({who}, 't2')", f"uses_left({who}, {who}.last_action)"]
         more += [f"{who}.attacker.might"] * (who != "holder")
         return super().number(*fighters, also=(*also, *self.some(more, 0, 0 if self.calm else 3)), without=without)
 
@@ -202,7 +203,7 @@ class Mixer(Maker):
             | self.maybe(30, type="hot")
             | self.maybe(15, as_card=self.pick(("keep", "exhaust")))
         )
-        return super().action() | more | self.maybe(10, target="front_enemy")
+        return super().action() | more | self.maybe(15, recharge=50) | self.maybe(10, target="front_enemy")
 
     def answer(self):
         kinds = [

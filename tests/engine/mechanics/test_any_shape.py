@@ -431,3 +431,36 @@ def test_a_packs_own_names_win_over_later_ones(make_pack):
 [actions.swing]\ndelay = "yes"\npower = "user.row + user.hand + user.healing * (action.delay == 'yes')"
 """
     assert calc(make_pack(own), "old", "swing", "slime")["expected_damage"] == 9
+
+
+def test_weather_in_a_slot_is_not_renewed(arena):
+    battle = arena(WEATHER, [FORECASTER], [{}])
+    do(battle, "shine")
+    assert [event.reason for event in of_kind(do(battle, "shine"), "unaffected")] == ["occupied"]
+
+
+@pytest.mark.parametrize(
+    ("user", "target", "chance"), [("", "", 0.5), ("+keen", "", 0.75), ("", "+dim", 0.25), ("+keen", "+dim", 0.5)]
+)
+def test_an_edge_on_an_attack_is_the_better_of_two_rolls(make_pack, user, target, chance):
+    rolled = '[attack]\nroll = "dice(1, 20)"\nat_least = 11'
+    pack = make_pack(rolled + "\n[traits]\nkeen = { add = { hit_edge = 1 } }\ndim = { add = { hit_edge_taken = -1 } }")
+    assert calc(pack, f"hero{user}", "punch", f"slime{target}")["hit_chance"] == chance
+
+
+def test_an_action_recharges_by_chance(arena):
+    battle, ready = arena("[actions.breath]\npower = 0\nrecharge = 25", [knows("breath", "breath")], [{}]), 0
+    while battle.round < 800:
+        ready += "breath" in offered(battle)
+        battle.choose(battle.request.options[0])
+    assert 160 < ready < 240
+
+
+def test_a_grappler_knows_whom_it_holds(arena):
+    toml = """[traits.held]
+[actions]
+grab = { requires = "givings(user, 'held') < 1", effects = { apply = "held" } }
+crush = { target = { where = "gave(user, 'held', target)" }, power = 9 }"""
+    battle = arena(toml, [knows("grab", "crush")], [{}, {"traits": "held"}, {}])
+    do(battle, "grab", 3)
+    assert battle.request.options == (Option("crush", 3),)

@@ -77,6 +77,7 @@ class Function:
     choices: Collection[str] | None = None
     gives: Kind = Kind.NUMBER
     reads: Reads = NOTHING
+    needs: str = ""
 
 
 @dataclass(frozen=True)
@@ -272,6 +273,7 @@ class _Translator:
             codes.append(self.expect(argument, depth, kinds).code)
             _check_word(argument, function.choices)
         self.reads |= function.reads
+        self.needs.add(function.needs)
         blanks = {"all": ", ".join(codes), "dice": self.scope.dice, "label": repr(self.label)}
         return Term(function.code.format(*codes, **blanks), function.gives)
 

@@ -42,6 +42,7 @@ class Notes(NamedTuple):
     exposed: tuple[str, ...] = ()  # and of its secret gear
     piles: Piles | None = None
     plays: int = 0  # cards, in this turn
+    recharging: tuple[str, ...] = ()
 
 
 class Invitation(NamedTuple):

@@ -50,7 +50,9 @@ class ActionRule:
             if action.target.who in ("actor", "giver"):
                 link.report(f"only a trigger has {action.target.who!r}; an answer is aimed at `other`")
         self.answers = None if action.answers is None else OccasionRule(action.answers, link)
-        self.delay, self.as_card = action.delay, action.as_card
+        self.delay, self.as_card, self.recharge = action.delay, action.as_card, action.recharge or 0.0
+        if self.recharge:
+            link.needs.add("recharge")
         self.area = finder.pick == "all" and not finder.fixed
         self.power = 0.0 if isinstance(action.power, str) else action.power or 0.0
         effects = list(every_effect(action.effects))
@@ -61,7 +63,7 @@ class ActionRule:
             self.appeal = Constant(worth)
         # Whether it can be offered depends on more than who stands where.
         self.restricted = bool(self.cost or self.requires or self.cooldown or self.quick or finder.filtered)
-        self.restricted = self.restricted or self.summons or self.answers is not None
+        self.restricted = self.restricted or self.recharge > 0 or self.summons or self.answers is not None
         self.gated = self.restricted or (finder.can_be_taunted and link.has_taunts)
         self.has_steady_aim = not (finder.filtered or action.item or (finder.can_be_taunted and link.has_taunts))
         self._options: dict[int, Option] = {}

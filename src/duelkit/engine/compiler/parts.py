@@ -22,6 +22,14 @@ def _live(code: str, fighter: str, kind: Kind = Kind.NUMBER, choices: Collection
     return Term(code.format(fighter), kind, choices, frozenset([code.format("c.user")]))
 
 
+def _sheet(fighter: str) -> str:
+    return f"{fighter}_sheet" if fighter in ("c.user", "c.target") else f"{fighter}.sheet"
+
+
+def _stats(fighter: str) -> str:
+    return f"{fighter}_stats" if fighter in ("c.user", "c.target") else f"{fighter}.sheet.stats"
+
+
 def _fields(code: str, fields: Mapping[str, object]) -> dict[str, Term]:
     terms = {}
     for name, default in fields.items():
@@ -43,13 +51,13 @@ def built_in_parts(code: str, index: Index, with_attacker: bool = True) -> dict[
     names = index.names
     return {
         "hp": Term(f"{code}.hp", reads=frozenset([HEALTH])),
-        "max_hp": settled(f"{code}.sheet.stats[0]"),
-        "level": settled(f"{code}.sheet.level"),
+        "max_hp": settled(f"{_stats(code)}[0]"),
+        "level": settled(f"{_sheet(code)}.level"),
         "id": settled(f"{code}.unit", Kind.TEXT, names["unit"]),
-        "types": settled(f"{code}.sheet.types", Kind.LIST, names["type"]),
-        "tags": settled(f"{code}.sheet.tags", Kind.LIST, names["tag"]),
-        "traits": settled(f"{code}.sheet.felt", Kind.LIST, names["trait"]),
-        "slots": settled(f"{code}.sheet.slots", Kind.LIST, names["slot"]),
+        "types": settled(f"{_sheet(code)}.types", Kind.LIST, names["type"]),
+        "tags": settled(f"{_sheet(code)}.tags", Kind.LIST, names["tag"]),
+        "traits": settled(f"{_sheet(code)}.felt", Kind.LIST, names["trait"]),
+        "slots": settled(f"{_sheet(code)}.slots", Kind.LIST, names["slot"]),
         "spent": _live("sum({0}.spent.values())", code),
         "allies": _live("c.battle.standing_on({0}.side)", code),
         "enemies": _live("c.battle.standing_on(1 - {0}.side)", code),
@@ -69,7 +77,7 @@ def fighter_term(code: str, index: Index, with_attacker: bool = True) -> Term:
     for pool in index.pools.values():
         table = "{0}.own_pools" if pool.owner == "fighter" else "c.battle.pools[{0}.side]"
         members[pool.id] = _live(f"{table}.get({pool.id!r}, 0)", code)
-    members |= {stat: settled(f"{code}.sheet.stats[{number}]") for number, stat in enumerate(index.stats)}
+    members |= {stat: settled(f"{_stats(code)}[{number}]") for number, stat in enumerate(index.stats)}
     members |= {name: built_in[name] for name in list(built_in)[: list(built_in).index("side")]}
     return Term(code, Kind.FIGHTER, reads=NOTHING, members=members)
 

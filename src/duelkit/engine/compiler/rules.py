@@ -65,6 +65,7 @@ class CompiledRules:
         self.stat_formulas: Final = compile_stats(link)
         self.pools: Final[dict[str, Pool]] = index.pools
         self.own_pools: Final = [pool for pool in book.pools.values() if pool.owner == "fighter"]
+        self.own_pool_ids: Final = {pool.id for pool in self.own_pools}
         self.stat_caps: Final[dict[str, int]] = {
             pool.id: index.stat_indexes.get(pool.max, 0) for pool in self.own_pools if isinstance(pool.max, str)
         }
@@ -105,6 +106,7 @@ class CompiledRules:
         self.has_defenders: Final = "targeted" in needs
         self.has_givers: Final = "givers" in needs
         self.has_places: Final = "places" in needs
+        self.has_recharge: Final = "recharge" in needs
         self.has_rows: Final = "rows" in needs
         self.has_summons: Final = "summons" in needs
         self.has_secrets: Final = len(book.ruleset.secrets) > 0

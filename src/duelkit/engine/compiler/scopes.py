@@ -10,18 +10,23 @@ from duelkit.engine.base.formulas import Function, Kind, Scope, Term
 from duelkit.engine.base.reads import ANYTHING
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.compiler.parts import action_term, bystander, field_term, fighter_term, settled, trait_term
-from duelkit.engine.mechanics.memory import once, random_action, random_action_of
+from duelkit.engine.mechanics.memory import gave, givings, once, random_action, random_action_of, uses_left
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 STAT_SCOPE = Scope({"base": Term("c.base"), "level": Term("c.level")})
+_USES = frozenset(["tuple(c.user.spent.items())"])
+_TIES = frozenset(["c.user.index", "tuple([fighter.traits for fighter in c.battle.fighters if fighter.standing])"])
 
 
 def _functions(index: Index) -> dict[str, Function]:
     text, texts, fighter = (Kind.TEXT,), (Kind.TEXT, Kind.LIST), (Kind.FIGHTER,)
-    labels = index.names["action, group or tag"]
+    labels, traits = index.names["action, group or tag"], index.names["trait"]
     return {
         "chart": Function("chart({all})", (text, texts), choices=index.names["chart entry"]),
-        "stacks_of": Function("{0}.sheet.felt.get({1}, 0)", (fighter, text), choices=index.names["trait"]),
+        "stacks_of": Function("{0}.sheet.felt.get({1}, 0)", (fighter, text), choices=traits),
+        "uses_left": Function("uses_left({0}, {1})", (fighter, (Kind.ACTION,)), reads=_USES),
+        "gave": Function("gave({all})", (fighter, text, fighter), choices=traits, reads=_TIES, needs="givers"),
+        "givings": Function("givings(c, {all})", (fighter, text), choices=traits, reads=_TIES, needs="givers"),
         "once": Function("once(c, {0!r}, lambda: {0})", ((Kind.NUMBER,),), draws=True),
         "random_action": Function("random_action(c, {0})", (text,), draws=True, choices=labels, gives=Kind.ACTION),
         "random_action_of": Function("random_action_of(c, {0})", (fighter,), draws=True, gives=Kind.ACTION),
@@ -70,7 +75,14 @@ def battle_scopes(index: Index) -> dict[str, Scope]:
     }
     trait = {"trait": trait_term("(c.cue.trait or c.held.rule)", index)}
     moment = {"holder": user, "reaction": Term("c.reaction"), "actor": bystander("c.actor", index)}
-    helpers = {"chart": look_up_chart, "sum": sum, "once": once}
+    helpers = {
+        "chart": look_up_chart,
+        "sum": sum,
+        "once": once,
+        "uses_left": uses_left,
+        "gave": gave,
+        "givings": givings,
+    }
     helpers |= {"random_action": random_action, "random_action_of": random_action_of}
     base = Scope({}, functions=_functions(index), helpers=helpers)
     drawing = replace(base, dice="c.battle.dice")

@@ -20,6 +20,9 @@ class TraitRule:
     def __init__(self, trait: Trait, link: Linker) -> None:
         self.definition = trait
         self.id, self.zones = trait.id, trait.zones
+        # Read in the loop, where a definition's own attributes are slow.
+        self.ticks, self.slot, self.ends_on_switch = trait.ticks, trait.slot, trait.lasts == "switch"
+        self.min_stacks, self.max_stacks = trait.min_stacks, trait.max_stacks
         self.labels = frozenset((trait.id, trait.slot, *trait.tags))
         self.blocks = frozenset(link.checked("action, group or tag", trait.blocks, "blocks"))
         self.allows = frozenset(link.checked("action, group or tag", trait.allows, "allows"))

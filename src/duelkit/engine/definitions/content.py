@@ -105,7 +105,7 @@ class Occasion(Definition):
 class Action(WithFields):
     """Something to do with a turn. Other keys are the ruleset's `action_fields`."""
 
-    later_keys, declared_in = ("retargets", "delay", "answers", "as_card"), "action_fields"
+    later_keys, declared_in = ("retargets", "delay", "answers", "as_card", "recharge"), "action_fields"
     type: Id | None = None
     group: Id | None = None
     tags: Many[Text] = ()
@@ -120,6 +120,7 @@ class Action(WithFields):
     uses: Positive | None = None
     cost: Table[Annotated[Number, Field(ge=0)]] = EMPTY
     cooldown: Whole = 0
+    recharge: Annotated[Number, Field(gt=0, le=100)] | None = None
     item: bool = False
     requires: str | None = None
     refusal: Text = ""

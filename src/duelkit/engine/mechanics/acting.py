@@ -94,6 +94,8 @@ def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
             show(actor, action)
         if battle.roster.has_cards and cards.is_card(battle, actor, action):
             cards.play(battle, actor, action)
+        if action.recharge:
+            actor.notes = actor.notes._replace(recharging=(*actor.notes.recharging, action.id))
         if action.delay:
             set_back(battle, actor, action.delay, quiet=True)
     if action.uses is not None:
@@ -125,6 +127,8 @@ def perform(context: Context, targets: list[Fighter]) -> None:
 
 def settle(battle: Battle) -> None:
     """Run the reactions and settle the faints, until nothing more follows."""
+    if not (battle.unsettled or battle.rules.has_lapsing_traits):
+        return
     chain: list[str] = []
     while True:
         while battle.unsettled:

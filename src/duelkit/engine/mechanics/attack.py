@@ -72,7 +72,7 @@ class Strike:
             context.critical = False
             context.effectiveness = self.pipeline.effectiveness(context)
             context.damage_type = context.action.type if self.is_typed else ""
-            if context.target.sheet.modifiers:
+            if len(context.target.sheet.modifiers) > 0:
                 context.effectiveness = modified(context, context.target, "effectiveness", context.effectiveness)
         if self.power is not None:
             context.amount = 0.0  # a blow that does nothing must not pass off the last one's damage as its own
@@ -91,10 +91,10 @@ class Strike:
 
     def _roll_critical(self, context: Context) -> None:
         user, chance = context.user, self.pipeline.check.crit_chance(context)
-        if user.sheet.modifiers:
+        if len(user.sheet.modifiers) > 0:
             context.power = modified(context, user, "power", context.power)
             chance = modified(context, user, "crit_chance", chance)
-        if context.target.sheet.modifiers:
+        if len(context.target.sheet.modifiers) > 0:
             chance = modified(context, context.target, "crit_chance_taken", chance)
         context.critical = context.battle.dice.chance("crit", chance)
 
@@ -106,9 +106,9 @@ class Strike:
         else:
             steps = pipeline.damage_steps(context)
             damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))
-        if user.sheet.modifiers:
+        if len(user.sheet.modifiers) > 0:
             damage = modified(context, user, "damage_dealt", damage)
-        if target.sheet.modifiers:
+        if len(target.sheet.modifiers) > 0:
             damage = modified(context, target, "damage_taken", damage)
         damage = context.battle.rules.rounded(damage)
         hurt(context, damage if damage > pipeline.minimum else pipeline.minimum, sums)

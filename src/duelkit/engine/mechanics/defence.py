@@ -5,15 +5,28 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
+from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.triggers import react, reactions_to
 
 if TYPE_CHECKING:
+    from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 
-def has_defender(battle: Battle) -> bool:
-    return battle.rules.has_defenders and any(["targeted" in fighter.sheet.triggers for fighter in battle.fighters])
+def may_be_defended(battle: Battle, action: ActionRule, user: Fighter, target: Fighter) -> bool:
+    """False only if no trigger would have a say, as things stand."""
+    if not battle.rules.has_defenders or target.side == user.side:
+        return False
+    dice, explorer = battle.dice, Explorer(rough=False)
+    battle.dice = explorer
+    try:
+        waiting = reactions_to(battle, "targeted", target, user, action)
+        return any([trigger.when is None or bool(trigger.when(say)) for trigger, say in waiting]) or explorer.depth > 0
+    except TooMany:
+        return True
+    finally:
+        battle.dice = dice
 
 
 def reached(context: Context, target: Fighter) -> Fighter | None:

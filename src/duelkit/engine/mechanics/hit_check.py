@@ -43,9 +43,9 @@ class HitCheck:
         battle, user, target = context.battle, context.user, context.target
         if self.roll is None:
             chance = self.hit_chance(context)
-            if user.sheet.modifiers:
+            if len(user.sheet.modifiers) > 0:
                 chance = modified(context, user, "hit_chance", chance)
-            if target.sheet.modifiers:
+            if len(target.sheet.modifiers) > 0:
                 chance = modified(context, target, "hit_chance_taken", chance)
             hit = battle.dice.chance("hit", chance)
             if battle.log is not None:
@@ -62,7 +62,12 @@ class HitCheck:
         return hit
 
     def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
-        context.natural = natural = formula(context)
+        natural = formula(context)
+        edge = modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
+        if edge:
+            again = formula(context)
+            natural = max(natural, again) if (edge > 0) == (self.comparison != "at_most") else min(natural, again)
+        context.natural = natural
         context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
         needed = self.needed(context)
         return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed

@@ -32,12 +32,18 @@ class Offer:
 
 def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
     """Those that its side has, or has had, and those that each fighter carries; but not any that it knows anyway."""
-    items, known = battle.rules.items, actor.sheet.actions
-    return [
-        items[name]
-        for name in [*battle.pools[actor.side], *actor.own_pools]
-        if name in items and items[name] not in known
-    ]
+    found: list[ActionRule] = []
+    _add_items(battle, battle.pools[actor.side], actor, found)
+    if len(actor.own_pools) > 0:
+        _add_items(battle, actor.own_pools, actor, found)
+    return found
+
+
+def _add_items(battle: Battle, pools: dict[str, float], actor: Fighter, found: list[ActionRule]) -> None:
+    for name in pools:
+        item = battle.rules.items.get(name)
+        if item is not None and name not in actor.sheet.action_ids:
+            found.append(item)
 
 
 def refusal(battle: Battle, actor: Fighter, action: ActionRule, answering: bool = False) -> str:
@@ -56,6 +62,8 @@ def refusal(battle: Battle, actor: Fighter, action: ActionRule, answering: bool 
     for pool, amount in action.cost.items():
         if pool_value(battle, actor, pool) < amount:
             return "None left." if pool == action.id else f"Needs {battle.rules.pools[pool].counted(amount)}."
+    if action.recharge and action.id in actor.notes.recharging:
+        return "It has not recharged yet."
     if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
         return f"Ready in {rounds} {'rounds' if rounds > 1 else 'round'}."
     if action.quick and not answering and battle.quick_actions >= battle.rules.ruleset.quick_actions:

@@ -36,6 +36,19 @@ def forget(fighter: Fighter) -> None:
     fighter.notes = fighter.notes._replace(last_action="", streak=0, attacker=-1, hit_by="", wound=0, wounded_in=0)
 
 
+def gave(giver: Fighter, trait: str, holder: Fighter) -> bool:
+    ties = [held.ties for held in holder.traits if held.rule.id == trait and holder.standing]
+    return any([tie is not None and tie.giver == giver.index for tie in ties])
+
+
+def givings(context: Context, giver: Fighter, trait: str) -> int:
+    return sum([gave(giver, trait, holder) for holder in context.battle.fighters])
+
+
+def uses_left(fighter: Fighter, action: ActionRule) -> int:
+    return 1 if action.uses is None else max(0, action.uses - fighter.spent.get(action.id, 0))
+
+
 def once(context: Context, key: str, roll: Callable[[], float]) -> float:
     if context.rolled is None:
         context.rolled = {}

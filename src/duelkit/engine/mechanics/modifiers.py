@@ -22,11 +22,13 @@ QUANTITIES = {
     "crit_chance": "attacking",
     "damage_dealt": "attacking",
     "damage_taken": "attacked",
+    "hit_edge": "attacking",
     "effect_chance": "giving",
 }
 DEFENCES = {
     "effectiveness": "attacked",
     "hit_chance_taken": "attacked",
+    "hit_edge_taken": "attacked",
     "crit_chance_taken": "attacked",
     "effect_chance_taken": "receiving",
     "health_lost": "wounded",
@@ -92,5 +94,5 @@ def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, He
 
 
 def modified(context: Context, holder: Fighter, quantity: str, value: float) -> float:
-    modifiers = holder.sheet.modifiers.get(quantity)
+    modifiers = holder.sheet.modifiers.get(quantity) if len(holder.sheet.modifiers) > 0 else None
     return apply_modifiers(context, modifiers, value) if modifiers else value

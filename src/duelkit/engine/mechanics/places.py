@@ -65,7 +65,7 @@ def lay(context: Context, place: int, rule: TraitRule, change: float, duration: 
     stacks, duration = clamp(before + change, trait.min_stacks, trait.max_stacks), duration or rule.duration
     if rule.requires is not None and not rule.requires(context):
         return unaffected(context, "failed", rule.id)
-    if stacks == before and (duration is None or not stacks):
+    if stacks == before and (duration is None or trait.slot or not stacks):
         return unaffected(context, why_unchanged(rule, before, change), rule.id)
     rivals = [held for held in here if held.rule is not rule and trait.slot and held.rule.definition.slot == trait.slot]
     lift(battle, lambda held: held in rivals or (held in here and held.rule is rule and not stacks))

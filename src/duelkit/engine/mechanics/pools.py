@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def pool_value(battle: Battle, fighter: Fighter, pool: str) -> float:
-    own = battle.rules.pools[pool].owner == "fighter"
+    own = pool in battle.rules.own_pool_ids
     return (fighter.own_pools if own else battle.pools[fighter.side]).get(pool, 0)
 
 
@@ -38,7 +38,7 @@ def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, quie
     value = clamp(before + change, 0, pool_limit(battle, fighter, pool))
     if value == before:
         return 0
-    own = battle.rules.pools[pool].owner == "fighter"
+    own = pool in battle.rules.own_pool_ids
     if own:
         fighter.own_pools = {**fighter.own_pools, pool: value}
     else:

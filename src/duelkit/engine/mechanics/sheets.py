@@ -57,6 +57,7 @@ class Sheet:
         self.immune: frozenset[str] = frozenset()
         self.resists: list[dict[str, float]] = []
         self.reads: Reads = NOTHING  # of all its modifiers
+        self.action_ids: set[str] = set()
         self.menu_key = ""  # equal for sheets that offer the same actions
 
     def add(self, held: Held, rules: CompiledRules) -> None:
@@ -129,6 +130,7 @@ def _fill(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> Sheet:
         if index not in done:
             _work_out(context, index, by_stat, done)
     blocks = [held.rule.id if held.ties is None else f"{held.rule.id}:{held.ties.action}" for held in sheet.blocks]
+    sheet.action_ids = {action.id for action in sheet.actions}
     sheet.menu_key = intern(" ".join([action.id for action in sheet.actions] + blocks))
     return sheet
 

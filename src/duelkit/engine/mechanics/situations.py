@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import UNKNOWN, Reads, reader
-from duelkit.engine.mechanics.defence import has_defender
+from duelkit.engine.mechanics.defence import may_be_defended
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def reads_between(battle: Battle, action: ActionRule, user: Fighter, target: Fig
 
 def situation(battle: Battle, action: ActionRule, user: Fighter, target: Fighter, more: int = 0) -> object:
     """Equal wherever the action does the same to this one target, health aside unless it is read. None if unknown."""
-    if has_defender(battle):
+    if may_be_defended(battle, action, user, target):
         return None
     reads = reads_between(battle, action, user, target)
     values: object = None

@@ -167,6 +167,23 @@ class Context:
         self.diverted: Fighter | None = None  # by `redirect`
         self.damage_type = ""
 
+    # Formulas are not compiled to machine code, and pay for each dot. These save them some.
+    @property
+    def user_stats(self) -> list[float]:
+        return self.user.sheet.stats
+
+    @property
+    def target_stats(self) -> list[float]:
+        return self.target.sheet.stats
+
+    @property
+    def user_sheet(self) -> Sheet:
+        return self.user.sheet
+
+    @property
+    def target_sheet(self) -> Sheet:
+        return self.target.sheet
+
     @property
     def is_direct(self) -> bool:
         """Whether an action is doing this, and not a trigger."""

@@ -50,16 +50,16 @@ def apply_trait(
     about: str = "",
 ) -> None:
     """Give the target a trait, or stack or renew the one it has. If `quiet`, a failure has no event."""
-    battle, target, trait = context.battle, context.target, rule.definition
+    battle, target = context.battle, context.target
     if target.hp <= 0:
         return
     before, swayed = target.stacks(rule.id), _swayed(context, rule, "stacks_gained", change)
-    stacks = clamp(before + swayed, trait.min_stacks, trait.max_stacks)
+    stacks = clamp(before + swayed, rule.min_stacks, rule.max_stacks)
     duration = duration or rule.duration
     failure = None
     if is_immune(context, rule) or (change and not swayed):
         failure = "immune"
-    elif trait.slot and trait.slot in target.sheet.slots:
+    elif rule.slot and rule.slot in target.sheet.slots:
         failure = None if before and stacks != before else "occupied"
     elif stacks == before and not about and (duration is None or not stacks):
         failure = why_unchanged(rule, before, swayed)
@@ -71,7 +71,7 @@ def apply_trait(
     if duration is not None:
         turns = max(1, int(_swayed(context, rule, "duration", duration(context))))
         # The turn in which a fighter gains a trait is not one of the turns that it lasts.
-        turns += trait.ticks == "turn_end" and target.index == battle.acting
+        turns += rule.ticks == "turn_end" and target.index == battle.acting
     ties = (
         Ties(context.user.index if battle.rules.has_givers else -1, about) if about or battle.rules.has_givers else None
     )
@@ -122,20 +122,24 @@ def start_timers(battle: Battle, fighter: Fighter) -> None:
 
 def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False) -> None:
     """Count down the durations that run on this moment."""
-    running = [held for held in fighter.traits if held.turns_left and held.rule.definition.ticks == moment]
-    if only_auras:
-        running = [held for held in running if held.rule.reach is not None and fighter.zone in held.rule.zones]
-    for held in running if battle.rules.watches_traits else []:
-        if held.turns_left == 1:
-            announce(battle, "expired", fighter, trait=held.rule)
-    remove_traits(battle, fighter, lambda held: held.turns_left == 1 and held in running)
-    fighter.traits = tuple(
-        [
-            Held(held.rule, held.stacks, held.turns_left - 1, held.ties) if held in running else held
-            for held in fighter.traits
-        ]
-    )
-    refresh(battle, fighter)
+    counted: list[Held] = []
+    ending: list[Held] = []
+    for held in fighter.traits:
+        rule, turns_left = held.rule, held.turns_left
+        runs = turns_left > 0 and rule.ticks == moment
+        if not runs or (only_auras and (rule.reach is None or fighter.zone not in rule.zones)):
+            counted.append(held)
+        elif turns_left > 1:
+            counted.append(tuple.__new__(Held, (rule, held.stacks, turns_left - 1, held.ties)))
+        else:
+            ending.append(held)
+    for held in ending if battle.rules.watches_traits else []:
+        announce(battle, "expired", fighter, trait=held.rule)
+    if ending:
+        remove_traits(battle, fighter, lambda held: held in ending)
+    fighter.traits = tuple(counted)
+    if len(counted) > 0:
+        refresh(battle, fighter)
 
 
 def has_lapsed(battle: Battle, holder: Fighter, held: Held) -> bool:

@@ -103,13 +103,22 @@ def extra_turn(battle: Battle, index: int) -> None:
         _open_turn(battle, actor)
 
 
+def _get_ready(battle: Battle, actor: Fighter) -> None:
+    """Once a turn, before the fighter first chooses."""
+    if names := actor.notes.recharging:
+        left = [name for name in names if not battle.dice.chance("recharge", battle.rules.actions[name].recharge)]
+        actor.notes = actor.notes._replace(recharging=tuple(left))
+    if battle.roster.has_cards:
+        cards.begin_turn(battle, actor)
+
+
 def _open_turn(battle: Battle, actor: Fighter) -> None:
     battle.acting = index = actor.index
     if battle.roster.keeps_notes:
         if battle.log is not None and battle.roster.has_gauges:
             battle.log.append(events.Queued(queue_of(battle)))
-        if battle.roster.has_cards and actor.plan is None:
-            cards.begin_turn(battle, actor)
+        if actor.plan is None:
+            _get_ready(battle, actor)
     for pool, regen in battle.rules.regens:
         adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
     if actor.sheet.timers or awaited(battle, actor, "turn_start") or battle.rules.has_lapsing_traits:
@@ -170,8 +179,8 @@ def continue_turn(battle: Battle, index: int) -> None:
 def ask_plan(battle: Battle, slot: int) -> None:
     actor = battle.fighters[battle.field[slot]]
     if actor.standing and (actor.plan is None or not battle.roster.has_gauges):  # a slow one's plan may still wait
-        if battle.roster.has_cards:
-            cards.begin_turn(battle, actor)
+        if battle.roster.keeps_notes:
+            _get_ready(battle, actor)
         battle.request = request_for(battle, actor, PLAN)
 
 

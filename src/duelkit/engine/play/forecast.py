@@ -30,12 +30,20 @@ class Branch(NamedTuple):
 
 
 def explore(
-    battle: Battle, actor: int, option: Option, limit: int, rough: bool, only: int | None = None, fresh: bool = False
+    battle: Battle,
+    actor: int,
+    option: Option,
+    limit: int,
+    rough: bool,
+    only: int | None = None,
+    fresh: bool = False,
+    undefended: bool = False,
 ) -> tuple[list[Branch], bool]:
     """Each way that the action can go, without the reactions to it, and whether that is all of them.
 
     Past `limit` ways it samples them instead. If `rough`, rolls other than the hit check take their middle value.
     `only` is the one target, whether or not it is legal. If `fresh`, it and the actor are at full health.
+    If `undefended`, no trigger has a say before the action reaches it.
     """
 
     def run(dice: Dice) -> list[events.Event]:
@@ -48,7 +56,11 @@ def explore(
         for fighter in [user, *targets] if fresh else []:
             fighter.hp = fighter.max_hp
         pay(trial, user, context.action)
-        perform(context, targets)
+        if undefended:
+            context.turn_to(targets[0])
+            context.action.perform(context)
+        else:
+            perform(context, targets)
         return log
 
     def every_way() -> Iterator[Branch]:
@@ -150,7 +162,9 @@ def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter)
     if (known := rules.forecasts.get(key)) is None:
         # Where nothing reads health, one forecast at full health serves, however hurt these two are.
         fresh = HEALTH not in reads_between(battle, action, user, target)
-        found = _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh)[0])
+        found = _summarise(
+            explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh, undefended=True)[0]
+        )
         known = rules.forecasts.keep(key, (found, actor, target.index))
     found, was_actor, was_target = known
     if (was_actor, was_target) == (actor, target.index):

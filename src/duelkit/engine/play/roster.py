@@ -115,6 +115,7 @@ class Roster:
         self.has_opening_places = bool(scenario.field or scenario.sides[0].traits or scenario.sides[1].traits)
         self.has_round_moments = rules.has_round_moments or self.has_opening_places or bool(first or second)
         self.keeps_notes = self.has_gauges or self.has_cards or self.has_rows or rules.remembers or rules.has_secrets
+        self.keeps_notes = self.keeps_notes or rules.has_recharge
         self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
         self.offers: Memo[Offer] = Memo(8_000)
         self._longer: Memo[Roster] = Memo(200)  # only the origin's is used, so that together they stay bounded

@@ -94,7 +94,7 @@ def _actions_in(stored: StoredState) -> list[str]:
     commons, notes = stored.commons or NO_COMMONS, [fighter.notes for fighter in stored.fighters]
     decks = [*commons.piles, *(own.piles for own in notes)]
     names = [card for piles in decks for pile in piles or () for card in pile]
-    names += [name for own in notes for name in (own.last_action, own.hit_by)]
+    names += [name for own in notes for name in (own.last_action, own.hit_by, *own.recharging)]
     names += [held[3][1] for held in _all_held(stored) if held[3:]]
     names += [waiting.action for waiting in (*commons.invitations, commons.declared) if waiting]
     return [name for name in names if name] + [fighter.plan[0] for fighter in stored.fighters if fighter.plan]
