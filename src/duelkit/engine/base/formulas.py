@@ -315,7 +315,8 @@ def compile_steps(
             error.step = name
             raise
         if gives is Kind.NUMBER:
-            lines.append(f"if not {-limits.NUMBER} < v{index} < {limits.NUMBER}: raise Overflow")
+            most = int(limits.NUMBER) if " = floor(" in lines[-1] else limits.NUMBER  # like compares quicker with like
+            lines.append(f"if not {-most} < v{index} < {most}: raise Overflow")
         translator.steps[name] = Term(f"v{index}")
     results = [term.code for term in translator.steps.values()]
     lines.append(f"return [{', '.join(results)}]" if every_step else f"return {results[-1]}")

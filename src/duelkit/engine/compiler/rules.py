@@ -28,7 +28,7 @@ from duelkit.engine.mechanics.attack import Pipeline
 if TYPE_CHECKING:
     from duelkit.engine.definitions.scenarios import Scenario
     from duelkit.engine.mechanics.sheets import Baseline, Sheet
-    from duelkit.engine.play.forecast import Forecast
+    from duelkit.engine.play.forecast import KeptForecast
     from duelkit.engine.play.roster import Roster
 
 
@@ -75,6 +75,9 @@ class CompiledRules:
             link.attack = Pipeline(book.attack, link)
         self.attack: Final = link.attack
         self.speed: Final = compile_ruleset(link)
+        # The usual formula is a bare stat, which is quicker to look up than to call.
+        plain = {f"user.{name}": number for name, number in index.stat_indexes.items() if name != "hp"}
+        self.speed_stat: Final[int] = plain.get(str(book.ruleset.speed or "user.speed"), -1)
 
         self.actions: Final = _compile_traits_and_actions(link)
         self.traits: Final[dict[str, TraitRule]] = link.traits
@@ -130,7 +133,7 @@ class CompiledRules:
         self.sheets: Final[Memo[Sheet]] = Memo(2_000)
         self.guesses: Final[Memo[Roster]] = Memo(300)
         self.trials: Final[Memo[bool]] = Memo(8_000)
-        self.forecasts: Final[Memo[tuple[Forecast, int, int]]] = Memo(8_000)
+        self.forecasts: Final[Memo[KeptForecast]] = Memo(8_000)
 
     def checker(self, problems: list[Problem] | None = None, more: Names | None = None) -> Checker:
         """For definitions from outside the book."""

@@ -48,7 +48,7 @@ def battle_scopes(index: Index) -> dict[str, Scope]:
     alone = fighter_term("c.user", index, with_attacker=False)
     always = {
         "round": Term("c.battle.round"),
-        "turn_order": settled("c.battle.roster.turn_order", Kind.TEXT, TURN_ORDERS),
+        "turn_order": settled("c.turn_order", Kind.TEXT, TURN_ORDERS),
         "field": field_term(index),
     }
     acting = always | {"user": user, "target": target, "action": action_term("c.action", index)}

@@ -185,6 +185,10 @@ class Context:
         return self.target.sheet
 
     @property
+    def turn_order(self) -> str:
+        return self.battle.roster.turn_order
+
+    @property
     def is_direct(self) -> bool:
         """Whether an action is doing this, and not a trigger."""
         return not self.cue.moment

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from duelkit.engine.base import events
@@ -108,6 +108,21 @@ class Forecast:
     catch_chance: float = 0
 
 
+class KeptForecast:
+    """It serves any two fighters with the same sheets, under their own indexes."""
+
+    def __init__(self, found: Forecast, actor: int, target: int) -> None:
+        self.found, self.actor = found, actor
+        self._by_pair = {actor << 20 | target: found}
+
+    def between(self, actor: int, target: int) -> Forecast:
+        known = self._by_pair.get(actor << 20 | target)
+        if known is None:
+            moved = [replace(c, fighter=actor if c.fighter == self.actor else target) for c in self.found.changes]
+            known = self._by_pair[actor << 20 | target] = replace(self.found, changes=tuple(moved))
+        return known
+
+
 def _summarise(branches: list[Branch]) -> Forecast:
     odds_by_change: dict[tuple[int, float, float, float], float] = {}
     effectiveness = None
@@ -165,15 +180,8 @@ def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter)
         found = _summarise(
             explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh, undefended=True)[0]
         )
-        known = rules.forecasts.keep(key, (found, actor, target.index))
-    found, was_actor, was_target = known
-    if (was_actor, was_target) == (actor, target.index):
-        return found
-    moved = [
-        Impact(c.odds, actor if c.fighter == was_actor else target.index, c.damage, c.healing, c.absorbed)
-        for c in found.changes
-    ]
-    return Forecast(found.hit_chance, found.effectiveness, tuple(moved))
+        known = rules.forecasts.keep(key, KeptForecast(found, actor, target.index))
+    return known.between(actor, target.index)
 
 
 def queue_after(battle: Battle, actor: int, option: Option) -> list[int]:
