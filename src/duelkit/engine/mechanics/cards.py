@@ -75,9 +75,9 @@ def room_in(battle: Battle, fighter: Fighter, pile: str) -> int:
     return max(0, battle.rules.ruleset.cards.max_hand - held)
 
 
-def restock(battle: Battle, fighter: Fighter, source: str) -> None:
+def restock(battle: Battle, fighter: Fighter, source: str, quiet: bool = False) -> None:
     if source == "draw" and not pile_of(battle, fighter, "draw"):
-        move(battle, fighter, pile_of(battle, fighter, "discard"), "discard", "draw")
+        move(battle, fighter, pile_of(battle, fighter, "discard"), "discard", "draw", quiet)
 
 
 def move_at_random(
@@ -86,7 +86,7 @@ def move_at_random(
     left = min(count, room_in(battle, fighter, into))
     for _ in range(2):  # before and after a reshuffle
         if left > 0:
-            restock(battle, fighter, source)
+            restock(battle, fighter, source, quiet)
         cards = pile_of(battle, fighter, source, labels)
         if len(cards) > left:
             cards = [cards.pop(battle.dice.roll("card", 0, len(cards) - 1)) for _ in range(max(0, left))]

@@ -9,7 +9,7 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import assembled, passives
-from duelkit.ui.flows.battle_menus import action_facts, price
+from duelkit.ui.flows.battle_items import action_facts, price
 from duelkit.ui.flows.describing import art_of
 from duelkit.ui.narration.board import Badge, unit_badges
 from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen

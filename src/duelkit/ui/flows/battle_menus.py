@@ -2,51 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Literal, cast
 
 from duelkit.agents.search import SearchAgent
-from duelkit.engine.base.numbers import round_nearest
-from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, TURN, MenuEntry, Option
-from duelkit.engine.compiler.names import WAIT
-from duelkit.engine.definitions.content import Action
-from duelkit.engine.effects.effect import every_effect
-from duelkit.engine.mechanics.pools import pool_value
-from duelkit.engine.mechanics.state import BENCH, Context
+from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, MenuEntry, Option
+from duelkit.engine.mechanics.state import BENCH
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.forecast import forecast, queue_after
 from duelkit.engine.play.observation import world_of
-from duelkit.packs import Pack
+from duelkit.ui.flows.battle_items import BattleItems, action_color, action_facts, price
 from duelkit.ui.flows.thinking import think
-from duelkit.ui.narration.board import health_text
-from duelkit.ui.narration.card_words import PICK_VERBS, piles_page
+from duelkit.ui.narration.card_words import PICK_VERBS
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.controls import DEFAULT_KEYS
-from duelkit.ui.shell.pause import scenery
 from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
-
-
-def price(pack: Pack, action: Action) -> str:
-    pools = pack.rules.pools
-    return ", ".join(pools[name].counted(amount) for name, amount in action.cost.items())
-
-
-def action_facts(pack: Pack, action: Action) -> list[str]:
-    """What can be said of an action without a battle."""
-    book = pack.rules.book
-    facts = [book.types[action.type].name] if action.type else []
-    facts += [str(value).title() for key, value in (action.model_extra or {}).items() if isinstance(value, str)]
-    return [*facts, f"Power {action.power:g}"] if isinstance(action.power, int | float) and action.power else facts
-
-
-def action_color(pack: Pack, action: Action) -> str:
-    return pack.rules.book.types[action.type].color if action.type else ""
-
-
-def _look_at(page: Screen) -> Flow[None]:
-    yield page
 
 
 class BattleMenus:
@@ -58,9 +28,10 @@ class BattleMenus:
         assert battle.request is not None
         self.request, self.entries, self.narrator, self.session = battle.request, battle.menu(), narrator, session
         self.observation = battle.observe(self.request.seat)
-        self.battle = world_of(self.observation)  # so that no preview gives a secret away
+        self.battle = world_of(self.observation)
         self.pack, self.board = narrator.pack, narrator.board
         self.place = replace(place, board=self.board, actor=self.request.actor)
+        self.items = BattleItems(self.observation, self.board, self.place, session)
         self.memory = memory  # where each fighter's cursor last was
         self.advice: Option | None = None  # once a hint has been asked for
 
@@ -72,14 +43,14 @@ class BattleMenus:
         if self.request.kind == CARD:
             return cast(Option, (yield from self._show(self._card_choice(entries))))
         if self.request.kind == ANSWER:
-            items, prompt = [self._action_item(entry) for entry in entries], self._invitation()
+            items, prompt = [self.items.action(entry) for entry in entries], self._invitation()
             items[-1] = replace(items[-1], label=words.decline, detail=())
         elif self.board.piles_of(self.request.actor) and self.request.kind != RESCUE:
-            items, prompt = [*self._hand_items(entries), *extras], words.prompt
+            items, prompt = [*self.items.hand(entries), *extras], words.prompt
         elif self.request.kind == RESCUE:
-            items, prompt = [self._action_item(entry) for entry in entries], words.rescue
+            items, prompt = [self.items.action(entry) for entry in entries], words.rescue
         else:
-            items, prompt = [*self._top_items(entries), *extras], words.prompt
+            items, prompt = [*self.items.top(entries), *extras], words.prompt
         while True:
             picked = yield from self._ask("top", prompt, items)
             if isinstance(picked, list):
@@ -114,21 +85,6 @@ class BattleMenus:
         )
         text = self._line(self.pack.text.pick_card, verb=PICK_VERBS[self.battle.commons.picks[0].into])
         return replace(self.place, text=text, menu=Menu(items, "hand"))
-
-    def _hand_items(self, entries: list[MenuEntry]) -> list[Item]:
-        """Each copy of a card, then the end of the turn, the fighter's other actions, and the piles."""
-        piles, by_action = self.board.piles_of(self.request.actor), {entry.action: entry for entry in entries}
-        cards = {
-            name: replace(self._action_item(by_action[name]), is_card=True)
-            for name in piles["hand"]
-            if name in by_action
-        }
-        ending = Item(self.pack.text.end_turn, by_action.pop(WAIT))
-        others = [self._action_item(entry) for name, entry in by_action.items() if name not in cards]
-        counts = f"{len(piles['draw'])} to draw · {len(piles['discard']) + len(piles['played'])} discarded"
-        page = replace(scenery(self.place), title="Piles", page=piles_page(self.board, self.request.actor))
-        looking = Item("Piles", partial(_look_at, page), detail=(counts,))
-        return [*(cards[name] for name in piles["hand"] if name in cards), ending, *others, looking]
 
     def _line(self, template: str, **values: object) -> str:
         return self.narrator.line(template, self.request.actor, **values)
@@ -178,86 +134,11 @@ class BattleMenus:
         return picked
 
     def _choose_in_group(self, entries: list[MenuEntry], prompt: str) -> Flow[Option | None]:
-        items = [*map(self._action_item, entries), BACK]
+        items = [*map(self.items.action, entries), BACK]
         while isinstance(entry := (yield from self._ask(entries[0].action, prompt, items)), MenuEntry):
             if option := (yield from self._aim(entry)):
                 return option
         return None
-
-    def _top_items(self, entries: list[MenuEntry]) -> list[Item]:
-        """One item for each group, or for each action if the pack has no groups."""
-        rules = self.pack.rules
-        groups = rules.book.groups
-        items = []
-        for group in groups.values():
-            # Built-in actions have no group, and go in the first.
-            members = [e for e in entries if (rules.actions[e.action].group or next(iter(groups))) == group.id]
-            defined = [action for action in rules.actions.values() if action.group == group.id]
-            detail = (group.description,) if group.description else ()
-            if len(members) == len(defined) == 1:
-                item = self._action_item(members[0])
-                items.append(replace(item, label=group.name, detail=detail or item.detail))
-            elif members:
-                usable = sorted(members, key=lambda entry: entry.action not in ("wait", rules.ruleset.fallback))
-                reasons = {entry.refusal for entry in members}
-                refusal = reasons.pop() if len(reasons) == 1 else ""
-                items.append(Item(group.name, usable, detail=detail, refusal=refusal))
-            elif any(action.definition.item for action in defined):
-                items.append(Item(group.name, [], refusal="You have none."))
-        return items if groups else [self._action_item(entry) for entry in entries]
-
-    def _action_item(self, entry: MenuEntry) -> Item:
-        action, actor = self.pack.rules.actions[entry.action].definition, self.battle.fighters[self.request.actor]
-        note = price(self.pack, action)
-        if action.item:
-            note = f"x{pool_value(self.battle, actor, action.id):g}"
-        elif action.uses:
-            note = f"{action.uses - min(action.uses, actor.spent.get(action.id, 0))}/{action.uses}"
-        options, rule = entry.options, self.pack.rules.actions[entry.action]
-        if options and rule.area:
-            reached = rule.finder.candidates(Context(self.battle, actor, actor, rule))
-            options = tuple(Option(action.id, fighter.index) for fighter in reached)
-        previews = [self._preview(option) for option in options[:4]]
-        shared = [fact for fact in previews[0] if all(fact in other for other in previews)] if previews else []
-        queue = self._queue(entry.options[0]) if entry.options else ()
-        facts = " · ".join([*action_facts(self.pack, action), *shared, *self._queue_facts(queue)])
-        detail = tuple(filter(None, (facts, action.description)))
-        return Item(action.name, entry, note, detail, entry.refusal, action_color(self.pack, action), queue=queue)
-
-    def _queue(self, option: Option) -> tuple[int, ...]:
-        has_gauges = self.battle.roster.has_gauges and self.request.kind == TURN
-        return tuple(queue_after(self.battle, self.request.actor, option)) if has_gauges else ()
-
-    def _queue_facts(self, queue: tuple[int, ...]) -> list[str]:
-        then = self.board.queue_text(queue, most=4)
-        return [f"Then {then}"] if queue and then != self.board.queue_text(most=4) else []
-
-    def _preview(self, option: Option) -> list[str]:
-        action = self.pack.rules.actions[option.action].definition
-        if action.power is None and action.accuracy is None:
-            catches = any(effect.verb == "capture" for effect in every_effect(action.effects))
-            return [f"{forecast(self.battle, self.request.actor, option).catch_chance:.0%} to catch"] if catches else []
-        if option.target is None and not self.pack.rules.actions[option.action].finder.fixed:
-            return []  # the odds differ from one target to the next
-        seen = forecast(self.battle, self.request.actor, option)
-        facts = [f"{seen.hit_chance:.0%} to hit"]
-        if not self.session.settings.hints or seen.effectiveness is None or option.target is None:
-            return facts
-        if seen.effectiveness != 1:
-            facts.append(
-                {0: "No effect"}.get(round(seen.effectiveness * 100))
-                or f"{'Strong' if seen.effectiveness > 1 else 'Weak'} x{seen.effectiveness:g}"
-            )
-        if blows := [change for change in seen.changes if change.fighter == option.target and change.damage > 0]:
-            facts.append(f"about {round_nearest(max(blows, key=lambda change: change.odds).damage)} damage")
-        elif seen.changes and not any(change.absorbed for change in seen.changes):
-            instead = max(seen.changes, key=lambda change: change.odds)
-            name = self.board.full_name(instead.fighter) if instead.fighter < len(self.board.fighters) else "A newcomer"
-            if instead.damage > 0:
-                facts.append(f"{name} takes about {round_nearest(instead.damage)}")
-            elif instead.fighter == option.target and (instead.damage or instead.healing):
-                facts.append(f"Heals {name}")
-        return facts
 
     def _aim(self, entry: MenuEntry) -> Flow[Option | None]:
         finder = self.pack.rules.actions[entry.action].finder
@@ -270,28 +151,7 @@ class BattleMenus:
     def _target_screen(self, entry: MenuEntry, prompt: str, extras: tuple[Item, ...]) -> Screen:
         off_field = any(self.battle.fighters[option.target or 0].zone == BENCH for option in entry.options)
         items = sorted(
-            (self._target_item(option, off_field) for option in entry.options), key=lambda item: not item.art
+            (self.items.target(option, off_field) for option in entry.options), key=lambda item: not item.art
         )
         text = self._line(prompt, action=self.pack.rules.actions[entry.action].definition.name)
         return replace(self.place, text=text, menu=Menu((*items, *extras), "cards" if items[0].art else "panel"))
-
-    def _target_item(self, option: Option, as_card: bool) -> Item:
-        assert option.target is not None
-        fighter = self.battle.fighters[option.target]
-        known = [action.definition.name for action in fighter.sheet.actions if not action.finder.reserve]
-        detail = ", ".join(known) if as_card else " · ".join(self._preview(option))
-        if self.board.is_unseen(fighter.index):
-            return Item("?", option, detail=("It has not been seen yet.",))
-        if fighter.side in self.board.hidden and as_card and self.pack.rules.has_secrets:
-            detail = ", ".join(action.name for action in self.observation.fighters[fighter.index].actions)
-        return Item(
-            queue=self._queue(option),
-            label=self.board.name(fighter.index),
-            value=option,
-            note=health_text(fighter.hp, fighter.max_hp),
-            detail=(detail,) if detail else (),
-            art=fighter.sheet.art if as_card else "",
-            gauge=fighter.hp / fighter.max_hp,
-            badges=self.board.badges(fighter.index),
-            fighter=fighter.index,
-        )

@@ -11,7 +11,7 @@ from duelkit.campaign.spoils import read_offer
 from duelkit.engine.definitions.content import Trait, Unit
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.packs import Pack
-from duelkit.ui.flows.battle_menus import action_color, action_facts
+from duelkit.ui.flows.battle_items import action_color, action_facts
 from duelkit.ui.narration.board import Badge, health_text, trait_badges, unit_badges
 from duelkit.ui.shell.screens import Item
 

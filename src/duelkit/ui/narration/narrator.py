@@ -165,6 +165,8 @@ class Narrator:
                 self._place_changed(event)
             case events.CardsMoved() if not event.quiet:
                 self._add(self.line(card_template(words, event), event.target, cards=card_names(self.board, event)))
+            case events.Unaffected(reason="immune", trait=str(trait)) if self._was_just_hurt(event.target):
+                self._add(self._trait_line(trait, "resisted", event.target))
             case events.Unaffected(reason="blocked", trait=str(trait)):
                 self._add(self._trait_line(trait, "blocked", event.target), verdict=True)
             case events.Unaffected(reason="blocked" | "broke_free"):
@@ -226,6 +228,10 @@ class Narrator:
                 side = event.side if event.winner is None else event.winner
                 template = words.won if event.winner is not None else getattr(words, event.reason, words.tie)
                 self._begin("end", fill(str(template), {"side": self.board.sides[side or 0]}))
+
+    def _was_just_hurt(self, target: int) -> bool:
+        earlier = self._beats[-1].happenings if self._beats else []
+        return any(isinstance(event, events.Damaged) and event.target == target for event in earlier)
 
     def _place_changed(self, event: events.PlaceChanged) -> None:
         words, trait = self.words, self.pack.traits[event.trait]
