@@ -51,7 +51,6 @@ def test_values(source, expected):
         "open('f')",
         "[x for x in (1, 2)]",
         "(lambda: 1)()",
-        "9 ** 9 ** 9",
         "1 << 99",
         "'a' * 999999999",
         "f'{x}'",

@@ -389,7 +389,7 @@ def test_a_hand_is_secret_and_a_sample_guesses_it(arena):
 def test_powers_one_roll_for_an_area_and_strikes_left_over(arena):
     toml = """[actions]
 cube = { power = "2 ** 3" }
-huge = { power = "10 ** 10 ** round * 1000000" }
+huge = { power = "9 ** 9 ** 9 ** round" }
 quake = { target = "all_enemies", effects = { damage = "once(roll(1, 40))" } }
 flurry = { power = 30, times = 5, retargets = true }"""
     battle = arena(toml, [knows("cube", "huge", "quake", "flurry")], [{}, {}])

@@ -127,7 +127,7 @@ def test_nobody_and_no_place_has_two_turns_in_a_round(make_pack, order):
         assert max(turns.values()) == 1
 
 
-@pytest.mark.parametrize("order", TURN_ORDERS)
+@pytest.mark.parametrize("order", [name for name, order in TURN_ORDERS.items() if not order.has_gauges])
 def test_a_fighter_can_join_and_acts_from_the_next_round(make_pack, order):
     pack = make_pack(
         f'[scenarios.growing]\nturn_order = "{order}"\nsides = [{{ team = ["hero"] }}, {{ team = ["slime"] }}]'

@@ -40,8 +40,9 @@ function paintBackdrop(pen, image, { width, height, dim, radius }, tint) {
  * @param {Job} job
  * @param {Host} host
  * @param {Site} site
+ * @param {() => Promise<void>} pause comes between posing, decoding and drawing, so that no one frame has all three
  */
-export async function develop(job, host, site) {
+export async function develop(job, host, site, pause) {
   const sheet = new OffscreenCanvas(job.width, job.height);
   const pen = /** @type {Pen} */ (sheet.getContext("2d"));
   pen.imageSmoothingQuality = "high";
@@ -50,10 +51,12 @@ export async function develop(job, host, site) {
     if (!found) break;
     const [content, isSvg, share] = found.toJs();
     found.destroy();
+    await pause();
     const image = new Image();
     image.src = URL.createObjectURL(new Blob([content], { type: isSvg ? "image/svg+xml" : "image/png" }));
     try {
       await image.decode();
+      await pause();
       if (job.radius === undefined) paintSprite(pen, image, job.width, share, site.feet);
       else paintBackdrop(pen, image, job, site.dim);
       break;

@@ -19,9 +19,11 @@ export class Easel {
     this.worker.onerror = () => fail("The game's picture could not be drawn. Check your connection, and try again.");
     this.worker.onmessage = ({ data }) => {
       this.job ??= data.job;
+      this.isWhole = data.whole;
       this.isShown = data.whole && data.serial === this.serial;
     };
-    this.isShown = false;
+    this.isShown = this.isWhole = false;
+    this.resume = () => {};
     const canvas = element.transferControlToOffscreen();
     this.worker.postMessage({ canvas, font, feet: site.feet }, [canvas]);
   }
@@ -36,12 +38,24 @@ export class Easel {
     this.worker.postMessage({ list, size, serial: ++this.serial });
   }
 
+  /**
+   * Until the next frame, unless the picture on the screen is waiting.
+   * @returns {Promise<void>}
+   */
+  pause() {
+    return new Promise((resolve) => {
+      if (this.isWhole) this.resume = resolve;
+      else resolve();
+    });
+  }
+
   /** @param {Host} host */
   async work(host) {
+    this.resume();
     const { job } = this;
     this.job = null;
     if (!job) return;
-    const bitmap = await develop(job, host, this.site);
+    const bitmap = await develop(job, host, this.site, () => this.pause());
     this.worker.postMessage({ bitmap }, [bitmap]);
   }
 }
