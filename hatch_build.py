@@ -61,7 +61,9 @@ def compile_loop(workspace: Path) -> list[Path]:
     if os.environ.get("DUELKIT_PURE"):
         return []
     shutil.copytree(
-        PACKAGE, workspace / "duelkit", ignore=shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets", "starter")
+        PACKAGE,
+        workspace / "duelkit",
+        ignore=shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets", "starter", "templates"),
     )
     (workspace / "setup.py").write_text(SETUP, encoding="utf-8")
     for arguments in (["setup.py", "-q", "build_ext", "--inplace"], ["-c", SMOKE_TEST]):

@@ -1,7 +1,11 @@
 """Small pieces of text that several layers write."""
 
 import os
+import re
 import shlex
+from collections.abc import Mapping
+
+BLANK = re.compile(r"\{(\w+)\}('s\b)?")
 
 
 def counted(count: int, noun: str) -> str:
@@ -11,6 +15,17 @@ def counted(count: int, noun: str) -> str:
 def possessive(name: str) -> str:
     pronouns = {"you": "Your", "us": "Our", "we": "Our", "me": "My", "i": "My", "them": "Their", "they": "Their"}
     return pronouns.get(name.lower(), f"{name}'s")
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Plain substitution: unlike `str.format`, a template can reach nothing but these values."""
+
+    def filled(blank: re.Match[str]) -> str:
+        if blank[1] not in values:
+            return blank[0]
+        return possessive(str(values[blank[1]])) if blank[2] else str(values[blank[1]])
+
+    return BLANK.sub(filled, template)
 
 
 def command_line(*words: str) -> str:

@@ -24,6 +24,7 @@ from duelkit.engine.play.questions import answer_invitation, land_what_is_declar
 
 KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
 SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself
+GUARD_WORTH: Final = 0.4  # of stopping all of a blow that has been announced
 LOW_HEALTH: Final = 0.35
 URGENCY: Final = 2.0
 COST: Final = 1e-4  # enough to prefer the free action of two that are equal
@@ -71,6 +72,37 @@ def _healing_worth(battle: Battle, patient: Fighter, offered: float) -> float:
     threat = max((_best_blow(battle, foe, patient) for foe in foes), default=0)
     in_danger = patient.hp <= max(LOW_HEALTH * patient.max_hp, threat)
     return URGENCY * restored / patient.max_hp if in_danger and restored > threat else 0
+
+
+def incoming(battle: Battle, fighter: Fighter) -> float:
+    """The damage that the foes have said they will do to it, before its shields."""
+    blow = 0.0
+    for foe in _foes(battle, fighter):
+        if foe.plan is not None:
+            for change in forecast(battle, foe.index, foe.plan).changes:
+                blow += change.odds * (change.damage + change.absorbed) if change.fighter == fighter.index else 0.0
+    return blow
+
+
+def _shields_of(fighter: Fighter) -> float:
+    return total([shield.stacks for shield in fighter.sheet.shields])
+
+
+def _guard_worth(battle: Battle, actor: Fighter, option: Option) -> float:
+    trial = battle.copy()
+    trial.dice, trial.log = Explorer(rough=True), None
+    user = trial.fighters[actor.index]
+    context, worth = Context(trial, user, user, trial.rules.actions[option.action]), 0.0
+    try:
+        perform(context, aim(context, option.target))
+    except (TooMany, RuleError):
+        return 0.0
+    for friend in battle.fighters:
+        gain = _shields_of(trial.fighters[friend.index]) - _shields_of(friend)
+        if friend.side == actor.side and gain > 0 and (blow := incoming(battle, friend)) > _shields_of(friend):
+            unstopped = blow - _shields_of(friend)
+            worth += min(gain, unstopped) / blow * (URGENCY if unstopped >= friend.hp else GUARD_WORTH)
+    return worth
 
 
 def _matchup(battle: Battle, reserve: Fighter) -> float:
@@ -128,6 +160,8 @@ def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True
         elif healing:
             worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
         good += change.odds * worth
+    if battle.roster.telegraphs[1 - actor.side] and action.definition.effects and not action.definition.appeal:
+        good += _guard_worth(battle, actor, option)
     if action.delay and battle.roster.has_gauges and good > WORTH_DOING:
         good /= 1 + action.delay / 100
     return good + _hint(battle, action.appeal, actor.index, option) if by_appeal and action.appeal else good
@@ -138,8 +172,7 @@ def _standing_of(battle: Battle, side: int) -> float:
     lead = TINY * (total(battle.pools[side].values()) - total(battle.pools[1 - side].values()))
     for fighter in battle.fighters:
         if fighter.hp > 0:
-            shields = total([shield.stacks for shield in fighter.sheet.shields])
-            worth = (fighter.hp + shields) / max(1.0, fighter.place.baseline.base[0])
+            worth = (fighter.hp + _shields_of(fighter)) / max(1.0, fighter.place.baseline.base[0])
             worth += TINY * (total(fighter.sheet.stats) + total(fighter.own_pools.values()))
             worth += _matchup(battle, fighter) if fighter.zone == ACTIVE else 0.0
             lead += worth if fighter.side == side else -worth

@@ -1,16 +1,14 @@
-"""Items between battles. The party stands on a field with no foe, and the battle's own rules do the rest."""
+"""Items and spells between battles. The party stands on a field with no foe, and the battle's own rules do the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from duelkit.campaign.character import line_up
-from duelkit.campaign.party import Party
-from duelkit.engine.base.dice import Dice
+from duelkit.campaign.progress import Progress
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.mechanics.acting import aim, pay, perform, settle, use
 from duelkit.engine.mechanics.legality import options_for
-from duelkit.engine.mechanics.state import Context
+from duelkit.engine.mechanics.state import Context, Deed
 from duelkit.engine.play.battle import Battle
 
 _MOST_WAYS = 60
@@ -26,16 +24,22 @@ class Treatment(NamedTuple):
     hp: float
 
 
-def _pitched(party: Party) -> Battle:
-    return line_up(party.world, [member.as_member() for member in party.team], pools=party.inventory.pools)
-
-
 def _what_lasts(battle: Battle) -> object:
     fighters = [
-        (fighter.hp, fighter.spent, {held for held in fighter.traits if held.rule.definition.lasts == "run"})
+        (
+            fighter.hp,
+            fighter.spent,
+            {held for held in fighter.traits if held.rule.definition.lasts in ("run", "always")},
+        )
         for fighter in battle.fighters
     ]
-    return fighters, {pool: count for pool, count in battle.pools[0].items() if count}
+    lasting = [pool.id for pool in battle.rules.own_pools if pool.lasts == "run"]
+    meters = [fighter.own_pools[pool] for fighter in battle.fighters for pool in lasting]
+    return fighters, meters, {pool: count for pool, count in battle.pools[0].items() if count}
+
+
+def _is_changed(after: Battle, before: Battle, who: int) -> bool:
+    return after.fighters[who].hp != before.fighters[who].hp
 
 
 def _health_after(camp: Battle, action: ActionRule, user: int, target: int | None, who: int) -> float | None:
@@ -52,36 +56,69 @@ def _health_after(camp: Battle, action: ActionRule, user: int, target: int | Non
                 settle(trial)
             except TooMany:
                 return camp.fighters[who].hp
-            if _what_lasts(trial) != _what_lasts(paid):
+            if _what_lasts(trial) != _what_lasts(paid) and (who in (user, target) or _is_changed(trial, paid, who)):
                 return trial.fighters[who].hp
             if not explorer.next_path():
                 break
     return None
 
 
-def treatments(party: Party) -> Iterator[Treatment]:
-    """A member uses an item on itself if it can, and otherwise the first who can does."""
-    items = party.world.rules.items
-    if not (carried := [items[name] for name in party.inventory if name in items]):
+def remedies(run: Progress) -> dict[str, ActionRule]:
+    """The items carried, and the friendly actions that are paid for from a lasting pool."""
+    rules = run.world.rules
+    found = {name: rules.items[name] for name in run.party.inventory if name in rules.items}
+    if lasting := {pool.id for pool in rules.own_pools if pool.lasts == "run"}:
+        known = (rules.actions[action.id] for member in run.party.team for action in member.actions)
+        found |= {rule.id: rule for rule in known if not rule.finder.hostile and not lasting.isdisjoint(rule.cost)}
+    return found
+
+
+def treatments(run: Progress) -> Iterator[Treatment]:
+    """A member treats itself if it can, and otherwise the first who can does."""
+    if not (carried := remedies(run).values()):
         return
-    camp, everyone = _pitched(party), range(len(party.team))
+    camp, everyone = run.camp(), range(len(run.party.team))
     for action in carried:
         aims = {
             user: [option.target for option in options_for(camp, camp.fighters[user], action)]
             for user in everyone
-            if camp.fighters[user].standing
+            if camp.fighters[user].standing and (action.is_item or action in camp.fighters[user].sheet.actions)
         }
         for who in everyone:
             ways: list[tuple[int, int | None]] = [(user, who) for user in (who, *everyone) if who in aims.get(user, ())]
-            for user, target in ways[:1] or ([(who, None)] if None in aims.get(who, ()) else []):
+            users = [who] if action.is_item else [who, *everyone]
+            for user, target in (ways or [(user, None) for user in users if None in aims.get(user, ())])[:1]:
                 if (hp := _health_after(camp, action, user, target, who)) is not None:
                     yield Treatment(action.id, who, user, target, hp)
 
 
-def treat(party: Party, item: str, who: int, dice: Dice) -> None:
-    treatment = next(found for found in treatments(party) if found[:2] == (item, who))
-    camp = _pitched(party)
-    camp.dice = dice
-    use(camp, camp.fighters[treatment.user], camp.rules.actions[item], treatment.target)
+def treat(run: Progress, item: str, who: int) -> None:
+    treatment = next(found for found in treatments(run) if found[:2] == (item, who))
+    _in_camp(run, lambda camp: use(camp, camp.fighters[treatment.user], camp.rules.actions[item], treatment.target))
+
+
+def affect(run: Progress, deed: Deed, members: Iterable[int]) -> None:
+    """Each of them does the effect to itself."""
+
+    def do_it(camp: Battle) -> None:
+        for who in members:
+            deed(Context(camp, camp.fighters[who], camp.fighters[who], camp.rules.wait))
+
+    _in_camp(run, do_it)
+
+
+def _in_camp(run: Progress, do: Callable[[Battle], None]) -> None:
+    team, camp = run.party.team, run.camp()
+    before = [
+        (member.hp, member.max_hp, {name: member.stacks.get(name, 1) for name in member.traits}) for member in team
+    ]
+    camp.dice = run.dice
+    do(camp)
     settle(camp)
-    party.carry_over(camp, party.team)
+    run.party.carry_over(camp, team)
+    for who, (member, (hp, max_hp, stacks)) in enumerate(zip(team, before, strict=True)):
+        gains = [name for name in member.traits if member.stacks.get(name, 1) > stacks.get(name, 0)]
+        for name in gains:
+            run.tell("gained", name, who)
+        if member.hp != hp and member.max_hp == max_hp:
+            run.tell("health", who=who, amount=member.hp - hp)

@@ -10,7 +10,7 @@ from duelkit.campaign.inventory import Inventory, checked_whole
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import BadValue, unknown
 from duelkit.engine.base.numbers import exact
-from duelkit.engine.base.schema import CONTROL_CHARACTERS
+from duelkit.engine.base.schema import CONTROL_CHARACTERS, EMPTY
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.engine.mechanics.state import Fighter
@@ -46,9 +46,12 @@ class Character:
         self.stacks: dict[str, float] = {}  # of those and of its own, where they are not 1
         self.durations: dict[str, int] = {}
         self.spent: dict[str, int] = {}
+        self.pools: dict[str, float] = {}  # its own lasting ones, where they are not as it would start
+        self.deck = dict(self.unit.deck)
+        self.row = self.unit.row
         self._gear: tuple[Trait, ...] = tuple(world.rules.book.traits[name] for name in self.unit.gear)
         self._hp: float | None = None  # while it is unhurt, its health follows the maximum
-        self._stats: tuple[object, dict[str, float]] = (None, {})
+        self._measures: tuple[object, dict[str, float], dict[str, float]] = (None, {}, {})
         self.level = (self.unit.level or world.rules.ruleset.default_level) if level is None else level
         known = self.unit.known_actions(self.level, world.rules.ruleset.max_actions)
         self._actions = tuple(world.rules.book.actions[name] for name in known)
@@ -95,13 +98,17 @@ class Character:
     @property
     def stats(self) -> dict[str, float]:
         """Final values with its gear and lasting traits, worked out by the engine."""
+        return dict(self._measured()[0])
+
+    def _measured(self) -> tuple[dict[str, float], dict[str, float]]:
         key = (self._level, self._gear, self.traits, dict(self.stacks))
-        if self._stats[0] != key:
+        if self._measures[0] != key:
             world = self.world.including(new) if (new := self.definitions()) else self.world
             gear = tuple(trait.id for trait in self._gear)
             member = Member(unit=self.unit.id, level=self._level, gear=gear, traits=self.traits, stacks=self.stacks)
-            self._stats = (key, line_up(world, [member]).fighters[0].stats)
-        return dict(self._stats[1])
+            fighter = line_up(world, [member]).fighters[0]
+            self._measures = (key, fighter.stats, fighter.own_pools)
+        return self._measures[1:]
 
     @property
     def max_hp(self) -> float:
@@ -165,9 +172,31 @@ class Character:
         self.gear = [*(trait for trait in self._gear if trait is not old), piece]
 
     def rest(self, percent: float = 100) -> None:
-        """Regain a share of the greatest health, fallen or not, and all uses; lose lasting statuses."""
-        self.traits, self.stacks, self.durations, self.spent = (), {}, {}, {}
+        """Regain a share of the greatest health, fallen or not, and of its pools, and all uses; lose statuses."""
+        stacks = {name: count for name, count in self.stacks.items() if self._is_for_good(name)}
+        self.traits, self.stacks, self.durations, self.spent = (
+            tuple(filter(self._is_for_good, self.traits)),
+            stacks,
+            {},
+            {},
+        )
         self.heal(percent)
+        if self.pools:
+            rounded, meters = self.world.rules.rounded, self.meters
+            filled = {name: now + max(1, rounded(full * percent / 100)) for name, (now, full) in meters.items()}
+            self.pools = {name: now for name, now in filled.items() if now < meters[name][1]}
+
+    def _is_for_good(self, trait: str) -> bool:
+        return self.world.rules.book.traits[trait].lasts == "always"
+
+    @property
+    def meters(self) -> dict[str, tuple[float, float]]:
+        """Each of its lasting pools, as it is and as it would be when rested."""
+        lasting = [pool.id for pool in self.world.rules.own_pools if pool.lasts == "run"]
+        full = self._measured()[1] if lasting else {}
+        return {
+            name: (self.pools.get(name, full[name]), full[name]) for name in lasting if full[name] or name in self.pools
+        }
 
     def heal(self, percent: float) -> None:
         if self._hp != self.max_hp or percent >= 100:
@@ -183,7 +212,7 @@ class Character:
     def understudy(self) -> Self:
         """A quick copy for a trial. It shares the inventory."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), spent=dict(self.spent))
+        vars(twin).update(vars(self), spent=dict(self.spent), deck=dict(self.deck))
         return twin
 
     def definitions(self) -> list[Unit | Action | Trait]:
@@ -205,6 +234,9 @@ class Character:
             durations=self.durations,
             hp=self._hp,
             spent=self.spent,
+            pools=self.pools,
+            deck=None if self.deck == self.unit.deck else self.deck,
+            row=None if self.row == self.unit.row else self.row,
         )
 
     def become(self, member: Member) -> Self:
@@ -217,8 +249,9 @@ class Character:
             self.gear = member.gear
         self.traits = tuple(_resolve(Trait, self.world.rules.book.traits, name).id for name in member.traits)
         self.stacks, self.durations, self.spent = dict(member.stacks), dict(member.durations), dict(member.spent)
-        if member.hp is not None:
-            self._hp = member.hp
+        self.pools, self.row = dict(member.pools), member.row or self.unit.row
+        self.deck = dict(self.unit.deck if member.deck is None else member.deck)
+        self._hp = member.hp
         return self
 
     def carry_over(self, fighter: Fighter) -> None:
@@ -226,11 +259,19 @@ class Character:
         hp = min(fighter.notes.exit_hp, fighter.max_hp) if fighter.notes.exit else fighter.hp
         self._hp = None if hp == fighter.max_hp and not fighter.scarred else exact(hp)
         self.spent = dict(fighter.spent)
+        held_now = {held.rule.id for held in fighter.traits}
+        self._gear = tuple(piece for piece in self._gear if piece.id in held_now or not piece.consumed)
         own = {*self.unit.traits, *(trait.id for trait in self._gear)}
-        lasting = [held for held in fighter.traits if held.rule.definition.lasts == "run"]
+        lasting = [held for held in fighter.traits if held.rule.definition.lasts in ("run", "always")]
         self.traits = tuple(held.rule.id for held in lasting if held.rule.id not in own)
         self.stacks = {held.rule.id: exact(held.stacks) for held in lasting if held.stacks != 1}
         self.durations = {held.rule.id: held.turns_left for held in lasting if held.turns_left}
+        self.pools = {}
+        if pools := [pool.id for pool in self.world.rules.own_pools if pool.lasts == "run"]:
+            full = self._measured()[1]
+            self.pools = {
+                name: exact(fighter.own_pools[name]) for name in pools if fighter.own_pools[name] != full[name]
+            }
 
     @classmethod
     def create(cls, world: World, unit: str, level: int | None = None) -> Self:
@@ -262,10 +303,12 @@ class Character:
         return f"<{type(self).__name__} {self.name!r}, level={self.level}, hp={self.hp:g}, actions={moves}{gear}>"
 
 
-def line_up(world: World, first: Iterable[Member], second: Iterable[Member] = (), **side: Any) -> Battle:
+def line_up(
+    world: World, first: Iterable[Member], second: Iterable[Member] = (), story: Any = EMPTY, **side: Any
+) -> Battle:
     """Two teams placed on a field with nothing begun, to measure them with the real rules. The second may be nobody."""
     team = tuple(first)
     foes = tuple(second) or (Member(unit=team[0].unit, hp=0),)
     return Battle.unstarted(
-        Roster(world.rules, Scenario(id="line_up", sides=(Side(team=team, **side), Side(team=foes))))
+        Roster(world.rules, Scenario(id="line_up", story=story, sides=(Side(team=team, **side), Side(team=foes))))
     )

@@ -16,21 +16,38 @@ class Task(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`what` is an id, and `who` a place in the party."""
+    """`what` is an id, and `who` a place in the party, the store or a map."""
 
     verb: str
     what: str = ""
     who: int = -1
 
 
+class Likeness(NamedTuple):
+    name: str
+    art: str
+    hp: float
+    max_hp: float
+
+
+class Setting(NamedTuple):
+    """Where the party was, and how it looked. By the time that a notice is shown, the run has gone on."""
+
+    place: str
+    backdrop: str
+    tune: str
+    party: tuple[Likeness, ...]
+
+
 class Notice(NamedTuple):
-    """`kind` is speech, experience, level, learned, forgot, found, full, joined, rested, equipped or used."""
+    """Something to tell the player. `ui/flows/news.py` has a screen for each kind."""
 
     kind: str
     what: str = ""
     who: int = -1
     amount: float = 0
     speech: Speech | None = None
+    setting: Setting | None = None
 
 
 SKIP = Choice("skip")
@@ -55,3 +72,5 @@ class Journey(NamedTuple):
 
     result: str | None
     visits: list[Visit]
+    ending: str = ""
+    stuck_at: str = ""  # the place that it could not get past

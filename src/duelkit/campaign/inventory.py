@@ -7,7 +7,7 @@ from typing import Any
 
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import BadValue, unknown
-from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.numbers import clamp, exact
 from duelkit.engine.definitions.content import Trait
 
 
@@ -18,7 +18,7 @@ def checked_whole(what: str, value: object, low: int, high: int) -> int:
 
 
 class Inventory:
-    """Items, money and spare gear, counted by id."""
+    """Items, money, relics and spare gear, counted by id."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -33,7 +33,7 @@ class Inventory:
 
     def keep(self, thing: str, count: float) -> None:
         """As much of it as can be held."""
-        known = self.world.names["item or gear"]
+        known = self.world.carried
         if thing not in known:
             raise BadValue(unknown("item or gear", thing, known))
         self._counts[thing] = exact(self._bounded(thing, count))
@@ -48,7 +48,9 @@ class Inventory:
         return self._bounded(thing, self[thing] + 1) == self[thing] + 1
 
     def _bounded(self, thing: str, count: float) -> float:
-        return count if thing in self.world.gear else self.world.rules.pools[thing].bounded(count)
+        if thing in self.world.relics:
+            return clamp(count, 0, 1)
+        return max(0, count) if thing in self.world.gear else self.world.rules.pools[thing].bounded(count)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.counts)
@@ -62,7 +64,7 @@ class Inventory:
     @property
     def counts(self) -> dict[str, int]:
         """In the pack's order, so that menus do not shuffle."""
-        order = self.world.names["item or gear"]
+        order = self.world.carried
         return {thing: self._counts[thing] for thing in order if self._counts.get(thing)}
 
     @property
@@ -70,7 +72,12 @@ class Inventory:
         return [self.world.gear[thing] for thing in self.counts if thing in self.world.gear]
 
     @property
+    def relics(self) -> list[Trait]:
+        return [relic for name, relic in self.world.relics.items() if self[name]]
+
+    @property
     def pools(self) -> dict[str, int]:
         pools = self.world.rules.book.pools.values()
         emptied = {pool.id: 0 for pool in pools if pool.start and pool.owner == "side"}  # or a battle would refill them
-        return emptied | {thing: count for thing, count in self.counts.items() if thing not in self.world.gear}
+        gear, relics = self.world.gear, self.world.relics
+        return emptied | {thing: n for thing, n in self.counts.items() if thing not in gear and thing not in relics}

@@ -22,6 +22,8 @@ class Party:
         self.world, self.name, self.agent = world, checked_name(name), agent
         self.art = ""
         self.inventory = Inventory(world)
+        self.deck: dict[str, int] = {}  # shared by them all
+        self.store: list[Character] = []  # those who wait for a place in the team
         self._team: tuple[Character, ...] = ()
         if team := tuple(team):
             self.team = team
@@ -46,6 +48,19 @@ class Party:
     def add(self, character: Character) -> None:
         self.team = (*self._team, character)
 
+    @property
+    def decks(self) -> dict[int, dict[str, int]]:
+        """By the place of their holders, where -1 is the whole party."""
+        return {who: deck for who, deck in enumerate([self.deck, *(m.deck for m in self._team)], start=-1) if deck}
+
+    def count(self, thing: str) -> float:
+        """Carried, worn or in a deck."""
+        worn = sum(piece.id == thing for member in self._team for piece in member.gear)
+        return self.inventory[thing] + worn + sum(deck.get(thing, 0) for deck in self.decks.values())
+
+    def headcount(self, unit: str) -> int:
+        return sum(member.unit.id == unit for member in self._team)
+
     def definitions(self) -> list[Unit | Action | Trait]:
         return [definition for member in self._team for definition in member.definitions()]
 
@@ -68,6 +83,8 @@ class Party:
             team=tuple(member.as_member() for member in self.fighting_order()),
             slots=self.world.campaign.slots,
             pools=dict(self.inventory.pools),
+            deck=self.deck,
+            traits=tuple(relic.id for relic in self.inventory.relics),
         )
 
     @classmethod

@@ -1,15 +1,24 @@
 """Where a playthrough stands."""
 
+from collections.abc import Iterable
+from functools import cached_property
+
 from duelkit.agents import HUMAN, Agent, seat_agents
-from duelkit.campaign.character import Character
-from duelkit.campaign.choices import Notice, Task
+from duelkit.campaign.character import Character, line_up
+from duelkit.campaign.choices import Likeness, Notice, Setting, Task
+from duelkit.campaign.chronicle import Chronicle, Legacy, note
 from duelkit.campaign.definitions import Encounter, Speech
 from duelkit.campaign.party import Classes
+from duelkit.campaign.story.steps import SceneScript
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
-from duelkit.engine.base.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError, RuleError
+from duelkit.engine.base.numbers import total
 from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.battle import Battle
+from duelkit.language import tr
+from duelkit.wording import BLANK
 
 
 class Progress:
@@ -30,7 +39,9 @@ class Progress:
         self.shelved: list[tuple[str, float, int]] = []  # gear that was taken off, with its stacks and turns left
         self.wins = self.stops = 0
         self.depth: int | None = None  # wins since the last encounter, once the run is endless
-        self.result: str | None = None  # won or lost
+        self.result: str | None = None  # won, lost, or stuck where no way is open
+        self.ending = ""
+        self.story = Chronicle(variables={name: kept.start for name, kept in world.rules.book.variables.items()})
         self.label = ""  # the player's note on the run, such as the day of a daily seed
 
     @property
@@ -42,6 +53,10 @@ class Progress:
         return self.world.encounters[self.at or self.world.campaign.start[0]]
 
     @property
+    def variables(self) -> dict[str, float]:
+        return self.story.variables
+
+    @property
     def level(self) -> int:
         return max((member.level for member in self.party.team), default=1)
 
@@ -49,17 +64,75 @@ class Progress:
     def money(self) -> int:
         return self.party.inventory[self.world.campaign.currency or ""]
 
+    @property
+    def health(self) -> float:
+        """In percent, on average."""
+        return 100 * total(member.hp / member.max_hp for member in self.party.team) / max(1, len(self.party.team))
+
+    @property
+    def circumstances(self) -> dict[str, float]:
+        """What battles read as `story`, where it differs from the start."""
+        now = self.variables | {
+            "floor": len(self.story.chart.trail) if self.story.chart else 0,
+            "tier": self.story.tier,
+        }
+        return {name: value for name, value in now.items() if value != self.world.rules.index.story[name]}
+
     def amount(self, source: float | str, enemy_levels: int = 0) -> int:
-        values = {"level": self.level, "wins": self.wins, "depth": self.depth or 0, "enemy_levels": enemy_levels}
-        return int(self.world.amount(source, **values))
+        return int(
+            self.world.formulas[source].run(Standpoint(self, enemy_levels)) if isinstance(source, str) else source
+        )
+
+    def holds(self, condition: str | None, floor: int | None = None, who: int = 0) -> bool:
+        return condition is None or bool(self.world.formulas[condition].run(Standpoint(self, 0, floor, who)))
+
+    def camp(self) -> Battle:
+        """The party on a field with no foe."""
+        if not self.party.team:
+            raise RuleError("a scene or a condition needs the party, before it has anyone in it")
+        members = [member.as_member() for member in self.party.team]
+        return line_up(self.world, members, story=self.circumstances, pools=self.party.inventory.pools)
 
     def agents(self, player: str = HUMAN) -> list[Agent | None]:
         """Who plays each seat of the current battle."""
         assert self.battle is not None
-        return seat_agents([player, self.encounter.agent], self.battle.seed)
+        return seat_agents([player, self.battle.roster.agents[1]], self.battle.seed)
 
-    def say(self, scene: tuple[Speech, ...]) -> None:
-        self.notices += [Notice("speech", speech=speech) for speech in scene]
+    @property
+    def setting(self) -> Setting:
+        party = tuple(Likeness(m.name, m.unit.art or m.unit.id, m.hp, m.max_hp) for m in self.party.team)
+        return Setting(self.encounter.id, self.story.backdrop or self.encounter.backdrop, self.story.tune, party)
+
+    def tell(self, kind: str, what: str = "", who: int = -1, amount: float = 0, speech: Speech | None = None) -> None:
+        self.notices.append(Notice(kind, what, who, amount, speech, self.setting if self.events else None))
+
+    def worded(self, text: str) -> str:
+        """In the player's language, with its blanks filled."""
+        names = {"hero": self.party.name, "leader": next((m.name for m in self.party.team), self.party.name)}
+        counts = {blank[1] for blank in BLANK.finditer(text) if blank[1] in self.world.names["blank"]} - names.keys()
+        return tr(text, **names, **{name: f"{round(self.world.blank(name)(Standpoint(self)), 2):.15g}" for name in counts})
+
+    def say(self, scene: Iterable[Speech]) -> None:
+        for speech in scene:
+            self.story.prompt = speech.model_copy(update={"say": self.worded(speech.say)})
+            self.tell("speech", speech=self.story.prompt)
+
+    def scene(self, script: SceneScript | None, index: int = 0) -> list[Task]:
+        """The task that plays it from a step, if anything is left."""
+        step = script and script.landing(index)
+        return [Task("scene", script.id, options=(step.anchor,))] if script and step else []
+
+    def legacy_after(self, old: Legacy) -> Legacy:
+        book, story = self.world.rules.book, self.story
+        lasting = {name: value for name, value in self.variables.items() if book.variables[name].lasts == "always"}
+        has_won = self.result == "won" or self.depth is not None or self.tasks[:1] == [Task("finale")]
+        return Legacy(
+            variables=old.variables | lasting,
+            tiers=max(old.tiers, story.tier + 1 if has_won and self.world.story.tiers else 0),
+            endings=tuple(dict.fromkeys(filter(None, (*old.endings, self.ending)))),
+            seen=tuple(dict.fromkeys((*old.seen, *story.seen))) if self.world.campaign.book else old.seen,
+            caught=tuple(dict.fromkeys((*old.caught, *story.caught))) if self.world.campaign.book else old.caught,
+        )
 
     def next(self, *tasks: Task) -> None:
         self.tasks[:0] = tasks
@@ -70,3 +143,28 @@ class Progress:
     def enlist(self, member: Member) -> None:
         assert member.unit is not None
         self.party.add(self.newcomer(member.unit, member.level).become(member))
+        self.collect(member.unit)
+
+    def collect(self, unit: str, is_owned: bool = True) -> None:
+        """Enter it in the book."""
+        tag = self.world.campaign.book_tag
+        if tag is None or tag in self.world.rules.book.units[unit].tags:
+            note(self.story.seen, unit)
+            if is_owned:
+                note(self.story.caught, unit)
+
+
+class Standpoint:
+    """The one argument of a campaign's formulas. A fighter's parts are read from a battle, set up only if need be."""
+
+    def __init__(self, run: Progress, enemy_levels: int = 0, floor: int | None = None, who: int = 0) -> None:
+        self.run, self.variables, self.enemy_levels, self._who = run, run.variables, enemy_levels, who
+        self.floor = floor or (len(run.story.chart.trail) if run.story.chart else 0)
+
+    @cached_property
+    def _context(self) -> Context:
+        camp = self.run.camp()
+        return Context(camp, camp.fighters[self._who], camp.fighters[self._who], camp.rules.wait)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._context, name)

@@ -1,158 +1,172 @@
-"""Moving along a campaign: paths, encounters, and what a battle's outcome leads to."""
+"""Moving through a campaign: arriving at a place, what it gives, and the ways on."""
 
+from duelkit.campaign import fights, maps, shops
 from duelkit.campaign.appraisal import best_hit_chance
-from duelkit.campaign.choices import Notice, Task
+from duelkit.campaign.choices import Task
+from duelkit.campaign.chronicle import Checkpoint, note
 from duelkit.campaign.definitions import Encounter, Loot
 from duelkit.campaign.progress import Progress
-from duelkit.engine.base.dice import derive_seed
-from duelkit.engine.base.numbers import clamp
-from duelkit.engine.definitions.scenarios import Member, Scenario, Side
-from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.roster import Roster
-
-
-def foes(run: Progress, encounter: Encounter) -> list[Member]:
-    """The encounter's team as it would be met now. Random members have no unit yet."""
-    world, endless = run.world, run.world.campaign.endless if run.depth is not None else None
-    team = []
-    for member in encounter.team:
-        source = (endless and endless.level) or member.level or encounter.level
-        level = None if source is None else int(clamp(run.amount(source), 1, world.rules.ruleset.max_level))
-        stats = dict(member.stats)
-        for stat, bonus in endless.bonus.items() if endless and member.unit else ():
-            base = world.rules.book.units[member.unit or ""].stats.get(stat, world.rules.stats[stat].default)
-            stats[stat] = stats.get(stat, base) + run.amount(bonus)
-        team.append(member.replace(level=level, stats=stats))
-    return team
 
 
 def is_fair(run: Progress, name: str, extra: str = "") -> bool:
     """Whether the party, with the gear that it owns and any `extra`, can hit each foe often enough."""
-    least = run.world.campaign.least_hit_chance
+    if not (least := run.world.campaign.least_hit_chance):
+        return True
     spare = run.party.inventory.gear + ([run.world.gear[extra]] if extra else [])
-    team = foes(run, run.world.encounters[name]) if least else []
+    team = fights.foes(run, run.world.encounters[name])
     return all(best_hit_chance(run.party, foe, spare) >= least for foe in team if foe.unit)
+
+
+def is_open(run: Progress, name: str) -> bool:
+    """From where the party is."""
+    only_if = run.encounter.only_if if run.at else run.world.campaign.only_if
+    return run.holds(only_if.get(name)) and run.holds(run.world.encounters[name].when)
+
+
+def is_spent(run: Progress, place: Encounter) -> bool:
+    return place.once and place.id in run.story.done
+
+
+def open_spots(run: Progress) -> list[str]:
+    if not (run.at and run.encounter.spots and run.at in run.story.done) or run.depth is not None:
+        return []
+    return [
+        name for name in run.encounter.spots if is_open(run, name) and not is_spent(run, run.world.encounters[name])
+    ]
+
+
+def can_afford(run: Progress, name: str) -> bool:
+    return run.world.encounters[name].price <= run.money
+
+
+def _finish(run: Progress) -> None:
+    campaign = run.world.campaign
+    run.say(campaign.victory)
+    run.next(Task("finale"))
+    run.result = None if campaign.endless else "won"
 
 
 def offer_paths(run: Progress, task: Task) -> None:
     campaign = run.world.campaign
-    names = list(campaign.endless.encounters if campaign.endless and run.depth is not None else task.options)
-    if not names:
-        run.say(campaign.victory)
-        run.next(Task("finale"))
-        run.result = None if campaign.endless else "won"
-        return
+    if run.tasks:  # the party is on a visit or a map, or has been sent elsewhere
+        if run.tasks[-1].kind != "enter" and open_spots(run):
+            run.next(Task("path"))
+        return None
+    listed = campaign.endless.encounters if campaign.endless and run.depth is not None else task.options
+    if not listed and not (run.at and run.encounter.spots):
+        return _finish(run)
+    names = [name for name in listed if is_open(run, name)]
+    if not any(can_afford(run, name) for name in (*names, *open_spots(run))):
+        run.result = "stuck"
+        return None
     fair = [name for name in names if is_fair(run, name)]
     if not fair and (gift := next((g for g in run.world.findable if any(is_fair(run, n, g) for n in names)), None)):
         run.next(Task("find", gift, amount=1), task)  # the way on is never closed for want of gear
-        return
+        return None
     offered = fair or names
-    if len(offered) > campaign.paths:
+    if len(offered) > campaign.paths and not run.world.offers_all(run.encounter if run.at else None, offered):
         kept = run.dice.shuffled("paths", offered)[: campaign.paths]
+        kept = kept if any(can_afford(run, name) for name in kept) else offered
         offered = [name for name in offered if name in kept]
     sets_out = run.at is None and len(offered) == 1
     run.next(Task("enter", offered[0]) if sets_out else Task("path", options=tuple(offered)))
 
 
+def pay_for(run: Progress, name: str) -> None:
+    if price := run.world.encounters[name].price:
+        run.party.inventory.add(run.world.campaign.currency or "", -price)
+
+
+def visit(run: Progress, name: str) -> None:
+    """All that the place has, and then back."""
+    run.next(Task("enter", name), Task("return", run.at or "", options=(run.story.backdrop, run.story.tune)))
+
+
+def come_back(run: Progress, task: Task) -> None:
+    run.at, run.story.prompt = task.what or None, None
+    run.story.backdrop, run.story.tune = task.options
+
+
 def enter(run: Progress, task: Task) -> None:
+    story, is_a_visit = run.story, bool(run.tasks) and run.tasks[0].kind in ("return", "floor")
+    outer = story.backdrop or run.encounter.backdrop if is_a_visit else ""
     run.at, run.stops = task.what, run.stops + 1
-    encounter, rules = run.encounter, run.world.rules
-    if run.depth is None:
-        run.say(encounter.before)
-    if not encounter.team:
-        run.say(encounter.after)
-        run.next(Task("leave"))
-        return
-    theirs = Side(
-        name=encounter.name,
-        art=encounter.art,
-        agents=(encounter.agent,),
-        team=tuple(foes(run, encounter)),
-        slots=encounter.slots or run.world.campaign.slots,
-        pools=dict(encounter.pools),
-    )
-    sides = (run.party.as_side(), theirs)
-    setup = Scenario(id=encounter.id, sides=sides, first=run.world.campaign.first, backdrop=encounter.backdrop)
-    roster = Roster(rules, setup.drawn(rules.book, run.dice) if setup.is_random else setup)
-    run.battle = Battle.start(roster, derive_seed(run.seed, 3, run.stops), run.events)
-    run.next(Task("battle"))
-
-
-def conclude(run: Progress) -> None:
-    battle, run.battle = run.battle, None
-    assert battle is not None and battle.outcome is not None
-    campaign, encounter, party = run.world.campaign, run.encounter, run.party
-    fought, gear = party.fighting_order(), run.world.gear
-    run.shelved = [piece for piece in run.shelved if piece[1] and piece[0] in gear and gear[piece[0]].lasts == "run"]
-    party.carry_over(battle, fought)
-    if battle.outcome.winner == 0 and not any(member.standing for member in fought):  # a win by the `tie` rule
-        survivor = fought[battle.last_actor if battle.last_actor < len(fought) else battle.field[0]]
-        survivor.hp = min(1, survivor.max_hp)
-    if battle.outcome.winner == 1 or not any(member.standing for member in fought):
-        lose(run)
-        return
-    if battle.outcome.winner is None:
-        again = encounter.must_win or not encounter.next  # running from the last fight is no victory
-        run.next(Task("onward", options=(encounter.id,) if again else encounter.next))
-        return
-    run.wins += 1
-    if run.depth is None:
-        run.say(encounter.after)
+    place = run.encounter
+    story.visits[place.id], story.prompt = story.visits.get(place.id, 0) + 1, None
+    story.errands = story.errands if run.tasks[:1] and run.tasks[0].kind == "return" else []
+    story.backdrop = "" if place.backdrop else outer
+    story.tune = (None if place.team else place.tune) or (story.tune if is_a_visit else "")
+    if is_spent(run, place) and run.depth is None:
+        _mark_checkpoint(run)
+        run.next(Task("onward", options=place.next))
+    elif run.depth is None:
+        run.say(place.before)
+        run.next(*run.scene(run.world.script("encounters", place.id, "scene")), Task("meet"))
     else:
-        run.depth += 1
-    levels = sum(fighter.level for fighter in battle.roster.origin.fighters if fighter.side == 1)
-    earned = run.amount(campaign.experience if encounter.experience is None else encounter.experience, levels)
-    for member in party.team:
-        if campaign.recover and member.standing:
-            member.heal(campaign.recover)
-    caught = [
-        Task("recruit", battle.fighters[i].unit, amount=battle.fighters[i].level)
-        for i in battle.outcome.caught
-        if battle.fighters[i].side
-    ]
-    run.next(*share_experience(run, earned), *caught, Task("leave"))
+        run.next(Task("meet"))
 
 
-def lose(run: Progress) -> None:
-    run.say(run.world.campaign.defeat)
-    run.result = "lost"
-
-
-def share_experience(run: Progress, earned: int) -> list[Task]:
-    """Everyone standing gets all of it."""
-    if earned <= 0:
-        return []
-    run.notices.append(Notice("experience", amount=earned))
-    standing = ((who, member) for who, member in enumerate(run.party.team) if member.standing)
-    return [Task("grow", who=who, amount=member.experience + earned) for who, member in standing]
+def _mark_checkpoint(run: Progress) -> None:
+    if run.encounter.checkpoint:
+        run.story.checkpoint = Checkpoint(place=run.encounter.id, tasks=tuple(run.tasks), chart=run.story.chart)
 
 
 def rest(run: Progress, percent: float) -> None:
-    if percent:
-        for member in run.party.team:
+    if percent > 0:
+        for member in (*run.party.team, *run.party.store):
             member.rest(percent)
-        run.notices.append(Notice("rested", amount=percent))
+        run.tell("rested", amount=percent)
 
 
 def _drops(run: Progress, loot: tuple[Loot, ...]) -> list[Task]:
-    owned = {*run.party.inventory, *(piece.id for member in run.party.team for piece in member.gear)}
     tasks = []
     for drop in loot:
-        wanted = [thing for thing in drop.find if thing not in run.world.gear or thing not in owned]
-        if wanted and run.dice.chance("loot", drop.chance):
+        wanted = [thing for thing in drop.find if not is_owned_for_good(run, thing)]
+        if wanted and run.holds(drop.when) and run.dice.chance("loot", drop.chance):
             tasks.append(Task("find", run.dice.pick("loot", wanted), amount=drop.count))
     return tasks
 
 
+def is_owned_for_good(run: Progress, thing: str) -> bool:
+    piece = run.world.gear.get(thing) or run.world.relics.get(thing)
+    return bool(piece and not piece.consumed and run.party.count(thing))
+
+
 def leave(run: Progress, task: Task) -> None:
-    """Whatever the encounter gives, and then the way on."""
-    campaign, encounter = run.world.campaign, run.encounter
+    """Whatever the place gives, and then the way on."""
+    campaign, place = run.world.campaign, run.encounter
     endless = campaign.endless if run.depth is not None else None
-    rest(run, encounter.rest)
-    tasks = _drops(run, endless.loot if endless else encounter.loot)
-    usual = campaign.rewards if encounter.team and (encounter.next or endless) else ()
-    if rewards := usual if encounter.rewards is None else encounter.rewards:
+    note(run.story.done, place.id)
+    _mark_checkpoint(run)
+    rest(run, place.rest)
+    loot = campaign.loot if place.team and "loot" not in place.model_fields_set else place.loot
+    tasks = [Task("ripen"), *_drops(run, endless.loot if endless else loot)]
+    usual = campaign.rewards if place.team and (endless or not fights.is_last(run)) else ()
+    if rewards := usual if place.rewards is None else place.rewards:
         tasks.append(Task("offer", options=rewards))
-    if encounter.shop:
-        tasks.append(Task("shop"))
-    run.next(*tasks, Task("onward", options=encounter.next))
+    if place.trades:
+        tasks.append(shops.opened(run))
+    if place.floors and not (run.tasks and run.tasks[-1].kind == "enter"):
+        run.story.chart = maps.generated(run, place)
+        tasks.append(Task("floor"))
+    run.next(*tasks, Task("onward", options=place.next))
+
+
+def go(run: Progress, name: str) -> None:
+    """For good: only the spoils that have been earned come first."""
+    if run.at and not run.encounter.team:
+        note(run.story.done, run.at)
+    run.tasks = [*(task for task in run.tasks if task.kind in ("leave", "return")), Task("enter", name)]
+    run.story.chart = run.story.rematch = None
+    fights.get_up(run)
+
+
+def go_back(run: Progress) -> None:
+    """To the last checkpoint, or with none to the start."""
+    story, mark = run.story, run.story.checkpoint
+    run.at, story.chart, story.rematch = mark.place if mark else None, mark.chart if mark else None, None
+    story.backdrop, story.tune, story.errands = "", (run.encounter.tune or "") if run.encounter.spots else "", []
+    run.tasks = [Task("onward", options=run.encounter.next if mark else run.world.campaign.start)]
+    run.tasks += mark.tasks if mark else ()
+    for member in run.party.team:
+        member.rest()

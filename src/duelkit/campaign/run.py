@@ -1,61 +1,114 @@
 """One playthrough: exactly one pending decision, or a result."""
 
-from duelkit.campaign import road, spoils
+from collections.abc import Callable
+
+from duelkit.campaign import collecting, decks, fights, maps, road, shops, spoils
 from duelkit.campaign.camp import treatments
 from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Notice, Task
+from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.party import Classes
 from duelkit.campaign.progress import Progress
 from duelkit.campaign.refitting import refit
+from duelkit.campaign.story import playing
 from duelkit.campaign.world import World
-from duelkit.engine.base.errors import IllegalChoice
+from duelkit.engine.base import limits
+from duelkit.engine.base.errors import IllegalChoice, RuleError
 from duelkit.engine.definitions.scenarios import Member
 
 # Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
-_AUTOMATIC = {
+_AUTOMATIC: dict[str, Callable[[Progress, Task], None]] = {
     "onward": road.offer_paths,
     "enter": road.enter,
+    "return": road.come_back,
     "leave": road.leave,
+    "floor": maps.climb,
+    "scene": playing.play,
+    "meet": fights.meet,
+    "go_on": fights.go_on,
+    "join": collecting.join,
+    "ripen": collecting.ripen,
     "grow": spoils.grow,
     "learn": spoils.learn,
     "find": spoils.find,
     "recruit": spoils.recruit,
     "offer": spoils.offer_rewards,
 }
+_ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {
+    "answer": playing.answer,
+    "single_out": playing.single_out,
+    "take": spoils.take,
+    "teach": spoils.teach,
+    "forget": spoils.forget,
+    "dismiss": spoils.dismiss,
+    "perk": spoils.take_perk,
+    "use": spoils.use,
+    "buy": shops.buy,
+    "sell": shops.sell,
+    "deal": decks.deal,
+    "upgrade": decks.upgrade,
+    "thin": decks.thin,
+    "swap": collecting.swap,
+    "withdraw": collecting.withdraw,
+    "evolve": collecting.use_item,
+}
+_ERRANDS_KEPT = 200
+_ON_THE_WAY = ("go", "visit", "travel", "skip", "conclude")  # in camp or a shop, any other choice leaves one there
 
 
 class Run(Progress):
     """Answer `decision` with one of `options`. While it is a battle, play `battle` to its end and then `CONCLUDE`."""
 
     @classmethod
-    def begin(cls, world: World, seed: int = 0, events: bool = True, classes: Classes | None = None) -> "Run":
-        run, campaign = cls(world, seed, events, classes), world.campaign
+    def begin(
+        cls,
+        world: World,
+        seed: int = 0,
+        events: bool = True,
+        classes: Classes | None = None,
+        legacy: Legacy | None = None,
+        tier: int = 0,
+    ) -> "Run":
+        run, campaign, book = cls(world, seed, events, classes), world.campaign, world.rules.book
+        run.story.tier, run.party.deck = tier, dict(campaign.deck)
+        for name, value in legacy.variables.items() if legacy else ():
+            if name in book.variables and book.variables[name].lasts == "always":
+                run.variables[name] = value
         for member in campaign.party:
             run.enlist(member)
-        starts = {name: p.start for name, p in world.rules.book.pools.items() if p.owner == "side" and p.start}
-        for thing, count in (starts | campaign.inventory).items():
-            run.party.inventory.keep(thing, count)
+        starts = {name: pool.start for name, pool in book.pools.items() if pool.owner == "side" and pool.start}
+        things = starts | campaign.inventory
+        for thing in things.keys() & world.carried:
+            run.party.inventory.keep(thing, things[thing])
         run.say(campaign.intro)
-        run.tasks = [Task("onward", options=campaign.start)]
-        if campaign.starters:
-            run.next(Task("starter"))
-        run._advance()
+        run.next(*(Task("find", card, amount=int(count)) for card, count in things.items() if card in world.cards))
+        run.tasks.append(Task("onward", options=campaign.start))
+        run.next(*run.scene(world.script("campaign", "scene")), *([Task("starter")] if campaign.starters else []))
+        run.advance()
         return run
 
     def options(self) -> list[Choice]:
         if (task := self.decision) is None:
             return []
-        team, everyone = self.party.team, range(len(self.party.team))
+        team, everyone, campaign = self.party.team, range(len(self.party.team)), self.world.campaign
         match task.kind:
             case "starter":
-                return [Choice("start", unit) for unit in self.world.campaign.starters]
-            case "path":
-                uses = [Choice("use", found.item, found.who) for found in treatments(self.party)]
-                leads = [Choice("lead", who=who) for who in everyone if who and team[who].standing]
-                return [*(Choice("go", name) for name in task.options), *uses, *self._outfits(), *leads]
+                unlocked = [unit for unit in campaign.starters if self.holds(campaign.only_if.get(unit))]
+                return [Choice("start", unit) for unit in unlocked or campaign.starters[:1]]
+            case "path" | "route":
+                return [*self.ways(), *self._chores()]
             case "battle":
                 return [CONCLUDE] if self.battle and self.battle.outcome else self._outfits()
+            case "ask":
+                return [Choice("answer", step.anchor) for step, refusal in playing.answers(self, task) if not refusal]
+            case "someone":
+                return [Choice("single_out", who=who) for who in everyone]
             case "reward":
-                return [Choice("take", offer) for offer in task.options]
+                return [
+                    *(Choice("take", offer) for offer in task.options),
+                    *([SKIP] if spoils.may_pass(self, task) else []),
+                ]
+            case "perk":
+                return [Choice("perk", name, task.who) for name in task.options]
             case "teach":
                 pupils = (who for who in everyone if all(known.id != task.what for known in team[who].actions))
                 return [*(Choice("teach", task.what, who) for who in pupils), SKIP]
@@ -63,11 +116,37 @@ class Run(Progress):
                 return [*(Choice("forget", action.id, task.who) for action in team[task.who].actions), SKIP]
             case "dismiss":
                 return [*(Choice("dismiss", task.what, who) for who in everyone), SKIP]
+            case "crowded":
+                return [*collecting.swaps(self, collecting.newcomer_of(self, task)), SKIP]
             case "gear":
                 return [*(Choice("equip", task.what, who) for who in everyone), SKIP]
+            case "deal":
+                return [*(Choice("deal", task.what, who) for who in decks.with_room(self)), SKIP]
+            case "upgrade" | "thin":
+                return [*decks.candidates(self, task.kind), SKIP]
             case "shop":
-                return [*(Choice("buy", t) for t in self.encounter.shop if not self.why_not_buy(t)), SKIP]
+                buys = [Choice("buy", thing) for thing in shops.wares(self) if not shops.why_not_buy(self, thing)]
+                return [*buys, *(Choice("sell", thing) for thing in shops.bids(self)), SKIP]
         return [Choice("endless"), Choice("retire")]
+
+    def ways(self) -> list[Choice]:
+        """Where the party can go from its camp."""
+        task, chart = self.tasks[0], self.story.chart
+        if task.kind == "route" and chart:
+            return [Choice("travel", chart.stops[index].place, index) for index in chart.ahead]
+        ways = [*(Choice("go", name) for name in task.options), *(Choice("visit", n) for n in road.open_spots(self))]
+        return [*(way for way in ways if road.can_afford(self, way.what)), *([SKIP] if len(self.tasks) > 1 else [])]
+
+    def _chores(self) -> list[Choice]:
+        team, store = self.party.team, range(len(self.party.store))
+        chores = [Choice("use", found.item, found.who) for found in treatments(self)] + self._outfits()
+        chores += [Choice("lead", who=who) for who, member in enumerate(team) if who and member.standing]
+        chores += [Choice("withdraw", who=waiting) for waiting in store if collecting.has_room(self)]
+        return [
+            *chores,
+            *(swap for waiting in store for swap in collecting.swaps(self, waiting)),
+            *collecting.by_item(self),
+        ]
 
     def _outfits(self) -> list[Choice]:
         spare = self.party.inventory.gear
@@ -75,22 +154,28 @@ class Run(Progress):
 
     def choose(self, choice: Choice) -> list[Notice]:
         """Raises `IllegalChoice`, and changes nothing, unless the choice is one of `options()`."""
-        is_open_path = (
-            getattr(choice, "verb", "") == "go" and self.decision and self.decision.kind == "path"
-        )  # spares trying each item
-        if not (is_open_path and choice.what in self.tasks[0].options) and choice not in self.options():
+        is_in_camp = self.result is None and self.tasks[0].kind in ("path", "route")
+        if not (is_in_camp and choice in self.ways()) and choice not in self.options():  # the first spares trying items
             raise IllegalChoice(self._why_illegal(choice))
         self.notices, task, team = [], self.tasks[0], self.party.team
-        stays = choice.verb in ("use", "lead", "buy") or (choice.verb == "equip" and task.kind != "gear")
-        if not stays:
+        self.story.choices += choice.verb not in ("lead", "equip")
+        if choice.verb in _ON_THE_WAY or task.kind not in ("path", "route", "shop", "battle"):
             del self.tasks[0]
         match choice.verb:
             case "start":
                 self.enlist(Member(unit=choice.what))
             case "go":
+                road.pay_for(self, choice.what)
                 self.next(Task("enter", choice.what))
+            case "visit":
+                road.pay_for(self, choice.what)
+                self.story.errands = [*self.story.errands[-_ERRANDS_KEPT:], choice.what]
+                self.next(Task("onward", options=self.encounter.next))
+                road.visit(self, choice.what)
+            case "travel":
+                maps.travel(self, choice.who)
             case "conclude":
-                road.conclude(self)
+                fights.conclude(self)
             case "endless":
                 self.depth = 0
                 self.next(Task("onward"))
@@ -100,30 +185,34 @@ class Run(Progress):
                 self.party.team = [team[choice.who], *team[: choice.who], *team[choice.who + 1 :]]
             case "equip":
                 self._equip(choice)
-            case "use" | "buy" | "take" | "teach" | "forget" | "dismiss":
-                spoils.ANSWERS[choice.verb](self, task, choice)
-        self._advance()
+            case "skip" if task.kind == "crowded":
+                self.tell("stored", self.party.store[collecting.newcomer_of(self, task)].unit.id)
+            case verb if verb in _ANSWERS:
+                _ANSWERS[verb](self, task, choice)
+        self.advance()
         return self.notices
 
-    def why_not_buy(self, thing: str) -> str:
-        price, money = self.encounter.shop[thing], self.world.rules.pools[self.world.campaign.currency or ""]
-        if price > self.money:
-            return f"It costs {money.counted(price)}, and you have {f'{self.money:g}' if self.money else 'none'}."
-        return "" if self.party.inventory.has_room_for(thing) else "You cannot carry any more."
-
     def _why_illegal(self, choice: Choice) -> str:
-        if self.decision and self.decision.kind == "shop" and getattr(choice, "what", "") in self.encounter.shop:
-            return f"{self.world.name_of(choice.what)}: {self.why_not_buy(choice.what)}"
+        is_buying = self.decision and self.decision.kind == "shop" and getattr(choice, "verb", "") == "buy"
+        if is_buying and choice.what in shops.wares(self):
+            return f"{self.world.name_of(choice.what)}: {shops.why_not_buy(self, choice.what)}"
         return f"{choice!r} is not an option now"
 
-    def _advance(self) -> None:
+    def advance(self) -> None:
+        """To the next decision."""
+        steps = 0
         while self.result is None and self.tasks[0].kind in _AUTOMATIC:
             task = self.tasks.pop(0)
             _AUTOMATIC[task.kind](self, task)
+            if (steps := steps + (task.kind in ("scene", "enter"))) > limits.STORY_STEPS:
+                where = task.what if task.kind == "scene" else f"encounters.{task.what}"
+                raise RuleError(
+                    f"{where}: the story went on for {limits.STORY_STEPS:,} steps with no choice; it is in a loop"
+                )
 
     def _equip(self, choice: Choice) -> None:
         wearer = self.party.team[choice.who]
         old = wearer.worn(self.world.gear[choice.what].slot)
         wearer.equip(choice.what)
-        self.notices.append(Notice("equipped", choice.what, choice.who))
+        self.tell("equipped", choice.what, choice.who)
         refit(self, wearer, old.id if old else None, choice.what)

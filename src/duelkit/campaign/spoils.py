@@ -1,14 +1,12 @@
-"""What a party gains: levels, actions, recruits, things and rewards."""
+"""What a party gains: levels, perks, actions, recruits, things and rewards."""
 
-from collections.abc import Callable
-
-from duelkit.campaign import road
+from duelkit.campaign import collecting, decks, fights, road
 from duelkit.campaign.camp import treat
-from duelkit.campaign.choices import Choice, Notice, Task
+from duelkit.campaign.choices import Choice, Task
 from duelkit.campaign.definitions import Reward
 from duelkit.campaign.progress import Progress
-from duelkit.engine.base.numbers import total
-from duelkit.engine.definitions.scenarios import Member
+
+PERK_CHOICES = 3
 
 
 def grow(run: Progress, task: Task) -> None:
@@ -21,9 +19,32 @@ def grow(run: Progress, task: Task) -> None:
     member.level += 1
     if run.world.campaign.level_up == "heal":
         member.hp = member.max_hp
-    run.notices.append(Notice("level", who=task.who, amount=member.level))
+    run.tell("level", who=task.who, amount=member.level)
     lessons = [Task("learn", action, task.who) for action, level in member.unit.learns.items() if level == member.level]
-    run.next(*lessons, task)
+    run.next(*lessons, *_perk_choice(run, task.who), task)
+
+
+def _perk_choice(run: Progress, who: int) -> list[Task]:
+    member, traits = run.party.team[who], run.world.rules.book.traits
+
+    def can_take(name: str) -> bool:
+        return name not in member.traits or member.stacks.get(name, 1) + 1 <= traits[name].max_stacks
+
+    own = [name for name, level in member.unit.perks.items() if level == member.level and can_take(name)]
+    common = [] if own else list(filter(can_take, run.world.campaign.perks))
+    drawn = run.dice.shuffled("perks", common)[:PERK_CHOICES] if len(common) > PERK_CHOICES else common
+    return [Task("perk", who=who, options=tuple(own or drawn))] if own or drawn else []
+
+
+def take_perk(run: Progress, task: Task, choice: Choice) -> None:
+    member = run.party.team[choice.who]
+    wound = member.max_hp - member.hp
+    if choice.what in member.traits:
+        member.stacks = member.stacks | {choice.what: member.stacks.get(choice.what, 1) + 1}
+    else:
+        member.traits = (*member.traits, choice.what)
+    member.hp = max(min(1, member.max_hp), member.max_hp - wound)
+    run.tell("gained", choice.what, choice.who)
 
 
 def learn(run: Progress, task: Task) -> None:
@@ -34,36 +55,43 @@ def learn(run: Progress, task: Task) -> None:
         run.next(task._replace(kind="forget"))
         return
     member.actions = (*member.actions, task.what)
-    run.notices.append(Notice("learned", task.what, task.who))
+    run.tell("learned", task.what, task.who)
 
 
 def find(run: Progress, task: Task) -> None:
+    if task.what in run.world.cards:
+        return decks.receive(run, task)
     taken = run.party.inventory.add(task.what, task.amount)
-    run.notices.append(Notice("found" if taken else "full", task.what, amount=taken))
+    run.tell("found" if taken else "full", task.what, amount=taken)
     if task.what in run.world.gear:
         run.next(Task("gear", task.what))
 
 
 def recruit(run: Progress, task: Task) -> None:
-    if len(run.party.team) >= run.world.rules.ruleset.max_team:
+    if collecting.has_room(run) or run.world.campaign.store:
+        run.next(collecting.welcome(run, run.newcomer(task.what, task.amount or run.level)))
+    else:
         run.next(task._replace(kind="dismiss"))
-        return
-    run.enlist(Member(unit=task.what, level=task.amount or run.level))
-    run.notices.append(Notice("joined", task.what, len(run.party.team) - 1))
 
 
-def _draw_offer(run: Progress, reward: Reward) -> str | None:
-    """`id` or `id:what was drawn`; None if the reward has nothing to give."""
-    team = run.party.team
+def _draw_offers(run: Progress, reward: Reward) -> list[str]:
+    """Each is `id` or `id:what was drawn`. There are none if the reward has nothing to give."""
+    team, has_room_for = run.party.team, run.party.inventory.has_room_for
     if reward.recruit:
         left = [unit for unit in reward.recruit if all(member.unit.id != unit for member in team)]
     elif reward.teach:
         left = [name for name in reward.teach if any(name not in [a.id for a in member.actions] for member in team)]
-    elif reward.items and not (reward.rest or reward.experience):
-        return reward.id if any(map(run.party.inventory.has_room_for, reward.items)) else None
+    elif reward.give:
+        left = [thing for thing in reward.give if not road.is_owned_for_good(run, thing)]
+    elif reward.items and not (reward.rest or reward.experience or reward.scene):
+        return [reward.id] if any(thing in run.world.cards or has_room_for(thing) for thing in reward.items) else []
     else:
-        return reward.id
-    return f"{reward.id}:{run.dice.pick('reward', left)}" if left else None
+        return [reward.id]
+    drawn: list[str] = []
+    while left and len(drawn) < reward.draws:
+        drawn.append(run.dice.pick("reward", left))
+        left = [name for name in left if name != drawn[-1]]
+    return [f"{reward.id}:{name}" for name in drawn]
 
 
 def read_offer(run: Progress, offer: str) -> tuple[Reward, str]:
@@ -73,65 +101,62 @@ def read_offer(run: Progress, offer: str) -> tuple[Reward, str]:
 
 def offer_rewards(run: Progress, task: Task) -> None:
     rewards = [run.world.rewards[name] for name in task.options]
-    offers = [offer for reward in rewards if (offer := _draw_offer(run, reward))]
+    offers = [offer for reward in rewards if run.holds(reward.when) for offer in _draw_offers(run, reward)]
     # Whatever the party is most in need of is always among the choices.
-    team, has_room = run.party.team, len(run.party.team) < run.world.rules.ruleset.max_team
-    hurt = total(member.hp / member.max_hp for member in team) < len(team) / 2
+    has_room, hurt = collecting.has_room(run), run.health < 50
 
     def can_wait(offer: str) -> bool:
         reward = read_offer(run, offer)[0]
         return not ((reward.recruit and has_room) or (reward.rest and hurt))
 
-    kept = sorted(run.dice.shuffled("reward", offers), key=can_wait)[: run.world.campaign.reward_choices]
+    most = len(offers) if task.amount else max(run.world.campaign.reward_choices, *(r.draws for r in rewards))
+    kept = sorted(run.dice.shuffled("reward", offers), key=can_wait)[:most]
     if kept:
         run.next(Task("reward", options=tuple(offer for offer in offers if offer in kept)))
 
 
-def _take(run: Progress, task: Task, choice: Choice) -> None:
+def may_pass(run: Progress, task: Task) -> bool:
+    """A card can make a deck worse."""
+    offers = (read_offer(run, offer) for offer in task.options)
+    return any(thing in run.world.cards for r, drawn in offers for thing in (*r.items, *([drawn] if r.give else [])))
+
+
+def take(run: Progress, task: Task, choice: Choice) -> None:
     reward, drawn = read_offer(run, choice.what)
     road.rest(run, reward.rest)
     tasks = [Task("find", thing, amount=count) for thing, count in reward.items.items()]
-    tasks += [Task("recruit" if reward.recruit else "teach", drawn)] if drawn else []
-    run.next(*road.share_experience(run, run.amount(reward.experience)), *tasks)
+    if drawn:
+        tasks.append(
+            Task("find", drawn, amount=1) if reward.give else Task("recruit" if reward.recruit else "teach", drawn)
+        )
+    tasks += run.scene(run.world.script("rewards", reward.id, "scene"))
+    run.next(*fights.share_experience(run, run.amount(reward.experience)), *tasks)
 
 
-def _teach(run: Progress, task: Task, choice: Choice) -> None:
+def teach(run: Progress, task: Task, choice: Choice) -> None:
     run.next(Task("learn", choice.what, choice.who))
 
 
-def _forget(run: Progress, task: Task, choice: Choice) -> None:
+def forget(run: Progress, task: Task, choice: Choice) -> None:
     member = run.party.team[task.who]
     member.actions = [task.what if action.id == choice.what else action for action in member.actions]
-    run.notices += [Notice("forgot", choice.what, task.who), Notice("learned", task.what, task.who)]
+    run.tell("forgot", choice.what, task.who)
+    run.tell("learned", task.what, task.who)
 
 
-def _dismiss(run: Progress, task: Task, choice: Choice) -> None:
+def dismiss(run: Progress, task: Task, choice: Choice) -> None:
     newcomer = run.newcomer(task.what, task.amount or run.level)
     for piece in run.party.team[choice.who].gear:
         run.party.inventory.add(piece.id, 1)
     run.party.team = [newcomer if who == choice.who else member for who, member in enumerate(run.party.team)]
-    run.notices.append(Notice("joined", task.what, choice.who))
+    run.collect(task.what)
+    run.tell("joined", task.what, choice.who)
 
 
-def _buy(run: Progress, task: Task, choice: Choice) -> None:
-    run.party.inventory.add(run.world.campaign.currency or "", -run.encounter.shop[choice.what])
-    run.next(Task("find", choice.what, amount=1))
-
-
-def _use(run: Progress, task: Task, choice: Choice) -> None:
-    member = run.party.team[choice.who]
-    before = member.hp
-    treat(run.party, choice.what, choice.who, run.dice)
-    run.notices.append(Notice("used", choice.what, choice.who, member.hp - before))
+def use(run: Progress, task: Task, choice: Choice) -> None:
+    told = len(run.notices)
+    treat(run, choice.what, choice.who)
+    if len(run.notices) == told:
+        run.tell("health", who=choice.who)
     if not any(member.standing for member in run.party.team):
-        road.lose(run)
-
-
-ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {
-    "take": _take,
-    "teach": _teach,
-    "forget": _forget,
-    "dismiss": _dismiss,
-    "buy": _buy,
-    "use": _use,
-}
+        fights.lose(run)

@@ -2,77 +2,124 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from types import SimpleNamespace
 from typing import Any
 
-from duelkit.agents import built_in_fault
-from duelkit.campaign.definitions import Campaign, Encounter, Loot, Reward
+from duelkit.campaign.checking import CampaignCheck
+from duelkit.campaign.definitions import Encounter, Speaker, Storybook
 from duelkit.campaign.matchups import Matchup
-from duelkit.engine.base.errors import KeyPath, Problem
-from duelkit.engine.base.formulas import Formula, Scope, Term
+from duelkit.campaign.story.scope import RUN_NAMES, story_scope
+from duelkit.campaign.story.steps import SceneScript, Stagehand, Step
+from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.memo import Memo
 from duelkit.engine.compiler.checker import Checker
+from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import Names
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
-from duelkit.engine.definitions.scenarios import Scenario, check_members
-
-_SCOPE = Scope({name: Term(f"c.{name}") for name in ("level", "wins", "enemy_levels", "depth")})
-_LEVEL_SCOPE = Scope({"level": Term("c.level")})
+from duelkit.engine.definitions.scenarios import Scenario
 
 
 class World:
     """Mistakes are added to `problems`; with no such list, they raise `PackError`."""
 
-    def __init__(
-        self,
-        rules: CompiledRules,
-        campaign: Campaign,
-        encounters: Mapping[str, Encounter],
-        rewards: Mapping[str, Reward],
-        problems: list[Problem] | None = None,
-    ) -> None:
-        self.rules, self.campaign, self.encounters, self.rewards = rules, campaign, encounters, rewards
-        self._formulas: dict[str, Formula] = {}
+    def __init__(self, rules: CompiledRules, story: Storybook, problems: list[Problem] | None = None) -> None:
+        self.rules, self.story, book = rules, story, rules.book
+        self.campaign, self.encounters, self.rewards = story.campaign, story.encounters, story.rewards
         self.matchups: Memo[Matchup] = Memo(5_000)
-        self.gear = {name: trait for name, trait in rules.book.traits.items() if trait.slot}
-        drops = [drop for source in (*encounters.values(), campaign.endless) if source for drop in source.loot]
-        given = {*campaign.inventory, *(name for drop in drops for name in drop.find)}
-        given |= {name for encounter in encounters.values() for name in encounter.shop}
-        given |= {name for reward in rewards.values() for name in reward.items}
-        self.findable = [name for name in self.gear if name in given]  # a status may have a slot too
-        side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
+        self.gear = {name: trait for name, trait in book.traits.items() if trait.slot and not trait.relic}
+        self.relics = {name: trait for name, trait in book.traits.items() if trait.relic}
+        pools = {name: pool for name, pool in rules.pools.items() if pool.owner == "side"}
+        self.carried = dict.fromkeys([*pools, *self.gear, *self.relics])  # what an inventory counts
+        has_decks = story.campaign.deck or any(
+            [*(m.deck for m in story.campaign.party), *(u.deck for u in book.units.values())]
+        )
+        self.cards = {name: card for name, card in book.actions.items() if has_decks and name not in self.carried}
+        self.tagged: dict[str, list[str]] = {}
+        for name, place in story.encounters.items():
+            for label in dict.fromkeys((name, *place.tags)):
+                self.tagged.setdefault(label, []).append(name)
         self.names: Names = {
             **rules.names,
-            "encounter": encounters,
-            "reward": rewards,
-            "item or gear": dict.fromkeys([*side_pools, *self.gear]),
+            "encounter": story.encounters,
+            "fought encounter": {name: None for name, place in story.encounters.items() if place.team},
+            "encounter or tag": self.tagged,
+            "reward": story.rewards,
+            "scene": story.scenes,
+            "ending": story.endings,
+            "story variable": book.variables,
+            "blank": dict.fromkeys(["hero", "leader", *RUN_NAMES, *book.variables, *pools]),
+            "item or gear": dict.fromkeys([*self.carried, *self.cards]),
         }
-        check = rules.checker(problems, self.names)
-        with check.at("campaign"):
-            self._check_campaign(check)
-        for name, encounter in encounters.items():
-            with check.at("encounters", name):
-                self._check_encounter(check, encounter)
-        for name, reward in rewards.items():
-            with check.at("rewards", name):
-                check.checked("unit", reward.recruit, "recruit")
-                check.checked("action", reward.teach, "teach")
-                if reward.recruit and reward.teach:
-                    check.report("a reward can recruit or teach, but not both", "teach")
-                self._check_things(check, reward.items, "items")
-                self._compile(check, reward.experience, "experience")
+        check, scope = rules.checker(problems, self.names), story_scope(rules.index, self.names)
+        self.blank = cache(lambda name: check.compiled(scope, name).run)
+        hand = Stagehand(check, scope, self._cast(), cache(lambda: self._linker(check)))
+        self.scripts = {(script := hand.compile(text, *path)).id: script for text, path in self._texts() if text}
+        self.formulas = CampaignCheck(story, check, scope).everything()
         if problems is None:
             check.raise_problems()
+
+    def _linker(self, check: Checker) -> Linker:
+        link = Linker(self.rules.index, check.problems)
+        link.attack, link.traits = self.rules.attack, self.rules.traits
+        return link
+
+    def _cast(self) -> dict[str, tuple[str, str]]:
+        story, hero = self.story, (self.campaign.hero, self.campaign.art)
+        cast = {"hero": hero, self.campaign.hero.lower(): hero}
+        voices = [(place, place.art) for place in story.encounters.values()]
+        people: list[Unit | Speaker] = [*self.rules.book.units.values(), *story.speakers.values()]
+        for voice, art in (*voices, *((person, person.art or person.id) for person in people)):
+            cast[voice.id] = cast[voice.name.lower()] = (voice.name, art)
+        return cast
+
+    def _texts(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        story = self.story
+        yield from ((getattr(story.campaign, key), ("campaign", key)) for key in ("scene", "lost"))
+        for name, place in story.encounters.items():
+            yield from ((getattr(place, key), ("encounters", name, key)) for key in ("scene", "won", "lost"))
+        yield from ((reward.scene, ("rewards", name, "scene")) for name, reward in story.rewards.items())
+        yield from ((scene.script, ("scenes", name, "script")) for name, scene in story.scenes.items())
+
+    def script(self, *path: str) -> SceneScript | None:
+        return self.scripts.get(".".join(path))
+
+    def script_on_defeat(self, place: Encounter) -> SceneScript | None:
+        return self.script("encounters", place.id, "lost") or self.script("campaign", "lost")
+
+    def offers_all(self, origin: Encounter | None, names: Iterable[str]) -> bool:
+        """Only roads to fights are drawn by lot: never answers, nor what a town or a map shows."""
+        places = [self.encounters[name] for name in names]
+        is_shown = all(place.position for place in places) or bool(origin and origin.spots)
+        return is_shown or not ("paths" in self.campaign.model_fields_set or any(place.team for place in places))
+
+    def steps(self, *verbs: str) -> Iterator[Step]:
+        return (step for script in self.scripts.values() for step in script.steps if step.verb in verbs)
 
     @property
     def has_campaign(self) -> bool:
         return bool(self.campaign.start)
 
-    def amount(self, source: float | str, **values: float) -> float:
-        """The value of one of the campaign's numbers or formulas."""
-        return float(self._formulas[source](SimpleNamespace(**values))) if isinstance(source, str) else source
+    @cached_property
+    def findable(self) -> list[str]:
+        """The gear that the party can come by. A status may have a slot too."""
+        places = self.encounters.values()
+        drops = [drop for source in (*places, self.campaign, self.campaign.endless) if source for drop in source.loot]
+        given = {*self.campaign.inventory, *(name for drop in drops for name in drop.find)}
+        given |= {name for place in places for name in place.shop}
+        given |= {name for reward in self.rewards.values() for name in (*reward.items, *reward.give)}
+        return [name for name in self.gear if name in given]
+
+    @cached_property
+    def lowest_prices(self) -> dict[str, int]:
+        listed = sorted((price, thing) for place in self.encounters.values() for thing, price in place.shop.items())
+        return {thing: price for price, thing in reversed(listed)}
+
+    @property
+    def in_the_book(self) -> list[str]:
+        return self.rules.book.tagged.get(self.campaign.book_tag, []) if self.campaign.book else []
 
     def experience_for(self, level: int) -> int | None:
         """The total needed for a level; None if it cannot be reached."""
@@ -80,83 +127,27 @@ class World:
         if level > self.rules.ruleset.max_level:
             return None
         if campaign.level_formula:
-            return int(self.amount(campaign.level_formula, level=level))
+            return int(self.formulas[f"level: {campaign.level_formula}"].run(SimpleNamespace(level=level)))
         return campaign.levels[level - 1] if level <= len(campaign.levels) else None
 
     def name_of(self, thing: str) -> str:
-        return (self.gear.get(thing) or self.rules.pools[thing]).name
+        return (self.gear.get(thing) or self.relics.get(thing) or self.cards.get(thing) or self.rules.pools[thing]).name
+
+    def counted(self, thing: str, amount: float) -> str:
+        pool = self.rules.book.pools.get(thing)
+        return (
+            pool.counted(amount)
+            if pool
+            else self.name_of(thing)
+            if amount == 1
+            else f"{amount:g} x {self.name_of(thing)}"
+        )
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
-        return World(CompiledRules(self.rules.book.including(definitions)), *self._parts())
-
-    def _parts(self) -> tuple[Campaign, Mapping[str, Encounter], Mapping[str, Reward]]:
-        return self.campaign, self.encounters, self.rewards
+        return World(CompiledRules(self.rules.book.including(definitions)), self.story)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return World, (self.rules, *self._parts())
+        return World, (self.rules, self.story)
 
     def __deepcopy__(self, memo: object) -> World:
         return self
-
-    def _compile(self, check: Checker, source: float | str | None, *keys: str, scope: Scope = _SCOPE) -> None:
-        if isinstance(source, str):
-            self._formulas[source] = check.compiled(scope, source, *keys).run
-
-    def _check_things(self, check: Checker, things: Iterable[str], *keys: str) -> None:
-        for name in things:
-            check.known("item or gear", name, *keys, name)
-
-    def _check_loot(self, check: Checker, loot: Iterable[Loot], *keys: str) -> None:
-        for index, drop in enumerate(loot):
-            check.checked("item or gear", drop.find, *keys, index, "find")
-
-    def _check_campaign(self, check: Checker) -> None:
-        campaign = self.campaign
-        check.checked("encounter", campaign.start, "start")
-        check.checked("unit", campaign.starters, "starters")
-        check.checked("reward", campaign.rewards, "rewards")
-        check.level(campaign.level, "level")
-        check_members(campaign.party, check, "party")
-        for index, member in enumerate(campaign.party):
-            for key in {"stats", "partners", "vital", "passives"} & member.model_fields_set:
-                check.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
-        self._check_things(check, campaign.inventory, "inventory")
-        self._compile(check, campaign.experience, "experience")
-        self._compile(check, campaign.level_formula, "level_formula", scope=_LEVEL_SCOPE)
-        faults: list[tuple[bool, str, KeyPath]] = [
-            (bool(self.encounters and not campaign.start), "name the first encounter in `start`", ()),
-            (bool(campaign.start and not (campaign.party or campaign.starters)), "give a `party` or `starters`", ()),
-            (list(campaign.levels) != sorted(set(campaign.levels)), "each total must be above the last", ("levels",)),
-            (
-                len(campaign.party) + bool(campaign.starters) > check.book.ruleset.max_team,
-                "too many members",
-                ("party",),
-            ),
-        ]
-        for is_fault, message, path in faults:
-            if is_fault:
-                check.report(message, *path)
-        if campaign.currency:
-            check.known("pool", campaign.currency, "currency")
-        if endless := campaign.endless:
-            check.checked("encounter", endless.encounters, "endless", "encounters")
-            self._compile(check, endless.level, "endless", "level")
-            self._check_loot(check, endless.loot, "endless", "loot")
-            for stat, bonus in endless.bonus.items():
-                check.known("stat", stat, "endless", "bonus", stat)
-                self._compile(check, bonus, "endless", "bonus", stat)
-
-    def _check_encounter(self, check: Checker, encounter: Encounter) -> None:
-        check_members(encounter.team, check, "team", may_be_random=True)
-        check.checked("encounter", encounter.next, "next")
-        check.checked("reward", encounter.rewards or (), "rewards")
-        for pool in encounter.pools:
-            check.known("pool", pool, "pools", pool)
-        if fault := built_in_fault(encounter.agent):
-            check.report(fault, "agent")
-        if encounter.shop and not self.campaign.currency:
-            check.report("a shop needs a `currency` in [campaign]", "shop")
-        self._check_things(check, encounter.shop, "shop")
-        self._check_loot(check, encounter.loot, "loot")
-        self._compile(check, encounter.level, "level")
-        self._compile(check, encounter.experience, "experience")

@@ -10,6 +10,7 @@ from duelkit.engine.base.errors import KeyPath, Problem, unknown
 from duelkit.packs.lines import key_lines
 from duelkit.packs.sources import MANIFEST, Source
 from duelkit.packs.text import FileText
+from duelkit.packs.upgrades import as_written
 
 _INHERITED_KEYS = ("description", "plugin")
 _SLIPS = (
@@ -147,6 +148,7 @@ class Documents:
         """The problem with its file and line, in whichever layer writes the most of its key."""
         if problem.file:
             return problem
+        problem = as_written(self.tables, problem)
         homes = [
             (layer, layer.homes.get(problem.path[:2]) or layer.homes.get(problem.path[:1])) for layer in self.layers
         ]

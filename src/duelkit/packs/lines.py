@@ -55,6 +55,9 @@ class _Scanner:
 
     def value(self, path: KeyPath) -> None:
         self.lines.setdefault(path, self.line)
+        if self.token[:3] in ('"""', "'''"):  # the lines of a script, from 0
+            first = self.line + (self.token[3] == "\n")
+            self.lines |= {(*path, index): first + index for index in range(self.token.count("\n") + 1)}
         if self.token not in ("[", "{"):
             while self.token not in (",", "]", "}", "\n", ""):
                 self.take()

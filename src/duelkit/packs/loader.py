@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from duelkit.agents import HUMAN, built_in_fault
-from duelkit.campaign.definitions import Campaign, Encounter, Reward
+from duelkit.campaign.definitions import Campaign, Encounter, Ending, Reward, Scene, Speaker, Storybook, Tier
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import GarbledFormula, KeyPath, MissingDefinition, PackError, Problem, unknown
@@ -15,7 +15,7 @@ from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
-from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type
+from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs.code import Script, verbs_of
 from duelkit.packs.documents import Documents
@@ -27,6 +27,7 @@ from duelkit.packs.sources import CODE, MANIFEST
 from duelkit.packs.tables import TableReader
 from duelkit.packs.targets import Study, Target
 from duelkit.packs.text import FileText
+from duelkit.packs.upgrades import spelled_out
 
 SINGLE_TABLES: dict[str, type[Definition]] = {
     "pack": Manifest,
@@ -48,6 +49,11 @@ MANY_TABLES: dict[str, type[Definition]] = {
     "scenarios": Scenario,
     "encounters": Encounter,
     "rewards": Reward,
+    "variables": Variable,
+    "scenes": Scene,
+    "speakers": Speaker,
+    "endings": Ending,
+    "tiers": Tier,
     "targets": Target,
     "tunes": Tune,
 }
@@ -125,7 +131,7 @@ def _refuse_outright(documents: Documents) -> None:
 def build(documents: Documents, allow_code: bool = False) -> Pack:
     _refuse_outright(documents)
     scripts, problems = _scripts(documents, allow_code), list(documents.problems)
-    reader = TableReader(documents.tables, problems)
+    reader = TableReader(spelled_out(documents.tables, problems), problems)
     for script in scripts:
         for name, kind in script.action_classes().items():
             reader.classes["actions", name] = kind
@@ -167,6 +173,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
     many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
     shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
     rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves), linked)
+    story = Storybook(one["campaign"], **{table: many[table] for table in many.keys() & Storybook.__dataclass_fields__})
     played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
     pack = Pack(
         id=documents.id,
@@ -178,7 +185,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         save_id=manifest.save_id or documents.id,
         digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
         plugin=reader.plugin,
-        world=World(rules, one["campaign"], many["encounters"], many["rewards"], linked),
+        world=World(rules, story, linked),
         look=one["look"],
         text=one["text"],
         tunes=many["tunes"],

@@ -1,7 +1,7 @@
 """Finds a pack's pictures, and the built-in ones that stand in for them."""
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +36,20 @@ def _find(source: Source | None, *places: str) -> Picture | None:
 
 @lru_cache(maxsize=256)
 def picture_file(source: Source | None, art: str) -> Picture | None:
-    return _find(source, f"art/{art}", f"art/icons/{art}")
+    """`icon:NAME` is one of the screens' own signs, which a pack may redraw. `portrait:ART` is a speaker's face."""
+    kind, _, name = art.partition(":")
+    if kind == "icon":
+        return _find(source, f"art/icons/{name}") or _find(Folder(ASSETS), f"icons/{name}")
+    return (
+        _find(source, f"art/portraits/{name}")
+        if kind == "portrait"
+        else _find(source, f"art/{art}", f"art/icons/{art}")
+    )
+
+
+def has_picture(source: Source | None, art: str) -> bool:
+    """Its own, or a generated one of the shape that it asks for."""
+    return bool(art and (picture_file(source, art) or any(path.stem in art for path in built_in_rigs())))
 
 
 def backdrop_files(source: Source | None, name: str) -> list[Picture]:
@@ -48,5 +61,6 @@ def backdrop_files(source: Source | None, name: str) -> list[Picture]:
     return [picture for picture in (own, built_in) if picture]
 
 
+@cache
 def built_in_rigs() -> list[Path]:
     return sorted((ASSETS / "rigs").glob("*.svg"))

@@ -92,6 +92,8 @@ class TableReader:
         for name, data in self.tables.get(table, {}).items():
             try:
                 check_id(name)
+                if not isinstance(data, dict) and (key := getattr(model, "short_key", "")):
+                    data = {key: data}
                 if not isinstance(data, dict):
                     raise ValueError(f"expected a table, written [{table}.{name}]")
             except ValueError as error:

@@ -34,6 +34,7 @@ class Target(Named):
     scenario: Id | None = None
     campaign: bool = False
     encounter: Text | None = None
+    ending: Id | None = None
     measure: Measure = "win_rate"
     agents: Many[Text] = ()
     over: Many[Text] = ()
@@ -59,6 +60,9 @@ class Target(Named):
                 check.report("in this scenario's turn order, neither side as a whole goes first", "measure")
         if self.encounter:
             check.known("fought encounter", self.encounter, "encounter")
+        is_share = self.campaign and self.measure == "win_rate" and not self.over
+        if self.ending and check.known("ending", self.ending, "ending") and not is_share:
+            check.report("an ending's share is the `win_rate` of `campaign = true`, with no `over`", "ending")
         if self.campaign and not check.names["fought encounter"]:
             check.report("this pack has no campaign", "campaign")
         for key in ("agents", "over"):

@@ -15,6 +15,7 @@ class Record(Definition):
     date: Text
     seed: int
     label: Text = ""
+    ending: Text = ""
 
 
 class _Table(Definition):

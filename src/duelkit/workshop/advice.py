@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from duelkit.campaign.story.reach import Reach
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.engine.turn_orders import TURN_ORDERS
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
-from duelkit.packs.pictures import backdrop_files, built_in_rigs, picture_file
+from duelkit.packs.pictures import backdrop_files, has_picture
 from duelkit.workshop.feedback import feeding_each_other
 from duelkit.workshop.file_advice import undrawn, unread
+from duelkit.workshop.story_advice import story_faults
 
 _WORD = re.compile(r"[a-z][a-z0-9_]*")
 _PROSE = {"name", "description", "text", "say", "refusal", "badge", "art", "style", "backdrop", "opening", "tune"}
@@ -34,16 +36,6 @@ def _words(data: Any, with_keys: bool = True) -> Iterator[str]:
                 yield from _words(value, with_keys)
 
 
-def _reachable_encounters(pack: Pack) -> set[str]:
-    campaign, reached = pack.world.campaign, set[str]()
-    frontier = list(campaign.start)
-    while frontier:
-        if (name := frontier.pop()) not in reached:
-            reached.add(name)
-            frontier += pack.world.encounters[name].next
-    return reached | set(campaign.endless.encounters if campaign.endless else ())
-
-
 def _used_words(pack: Pack, tables: dict[str, dict[str, Any]], encounters: set[str]) -> set[str]:
     roots = [entries for table, entries in tables.items() if table not in (*_NEEDING_A_USE, *_NO_USE)]
     roots += [tables["encounters"][name] for name in encounters]
@@ -60,8 +52,8 @@ def _used_words(pack: Pack, tables: dict[str, dict[str, Any]], encounters: set[s
     return used
 
 
-def _unused(pack: Pack, documents: Documents) -> Iterator[Problem]:
-    tables, reached = documents.tables, _reachable_encounters(pack)
+def _unused(pack: Pack, documents: Documents, reached: set[str]) -> Iterator[Problem]:
+    tables = documents.tables
     used = _used_words(pack, tables, reached)
     read = {"hp", "speed", *_words([entries for table, entries in tables.items() if table not in _NO_USE], False)}
     has_code = bool(pack.scripts or tables["pack"].get("plugin"))  # which may read any stat
@@ -107,25 +99,25 @@ def _own_values(documents: Documents) -> Iterator[tuple[KeyPath, Any]]:
 
 
 def _missing_pictures(documents: Documents) -> Iterator[Problem]:
-    source, shapes = documents.source, [path.stem for path in built_in_rigs()]
+    source = documents.source
     for path, name in _own_values(documents):
         if (
-            path[-1] == "backdrop"
+            path[-1] in ("backdrop", "map_backdrop")
             and name
             and not any(f"/{name}." in file.name for file in backdrop_files(source, name))
         ):
             yield Problem(path, f"there is no art/backdrops/{name}.svg or .png, so a plain field is shown")
-        elif (
-            path[-1] == "art" and name and not picture_file(source, name) and not any(shape in name for shape in shapes)
-        ):
+        elif path[-1] == "art" and name and not has_picture(source, name):
             yield Problem(path, f"there is no art/{name}.svg or .png, so a generated picture is shown")
 
 
 def warnings_for(pack: Pack, documents: Documents) -> dict[str, list[Problem]]:
     """By kind. Of the pack's own files, and not those of one that it extends."""
+    reach = Reach(pack.world)
     kinds = {
         "of files that are not UTF-8": documents.doubts,
-        "of unused definitions": _unused(pack, documents),
+        "of unused definitions": _unused(pack, documents, reach.places),
+        "of mistakes in the story": story_faults(pack.world, reach, documents),
         "of odd numbers": _odd_numbers(pack, documents),
         "of rules that may not do what is meant": _idle_rules(pack, documents),
         "of formulas that feed each other": feeding_each_other(pack.rules),

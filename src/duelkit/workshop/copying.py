@@ -17,6 +17,7 @@ from duelkit.workshop.editing import Edits, edited
 from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
 
 STARTER = Path(__file__).parent / "starter"
+TEMPLATES = {name: Path(__file__).parent / "templates" / name for name in ("rpg", "deck", "catcher")}
 NOTES = re.compile(r"(readme|licen[cs]e|credits)(\.\w+)?", re.IGNORECASE)
 _SCHEMA_LINE = re.compile(r"\A#:schema .*\n")
 

@@ -7,12 +7,14 @@ from xml.etree import ElementTree
 from duelkit.engine.base.errors import Problem
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
-from duelkit.packs.pictures import Picture, backdrop_files, picture_file
+from duelkit.packs.pictures import ASSETS, Picture, backdrop_files, picture_file
 from duelkit.packs.sources import BUNDLE_LABEL, CODE, Source
+from duelkit.packs.upgrades import SUFFIX
 from duelkit.workshop.copying import NOTES
 from duelkit.workshop.schema import SCHEMA_FILE
 
-_SCREENS_OWN_ART = ("rest",)
+_SCREENS_OWN_ART = ("map", *(path.stem for path in (ASSETS / "icons").iterdir()))
+_SCENERY = re.compile(r"~\s*(?:backdrop|music|sound)\s+([^\s\[]+)")
 _CLUTTER = ("thumbs.db", "desktop.ini")
 UNDRAWN = {
     "clipPath": "clip paths",
@@ -51,11 +53,16 @@ def _pictures_asked_for(documents: Documents) -> set[str]:
     source, tables = documents.source, documents.tables
     words = {*_SCREENS_OWN_ART, *(name for entries in tables.values() for name in entries)}
     words |= {value for _, value in leaves(tables) if isinstance(value, str)}
+    words |= {word for text in words for word in _SCENERY.findall(text)}
+    words |= {f"{name}{SUFFIX}" for name in tables.get("actions", ())}
     stems = {name.rpartition(".")[0].lower() for name in source.picture_names()}
     found: list[Picture | None] = []
     for word in words:
-        if not stems.isdisjoint(f"art/{folder}{word.lower()}" for folder in ("", "icons/", "backdrops/")):
-            found += [picture_file(source, word), *backdrop_files(source, word)]
+        if not stems.isdisjoint(f"art/{folder}{word.lower()}" for folder in ("", "icons/", "backdrops/", "portraits/")):
+            found += [
+                *(picture_file(source, kind + word) for kind in ("", "icon:", "portrait:")),
+                *backdrop_files(source, word),
+            ]
     return {picture.name for picture in found if picture and picture.source is source}
 
 

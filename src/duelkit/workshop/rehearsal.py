@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from duelkit.agents.policies import best_option, chance_option
-from duelkit.campaign.autopilot import choose_between_battles
 from duelkit.campaign.choices import Task
+from duelkit.campaign.fights import meet
 from duelkit.campaign.progress import Progress
-from duelkit.campaign.road import enter
 from duelkit.campaign.run import Run
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import KeyPath, Problem, RuleError
@@ -68,11 +67,14 @@ class _Rehearsal:
         self.play(self.pack.battle(name, events=False))
 
     def encounter(self, name: str) -> None:
-        run = Run.begin(self.pack.world, events=False)
-        if run.tasks and run.tasks[0].kind == "starter":
-            run.choose(choose_between_battles(run))
-        run.battle, encounter = None, self.pack.world.encounters[name]
-        enter(run, Task("enter", name))
+        run, encounter = Run(self.pack.world, events=False), self.pack.world.encounters[name]
+        campaign = run.world.campaign
+        for member in (*campaign.party, *(Member(unit=unit) for unit in campaign.starters[:1])):
+            run.enlist(member)
+        for thing in campaign.inventory.keys() & run.world.carried:
+            run.party.inventory.keep(thing, campaign.inventory[thing])
+        run.at, run.party.deck = name, dict(campaign.deck)
+        meet(run, Task("meet"))
         run.wins = 1
         run.amount(run.world.campaign.experience if encounter.experience is None else encounter.experience, 1)
         if run.battle:

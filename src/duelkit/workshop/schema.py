@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 
-from duelkit.campaign.definitions import Loot, Speech
+from duelkit.campaign.definitions import Loot, Scene, Speech
 from duelkit.engine.base.schema import ID_PATTERN, Definition
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
 from duelkit.engine.definitions.content import Action, Unit
-from duelkit.engine.definitions.rulebook import AttackRules
+from duelkit.engine.definitions.rulebook import AttackRules, Variable
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.effects import VERBS
 from duelkit.packs import Pack
@@ -25,6 +25,8 @@ _SHORT_FORMS: dict[type, JsonSchemaValue] = {
     Member: {"type": "string", "pattern": ID_PATTERN},
     Loot: {"type": "string", "pattern": ID_PATTERN},
     Speech: {"type": "string"},
+    Scene: {"type": "string"},
+    Variable: {"type": ["number", "boolean"]},
 }
 _PLAIN: dict[str, JsonSchemaValue] = {
     "check_number": {"type": "number"},
@@ -65,6 +67,8 @@ class _Generator(GenerateJsonSchema):
         if _validator(schema) == "_read_effect":
             return {"anyOf": [{"effect": verb} for verb in VERBS]}
         inner = self.generate_inner(schema["schema"])
+        if _validator(schema) == "_weighted":
+            return {"anyOf": [inner, {"type": "string"}]}
         return {"anyOf": [inner, inner["items"]]}  # a list of one may go without its brackets
 
     def nullable_schema(self, schema: Any) -> JsonSchemaValue:
@@ -117,9 +121,12 @@ def pack_schema(pack: Pack | None = None) -> dict[str, Any]:
         _, found = models_json_schema([(model, "validation") for model in models], schema_generator=_Generator)
         definitions = _with_effects(found["$defs"])
     for model in (*SINGLE_TABLES.values(), *many.values()):
-        definitions[model.__name__].pop("required")  # a pack that extends another states only what differs
+        table = definitions[model.__name__].get("anyOf", [definitions[model.__name__]])[-1]
+        table.pop("required")  # a pack that extends another states only what differs
     damage = definitions[AttackRules.__name__]["properties"]["damage"]
     damage["type"] = ["object", "number", "string"]
+    upgrade = definitions[Action.__name__]["properties"]["upgrade"]
+    upgrade["anyOf"] = [{key: upgrade.pop(key) for key in ("type", "pattern")}, _reference(Action)]
     if pack:
         for model, fields in ((Unit, pack.rules.ruleset.unit_fields), (Action, pack.rules.ruleset.action_fields)):
             definitions[model.__name__]["properties"] |= {name: _field(default) for name, default in fields.items()}

@@ -6,7 +6,7 @@ import duelkit
 from duelkit.engine.definitions.rulebook import Pool
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import game_for
-from duelkit.ui.narration.narrator import fill
+from duelkit.wording import fill
 
 
 @pytest.mark.parametrize(

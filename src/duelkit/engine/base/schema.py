@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, NoReturn, Self, TypeVar
+from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -174,6 +174,7 @@ class Definition(BaseModel):
 class Named(Definition):
     """A definition that others refer to by id. Its name defaults to the id, in words."""
 
+    short_key: ClassVar[str] = ""  # what a bare value stands for, in place of a table
     id: Id
     name: Text = ""
     description: Text = ""

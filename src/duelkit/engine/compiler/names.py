@@ -9,6 +9,7 @@ from duelkit.engine.definitions.rulebook import Pool, Rulebook, Stat
 
 Names = Mapping[str, Collection[str]]
 WAIT, SEND_IN, GIVE_UP = "wait", "send_in", "give_up"
+CIRCUMSTANCES = ("floor", "tier")  # what a run tells a battle, beside its variables
 BUILT_IN_ACTIONS: dict[str, dict[str, Any]] = {
     WAIT: {"target": "self", "description": "Let the turn pass.", "text": "{user} waits."},
     SEND_IN: {"target": "reserve", "description": "Take the fallen fighter's place."},
@@ -36,6 +37,7 @@ class Index:
     def __init__(self, book: Rulebook) -> None:
         self.book, self.actions, self.stats, self.pools = book, actions_of(book), stats_of(book), pools_of(book)
         self.stat_indexes = {name: index for index, name in enumerate(self.stats)} | {"max_hp": 0}
+        self.story = dict.fromkeys(CIRCUMSTANCES, 0.0) | {name: kept.start for name, kept in book.variables.items()}
         forms = [trait.form for trait in book.traits.values() if trait.form]
         tagged: list[Any] = [*book.units.values(), *book.actions.values(), *book.traits.values(), *forms]
         tags = dict.fromkeys(tag for definition in tagged for tag in definition.tags)
@@ -52,6 +54,7 @@ class Index:
                 "group": book.groups,
                 "pool": self.pools,
                 "stat": self.stats,
+                "variable": self.story,
                 "tag": tags,
                 "slot": slots,
                 "chart entry": dict.fromkeys([*book.types, *words]),

@@ -39,9 +39,11 @@ def _fields(code: str, fields: Mapping[str, object]) -> dict[str, Term]:
 
 
 def _memory(code: str, index: Index, with_attacker: bool) -> dict[str, Term]:
-    parts = {name: Term(f"{code}.notes.{name}", reads=_MEMORY) for name in ("streak", "wounded_in", "wound")}
-    for name in ("last_action", "hit_by"):
-        parts[name] = action_term(f"c.battle.rules.actions[{code}.notes.{name} or 'wait']", index, _MEMORY)
+    parts = {
+        name: action_term(f"c.battle.rules.actions[{code}.notes.{name} or 'wait']", index, _MEMORY)
+        for name in ("last_action", "hit_by")
+    }
+    parts |= {name: Term(f"{code}.notes.{name}", reads=_MEMORY) for name in ("streak", "wounded_in", "wound")}
     if with_attacker:
         parts["attacker"] = bystander(f"c.battle.attacker_of({code})", index)
     return {name: replace(term, needs="memory") for name, term in parts.items()}
@@ -113,3 +115,8 @@ def trait_term(code: str, index: Index) -> Term:
 def field_term(index: Index) -> Term:
     traits = Term("c.battle.field_traits", Kind.LIST, index.names["trait"])
     return Term("c.battle", Kind.THING, reads=NOTHING, members={"traits": traits})
+
+
+def story_term(index: Index) -> Term:
+    members = {name: Term(f"c.battle.roster.story[{name!r}]") for name in index.story}
+    return Term("c.battle", Kind.THING, reads=NOTHING, members=members)

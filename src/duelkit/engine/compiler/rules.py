@@ -82,6 +82,7 @@ class CompiledRules:
         self.actions: Final = _compile_traits_and_actions(link)
         self.traits: Final[dict[str, TraitRule]] = link.traits
         self.items: Final = {name: action for name, action in self.actions.items() if action.is_item}
+        self.key_items: Final = {name for name, action in self.items.items() if action.definition.does_nothing}
         self.wait: Final = self.actions[WAIT]
         self.fallback: Final = self.actions.get(book.ruleset.fallback or "")
         self.unit_fields: Final[dict[str, dict[str, Any]]] = {}

@@ -9,7 +9,15 @@ from functools import lru_cache
 from duelkit.engine.base.formulas import Function, Kind, Scope, Term
 from duelkit.engine.base.reads import ANYTHING
 from duelkit.engine.compiler.names import Index
-from duelkit.engine.compiler.parts import action_term, bystander, field_term, fighter_term, settled, trait_term
+from duelkit.engine.compiler.parts import (
+    action_term,
+    bystander,
+    field_term,
+    fighter_term,
+    settled,
+    story_term,
+    trait_term,
+)
 from duelkit.engine.mechanics.memory import gave, givings, once, random_action, random_action_of, uses_left
 from duelkit.engine.turn_orders import TURN_ORDERS
 
@@ -50,6 +58,7 @@ def battle_scopes(index: Index) -> dict[str, Scope]:
         "round": Term("c.battle.round"),
         "turn_order": settled("c.turn_order", Kind.TEXT, TURN_ORDERS),
         "field": field_term(index),
+        "story": story_term(index),
     }
     acting = always | {"user": user, "target": target, "action": action_term("c.action", index)}
     blow = {name: settled(f"c.{name}") for name in ("roll", "natural", "critical", "effectiveness")}

@@ -67,15 +67,21 @@ def check_unit(unit: Unit, link: Linker) -> dict[str, Any]:
     link.deck(unit.deck, "deck")
     link.checked("type", unit.types, "types")
     link.checked("trait", unit.traits, "traits")
-    for key, kind, names in (("stats", "stat", unit.stats), ("learns", "action", unit.learns)):
+    tables = (("stats", "stat", unit.stats), ("learns", "action", unit.learns), ("perks", "trait", unit.perks))
+    for key, kind, names in tables:
         for name in names:
             link.known(kind, name, key, name)
     return link.fields(unit, link.book.ruleset.unit_fields)
 
 
 def compile_habits(unit: Unit, link: Linker) -> dict[str, Formula]:
+    """A `pattern` is a habit for each of its actions, which holds in that one's rounds alone."""
+    weights: dict[str, float | str] = {}
+    for name in link.checked("action", unit.pattern, "pattern"):
+        turns = [turn for turn, action in enumerate(unit.pattern) if action == name]
+        weights[name] = " or ".join(f"(round - 1) % {len(unit.pattern)} == {turn}" for turn in turns)
     return {
         name: link.formula(weight, "habits", name, looking=True)
-        for name, weight in unit.habits.items()
+        for name, weight in (weights | unit.habits).items()
         if link.known("action", name, "habits", name)
     }

@@ -23,6 +23,7 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.base.selectors import Row, Selector
 from duelkit.engine.effects import Effects
+from duelkit.wording import fill
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.state import Context
@@ -64,21 +65,33 @@ class WithFields(Named):
     declared_in: ClassVar[str]
 
 
+class Evolution(Definition):
+    """When all that it states holds, the unit becomes another, between battles."""
+
+    into: Id
+    level: Positive | None = None
+    item: Id | None = None
+    when: str | None = Field(None, alias="if")
+
+
 class Unit(WithFields):
     """A kind of fighter. Other keys are the ruleset's `unit_fields`."""
 
-    later_keys, declared_in = ("deck", "row"), "unit_fields"
+    later_keys, declared_in = ("deck", "row", "perks", "evolves", "pattern"), "unit_fields"
     level: Positive | None = None
     stats: Table[Number] = EMPTY
     types: Many[Id] = ()
     tags: Many[Text] = ()
     actions: Many[Id] = ()
     learns: Table[Positive] = EMPTY
+    perks: Table[Positive] = EMPTY
+    evolves: Many[Evolution] = ()
     traits: Many[Id] = ()
     gear: Many[Id] = ()
     deck: Deck = EMPTY
     row: Row = "front"
     habits: Table[Amount] = EMPTY
+    pattern: Annotated[Many[Id], Field(max_length=40)] = ()
     art: Text = ""
     size: Annotated[Number, Field(gt=0, le=3)] = 1
 
@@ -105,7 +118,7 @@ class Occasion(Definition):
 class Action(WithFields):
     """Something to do with a turn. Other keys are the ruleset's `action_fields`."""
 
-    later_keys, declared_in = ("retargets", "delay", "answers", "as_card", "recharge"), "action_fields"
+    later_keys, declared_in = ("retargets", "delay", "answers", "as_card", "recharge", "upgrade"), "action_fields"
     type: Id | None = None
     group: Id | None = None
     tags: Many[Text] = ()
@@ -130,9 +143,26 @@ class Action(WithFields):
     delay: Annotated[Number, Field(gt=-100)] = 0
     answers: Occasion | None = None
     as_card: Literal["exhaust", "keep"] | None = None
+    upgrade: Id | None = None
     appeal: Amount = 0
     text: Text | None = None
     style: Id | None = None
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        """A description may name its numbers, as in "Deal {power}.", and then follows them."""
+        if isinstance(data, dict) and isinstance(text := data.get("description"), str) and "{" in text:
+            effects = given if isinstance(given := data.get("effects"), list) else [given]
+            tables = [table for table in (data, *effects) if isinstance(table, dict)][::-1]
+            numbers = {key: f"{n:g}" for table in tables for key, n in table.items() if type(n) in (int, float)}
+            data = {**data, "description": fill(text, numbers)}
+        return super().expand(data)
+
+    @property
+    def does_nothing(self) -> bool:
+        """Such an item, as a key is, stays out of the battle menu."""
+        is_plain = type(self).perform is Action.perform and self.power is None and self.text is None
+        return is_plain and not (self.effects or self.tags or self.model_extra)
 
     def perform(self, context: Context) -> None:
         """Act on one target. A subclass may override this; the default does what the data says."""
@@ -186,13 +216,15 @@ class Trait(Named):
     reach: Selector | None = None
     zones: Many[Literal["active", "bench", "support"]] = ("active", "bench")
     slot: Id | None = None
+    consumed: bool = False
+    relic: bool = False
     tags: Many[Text] = ()
     requires: str | None = None
     holds_while: str | None = Field(None, alias="while")
     ends_with_giver: bool = False
     duration: Amount | None = None
     ticks: Literal["turn_start", "turn_end", "round_end"] = "turn_end"
-    lasts: Literal["switch", "battle", "run"] = "battle"
+    lasts: Literal["switch", "battle", "run", "always"] = "battle"
     min_stacks: Annotated[Number, Field(le=0)] = 0
     max_stacks: Annotated[Number, Field(ge=1)] = 1
     badge: Text | None = None

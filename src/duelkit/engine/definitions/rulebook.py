@@ -60,6 +60,7 @@ class Pool(Named):
     start: Number | None = None
     max: Amount | None = None
     regen: Amount | None = None
+    lasts: Literal["battle", "run"] = "battle"
     singular: Text = ""
 
     def bounded(self, amount: float) -> float:
@@ -75,6 +76,20 @@ class Pool(Named):
 
     def counted(self, amount: float) -> str:
         return f"{amount:,g} {self.name_for(amount)}" if amount % 1 else f"{amount:.0f} {self.name_for(amount)}"
+
+
+class Variable(Named):
+    """A number that the story keeps. `trust = 0` is short for `{ start = 0 }`."""
+
+    short_key = "start"
+    start: Number = 0
+    lasts: Literal["run", "always"] = "run"
+    announce: Text = ""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        is_switch = isinstance(data, dict) and isinstance(data.get("start"), bool)
+        return super().expand({**data, "start": int(data["start"])} if is_switch else data)
 
 
 class Type(Named):
@@ -149,6 +164,7 @@ class Rulebook:
     attack: AttackRules = field(default_factory=AttackRules)
     stats: dict[str, Stat] = field(default_factory=dict)
     pools: dict[str, Pool] = field(default_factory=dict)
+    variables: dict[str, Variable] = field(default_factory=dict)
     types: dict[str, Type] = field(default_factory=dict)
     chart: dict[str, dict[str, float]] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)

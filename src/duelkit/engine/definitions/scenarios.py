@@ -37,6 +37,7 @@ class Member(Definition):
     stats: Table[Number] = EMPTY
     hp: Annotated[Number, Field(ge=0)] | None = None
     spent: Table[Whole] = EMPTY
+    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
     deck: Deck | None = None
     row: Row | None = None
     seat: Whole = 0
@@ -78,6 +79,7 @@ class Scenario(Named):
     rotation: Many[Id] = ()
     round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
     field: Many[Id] = ()
+    story: Table[Number] = EMPTY
     backdrop: Text = ""
 
     @property
@@ -113,6 +115,8 @@ class Scenario(Named):
             with check.at("sides", index):
                 _check_side(side, check)
         check.place_traits(self.field, "field")
+        for name in self.story:
+            check.known("variable", name, "story", name)
         fielded = [member.unit or "" for side in self.sides for member in side.team[: side.slot_count]]
         if self.rotation and sorted(self.rotation) != sorted(fielded):
             check.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
@@ -170,6 +174,9 @@ def _check_member(member: Member, seats: int, check: Checker, may_be_random: boo
         check.known("stat", stat, "stats", stat)
     for action in member.spent:
         check.known("action", action, "spent", action)
+    for pool in member.pools:
+        if check.known("pool", pool, "pools", pool) and check.pools[pool].owner != "fighter":
+            check.report(f"{pool!r} belongs to a side, not to each fighter", "pools", pool)
     if member.seat >= seats:
         check.report(f"this side has {seats} in `agents`, and seats count from 0", "seat")
     for index, partner in enumerate(member.partners):

@@ -106,7 +106,7 @@ class Give(_Trade):
 
 
 class Steal(_Trade):
-    """Also takes one from each pool that it names: to the user's own, or to its side's."""
+    """Also takes one from the first pool named that has any: to the user's own, or to its side's."""
 
     verb = "steal"
     names = "pool, trait, slot or tag"
@@ -119,7 +119,7 @@ class Steal(_Trade):
             room = pools.pool_limit(battle, user, pool) - pools.pool_value(battle, user, pool)
             if taken := -pools.adjust_pool(battle, target, pool, -min(1, room), quiet=True):
                 pools.adjust_pool(battle, user, pool, taken)
-                took = True
+                return True
         return took
 
 

@@ -131,7 +131,9 @@ def faint(battle: Battle, fighter: Fighter) -> None:
         battle.log.append(events.Fainted(fighter.index))
     announce(battle, "fainted", fighter, battle.fighters[battle.last_actor])
     own = fighter.place.own_traits
-    remove_traits(battle, fighter, lambda held: held.rule not in own, quiet=True)
+    remove_traits(
+        battle, fighter, lambda held: held.rule not in own and held.rule.definition.lasts != "always", quiet=True
+    )
     if fighter.place.summoned:
         fighter.notes = fighter.notes._replace(exit="vanished")
         if battle.log is not None:

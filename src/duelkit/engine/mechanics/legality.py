@@ -41,7 +41,7 @@ def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
 
 def _add_items(battle: Battle, pools: dict[str, float], actor: Fighter, found: list[ActionRule]) -> None:
     for name in pools:
-        item = battle.rules.items.get(name)
+        item = None if name in battle.rules.key_items else battle.rules.items.get(name)
         if item is not None and name not in actor.sheet.action_ids:
             found.append(item)
 

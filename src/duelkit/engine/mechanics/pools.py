@@ -23,12 +23,13 @@ def pool_limit(battle: Battle, fighter: Fighter, pool: str) -> float:
     return limits.NUMBER - 1 if limit is None else max(0, fighter.stats[limit] if isinstance(limit, str) else limit)
 
 
-def fill_pools(battle: Battle, fighter: Fighter) -> None:
-    """Its own pools, as it starts: at their `start`, or else full if they have a `max`."""
+def fill_pools(battle: Battle, fighter: Fighter, brought: dict[str, float] | None = None) -> None:
+    """Its own pools, as it starts: as it brought them, at their `start`, or else full if they have a `max`."""
     filled: dict[str, float] = {}
     for pool in battle.rules.own_pools:
         most = pool_limit(battle, fighter, pool.id)
-        filled[pool.id] = most if pool.start is None and pool.max else clamp(pool.start or 0, 0, most)
+        start = brought[pool.id] if brought and pool.id in brought else pool.start
+        filled[pool.id] = most if start is None and pool.max else clamp(start or 0, 0, most)
     fighter.own_pools = filled
 
 

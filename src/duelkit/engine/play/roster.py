@@ -82,6 +82,7 @@ class Roster:
         self.rules, self.scenario, self.pinned, self.arrivals = rules, scenario, pinned, arrivals
         self._origin = origin
         self.agents = scenario.agents
+        self.story: dict[str, Any] = rules.index.story | scenario.story if scenario.story else rules.index.story
         self.turn_order = scenario.turn_order or rules.ruleset.turn_order
         order = TURN_ORDERS[self.turn_order]
         self.first = scenario.first or rules.ruleset.first
@@ -156,7 +157,7 @@ class Roster:
             rebuild_sheets(battle)
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
-                fill_pools(battle, fighter)
+                fill_pools(battle, fighter, member.pools)
         refresh_live(battle)
         self.dressed = True
 

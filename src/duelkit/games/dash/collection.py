@@ -9,10 +9,10 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import assembled, passives
+from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.battle_items import action_facts, price
-from duelkit.ui.flows.describing import art_of
 from duelkit.ui.narration.board import Badge, unit_badges
-from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 from duelkit.wording import counted
 
 _FACTS_A_PAGE = 4
@@ -78,7 +78,7 @@ def browse(place: Screen, profile: Profile) -> Flow[None]:
         items = [
             replace(card_item(catalogue, n), note="" if n in profile.cards else "In the shop") for n in catalogue.cards
         ]
-        menu = Menu((*items, Item("Build a team", True), BACK), "cards", cursor)
+        menu = Menu((*items, Item("Build a team", True), back()), "cards", cursor)
         picked = yield replace(place, title="Units", status=wallet_text(profile), menu=menu)
         if picked is None:
             return
@@ -87,7 +87,7 @@ def browse(place: Screen, profile: Profile) -> Flow[None]:
             yield from build_team(place, profile)
             continue
         details = [item for unit in catalogue.cards[picked].units for item in unit_details(catalogue, unit)]
-        yield replace(place, title=catalogue.cards[picked].name, menu=Menu((*details, BACK), "list"))
+        yield replace(place, title=catalogue.cards[picked].name, menu=Menu((*details, back()), "list"))
 
 
 def _grid_items(profile: Profile) -> list[Item]:
@@ -122,12 +122,14 @@ def _grid_items(profile: Profile) -> list[Item]:
 def build_team(place: Screen, profile: Profile, needs: tuple[str, ...] = ()) -> Flow[None]:
     cursor = 0
     while True:
-        menu = Menu((*_grid_items(profile), BACK), "list", cursor)
+        menu = Menu((*_grid_items(profile), back()), "list", cursor)
         if (where := (yield replace(place, title="Your team", text=missing_types(profile, needs), menu=menu))) is None:
             return
         cursor = [item.value for item in menu.items].index(where)
         cards = [card_item(profile.catalogue, name) for name in profile.cards]
-        card = yield replace(place, title="Which card?", menu=Menu((*cards, Item("Leave it empty", ""), BACK), "cards"))
+        card = yield replace(
+            place, title="Which card?", menu=Menu((*cards, Item("Leave it empty", ""), back()), "cards")
+        )
         try:
             if card is not None:
                 profile.place(where[0], where[1], card or None)
@@ -153,7 +155,7 @@ def shop(place: Screen, profile: Profile) -> Flow[None]:
             if card.price:
                 note = "owned" if name in profile.cards else _price_text(catalogue, card.price)
                 wares.append(replace(card_item(catalogue, name), label=f"Card: {card.name}", note=note))
-        menu = Menu((*(replace(item, refusal=profile.refusal(item.value)) for item in wares), BACK), "list", cursor)
+        menu = Menu((*(replace(item, refusal=profile.refusal(item.value)) for item in wares), back()), "list", cursor)
         if (
             name := (yield replace(place, title="Shop", status=wallet_text(profile), menu=menu, jingle=jingle))
         ) is None:

@@ -10,11 +10,11 @@ from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
 from duelkit.games.dash.definitions import Stage, Tile
 from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.stage_flow import play_endless, play_stage
-from duelkit.ui.flows.describing import art_of
+from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import Keeper
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
+from duelkit.ui.shell.screens import Door, Flow, Item, Menu, back
 from duelkit.wording import counted
 
 GROUPS = {
@@ -64,7 +64,7 @@ class Game(StandardGame):
         cursor = 0
         while True:
             items = [self._group_item(profile, group) for group in GROUPS]
-            if not (group := (yield replace(self.place, title="Stages", menu=Menu((*items, BACK), "cards", cursor)))):
+            if not (group := (yield replace(self.place, title="Stages", menu=Menu((*items, back()), "cards", cursor)))):
                 return
             cursor = list(GROUPS).index(group)
             yield from self._choose_stage(group, profile)
@@ -113,7 +113,7 @@ class Game(StandardGame):
             items += self._fan_items(profile) if group == "fan" else []
             cursor = next((index for index, item in enumerate(items) if not item.note), 0)
             hint = f"Stage files go in {fan_folder()}" if group == "fan" and not self.session.device.browser else ""
-            menu = Menu((*items, BACK), "list", cursor)
+            menu = Menu((*items, back()), "list", cursor)
             status = collection.wallet_text(profile)
             if (
                 picked := (yield replace(self.place, title=group.title(), status=status, text=hint, menu=menu))
@@ -157,7 +157,7 @@ class Game(StandardGame):
                 items.append(Item("Start, a row at a time", "rows", detail=(about,), art=lead.art))
             if can_watch:
                 items.append(Item("Watch the autopilot", "watch", detail=("It earns you nothing.",), art=lead.art))
-            menu = Menu((*items, BACK), "list", cursor)
+            menu = Menu((*items, back()), "list", cursor)
             match (yield replace(self.place, title=title, text=collection.missing_types(profile, needs), menu=menu)):
                 case name, _:
                     brought ^= {name}

@@ -11,8 +11,8 @@ from duelkit.games.dash.collection import wallet_text
 from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.rows import chase_by_rows
+from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.battle import battle_place, fight
-from duelkit.ui.flows.describing import art_of
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 from duelkit.wording import counted

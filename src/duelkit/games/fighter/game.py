@@ -6,7 +6,7 @@ from duelkit.games.fighter.self_test import run_self_test
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu
+from duelkit.ui.shell.screens import Door, Flow, Item, Menu, back
 
 VERSION = "v0.1"
 
@@ -36,7 +36,7 @@ class Game(StandardGame):
             Item("Best runs", self.show_records),
             Item("Help", lambda: help_page(self.place, self.pack.text.help)),
             *self.settings_items(),
-            BACK,
+            back(),
         )
         if door := (yield replace(self.title, title=self.heading, menu=Menu(items, "title"))):
             yield from door()

@@ -6,13 +6,13 @@ from functools import partial
 from duelkit.agents import HUMAN, seat_agents
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
+from duelkit.ui.flows.adventure.describing import unit_item
 from duelkit.ui.flows.battle import battle_place, fight
-from duelkit.ui.flows.describing import unit_item
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.narration.narrator import fill
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen, TextField
+from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen, TextField, back
 from duelkit.ui.shell.session import Session
+from duelkit.wording import fill
 
 LONGEST_NAME = 20
 NAMELESS = "Thingy"
@@ -53,7 +53,7 @@ class Game(StandardGame):
             modes = (
                 Item("Start", "random", detail=("The computer plays your friend.",)),
                 Item("Start co-op", HUMAN, detail=("A second person plays your friend.",)),
-                BACK,
+                back(),
             )
             if friend := (yield replace(self._lab, text=self._line("send_off"), menu=Menu(modes))):
                 self._visits += 1

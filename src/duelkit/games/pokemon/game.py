@@ -5,9 +5,9 @@ from dataclasses import replace
 from duelkit.campaign.party import Party
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.packs import Pack, load
-from duelkit.ui.flows.describing import unit_item
+from duelkit.ui.flows.adventure.describing import unit_item
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.shell.screens import BACK, Flow, Item, Menu
+from duelkit.ui.shell.screens import Flow, Item, Menu, back
 from duelkit.ui.shell.session import Session
 
 _OPPONENTS = (
@@ -33,7 +33,7 @@ class Game(StandardGame):
         if self.pack.preferred:
             yield from self.play_battles(self.pack)
             return
-        opponent = yield replace(self.place, title="Who will you battle?", menu=Menu((*_OPPONENTS, BACK), "cards"))
+        opponent = yield replace(self.place, title="Who will you battle?", menu=Menu((*_OPPONENTS, back()), "cards"))
         if opponent is None or (rules := (yield from self._choose_rules())) is None:
             return
         dice, trainers = Dice(derive_seed(self.next_seed(), "teams")), []
@@ -54,7 +54,7 @@ class Game(StandardGame):
         while True:
             items = [Item("Start", "start", detail=("Level 50, with a few items each.",))]
             items += [Item(k.title(), k, v.title(), (choices[k][v],), adjustable=True) for k, v in rules.items()]
-            match (yield replace(self.place, title="Quick battle", menu=Menu((*items, BACK), "list", cursor))):
+            match (yield replace(self.place, title="Quick battle", menu=Menu((*items, back()), "list", cursor))):
                 case name, _:
                     cursor = 1 + list(rules).index(name)
                     rules[name] = next(value for value in choices[name] if value != rules[name])
@@ -76,7 +76,7 @@ class Game(StandardGame):
                 "Ready", True, detail=("Battle with this team.",), refusal="" if picked else "Pick at least one."
             )
             title = f"{trainer.name}, pick your team ({len(picked)} of {most})"
-            answer = yield replace(self.place, title=title, menu=Menu((*items, ready, BACK), "cards", cursor))
+            answer = yield replace(self.place, title=title, menu=Menu((*items, ready, back()), "cards", cursor))
             if answer is None:
                 return False
             if answer is True:

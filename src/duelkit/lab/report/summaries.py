@@ -158,4 +158,5 @@ def playthroughs(job: RunJob, tally: Tally) -> Report:
         if (fought := tally["fought", stop])
     ]
     rows.sort(key=lambda row: (row["step"] is None, row["step"]))
-    return {"agents": list(job.agents), **outcomes(tally), "encounters": rows}
+    endings = {name: tally["story ending", name] for name in job.pack.world.story.endings}
+    return {"agents": list(job.agents), **outcomes(tally), "encounters": rows, "story_endings": endings}

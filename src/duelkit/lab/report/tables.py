@@ -51,6 +51,8 @@ def overview(result: Report) -> Listing:
     length = f"{counted(rounds['median'], 'round')} at the median, {spread}"
     if "encounters" in result:
         rows = [("Finished", rate(result["win_rate"])), ("Fights", length)]
+        if endings := result["story_endings"]:
+            rows.append(("Endings", ", ".join(f"{name} {count:,}" for name, count in endings.items())))
         return Listing(f"Campaign: {result['games']:,} playthroughs, {played}", (), rows)
     rows = [
         ("Win rate", f"{rate(result['win_rate'])} for {result['sides'][0]}"),

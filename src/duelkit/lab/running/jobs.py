@@ -70,6 +70,10 @@ class RunJob:
     def __call__(self, game: int, tally: Tally) -> None:
         journey = self.pack.plugin.play_through(self.pack, game_seed(self.seed, game), self.agents[0], self.quick)
         tally["winner", {"won": 0, "lost": 1, None: NO_WINNER}[journey.result]] += 1
+        if journey.ending:
+            tally["story ending", journey.ending] += 1
+        if journey.stuck_at:
+            tally["stuck at", journey.stuck_at] += 1
         for visit in journey.visits:
             for what in ("step", "won", "lost", "stalled", "level"):
                 tally[what, visit.stop] += getattr(visit, what)

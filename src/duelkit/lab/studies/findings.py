@@ -166,14 +166,17 @@ def in_campaign(job: RunJob, tally: Tally) -> list[Report]:
             _finding("stalemate", stop, f"{stalled:,} of {fought[stop]:,} fights with {names[stop]} were stalemates.")
         )
     if (endless := tally["winner", NO_WINNER]) and not found:
-        found.append(
-            _finding("endless_campaign", "campaign", f"{endless:,} of {tally.games:,} playthroughs never ended.")
+        places = job.pack.world.encounters
+        where = ", ".join(
+            f"{count:,} at {places[name].name} ({name})" for name, count in tally.under("stuck at").items()
         )
+        message = f"{endless:,} of {tally.games:,} playthroughs never ended: {where}."
+        found.append(_finding("endless_campaign", "campaign", message))
     steps = {stop: tally["step", stop] / count for stop, count in fought.items() if tally["step", stop]}
     for stop, step in sorted(steps.items(), key=lambda entry: entry[1]):
         earlier = [tally["lost", other] / fought[other] for other, at in steps.items() if at < step - 0.5]
         encounter = job.pack.world.encounters.get(stop)
-        is_last = not encounter.next if encounter else step == max(steps.values())
+        is_last = not encounter.next or encounter.icon == "boss" if encounter else step == max(steps.values())
         usual, lost = max(earlier, default=0), tally["lost", stop]
         if _over(usual + (LAST_SPIKE if is_last else SPIKE), lost, fought[stop]):
             before = f", and no fight before it more than {usual:.0%}" if earlier else ", right at the start"

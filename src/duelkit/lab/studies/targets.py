@@ -30,6 +30,8 @@ def _estimate(target: Target, tally: Tally) -> tuple[Estimate, int]:
     if stop:
         games = tally["fought", stop]
     match target.measure:
+        case "win_rate" if target.ending:
+            return wilson(tally["story ending", target.ending], games), games
         case "win_rate":
             return wilson(tally["won", stop] if stop else tally["winner", 0], games), games
         case "first_mover_win_rate":

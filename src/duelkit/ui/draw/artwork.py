@@ -10,7 +10,7 @@ from duelkit.ui.draw import rigs
 
 DIM = (96, 92, 122)  # what a dimmed backdrop is multiplied by
 UPCOMING_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")
-_ICON_SHARE, _STILL_SHARE = 0.58, 0.75  # of a sprite's box, to match a rig's bulk
+ICON_SHARE, STILL_SHARE = 0.58, 0.75  # of a sprite's box, to match a rig's bulk
 
 
 class Artwork(NamedTuple):
@@ -28,7 +28,7 @@ def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -
             if is_svg and rigs.is_rig(content):
                 yield Artwork(rigs.posed(content, pose), is_svg)
             else:
-                yield Artwork(content, is_svg, _ICON_SHARE if file.name.startswith("art/icons/") else _STILL_SHARE)
+                yield Artwork(content, is_svg, ICON_SHARE if "icons/" in file.name else STILL_SHARE)
     if not optional:
         yield Artwork(rigs.posed(rigs.generated(art), pose), is_svg=True)
 

@@ -2,16 +2,19 @@
 
 import math
 
-from duelkit.ui.draw import effects, menus
-from duelkit.ui.draw.canvas import INK, Canvas, Ruler, ease, span
+from duelkit.ui.draw import effects, menus, places
+from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, Ruler, ease, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.hand import hand_menu
 from duelkit.ui.draw.plates import draw_plates
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound
 from duelkit.ui.draw.surroundings import draw_surroundings
+from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Snapshot
 
 _HAPPY_JINGLES = ("win", "level")
+_MENUS = {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}
+_MENUS |= {"answers": places.answers, "town": places.town, "map": places.atlas_menu}
 
 
 def _figures(canvas: Canvas, ground: float, size: float) -> None:
@@ -27,19 +30,43 @@ def _figures(canvas: Canvas, ground: float, size: float) -> None:
             canvas.sprite(figure.art, x, y + 88, 300, optional=True)
             effects.shower(canvas, effects.STYLES["shine"], (x, y + 200), 400, canvas.snapshot.age % 1.2 / 1.2)
             continue
+        if figure.other:  # two forms take turns, faster and faster
+            age = canvas.snapshot.age * canvas.motion
+            art = figure.other if int(age * min(age, 2.5) * 2) % 2 else figure.art
+            canvas.sprite(art, x, ground, height, "idle0", flash=min(0.9, age))
+            effects.shower(canvas, effects.STYLES["shine"], (x, ground), height, age % 1.2 / 1.2)
+            continue
         hop = 16 * abs(math.sin(canvas.clock * 4.7 + figure.x * 9)) if figure.pose == "cheer" else 0
         canvas.add(Oval(Rect(x - height * 0.25, ground - height * 0.04, height * 0.5, height * 0.08), INK, 0.25))
         canvas.sprite(figure.art, x, ground - hop, height, figure.pose, flip=figure.x > 0.55 and not is_lineup)
 
 
+def _party(canvas: Canvas, area: Rect) -> None:
+    party = canvas.screen.party[:6]
+    width = min(190, area.w // len(party))
+    for column, member in enumerate(party):
+        plate = Rect(area.right - (len(party) - column) * width, area.y, width - 6, area.h)
+        canvas.panel(plate, 12)
+        inner, color = plate.inset(10, 4), WHITE if member.hp else WARNING
+        canvas.text(member.name, inner.strip(0, 22), 17, color, grows=False)
+        canvas.bar(inner.strip(24, 9), member.hp / member.max_hp)
+        canvas.text(health_text(member.hp, member.max_hp), inner.strip(34, 22), 18, color, align="right", grows=False)
+
+
 def _heading(canvas: Canvas, text: str) -> None:
-    status = canvas.screen.status
-    canvas.text(text, Rect(40, 22, 760 if status else 1200, 60), 40, align="left" if status else "centre", outline=INK)
+    status, party = canvas.screen.status, canvas.screen.party
+    width = (
+        min(220 if party else 420, round(canvas.measure(status, max(20, canvas.legible), True)) + 40) if status else 0
+    )
     if status:
-        width = min(420, round(canvas.measure(status, max(20, canvas.legible), True)) + 40)
         pill = Rect(1240 - width, 32, width, 42)
         canvas.panel(pill, 21)
         canvas.text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")
+    room = min(190 * len(party), 620)
+    if party:
+        _party(canvas, Rect(1234 - width - room, 20, room, 64))
+    box = Rect(40, 22, 1184 - width - room if status or party else 1200, 60)
+    canvas.text(text, box, 40, align="left" if status or party else "centre", outline=INK)
 
 
 def _logo(canvas: Canvas) -> None:
@@ -69,10 +96,10 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     shake = field.shake() if field else 0
     if shake:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
-    shown = (canvas.bar_top + 2) / HEIGHT if style in ("panel", "hand") else 1
+    shown = (canvas.bar_top + 2) / HEIGHT if style in ("panel", "hand", "answers", "town", "map") else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
     canvas.add(Backdrop(canvas.source, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
-    if covered:
+    if covered or style in ("town", "map"):
         _heading(canvas, screen.title or screen.text)
     elif field:
         field.draw()
@@ -88,7 +115,9 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
         )
         if screen.jingle in _HAPPY_JINGLES:
             effects.confetti(canvas)
-        if screen.banner:
+        if style == "answers":
+            _heading(canvas, "")
+        elif screen.banner:
             _banner(canvas)
         elif screen.title:
             _logo(canvas)
@@ -97,10 +126,8 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     elif style == "panel":
         menus.text_bar(canvas)
     elif menu:
-        {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}[style](
-            canvas, menu
-        )
-    if screen.jingle:
-        canvas.sound(screen.jingle)
+        _MENUS[style](canvas, menu)
+    for sound in filter(None, (screen.jingle, screen.sound)):
+        canvas.sound(sound)
     canvas.sounds += [Sound(number, name) for number, name in snapshot.sounds]
     return canvas

@@ -3,7 +3,8 @@
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.buttons import button, cells, control, touch_page
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Rect
+from duelkit.ui.draw.menus import bottom_bar
+from duelkit.ui.draw.shapes import WIDTH, Box, Rect
 from duelkit.ui.shell.commands import Point
 from duelkit.ui.shell.screens import Item, Menu
 
@@ -22,6 +23,9 @@ def _card(canvas: Canvas, item: Item, index: int, place: Rect) -> None:
     canvas.add(Box(head, color, 8))
     canvas.text(item.label, head.inset(3, 0), 21, align="centre")
     body = Rect(rect.x + 8, head.bottom + 4, rect.w - 16, rect.bottom - head.bottom - (36 if item.note else 10))
+    if item.art and not canvas.finger:
+        canvas.sprite(item.art, body.centre[0], body.y + 40, 68, "idle0", optional=True)
+        body = body.strip(40, body.h - 40)
     words = item.detail[-1].replace(" · ", "\n") if item.detail else ""
     if not canvas.paragraph(words, body, 19, INK, align="centre"):
         effects.particle(canvas, effects.STYLES["strike"], *body.centre, 18, 0)
@@ -62,10 +66,7 @@ def _buttons(canvas: Canvas, menu: Menu, area: Rect) -> None:
 
 
 def hand_menu(canvas: Canvas, menu: Menu) -> None:
-    look, item = canvas.look, menu.items[canvas.snapshot.cursor]
-    bar = Rect(0, canvas.bar_top, WIDTH, HEIGHT - canvas.bar_top)
-    canvas.add(Box(bar, look.panel))
-    canvas.add(Box(bar.strip(0, 3), mix(look.panel, look.accent, 0.5)))
+    bar, item = bottom_bar(canvas), menu.items[canvas.snapshot.cursor]
     line, screen = Rect(20, bar.y + 5, 1240, 36), canvas.screen
     taken = (
         canvas.text(

@@ -2,6 +2,7 @@
 
 import math
 
+from duelkit.ui.draw.artwork import STILL_SHARE
 from duelkit.ui.draw.buttons import button, cells, control, scroll_bar, touch_grid, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Rect, Sprite
@@ -12,22 +13,36 @@ def _explanation(item: Item) -> str:
     return "\n".join(filter(None, item.detail))
 
 
+def bottom_bar(canvas: Canvas) -> Rect:
+    rect = Rect(0, canvas.bar_top, WIDTH, HEIGHT - canvas.bar_top)
+    canvas.add(Box(rect, canvas.look.panel))
+    canvas.add(Box(rect.strip(0, 3), mix(canvas.look.panel, canvas.look.accent, 0.5)))
+    return rect
+
+
+def _portrait(canvas: Canvas, frame: Rect) -> None:
+    canvas.add(Box(frame, mix(canvas.look.panel, canvas.look.button, 0.6), 14, canvas.look.accent, 3))
+    canvas.sprite(
+        canvas.screen.portrait, frame.centre[0], frame.bottom - 4, (frame.h - 8) / STILL_SHARE, "idle0", optional=True
+    )
+
+
 def text_bar(canvas: Canvas) -> None:
     screen, snapshot, look = canvas.screen, canvas.snapshot, canvas.look
     menu = screen.menu if screen.menu and screen.menu.style == "panel" else None
-    bar = Rect(0, canvas.bar_top, WIDTH, HEIGHT - canvas.bar_top)
-    canvas.add(Box(bar, look.panel))
-    canvas.add(Box(bar.strip(0, 3), mix(look.panel, look.accent, 0.5)))
+    bar, indent = bottom_bar(canvas), 196 if screen.portrait else 0
+    if screen.portrait:
+        _portrait(canvas, Rect(22, HEIGHT - 200, 186, 186))
     if screen.speaker:
-        tab = Rect(28, bar.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
+        tab = Rect(28 + indent, bar.y - 34, min(420, round(canvas.measure(screen.speaker, 22, True)) + 44), 42)
         canvas.add(Box(tab, look.accent, 12))
         canvas.text(screen.speaker, tab.inset(10, 0), 22, INK, align="centre")
     if screen.hint and not (screen.board and screen.board.place_badges(1)):
         advice = "Hold a button to read about it" if canvas.finger else screen.hint
         canvas.text(advice, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
-    box = Rect(34, bar.y + 16, 572 if menu or screen.entry else 1180, bar.h - 26)
+    box = Rect(34 + indent, bar.y + 16, (572 if menu or screen.entry else 1180) - indent, bar.h - 26)
     item = menu.items[snapshot.cursor] if menu else None
-    refusal = item.refusal if item else ""
+    refusal = screen.menu.items[snapshot.cursor].refusal if screen.menu else ""
     detail = "\n".join(filter(None, (screen.detail, _explanation(item) if item else "")))
     if screen.beat and snapshot.progress < 0.5:
         detail = ""
@@ -46,7 +61,7 @@ def text_bar(canvas: Canvas) -> None:
         _panel_menu(canvas, menu, bar)
     elif screen.entry:
         _entry(canvas, bar)
-    elif not screen.brief and snapshot.letters >= len(screen.text):
+    elif not (screen.brief or screen.menu) and snapshot.letters >= len(screen.text):
         canvas.arrow(WIDTH - 40, HEIGHT - 22 + 4 * math.sin(canvas.clock * 5), 15, look.accent, down=True)
 
 
@@ -217,8 +232,8 @@ def _foot(canvas: Canvas, menu: Menu, foot: Rect, roomy: bool) -> None:
 
 
 def needs_a_look(menu: Menu, item: Item) -> bool:
-    """Whether a first touch only shows the item: in a list, what it is and does is beside it, and not on it."""
-    return menu.style == "list" and item.value is not None and not item.adjustable
+    """Whether a first touch only shows the item: in a list or on a map, what it is is told beside it."""
+    return item.stop is not None or (menu.style == "list" and item.value is not None and not item.adjustable)
 
 
 def list_menu(canvas: Canvas, menu: Menu) -> None:

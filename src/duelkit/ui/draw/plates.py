@@ -2,6 +2,7 @@
 
 from duelkit.engine.base import events
 from duelkit.engine.mechanics.state import BENCH
+from duelkit.language import tr
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.shapes import Box, Dot, Rect
@@ -52,12 +53,13 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
         canvas.text(f"+{waiting}" if board.on_field(fighter.side)[-1] == index else "", below, 14, SOFT)
     under = Rect(rect.x, rect.bottom + 5, rect.w, 75)
     used = canvas.badges(board.badges(index), under, (24 if alone else 20) + more) if hp > 0 else 0
-    if intent := board.intent(index):
-        note = under.strip(used, 40 + 2 * more)
+    action, victim = board.intent_parts(index)
+    if action:
+        note = under.strip(used, 44 + 2 * more)
         canvas.add(Box(note, "#4a1420", 10, WARNING, 1))
-        action, _, victim = intent.partition(" on ")
-        canvas.text(f"Next: {action}", note.inset(8, 2).strip(0, 19 + more if victim else note.h - 4), 16)
-        canvas.text(f"on {victim}" if victim else "", note.inset(8, 2).strip(18 + more, 18 + more), 15, WARNING)
+        line = note.inset(8, 2).strip(0, 23 + more if victim else note.h - 4)
+        canvas.text(tr("Next: {move}", move=action), line, 20 if alone else 17)
+        canvas.text(victim, note.inset(8, 2).strip(22 + more, 18 + more), 15, WARNING)
         used += note.h
     return rect._replace(h=rect.h + 5 + used)
 

@@ -13,6 +13,7 @@ from duelkit.engine.mechanics.state import GONE, SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
+from duelkit.ui.flows.battle_items import threats
 from duelkit.ui.flows.battle_menus import BattleMenus
 from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import Board
@@ -65,13 +66,14 @@ def fight(
     place: Screen,
     extras: Callable[[Screen], Sequence[Item]] = lambda place: (),
     opening: str | None = None,
+    known: frozenset[str] = frozenset(),
 ) -> Flow[Outcome]:
     """Play to the end. A seat with no agent is a person's. `extras` are more menu items, which cost no turn."""
     began = bout.battle.opening[0]
     assert isinstance(began, events.Began)
     people = {side for side, agent in zip(bout.battle.roster.seat_sides, agents, strict=True) if agent is None}
     narrator = Narrator(pack, began, opening, hidden=tuple(1 - side for side in people))
-    hidden = narrator.board.hidden
+    hidden, narrator.board = narrator.board.hidden, replace(narrator.board, known=known)
     memory: dict[object, int] = {}
     session.log.clear()
     yield from _narrate(session, place, narrator, bout.battle.opening)
@@ -80,7 +82,9 @@ def fight(
             waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
             choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
         else:
-            narrator.board = Board.of(pack, describe(bout.battle), (1 - bout.battle.roster.seat_sides[request.seat],))
+            board = Board.of(pack, describe(bout.battle), (1 - bout.battle.roster.seat_sides[request.seat],))
+            expected = threats(bout.battle.observe(request.seat)) if any(bout.battle.roster.telegraphs) else {}
+            narrator.board = replace(board, threats=expected, known=known)
             here = replace(place, board=narrator.board)
             if sum(agent is None for agent in agents) > 1:
                 here = replace(here, speaker=f"Player {agents[: request.seat + 1].count(None)}")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from duelkit.engine.base.numbers import round_nearest
 from duelkit.engine.base.requests import TURN, MenuEntry, Option
@@ -10,9 +11,10 @@ from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects.effect import every_effect
 from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context
-from duelkit.engine.play.forecast import forecast, queue_after
+from duelkit.engine.play.forecast import Impact, forecast, queue_after
 from duelkit.engine.play.observation import Observation, world_of
 from duelkit.packs import Pack
+from duelkit.packs.pictures import picture_file
 from duelkit.ui.narration.board import Board, health_text
 from duelkit.ui.narration.card_words import piles_page
 from duelkit.ui.shell.pause import scenery
@@ -35,6 +37,34 @@ def action_facts(pack: Pack, action: Action) -> list[str]:
 
 def action_color(pack: Pack, action: Action) -> str:
     return pack.rules.book.types[action.type].color if action.type else ""
+
+
+def card_art(pack: Pack, card: str) -> str:
+    """An upgraded card with no picture has that of the card that it came from."""
+    bases = (name for name, other in pack.actions.items() if other.upgrade == card)
+    return next((name for name in chain([card], bases) if picture_file(pack.source, name)), "")
+
+
+def typical_damage(action: Action, blows: list[Impact]) -> int:
+    """The likeliest, if it lands. With several strikes that would swing with the odds, so it is their mean."""
+    if action.times == 1:
+        return round_nearest(max(blows, key=lambda blow: blow.odds).damage)
+    return round_nearest(sum(blow.odds * blow.damage for blow in blows) / sum(blow.odds for blow in blows))
+
+
+def threats(observation: Observation) -> dict[int, int]:
+    """What each announced move would do to one of its victims, before any shield."""
+    battle, found = world_of(observation), {}
+    for foe in battle.fighters:
+        if foe.plan is not None and foe.standing and battle.roster.telegraphs[foe.side]:
+            changes = forecast(battle, foe.index, foe.plan).changes
+            blows = [replace(c, damage=c.damage + c.absorbed) for c in changes if c.damage + c.absorbed > 0]
+            if blows := [
+                blow for blow in blows if battle.fighters[min(blow.fighter, len(battle.fighters) - 1)].side != foe.side
+            ]:
+                action = battle.rules.actions[foe.plan.action].definition
+                found[foe.index] = typical_damage(action, [blow for blow in blows if blow.fighter == blows[0].fighter])
+    return found
 
 
 def _look_at(page: Screen) -> Flow[None]:
@@ -75,7 +105,9 @@ class BattleItems:
         """Each copy of a card, then the end of the turn, the fighter's other actions, and the piles."""
         piles, by_action = self.board.piles_of(self.request.actor), {entry.action: entry for entry in entries}
         cards = {
-            name: replace(self.action(by_action[name]), is_card=True) for name in piles["hand"] if name in by_action
+            name: replace(self.action(by_action[name]), is_card=True, art=card_art(self.pack, name))
+            for name in piles["hand"]
+            if name in by_action
         }
         ending = Item(self.pack.text.end_turn, by_action.pop(WAIT))
         others = [self.action(entry) for name, entry in by_action.items() if name not in cards]
@@ -127,7 +159,7 @@ class BattleItems:
                 or f"{'Strong' if seen.effectiveness > 1 else 'Weak'} x{seen.effectiveness:g}"
             )
         if blows := [change for change in seen.changes if change.fighter == option.target and change.damage > 0]:
-            facts.append(f"about {round_nearest(max(blows, key=lambda change: change.odds).damage)} damage")
+            facts.append(f"about {typical_damage(action, blows)} damage")
         elif seen.changes and not any(change.absorbed for change in seen.changes):
             instead = max(seen.changes, key=lambda change: change.odds)
             name = self.board.full_name(instead.fighter) if instead.fighter < len(self.board.fighters) else "A newcomer"

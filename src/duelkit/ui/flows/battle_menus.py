@@ -15,7 +15,7 @@ from duelkit.ui.narration.card_words import PICK_VERBS
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.controls import DEFAULT_KEYS
-from duelkit.ui.shell.screens import BACK, Door, Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Door, Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Session
 
 
@@ -134,7 +134,7 @@ class BattleMenus:
         return picked
 
     def _choose_in_group(self, entries: list[MenuEntry], prompt: str) -> Flow[Option | None]:
-        items = [*map(self.items.action, entries), BACK]
+        items = [*map(self.items.action, entries), back()]
         while isinstance(entry := (yield from self._ask(entries[0].action, prompt, items)), MenuEntry):
             if option := (yield from self._aim(entry)):
                 return option
@@ -145,7 +145,7 @@ class BattleMenus:
         if len(entry.options) == 1 and (entry.options[0].target is None or not finder.bench):
             return entry.options[0]
         prompt = self.pack.text.replacement if finder.reserve else self.pack.text.aim
-        option: Option | None = yield from self._show(self._target_screen(entry, prompt, (BACK,)))
+        option: Option | None = yield from self._show(self._target_screen(entry, prompt, (back(),)))
         return option
 
     def _target_screen(self, entry: MenuEntry, prompt: str, extras: tuple[Item, ...]) -> Screen:

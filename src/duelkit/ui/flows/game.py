@@ -1,31 +1,39 @@
 """A whole game from its title screen. Any pack gets this one; a game with more to it overrides the parts."""
 
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
+from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive
+from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.engine.base.dice import derive_seed
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.storage.files import StorageError
+from duelkit.storage.legacies import legacy_of, update_legacy
 from duelkit.storage.records import Record, add_record, best_runs
 from duelkit.storage.replays import Recorder
+from duelkit.ui.flows.adventure.belongings import book
+from duelkit.ui.flows.adventure.playthrough import RunFlow
+from duelkit.ui.flows.adventure.stage import Stage
 from duelkit.ui.flows.battle import lone_battle
-from duelkit.ui.flows.campaign import RunFlow, RunKeeper
 from duelkit.ui.flows.saving import Keeper, storage_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import quit_items, scenery, settings_menu
-from duelkit.ui.shell.screens import BACK, Door, Figure, Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 from duelkit.wording import counted
 
 _STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
 
 
-def _fate(run: Record) -> str:
+def _fate(run: Record, pack: Pack) -> str:
+    if ending := pack.world.story.endings.get(run.ending):
+        return ending.name
     if not run.ended_at:
         return "finished"
     return f"finished, then fell to {run.ended_at}" if run.finished else f"fell to {run.ended_at}"
@@ -79,6 +87,8 @@ class StandardGame(FlowModel):
         items.append(Item("Quick battle", self.quick_battle))
         if self.pack.world.has_campaign:
             items.append(Item("Best runs", self.show_records))
+        if self.pack.world.campaign.book:
+            items.append(Item(self.pack.world.campaign.book, self.show_book))
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
         door: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return door
@@ -103,7 +113,7 @@ class StandardGame(FlowModel):
         ]
         name = items[0].value
         if len(items) > 1:
-            name = yield replace(self.place, title="Quick battle", menu=Menu((*items, BACK), "list"))
+            name = yield replace(self.place, title="Quick battle", menu=Menu((*items, back()), "list"))
         if name is not None:
             yield from self.play_battles(self.pack, name)
 
@@ -118,12 +128,37 @@ class StandardGame(FlowModel):
     def new_run(self, seed: int | None = None, label: str = "") -> Flow[None]:
         keeper = self.keeper()
         try:
-            if (yield from keeper.make_room()):
-                run = Run.begin(self.pack.world, self.next_seed() if seed is None else seed, classes=self.pack.plugin)
+            legacy = self._legacy()
+            if (yield from keeper.make_room()) and (tier := (yield from self._tier(legacy))) is not None:
+                seed = self.next_seed() if seed is None else seed
+                run = Run.begin(self.pack.world, seed, classes=self.pack.plugin, legacy=legacy, tier=tier)
                 run.label = label
                 yield from self._play_run(run, keeper)
         finally:
             keeper.release()
+
+    def _legacy(self) -> Legacy:
+        legacy, fault = legacy_of(storage_name(self.pack))
+        if fault:
+            self.session.alerts.append((tr("Your unlocks could not all be read. The file has been kept."), fault))
+        return legacy
+
+    def _tier(self, legacy: Legacy) -> Flow[int | None]:
+        tiers = list(self.pack.world.story.tiers.values())
+        if not legacy.tiers or len(tiers) < 2:
+            return 0
+        items = [Item(tier.name, index, detail=(tier.description,)) for index, tier in enumerate(tiers)]
+        items[legacy.tiers + 1 :] = [
+            replace(item, note=tr("Locked"), refusal=tr("Win on {tier} first.", tier=tiers[item.value - 1].name))
+            for item in items[legacy.tiers + 1 :]
+        ]
+        menu = Menu((*items, back()), "list", min(legacy.tiers, len(items) - 1))
+        tier: int | None = yield replace(self.place, title=tr("Difficulty"), menu=menu)
+        return tier
+
+    def show_book(self) -> Flow[None]:
+        legacy = self._legacy()
+        yield from book(self.pack, self.place, legacy.seen, legacy.caught)
 
     def daily_run(self) -> Flow[None]:
         """Everyone who plays today gets the same seed."""
@@ -138,13 +173,36 @@ class StandardGame(FlowModel):
         finally:
             keeper.release()
 
-    def _play_run(self, run: Run, keeper: RunKeeper) -> Flow[None]:
-        places: list[str] = []
-        flow = RunFlow(self.session, self.pack, run, keeper, lambda: places.append(self._record(run)))
+    def _play_run(self, run: Run, keeper: Keeper[StoredRun, Run]) -> Flow[None]:
+        notes: list[str] = []
+        legacy = legacy_of(storage_name(self.pack))[0]
+
+        def save() -> None:
+            """The rest is stored before the save goes, and before any screen at which the player could quit."""
+            nonlocal legacy
+            if (earned := run.legacy_after(legacy)) != legacy:
+                legacy = earned
+                try:
+                    update_legacy(storage_name(self.pack), run.legacy_after)
+                except StorageError as error:
+                    self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
+            if run.result:
+                notes.extend([self._record(run), *self._earnings(run, legacy)])
+            keeper.save(None if run.result else store(run))
+
+        flow = RunFlow(Stage(self.session, self.pack, run, save))
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.
         menu = Menu((Item("Title screen"),)) if self.session.device.browser else None
-        yield replace(flow.ending(), detail="".join(places), seed=run.seed, menu=menu)
+        yield replace(flow.ending(), detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
+
+    def _earnings(self, run: Run, legacy: Legacy) -> Iterator[str]:
+        endings, tiers = run.world.story.endings, list(run.world.story.tiers.values())
+        if run.ending and len(endings) > 1:
+            found = len(endings.keys() & set(legacy.endings))
+            yield tr("Endings found: {found} of {all}.", found=found, all=len(endings))
+        if run.result == "won" and run.story.tier + 1 == legacy.tiers < len(tiers):
+            yield tr("Open now: {tier}.", tier=tiers[legacy.tiers].name)
 
     def _record(self, run: Run) -> str:
         record = Record(
@@ -155,6 +213,7 @@ class StandardGame(FlowModel):
             date=date.today().isoformat(),
             seed=run.seed,
             label=run.label,
+            ending=run.ending,
         )
         try:
             place = add_record(storage_name(self.pack), record)
@@ -166,7 +225,7 @@ class StandardGame(FlowModel):
         try:
             lines = [
                 f"{place}. {counted(run.wins, 'win')}, level {run.level}: "
-                + _fate(run)
+                + _fate(run, self.pack)
                 + f" ({run.label or f'{run.date}, seed {run.seed}'})"
                 for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)
             ]

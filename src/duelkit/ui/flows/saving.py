@@ -12,7 +12,7 @@ from duelkit.storage import files
 from duelkit.storage.files import StorageError
 from duelkit.storage.shelf import InUse
 from duelkit.storage.slots import Slot
-from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Session
 
 D = TypeVar("D", bound=Definition)
@@ -41,7 +41,7 @@ class Keeper(Generic[D, T]):
         self.slot.release()
 
     def _ask(self, text: str, detail: str, label: str) -> Flow[bool]:
-        answer = yield replace(self.place, text=text, detail=detail, menu=Menu((Item(label, True), BACK), cursor=1))
+        answer = yield replace(self.place, text=text, detail=detail, menu=Menu((Item(label, True), back()), cursor=1))
         return bool(answer)
 
     def resume(self) -> Flow[T | None]:

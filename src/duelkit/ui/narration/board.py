@@ -1,12 +1,14 @@
 """What a battle looks like, built from its events alone, so that a replay needs no rules."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import shown_health
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.wording import possessive
 
@@ -57,6 +59,8 @@ class Board:
     piles: tuple[dict[str, list[str]], ...] = ({}, {})  # the sides' decks
     queue: tuple[int, ...] = ()
     hidden: tuple[int, ...] = ()  # the sides whose secrets it keeps
+    threats: Mapping[int, int] = field(default_factory=dict)  # the damage to expect of each announced move
+    known: frozenset[str] = frozenset()  # the kinds that have been caught before
 
     @classmethod
     def of(cls, pack: Pack, began: events.Began, hidden: tuple[int, ...] = ()) -> "Board":
@@ -135,15 +139,21 @@ class Board:
             self.pack, {name: stacks for name, stacks in fighter.traits.items() if name not in secret}
         )
         row = [Badge("Back row")] if fighter.back else []
+        owned = [Badge(tr("Caught"), RAISED)] if fighter.side and fighter.unit in self.known else []
         hand = [Badge(f"Hand {len(cards)}")] if (cards := fighter.piles.get("hand")) else []
-        return (*unit_badges(self.pack, fighter.unit), *traits, *pools, *row, *hand)
+        return (*unit_badges(self.pack, fighter.unit), *traits, *pools, *row, *hand, *owned)
 
-    def intent(self, index: int) -> str:
+    def intent_parts(self, index: int) -> tuple[str, str]:
+        """The move with its damage, and whom it is for."""
         fighter = self.fighters[index]
         if fighter.plan is None:
-            return ""
+            return "", ""
         name = self.pack.rules.actions[fighter.plan].definition.name
-        return name if fighter.plan_target is None else f"{name} on {self.name(fighter.plan_target)}"
+        victim = "" if fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
+        return f"{name} ({self.threats[index]})" if index in self.threats else name, victim
+
+    def intent(self, index: int) -> str:
+        return " ".join(filter(None, self.intent_parts(index)))
 
     def purse(self, side: int) -> list[str]:
         """The side's pools, other than its items and its money."""
@@ -163,7 +173,8 @@ class Board:
             case events.RoundBegan():
                 return replace(self, round=event.round)
             case events.Planned():
-                return self._with(event.actor, plan=event.action, plan_target=event.target)
+                threats = {index: damage for index, damage in self.threats.items() if index != event.actor}
+                return replace(self._with(event.actor, plan=event.action, plan_target=event.target), threats=threats)
             case events.Used() | events.Dropped() if event.action == self.fighters[event.actor].plan:
                 return self._with(event.actor, plan=None)
             case events.Damaged() | events.Healed() | events.Revived():

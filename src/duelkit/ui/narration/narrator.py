@@ -1,7 +1,6 @@
 """Words a battle's events from the pack's templates, in beats that a screen can animate one at a time."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -10,23 +9,11 @@ from duelkit.engine.base.numbers import round_nearest, tidy
 from duelkit.packs import Pack
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.card_words import card_names, card_template
-from duelkit.wording import possessive
+from duelkit.wording import fill
 
-_BLANK = re.compile(r"\{(\w+)\}('s\b)?")
 _SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
 _NEEDED = {"above": "more than {}", "at_least": "{} or more", "at_most": "{} or less"}
 _MOST_DETAILS = 3
-
-
-def fill(template: str, values: Mapping[str, object]) -> str:
-    """Plain substitution: unlike `str.format`, a template can reach nothing but these values."""
-
-    def filled(blank: re.Match[str]) -> str:
-        if blank[1] not in values:
-            return blank[0]
-        return possessive(str(values[blank[1]])) if blank[2] else str(values[blank[1]])
-
-    return _BLANK.sub(filled, template)
 
 
 def whole_amount(value: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from duelkit.campaign.choices import Likeness
 from duelkit.ui.narration.board import Board, health_text
 
 
@@ -23,3 +24,7 @@ def board_in_words(board: Board) -> list[str]:
             badges = ", ".join(badge.text for badge in board.badges(index))
             lines.append(sentences([health, badges, intent and f"Next: {intent}"]))
     return lines
+
+
+def party_in_words(party: Iterable[Likeness]) -> str:
+    return " · ".join(f"{member.name} {health_text(member.hp, member.max_hp)}" for member in party)

@@ -44,6 +44,8 @@ def _clean(text: str, longest: int) -> str:
 
 
 def _moved(menu: Menu, cursor: int, key: Key) -> int:
+    if menu.style == "map":  # its stops lie in no rows
+        return (cursor + (1 if key in (Key.RIGHT, Key.DOWN) else -1)) % len(menu.items)
     rows = menu.rows
     row = next(index for index, members in enumerate(rows) if cursor in members)
     column = cursor - rows[row].start

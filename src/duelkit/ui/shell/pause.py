@@ -7,7 +7,7 @@ from duelkit.storage.files import StorageError
 from duelkit.storage.settings import Speed, save_settings
 from duelkit.ui.shell.commands import Captured
 from duelkit.ui.shell.controls import DEFAULT_BUTTONS, DEFAULT_KEYS
-from duelkit.ui.shell.screens import BACK, Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 
 _SETTINGS: dict[str, tuple[str, str, tuple[Any, ...]]] = {
@@ -69,7 +69,7 @@ def leave_item(session: Session) -> Item:
 
 def pause_menu(session: Session, behind: Screen) -> Flow[None]:
     items = (*side_doors(session, behind), *quit_items(session), Item("Resume"))
-    place = replace(scenery(behind), board=behind.board, figures=behind.figures, title="Paused")
+    place = replace(scenery(behind), board=behind.board, figures=() if behind.atlas else behind.figures, title="Paused")
     while door := (yield replace(place, menu=Menu(items, "title", len(items) - 1))):
         yield from door()
 
@@ -102,7 +102,7 @@ def settings_menu(session: Session, behind: Screen) -> Flow[None]:
         ]
         if not session.device.touch:
             items.append(Item("Controls", "controls", detail=("Choose your own keys and gamepad buttons.",)))
-        items.append(BACK)
+        items.append(back())
         match (yield replace(place, title="Settings", menu=Menu(tuple(items), "list", min(cursor, len(items) - 1)))):
             case None:
                 return
@@ -124,7 +124,7 @@ def _controls_menu(session: Session, place: Screen) -> Flow[None]:
             Item(key.title(), key, f"{keys.get(key, name)} / {buttons.get(key, DEFAULT_BUTTONS[key])}".title(), detail)
             for key, name in DEFAULT_KEYS.items()
         ]
-        items += [Item("Reset all", "reset", detail=("Go back to the usual controls.",)), BACK]
+        items += [Item("Reset all", "reset", detail=("Go back to the usual controls.",)), back()]
         chosen = yield replace(place, title="Controls", menu=Menu(tuple(items), "list", cursor))
         if chosen is None:
             return

@@ -4,6 +4,8 @@ from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
+from duelkit.campaign.choices import Likeness
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
@@ -14,6 +16,8 @@ from duelkit.ui.shell.commands import Key, Typed
 from duelkit.ui.shell.session import Device
 
 T = TypeVar("T")
+LandmarkState = Literal["here", "been", "ahead", "passed"]
+MenuStyle = Literal["panel", "title", "cards", "list", "hand", "answers", "town", "map"]
 
 
 class Figure(NamedTuple):
@@ -23,6 +27,7 @@ class Figure(NamedTuple):
     x: float
     pose: str = "idle"
     size: float = 1
+    other: str = ""  # whom it is changing into
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Item:
     fighter: int | None = None
     is_card: bool = False  # of a hand
     queue: tuple[int, ...] = ()  # the turns to come, if this is picked
+    stop: int | None = None  # where it is on the screen's map
     adjustable: bool = False  # left and right answer (value, -1 or 1)
 
     @property
@@ -52,7 +58,26 @@ class Item:
         return self.refusal or sentences([*self.detail, ", ".join(f"{label} {value}" for label, value in self.facts)])
 
 
-BACK = Item("Back", None, detail=("Go back.",))
+def back() -> Item:
+    return Item(tr("Back"), None, detail=(tr("Go back."),))
+
+
+class Landmark(NamedTuple):
+    """A place on a map, at `x` and `y` from 0 to 1. `roads` lead to others, by index."""
+
+    name: str
+    art: str
+    x: float
+    y: float
+    roads: tuple[int, ...]
+    state: LandmarkState
+
+
+class Atlas(NamedTuple):
+    """A map of `floors` runs from left to right, and shows only the signs of its stops."""
+
+    landmarks: tuple[Landmark, ...]
+    floors: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,7 +85,7 @@ class Menu:
     """The flow is answered with the picked item's value. Escape picks the last item if its value is None."""
 
     items: tuple[Item, ...]
-    style: Literal["panel", "title", "cards", "list", "hand"] = "panel"
+    style: MenuStyle = "panel"
     cursor: int = 0
     secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers, and their answers
 
@@ -70,7 +95,7 @@ class Menu:
 
     @property
     def cards(self) -> int:
-        """In the cards style, the leading items that have pictures; in a hand, its cards. The rest are buttons."""
+        """The leading items that have pictures; in a hand, its cards. The rest are buttons."""
         return next((index for index, item in enumerate(self.items) if not (item.art or item.is_card)), len(self.items))
 
     @property
@@ -80,6 +105,8 @@ class Menu:
         if self.style == "cards":
             across = self.cards if self.cards <= 5 else 6 if self.cards > 8 else 4
             return _rows(0, self.cards, across) + _rows(self.cards, count, 4)
+        if self.style in ("town", "map"):
+            return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 2 if count - self.cards <= 4 else 3)
         if self.style == "hand":
             return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 1 if count - self.cards <= 4 else 2)
         return _rows(0, count, 1 if self.style != "panel" else 2 if count <= 6 else 3)
@@ -118,11 +145,15 @@ class Screen:
     backdrop: str = ""
     tune: str = ""
     jingle: str = ""
+    sound: str = ""  # as well, with no confetti
     title: str = ""
     subtitle: str = ""
     banner: str = ""  # a word of triumph or woe, over a scene
     status: str = ""
     figures: tuple[Figure, ...] = ()
+    party: tuple[Likeness, ...] = ()  # whose health is shown
+    atlas: Atlas | None = None
+    portrait: str = ""
     board: Board | None = None
     beat: Beat | None = None
     actor: int | None = None

@@ -4,6 +4,8 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 
+from duelkit.packs import Pack
+from duelkit.packs.media import sound_file
 from duelkit.packs.pictures import ASSETS
 from duelkit.packs.presentation import Tune
 
@@ -24,3 +26,7 @@ def tune_named(name: str, own: Mapping[str, Tune]) -> Tune:
 def gain(volume: int) -> float:
     """For a setting from 0 to 10."""
     return (volume / 10) ** 2
+
+
+def has_tune(pack: Pack, name: str) -> bool:
+    return name in pack.tunes or sound_file(pack.source, "music", name) is not None

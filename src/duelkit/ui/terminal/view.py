@@ -7,8 +7,10 @@ from rich.padding import Padding
 from rich.text import Text
 
 from duelkit.ui.narration.board import Badge, Board, health_text
+from duelkit.ui.narration.spoken import party_in_words
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.interfaces import View
+from duelkit.ui.shell.map_text import map_in_characters
 from duelkit.ui.shell.screens import Item, Menu, Screen, Snapshot
 from duelkit.ui.terminal.console import make_console, plain
 
@@ -56,12 +58,16 @@ class TerminalView(View):
             (screen.subtitle, last.subtitle),
             (screen.banner, last.banner),
             (screen.status, last.status),
+            (party_in_words(screen.party), "" if new_title else party_in_words(last.party)),
         ):
             if line and line != before:
                 say(plain(line))
         if screen.board and screen.menu and screen.board != self._board:
             self._board = screen.board
             self._print_board(screen.board)
+        if screen.atlas and screen.menu:
+            for line in map_in_characters(screen.atlas, screen.menu):
+                say(plain(line, "dim"))
         for line in screen.page:
             say(plain(line))
         if screen.text:

@@ -10,9 +10,10 @@ from duelkit.ui.draw.canvas import Canvas, Ruler
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.menus import needs_a_look
 from duelkit.ui.draw.shapes import Backdrop, Box, Dot, Label, Oval, Polygon, Sprite
-from duelkit.ui.narration.spoken import board_in_words, sentences
+from duelkit.ui.narration.spoken import board_in_words, party_in_words, sentences
 from duelkit.ui.shell.commands import Command, Key
 from duelkit.ui.shell.interfaces import View
+from duelkit.ui.shell.map_text import map_in_words
 from duelkit.ui.shell.screens import Screen, Snapshot
 from duelkit.ui.shell.tunes import gain
 from duelkit.ui.web.pictures import Gallery
@@ -24,7 +25,8 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 def _lines(screen: Screen, before: Screen) -> list[str]:
     """What is new to say."""
     headings = [(screen.title, before.title), (screen.subtitle, before.subtitle), (screen.banner, before.banner)]
-    lines = [now for now, then in (*headings, (screen.status, before.status)) if now != then]
+    headings += [(screen.status, before.status), (party_in_words(screen.party), party_in_words(before.party))]
+    lines = [now for now, then in headings if now != then]
     if not screen.work:
         lines += [f"{screen.speaker}: {screen.text}" if screen.speaker else screen.text, screen.detail]
     return [line for line in (*lines, *(screen.page if screen.page != before.page else ())) if line]
@@ -94,7 +96,11 @@ class WebView(View):
             "cursor": snapshot.cursor,
             "others": [{"label": label, "place": rect} for rect, label, _ in canvas.controls],
             "field": screen.entry and {"place": canvas.text_field, "longest": screen.entry.longest},
-            "board": board_in_words(screen.board) if screen.board and menu else [],
+            "board": board_in_words(screen.board)
+            if screen.board and menu
+            else map_in_words(screen.atlas)
+            if screen.atlas
+            else [],
             "offersHint": Key.HINT in screen.listens and snapshot.settings.hints,
             "game": screen.pack and screen.pack.id,
             "seed": None if screen.seed is None else str(screen.seed),

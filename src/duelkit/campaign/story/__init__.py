@@ -1,0 +1,1 @@
+"""Scenes: from a script's text to its steps, and from those to what happens."""

@@ -1,0 +1,1 @@
+"""A run on screen, for any pack with a campaign."""

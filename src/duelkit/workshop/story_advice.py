@@ -1,0 +1,68 @@
+"""Warnings about a story: what cannot be reached, what cannot be left, and variables that do nothing."""
+
+import re
+from collections.abc import Iterator
+
+from duelkit.campaign.story.reach import Reach, variables_in
+from duelkit.campaign.world import World
+from duelkit.engine.base.errors import KeyPath, Problem
+from duelkit.packs.documents import Documents
+from duelkit.packs.keys import leaves
+from duelkit.wording import BLANK
+
+_IN_BATTLE = re.compile(r"\bstory\.(\w+)")
+
+
+def _readers(world: World, documents: Documents) -> Iterator[tuple[str, KeyPath]]:
+    """Every name that is read, and where."""
+    for script in world.scripts.values():
+        for step in script.steps:
+            names = {name for formula in (step.amount, step.when) if formula for name in variables_in(formula)}
+            yield from ((name, (*script.path, step.line)) for name in names - {step.what if step.verb == "set" else ""})
+    for path, value in leaves(documents.tables):
+        if isinstance(value, str):
+            names = {*_IN_BATTLE.findall(value), *(blank[1] for blank in BLANK.finditer(value))}
+            is_condition = value in world.formulas and ("only_if" in path or path[-1] in ("if", "level", "experience"))
+            yield from (
+                (name, path) for name in names | (variables_in(world.formulas[value]) if is_condition else names)
+            )
+
+
+def _idle_variables(world: World, documents: Documents) -> Iterator[Problem]:
+    variables, assigned = world.rules.book.variables, {step.what for step in world.steps("set")}
+    assigned |= {name for setup in world.rules.book.scenarios.values() for name in setup.story}
+    read: dict[str, KeyPath] = {}
+    for name, path in _readers(world, documents) if variables else ():
+        read.setdefault(name, path)
+    for name, variable in variables.items():
+        if name in read and name not in assigned:
+            yield Problem(
+                read[name], f"the variable {name!r} is read here and never set, so it is always {variable.start:g}"
+            )
+        elif name not in read and not variable.announce:
+            yield Problem(("variables", name), "this is unused: nothing reads it")
+
+
+def story_faults(world: World, reach: Reach, documents: Documents) -> Iterator[Problem]:
+    yield from _idle_variables(world, documents)
+    named = {step.what for step in world.steps("end")}
+    for name in world.story.endings.keys() - reach.endings:
+        why = f"every `~ end {name}` is behind a condition that cannot hold, or in a place that no path leads to"
+        yield Problem(
+            ("endings", name),
+            f"this ending cannot be reached: {why if name in named else f'no scene says `~ end {name}`'}",
+        )
+    for name in world.story.scenes:
+        if f"scenes.{name}.script" not in reach.scripts:
+            yield Problem(("scenes", name), f"this is unused: no scene that is reached says `~ play {name}`")
+    for name in reach.traps:
+        yield Problem(
+            ("encounters", name), "there is no way out: no path from here leads to an ending, or to a last place"
+        )
+    if world.scripts and "paths" not in world.campaign.model_fields_set:
+        for name, place in world.encounters.items():
+            if len(place.next) > world.campaign.paths and not world.offers_all(place, place.next):
+                most = world.campaign.paths
+                yield Problem(
+                    ("encounters", name, "next"), f"only {most} of these are offered; set `paths` in [campaign]"
+                )
