@@ -14,7 +14,7 @@ from duelkit.engine.base.errors import DuelkitError, dotted
 from duelkit.engine.base.schema import Definition, explain
 
 D = TypeVar("D", bound=Definition)
-FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "folders": 1, "bundle": 1, "site": 1}
+FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "unlocks": 1, "folders": 1, "bundle": 1, "site": 1}
 TOO_LARGE = f"a file may be {limits.FILE_BYTES // 1_000_000} MB at most"
 
 
