@@ -1,5 +1,6 @@
 """The language that the player reads. Texts are written in English, and looked up with gettext as they are shown."""
 
+from collections.abc import Iterable
 from gettext import NullTranslations
 
 from duelkit.wording import fill
@@ -27,3 +28,7 @@ def trn(one: str, many: str, number: float, /, **values: object) -> str:
 def later(text: str) -> str:
     """Marks a text for the catalogue, where it is written in one place and given to `tr` in another."""
     return text
+
+
+def and_list(words: Iterable[str]) -> str:
+    return (" " + tr("and") + " ").join(words)

@@ -32,9 +32,10 @@ def _what_lasts(battle: Battle) -> object:
             {held for held in fighter.traits if held.rule.definition.lasts in ("run", "always")},
         )
         for fighter in battle.fighters
+        if not fighter.place.summoned
     ]
     lasting = [pool.id for pool in battle.rules.own_pools if pool.lasts == "run"]
-    meters = [fighter.own_pools[pool] for fighter in battle.fighters for pool in lasting]
+    meters = [fighter.own_pools[pool] for fighter in battle.fighters if not fighter.place.summoned for pool in lasting]
     return fighters, meters, {pool: count for pool, count in battle.pools[0].items() if count}
 
 

@@ -200,3 +200,4 @@ class Storybook:
     speakers: Mapping[str, Speaker]
     endings: Mapping[str, Ending]
     tiers: Mapping[str, Tier]
+    cast: Mapping[str, tuple[str, str]] | None = None  # of the original, whose names a translation's scripts still use

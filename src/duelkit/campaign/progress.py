@@ -110,7 +110,9 @@ class Progress:
         """In the player's language, with its blanks filled."""
         names = {"hero": self.party.name, "leader": next((m.name for m in self.party.team), self.party.name)}
         counts = {blank[1] for blank in BLANK.finditer(text) if blank[1] in self.world.names["blank"]} - names.keys()
-        return tr(text, **names, **{name: f"{round(self.world.blank(name)(Standpoint(self)), 2):.15g}" for name in counts})
+        return tr(
+            text, **names, **{name: f"{round(self.world.blank(name)(Standpoint(self)), 2):.15g}" for name in counts}
+        )
 
     def say(self, scene: Iterable[Speech]) -> None:
         for speech in scene:

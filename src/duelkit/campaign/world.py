@@ -55,7 +55,8 @@ class World:
         }
         check, scope = rules.checker(problems, self.names), story_scope(rules.index, self.names)
         self.blank = cache(lambda name: check.compiled(scope, name).run)
-        hand = Stagehand(check, scope, self._cast(), cache(lambda: self._linker(check)))
+        self.cast = story.cast or self._cast()
+        hand = Stagehand(check, scope, self.cast, cache(lambda: self._linker(check)))
         self.scripts = {(script := hand.compile(text, *path)).id: script for text, path in self._texts() if text}
         self.formulas = CampaignCheck(story, check, scope).everything()
         if problems is None:

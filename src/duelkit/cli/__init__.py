@@ -22,6 +22,7 @@ from duelkit.cli import (
     schema,
     simulate,
     spreadsheets,
+    translate,
     tune,
     web,
 )
@@ -47,6 +48,7 @@ app.command("new")(new.command)
 app.command("check")(check.command)
 app.command("schema")(schema.command)
 app.command("bundle")(bundle.command)
+app.command("translate")(translate.command)
 app.command("web")(web.command)
 app.command("export")(spreadsheets.export_command)
 app.command("import")(spreadsheets.import_command)

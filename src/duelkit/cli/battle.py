@@ -7,7 +7,9 @@ from duelkit.agents import decide, seat_agents, seat_names
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
+from duelkit.packs.locales import in_language
 from duelkit.storage.replays import Recorder
+from duelkit.storage.settings import load_settings
 from duelkit.ui.flows.battle import BattleModel
 from duelkit.ui.flows.watching import SetUp, WatchModel
 
@@ -32,6 +34,7 @@ def command(
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="No screen: print one event a line.")] = False,
     allow_code: common.CodeOption = False,
+    language: common.LanguageOption = "",
 ) -> None:
     """Play one battle."""
     if record:
@@ -41,11 +44,17 @@ def command(
 
     def set_up() -> tuple[Pack, Recorder, list[str]]:
         game = load(pack, allow_code)
+        if not json:
+            game = in_language(
+                game, common.checked_language(language, game) if language else load_settings()[0].language
+            )
         battle = game.battle(scenario, fixed_seed)
         seats = seat_names(battle.roster.scenario.agents, common.agent_list(agents), unattended=json)
         seat_agents(seats, fixed_seed)  # a wrong name should fail before a window opens
         return game, Recorder(battle), seats
 
+    if json and language:
+        raise DuelkitError("--json is the same in every language, so it cannot go with --language")
     if watch:
         _watch(pack, set_up, text, conflict="--json" if json else "--record" if record else "")
         return
@@ -55,7 +64,16 @@ def command(
         while recorder.battle.outcome is None:
             recorder.choose(decide(recorder.battle, players))
     else:
-        common.present(lambda session: BattleModel(game, recorder, seats, session), text)
+        common.warn_of_files(game)
+        common.present(
+            lambda session: BattleModel(game, recorder, seats, session),
+            text,
+            language=language and common.checked_language(language),
+        )
+    if record and game.original:  # a replay is kept in the pack's own words, so that it can be verified
+        played, recorder = recorder, Recorder(game.original.battle(scenario, fixed_seed))
+        for choice in played.choices:
+            recorder.choose(choice)
     if record:
         recorder.save(record, game.id, game.digest, None if game.bundled else game.source.location)
     for event in recorder.events if json else ():

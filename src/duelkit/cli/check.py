@@ -46,7 +46,7 @@ def command(
         common.say(f"Checking {game.source.location}")
     if (base := documents.base) and not base.bundled:
         common.say(f"It extends {base.source.location}")
-    warnings = warnings_for(game, documents)
+    warnings = warnings_for(game, documents, common.decode)
     _warn(warnings, every_one)
     total = sum(map(len, warnings.values()))
     counts = (counted(len(getattr(game, f"{kind}s")), kind) for kind in ("unit", "action", "trait", "scenario"))

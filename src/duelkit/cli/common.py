@@ -10,8 +10,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from duelkit.engine.base.errors import DuelkitError
+from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
+from duelkit.packs import Pack
+from duelkit.packs.locales import languages_of
+from duelkit.packs.media import FONTS
+from duelkit.packs.presentation import language_code
 from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.shell.session import Session
 
@@ -27,6 +31,40 @@ AgentsOption = Annotated[
     ),
 ]
 CodeOption = Annotated[bool, typer.Option("--allow-code", help="Run the pack's plugin.py. Only if you trust it.")]
+LanguageOption = Annotated[
+    str, typer.Option(metavar="LANG", help="Such as es. Default: the setting, or the game's own.")
+]
+
+
+def checked_language(text: str, pack: Pack | None = None) -> str:
+    """With a pack, it must be one that there is a catalogue for."""
+    try:
+        code = language_code(text)
+    except ValueError as error:
+        raise DuelkitError(str(error)) from None
+    if pack and {code, code.partition("_")[0]}.isdisjoint(known := [*languages_of(pack), pack.language]):
+        raise DuelkitError(f"{unknown('language', code, dict.fromkeys(known))}. `duelkit translate` starts a new one")
+    return code
+
+
+def decode(name: str, content: bytes) -> None:
+    from duelkit.ui.sdl import decoding  # slow to import, and most packs have no need of it
+
+    decoding.decode(name, content)
+
+
+def warn_of_files(pack: Pack, thorough: bool = False) -> list[str]:
+    """Of those that the game will do without, whose names it gives. Unless `thorough`, only a font is decoded."""
+    from duelkit.workshop.media_advice import faulty_translations, unusable_media
+
+    def decode_some(name: str, content: bytes) -> None:
+        if thorough or name in FONTS:
+            decode(name, content)
+
+    faults = {} if pack.bundled else dict(unusable_media(pack.source, decode_some))
+    for problem in (*faults.values(), *faulty_translations(pack.source)):
+        complain(f"warning: {problem}")
+    return list(faults)
 
 
 def complain(message: str) -> None:
@@ -65,9 +103,10 @@ def agent_list(text: str) -> list[str]:
     return names
 
 
-def present(build: Callable[[Session], Model], text: bool, ticking: bool = False) -> None:
+def present(build: Callable[[Session], Model], text: bool, ticking: bool = False, language: str = "") -> None:
     """Run a model in a window or, if asked or there is no display, in the terminal."""
     session = Session.stored(text_only=text)
+    session.asked_language = language
     model = build(session)  # first, so that bad input is refused before a window opens
     front_end = None if text else _open_window()
     if front_end is None:

@@ -31,7 +31,9 @@ def command(
     if as_zip and place.suffix.lower() != ".zip":
         place = Path(f"{place.absolute() if not place.name else place}.zip")
     (delivery.check_zip if as_zip else delivery.earlier_files)(place)  # before anything is fetched
-    site = site_files(pack, Runtime(runtime, common.complain))
+    site = site_files(
+        pack, Runtime(runtime, common.complain), common.warn_of_files(pack, thorough=True) if pack else ()
+    )
     (delivery.write_zip if as_zip else delivery.write_folder)(site, place)
     advice = "Upload it to itch.io as an HTML game." if as_zip else "Put it on any web server, such as GitHub Pages."
     common.say(f"Wrote {place} ({sum(map(len, site.values())) / 1e6:.1f} MB). {advice}")

@@ -12,7 +12,7 @@ from duelkit.packs.sources import MANIFEST, Source
 from duelkit.packs.text import FileText
 from duelkit.packs.upgrades import as_written
 
-_INHERITED_KEYS = ("description", "plugin")
+_INHERITED_KEYS = ("description", "plugin", "language")
 _SLIPS = (
     ("[\u2018\u2019\u201c\u201d]", 'use straight quotes (")'),
     (r'^[^"]*("[^"]*"[^"]*)*"[^"]*$', "a quote is not closed"),

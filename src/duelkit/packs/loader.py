@@ -191,6 +191,7 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         tunes=many["tunes"],
         targets=many["targets"],
         study=one["balance"],
+        language=manifest.language,
         tables={table: reader.many(table, model) for table, model in reader.plugin.tables.items()},
     )
     for table in reader.tables.keys() - set(reader.read_names):

@@ -74,6 +74,8 @@ class Pack:
     study: Study
     tables: Mapping[str, Mapping[str, Any]]
     preferred: str | None = None
+    language: str = "en"  # of its own texts
+    original: Pack | None = None  # if this is a translation
     _rosters: dict[str, Roster] = field(default_factory=dict, init=False)
 
     @property
@@ -132,7 +134,7 @@ class Pack:
     def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
         """This pack with definitions made in Python. They take the place of any with the same id."""
         world = self.world.including(definitions)
-        return replace(self, world=world, digest=f"{self.digest}+")
+        return replace(self, world=world, digest=f"{self.digest}+", original=None)
 
     def match(self, first: Party, second: Party, /, **settings: Any) -> Pack:
         """This pack with a battle between two parties as its default scenario, and whatever they bring."""

@@ -29,6 +29,13 @@ STYLES = (
 )
 
 
+def language_code(text: str) -> str:
+    """As gettext spells it."""
+    if not (parts := re.fullmatch(r"([a-z]{2,3})(?:[-_]([a-z]{2,4}))?", text.strip().lower())):
+        raise ValueError(f"{text[:40]!r} is no language code; write one such as es, de or pt_BR")
+    return parts[1] + (f"_{parts[2].upper() if len(parts[2]) == 2 else parts[2].title()}" if parts[2] else "")
+
+
 class Manifest(Definition):
     format: Annotated[int, Field(strict=True, ge=1)]
     name: Text = ""
@@ -37,6 +44,7 @@ class Manifest(Definition):
     plugin: Id | None = None
     extends: Text | None = None
     without: Many[Text] = ()
+    language: Annotated[str, AfterValidator(language_code)] = "en"
 
 
 class Look(Definition):
@@ -48,6 +56,8 @@ class Look(Definition):
     backdrop: Text = ""
     stars: Many[Text] = ()
     show_levels: bool = False
+    pixel_art: bool = False
+    unmirrored: Many[Text] = ()
 
 
 class Theme(NamedTuple):

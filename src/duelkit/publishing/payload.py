@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Collection
 from importlib import metadata
 from pathlib import Path
 
@@ -9,12 +10,13 @@ import duelkit
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games
 from duelkit.packs.finding import open_pack
+from duelkit.packs.media import FONTS, built_in
 from duelkit.packs.presentation import Tune, parse_notes
 from duelkit.packs.sources import BUNDLE_SUFFIX
 from duelkit.publishing.archives import Files, files_under, heap, squeezed
 from duelkit.publishing.runtime import Runtime
 from duelkit.storage.zips import zipped
-from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE, built_in
+from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE
 from duelkit.workshop.copying import bundled
 
 PACKAGE = Path(duelkit.__file__).parent
@@ -62,18 +64,20 @@ def address_of(pack: Pack) -> str:
     return pack.id if pack.bundled else f"/game/{pack.id}{BUNDLE_SUFFIX}"
 
 
-def game(runtime: Runtime, packs: list[Pack]) -> bytes:
+def game(runtime: Runtime, packs: list[Pack], unusable: Collection[str]) -> bytes:
     names = _games_needed(packs)
     ours = _without(files_under(PACKAGE), _NOT_FOR_PLAY)
     code = runtime.compiled({name: content for name, content in ours.items() if name.endswith(".py")})
-    data = {name: content for name, content in ours.items() if name.endswith((".toml", ".svg", ".png"))}
+    data = {name: content for name, content in ours.items() if name.endswith((".toml", ".svg", ".png", ".po"))}
     others = tuple(f"games/{name}/" for name in installed_games() if name not in names)
     files = {f"/code/duelkit/{name}": content for name, content in _without(code | data, others).items()}
     entries = "".join(f"{name} = {installed_games()[name].value}\n" for name in names)
     about = f"/code/duelkit-{metadata.version('duelkit')}.dist-info"
     files[f"{about}/entry_points.txt"] = f"[duelkit.games]\n{entries}".encode()
     files[f"{about}/METADATA"] = f"Name: duelkit\nVersion: {metadata.version('duelkit')}\n".encode()
-    files |= {address_of(pack): zipped(bundled(pack), zipfile.ZIP_STORED) for pack in packs if not pack.bundled}
+    for pack in (pack for pack in packs if not pack.bundled):
+        sound = {name: content for name, content in bundled(pack).items() if name not in (*unusable, *FONTS)}
+        files[address_of(pack)] = zipped(sound, zipfile.ZIP_STORED)
     return heap(files)
 
 

@@ -4,12 +4,14 @@ import base64
 import hashlib
 import html
 import json
+from collections.abc import Collection
 from pathlib import Path
 from string import Template
 
 import fontpkg_rubik
 
 from duelkit.packs import Pack, installed_games, load
+from duelkit.packs.media import font_file
 from duelkit.packs.presentation import Look
 from duelkit.publishing import payload
 from duelkit.publishing.archives import Files, files_under, squeezed
@@ -78,16 +80,18 @@ def _page(pack: Pack | None, star: Pack, site: dict[str, object]) -> bytes:
     return page.encode(errors="replace")
 
 
-def site_files(pack: Pack | None, runtime: Runtime) -> Files:
+def site_files(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = ()) -> Files:
     """With no pack, the arcade. The page comes last, so that it is never there before what it needs."""
     ours = [name for name, entry in sorted(installed_games().items()) if entry.module.startswith("duelkit.")]
     packs = [pack] if pack else [load(name) for name in ours]
+    font = font_file(pack and pack.source)
     large = {
         "wasm": squeezed((runtime.pyodide / "pyodide.asm.wasm").read_bytes()),
         "stdlib": payload.stdlib(runtime),
         "libraries": payload.libraries(runtime, packs),
-        "game": payload.game(runtime, packs),
+        "game": payload.game(runtime, packs, unusable),
         "font": squeezed((fontpkg_rubik.ROOT / "files" / "Rubik[wght].ttf").read_bytes()),
+        "ownFont": squeezed(font[0].read(font[1]) if font and font[1] not in unusable else b""),
         "tunes": payload.tunes(packs),
     }
     addresses = {name: f"data/{name}-{_digest({name: content})}.dat" for name, content in large.items()}
@@ -103,6 +107,7 @@ def site_files(pack: Pack | None, runtime: Runtime) -> Files:
         files |= {folder + name: content for name, content in group.items()}
     site |= {"name": storage_name(pack) if pack else "arcade", "pack": payload.address_of(pack) if pack else ""}
     site |= {"allowCode": bool(pack and pack.scripts), "feet": rigs.FEET, "dim": DIM}
+    site["crisp"] = bool(pack and pack.look.pixel_art)
     site["lockInfo"] = json.loads((runtime.pyodide / "pyodide-lock.json").read_bytes())["info"]
     page = _page(pack, packs[-1], site)
     settings = f"Object.assign(self, {json.dumps({'VERSION': _digest({'': page}), 'FILES': list(files)})});\n"

@@ -21,6 +21,7 @@ class Settings(Definition):
     reduced_motion: bool = False
     hints: bool = True
     full_screen: bool = False
+    language: Annotated[str, Field(pattern=r"^[A-Za-z_]{0,20}$")] = ""
     keys: Table[str] = EMPTY
     buttons: Table[str] = EMPTY
 

@@ -10,15 +10,19 @@ from duelkit.engine.turn_orders import TURN_ORDERS
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
+from duelkit.packs.media import built_in, sound_file
 from duelkit.packs.pictures import backdrop_files, has_picture
+from duelkit.packs.sources import Source
 from duelkit.workshop.feedback import feeding_each_other
 from duelkit.workshop.file_advice import undrawn, unread
+from duelkit.workshop.media_advice import Decoder, faulty_translations, unusable_media
 from duelkit.workshop.story_advice import story_faults
 
 _WORD = re.compile(r"[a-z][a-z0-9_]*")
 _PROSE = {"name", "description", "text", "say", "refusal", "badge", "art", "style", "backdrop", "opening", "tune"}
 _PROSE |= {"before", "after", "intro", "victory", "defeat"}
 _NEEDING_A_USE = ("units", "actions", "traits", "pools", "types", "rewards")
+_NO_BACKDROP = "there is no art/backdrops/{}.svg or .png, so a plain field is shown"
 _NO_USE = ("pack", "look", "text", "tunes", "targets", "balance", "encounters")
 
 
@@ -98,20 +102,35 @@ def _own_values(documents: Documents) -> Iterator[tuple[KeyPath, Any]]:
     return ((path, value) for path, value in leaves(documents.tables) if path[:2] in documents.homes)
 
 
+def _has_backdrop(source: Source, name: str) -> bool:
+    return any(f"/{name}." in file.name for file in backdrop_files(source, name))
+
+
 def _missing_pictures(documents: Documents) -> Iterator[Problem]:
     source = documents.source
     for path, name in _own_values(documents):
-        if (
-            path[-1] in ("backdrop", "map_backdrop")
-            and name
-            and not any(f"/{name}." in file.name for file in backdrop_files(source, name))
-        ):
-            yield Problem(path, f"there is no art/backdrops/{name}.svg or .png, so a plain field is shown")
+        if path[-1] in ("backdrop", "map_backdrop") and name and not _has_backdrop(source, name):
+            yield Problem(path, _NO_BACKDROP.format(name))
         elif path[-1] == "art" and name and not has_picture(source, name):
             yield Problem(path, f"there is no art/{name}.svg or .png, so a generated picture is shown")
 
 
-def warnings_for(pack: Pack, documents: Documents) -> dict[str, list[Problem]]:
+def _missing_sounds(pack: Pack) -> Iterator[Problem]:
+    """And the scenery that a script asks for."""
+    for script in pack.world.scripts.values():
+        for step in script.steps:
+            folder, name, path = (
+                {"music": "music", "sound": "sounds"}.get(step.verb),
+                step.what,
+                (*script.path, step.line),
+            )
+            if folder and not (sound_file(pack.source, folder, name) or name in built_in(folder) or name in pack.tunes):
+                yield Problem(path, f"there is no {folder}/{name}.ogg or .wav")
+            elif step.verb == "backdrop" and not _has_backdrop(pack.source, name):
+                yield Problem(path, _NO_BACKDROP.format(name))
+
+
+def warnings_for(pack: Pack, documents: Documents, decode: Decoder | None = None) -> dict[str, list[Problem]]:
     """By kind. Of the pack's own files, and not those of one that it extends."""
     reach = Reach(pack.world)
     kinds = {
@@ -123,6 +142,9 @@ def warnings_for(pack: Pack, documents: Documents) -> dict[str, list[Problem]]:
         "of formulas that feed each other": feeding_each_other(pack.rules),
         "of missing pictures": _missing_pictures(documents),
         "of pictures that will not be drawn as meant": undrawn(documents.source),
+        "of files that cannot be used": (problem for _, problem in unusable_media(documents.source, decode)),
+        "of faulty translations": faulty_translations(documents.source),
+        "of missing sounds": _missing_sounds(pack),
         "of files that are not read": unread(documents),
     }
     return {

@@ -10,6 +10,7 @@ from duelkit.engine.base.errors import DuelkitError, Problem
 from duelkit.packs import Pack, load
 from duelkit.packs.documents import Documents
 from duelkit.packs.finding import open_pack
+from duelkit.packs.media import media_names
 from duelkit.packs.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
 from duelkit.storage import files
 from duelkit.storage.zips import zipped
@@ -27,7 +28,7 @@ def contents(documents: Documents) -> dict[str, bytes]:
     source = documents.source
     extras = sorted(name for name in source.top_names() if (name == CODE or NOTES.fullmatch(name)) and source.has(name))
     found = {}
-    for name in (*source.table_names(), *extras, *source.picture_names()):
+    for name in (*source.table_names(), *extras, *source.picture_names(), *media_names(source)):
         try:
             found[name] = source.read(name)
         except OSError as error:

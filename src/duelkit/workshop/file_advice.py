@@ -7,6 +7,8 @@ from xml.etree import ElementTree
 from duelkit.engine.base.errors import Problem
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
+from duelkit.packs.locales import catalogue_files
+from duelkit.packs.media import FONTS, sound_names
 from duelkit.packs.pictures import ASSETS, Picture, backdrop_files, picture_file
 from duelkit.packs.sources import BUNDLE_LABEL, CODE, Source
 from duelkit.packs.upgrades import SUFFIX
@@ -37,10 +39,8 @@ def undrawn(source: Source) -> Iterator[Problem]:
             if not name.endswith(".svg"):
                 continue
             tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(content).iter()}
-        except (OSError, ElementTree.ParseError, ValueError, LookupError) as error:
-            cause = getattr(error, "strerror", error)
-            yield Problem((), f"this picture cannot be read ({cause}), so a generated one is shown", file)
-            continue
+        except (OSError, ElementTree.ParseError, ValueError, LookupError):
+            continue  # `media_advice` tells of it
         for tag, feature in UNDRAWN.items():
             if tag in tags:
                 place = re.search(rf"<(\w+:)?{tag}\b".encode(), content)
@@ -75,6 +75,12 @@ def _why_unread(name: str, asked_for: set[str], has_code: bool) -> str:
         return "this file is not read; tables go beside pack.toml, under a name that starts with a letter"
     if lower.endswith((".jpg", ".jpeg", ".gif", ".bmp", ".webp")):
         return "this picture is not used; save it as PNG or SVG"
+    if lower.endswith((".mp3", ".flac", ".m4a", ".mid", ".ogg", ".wav")):
+        return "this sound is not used; save it as .ogg or .wav, in music/ or sounds/"
+    if lower.endswith((".ttf", ".otf", ".woff", ".woff2")):
+        return "this font is not used; put it beside pack.toml, as font.ttf or font.otf"
+    if lower.endswith(".po"):
+        return "this catalogue is not used; name it after its language, as in locale/es.po"
     if not lower.endswith((".svg", ".png")):
         return "this file is not read, and is left out of bundles"
     if name in asked_for or (has_code and name == lower and name.startswith("art/")):  # code may ask for any picture
@@ -86,11 +92,21 @@ def _why_unread(name: str, asked_for: set[str], has_code: bool) -> str:
 
 def unread(documents: Documents) -> Iterator[Problem]:
     source, manifest = documents.source, documents.tables["pack"]
-    read = {*source.table_names(), CODE, SCHEMA_FILE, BUNDLE_LABEL}
+    read = {
+        *source.table_names(),
+        *sound_names(source),
+        *FONTS,
+        *catalogue_files(source).values(),
+        CODE,
+        SCHEMA_FILE,
+        BUNDLE_LABEL,
+    }
     asked_for, has_code = _pictures_asked_for(documents), bool(manifest.get("plugin") or source.has(CODE))
     for name in sorted(source.names_under("")):
         leaf = name.rpartition("/")[2]
-        is_clutter = leaf.lower() in _CLUTTER or (leaf.startswith(".") and not leaf.endswith(".toml"))
+        is_clutter = (
+            leaf.lower() in _CLUTTER or leaf.endswith(".mo") or (leaf.startswith(".") and not leaf.endswith(".toml"))
+        )
         if name in read or is_clutter or NOTES.fullmatch(name) or name.startswith(f"{manifest.get('extends')}/"):
             continue
         if reason := _why_unread(name, asked_for, has_code):

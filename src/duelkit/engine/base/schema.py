@@ -139,6 +139,7 @@ class Definition(BaseModel):
     """Frozen data from a pack or a file."""
 
     model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True)
+    also_shown: ClassVar[tuple[str, ...]] = ()  # keys that a player reads, beside those that `packs/texts.py` knows
 
     @classmethod
     def expand(cls, data: Any) -> Any:

@@ -6,23 +6,33 @@ from typing import Any
 
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.definitions.rulebook import Pool, Rulebook, Stat
+from duelkit.language import later
 
 Names = Mapping[str, Collection[str]]
 WAIT, SEND_IN, GIVE_UP = "wait", "send_in", "give_up"
 CIRCUMSTANCES = ("floor", "tier")  # what a run tells a battle, beside its variables
 BUILT_IN_ACTIONS: dict[str, dict[str, Any]] = {
-    WAIT: {"target": "self", "description": "Let the turn pass.", "text": "{user} waits."},
-    SEND_IN: {"target": "reserve", "description": "Take the fallen fighter's place."},
-    GIVE_UP: {"target": "self", "description": "Accept defeat."},
+    WAIT: {
+        "target": "self",
+        "name": later("Wait"),
+        "description": later("Let the turn pass."),
+        "text": later("{user} waits."),
+    },
+    SEND_IN: {"target": "reserve", "name": later("Send In"), "description": later("Take the fallen fighter's place.")},
+    GIVE_UP: {"target": "self", "name": later("Give Up"), "description": later("Accept defeat.")},
 }
 
 
 def actions_of(book: Rulebook) -> dict[str, Action]:
-    return book.actions | {name: Action(id=name, **data) for name, data in BUILT_IN_ACTIONS.items()}
+    built_in = {
+        name: {key: text if key == "target" else book.say(text) for key, text in data.items()}
+        for name, data in BUILT_IN_ACTIONS.items()
+    }
+    return book.actions | {name: Action.model_validate({"id": name, **data}) for name, data in built_in.items()}
 
 
 def stats_of(book: Rulebook) -> dict[str, Stat]:
-    return {"hp": Stat(id="hp", name="Health", default=1), **book.stats}
+    return {"hp": Stat(id="hp", name=book.say(later("Health")), default=1), **book.stats}
 
 
 def pools_of(book: Rulebook) -> dict[str, Pool]:

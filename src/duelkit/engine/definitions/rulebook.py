@@ -27,6 +27,8 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario, TurnOrderName
+from duelkit.language import tr
+from duelkit.wording import fill
 
 Rounding = Literal["down", "up", "nearest", "none"]
 
@@ -172,6 +174,11 @@ class Rulebook:
     actions: dict[str, Action] = field(default_factory=dict)
     traits: dict[str, Trait] = field(default_factory=dict)
     scenarios: dict[str, Scenario] = field(default_factory=dict)
+    is_translated: bool = False
+
+    def say(self, text: str, **values: object) -> str:
+        """One of the engine's own texts, in the language of the book's."""
+        return fill(tr(text) if self.is_translated else text, values)
 
     @cached_property
     def tagged(self) -> dict[str | None, list[str]]:

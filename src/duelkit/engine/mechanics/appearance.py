@@ -10,6 +10,7 @@ from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.mechanics.places import shown_place
 from duelkit.engine.mechanics.secrecy import is_unseen, secret_gear
 from duelkit.engine.mechanics.state import ACTIVE, GONE, Fighter
+from duelkit.language import later
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -43,7 +44,10 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
 def describe(battle: Battle) -> events.Began:
     scenario = battle.roster.scenario
     return events.Began(
-        sides=[side.name or f"Side {index + 1}" for index, side in enumerate(scenario.sides)],
+        sides=[
+            side.name or battle.rules.book.say(later("Side {index}"), index=index + 1)
+            for index, side in enumerate(scenario.sides)
+        ],
         fighters=[describe_fighter(battle, fighter) for fighter in battle.fighters],
         pools=[dict(pools) for pools in battle.pools],
         round=battle.round,

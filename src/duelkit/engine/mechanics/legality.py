@@ -11,6 +11,7 @@ from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.positions import has_room
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.trials import could_change
+from duelkit.language import tr, trn
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -49,27 +50,31 @@ def _add_items(battle: Battle, pools: dict[str, float], actor: Fighter, found: l
 def refusal(battle: Battle, actor: Fighter, action: ActionRule, answering: bool = False) -> str:
     """Why `actor` cannot use `action` now, whoever the target; empty if it can."""
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
-        return "No uses left."
+        return tr("No uses left.")
     for held in actor.sheet.blocks:
         if held.rule.forbids(action, held.ties):
-            return f"Blocked by {held.rule.definition.name}."
+            return tr("Blocked by {name}.", name=held.rule.definition.name)
     if not action.gated:
         return ""
     if action.answers is not None and not answering:
-        return "It is offered out of turn, when its moment comes."
+        return tr("It is offered out of turn, when its moment comes.")
     if action.summons and not has_room(battle, actor.side):
-        return "There is no room for another."
+        return tr("There is no room for another.")
     for pool, amount in action.cost.items():
         if pool_value(battle, actor, pool) < amount:
-            return "None left." if pool == action.id else f"Needs {battle.rules.pools[pool].counted(amount)}."
+            return (
+                tr("None left.")
+                if pool == action.id
+                else tr("Needs {cost}.", cost=battle.rules.pools[pool].counted(amount))
+            )
     if action.recharge and action.id in actor.notes.recharging:
-        return "It has not recharged yet."
+        return tr("It has not recharged yet.")
     if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
-        return f"Ready in {rounds} {'rounds' if rounds > 1 else 'round'}."
+        return trn("Ready in {count} round.", "Ready in {count} rounds.", rounds)
     if action.quick and not answering and battle.quick_actions >= battle.rules.ruleset.quick_actions:
-        return "No more quick actions this turn."
+        return tr("No more quick actions this turn.")
     if action.requires is not None and not action.requires(Context(battle, actor, actor, action)):
-        return action.definition.refusal or "Not possible now."
+        return action.definition.refusal or tr("Not possible now.")
     return ""
 
 
@@ -145,7 +150,7 @@ def _why_no_target(battle: Battle, actor: Fighter, action: ActionRule) -> str:
     if action.definition.refusal:
         return action.definition.refusal
     reaches_someone = action.finder.candidates(Context(battle, actor, actor, action))
-    return "It would do nothing now." if reaches_someone else "There is nobody to use it on."
+    return tr("It would do nothing now.") if reaches_someone else tr("There is nobody to use it on.")
 
 
 def menu_for(battle: Battle, request: Request, own_actions: bool) -> list[MenuEntry]:

@@ -14,6 +14,7 @@ from duelkit.games.dash.definitions import RED_RINGS, RINGS, Stage, Tile
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import Team, members, supporters
 from duelkit.games.dash.track import endless_leg, stage_track
+from duelkit.language import tr
 
 
 class Outing:
@@ -85,7 +86,7 @@ class Attempt(Outing):
             if not f.side
         }
         ours = Side(
-            name=f"Team {self.catalogue.cards[self.team.main[0]].name.removeprefix('Team ')}",
+            name=tr("Team {name}", name=self.catalogue.cards[self.team.main[0]].name.removeprefix("Team ")),
             team=tuple(members(self.catalogue, self.team, carried)),
             support=supporters(self.catalogue, self.team),
             pools=dict(runners.pools[0]),

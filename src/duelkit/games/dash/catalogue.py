@@ -11,6 +11,7 @@ from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.definitions.scenarios import check_members
 from duelkit.games.dash import solver
 from duelkit.games.dash.definitions import RED_RINGS, RINGS, Card, Good, Running, Section, Stage, Tile, Zone
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
 from duelkit.packs.presentation import PACK_FORMAT, Manifest
@@ -142,7 +143,7 @@ def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[s
     if problems:
         return [], {}, [documents.located(problem, path.name) for problem in problems]
     if documents.doubts:  # it is played all the same, with a word of why its names may look wrong
-        note = "Its file is not UTF-8, so some letters may be wrong."
+        note = tr("Its file is not UTF-8, so some letters may be wrong.")
         stages = {
             name: stage.replace(description=f"{stage.description} {note}".strip()) for name, stage in stages.items()
         }

@@ -17,6 +17,7 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.solver import HAZARDS, JUMP, LANES, RED, RING_VALUES, Row
 from duelkit.games.dash.team import Team, assembled
+from duelkit.language import tr
 
 STEP = 1 / 240  # seconds
 BUFFER_ROWS = 0.6  # a jump pressed this long before landing is kept
@@ -189,7 +190,7 @@ class Chase:
                 self._note("section")
             else:
                 kind = self.catalogue.pack.rules.book.types[section.needs].name
-                self._end(f"The {section.name.lower()} needs a {kind} type in the lead.")
+                self._end(tr("The {name} needs a {kind} type in the lead.", name=section.name.lower(), kind=kind))
         for lane, cell in enumerate(row.cells):
             if cell in RING_VALUES and abs(lane - self.lane) <= self.stats["magnet"]:
                 self.add(RINGS, gain := round_down(RING_VALUES[cell] * self.stats["ring_multiplier"]))
@@ -217,7 +218,7 @@ class Chase:
             self.add(RINGS, -lost)
             self._note("hit", lost)
         else:
-            self._end("You were hit with no rings.")
+            self._end(tr("You were hit with no rings."))
 
     def _end(self, reason: str) -> None:
         self.crash = reason

@@ -9,11 +9,11 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import assembled, passives
+from duelkit.language import and_list, tr, trn
 from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.battle_items import action_facts, price
 from duelkit.ui.narration.board import Badge, unit_badges
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
-from duelkit.wording import counted
 
 _FACTS_A_PAGE = 4
 
@@ -30,11 +30,13 @@ def card_item(catalogue: Catalogue, name: str) -> Item:
     pack, card = catalogue.pack, catalogue.cards[name]
     units = [pack.units[unit] for unit in card.units]
     types = [pack.rules.book.types[kind] for kind in dict.fromkeys(kind for unit in units for kind in unit.types)]
-    badges = tuple(Badge(kind.name, kind.color) for kind in types) or (Badge("No type"),)
+    badges = tuple(Badge(kind.name, kind.color) for kind in types) or (Badge(tr("No type")),)
     about = (
-        units[0].description if len(units) == 1 else f"{', '.join(unit.name for unit in units)}: one plays at a time."
+        units[0].description
+        if len(units) == 1
+        else tr("{names}: one plays at a time.", names=", ".join(unit.name for unit in units))
     )
-    detail = (about, f"{' and '.join(badge.text for badge in badges)}. {', '.join(units[0].tags)}.")
+    detail = (about, f"{and_list(badge.text for badge in badges)}. {', '.join(units[0].tags)}.")
     return Item(card.name, name, detail=detail, art=art_of(units[0]), badges=badges)
 
 
@@ -43,31 +45,52 @@ def _ability_item(catalogue: Catalogue, action: Action) -> Item:
     forms = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
     facts = action_facts(pack, action)
     if action.cooldown:
-        facts.append(f"Rests {counted(action.cooldown, 'turn')}")
+        facts.append(trn("Rests {count} turn", "Rests {count} turns", action.cooldown))
     detail = [" · ".join(facts), action.description]
-    detail += [f"{form.description} In a chase a turn is {catalogue.running.turn_seconds:g} seconds." for form in forms]
+    detail += [
+        tr(
+            "{description} In a chase a turn is {turn_seconds} seconds.",
+            description=form.description,
+            turn_seconds=f"{catalogue.running.turn_seconds:g}",
+        )
+        for form in forms
+    ]
     art = next((form.form.art for form in forms if form.form), "")
-    return Item(action.name, True, price(pack, action) or "free", tuple(filter(None, detail)), art=art)
+    return Item(action.name, True, price(pack, action) or tr("free"), tuple(filter(None, detail)), art=art)
 
 
 def unit_details(catalogue: Catalogue, name: str) -> list[Item]:
     """Everything that the card states about one of its units."""
     pack, unit = catalogue.pack, catalogue.pack.units[name]
-    types = " and ".join(pack.rules.book.types[kind].name for kind in unit.types) or "None"
-    about = (("Types", types), ("Sign", unit_badges(pack, name)[0].text))
-    number = f"No. {pack.rules.unit_fields[name]['number']}"
+    types = and_list(pack.rules.book.types[kind].name for kind in unit.types) or tr("None")
+    about = ((tr("Types"), types), (tr("Sign"), unit_badges(pack, name)[0].text))
+    number = tr("No. {index}", index=pack.rules.unit_fields[name]["number"])
     items = [
-        Item(unit.name, True, number, (unit.description, f"Tags: {', '.join(unit.tags)}"), facts=about, color="#1f7a48")
+        Item(
+            unit.name,
+            True,
+            number,
+            (unit.description, tr("Tags: {tags}", tags=", ".join(unit.tags))),
+            facts=about,
+            color="#1f7a48",
+        )
     ]
     stats = [(s.name, f"{unit.stats.get(s.id, s.default):g}") for s in pack.rules.stats.values() if not s.hidden]
     for start in range(0, len(stats), _FACTS_A_PAGE):
         page = tuple(stats[start : start + _FACTS_A_PAGE])
-        items.append(Item(f"Stats: {page[0][0].lower()} to {page[-1][0].lower()}", True, facts=page))
+        items.append(
+            Item(tr("Stats: {name} to {other}", name=page[0][0].lower(), other=page[-1][0].lower()), True, facts=page)
+        )
     items += [_ability_item(catalogue, pack.actions[action]) for action in unit.actions]
     for trait in (pack.traits[trait] for trait in unit.traits):
-        grid = "Secondary" if "support" in trait.zones else "Main"
+        grid = tr("Secondary") if "support" in trait.zones else tr("Main")
         items.append(
-            Item(trait.name, True, f"{grid.lower()} passive", (trait.description, f"Works from the {grid} Grid."))
+            Item(
+                trait.name,
+                True,
+                tr("{name} passive", name=grid.lower()),
+                (trait.description, tr("Works from the {grid} Grid.", grid=grid)),
+            )
         )
     return [replace(item, art=item.art or art_of(unit)) for item in items]
 
@@ -76,10 +99,11 @@ def browse(place: Screen, profile: Profile) -> Flow[None]:
     catalogue, cursor = profile.catalogue, 0
     while True:
         items = [
-            replace(card_item(catalogue, n), note="" if n in profile.cards else "In the shop") for n in catalogue.cards
+            replace(card_item(catalogue, n), note="" if n in profile.cards else tr("In the shop"))
+            for n in catalogue.cards
         ]
-        menu = Menu((*items, Item("Build a team", True), back()), "cards", cursor)
-        picked = yield replace(place, title="Units", status=wallet_text(profile), menu=menu)
+        menu = Menu((*items, Item(tr("Build a team"), True), back()), "cards", cursor)
+        picked = yield replace(place, title=tr("Units"), status=wallet_text(profile), menu=menu)
         if picked is None:
             return
         cursor = [item.value for item in menu.items].index(picked)
@@ -94,23 +118,38 @@ def _grid_items(profile: Profile) -> list[Item]:
     catalogue, battle, items = profile.catalogue, assembled(profile.catalogue, profile.team()), []
     rules = catalogue.pack.rules.ruleset
     for grid, cards, room in (
-        ("Main", profile.main, rules.max_team),
-        ("Secondary", profile.support, rules.max_support),
+        (tr("Main"), profile.main, rules.max_team),
+        (tr("Secondary"), profile.support, rules.max_support),
     ):
         for position in range(room):
-            where, color = (grid == "Main", position), "" if grid == "Main" else "#4b4f8f"
+            where, color = (grid == tr("Main"), position), "" if grid == tr("Main") else "#4b4f8f"
             if position >= len(cards):
                 items.append(
-                    Item(f"{grid} {position + 1}: empty", where, detail=("Pick a card for this place.",), color=color)
+                    Item(
+                        tr("{grid} {position}: empty", grid=grid, position=position + 1),
+                        where,
+                        detail=(tr("Pick a card for this place."),),
+                        color=color,
+                    )
                 )
                 continue
             card = card_item(catalogue, cards[position])
             holder = next(f for f in battle.fighters if f.unit == catalogue.cards[cards[position]].units[0])
             lines = []
             for name, live, reached in sorted(passives(battle, holder), key=lambda passive: not passive[1]):
-                trait, whom = catalogue.pack.traits[name], ", ".join(fighter.name for fighter in reached) or "nobody"
+                trait, whom = (
+                    catalogue.pack.traits[name],
+                    ", ".join(fighter.name for fighter in reached) or tr("nobody"),
+                )
                 lines.append(
-                    f"Live: {trait.name}. {trait.description} Reaches {whom}." if live else f"Off: {trait.name}."
+                    tr(
+                        "Live: {name}. {description} Reaches {whom}.",
+                        name=trait.name,
+                        description=trait.description,
+                        whom=whom,
+                    )
+                    if live
+                    else tr("Off: {name}.", name=trait.name)
                 )
             label, note = f"{grid} {position + 1}: {card.label}", " + ".join(badge.text for badge in card.badges)
             items.append(
@@ -123,12 +162,14 @@ def build_team(place: Screen, profile: Profile, needs: tuple[str, ...] = ()) -> 
     cursor = 0
     while True:
         menu = Menu((*_grid_items(profile), back()), "list", cursor)
-        if (where := (yield replace(place, title="Your team", text=missing_types(profile, needs), menu=menu))) is None:
+        if (
+            where := (yield replace(place, title=tr("Your team"), text=missing_types(profile, needs), menu=menu))
+        ) is None:
             return
         cursor = [item.value for item in menu.items].index(where)
         cards = [card_item(profile.catalogue, name) for name in profile.cards]
         card = yield replace(
-            place, title="Which card?", menu=Menu((*cards, Item("Leave it empty", ""), back()), "cards")
+            place, title=tr("Which card?"), menu=Menu((*cards, Item(tr("Leave it empty"), ""), back()), "cards")
         )
         try:
             if card is not None:
@@ -140,24 +181,34 @@ def build_team(place: Screen, profile: Profile, needs: tuple[str, ...] = ()) -> 
 def missing_types(profile: Profile, needs: tuple[str, ...]) -> str:
     types, have = profile.catalogue.pack.rules.book.types, profile.catalogue.types_of(profile.main)
     missing = [types[kind].name for kind in needs if kind not in have]
-    return f"Warning: this stage needs {' and '.join(missing)}, which your Main Grid lacks." if missing else ""
+    return (
+        tr("Warning: this stage needs {missing}, which your Main Grid lacks.", missing=and_list(missing))
+        if missing
+        else ""
+    )
 
 
 def shop(place: Screen, profile: Profile) -> Flow[None]:
     catalogue, cursor, jingle = profile.catalogue, 0, ""
     while True:
         wares = [
-            Item(good.name, name, _price_text(catalogue, good.price), (good.description, "Lasts one stage."), art=name)
+            Item(
+                good.name,
+                name,
+                _price_text(catalogue, good.price),
+                (good.description, tr("Lasts one stage.")),
+                art=name,
+            )
             for name, good in catalogue.goods.items()
         ]
-        wares = [replace(item, facts=(("You have", str(profile.goods[item.value])),)) for item in wares]
+        wares = [replace(item, facts=((tr("You have"), str(profile.goods[item.value])),)) for item in wares]
         for name, card in catalogue.cards.items():
             if card.price:
                 note = "owned" if name in profile.cards else _price_text(catalogue, card.price)
-                wares.append(replace(card_item(catalogue, name), label=f"Card: {card.name}", note=note))
+                wares.append(replace(card_item(catalogue, name), label=tr("Card: {name}", name=card.name), note=note))
         menu = Menu((*(replace(item, refusal=profile.refusal(item.value)) for item in wares), back()), "list", cursor)
         if (
-            name := (yield replace(place, title="Shop", status=wallet_text(profile), menu=menu, jingle=jingle))
+            name := (yield replace(place, title=tr("Shop"), status=wallet_text(profile), menu=menu, jingle=jingle))
         ) is None:
             return
         profile.buy(name)

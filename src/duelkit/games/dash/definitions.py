@@ -78,6 +78,7 @@ class Stage(Named):
     needs: Many[Id] = ()
     red_rings: Annotated[Whole, Field(le=3)] = 0
     seed: int = 0
+    also_shown = ("foes",)
     foes: Text = "The badniks"
     enemies: Annotated[Many[Member], Field(min_length=1)]
     turn_limit: Annotated[Positive, Field(le=1000)] | None = None

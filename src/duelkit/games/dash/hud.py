@@ -2,14 +2,23 @@
 
 from duelkit.games.dash.chase import Chase
 from duelkit.games.dash.solver import HAZARDS
+from duelkit.language import later, tr
 from duelkit.ui.draw.buttons import control
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect, Sprite
 from duelkit.ui.shell.commands import Key, Typed
 from duelkit.ui.shell.controls import DEFAULT_KEYS
 
-_TIPS = {"^": "Spikes! Press Up to jump.", "=": "A barrier! Press Down to slide.", "#": "A boulder! Left or Right."}
-_TOUCH_TIPS = {"^": "Spikes! Swipe up to jump.", "=": "A barrier! Swipe down to slide.", "#": "A boulder! Swipe aside."}
+_TIPS = {
+    "^": later("Spikes! Press Up to jump."),
+    "=": later("A barrier! Press Down to slide."),
+    "#": later("A boulder! Left or Right."),
+}
+_TOUCH_TIPS = {
+    "^": later("Spikes! Swipe up to jump."),
+    "=": later("A barrier! Swipe down to slide."),
+    "#": later("A boulder! Swipe aside."),
+}
 _GOOD, _URGENT = "#1f7a48", "#b3261e"
 
 
@@ -28,10 +37,10 @@ def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
     section = chase.catalogue.sections[chase.row(row).section]
     kind = chase.catalogue.pack.rules.book.types[section.needs].name
     if section.needs in chase.leader.sheet.types:
-        return f"{section.name} ahead: {chase.leader.name} can pass", True
+        return tr("{name} ahead: {other} can pass", name=section.name, other=chase.leader.name), True
     able = (f for f in chase.battle.fighters if f.side == 0 and f.zone != "support" and section.needs in f.sheet.types)
-    who = next((f"switch to {fighter.name}" for fighter in able), "only a Dash will do")
-    return f"{section.name} ahead needs {kind}: {who}!", False
+    who = next((tr("switch to {name}", name=fighter.name) for fighter in able), tr("only a Dash will do"))
+    return tr("{name} ahead needs {kind}: {who}!", name=section.name, kind=kind, who=who), False
 
 
 def _cards(canvas: Canvas, chase: Chase) -> None:
@@ -39,21 +48,27 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
     pitch, more = max(70, canvas.finger), 8 if canvas.finger else 0
     for card in range(chase.cards):
         fighter, rect, leads = chase.fighter(card), Rect(16, 150 + pitch * card, 206, pitch - 8), card == chase.lead
-        canvas.controls.append((rect.inset(0, -4), f"Lead with {fighter.name}", Typed(str(card + 1))))
+        canvas.controls.append((rect.inset(0, -4), tr("Lead with {name}", name=fighter.name), Typed(str(card + 1))))
         canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
         canvas.add(Sprite(canvas.source, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
         words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24 + more)
         canvas.text(fighter.name if canvas.finger else f"{card + 1} {fighter.name}", words, 18)
-        kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or "No type"
-        canvas.text(f"{kinds}, leads" if leads else kinds, words.strip(22 + more, 20 + more), 15, SOFT, bold=False)
+        kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or tr("No type")
+        canvas.text(
+            tr("{kinds}, leads", kinds=kinds) if leads else kinds,
+            words.strip(22 + more, 20 + more),
+            15,
+            SOFT,
+            bold=False,
+        )
         ready = 1 if leads else chase.readiness(card)
         _meter(canvas, words.strip(45 + 2.5 * more, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
 
 
 def _key_hints(canvas: Canvas, chase: Chase) -> None:
-    hints = [f"{_key(canvas, Key.SWITCH)}: next card"] if chase.cards > 1 else []
+    hints = [tr("{key}: next card", key=_key(canvas, Key.SWITCH))] if chase.cards > 1 else []
     if partner := chase.partner():
-        hints.append(f"{_key(canvas, Key.SWAP)}: swap to {partner.name}")
+        hints.append(tr("{key}: swap to {name}", key=_key(canvas, Key.SWAP), name=partner.name))
     if (form := chase.transformation()) and not form[1]:
         hints.append(f"{_key(canvas, Key.SPECIAL)}: {form[0].definition.name}")
     for row, hint in enumerate(hints):
@@ -65,10 +80,10 @@ def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
     size = max(110, canvas.finger)
     low, right = HEIGHT - 8 - size, WIDTH - 8 - size
     for label, key, x, y, turn in (
-        ("Left", Key.LEFT, 8, low, -1),
-        ("Right", Key.RIGHT, 8 + size, low, 1),
-        ("Jump", Key.UP, right, low - size, -1j),
-        ("Slide", Key.DOWN, right, low, 1j),
+        (tr("Left"), Key.LEFT, 8, low, -1),
+        (tr("Right"), Key.RIGHT, 8 + size, low, 1),
+        (tr("Jump"), Key.UP, right, low - size, -1j),
+        (tr("Slide"), Key.DOWN, right, low, 1j),
     ):
         place = Rect(x, y, size, size)
         canvas.controls.append((place, label, key))
@@ -76,8 +91,8 @@ def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
         corners = (complex(*place.centre) + turn * corner for corner in (26, -18 + 26j, -18 - 26j))
         canvas.add(Polygon(tuple((corner.real, corner.imag) for corner in corners), WHITE))
     if chase.meter >= 1 and not chase.dashing:
-        control(canvas, "Dash", Key.CONFIRM, Rect(right - 150, low, 150, size), "#b8860b")
-    extras = [(f"Swap: {partner.name}", Key.SWAP)] if (partner := chase.partner()) else []
+        control(canvas, tr("Dash"), Key.CONFIRM, Rect(right - 150, low, 150, size), "#b8860b")
+    extras = [(tr("Swap: {name}", name=partner.name), Key.SWAP)] if (partner := chase.partner()) else []
     if (form := chase.transformation()) and not form[1]:
         extras.append((form[0].definition.name, Key.SPECIAL))
     for row, (label, key) in enumerate(extras):
@@ -86,19 +101,19 @@ def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
 
 def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
     if any(past.kind == "checkpoint" and chase.time - past.time < 1.5 for past in chase.happenings):
-        return "Checkpoint! Your rings are banked.", _GOOD
+        return tr("Checkpoint! Your rings are banked."), _GOOD
     sign = chase.signposted()
     advice, can_pass = section_advice(chase, sign) if sign is not None else ("", True)
     coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
     if tips and can_pass and (hazard := next((cell for cell in coming if cell in HAZARDS), None)):
-        return (_TOUCH_TIPS if canvas.finger else _TIPS)[hazard], _URGENT
+        return tr((_TOUCH_TIPS if canvas.finger else _TIPS)[hazard]), _URGENT
     if advice or not tips:
         return advice, _GOOD if can_pass else _URGENT
     if chase.meter >= 1 and not chase.dashing:
-        how = "Tap Dash!" if canvas.finger else f"Press {_key(canvas, Key.CONFIRM)} to Dash!"
-        return f"The meter is full. {how}", canvas.look.panel
-    how = "Swipe to change lane." if canvas.finger else "Left and Right change lane."
-    return f"{how} Grab the rings!" if chase.position < 12 else "", canvas.look.panel
+        how = tr("Tap Dash!") if canvas.finger else tr("Press {key} to Dash!", key=_key(canvas, Key.CONFIRM))
+        return tr("The meter is full. {how}", how=how), canvas.look.panel
+    how = tr("Swipe to change lane.") if canvas.finger else tr("Left and Right change lane.")
+    return tr("{how} Grab the rings!", how=how) if chase.position < 12 else "", canvas.look.panel
 
 
 def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end: bool) -> None:
@@ -109,11 +124,11 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
         canvas.text(str(count), Rect(x + 40, 26, 76 if art == "ring" else 36, 44), 30, WHITE)
     ready = chase.meter >= 1 and not chase.dashing
     label = (
-        ("DASH!" if canvas.finger else f"DASH: {_key(canvas, Key.CONFIRM)}!")
+        (tr("DASH!") if canvas.finger else tr("DASH: {key}!", key=_key(canvas, Key.CONFIRM)))
         if ready
-        else "DASHING"
+        else tr("DASHING")
         if chase.dashing
-        else "DASH"
+        else tr("DASH")
     )
     canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
     _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
@@ -122,7 +137,7 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
     goal = Rect(1010, 16, 254, 62)
     canvas.panel(goal, 14)
     metres = int(chase.position * chase.running.row_metres) // 10 * 10
-    canvas.text("Closing in" if has_end else f"{metres:,} m", goal.inset(14, 0).strip(5, 30 if has_end else 52), 22)
+    canvas.text(tr("Closing in") if has_end else f"{metres:,} m", goal.inset(14, 0).strip(5, 30 if has_end else 52), 22)
     if has_end:
         _meter(canvas, goal.inset(14, 0).strip(38, 12), span(chase.position, 0, len(chase.rows)), "#ff7d6b")
     words, color = _notice(canvas, chase, tips)
@@ -132,7 +147,7 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
         canvas.text(words, sign.inset(16, 0), 28, align="centre")
     if countdown > 0 or chase.time < 0.4:
         canvas.text(
-            "Ready..." if countdown > 0 else "GO!",
+            tr("Ready...") if countdown > 0 else "GO!",
             Rect(340, 100, 600, 120),
             84,
             canvas.look.accent,

@@ -8,6 +8,7 @@ from duelkit.engine.base.errors import DuelkitError, IllegalChoice, unknown
 from duelkit.engine.base.schema import Definition, Table, Whole
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.team import Team
+from duelkit.language import and_list, tr
 
 
 class StoredProfile(Definition):
@@ -52,15 +53,15 @@ class Profile:
     def refusal(self, name: str) -> str:
         """Why this card or good cannot be bought."""
         if name in self.cards:
-            return "You have it already."
+            return tr("You have it already.")
         price = (self.catalogue.cards.get(name) or self.catalogue.goods[name]).price
         pools = self.catalogue.pack.rules.pools
         short = [
-            f"{cost - self.wallet[m]} more {pools[m].name_for(cost - self.wallet[m])}"
+            tr("{count} more {things}", count=cost - self.wallet[m], things=pools[m].name_for(cost - self.wallet[m]))
             for m, cost in price.items()
             if cost > self.wallet[m]
         ]
-        return f"You need {' and '.join(short)}." if short else ""
+        return tr("You need {short}.", short=and_list(short)) if short else ""
 
     def buy(self, name: str) -> None:
         if reason := self.refusal(name):

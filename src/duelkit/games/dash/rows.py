@@ -1,36 +1,48 @@
 """The same chase a row at a time, in words: it needs no reflexes and no sight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
 from duelkit.games.dash.chase import Chase, Happening
 from duelkit.games.dash.hud import section_advice
 from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
+from duelkit.language import and_list, later, tr, trn
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
-from duelkit.wording import counted
+from duelkit.wording import fill
 
-_LANES = ("left", "middle", "right")
-_CELLS = {".": "clear", "o": "ring", "^": "SPIKES (jump)", "=": "BARRIER (slide)", "#": "BOULDER", RED: "RED RING"}
+_LANES = (later("left"), later("middle"), later("right"))
+_CELLS = {
+    ".": later("clear"),
+    "o": later("ring"),
+    "^": later("SPIKES (jump)"),
+    "=": later("BARRIER (slide)"),
+    "#": later("BOULDER"),
+    RED: later("RED RING"),
+}
 _NEWS = {
-    "hit": "Ouch! You lose {}.",
-    "shield": "Your shield breaks.",
-    "smash": "You smash through!",
-    "section": "You are through!",
-    "red_ring": "A red ring! It is yours to keep.",
-    "checkpoint": "Checkpoint: your rings are banked.",
-    "form": "You transform!",
+    "hit": later("Ouch! You lose {rings}."),
+    "shield": later("Your shield breaks."),
+    "smash": later("You smash through!"),
+    "section": later("You are through!"),
+    "red_ring": later("A red ring! It is yours to keep."),
+    "checkpoint": later("Checkpoint: your rings are banked."),
+    "form": later("You transform!"),
 }
 
 
 def _describe(chase: Chase, number: int) -> str:
     row = chase.row(number)
     if row.section or row.checkpoint:
-        return chase.catalogue.sections[row.section].name.upper() if row.section else "checkpoint"
-    cells = [_CELLS.get(cell) or f"{RING_VALUES[cell]}-ring" for cell in row.cells]
-    return cells[0] if len(set(cells)) == 1 else ", ".join(f"{lane} {c}" for lane, c in zip(_LANES, cells, strict=True))
+        return chase.catalogue.sections[row.section].name.upper() if row.section else tr("checkpoint")
+    cells = [tr(_CELLS[cell]) if cell in _CELLS else tr("{value}-ring", value=RING_VALUES[cell]) for cell in row.cells]
+    return (
+        cells[0]
+        if len(set(cells)) == 1
+        else ", ".join(f"{tr(lane)} {c}" for lane, c in zip(_LANES, cells, strict=True))
+    )
 
 
 def _needs_a_look(chase: Chase) -> bool:
@@ -54,24 +66,34 @@ def _run(chase: Chase, move: str | None = None) -> None:
         chase.run_row()
 
 
+def _types(chase: Chase, types: Iterable[str]) -> str:
+    return and_list(chase.catalogue.pack.rules.book.types[kind].name.lower() for kind in types)
+
+
+def _rings(count: int) -> str:
+    return trn("{count} ring", "{count} rings", count)
+
+
 def _controls(chase: Chase) -> list[Item]:
     """The first five keep their numbers."""
     items = [
-        Item("Run on", partial(_run, chase)),
-        Item("Left", partial(chase.steer, -1), refusal="" if chase.lane else "You are in the left lane."),
-        Item("Right", partial(chase.steer, 1), refusal="" if chase.lane < 2 else "You are in the right lane."),
-        Item("Jump", partial(_run, chase, JUMP)),
-        Item("Slide", partial(_run, chase, SLIDE)),
+        Item(tr("Run on"), partial(_run, chase)),
+        Item(tr("Left"), partial(chase.steer, -1), refusal="" if chase.lane else tr("You are in the left lane.")),
+        Item(tr("Right"), partial(chase.steer, 1), refusal="" if chase.lane < 2 else tr("You are in the right lane.")),
+        Item(tr("Jump"), partial(_run, chase, JUMP)),
+        Item(tr("Slide"), partial(_run, chase, SLIDE)),
     ]
     for card in (card for card in range(chase.cards) if card != chase.lead):
         fighter, ready = chase.fighter(card), chase.readiness(card)
-        note = " and ".join(fighter.sheet.types) or "no type"
-        refusal = "" if ready >= 1 else f"Its cooldown is {ready:.0%} full."
-        items.append(Item(f"Lead with {fighter.name}", partial(chase.take_lead, card), note, refusal=refusal))
+        note = _types(chase, fighter.sheet.types) or tr("no type")
+        refusal = "" if ready >= 1 else tr("Its cooldown is {ready} full.", ready=f"{ready:.0%}")
+        items.append(
+            Item(tr("Lead with {name}", name=fighter.name), partial(chase.take_lead, card), note, refusal=refusal)
+        )
     if partner := chase.partner():
-        items.append(Item(f"Swap to {partner.name}", chase.swap, " and ".join(partner.sheet.types)))
+        items.append(Item(tr("Swap to {name}", name=partner.name), chase.swap, _types(chase, partner.sheet.types)))
     if chase.meter >= 1 and not chase.dashing:
-        items.append(Item("Dash", chase.dash))
+        items.append(Item(tr("Dash"), chase.dash))
     if (form := chase.transformation()) and not form[1]:
         items.append(Item(form[0].definition.name, chase.transform))
     return items
@@ -80,23 +102,25 @@ def _controls(chase: Chase) -> list[Item]:
 def _news(happenings: list[Happening]) -> str:
     gained = sum(happening.amount for happening in happenings if happening.kind == "ring")
     told = [
-        _NEWS[happening.kind].format(counted(happening.amount, "ring"))
-        for happening in happenings
-        if happening.kind in _NEWS
+        tr(_NEWS[happening.kind], rings=_rings(happening.amount)) for happening in happenings if happening.kind in _NEWS
     ]
-    return " ".join(dict.fromkeys([f"+{counted(gained, 'ring')}.", *told] if gained else told))
+    return " ".join(dict.fromkeys([f"+{_rings(gained)}.", *told] if gained else told))
 
 
 def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
     """Until the end of the track, or a crash."""
     while not (chase.finished or chase.crash):
-        meter = f"{'dashing, ' if chase.dashing else ''}Dash meter {chase.meter:.0%}"
-        where = f"{chase.leader.name}, {_LANES[chase.lane]} lane, row {chase.next_row + 1}"
-        lines = [f"{where}: {counted(chase.rings, 'ring')}, {meter}."]
-        lines += [f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate(("Next", "Then"))]
+        meter = tr("dashing, Dash meter {share}") if chase.dashing else tr("Dash meter {share}")
+        meter, lane = fill(meter, {"share": f"{chase.meter:.0%}"}), tr(_LANES[chase.lane])
+        where = tr("{name}, {lane} lane, row {row}", name=chase.leader.name, lane=lane, row=chase.next_row + 1)
+        lines = [f"{where}: {_rings(chase.rings)}, {meter}."]
+        lines += [
+            f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate((tr("Next"), tr("Then")))
+        ]
         if (sign := chase.signposted()) is not None:
-            lines.append(f"Sign, {counted(sign - chase.next_row + 1, 'row')} away. {section_advice(chase, sign)[0]}")
-        items = (*_controls(chase), Item("Menu", False))
+            away = trn("Sign, {count} row away.", "Sign, {count} rows away.", sign - chase.next_row + 1)
+            lines.append(f"{away} {section_advice(chase, sign)[0]}")
+        items = (*_controls(chase), Item(tr("Menu"), False))
         if session.text_only:
             screen = replace(place, page=tuple(lines), menu=Menu(items, "title"))
         else:

@@ -11,11 +11,11 @@ from duelkit.games.dash.collection import wallet_text
 from duelkit.games.dash.definitions import Zone
 from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.rows import chase_by_rows
+from duelkit.language import tr, trn
 from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
-from duelkit.wording import counted
 
 
 def _place(outing: Outing, zone: Zone) -> Screen:
@@ -47,11 +47,11 @@ def _chase(session: Session, outing: Outing, live: LiveChase, by_rows: bool) -> 
             yield from chase_by_rows(session, place, chase)
         if chase.finished:
             return True
-        offer = (f"You have {counted(chase.red_rings, 'red ring')}.",)
-        go_on = Item("Use a red ring", True, detail=offer, refusal="" if chase.red_rings else "You have none.")
-        menu = Menu((go_on, Item("Give up", False)), cursor=0 if chase.red_rings else 1)
+        offer = (trn("You have {count} red ring.", "You have {count} red rings.", chase.red_rings),)
+        go_on = Item(tr("Use a red ring"), True, detail=offer, refusal="" if chase.red_rings else tr("You have none."))
+        menu = Menu((go_on, Item(tr("Give up"), False)), cursor=0 if chase.red_rings else 1)
         figures = (Figure(chase.leader.sheet.art, 0.5, "faint"),)
-        if not (yield replace(place, tune="", banner="Game over", figures=figures, text=chase.crash, menu=menu)):
+        if not (yield replace(place, tune="", banner=tr("Game over"), figures=figures, text=chase.crash, menu=menu)):
             return False
         outing.use_continue()
         live.resume()
@@ -71,13 +71,13 @@ def play_stage(session: Session, attempt: Attempt, pilot: bool = False, by_rows:
         attempt.begin_duel()
         agents = attempt.agents("greedy" if pilot else HUMAN)
         duel = battle_place(pack, zone.backdrop, "boss" if quarry.size > 1 else "battle")
-        yield from fight(session, pack, attempt, agents, duel, opening="Caught up! {foes} turn to fight.")
+        yield from fight(session, pack, attempt, agents, duel, opening=tr("Caught up! {foes} turn to fight."))
         attempt.end_duel()
         if attempt.won is None:
-            yield replace(place, text="After them! They keep their wounds, and you keep your rings.")
+            yield replace(place, text=tr("After them! They keep their wounds, and you keep your rings."))
     for screen in _scene(place, stage.after if attempt.won else ()):
         yield screen
-    yield _results(attempt, place, "Stage clear!" if attempt.won else "Stage failed", bool(attempt.won), pilot)
+    yield _results(attempt, place, tr("Stage clear!") if attempt.won else tr("Stage failed"), bool(attempt.won), pilot)
 
 
 def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: bool = False) -> Screen:
@@ -88,8 +88,12 @@ def _results(outing: Outing, place: Screen, banner: str, happy: bool, pilot: boo
         banner=banner,
         seed=outing.seed,
         figures=_team_figures(outing, "cheer" if happy else "faint"),
-        text=f"{counted(outing.banked, 'ring')} {'left' if pilot else 'banked'}.",
-        detail="The autopilot earns you nothing." if pilot else f"You now have {wallet_text(outing.profile)}.",
+        text=trn("{count} ring left.", "{count} rings left.", outing.banked)
+        if pilot
+        else trn("{count} ring banked.", "{count} rings banked.", outing.banked),
+        detail=tr("The autopilot earns you nothing.")
+        if pilot
+        else tr("You now have {things}.", things=wallet_text(outing.profile)),
     )
 
 
@@ -97,5 +101,5 @@ def play_endless(session: Session, run: EndlessRun, by_rows: bool = False) -> Fl
     zones, best = list(run.catalogue.zones.values()), run.profile.best_distance
     live = LiveChase(run.chase, zones[run.seed % len(zones)])
     yield from _chase(session, run, live, by_rows)
-    banner = f"{run.distance:,} m" + (": a new best!" if run.distance > best else "")
+    banner = f"{run.distance:,} m" + (tr(": a new best!") if run.distance > best else "")
     yield _results(run, _place(run, live.view.zone), banner, run.distance > best)

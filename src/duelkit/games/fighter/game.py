@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from duelkit.games.fighter.self_test import run_self_test
+from duelkit.language import tr
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
@@ -17,13 +18,13 @@ class Game(StandardGame):
         return f"{self.pack.name} {VERSION}"
 
     def opening(self) -> Flow[None]:
-        prompt = "(((Tap)))" if self.session.device.touch else "(((Press Enter)))"
+        prompt = tr("(((Tap)))") if self.session.device.touch else tr("(((Press Enter)))")
         yield replace(self.title, title=self.heading, text=prompt, insists=True)
 
     def title_menu(self) -> Flow[Door]:
-        items = [Item("Play Game", self._choose_run), *quit_items(self.session)]
+        items = [Item(tr("Play Game"), self._choose_run), *quit_items(self.session)]
         if self.has_save:
-            items.append(Item("Continue", self.continue_run))
+            items.append(Item(tr("Continue"), self.continue_run))
         door: Door = yield replace(
             self.title, title=self.heading, menu=Menu(tuple(items), "title", secrets={"99": self._test})
         )
@@ -31,10 +32,10 @@ class Game(StandardGame):
 
     def _choose_run(self) -> Flow[None]:
         items = (
-            Item("New run", self.new_run),
-            Item("Daily run", self.daily_run),
-            Item("Best runs", self.show_records),
-            Item("Help", lambda: help_page(self.place, self.pack.text.help)),
+            Item(tr("New run"), self.new_run),
+            Item(tr("Daily run"), self.daily_run),
+            Item(tr("Best runs"), self.show_records),
+            Item(tr("Help"), lambda: help_page(self.place, self.pack.text.help)),
             *self.settings_items(),
             back(),
         )
@@ -42,4 +43,4 @@ class Game(StandardGame):
             yield from door()
 
     def _test(self) -> Flow[None]:
-        yield replace(self.place, title="Self-test", page=tuple(run_self_test()))
+        yield replace(self.place, title=tr("Self-test"), page=tuple(run_self_test()))

@@ -6,6 +6,7 @@ from duelkit.engine.base.dice import ScriptedDice
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.base.requests import Option
 from duelkit.games.fighter import Armor, Player, Weapon
+from duelkit.language import later, tr
 
 
 def _new_player() -> bool:
@@ -65,14 +66,14 @@ def _refusal() -> bool:
 
 
 CHECKS: dict[str, Callable[[], bool]] = {
-    "a new player has level 1, 10 health and two potions": _new_player,
-    "a player's name, experience and health can be changed": _changed_player,
-    "an enemy can be created, levelled and armed": _enemy,
-    "weapons have their rolls and power bonuses": _weapons,
-    "armor counts only when it is worn": _armor,
-    "a potion heals up to the maximum, and is used up": _potions,
-    "an attack hits only on a roll above defense plus armor": _attack,
-    "a level past 9 is refused": _refusal,
+    later("a new player has level 1, 10 health and two potions"): _new_player,
+    later("a player's name, experience and health can be changed"): _changed_player,
+    later("an enemy can be created, levelled and armed"): _enemy,
+    later("weapons have their rolls and power bonuses"): _weapons,
+    later("armor counts only when it is worn"): _armor,
+    later("a potion heals up to the maximum, and is used up"): _potions,
+    later("an attack hits only on a roll above defense plus armor"): _attack,
+    later("a level past 9 is refused"): _refusal,
 }
 
 
@@ -80,7 +81,7 @@ def run_self_test() -> list[str]:
     lines = []
     for claim, check in CHECKS.items():
         try:
-            lines.append(f"{'PASS' if check() else 'FAIL'} {claim}")
+            lines.append(tr("PASS {claim}", claim=tr(claim)) if check() else tr("FAIL {claim}", claim=tr(claim)))
         except Exception as error:  # a check that breaks has failed, and the rest must still run
-            lines.append(f"FAIL {claim}: {error}")
+            lines.append(tr("FAIL {claim}: {error}", claim=tr(claim), error=error))
     return lines

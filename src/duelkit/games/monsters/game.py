@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from duelkit.agents import HUMAN, seat_agents
+from duelkit.language import later, tr
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
 from duelkit.ui.flows.adventure.describing import unit_item
@@ -15,7 +16,7 @@ from duelkit.ui.shell.session import Session
 from duelkit.wording import fill
 
 LONGEST_NAME = 20
-NAMELESS = "Thingy"
+NAMELESS = later("Thingy")
 REMATCH_AGENT = "search"
 _SPEAKERS = {"friend": ("Robin", "friend"), "brash": ("Biff", "rival_brash"), "sly": ("Slink", "rival_sly")}
 _PLACES = {"you": 0.14, "friend": 0.33, "rival_brash": 0.67, "rival_sly": 0.86}
@@ -26,12 +27,15 @@ class Game(StandardGame):
         super().__init__(pack, seed, session)
         self.name = ""
         self._visits = 0
+
+    @property
+    def _lab(self) -> Screen:
         figures = (
             Figure("flyflyfly", 0.22, size=0.8),
             Figure("professor", 0.5, "talk"),
             Figure("clearic", 0.78, size=0.8),
         )
-        self._lab = replace(self.title, backdrop="lab", figures=figures, speaker="Professor")
+        return replace(self.title, backdrop="lab", figures=figures, speaker=tr("Professor"))
 
     def _line(self, key: str) -> str:
         variants = self.pack.tables["lines"][key].variants
@@ -39,7 +43,7 @@ class Game(StandardGame):
 
     def title_menu(self) -> Flow[Door]:
         typed = yield replace(self._lab, text=self._line("greeting"), entry=TextField("", LONGEST_NAME))
-        self.name = typed or NAMELESS
+        self.name = typed or tr(NAMELESS)
         if not typed:
             yield replace(self._lab, text=self._line("no_name"))
         while True:
@@ -51,8 +55,8 @@ class Game(StandardGame):
                 yield from scenario()
                 continue
             modes = (
-                Item("Start", "random", detail=("The computer plays your friend.",)),
-                Item("Start co-op", HUMAN, detail=("A second person plays your friend.",)),
+                Item(tr("Start"), "random", detail=(tr("The computer plays your friend."),)),
+                Item(tr("Start co-op"), HUMAN, detail=(tr("A second person plays your friend."),)),
                 back(),
             )
             if friend := (yield replace(self._lab, text=self._line("send_off"), menu=Menu(modes))):
@@ -72,7 +76,7 @@ class Game(StandardGame):
             yield self._scene(key)
         setup = self.pack.scenario(scenario)
         ours, theirs = setup.sides
-        ours = ours.replace(name=f"{self.name} and Robin", agents=(HUMAN, friend))
+        ours = ours.replace(name=tr("{name} and Robin", name=self.name), agents=(HUMAN, friend))
         while True:
             battle = self.pack.battle(setup.replace(sides=(ours, theirs)), self.next_seed())
             agents = seat_agents(battle.roster.scenario.agents, battle.seed)
@@ -80,10 +84,10 @@ class Game(StandardGame):
             won = outcome.winner == 0
             poses = ("cheer", "hurt") if won else ("hurt", "cheer")
             first, second = ("brash_lost", "friend_won") if won else ("sly_won", "friend_lost")
-            banner, jingle = ("Victory!", "win") if won else ("Defeat", "lose")
+            banner, jingle = (tr("Victory!"), "win") if won else (tr("Defeat"), "lose")
             yield replace(self._scene(first, poses), banner=banner, jingle=jingle, tune="")
-            rematch = Item("Rematch", True, detail=("The rivals stop rolling dice, and think.",))
-            menu = Menu((Item("Title screen", False), rematch))
+            rematch = Item(tr("Rematch"), True, detail=(tr("The rivals stop rolling dice, and think."),))
+            menu = Menu((Item(tr("Title screen"), False), rematch))
             if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="", seed=battle.seed)):
                 return
             theirs = theirs.replace(agents=(REMATCH_AGENT,) * len(theirs.agents))

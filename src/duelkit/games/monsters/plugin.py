@@ -13,6 +13,7 @@ friend_won brash_lost sly_won friend_lost"""
 
 
 class Line(Named):
+    also_shown = ("variants",)
     variants: Annotated[Many[Text], Field(min_length=1)]
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from duelkit.campaign.party import Party
 from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.language import later, tr
 from duelkit.packs import Pack, load
 from duelkit.ui.flows.adventure.describing import unit_item
 from duelkit.ui.flows.game import StandardGame
@@ -11,16 +12,29 @@ from duelkit.ui.shell.screens import Flow, Item, Menu, back
 from duelkit.ui.shell.session import Session
 
 _OPPONENTS = (
-    Item("Computer: easy", "random", detail=("Picks its moves at random.",), art="trainer_scout"),
-    Item("Computer: normal", "erratic", detail=("Usually finds the best move.",), art="trainer_blue"),
-    Item("Computer: hard", "search", detail=("Thinks ahead, and switches when it pays.",), art="trainer_champion"),
-    Item("A friend", "human", detail=("Two players at one screen.",), art="trainer_red"),
+    Item(later("Computer: easy"), "random", detail=(later("Picks its moves at random."),), art="trainer_scout"),
+    Item(later("Computer: normal"), "erratic", detail=(later("Usually finds the best move."),), art="trainer_blue"),
+    Item(
+        later("Computer: hard"),
+        "search",
+        detail=(later("Thinks ahead, and switches when it pays."),),
+        art="trainer_champion",
+    ),
+    Item(later("A friend"), "human", detail=(later("Two players at one screen."),), art="trainer_red"),
 )
 _TURNS = {
-    "alternating": "Trainers take it in turns. Speed raises the chance of a critical hit.",
-    "simultaneous": "Both choose in secret. Priority and speed decide who goes first.",
+    "alternating": later("Trainers take it in turns. Speed raises the chance of a critical hit."),
+    "simultaneous": later("Both choose in secret. Priority and speed decide who goes first."),
 }
-_TEAMS = {"random": "Four random Pokémon each.", "picked": "Choose up to four Pokémon."}
+_TEAMS = {"random": later("Four random Pokémon each."), "picked": later("Choose up to four Pokémon.")}
+RULE_NAMES = (
+    later("Teams"),
+    later("Random"),
+    later("Picked"),
+    later("Turns"),
+    later("Alternating"),
+    later("Simultaneous"),
+)
 
 
 class Game(StandardGame):
@@ -33,12 +47,13 @@ class Game(StandardGame):
         if self.pack.preferred:
             yield from self.play_battles(self.pack)
             return
-        opponent = yield replace(self.place, title="Who will you battle?", menu=Menu((*_OPPONENTS, back()), "cards"))
+        rivals = (replace(item, label=tr(item.label), detail=(tr(item.detail[0]),)) for item in _OPPONENTS)
+        opponent = yield replace(self.place, title=tr("Who will you battle?"), menu=Menu((*rivals, back()), "cards"))
         if opponent is None or (rules := (yield from self._choose_rules())) is None:
             return
         dice, trainers = Dice(derive_seed(self.next_seed(), "teams")), []
         for side, agent in zip(self.pack.scenario().sides, ("human", opponent), strict=True):
-            trainer = self.pack.plugin.party_class.create(self.pack.world, side.name or "Trainer")
+            trainer = self.pack.plugin.party_class.create(self.pack.world, side.name or tr("Trainer"))
             trainer.agent, trainer.art = agent, side.art
             for item, count in side.pools.items():
                 trainer.inventory[item] = int(count)
@@ -52,9 +67,11 @@ class Game(StandardGame):
         choices, cursor = {"teams": _TEAMS, "turns": _TURNS}, 0
         rules = {name: next(iter(values)) for name, values in choices.items()}
         while True:
-            items = [Item("Start", "start", detail=("Level 50, with a few items each.",))]
-            items += [Item(k.title(), k, v.title(), (choices[k][v],), adjustable=True) for k, v in rules.items()]
-            match (yield replace(self.place, title="Quick battle", menu=Menu((*items, back()), "list", cursor))):
+            items = [Item(tr("Start"), "start", detail=(tr("Level 50, with a few items each."),))]
+            items += [
+                Item(tr(k.title()), k, tr(v.title()), (tr(choices[k][v]),), adjustable=True) for k, v in rules.items()
+            ]
+            match (yield replace(self.place, title=tr("Quick battle"), menu=Menu((*items, back()), "list", cursor))):
                 case name, _:
                     cursor = 1 + list(rules).index(name)
                     rules[name] = next(value for value in choices[name] if value != rules[name])
@@ -66,16 +83,21 @@ class Game(StandardGame):
         cards, cursor = [unit_item(self.pack, unit, unit) for unit in self.pack.units] if by_hand else [], 0
         while by_hand:
             items = [
-                replace(card, note=f"No. {picked.index(card.value) + 1}") if card.value in picked else card
+                replace(card, note=tr("No. {index}", index=picked.index(card.value) + 1))
+                if card.value in picked
+                else card
                 for card in cards
             ]
             items = [
-                replace(i, refusal="Your team is full.") if len(picked) == most and not i.note else i for i in items
+                replace(i, refusal=tr("Your team is full.")) if len(picked) == most and not i.note else i for i in items
             ]
             ready = Item(
-                "Ready", True, detail=("Battle with this team.",), refusal="" if picked else "Pick at least one."
+                tr("Ready"),
+                True,
+                detail=(tr("Battle with this team."),),
+                refusal="" if picked else tr("Pick at least one."),
             )
-            title = f"{trainer.name}, pick your team ({len(picked)} of {most})"
+            title = tr("{name}, pick your team ({picked} of {most})", name=trainer.name, picked=len(picked), most=most)
             answer = yield replace(self.place, title=title, menu=Menu((*items, ready, back()), "cards", cursor))
             if answer is None:
                 return False

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from duelkit.language import tr
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, mix
 from duelkit.ui.draw.shapes import Box, Rect
 from duelkit.ui.shell.commands import Command, Point
@@ -75,7 +76,11 @@ def touch_page(canvas: Canvas, count: int, room: int) -> tuple[range, str, Comma
     """The items on the cursor's page, and the label and command of the control that turns it."""
     first = min(canvas.snapshot.cursor, count - 1) // room * room
     turn = Point(first + room if first + room < count else 0)
-    return range(first, min(count, first + room)), f"More ({first // room + 1}/{math.ceil(count / room)})", turn
+    return (
+        range(first, min(count, first + room)),
+        tr("More ({page}/{pages})", page=first // room + 1, pages=math.ceil(count / room)),
+        turn,
+    )
 
 
 def touch_grid(canvas: Canvas, menu: Menu, area: Rect, across: int, centred: bool = False) -> None:

@@ -7,7 +7,7 @@ from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, Ruler, ease, spa
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.hand import hand_menu
 from duelkit.ui.draw.plates import draw_plates
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound, Sprite
 from duelkit.ui.draw.surroundings import draw_surroundings
 from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Snapshot
@@ -129,5 +129,12 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
         _MENUS[style](canvas, menu)
     for sound in filter(None, (screen.jingle, screen.sound)):
         canvas.sound(sound)
+    if still := canvas.look.unmirrored:
+        canvas.shapes[:] = [
+            shape._replace(flip=False)
+            if isinstance(shape, Sprite) and ("all" in still or shape.art in still)
+            else shape
+            for shape in canvas.shapes
+        ]
     canvas.sounds += [Sound(number, name) for number, name in snapshot.sounds]
     return canvas

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from duelkit.engine.base import events
+from duelkit.language import tr
+from duelkit.packs.media import sound_file
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease, span
 from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Rect, Spot
@@ -253,7 +255,7 @@ class Field:
                 and (user := self.actors.get(event.actor))
                 and self.time > WIND_UP
             ):
-                canvas.sound("swing")
+                canvas.sound(event.action if sound_file(canvas.source, "sounds", event.action) else "swing")
                 for victim in self._aimed_at(event.actor) if style.ranged and not self.landed else ():
                     mouth = (user.heart[0] + user.facing * user.size * 0.28, user.heart[1] - user.size * 0.08)
                     effects.projectile(canvas, beat.style, mouth, victim.heart, span(self.time, WIND_UP, STRIKE))
@@ -287,19 +289,23 @@ class Field:
                     effects.burst(canvas, name, target.heart, after, event.critical or event.effectiveness > 1)
                 canvas.sound("critical" if event.critical else effects.STYLES[name].sound)
                 number = (f"-{whole_amount(event.amount)}", "#ffe066", 62 if event.critical else 52)
-                return [number, ("Critical!", "#ff9c6b", 30)] if event.critical else [number]
+                return [number, (tr("Critical!"), "#ff9c6b", 30)] if event.critical else [number]
             case events.Checked(hit=False):
                 canvas.sound("miss")
-                return [("Miss", "#cfe3ff", 40)]
+                return [(tr("Miss"), "#cfe3ff", 40)]
             case events.Redirected():
-                return [("Reflected" if event.target == event.actor else "Covers!", "#cfe3ff", 30)]
+                return [(tr("Reflected") if event.target == event.actor else tr("Covers!"), "#cfe3ff", 30)]
             case events.Delayed() | events.TurnGranted():
                 is_late = isinstance(event, events.Delayed) and event.amount > 0
-                return [("Delayed" if is_late else "Hurried", "#cfe3ff", 30)]
+                return [(tr("Delayed") if is_late else tr("Hurried"), "#cfe3ff", 30)]
             case events.Unaffected():
                 canvas.sound("miss")
                 return [
-                    ({"blocked": "Blocked", "broke_free": "Broke free"}.get(event.reason, "No effect"), "#cfe3ff", 30)
+                    (
+                        {"blocked": tr("Blocked"), "broke_free": tr("Broke free")}.get(event.reason, tr("No effect")),
+                        "#cfe3ff",
+                        30,
+                    )
                 ]
             case events.Healed() | events.Revived() if getattr(event, "amount", 1):
                 effects.shower(canvas, effects.HEAL, feet, target.size * 0.7, after)

@@ -1,5 +1,6 @@
 """A hand of cards, in the text bar, with the turn's other buttons beside it."""
 
+from duelkit.language import tr
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.buttons import button, cells, control, touch_page
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
@@ -57,7 +58,7 @@ def _buttons(canvas: Canvas, menu: Menu, area: Rect) -> None:
         rest, shown = shown[(page + 1) * room :], shown[page * room :][:room]
         control(
             canvas,
-            f"More ({page + 1}/{-((menu.cards - len(menu.items)) // room)})",
+            tr("More ({page}/{pages})", page=page + 1, pages=-((menu.cards - len(menu.items)) // room)),
             Point(rest[0] if rest else menu.cards),
             places[-1],
         )
@@ -67,6 +68,10 @@ def _buttons(canvas: Canvas, menu: Menu, area: Rect) -> None:
 
 def hand_menu(canvas: Canvas, menu: Menu) -> None:
     bar, item = bottom_bar(canvas), menu.items[canvas.snapshot.cursor]
+    if funds := canvas.screen.status:
+        pill = Rect(14, bar.y - 46, min(500, round(canvas.measure(funds, max(27, canvas.legible), True)) + 40), 52)
+        canvas.add(Box(pill, canvas.look.accent, 16, INK, 3))
+        canvas.text(funds, pill.inset(12, 0), 27, INK, align="centre")
     line, screen = Rect(20, bar.y + 5, 1240, 36), canvas.screen
     taken = (
         canvas.text(

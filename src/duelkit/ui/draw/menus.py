@@ -2,6 +2,7 @@
 
 import math
 
+from duelkit.language import tr
 from duelkit.ui.draw.artwork import STILL_SHARE
 from duelkit.ui.draw.buttons import button, cells, control, scroll_bar, touch_grid, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap
@@ -38,7 +39,7 @@ def text_bar(canvas: Canvas) -> None:
         canvas.add(Box(tab, look.accent, 12))
         canvas.text(screen.speaker, tab.inset(10, 0), 22, INK, align="centre")
     if screen.hint and not (screen.board and screen.board.place_badges(1)):
-        advice = "Hold a button to read about it" if canvas.finger else screen.hint
+        advice = tr("Hold a button to read about it") if canvas.finger else screen.hint
         canvas.text(advice, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
     box = Rect(34 + indent, bar.y + 16, (572 if menu or screen.entry else 1180) - indent, bar.h - 26)
     item = menu.items[snapshot.cursor] if menu else None
@@ -94,7 +95,7 @@ def _entry(canvas: Canvas, bar: Rect) -> None:
     width = canvas.text(typed, field.inset(18, 0), 30)
     if canvas.clock % 1 < 0.6:
         canvas.add(Box(Rect(field.x + 20 + width, field.y + 16, 3, 32), canvas.look.accent))
-    canvas.text("Type, then press Enter", field.strip(70, 28), 18, SOFT, bold=False, align="centre")
+    canvas.text(tr("Type, then press Enter"), field.strip(70, 28), 18, SOFT, bold=False, align="centre")
 
 
 def title_menu(canvas: Canvas, menu: Menu) -> None:
@@ -253,7 +254,7 @@ def list_menu(canvas: Canvas, menu: Menu) -> None:
     canvas.panel(side, 20)
     used = 0.0
     if canvas.finger and needs_a_look(menu, item) and not item.refusal:
-        canvas.text("Tap it again to choose", inner.strip(inner.h - 28, 32), 22, canvas.look.accent, align="centre")
+        canvas.text(tr("Tap it again to choose"), inner.strip(inner.h - 28, 32), 22, canvas.look.accent, align="centre")
         inner = inner._replace(h=inner.h - 32)
     if item.art:
         canvas.add(Dot(inner.centre[0], inner.y + 88, 86, mix(canvas.look.panel, canvas.look.button, 0.6)))
@@ -295,5 +296,5 @@ def page(canvas: Canvas) -> None:
             first / len(screen.page),
             min(1, room / len(screen.page)),
         )
-    advice = "Swipe to scroll · Tap to close" if canvas.finger else "Up and Down scroll · Enter closes"
+    advice = tr("Swipe to scroll · Tap to close") if canvas.finger else tr("Up and Down scroll · Enter closes")
     canvas.text(advice, Rect(90, 672, 1100, 32), 19, SOFT, align="centre", outline=INK)

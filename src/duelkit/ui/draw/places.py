@@ -136,7 +136,7 @@ def atlas_menu(canvas: Canvas, menu: Menu) -> None:
 
 
 def answers(canvas: Canvas, menu: Menu) -> None:
-    """Stacked above the line that they answer."""
+    """Stacked from the top, over the heads of those who talk."""
     menus.text_bar(canvas)
     height = canvas.finger or 58
     longest = max(
@@ -144,7 +144,7 @@ def answers(canvas: Canvas, menu: Menu) -> None:
         for item in menu.items
     )
     width = min(1200, max(420, round(longest) + 100))
-    area = Rect(WIDTH - width - 40 if width > 560 else (WIDTH - width) // 2 + 50, 96, width, canvas.bar_top - 110)
+    area = Rect((WIDTH - width) // 2, 96, width, canvas.bar_top - 110)
     shown, room = range(len(menu.items)), int(area.h // height)
     turning = touch_page(canvas, len(shown), room - 1) if canvas.finger and len(shown) > room else None
     if turning:
@@ -152,9 +152,9 @@ def answers(canvas: Canvas, menu: Menu) -> None:
     elif len(shown) > room:
         rows = visible_rows(canvas, menu.rows, room, area.right + 8, area)
         shown = range(rows[0].start, rows[-1].stop)
-    top = area.bottom - height * (len(shown) + bool(turning))
+    top = area.y + (0 if len(shown) > 2 else 20)
     for row, index in enumerate(shown):
         place = Rect(area.x, top + row * height, area.w, height)
         button(canvas, menu.items[index], index, place if canvas.finger else place.inset(0, 4))
     if turning:
-        control(canvas, turning[1], turning[2], area.strip(area.h - height, height))
+        control(canvas, turning[1], turning[2], area.strip(top - area.y + len(shown) * height, height))

@@ -40,7 +40,11 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
     inner, color = rect.inset(16 if alone else 11, 7), WHITE if hp > 0 else mix(SOFT, canvas.look.panel, 0.4)
     more = _MORE_FOR_TOUCH if canvas.finger else 0
     top = inner.strip(0, (34 if alone else 26) + more // 2)
-    taken = canvas.text(f"Lv {fighter.level}", top, 19, SOFT, align="right") + 10 if canvas.look.show_levels else 0
+    taken = (
+        canvas.text(tr("Lv {level}", level=fighter.level), top, 19, SOFT, align="right") + 10
+        if canvas.look.show_levels
+        else 0
+    )
     canvas.text(board.name(index), top._replace(w=top.w - taken), 27 if alone else 20, color)
     canvas.bar(inner.strip(top.h + 2, 18 if alone else 12), hp / fighter.max_hp, trail / fighter.max_hp)
     below = inner.strip(top.h + (23 if alone else 16), (24 if alone else 20) + more)

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import replace
 
 from duelkit.engine.base.errors import PackError, RuleError
+from duelkit.language import speak, tr
 from duelkit.packs import installed_games, load
 from duelkit.packs.loader import peek
+from duelkit.packs.locales import catalogue_for
 from duelkit.packs.sources import user_packs
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel
@@ -18,7 +20,7 @@ def _card(name: str, address: str) -> Item:
     try:
         manifest, theme = peek(address)
     except PackError:
-        return Item(name, address, detail=("This pack has a mistake. Pick it to see where.",), art=name)
+        return Item(name, address, detail=(tr("This pack has a mistake. Pick it to see where."),), art=name)
     stars = theme.look.stars
     star = stars[(len(stars) - 1) // 2] if stars else name
     return Item(
@@ -40,6 +42,7 @@ class Arcade(FlowModel):
         super().__init__(session)
         self.allow_code, self.seed, self.first = allow_code, seed, first
         self.session.in_arcade = True
+        self._cards: list[Item] = []
         self.game: StandardGame | None = None  # the one being played
 
     def _play(self, address: str, place: Screen) -> Flow[None]:
@@ -48,7 +51,7 @@ class Arcade(FlowModel):
             yield from self.game.flow()
         except (PackError, RuleError) as error:
             self.session.has_title = False
-            yield replace(place, title="This game cannot be played", page=tuple(str(error).splitlines()))
+            yield replace(place, title=tr("This game cannot be played"), page=tuple(str(error).splitlines()))
         finally:
             self.game = None
 
@@ -57,21 +60,24 @@ class Arcade(FlowModel):
         if (first := self.first) in installed_games():
             self.first = ""
             yield from self._play(first, place)
+        cursor = 0
+        while True:
+            speak(catalogue_for(None, self.session.language))
+            items = self._items()
+            if not (picked := (yield replace(place, title="duelkit", menu=Menu(tuple(items), "cards", cursor)))):
+                return
+            cursor = [item.value for item in items].index(picked)
+            yield from settings_menu(self.session, place) if picked is settings_menu else self._play(picked, place)
+
+    def _items(self) -> list[Item]:
+        if not self._cards:
+            self._cards = self._game_cards()
+        about = (tr("Speed, sound and controls."),)
+        settings = [] if self.session.text_only else [Item(tr("Settings"), settings_menu, detail=about)]
+        return [*self._cards, *settings, *([] if self.session.device.browser else [Item(tr("Quit"), False)])]
+
+    def _game_cards(self) -> list[Item]:
         items = [_card(name, name) for name in sorted(installed_games(), reverse=True)]
         own = {path: _card(name, str(path)) for name, path in user_packs().items()}
         titles = Counter(item.label for item in (*items, *own.values()))
-        items += [replace(item, note=path.name) if titles[item.label] > 1 else item for path, item in own.items()]
-        items += (
-            [] if self.session.text_only else [Item("Settings", settings_menu, detail=("Speed, sound and controls.",))]
-        )
-        if not self.session.device.browser:
-            items.append(Item("Quit", False))
-        cursor = 0
-        while picked := (
-            yield Screen(backdrop="arcade", tune="title", title="duelkit", menu=Menu(tuple(items), "cards", cursor))
-        ):
-            cursor = [item.value for item in items].index(picked)
-            if picked is settings_menu:
-                yield from settings_menu(self.session, place)
-            else:
-                yield from self._play(picked, place)
+        return items + [replace(item, note=path.name) if titles[item.label] > 1 else item for path, item in own.items()]

@@ -11,6 +11,7 @@ from duelkit.engine.base.requests import Option, Outcome
 from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.state import GONE, SUPPORT
 from duelkit.engine.play.battle import Battle
+from duelkit.language import tr, trn
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
 from duelkit.ui.flows.battle_items import threats
@@ -22,7 +23,6 @@ from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import leave_item, pause_menu, scenery
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
-from duelkit.wording import counted
 
 
 class Bout(Protocol):
@@ -43,7 +43,7 @@ def beat_screen(place: Screen, beat: Beat) -> Screen:
 
 
 def help_page(place: Screen, text: str) -> Flow[None]:
-    yield replace(scenery(place), title="Help", page=tuple(text.splitlines()))
+    yield replace(scenery(place), title=tr("Help"), page=tuple(text.splitlines()))
 
 
 def _narrate(session: Session, place: Screen, narrator: Narrator, happened: Iterable[events.Event]) -> Flow[None]:
@@ -53,7 +53,7 @@ def _narrate(session: Session, place: Screen, narrator: Narrator, happened: Iter
 
 
 def _exit_menu(session: Session, place: Screen, question: str) -> Flow[None]:
-    items = (leave_item(session), Item("No, go back", detail=("Keep fighting.",)))
+    items = (leave_item(session), Item(tr("No, go back"), detail=(tr("Keep fighting."),)))
     if door := (yield replace(place, text=question, menu=Menu(items, cursor=1))):
         yield from door()
 
@@ -87,23 +87,25 @@ def fight(
             narrator.board = replace(board, threats=expected, known=known)
             here = replace(place, board=narrator.board)
             if sum(agent is None for agent in agents) > 1:
-                here = replace(here, speaker=f"Player {agents[: request.seat + 1].count(None)}")
+                here = replace(here, speaker=tr("Player {count}", count=agents[: request.seat + 1].count(None)))
             doors = list(extras(here))
             if pack.text.help:
                 doors.append(
-                    Item("Help", lambda: help_page(place, pack.text.help), detail=("The rules. Costs no turn.",))
+                    Item(
+                        tr("Help"), lambda: help_page(place, pack.text.help), detail=(tr("The rules. Costs no turn."),)
+                    )
                 )
             if pack.text.quit_question:
                 doors.append(
                     Item(
                         pack.text.quit,
                         partial(_exit_menu, session, here, pack.text.quit_question),
-                        detail=("Leave the game.",),
+                        detail=(tr("Leave the game."),),
                     )
                 )
             else:
                 doors.append(
-                    Item(pack.text.quit, partial(pause_menu, session, here), detail=("Pause, or see the log.",))
+                    Item(pack.text.quit, partial(pause_menu, session, here), detail=(tr("Pause, or see the log."),))
                 )
             picked = yield from BattleMenus(bout.battle, narrator, here, session, memory).choose(doors)
             if not isinstance(picked, Option):
@@ -122,18 +124,28 @@ def result_screen(place: Screen, battle: Battle, agents: Sequence[Agent | None])
     people = {side for side, agent in zip(battle.roster.seat_sides, agents, strict=True) if agent is None}
     lost = len(people) == 1 and outcome.winner not in (*people, None)
     if outcome.winner is None:
-        title = "Escaped" if outcome.reason in ("fled", "round_limit") else "Draw"
+        title = tr("Escaped") if outcome.reason in ("fled", "round_limit") else tr("Draw")
     else:
-        title = f"Winner: {board.sides[outcome.winner]}" if len(people) != 1 else "Defeat" if lost else "Victory!"
+        title = (
+            tr("Winner: {side}", side=board.sides[outcome.winner])
+            if len(people) != 1
+            else tr("Defeat")
+            if lost
+            else tr("Victory!")
+        )
     side = min(people) if lost else outcome.winner or 0
     shown = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone not in (SUPPORT, GONE)][:5]
     figures = tuple(
         Figure(fighter.art, (index + 1) / (len(shown) + 1), "cheer" if fighter.hp > 0 and not lost else "faint")
         for index, fighter in enumerate(shown)
     )
-    text = f"The battle lasted {counted(outcome.rounds, (place.pack.text.round if place.pack else 'round').lower())}."
+    text = trn("The battle lasted {count} round.", "The battle lasted {count} rounds.", outcome.rounds)
+    if place.pack and (word := place.pack.text.round) != tr("Round"):
+        text = trn(
+            "The battle lasted {count} {word}.", "The battle lasted {count} {word}s.", outcome.rounds, word=word.lower()
+        )
     if outcome.caught:
-        text += f" Caught: {', '.join(board.fighters[index].name for index in outcome.caught)}."
+        text += " " + tr("Caught: {names}.", names=", ".join(board.fighters[index].name for index in outcome.caught))
     jingle = "" if outcome.winner is None else "lose" if lost else "win"
     return replace(scenery(place), tune="", jingle=jingle, banner=title, figures=figures, text=text)
 

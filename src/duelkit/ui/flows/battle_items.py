@@ -13,6 +13,7 @@ from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.forecast import Impact, forecast, queue_after
 from duelkit.engine.play.observation import Observation, world_of
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.pictures import picture_file
 from duelkit.ui.narration.board import Board, health_text
@@ -31,8 +32,12 @@ def action_facts(pack: Pack, action: Action) -> list[str]:
     """What can be said of an action without a battle."""
     book = pack.rules.book
     facts = [book.types[action.type].name] if action.type else []
-    facts += [str(value).title() for key, value in (action.model_extra or {}).items() if isinstance(value, str)]
-    return [*facts, f"Power {action.power:g}"] if isinstance(action.power, int | float) and action.power else facts
+    facts += [tr(value.title()) for value in (action.model_extra or {}).values() if isinstance(value, str)]
+    return (
+        [*facts, tr("Power {power}", power=f"{action.power:g}")]
+        if isinstance(action.power, int | float) and action.power
+        else facts
+    )
 
 
 def action_color(pack: Pack, action: Action) -> str:
@@ -98,7 +103,7 @@ class BattleItems:
                 refusal = reasons.pop() if len(reasons) == 1 else ""
                 items.append(Item(group.name, usable, detail=detail, refusal=refusal))
             elif any(action.definition.item for action in defined):
-                items.append(Item(group.name, [], refusal="You have none."))
+                items.append(Item(group.name, [], refusal=tr("You have none.")))
         return items if groups else [self.action(entry) for entry in entries]
 
     def hand(self, entries: list[MenuEntry]) -> list[Item]:
@@ -111,10 +116,20 @@ class BattleItems:
         }
         ending = Item(self.pack.text.end_turn, by_action.pop(WAIT))
         others = [self.action(entry) for name, entry in by_action.items() if name not in cards]
-        counts = f"{len(piles['draw'])} to draw · {len(piles['discard']) + len(piles['played'])} discarded"
-        page = replace(scenery(self.place), title="Piles", page=piles_page(self.board, self.request.actor))
-        looking = Item("Piles", partial(_look_at, page), detail=(counts,))
+        counts = tr(
+            "{left} to draw · {gone} discarded",
+            left=len(piles["draw"]),
+            gone=len(piles["discard"]) + len(piles["played"]),
+        )
+        page = replace(scenery(self.place), title=tr("Piles"), page=piles_page(self.board, self.request.actor))
+        looking = Item(tr("Piles"), partial(_look_at, page), detail=(counts,))
         return [*(cards[name] for name in piles["hand"] if name in cards), ending, *others, looking]
+
+    def funds(self) -> str:
+        """What there is to pay for cards with."""
+        cards, actor = self.board.piles_of(self.request.actor).values(), self.battle.fighters[self.request.actor]
+        pools = dict.fromkeys(pool for pile in cards for card in pile for pool in self.pack.actions[card].cost)
+        return " · ".join(self.pack.rules.pools[pool].counted(pool_value(self.battle, actor, pool)) for pool in pools)
 
     def action(self, entry: MenuEntry) -> Item:
         action, actor = self.pack.rules.actions[entry.action].definition, self.battle.fighters[self.request.actor]
@@ -140,33 +155,46 @@ class BattleItems:
 
     def _queue_facts(self, queue: tuple[int, ...]) -> list[str]:
         then = self.board.queue_text(queue, most=4)
-        return [f"Then {then}"] if queue and then != self.board.queue_text(most=4) else []
+        return [tr("Then {names}", names=then)] if queue and then != self.board.queue_text(most=4) else []
 
     def _preview(self, option: Option) -> list[str]:
         action = self.pack.rules.actions[option.action].definition
         if action.power is None and action.accuracy is None:
             catches = any(effect.verb == "capture" for effect in every_effect(action.effects))
-            return [f"{forecast(self.battle, self.request.actor, option).catch_chance:.0%} to catch"] if catches else []
+            return (
+                [
+                    tr(
+                        "{chance} to catch",
+                        chance=f"{forecast(self.battle, self.request.actor, option).catch_chance:.0%}",
+                    )
+                ]
+                if catches
+                else []
+            )
         if option.target is None and not self.pack.rules.actions[option.action].finder.fixed:
             return []  # the odds differ from one target to the next
         seen = forecast(self.battle, self.request.actor, option)
-        facts = [f"{seen.hit_chance:.0%} to hit"]
+        facts = [tr("{chance} to hit", chance=f"{seen.hit_chance:.0%}")]
         if not self.session.settings.hints or seen.effectiveness is None or option.target is None:
             return facts
         if seen.effectiveness != 1:
             facts.append(
-                {0: "No effect"}.get(round(seen.effectiveness * 100))
-                or f"{'Strong' if seen.effectiveness > 1 else 'Weak'} x{seen.effectiveness:g}"
+                {0: tr("No effect")}.get(round(seen.effectiveness * 100))
+                or (tr("Strong") if seen.effectiveness > 1 else tr("Weak")) + f" x{seen.effectiveness:g}"
             )
         if blows := [change for change in seen.changes if change.fighter == option.target and change.damage > 0]:
-            facts.append(f"about {typical_damage(action, blows)} damage")
+            facts.append(tr("about {damage} damage", damage=typical_damage(action, blows)))
         elif seen.changes and not any(change.absorbed for change in seen.changes):
             instead = max(seen.changes, key=lambda change: change.odds)
-            name = self.board.full_name(instead.fighter) if instead.fighter < len(self.board.fighters) else "A newcomer"
+            name = (
+                self.board.full_name(instead.fighter)
+                if instead.fighter < len(self.board.fighters)
+                else tr("A newcomer")
+            )
             if instead.damage > 0:
-                facts.append(f"{name} takes about {round_nearest(instead.damage)}")
+                facts.append(tr("{name} takes about {damage}", name=name, damage=round_nearest(instead.damage)))
             elif instead.fighter == option.target and (instead.damage or instead.healing):
-                facts.append(f"Heals {name}")
+                facts.append(tr("Heals {name}", name=name))
         return facts
 
     def target(self, option: Option, as_card: bool) -> Item:
@@ -175,7 +203,7 @@ class BattleItems:
         known = [action.definition.name for action in fighter.sheet.actions if not action.finder.reserve]
         detail = ", ".join(known) if as_card else " · ".join(self._preview(option))
         if self.board.is_unseen(fighter.index):
-            return Item("?", option, detail=("It has not been seen yet.",))
+            return Item("?", option, detail=(tr("It has not been seen yet."),))
         if fighter.side in self.board.hidden and as_card and self.pack.rules.has_secrets:
             detail = ", ".join(action.name for action in self.observation.fighters[fighter.index].actions)
         return Item(

@@ -9,6 +9,7 @@ from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, MenuEntr
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import world_of
+from duelkit.language import tr
 from duelkit.ui.flows.battle_items import BattleItems, action_color, action_facts, price
 from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.card_words import PICK_VERBS
@@ -17,6 +18,7 @@ from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.controls import DEFAULT_KEYS
 from duelkit.ui.shell.screens import Door, Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Session
+from duelkit.wording import fill
 
 
 class BattleMenus:
@@ -66,9 +68,10 @@ class BattleMenus:
         if declared is None:
             return words.answer
         aimed = [index for index in declared.targets if index != declared.actor]
-        victims = f" at {self.board.full_name(aimed[0])}" if len(aimed) == 1 else ""
-        action = self.pack.rules.actions[declared.action].definition.name
-        return f"{self.board.full_name(declared.actor)} readies {action}{victims}. {words.answer}"
+        line = tr("{name} readies {action} at {victim}.") if len(aimed) == 1 else tr("{name} readies {action}.")
+        action, names = self.pack.rules.actions[declared.action].definition.name, self.board.full_name
+        values = {"name": names(declared.actor), "action": action, "victim": names(aimed[0]) if aimed else ""}
+        return f"{fill(line, values)} {words.answer}"
 
     def _card_choice(self, entries: list[MenuEntry]) -> Screen:
         actions = [self.pack.actions[entry.action] for entry in entries]
@@ -83,7 +86,7 @@ class BattleMenus:
             )
             for a in actions
         )
-        text = self._line(self.pack.text.pick_card, verb=PICK_VERBS[self.battle.commons.picks[0].into])
+        text = self._line(self.pack.text.pick_card, verb=tr(PICK_VERBS[self.battle.commons.picks[0].into]))
         return replace(self.place, text=text, menu=Menu(items, "hand"))
 
     def _line(self, template: str, **values: object) -> str:
@@ -93,11 +96,13 @@ class BattleMenus:
         """Show a menu. The hint key puts the cursor on what `search` would pick, here and in the menus that follow."""
         key = self.session.settings.keys.get(Key.HINT, DEFAULT_KEYS[Key.HINT])
         screen = replace(
-            screen, listens=(Key.HINT,), hint=f"{key.title()}: hint" if self.session.settings.hints else ""
+            screen,
+            listens=(Key.HINT,),
+            hint=tr("{key}: hint", key=key.title()) if self.session.settings.hints else "",
         )
         while (picked := (yield self._advised(screen))) is Key.HINT:
             if self.advice is None:
-                waiting = replace(self.place, text="Let me think...")
+                waiting = replace(self.place, text=tr("Let me think..."))
                 self.advice = yield from think(self.session, SearchAgent(), self.observation, waiting)
         return picked
 
@@ -115,9 +120,17 @@ class BattleMenus:
         if advice.target is not None:
             name = self.board.name(advice.target)
             aims = sum(option.action == action.id for option in self.request.options)
-            words = f"send in {name}" if action.finder.reserve else f"{words} on {name}" if aims > 1 else words
+            words = (
+                tr("send in {name}", name=name)
+                if action.finder.reserve
+                else tr("{action} on {name}", action=words, name=name)
+                if aims > 1
+                else words
+            )
         cursor = next((index for index, item in enumerate(items) if leads_there(item.value)), len(items) - 1)  # or Back
-        return replace(screen, text=f"Hint: {words}.", menu=replace(screen.menu, cursor=cursor), hint="")
+        return replace(
+            screen, text=tr("Hint: {advice}.", advice=words), menu=replace(screen.menu, cursor=cursor), hint=""
+        )
 
     def _ask(self, name: object, prompt: str, items: Sequence[Item]) -> Flow[Any]:
         key = (self.request.actor, name)
@@ -126,9 +139,8 @@ class BattleMenus:
         cursor = 0 if style == "hand" or self.request.kind == ANSWER else cursor
         if cursor >= len(items) or items[cursor].refusal:
             cursor = next(index for index, item in enumerate(items) if not item.refusal)
-        picked = yield from self._show(
-            replace(self.place, text=self._line(prompt), menu=Menu(tuple(items), style, cursor))
-        )
+        menu, funds = Menu(tuple(items), style, cursor), self.items.funds() if style == "hand" else ""
+        picked = yield from self._show(replace(self.place, text=self._line(prompt), menu=menu, status=funds))
         if isinstance(picked, MenuEntry) and self.request.kind != ANSWER:
             self.memory[key] = [item.value for item in items].index(picked)
         return picked

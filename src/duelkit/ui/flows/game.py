@@ -11,8 +11,9 @@ from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.engine.base.dice import derive_seed
-from duelkit.language import tr
+from duelkit.language import tr, trn
 from duelkit.packs import Pack
+from duelkit.packs.locales import in_language
 from duelkit.storage.files import StorageError
 from duelkit.storage.legacies import legacy_of, update_legacy
 from duelkit.storage.records import Record, add_record, best_runs
@@ -26,7 +27,6 @@ from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import quit_items, scenery, settings_menu
 from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Leave, QuitGame, Session
-from duelkit.wording import counted
 
 _STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
 
@@ -35,16 +35,24 @@ def _fate(run: Record, pack: Pack) -> str:
     if ending := pack.world.story.endings.get(run.ending):
         return ending.name
     if not run.ended_at:
-        return "finished"
-    return f"finished, then fell to {run.ended_at}" if run.finished else f"fell to {run.ended_at}"
+        return tr("finished")
+    return (
+        tr("finished, then fell to {ended_at}", ended_at=run.ended_at)
+        if run.finished
+        else tr("fell to {ended_at}", ended_at=run.ended_at)
+    )
 
 
 class StandardGame(FlowModel):
     def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
         super().__init__(session)
-        self.pack = pack
         self._seed = seed
         self._games = 0
+        self._dress(pack)
+
+    def _dress(self, pack: Pack) -> None:
+        self._language = self.session.language
+        self.pack = pack = in_language(pack, self._language)
         stars = pack.look.stars[:4] or tuple(unit.art or unit.id for unit in list(pack.units.values())[:2])
         figures = tuple(Figure(art, x, size=0.85) for art, x in zip(stars, _STAR_PLACES[len(stars)], strict=True))
         self.title = Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=figures)
@@ -65,6 +73,8 @@ class StandardGame(FlowModel):
         try:
             yield from self.opening()
             while True:
+                if self._language != self.session.language:
+                    self._dress(self.pack)
                 self.session.log.clear()
                 self.session.has_title = False
                 door = yield from self.title_menu()
@@ -81,12 +91,12 @@ class StandardGame(FlowModel):
         yield from ()
 
     def title_menu(self) -> Flow[Door]:
-        items = [Item("Continue", self.continue_run)] if self.has_save else []
+        items = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
         if self.pack.world.has_campaign:
             items.append(Item(self.pack.world.campaign.name, self.new_run))
-        items.append(Item("Quick battle", self.quick_battle))
+        items.append(Item(tr("Quick battle"), self.quick_battle))
         if self.pack.world.has_campaign:
-            items.append(Item("Best runs", self.show_records))
+            items.append(Item(tr("Best runs"), self.show_records))
         if self.pack.world.campaign.book:
             items.append(Item(self.pack.world.campaign.book, self.show_book))
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
@@ -94,7 +104,7 @@ class StandardGame(FlowModel):
         return door
 
     def settings_items(self) -> list[Item]:
-        return [] if self.session.text_only else [Item("Settings", lambda: settings_menu(self.session, self.title))]
+        return [] if self.session.text_only else [Item(tr("Settings"), lambda: settings_menu(self.session, self.title))]
 
     def keeper(self) -> Keeper[Any, Any]:
         """For the game's save."""
@@ -113,13 +123,13 @@ class StandardGame(FlowModel):
         ]
         name = items[0].value
         if len(items) > 1:
-            name = yield replace(self.place, title="Quick battle", menu=Menu((*items, back()), "list"))
+            name = yield replace(self.place, title=tr("Quick battle"), menu=Menu((*items, back()), "list"))
         if name is not None:
             yield from self.play_battles(self.pack, name)
 
     def play_battles(self, pack: Pack, scenario: str | None = None) -> Flow[None]:
         """One battle, and then as many more as the player likes."""
-        again, menu = True, Menu((Item("Play again", True), Item("Title screen")))
+        again, menu = True, Menu((Item(tr("Play again"), True), Item(tr("Title screen"))))
         while again:
             battle = pack.battle(scenario, self.next_seed())
             result = yield from lone_battle(self.session, pack, Recorder(battle), battle.roster.scenario.agents)
@@ -193,7 +203,7 @@ class StandardGame(FlowModel):
         flow = RunFlow(Stage(self.session, self.pack, run, save))
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.
-        menu = Menu((Item("Title screen"),)) if self.session.device.browser else None
+        menu = Menu((Item(tr("Title screen")),)) if self.session.device.browser else None
         yield replace(flow.ending(), detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
 
     def _earnings(self, run: Run, legacy: Legacy) -> Iterator[str]:
@@ -218,20 +228,22 @@ class StandardGame(FlowModel):
         try:
             place = add_record(storage_name(self.pack), record)
         except StorageError as error:
-            return f"The run could not be added to your best runs: {error}"
-        return f"Number {place} among your best runs." if place else ""
+            return tr("The run could not be added to your best runs: {error}", error=error)
+        return tr("Number {place} among your best runs.", place=place) if place else ""
 
     def show_records(self) -> Flow[None]:
         try:
             lines = [
-                f"{place}. {counted(run.wins, 'win')}, level {run.level}: "
-                + _fate(run, self.pack)
-                + f" ({run.label or f'{run.date}, seed {run.seed}'})"
+                f"{place}. "
+                + trn("{count} win, level {level}", "{count} wins, level {level}", run.wins, level=run.level)
+                + f": {_fate(run, self.pack)} ("
+                + (run.label or tr("{date}, seed {seed}", date=run.date, seed=run.seed))
+                + ")"
                 for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)
             ]
         except StorageError as error:
-            lines = [f"{error}. The file has been kept."]
-        yield replace(self.place, title="Best runs", page=tuple(lines) or ("No run has ended yet.",))
+            lines = [tr("{error}. The file has been kept.", error=error)]
+        yield replace(self.place, title=tr("Best runs"), page=tuple(lines) or (tr("No run has ended yet."),))
 
 
 def game_for(pack: Pack, seed: int | None = None, session: Session | None = None) -> StandardGame:

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from duelkit.language import later, tr
 from duelkit.packs import Pack
+from duelkit.packs.locales import in_language
 from duelkit.storage.replays import Replay
 from duelkit.ui.flows.battle import battle_place, beat_screen
 from duelkit.ui.narration.narrator import Narrator
@@ -11,7 +13,7 @@ from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.screens import Flow
 from duelkit.ui.shell.session import Session
 
-_HINTS = {True: "Paused · Enter plays", False: "Enter pauses"}
+_HINTS = {True: later("Paused · Enter plays"), False: later("Enter pauses")}
 
 
 class ReplayModel(FlowModel):
@@ -20,6 +22,7 @@ class ReplayModel(FlowModel):
     def __init__(self, pack: Pack, replay: Replay, session: Session | None = None) -> None:
         super().__init__(session)
         replay.check_ids(pack.rules)
+        pack = in_language(pack, self.session.language)
         self.place = battle_place(pack, replay.setup.backdrop)
         self.beats = Narrator(pack, replay.events[0]).narrate(replay.events)
 
@@ -35,11 +38,16 @@ class ReplayModel(FlowModel):
                 beat=self.beats[index] if animate else None,
                 brief=not paused,
                 listens=(Key.CONFIRM, Key.LEFT, Key.RIGHT),
-                hint=f"{index + 1}/{len(self.beats)} · {_HINTS[paused]} · Left and Right step",
+                hint=tr(
+                    "{index}/{beats} · {hints} · Left and Right step",
+                    index=index + 1,
+                    beats=len(self.beats),
+                    hints=tr(_HINTS[paused]),
+                ),
             )
             key = yield screen
             animate = key is not Key.CONFIRM
             paused = not paused if key is Key.CONFIRM else key is not None
             index = max(0, index + {Key.CONFIRM: 0, Key.LEFT: -1}.get(key, 1))
         last = self.beats[-1].after if self.beats else None
-        yield replace(self.place, board=last, text="The recording ends here.")
+        yield replace(self.place, board=last, text=tr("The recording ends here."))

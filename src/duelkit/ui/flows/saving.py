@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.storage import files
 from duelkit.storage.files import StorageError
@@ -49,21 +50,27 @@ class Keeper(Generic[D, T]):
             self.slot.claim()
             return self.revive(self.slot.read())
         except InUse as error:
-            yield replace(self.place, text="This save is open in another copy of the game.", detail=f"{error}.")
+            yield replace(self.place, text=tr("This save is open in another copy of the game."), detail=f"{error}.")
             return None
         except DuelkitError as error:
-            cause = f"{error}. The file has been kept." if self.slot.exists() else f"{self.slot.path} is missing."
+            cause = (
+                tr("{error}. The file has been kept.", error=error)
+                if self.slot.exists()
+                else tr("{path} is missing.", path=self.slot.path)
+            )
         backup, run = self._last_good_copy()
         if backup is None:
-            yield replace(self.place, text="The save cannot be opened.", detail=cause)
-        elif (yield from self._ask("The save cannot be opened.", cause, "Use the last good copy")):
+            yield replace(self.place, text=tr("The save cannot be opened."), detail=cause)
+        elif (yield from self._ask(tr("The save cannot be opened."), cause, tr("Use the last good copy"))):
             try:
                 kept = self.slot.recover(backup)
             except StorageError as error:
-                yield replace(self.place, text="The last good copy cannot be put in its place.", detail=str(error))
+                yield replace(self.place, text=tr("The last good copy cannot be put in its place."), detail=str(error))
                 return None
             if kept:
-                yield replace(self.place, text="The old save has been set aside.", detail=f"It is now {kept}")
+                yield replace(
+                    self.place, text=tr("The old save has been set aside."), detail=tr("It is now {kept}", kept=kept)
+                )
             return run
         return None
 
@@ -78,9 +85,9 @@ class Keeper(Generic[D, T]):
         try:
             kept = self.slot.set_both_aside()
         except StorageError as error:
-            yield replace(self.place, text="The old save is in the way.", detail=str(error))
+            yield replace(self.place, text=tr("The old save is in the way."), detail=str(error))
             return False
-        yield replace(self.place, text="The old save has been set aside.", detail=f"It is now {kept}")
+        yield replace(self.place, text=tr("The old save has been set aside."), detail=tr("It is now {kept}", kept=kept))
         return True
 
     def make_room(self, ask_first: bool = False) -> Flow[bool]:
@@ -89,16 +96,22 @@ class Keeper(Generic[D, T]):
             self.slot.claim()
         except StorageError as error:
             self.saving = False
-            return (yield from self._ask("This game cannot be saved.", f"{error}.", "Play without saving"))
+            return (yield from self._ask(tr("This game cannot be saved."), f"{error}.", tr("Play without saving")))
         if not self.has_save:
             return True
         try:
             self.revive(self.slot.read())
         except DuelkitError:
-            if ask_first and not (yield from self._ask("Start afresh?", "The old file is kept.", "Start afresh")):
+            if ask_first and not (
+                yield from self._ask(tr("Start afresh?"), tr("The old file is kept."), tr("Start afresh"))
+            ):
                 return False
             return (yield from self._set_aside())
-        return (yield from self._ask("You have a run under way.", "A new one will take its place.", "Start over"))
+        return (
+            yield from self._ask(
+                tr("You have a run under way."), tr("A new one will take its place."), tr("Start over")
+            )
+        )
 
     def take_in(self, name: str, content: bytes) -> None:
         """Make a file from elsewhere the save; the old one becomes the last good copy. Raises `DuelkitError`."""
@@ -121,5 +134,5 @@ class Keeper(Generic[D, T]):
             self._failing = False
         except StorageError as error:
             if not self._failing:  # say it once, not at every choice
-                self.session.alerts.append(("The game could not be saved. You can play on.", str(error)))
+                self.session.alerts.append((tr("The game could not be saved. You can play on."), str(error)))
             self._failing = True

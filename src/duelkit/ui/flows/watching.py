@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from duelkit.engine.base.errors import DuelkitError, PackError
+from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.finding import PackName, locate, open_pack
 from duelkit.packs.sources import CODE, MANIFEST, Bundle, Source
@@ -76,15 +77,20 @@ class WatchModel(FlowModel):
                 pack, recorder, seats = self.set_up()
                 if self._reloaded:
                     self._reloaded = False
-                    yield Screen(pack=pack, backdrop=pack.look.backdrop, text=f"{pack.name} was reloaded.", brief=True)
+                    yield Screen(
+                        pack=pack,
+                        backdrop=pack.look.backdrop,
+                        text=tr("{name} was reloaded.", name=pack.name),
+                        brief=True,
+                    )
                 result = yield from lone_battle(self.session, pack, recorder, seats)
-                menu = Menu((Item("Play again", True), Item("Quit", False)))
-                if not (yield replace(result, detail="Save a change to start again.", menu=menu)):
+                menu = Menu((Item(tr("Play again"), True), Item(tr("Quit"), False)))
+                if not (yield replace(result, detail=tr("Save a change to start again."), menu=menu)):
                     return
         except DuelkitError as error:
             mistakes = _mistakes(error)
-        menu = Menu((Item("Show it again", True), Item("Quit", False)))
+        menu = Menu((Item(tr("Show it again"), True), Item(tr("Quit"), False)))
         while True:
-            yield Screen(backdrop="arcade", title="Fix this, and save", page=mistakes)
-            if not (yield Screen(backdrop="arcade", text="The battle starts when you save a fix.", menu=menu)):
+            yield Screen(backdrop="arcade", title=tr("Fix this, and save"), page=mistakes)
+            if not (yield Screen(backdrop="arcade", text=tr("The battle starts when you save a fix."), menu=menu)):
                 return

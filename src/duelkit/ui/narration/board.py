@@ -10,7 +10,6 @@ from duelkit.engine.base.numbers import shown_health
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
 from duelkit.language import tr
 from duelkit.packs import Pack
-from duelkit.wording import possessive
 
 RAISED, LOWERED, NEUTRAL = "#2c8a57", "#b8453c", "#565d91"
 
@@ -42,7 +41,7 @@ def unit_badges(pack: Pack, unit: str) -> tuple[Badge, ...]:
     book = pack.rules.book
     charted = [word for word in pack.rules.unit_fields[unit].values() if isinstance(word, str) and word in book.chart]
     types = [book.types[name] for name in book.units[unit].types]
-    return tuple(Badge(word.title()) for word in charted) or tuple(Badge(t.name, t.color or NEUTRAL) for t in types)
+    return tuple(Badge(tr(word.title())) for word in charted) or tuple(Badge(t.name, t.color or NEUTRAL) for t in types)
 
 
 @dataclass(frozen=True)
@@ -123,7 +122,7 @@ class Board:
         side = self.sides[fighter.side]
         if not mirrored or side == fighter.name:
             return self.name(index)
-        return f"{possessive(side)} {self.name(index)}"
+        return tr("{side}'s {name}", side=side, name=self.name(index))
 
     def badges(self, index: int) -> tuple[Badge, ...]:
         fighter = self.fighters[index]
@@ -138,9 +137,9 @@ class Board:
         traits = trait_badges(
             self.pack, {name: stacks for name, stacks in fighter.traits.items() if name not in secret}
         )
-        row = [Badge("Back row")] if fighter.back else []
+        row = [Badge(tr("Back row"))] if fighter.back else []
         owned = [Badge(tr("Caught"), RAISED)] if fighter.side and fighter.unit in self.known else []
-        hand = [Badge(f"Hand {len(cards)}")] if (cards := fighter.piles.get("hand")) else []
+        hand = [Badge(tr("Hand {cards}", cards=len(cards)))] if (cards := fighter.piles.get("hand")) else []
         return (*unit_badges(self.pack, fighter.unit), *traits, *pools, *row, *hand, *owned)
 
     def intent_parts(self, index: int) -> tuple[str, str]:
@@ -149,7 +148,8 @@ class Board:
         if fighter.plan is None:
             return "", ""
         name = self.pack.rules.actions[fighter.plan].definition.name
-        victim = "" if fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
+        is_plain = self.on_field(1 - fighter.side) == [fighter.plan_target]
+        victim = "" if is_plain or fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
         return f"{name} ({self.threats[index]})" if index in self.threats else name, victim
 
     def intent(self, index: int) -> str:
@@ -161,7 +161,9 @@ class Board:
         return [pools[name].counted(n) for name, n in self.pools[side].items() if name in pools and name != money]
 
     def round_text(self) -> str:
-        return f"{self.pack.text.round} {max(1, self.round)}" + (f" of {self.round_limit}" if self.round_limit else "")
+        return f"{self.pack.text.round} {max(1, self.round)}" + (
+            tr(" of {round_limit}", round_limit=self.round_limit) if self.round_limit else ""
+        )
 
     def _with(self, index: int, **changes: object) -> "Board":
         fighters = list(self.fighters)

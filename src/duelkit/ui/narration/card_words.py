@@ -4,20 +4,25 @@ from collections import Counter
 from collections.abc import Iterable
 
 from duelkit.engine.base import events
+from duelkit.language import later, tr, trn
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Wording
 from duelkit.ui.narration.board import Board
-from duelkit.wording import counted
 
 PILE_NAMES = {
-    "hand": "Hand",
-    "kept": "Kept",
-    "draw": "Draw pile",
-    "played": "Played",
-    "discard": "Discards",
-    "exhaust": "Exhausted",
+    "hand": later("Hand"),
+    "kept": later("Kept"),
+    "draw": later("Draw pile"),
+    "played": later("Played"),
+    "discard": later("Discards"),
+    "exhaust": later("Exhausted"),
 }
-PICK_VERBS = {"hand": "take", "kept": "keep", "discard": "discard", "exhaust": "give up for good"}
+PICK_VERBS = {
+    "hand": later("take"),
+    "kept": later("keep"),
+    "discard": later("discard"),
+    "exhaust": later("give up for good"),
+}
 
 
 def listed(pack: Pack, cards: Iterable[str]) -> str:
@@ -35,7 +40,7 @@ def card_template(words: Wording, event: events.CardsMoved) -> str:
 
 def card_names(board: Board, event: events.CardsMoved) -> str:
     is_secret = board.hides_hand(event.target) and event.source in ("draw", "hand") and event.into in ("hand", "kept")
-    return counted(len(event.cards), "card") if is_secret else listed(board.pack, event.cards)
+    return trn("{count} card", "{count} cards", len(event.cards)) if is_secret else listed(board.pack, event.cards)
 
 
 def piles_page(board: Board, index: int) -> tuple[str, ...]:
@@ -52,6 +57,7 @@ def piles_page(board: Board, index: int) -> tuple[str, ...]:
                 cards, is_secret = piles.get(pile, []), board.hides_hand(holder) and pile in ("hand", "kept", "draw")
                 if cards or pile in ("draw", "discard"):
                     lines.append(
-                        f"{name} ({len(cards)})" + (f": {listed(board.pack, cards)}" if cards and not is_secret else "")
+                        f"{tr(name)} ({len(cards)})"
+                        + (f": {listed(board.pack, cards)}" if cards and not is_secret else "")
                     )
     return tuple(lines)

@@ -6,13 +6,18 @@ from itertools import takewhile
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import round_nearest, tidy
+from duelkit.language import and_list, later, tr
 from duelkit.packs import Pack
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.card_words import card_names, card_template
 from duelkit.wording import fill
 
 _SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
-_NEEDED = {"above": "more than {}", "at_least": "{} or more", "at_most": "{} or less"}
+_NEEDED = {
+    "above": later("more than {needed}"),
+    "at_least": later("{needed} or more"),
+    "at_most": later("{needed} or less"),
+}
 _MOST_DETAILS = 3
 
 
@@ -60,14 +65,20 @@ class Narrator:
         self._beats, happenings = [], list(happenings)
         for index, event in enumerate(happenings):
             if isinstance(event, events.Used | events.Resumed):
-                during = takewhile(lambda later: not isinstance(later, events.Used), happenings[index + 1 :])
-                self._blows = sum(isinstance(later, events.Checked) for later in during)
-            self._word(event)
+                during = takewhile(lambda next_one: not isinstance(next_one, events.Used), happenings[index + 1 :])
+                self._blows = sum(isinstance(one, events.Checked) for one in during)
+            # If nobody was asked in between, an action was never held up.
+            if not (isinstance(event, events.Resumed) and self._is_still_under_way(event)):
+                self._word(event)
             self.board = self.board.after(event)
             if self._beats and not isinstance(event, events.RoundBegan | events.Planned | events.Queued):
                 self._beats[-1].happenings.append(event)
                 self._beats[-1].after = self.board
         return [beat for beat in self._beats if beat.text or beat.details]
+
+    def _is_still_under_way(self, event: events.Resumed) -> bool:
+        told = self._beats[-1].happenings if self._beats else []
+        return any(isinstance(e, events.Used) and (e.actor, e.action) == (event.actor, event.action) for e in told)
 
     def line(self, template: str, user: int = 0, target: int | None = None, /, **values: object) -> str:
         board = self.board
@@ -209,7 +220,7 @@ class Narrator:
                 )
                 self._begin("result", self.line(template, event.actor, action=self._action_name(event.action)))
             case events.ChainStopped():
-                names_in_chain = " and ".join(self.pack.traits[trait].name for trait in event.traits)
+                names_in_chain = and_list(self.pack.traits[trait].name for trait in event.traits)
                 self._begin("result", self.line(words.chain_stopped, trait=names_in_chain))
             case events.Ended():
                 side = event.side if event.winner is None else event.winner
@@ -242,10 +253,10 @@ class Narrator:
 
     def _checked(self, event: events.Checked) -> None:
         if event.roll is not None and event.needed is not None:
-            needed = _NEEDED[self.pack.rules.attack.check.comparison].format(f"{event.needed:g}")
+            needed = tr(_NEEDED[self.pack.rules.attack.check.comparison], needed=f"{event.needed:g}")
             self._add(self.line(self.words.rolled, event.actor, event.target, roll=f"{event.roll:g}", needed=needed))
         elif self._beats and event.chance is not None and event.chance < 100:
-            self._beats[-1].sums.append(f"{event.chance:g}% to hit")
+            self._beats[-1].sums.append(tr("{chance} to hit", chance=f"{event.chance:g}%"))
         if not event.hit:
             self._add(self.line(self.words.missed, event.actor, event.target), verdict=True)
 
@@ -274,8 +285,15 @@ class Narrator:
             )
         if event.sums and self._beats:
             steps = [f"{name.replace('_', ' ')} {value:.5g}" for name, value in event.sums.items()]
-            factors = ["critical"] if event.critical else []
+            factors = [tr("critical")] if event.critical else []
             if event.effectiveness != 1:
                 factors.append(f"x{event.effectiveness:g}")
             note = f" ({', '.join(factors)})" if factors else ""
-            self._beats[-1].sums.append(f"{' > '.join(steps)} > dealt {tidy(event.amount):.5g}{note}")
+            self._beats[-1].sums.append(
+                tr(
+                    "{steps} > dealt {amount}{note}",
+                    steps=" > ".join(steps),
+                    amount=f"{tidy(event.amount):.5g}",
+                    note=note,
+                )
+            )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from duelkit.campaign.choices import Likeness
+from duelkit.language import tr
 from duelkit.ui.narration.board import Board, health_text
 
 
@@ -13,16 +14,20 @@ def sentences(parts: Iterable[str]) -> str:
 
 def board_in_words(board: Board) -> list[str]:
     lines = [sentences([board.round_text(), *(badge.text for badge in board.place_badges(None))])]
-    lines += [f"Next turns: {board.queue_text()}."] if board.queue else []
+    lines += [tr("Next turns: {queue_text}.", queue_text=board.queue_text())] if board.queue else []
     for side in (0, 1):
         lines.append(
             sentences([", ".join([board.sides[side], *board.purse(side), *(b.text for b in board.place_badges(side))])])
         )
         for index in board.on_field(side):
             fighter, intent = board.fighters[index], board.intent(index)
-            health = f"{board.name(index)}: {health_text(fighter.hp, fighter.max_hp).replace('/', ' of ')} health"
+            health = tr(
+                "{name}: {replace} health",
+                name=board.name(index),
+                replace=health_text(fighter.hp, fighter.max_hp).replace("/", " of "),
+            )
             badges = ", ".join(badge.text for badge in board.badges(index))
-            lines.append(sentences([health, badges, intent and f"Next: {intent}"]))
+            lines.append(sentences([health, badges, intent and tr("Next: {intent}", intent=intent)]))
     return lines
 
 

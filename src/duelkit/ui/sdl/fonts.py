@@ -1,5 +1,6 @@
-"""Text in Rubik. Scripts that it lacks, or that need shaping, go through whatever font the system has."""
+"""Text in Rubik, or in a pack's own font. What that lacks, or needs shaping, goes through the system's fonts."""
 
+import io
 import unicodedata
 from functools import cache, lru_cache, partial
 from itertools import groupby
@@ -27,11 +28,13 @@ _SCRIPTS = {
 
 
 class Fonts:
-    def __init__(self) -> None:
+    def __init__(self, own: bytes = b"") -> None:
+        """Raises `OSError` if the pack's `own` font cannot be read."""
         pygame.freetype.init()
         pygame.font.init()
         self._rubik = {bold: pygame.freetype.Font(RUBIK, 20, font_index=index) for bold, index in _INSTANCES.items()}
-        for font in self._rubik.values():
+        self._faces = dict.fromkeys(_INSTANCES, pygame.freetype.Font(io.BytesIO(own), 20)) if own else self._rubik
+        for font in self._faces.values():
             font.origin = True
         self.lines = SurfaceCache(6)
         self._advance = {bold: lru_cache(maxsize=4096)(partial(self._advance_of, bold)) for bold in _INSTANCES}
@@ -44,13 +47,15 @@ class Fonts:
         return [(path, pygame.freetype.Font(path, 20)) for path in paths]
 
     def _source_of(self, char: str) -> str | None:
-        """The file to shape a character with; None for plain Rubik."""
-        if self._rubik[False].get_metrics(char)[0] is not None:
+        """The file to shape a character with; None for the main font."""
+        if self._faces[False].get_metrics(char)[0] is not None:
             return RUBIK if unicodedata.bidirectional(char) in ("R", "AL") else None
+        if self._faces is not self._rubik and self._rubik[False].get_metrics(char)[0] is not None:
+            return RUBIK
         return next((path for path, font in self._system() if font.get_metrics(char)[0] is not None), RUBIK)
 
     def _advance_of(self, bold: bool, char: str) -> float:
-        metrics = self._rubik[bold].get_metrics(char, size=200)[0]
+        metrics = self._faces[bold].get_metrics(char, size=200)[0]
         return float(metrics[4]) / 200 if metrics else 0.6
 
     def _runs(self, text: str) -> list[tuple[str | None, str]]:
@@ -79,7 +84,7 @@ class Fonts:
     def _ink(self, text: str, size: int, color: str, bold: bool, margin: int) -> pygame.Surface:
         width = self.measure(text, size, bold)
         surface = pygame.Surface((round(width) + 2 * margin + 8, round(size * 1.5) + 2 * margin), pygame.SRCALPHA)
-        x, baseline, font = float(margin), round(surface.get_height() / 2 + size * _BASELINE), self._rubik[bold]
+        x, baseline, font = float(margin), round(surface.get_height() / 2 + size * _BASELINE), self._faces[bold]
         for source, run in self._runs(text):
             run_width = self._run_width(source, run, size, bold)
             if source is not None and run_width:

@@ -6,10 +6,13 @@ from contextlib import contextmanager
 import pygame
 
 from duelkit.engine.base.errors import DuelkitError
+from duelkit.packs.media import font_file
+from duelkit.packs.sources import Source
 from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH
 from duelkit.ui.sdl.audio import Audio
+from duelkit.ui.sdl.fonts import Fonts
 from duelkit.ui.sdl.painter import Painter
 from duelkit.ui.shell.interfaces import View
 from duelkit.ui.shell.screens import Snapshot
@@ -56,9 +59,13 @@ class GUI(View):
         self.measure = self.painter.fonts.measure
         self._windowed_size, self._full_screen, self._caption = size, False, "duelkit"
         self._area = pygame.Rect(0, 0, *size)
+        self._font: tuple[Source, str] | None = None
 
     def show(self, snapshot: Snapshot) -> None:
         window, pack = self._window(snapshot), snapshot.screen.pack
+        self.painter.pictures.crisp = bool(pack and pack.look.pixel_art)
+        if (font := font_file(pack and pack.source)) != self._font:
+            self._use_font(font)
         scale = min(window.get_width() / WIDTH, window.get_height() / HEIGHT)
         self._area = pygame.Rect(0, 0, round(WIDTH * scale), round(HEIGHT * scale))
         self._area.center = window.get_rect().center
@@ -68,6 +75,14 @@ class GUI(View):
         self.painter.paint(window.subsurface(self._area.clip(window.get_rect())), self.frame.shapes)
         pygame.display.flip()
         self.audio.update(pack, snapshot.screen.tune, self.frame.sounds, snapshot.settings)
+
+    def _use_font(self, file: tuple[Source, str] | None) -> None:
+        try:
+            fonts = Fonts(file[0].read(file[1]) if file else b"")
+            fonts.line("A", 20, "#ffffff", True, "")
+        except (OSError, RuntimeError, pygame.error):  # a warning was given as the game started
+            fonts = Fonts()
+        self._font, self.painter.fonts, self.measure = file, fonts, fonts.measure
 
     def _window(self, snapshot: Snapshot) -> pygame.Surface:
         if (caption := snapshot.screen.pack.name if snapshot.screen.pack else "duelkit") != self._caption:

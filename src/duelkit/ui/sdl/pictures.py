@@ -22,21 +22,26 @@ def _load(file: Artwork, svg_size: tuple[int, int]) -> pygame.Surface:
     return pygame.image.load_sized_svg(content, svg_size) if file.is_svg else pygame.image.load(content, "picture.png")
 
 
-def _scaled(picture: pygame.Surface, size: tuple[int, int]) -> pygame.Surface:
+def _scaled(picture: pygame.Surface, size: tuple[int, int], crisp: bool) -> pygame.Surface:
     deep = pygame.Surface(picture.get_size(), pygame.SRCALPHA)  # smoothscale takes no palette
     deep.blit(picture, (0, 0))
-    return pygame.transform.smoothscale(deep, size)
+    return (pygame.transform.scale if crisp and size[0] >= deep.get_width() else pygame.transform.smoothscale)(
+        deep, size
+    )
 
 
-def _within(file: Artwork, side: int) -> pygame.Surface:
+def _within(file: Artwork, side: int, crisp: bool) -> pygame.Surface:
     picture = _load(file, (side, side))
     if file.is_svg:
         return picture
     scale = side / max(picture.get_size())
-    return _scaled(picture, (max(1, round(picture.get_width() * scale)), max(1, round(picture.get_height() * scale))))
+    scale = int(scale) if crisp and scale >= 2 else scale  # so that all its pixels are the same size
+    return _scaled(
+        picture, (max(1, round(picture.get_width() * scale)), max(1, round(picture.get_height() * scale))), crisp
+    )
 
 
-def _covering(file: Artwork, size: tuple[int, int]) -> pygame.Surface:
+def _covering(file: Artwork, size: tuple[int, int], crisp: bool) -> pygame.Surface:
     """Cropped before it is enlarged, so that a thin strip costs no more than any other picture."""
     picture = _load(file, (64, 64))
     scale = max(size[0] / picture.get_width(), size[1] / picture.get_height())
@@ -50,15 +55,17 @@ def _covering(file: Artwork, size: tuple[int, int]) -> pygame.Surface:
     middle = pygame.Rect(0, 0, max(1, round(size[0] / scale)), max(1, round(size[1] / scale)))
     middle.center = picture.get_rect().center
     picture = picture.subsurface(middle.clip(picture.get_rect()))
-    return picture if picture.get_size() == size else _scaled(picture, size)
+    return picture if picture.get_size() == size else _scaled(picture, size, crisp and not file.is_svg)
 
 
-def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bool, pose: str) -> pygame.Surface:
+def _sprite(
+    source: Source | None, art: str, size: int, flip: bool, optional: bool, crisp: bool, pose: str
+) -> pygame.Surface:
     """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
     square = pygame.Surface((size, size), pygame.SRCALPHA)
     for artwork in sprite_artwork(source, art, pose, optional):
         with suppress(*_UNREADABLE):
-            picture = _within(artwork, round(size * artwork.share))
+            picture = _within(artwork, round(size * artwork.share), crisp)
             feet = (size // 2, round(size * rigs.FEET))
             place = picture.get_rect() if artwork.share == 1 else picture.get_rect(midbottom=feet)
             square.blit(pygame.transform.flip(picture, flip, False), place)
@@ -66,11 +73,13 @@ def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bo
     return square.subsurface((0, 0, 1, 1))
 
 
-def _backdrop(source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int) -> pygame.Surface:
+def _backdrop(
+    source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int, crisp: bool
+) -> pygame.Surface:
     surface = pygame.Surface(size, pygame.SRCALPHA if radius else 0, 32)
     for artwork in backdrop_artwork(source, name):
         with suppress(*_UNREADABLE):
-            surface.blit(_covering(artwork, size), (0, 0))
+            surface.blit(_covering(artwork, size, crisp), (0, 0))
             break
     if dim:
         surface.fill(DIM, special_flags=pygame.BLEND_RGB_MULT)
@@ -85,7 +94,7 @@ class Pictures:
     """Until a picture is ready it gives the last one of the same thing, or None. If `patient`, it waits."""
 
     def __init__(self, patient: bool = False) -> None:
-        self.patient = patient
+        self.patient, self.crisp = patient, False
         self._sprites, self._backdrops = SurfaceCache(36), SurfaceCache(12)
         self.caches = (self._sprites, self._backdrops)
         self._latest: dict[object, object] = {}  # the key last shown of each thing
@@ -130,7 +139,7 @@ class Pictures:
     def sprite(
         self, source: Source | None, art: str, size: int, pose: str, flip: bool, optional: bool, acts: bool
     ) -> pygame.Surface | None:
-        rig = (source, art, size, flip, optional)
+        rig = (source, art, size, flip, optional, self.crisp)
         if not acts and self._latest.get((source, art, flip)) and (ready := self._sprites.get((rig, pose))):
             return ready
         found = self._get(self._sprites, (source, art, flip), (rig, pose), partial(_sprite, *rig, pose))
@@ -142,7 +151,7 @@ class Pictures:
     def backdrop(
         self, source: Source | None, name: str, size: tuple[int, int], dim: bool, radius: int
     ) -> pygame.Surface | None:
-        key = (source, name, size, dim, radius)
+        key = (source, name, size, dim, radius, self.crisp)
         return self._get(
             self._backdrops, key if radius else ("screen", size[0] > 2 * size[1]), key, partial(_backdrop, *key)
         )

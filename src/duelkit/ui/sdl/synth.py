@@ -76,3 +76,8 @@ def render(tune: Tune, rate: int, loudness: float) -> bytes:
         mixed += np.resize(track, len(mixed))
     peak = float(np.abs(mixed).max()) or 1
     return (mixed * (32_767 * loudness / peak)).astype(np.int16).tobytes()
+
+
+def stretched(samples: bytes, times: int) -> bytes:
+    """For a mixer with a higher rate, or two channels."""
+    return samples if times == 1 else np.frombuffer(samples, np.int16).repeat(times).tobytes()

@@ -10,6 +10,7 @@ from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
+from duelkit.language import tr
 from duelkit.ui.shell.commands import Captured, Command, Entered, Key, Point, Quit, Skip, Tick, Typed
 from duelkit.ui.shell.interfaces import Model
 from duelkit.ui.shell.pause import alert, log_page, pause_menu
@@ -261,7 +262,7 @@ class FlowModel(Model):
         elif text.lower() == "quit":
             self.close()
         else:
-            self._complain(frame, f"Type a number from 1 to {len(menu.items)}.")
+            self._complain(frame, tr("Type a number from 1 to {items}.", items=len(menu.items)))
 
     def _press(self, frame: _Frame, key: Key) -> None:
         screen, menu = frame.screen, frame.screen.menu

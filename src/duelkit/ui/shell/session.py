@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from duelkit.language import later
 from duelkit.storage.settings import Settings, load_settings
 
 LOG_LINES = 600
@@ -38,9 +39,15 @@ class Session:
     has_title: bool = False  # whether `Leave` has anywhere to go
     device: Device = field(default_factory=Device)
     in_arcade: bool = False
+    asked_language: str = ""  # for this sitting, over the setting
+
+    @property
+    def language(self) -> str:
+        """Empty for each game's own."""
+        return self.asked_language or self.settings.language
 
     @classmethod
     def stored(cls, text_only: bool = False) -> "Session":
         """With the player's own settings."""
         settings, warning = load_settings()
-        return cls(text_only, settings, deque([("A note about your settings", warning)] if warning else []))
+        return cls(text_only, settings, deque([(later("A note about your settings"), warning)] if warning else []))

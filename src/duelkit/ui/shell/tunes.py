@@ -1,22 +1,13 @@
-"""The tunes and sound effects that every game has."""
+"""Which tune is played, and how loud."""
 
-import tomllib
 from collections.abc import Mapping
-from functools import cache
 
 from duelkit.packs import Pack
-from duelkit.packs.media import sound_file
-from duelkit.packs.pictures import ASSETS
+from duelkit.packs.media import built_in, sound_file
 from duelkit.packs.presentation import Tune
 
 SAMPLE_RATE = 22_050
 MUSIC_LOUDNESS = 0.7
-
-
-@cache
-def built_in(file: str) -> dict[str, Tune]:
-    tables = tomllib.loads((ASSETS / f"{file}.toml").read_text(encoding="utf-8"))["tunes"]
-    return {name: Tune(id=name, **table) for name, table in tables.items()}
 
 
 def tune_named(name: str, own: Mapping[str, Tune]) -> Tune:

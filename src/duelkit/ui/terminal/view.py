@@ -6,6 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.padding import Padding
 from rich.text import Text
 
+from duelkit.language import tr
 from duelkit.ui.narration.board import Badge, Board, health_text
 from duelkit.ui.narration.spoken import party_in_words
 from duelkit.ui.shell.commands import Key
@@ -76,7 +77,7 @@ class TerminalView(View):
             say(speaker + plain(screen.text, "bold" if stress else "") + plain(f" {screen.detail}".rstrip(), "dim"))
         if Key.HINT in screen.listens and screen.hint and not self._told_of_hints:
             self._told_of_hints = True
-            say(plain("For advice, type `hint`.", "dim"))
+            say(plain(tr("For advice, type `hint`."), "dim"))
         if screen.menu:
             self._print_menu(screen.menu)
 
@@ -92,7 +93,7 @@ class TerminalView(View):
         say = self.console.print
         levels = board.pack.look.show_levels
         names = {
-            index: board.name(index) + (f" Lv {board.fighters[index].level}" if levels else "")
+            index: board.name(index) + (tr(" Lv {level}", level=board.fighters[index].level) if levels else "")
             for index in board.on_field(0) + board.on_field(1)
         }
         width = min(NAME_CELLS, max(map(cell_len, names.values()), default=0))
@@ -104,7 +105,9 @@ class TerminalView(View):
         for side in (1, 0):
             team, notes = board.team(side), board.purse(side)
             if len(team) > len(board.on_field(side)):
-                notes.insert(0, f"{sum(fighter.hp > 0 for fighter in team)} of {len(team)} standing")
+                notes.insert(
+                    0, tr("{value} of {team} standing", value=sum(fighter.hp > 0 for fighter in team), team=len(team))
+                )
             notes += [badge.text for badge in board.place_badges(side)]
             if notes or [board.sides[side]] != [fighter.name for fighter in team]:
                 say(plain(board.sides[side], "bold") + plain(f" ({', '.join(notes)})" if notes else ""))
@@ -113,9 +116,13 @@ class TerminalView(View):
                 row = plain(f"  {set_cell_size(names[index], width)} ") + self._bar(fighter.hp / fighter.max_hp)
                 row += plain(f" {health_text(fighter.hp, fighter.max_hp):>7} ")
                 row += self._badges(board.badges(index)) if fighter.hp > 0 else plain("down", "red")
-                say(row + plain(f" next: {intent}", "yellow") if (intent := board.intent(index)) else row)
+                say(
+                    row + plain(tr(" next: {intent}", intent=intent), "yellow")
+                    if (intent := board.intent(index))
+                    else row
+                )
         if board.queue:
-            say(plain("Next turns: ", "dim") + plain(board.queue_text()))
+            say(plain(tr("Next turns: "), "dim") + plain(board.queue_text()))
         say()
 
     def _print_menu(self, menu: Menu) -> None:

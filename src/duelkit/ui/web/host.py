@@ -5,10 +5,14 @@ import json
 import math
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
+from duelkit.language import tr
 from duelkit.packs import load
+from duelkit.packs.media import sound_file
+from duelkit.packs.presentation import language_code
 from duelkit.storage import shelf
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import StandardGame, game_for
@@ -41,6 +45,8 @@ class Host:
         self.session, self.view, self.controls = Session.stored(), WebView(width_of), Controls()
         self.session.device = _device(self.options["touch"], self.options["scale"])
         self.session.alerts += [tuple(alert) for alert in self.options["alerts"]]
+        with suppress(ValueError):
+            self.session.asked_language = language_code(self.options.get("language", ""))
         self._open(self.options["game"])
         gc.freeze()  # what is loaded stays; a full collection that walked it would hold up a frame
         gc.enable()
@@ -104,6 +110,14 @@ class Host:
     def picture(self, number: int, attempt: int) -> tuple[bytes, bool, float] | None:
         return (found := self.view.gallery.file(number, attempt)) and (found.content, found.is_svg, found.share)
 
+    def recording(self, folder: str, name: str) -> bytes | None:
+        """One of the open game's own sound files. Those that cannot be played were left out of the page."""
+        file = sound_file(pack.source, folder, name) if (pack := self.snapshot.screen.pack) else None
+        return file and file[0].read(file[1])
+
+    def language(self) -> str:
+        return self.session.language or (pack.language if (pack := self.snapshot.screen.pack) else "en")
+
     def save_name(self) -> str:
         """Of the open game's save, among the page's stored files; empty if it keeps none."""
         game = self.game
@@ -112,11 +126,11 @@ class Host:
     def take_save(self, name: str, text: str) -> str:
         """Make this the open game's save, and go to its title. Gives the reason if it cannot."""
         if (game := self.game) is None:
-            return "Open a game first."
+            return tr("Open a game first.")
         try:
             game.keeper().take_in(name, text.encode(errors="replace"))
         except DuelkitError as error:
-            return f"This save was not loaded: {error}"
+            return tr("This save was not loaded: {error}", error=error)
         self.model.close()
         self._open(game.pack.id)
         return ""

@@ -16,6 +16,7 @@ from duelkit.ui.shell.interfaces import View
 from duelkit.ui.shell.map_text import map_in_words
 from duelkit.ui.shell.screens import Screen, Snapshot
 from duelkit.ui.shell.tunes import gain
+from duelkit.ui.web.page_words import page_words
 from duelkit.ui.web.pictures import Gallery
 
 _PLAIN = {Box: "box", Oval: "oval", Dot: "dot", Polygon: "polygon"}
@@ -48,6 +49,7 @@ class WebView(View):
         self._prepared: deque[object] = deque(maxlen=16)
         self._played: deque[object] = deque(maxlen=64)
         self._layout: object = None
+        self._words: dict[str, str] = {}
         self._told, self._serial = Screen(), -1
 
     def _shapes(self, canvas: Canvas, upcoming: list[object]) -> list[object]:
@@ -118,6 +120,8 @@ class WebView(View):
         layout = (snapshot.serial, snapshot.cursor, snapshot.device, canvas.controls)
         if layout != self._layout:
             self._layout, frame["controls"] = layout, self._controls(snapshot, canvas)
+        if snapshot.serial != self._serial and (words := page_words()) != self._words:
+            self._words = frame["words"] = words
         if snapshot.serial != self._serial:
             frame["lines"] = [snapshot.complaint] if snapshot.complaint else _lines(snapshot.screen, self._told)
             self._serial, self._told = snapshot.serial, snapshot.screen

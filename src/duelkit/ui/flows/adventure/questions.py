@@ -31,7 +31,7 @@ def _starters(stage: Stage, options: list[Choice]) -> Screen:
         items.append(
             item if item.value in options else replace(item, refusal=tr("Not unlocked yet."), note=tr("Locked"))
         )
-    is_the_hero = not (campaign.art or campaign.party) and stage.pack.rules.ruleset.max_team == 1
+    is_the_hero = not (campaign.art or campaign.party) and bool(stage.run.world.cards)
     return stage.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)
 
 

@@ -1,13 +1,19 @@
 // Plays tunes and effects, from the first touch or key: a browser allows no sound before one.
-/** @import { Tune, Tunes } from "./types.js" */
+/** @import { Host, Tune, Tunes } from "./types.js" */
 
 const KEPT_TUNES = 4;
 const FADE_SECONDS = 0.35;
 
 export class Sound {
-  /** @param {Tunes} tunes */
-  constructor(tunes) {
+  /**
+   * @param {Tunes} tunes
+   * @param {Host} host
+   */
+  constructor(tunes, host) {
     this.tunes = tunes;
+    this.host = host;
+    /** @type {Map<string, Promise<AudioBuffer | null>>} the game's own effects */
+    this.recordings = new Map();
     /** @type {Map<string, AudioBuffer | null>} null while it is being rendered */
     this.buffers = new Map();
     this.wanted = "";
@@ -47,6 +53,19 @@ export class Sound {
   }
 
   /**
+   * One of the game's own files; null if it has none, or this browser cannot decode it.
+   * @param {string} folder
+   * @param {string} name
+   */
+  async recording(folder, name) {
+    const file = this.host.recording(folder, name);
+    if (!file) return null;
+    const { buffer } = file.toJs().slice();
+    file.destroy();
+    return new OfflineAudioContext(2, 1, 44100).decodeAudioData(buffer).catch(() => null);
+  }
+
+  /**
    * @param {string} game
    * @param {string} name
    * @param {number[]} gains
@@ -59,7 +78,13 @@ export class Sound {
       const kept = [...this.buffers.keys()].filter((key) => key.includes("/"));
       if (kept.length >= KEPT_TUNES) this.buffers.delete(kept[0]);
       const home = [music[game], music[""]].find((tunes) => tunes && Object.hasOwn(tunes, name));
-      this.order(this.wanted, home?.[name] ?? music[""].battle);
+      const key = this.wanted;
+      this.buffers.set(key, null);
+      this.recording("music", name).then((buffer) => {
+        if (!buffer) return this.order(key, home?.[name] ?? music[""].battle);
+        this.buffers.set(key, buffer);
+        this.update();
+      });
     }
     this.update();
   }
@@ -92,8 +117,9 @@ export class Sound {
   }
 
   /** @param {string} name */
-  effect(name) {
-    const buffer = this.buffers.get(name);
+  async effect(name) {
+    if (!this.recordings.has(name)) this.recordings.set(name, this.recording("sounds", name));
+    const buffer = (await this.recordings.get(name)) ?? this.buffers.get(name);
     if (buffer && this.context?.state === "running") this.start(this.context, buffer, this.gains[1], false);
   }
 }

@@ -1,6 +1,7 @@
 // The screen as real elements over the picture: buttons, a text field, and words for a screen reader.
 /** @import { Controls, Rect, Send } from "./types.js" */
 import { byId, make } from "./dom.js";
+import { tr } from "./words.js";
 import { HEIGHT, WIDTH } from "./painter.js";
 
 const LONG_PRESS = 500; // ms, after which a finger is reading an item, and not choosing it
@@ -136,7 +137,7 @@ export class Overlay {
     });
     input.setAttribute("aria-label", prompt);
     const form = make("form", {});
-    form.append(input, make("button", { type: "submit", textContent: "OK" }));
+    form.append(input, make("button", { type: "submit", textContent: tr("OK") }));
     form.onsubmit = (event) => {
       event.preventDefault();
       this.answer("text", input.value);

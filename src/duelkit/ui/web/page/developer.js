@@ -12,7 +12,8 @@
  * @param {number} feet
  */
 function paintSprite(pen, image, side, share, feet) {
-  const scale = (side * share) / Math.max(image.naturalWidth, image.naturalHeight);
+  const fit = (side * share) / Math.max(image.naturalWidth, image.naturalHeight);
+  const scale = pen.imageSmoothingEnabled || fit < 2 ? fit : Math.floor(fit); // so that all its pixels are the same size
   const [width, height] = [image.naturalWidth * scale, image.naturalHeight * scale];
   pen.drawImage(image, (side - width) / 2, share < 1 ? side * feet - height : 0, width, height);
 }
@@ -57,6 +58,7 @@ export async function develop(job, host, site, pause) {
     try {
       await image.decode();
       await pause();
+      pen.imageSmoothingEnabled = isSvg || !site.crisp || image.naturalWidth > job.width;
       if (job.radius === undefined) paintSprite(pen, image, job.width, share, site.feet);
       else paintBackdrop(pen, image, job, site.dim);
       break;

@@ -7,9 +7,9 @@ export class Easel {
   /**
    * @param {HTMLCanvasElement} element
    * @param {Site} site
-   * @param {Blob} font
+   * @param {Blob[]} fonts
    */
-  constructor(element, site, font) {
+  constructor(element, site, fonts) {
     this.site = site;
     this.serial = 0;
     this.list = this.size = "";
@@ -25,7 +25,7 @@ export class Easel {
     this.isShown = this.isWhole = false;
     this.resume = () => {};
     const canvas = element.transferControlToOffscreen();
-    this.worker.postMessage({ canvas, font, feet: site.feet }, [canvas]);
+    this.worker.postMessage({ canvas, fonts, feet: site.feet }, [canvas]);
   }
 
   /**

@@ -6,10 +6,11 @@ import { listenToKeys, listenToPads, listenToPointers } from "./devices.js";
 import { byId, fail } from "./dom.js";
 import { Easel } from "./easel.js";
 import { download, MissingFile, startPython } from "./loading.js";
-import { loadFont, ruler } from "./painter.js";
+import { loadFonts, ruler } from "./painter.js";
 import { setUpRail } from "./rail.js";
 import { Stage } from "./stage.js";
 import { Store } from "./store.js";
+import { speak, tr } from "./words.js";
 
 /** @type {Site} */
 const site = JSON.parse(byId("site").textContent ?? "");
@@ -46,8 +47,9 @@ function play(host, stage, store, sound, easel) {
     /** @type {Frame} */
     const frame = JSON.parse(news);
     if (frame.failure)
-      return fail(`The game cannot go on. Its save is as it was at your last choice.\n${frame.failure}`);
+      return fail(`${tr("The game cannot go on. Its save is as it was at your last choice.")}\n${frame.failure}`);
     easel.show(drawList, stage.pixels);
+    if (frame.words) speak(frame.words, host.language());
     if (frame.lines) announce(frame.lines);
     if (frame.controls) {
       overlay.show(frame.controls);
@@ -70,29 +72,30 @@ function play(host, stage, store, sound, easel) {
 async function start() {
   const files = download(site);
   const store = new Store(site.name);
-  const font = files.font.then(loadFont);
+  const fonts = Promise.all([files.font, files.ownFont]);
   const tunes = files.tunes.then(async (file) => JSON.parse(await file.text()));
   const arrivals = Promise.all(Object.values(files));
-  const [{ python, module }, alerts, face, notes] = await Promise.all([
+  const [{ python, module }, alerts, faces, notes] = await Promise.all([
     startPython(site, files),
     store.open(),
-    font,
+    fonts.then(loadFonts),
     tunes,
     arrivals,
   ]);
-  document.fonts.add(face);
+  for (const face of faces) document.fonts.add(face);
   const link = new URLSearchParams(location.search);
   const seed = link.get("seed")?.trim() ?? "";
   const isSeed = /^-?\d{1,30}$/.test(seed);
   if (seed && !isSeed) alerts.push(["The seed in this link is no whole number.", "A new one is used instead."]);
   const stage = new Stage(send);
-  const easel = new Easel(stage.canvas, site, await files.font);
+  const easel = new Easel(stage.canvas, site, await fonts);
   const { pack, allowCode } = site;
   const game = link.get("game") ?? "";
   const options = { pack, allowCode, game, seed: isSeed ? seed : "", alerts, touch: stage.touch, scale: stage.scale };
-  const host = module.Host(JSON.stringify(options), store, ruler());
+  const language = link.get("language") ?? "";
+  const host = module.Host(JSON.stringify({ ...options, language }), store, ruler());
   Object.assign(window, { duelkit: { python, host } }); // for the console, tests and benchmarks
-  play(host, stage, store, new Sound(notes), easel);
+  play(host, stage, store, new Sound(notes, host), easel);
   try {
     await navigator.serviceWorker.register("offline.js");
   } catch {

@@ -1,6 +1,6 @@
 // Paints the latest draw list, off the main thread, so that Python has that to itself. `easel.js` is the other end.
 /** @import { DrawList } from "./types.js" */
-import { loadFont, Painter } from "./painter.js";
+import { loadFonts, Painter } from "./painter.js";
 
 /** @type {Painter} */
 let painter;
@@ -18,7 +18,7 @@ function paint() {
 addEventListener("message", async ({ data }) => {
   if (data.canvas) {
     painter = new Painter(data.canvas, data.feet);
-    /** @type {any} */ (self).fonts.add(await loadFont(data.font));
+    for (const face of await loadFonts(data.fonts)) /** @type {any} */ (self).fonts.add(face);
     due = false;
   } else if (data.bitmap) {
     painter.pictures.keep(data.bitmap);

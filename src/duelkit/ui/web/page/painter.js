@@ -11,12 +11,18 @@ const BASELINE = 0.35; // below the middle of a line, as a share of the size
  * @param {boolean} bold
  */
 function font(size, bold) {
-  return `${bold ? 700 : 400} ${size}px Rubik, system-ui, sans-serif`;
+  return `${bold ? 700 : 400} ${size}px Own, Rubik, system-ui, sans-serif`;
 }
 
-/** @param {Blob} file */
-export async function loadFont(file) {
-  return new FontFace("Rubik", await file.arrayBuffer(), { weight: "300 900" }).load();
+/**
+ * A game's own font is left out if it is empty, or cannot be read.
+ * @param {Blob[]} files
+ */
+export async function loadFonts([usual, own]) {
+  const load = async (/** @type {string} */ name, /** @type {Blob} */ file) =>
+    new FontFace(name, await file.arrayBuffer(), { weight: "300 900" }).load();
+  const extra = own.size ? await load("Own", own).catch(() => null) : null;
+  return [await load("Rubik", usual), ...(extra ? [extra] : [])];
 }
 
 /** Gives the function from a text to its width at a size of 1. */

@@ -2,6 +2,7 @@
 /** @import { Controls, Host, Send, Site } from "./types.js" */
 /** @import { Store } from "./store.js" */
 import { byId, make } from "./dom.js";
+import { tr } from "./words.js";
 
 const LARGEST_SAVE = 20_000_000;
 const LINK_LABEL = "Copy a link to this run";
@@ -34,8 +35,8 @@ function offerSaves(host, store, send) {
     button("upload").disabled = !name;
     button("download").disabled = !(name && store.get(name));
     note.textContent = name
-      ? "It is the same file as on a computer. Loading one takes the place of the save here."
-      : "Open a game that keeps a save first.";
+      ? tr("It is the same file as on a computer. Loading one takes the place of the save here.")
+      : tr("Open a game that keeps a save first.");
     send(["blur"]);
     box.showModal();
   });
@@ -52,7 +53,9 @@ function offerSaves(host, store, send) {
     const file = picker.files?.[0];
     if (!file) return;
     const fault =
-      file.size > LARGEST_SAVE ? "This file is too large to be a save." : host.take_save(file.name, await file.text());
+      file.size > LARGEST_SAVE
+        ? tr("This file is too large to be a save.")
+        : host.take_save(file.name, await file.text());
     picker.value = "";
     note.textContent = fault;
     if (!fault) box.close();
@@ -79,11 +82,11 @@ export function setUpRail(site, host, store, send) {
   button("full").hidden = !document.fullscreenEnabled;
   offerSaves(host, store, send);
   link.onclick = (event) => {
-    if (!navigator.clipboard || link.textContent !== LINK_LABEL) return; // then it opens, like any link
+    if (!navigator.clipboard || link.textContent !== tr(LINK_LABEL)) return; // then it opens, like any link
     event.preventDefault();
     navigator.clipboard.writeText(link.href).then(
-      () => Object.assign(link, { textContent: "Copied" }),
-      () => Object.assign(link, { textContent: "Open the link" }),
+      () => Object.assign(link, { textContent: tr("Copied") }),
+      () => Object.assign(link, { textContent: tr("Open the link") }),
     );
     if (event.detail) link.blur();
   };
@@ -93,6 +96,6 @@ export function setUpRail(site, host, store, send) {
     if (seed === null) return;
     const address = new URL(location.pathname, location.href);
     address.search = String(new URLSearchParams(site.pack ? { seed } : { game: game ?? "", seed }));
-    if (link.href !== address.href) Object.assign(link, { href: address.href, textContent: LINK_LABEL });
+    if (link.href !== address.href) Object.assign(link, { href: address.href, textContent: tr(LINK_LABEL) });
   };
 }

@@ -5,7 +5,7 @@ export interface Site {
   page: string;
   runtime: string;
   /** Each large file's address and size. */
-  files: Record<"wasm" | "stdlib" | "libraries" | "game" | "font" | "tunes", [string, number]>;
+  files: Record<"wasm" | "stdlib" | "libraries" | "game" | "font" | "ownFont" | "tunes", [string, number]>;
   /** What its saves are kept under. */
   name: string;
   pack: string;
@@ -13,6 +13,7 @@ export interface Site {
   lockInfo: object;
   feet: number;
   dim: number[];
+  crisp: boolean;
 }
 
 export type Rect = [x: number, y: number, width: number, height: number];
@@ -55,6 +56,7 @@ export interface Frame {
   sounds: string[];
   controls?: Controls;
   lines?: string[];
+  words?: Record<string, string>;
 }
 
 export interface Tune {
@@ -74,6 +76,8 @@ export interface Tunes {
 export interface Host {
   frame(seconds: number, events: string): string;
   picture(number: number, attempt: number): { toJs(): [Uint8Array<ArrayBuffer>, boolean, number]; destroy(): void };
+  recording(folder: string, name: string): { toJs(): Uint8Array<ArrayBuffer>; destroy(): void } | undefined;
+  language(): string;
   save_name(): string;
   take_save(name: string, text: string): string;
 }
