@@ -9,13 +9,14 @@ from typing import get_args
 
 import duelkit
 from duelkit.campaign.definitions import Endless, Loot, Speech
+from duelkit.campaign.story.scope import RUN_FUNCTIONS, RUN_NAMES
 from duelkit.engine.base import events
 from duelkit.engine.base.formulas import FUNCTIONS
 from duelkit.engine.base.schema import Named, keys_of
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
 from duelkit.engine.compiler.parts import built_in_parts
 from duelkit.engine.compiler.scopes import battle_scopes
-from duelkit.engine.definitions.content import Form, Modifier, Moment, Occasion, Trigger
+from duelkit.engine.definitions.content import Evolution, Form, Modifier, Moment, Occasion, Trigger
 from duelkit.engine.definitions.rulebook import CardRules
 from duelkit.engine.definitions.scenarios import Member, Side
 from duelkit.engine.effects import VERBS, Effect
@@ -32,8 +33,9 @@ PARTS = {
     Trigger: "A trigger",
     Occasion: "An occasion",
     Form: "A form",
+    Evolution: "An evolution",
     CardRules: "Cards",
-    Speech: "Speech: a line of a scene",
+    Speech: "Speech: a plain line",
     Loot: "Loot",
     Endless: "Endless play",
     Voice: "A voice",
@@ -41,12 +43,27 @@ PARTS = {
 # Each page, with its title and its tables and parts of tables.
 TOPICS = {
     "rules": ("The pack and its rules", ["pack", "rules", CardRules, "attack", "stats", "pools", "types", "chart"]),
-    "fighters": ("Units and scenarios", ["units", "scenarios", Side, Member]),
+    "fighters": ("Units and scenarios", ["units", Evolution, "scenarios", Side, Member]),
     "actions": ("Actions and selectors", ["actions", Occasion, "groups"]),
     "effects": ("Effects", []),
     "traits": ("Traits, modifiers and triggers", ["traits", Form, Modifier, Trigger]),
     "formulas": ("Formulas", []),
-    "campaigns": ("Campaigns", ["campaign", "encounters", "rewards", Speech, Loot, Endless]),
+    "campaigns": (
+        "Campaigns",
+        [
+            "campaign",
+            "encounters",
+            "variables",
+            "scenes",
+            "speakers",
+            "endings",
+            "tiers",
+            "rewards",
+            Speech,
+            Loot,
+            Endless,
+        ],
+    ),
     "presentation": ("Looks, words and music", ["look", "text", "tunes", Voice]),
     "balance": ("Balance targets", ["balance", "targets"]),
     "events": ("Events", []),
@@ -58,6 +75,9 @@ KINDS = dict.fromkeys(
 KINDS |= dict.fromkeys(("Target.min", "Target.max"), "number or percentage")
 KINDS |= {"Pool.max": "number or stat", "unit_fields": "table", "action_fields": "table", "style": "word"}
 KINDS |= dict.fromkeys(("use", "add_card", "action"), "action or formula")
+KINDS |= dict.fromkeys(("scene", "script", "Encounter.won", "lost"), "script")
+KINDS |= {"position": "two numbers", "floors": "list of id or table", "only_if": "table of formula"}
+KINDS |= {"upgrade": "table or id", "Wording.lost": "text"}
 DEFINITIONS = pack_schema()["$defs"]
 INDEX = duelkit.load("monsters").rules.index
 SCOPES = battle_scopes(INDEX)
@@ -162,10 +182,13 @@ def topics():
     found["traits"] += ["## What modifiers change", *words("quantities", QUANTITIES, "name")]
     found["traits"] += ["## What triggers wait for", *words("moments", get_args(Moment), "moment")]
     names = {name: term for scope in SCOPES.values() for name, term in scope.names.items()}
-    found["formulas"] += words("names", [*names, "wins", "enemy_levels", "depth"], "name")
+    found["formulas"] += words("names", list(dict.fromkeys([*names, *RUN_NAMES])), "name")
     found["formulas"] += ["## A fighter's parts", *words("fighter_parts", built_in_parts("", INDEX), "name")]
     found["formulas"] += ["## An action's parts", *words("action_parts", names["action"].members, "name")]
-    found["formulas"] += ["## Functions", *words("functions", [*FUNCTIONS, *SCOPES["action"].functions], "function")]
+    found["formulas"] += [
+        "## Functions",
+        *words("functions", [*FUNCTIONS, *SCOPES["action"].functions, *RUN_FUNCTIONS], "function"),
+    ]
     found["events"] += [look_up("events", "_"), table(("kind", "fields", "meaning"), event_rows())]
     return found
 

@@ -93,6 +93,8 @@ class CampaignCheck:
         if fault := built_in_fault(campaign.agent):
             check.report(fault, "agent")
         self.only_if(campaign.only_if, (*campaign.start, *campaign.starters))
+        for name in campaign.locked:
+            self.unless(name in campaign.starters, "this is none of the `starters`", "locked", name)
         self.formula(campaign.experience, "experience")
         if source := campaign.level_formula:
             self.formulas[f"level: {source}"] = check.compiled(LEVEL_SCOPE, source, "level_formula")

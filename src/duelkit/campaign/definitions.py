@@ -88,6 +88,7 @@ class Tier(Named):
 class Encounter(Named):
     """A place. In turn come its scene, its fight, what it gives and sells, its spots or floors, and the ways on."""
 
+    also_shown = ("foes",)
     art: Text = ""
     icon: Icon | None = None
     position: tuple[Percent, Percent] | None = None
@@ -102,6 +103,7 @@ class Encounter(Named):
     scene: str = ""
     opening: Text = ""
     team: Many[Member] = ()
+    foes: Text = ""
     level: Amount | None = None
     slots: Positive | None = None
     agent: Text = "greedy"
@@ -150,6 +152,7 @@ class Endless(Definition):
 
 
 class Campaign(Definition):
+    also_shown = ("locked",)
     name: Text = "Campaign"
     description: Text = ""
     hero: Text = "You"
@@ -177,6 +180,7 @@ class Campaign(Definition):
     paths: Positive = 2
     least_hit_chance: Percent = 0
     only_if: Table[str] = EMPTY
+    locked: Table[Text] = EMPTY
     map_backdrop: Text = "map"
     store: bool = False
     book: Text = ""

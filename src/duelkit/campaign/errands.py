@@ -45,7 +45,10 @@ def foes_ahead(run: Progress) -> list[Member]:
     chart = run.story.chart
     ahead = [name for task in run.tasks if task.kind in ("path", "onward") for name in task.options]
     ahead = [stop.place for stop in chart.stops if stop.floor > len(chart.trail)] if chart else ahead
-    return next(filter(None, (known_foes(run, name) for name in _beyond(run, [*ahead, run.encounter.id]))), [])
+    names = sorted(
+        _beyond(run, [*ahead, run.encounter.id]), key=lambda name: name in run.story.done and run.depth is None
+    )
+    return next(filter(None, (known_foes(run, name) for name in names)), [])
 
 
 def _needs_rest(run: Run, below: float) -> bool:

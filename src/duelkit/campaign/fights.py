@@ -31,7 +31,7 @@ def _set_up(run: Progress) -> Scenario:
     place, campaign, tiers = run.encounter, run.world.campaign, list(run.world.story.tiers.values())
     tier, ours = tiers[min(run.story.tier, len(tiers) - 1)] if tiers else None, run.party.as_side()
     theirs = Side(
-        name=place.name,
+        name=place.foes or place.name,
         art=place.art,
         agents=(place.agent if "agent" in place.model_fields_set else campaign.agent,),
         team=tuple(foes(run, place)),

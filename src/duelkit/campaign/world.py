@@ -70,7 +70,7 @@ class World:
     def _cast(self) -> dict[str, tuple[str, str]]:
         story, hero = self.story, (self.campaign.hero, self.campaign.art)
         cast = {"hero": hero, self.campaign.hero.lower(): hero}
-        voices = [(place, place.art) for place in story.encounters.values()]
+        voices = [(place, place.art or place.id) for place in story.encounters.values()]
         people: list[Unit | Speaker] = [*self.rules.book.units.values(), *story.speakers.values()]
         for voice, art in (*voices, *((person, person.art or person.id) for person in people)):
             cast[voice.id] = cast[voice.name.lower()] = (voice.name, art)
@@ -112,6 +112,10 @@ class World:
         given |= {name for place in places for name in place.shop}
         given |= {name for reward in self.rewards.values() for name in (*reward.items, *reward.give)}
         return [name for name in self.gear if name in given]
+
+    @cached_property
+    def card_costs(self) -> frozenset[str]:
+        return frozenset(pool for card in self.cards.values() for pool in card.cost)
 
     @cached_property
     def lowest_prices(self) -> dict[str, int]:

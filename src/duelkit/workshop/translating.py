@@ -1,11 +1,11 @@
 """Writes and updates a catalogue of every text that a player sees."""
 
+import ast
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polib
 from babel import Locale, UnknownLocaleError
-from babel.messages.extract import extract_from_file
 from babel.messages.plurals import get_plural
 
 from duelkit.campaign.definitions import Campaign
@@ -18,7 +18,7 @@ from duelkit.packs.texts import texts_of
 from duelkit.storage import files
 
 _PACKAGE = Path(__file__).parent.parent
-_MARKS = {"tr": None, "later": None, "trn": (1, 2)}
+_MARKS = {"tr": 1, "later": 1, "trn": 2}  # and how many texts each takes
 _SHARED = ("language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
 Text = tuple[str, str, str]  # a text, its plural, and where it is from
 
@@ -29,10 +29,19 @@ def interface_texts(games: Iterable[str]) -> Iterator[Text]:
     yield from ((text, "", "the narrator") for text in defaults if text)
     for pattern in (*_SHARED, *(f"games/{game}/*.py" for game in games)):
         for path in sorted(_PACKAGE.glob(pattern)):
-            if b"duelkit.language" in (code := path.read_bytes()) or b"def tr(" in code:
-                for _, message, _, _ in extract_from_file("python", path, _MARKS):
-                    one, many = message if isinstance(message, tuple) else (message, "")
-                    yield one or "", many or "", f"the interface: {path.stem.replace('_', ' ')}"
+            origin = f"the interface: {path.stem.replace('_', ' ')}"
+            yield from ((*texts, origin) for texts in _marked_in(path.read_bytes()))
+
+
+def _marked_in(code: bytes) -> list[tuple[str, str]]:
+    """By the syntax tree, since Babel's own reader loses calls inside f-strings."""
+    tree = ast.parse(code if b"duelkit.language" in code or b"def tr(" in code else b"")
+    found = []
+    for call in ast.walk(tree):
+        if isinstance(call, ast.Call) and (count := _MARKS.get(getattr(call.func, "id", ""))):
+            texts = [str(text.value) for text in call.args[:count] if isinstance(text, ast.Constant)]
+            found += [(call.lineno, texts[0], "".join(texts[1:]))] if texts else []
+    return [(one, many) for _, one, many in sorted(found)]
 
 
 def _header(language: str) -> dict[str, str]:

@@ -25,7 +25,7 @@ def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -
     if file := picture_file(source, art):
         with suppress(Exception):  # whatever is wrong with a picture, the game goes on
             content, is_svg = file.read(), file.name.endswith(".svg")
-            if is_svg and rigs.is_rig(content):
+            if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
                 yield Artwork(rigs.posed(content, pose), is_svg)
             else:
                 yield Artwork(content, is_svg, ICON_SHARE if "icons/" in file.name else STILL_SHARE)

@@ -165,7 +165,9 @@ def _cards_for_touch(canvas: Canvas, menu: Menu) -> Rect:
     turning = touch_page(canvas, menu.cards, 4) if menu.cards > 5 else None
     count = len(buttons) + (1 if turning else 0)
     bottom = HEIGHT - 4 - (canvas.finger if count else 10)
-    has_foot = (canvas.screen.title and canvas.screen.text) or any(item.facts or item.refusal for item in menu.items)
+    has_foot = (canvas.screen.title and canvas.screen.text) or any(
+        item.facts or item.refusal or item.aside for item in menu.items
+    )
     foot = Rect(40, bottom - 100, 1200, 96 if has_foot else 0)
     span = min(1240, 270 * count)
     places = list(cells(Rect((WIDTH - span) // 2, bottom, span, canvas.finger), count, canvas.finger)) if count else []
@@ -220,7 +222,9 @@ def _cards_in_rows(canvas: Canvas, menu: Menu) -> bool:
 def _foot(canvas: Canvas, menu: Menu, foot: Rect, roomy: bool) -> None:
     item = menu.items[cursor := canvas.snapshot.cursor]
     prompt = canvas.screen.text if canvas.screen.title else ""
-    words = "\n".join(filter(None, (item.refusal, prompt, "" if roomy and cursor < menu.cards else _explanation(item))))
+    words = "\n".join(
+        filter(None, (item.refusal, prompt, "" if roomy and cursor < menu.cards else _explanation(item), item.aside))
+    )
     if words or item.facts:
         canvas.panel(foot)
         inner = foot.inset(22, 12)

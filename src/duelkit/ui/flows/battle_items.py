@@ -57,7 +57,7 @@ def typical_damage(action: Action, blows: list[Impact]) -> int:
     return round_nearest(sum(blow.odds * blow.damage for blow in blows) / sum(blow.odds for blow in blows))
 
 
-def threats(observation: Observation) -> dict[int, int]:
+def threats(observation: Observation) -> dict[int, str]:
     """What each announced move would do to one of its victims, before any shield."""
     battle, found = world_of(observation), {}
     for foe in battle.fighters:
@@ -68,7 +68,9 @@ def threats(observation: Observation) -> dict[int, int]:
                 blow for blow in blows if battle.fighters[min(blow.fighter, len(battle.fighters) - 1)].side != foe.side
             ]:
                 action = battle.rules.actions[foe.plan.action].definition
-                found[foe.index] = typical_damage(action, [blow for blow in blows if blow.fighter == blows[0].fighter])
+                total = typical_damage(action, [blow for blow in blows if blow.fighter == blows[0].fighter])
+                is_even = isinstance(times := action.times, int) and times > 1 and total % times == 0
+                found[foe.index] = f"{total // int(times)}x{times}" if is_even else str(total)
     return found
 
 
@@ -145,7 +147,10 @@ class BattleItems:
         previews = [self._preview(option) for option in options[:4]]
         shared = [fact for fact in previews[0] if all(fact in other for other in previews)] if previews else []
         queue = self._queue(entry.options[0]) if entry.options else ()
-        facts = " · ".join([*action_facts(self.pack, action), *shared, *self._queue_facts(queue)])
+        plain = action_facts(self.pack, action)
+        if self.battle.roster.has_cards and action.description:  # a card says its own numbers
+            plain, shared = [], [fact for fact in shared if fact != tr("{chance} to hit", chance="100%")]
+        facts = " · ".join([*plain, *shared, *self._queue_facts(queue)])
         detail = tuple(filter(None, (facts, action.description)))
         return Item(action.name, entry, note, detail, entry.refusal, action_color(self.pack, action), queue=queue)
 

@@ -58,7 +58,7 @@ class Board:
     piles: tuple[dict[str, list[str]], ...] = ({}, {})  # the sides' decks
     queue: tuple[int, ...] = ()
     hidden: tuple[int, ...] = ()  # the sides whose secrets it keeps
-    threats: Mapping[int, int] = field(default_factory=dict)  # the damage to expect of each announced move
+    threats: Mapping[int, str] = field(default_factory=dict)  # the damage to expect of each announced move
     known: frozenset[str] = frozenset()  # the kinds that have been caught before
 
     @classmethod
@@ -131,7 +131,8 @@ class Board:
         actions = self.pack.units[fighter.unit].actions if fighter.unit in self.pack.units else ()
         actions += tuple(card for pile in self.piles_of(index).values() for card in pile)
         spent = {pool for action in actions for pool in self.pack.actions[action].cost}
-        shown = {name: value for name, value in fighter.pools.items() if value or name in spent}
+        is_energy = self.pack.world.card_costs - spent  # which it has no cards to spend on
+        shown = {name: n for name, n in fighter.pools.items() if (n or name in spent) and name not in is_energy}
         pools = [Badge(f"{self.pack.rules.pools[name].name} {value:g}") for name, value in shown.items()]
         secret = fighter.secret if fighter.side in self.hidden else ()
         traits = trait_badges(
@@ -150,7 +151,10 @@ class Board:
         name = self.pack.rules.actions[fighter.plan].definition.name
         is_plain = self.on_field(1 - fighter.side) == [fighter.plan_target]
         victim = "" if is_plain or fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
-        return f"{name} ({self.threats[index]})" if index in self.threats else name, victim
+        if index in self.threats:
+            return f"{name} ({self.threats[index]})", victim
+        about = self.pack.rules.actions[fighter.plan].definition.description
+        return name, victim or (about and f"({about.rstrip('.')})")
 
     def intent(self, index: int) -> str:
         return " ".join(filter(None, self.intent_parts(index)))

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import round_nearest, tidy
+from duelkit.engine.compiler.names import WAIT
 from duelkit.language import and_list, later, tr
 from duelkit.packs import Pack
 from duelkit.ui.narration.board import Board
@@ -58,7 +59,7 @@ class Narrator:
         self.opening = self.words.opening if opening is None else opening
         self._beats: list[Beat] = []
         self._targets: list[int] = []
-        self._blows = 0
+        self._blows = self._actor = 0
         self._doomed: frozenset[int] = frozenset()
 
     def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
@@ -159,7 +160,7 @@ class Narrator:
                 key = ("rose" if event.change > 0 else "fell") if stages else "gained" if event.stacks else "lost"
                 about = self._action_name(event.action) if event.action else ""
                 self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}", action=about))
-            case events.PlaceChanged() if not event.quiet:
+            case events.PlaceChanged() if not event.quiet and not self.pack.traits[event.trait].relic:
                 self._place_changed(event)
             case events.CardsMoved() if not event.quiet:
                 self._add(self.line(card_template(words, event), event.target, cards=card_names(self.board, event)))
@@ -195,12 +196,15 @@ class Narrator:
                     "amount": f"{abs(event.change):g}",
                     "pool": self.pack.rules.pools[event.pool].name_for(abs(event.change)),
                 }
-                self._add(fill(words.pool_rose if event.change > 0 else words.pool_fell, values))
+                if self._is_stolen(event):
+                    self._add(self.line(words.stole, self._actor, **values))
+                else:
+                    self._add(fill(words.pool_rose if event.change > 0 else words.pool_fell, values))
             case events.Said():
                 self._add(self.line(event.text, event.actor, event.target))
             case events.Switched():
                 template = words.switched if self.board.fighters[event.leaving].hp > 0 else words.sent_in
-                names = {"user": self.board.name(event.leaving), "target": self.board.name(event.entering)}
+                names = {"user": self.board.name(event.leaving), "target": self.board.after(event).name(event.entering)}
                 self._begin("switch", self.line(fill(template, names), event.leaving))
             case events.Joined():
                 self._begin(
@@ -225,7 +229,14 @@ class Narrator:
             case events.Ended():
                 side = event.side if event.winner is None else event.winner
                 template = words.won if event.winner is not None else getattr(words, event.reason, words.tie)
+                if self.board.hidden == (event.winner,) and words.beaten:
+                    template = words.beaten
                 self._begin("end", fill(str(template), {"side": self.board.sides[side or 0]}))
+
+    def _is_stolen(self, gain: events.PoolChanged) -> bool:
+        before = self._beats[-1].happenings[-1] if self._beats and self._beats[-1].happenings else None
+        is_loss = isinstance(before, events.PoolChanged) and before.quiet and before.side != gain.side
+        return is_loss and (getattr(before, "pool", ""), getattr(before, "change", 0)) == (gain.pool, -gain.change)
 
     def _was_just_hurt(self, target: int) -> bool:
         earlier = self._beats[-1].happenings if self._beats else []
@@ -242,7 +253,9 @@ class Narrator:
 
     def _used(self, event: events.Used | events.Resumed) -> None:
         action = self.pack.rules.actions[event.action].definition
-        template = self.words.used if action.text is None else action.text
+        template, self._actor = self.words.used if action.text is None else action.text, event.actor
+        if event.action == WAIT and self.board.piles_of(event.actor):
+            template = ""  # the end of a turn of cards is no news
         self._targets = event.targets if isinstance(event, events.Used) else []
         template = template if isinstance(event, events.Used) else self.words.resumed
         beat = self._begin(

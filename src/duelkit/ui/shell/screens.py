@@ -49,13 +49,17 @@ class Item:
     fighter: int | None = None
     is_card: bool = False  # of a hand
     queue: tuple[int, ...] = ()  # the turns to come, if this is picked
+    aside: str = ""  # more to read, for which a card has no room
     stop: int | None = None  # where it is on the screen's map
     adjustable: bool = False  # left and right answer (value, -1 or 1)
 
     @property
     def explanation(self) -> str:
         """Its detail and facts, or why it cannot be picked, as one paragraph."""
-        return self.refusal or sentences([*self.detail, ", ".join(f"{label} {value}" for label, value in self.facts)])
+        facts = ", ".join(f"{label} {value}" for label, value in self.facts)
+        if self.refusal:
+            return sentences([self.refusal, *self.detail[:1]]) if self.facts else self.refusal
+        return sentences([*self.detail, self.aside, facts])
 
 
 def back() -> Item:

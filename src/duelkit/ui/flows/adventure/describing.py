@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from duelkit.campaign.appraisal import matchup, wearing
 from duelkit.campaign.character import Character
+from duelkit.campaign.definitions import Encounter, Ending
 from duelkit.campaign.errands import foes_ahead, known_foes
 from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.run import Run
@@ -28,6 +29,11 @@ def picture(pack: Pack, art: str, sign: str) -> str:
     return art if picture_file(pack.source, art) else f"icon:{sign}"
 
 
+def own_art(pack: Pack, owner: Encounter | Ending) -> str:
+    """Unlike a unit, it has no picture unless one was drawn for it."""
+    return owner.art or (owner.id if picture_file(pack.source, owner.id) else "")
+
+
 def thing_art(pack: Pack, thing: str) -> str:
     if thing in pack.world.cards:
         return card_art(pack, thing) or "icon:card"
@@ -39,11 +45,24 @@ def _stat_facts(pack: Pack, character: Character) -> tuple[tuple[str, str], ...]
     return tuple((stat.name, f"{value:g}") for stat, value in stats if not stat.hidden)
 
 
+def _gifts(pack: Pack, character: Character) -> str:
+    traits = (pack.traits[name] for name in (*character.unit.traits, *character.traits))
+    return " ".join(f"{trait.name}: {trait.description}" for trait in traits if trait.description)
+
+
 def unit_item(pack: Pack, unit: str, value: object, level: int | None = None) -> Item:
     sample = Character(pack.world, unit, level)
     moves = ", ".join(action.name for action in sample.actions)
     detail, facts = tuple(filter(None, (sample.unit.description, moves))), _stat_facts(pack, sample)
-    return Item(sample.name, value, detail=detail, art=art_of(sample.unit), badges=unit_badges(pack, unit), facts=facts)
+    return Item(
+        sample.name,
+        value,
+        detail=detail,
+        art=art_of(sample.unit),
+        badges=unit_badges(pack, unit),
+        facts=facts,
+        aside=_gifts(pack, sample),
+    )
 
 
 def member_item(pack: Pack, member: Character, value: object) -> Item:
@@ -63,6 +82,7 @@ def member_item(pack: Pack, member: Character, value: object) -> Item:
         gauge=member.hp / member.max_hp,
         badges=(*unit_badges(pack, member.unit.id), *meters, *traits),
         facts=_stat_facts(pack, member),
+        aside=_gifts(pack, member),
     )
 
 
@@ -117,9 +137,9 @@ def place_item(pack: Pack, run: Run, name: str, value: object) -> Item:
         place.name,
         value,
         run.world.counted(money, place.price) if place.price else "",
-        (place.description,),
+        (tr("Cleared.") if is_clear and place.team else place.description,),
         why_too_dear(run, place.price) if place.price else "",
-        art=place.art or f"icon:{'road' if is_plain or is_clear else place.shown_as}",
+        art=own_art(pack, place) or f"icon:{'road' if is_plain or is_clear else place.shown_as}",
         backdrop=place.backdrop,
     )
     if not foes:

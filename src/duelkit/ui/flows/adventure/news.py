@@ -10,7 +10,7 @@ from duelkit.campaign.run import Run
 from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.pictures import has_picture, picture_file
-from duelkit.ui.flows.adventure.describing import art_of, thing_art
+from duelkit.ui.flows.adventure.describing import art_of, own_art, thing_art
 from duelkit.ui.shell.screens import Figure, Screen
 from duelkit.ui.shell.tunes import has_tune
 from duelkit.wording import fill
@@ -46,11 +46,13 @@ class News:
         own = next((one for one in troupe if speech.who and (one.art == speech.art or one.name == who)), None)
         foe = next((art_of(pack.units[member.unit]) for member in place.team if member.unit), "")
         art = (
-            own.art if own else speech.art or ((place.art or foe) if speech.who and who != self.run.party.name else "")
+            own.art
+            if own
+            else speech.art or ((own_art(pack, place) or foe) if speech.who and who != self.run.party.name else "")
         )
         if art and not own and (has_picture(pack.source, art) or art == foe or art in pack.units):
             self._company = (place.id, art)
-        company = self._company[1] if self._company[0] == place.id else place.art if place.scene else ""
+        company = self._company[1] if self._company[0] == place.id else own_art(pack, place) if place.scene else ""
         if company and company not in [one.art for one in troupe]:
             shown = troupe[:3] if own is None or own in troupe[:3] else [*troupe[:2], own]
             figures = tuple(

@@ -9,6 +9,7 @@ from duelkit.engine.base.requests import Option
 from duelkit.engine.play.battle import Battle
 from duelkit.language import tr, trn
 from duelkit.ui.flows.adventure import belongings
+from duelkit.ui.flows.adventure.describing import own_art
 from duelkit.ui.flows.adventure.questions import question
 from duelkit.ui.flows.adventure.stage import Stage
 from duelkit.ui.flows.adventure.travel import Travel
@@ -55,7 +56,7 @@ class RunFlow:
         def extras(here: Screen) -> list[Item]:
             inventory = run.party.inventory
             has_things = inventory.gear or inventory.relics or any(member.gear for member in run.party.team)
-            about = (tr("See and change your gear. Costs no turn."),)
+            about = (tr("See and change your gear. Costs no turn.") if run.world.gear else tr("See what you carry."),)
             return [Item(tr("Inventory"), partial(belongings.bag, self.stage), detail=about)] if has_things else []
 
         place = battle_place(self.pack, run.setting.backdrop, encounter.tune)
@@ -70,7 +71,7 @@ class RunFlow:
         figures = self.stage.news.line_up(run.setting, "cheer" if won else "faint")
         screen = replace(self.stage.news.place(run.setting), tune="", jingle="win" if won else "lose", figures=figures)
         if ending := run.world.story.endings.get(run.ending):
-            figures = (Figure(ending.art, 0.5, size=0.95),) if ending.art else figures
+            figures = (Figure(art, 0.5, size=0.95),) if (art := own_art(self.pack, ending)) else figures
             screen = replace(screen, backdrop=ending.backdrop or screen.backdrop, figures=figures)
             screen = replace(screen, tune=ending.tune, jingle="") if ending.tune else screen
             return replace(screen, banner=ending.name, text=run.worded(ending.description))

@@ -29,7 +29,9 @@ def _starters(stage: Stage, options: list[Choice]) -> Screen:
     for unit in campaign.starters:
         item = describing.unit_item(stage.pack, unit, Choice("start", unit), campaign.level)
         items.append(
-            item if item.value in options else replace(item, refusal=tr("Not unlocked yet."), note=tr("Locked"))
+            item
+            if item.value in options
+            else replace(item, refusal=campaign.locked.get(unit, tr("Not unlocked yet.")), note=tr("Locked"))
         )
     is_the_hero = not (campaign.art or campaign.party) and bool(stage.run.world.cards)
     return stage.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)

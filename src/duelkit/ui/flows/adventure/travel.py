@@ -46,7 +46,17 @@ class Travel:
             doors.append(
                 Item(tr("Team"), partial(belongings.team, stage), detail=(tr("See your team, and choose who leads."),))
             )
-        doors.append(Item(tr("Inventory"), partial(belongings.bag, stage), detail=(tr("Use items and change gear."),)))
+        doors.append(
+            Item(
+                tr("Inventory"),
+                partial(belongings.bag, stage),
+                detail=(
+                    tr("Use items and change gear.")
+                    if self.run.world.gear or self.pack.rules.items
+                    else tr("See what you carry."),
+                ),
+            )
+        )
         if party.decks:
             doors.append(Item(tr("Deck"), partial(belongings.deck, stage), detail=(tr("See your cards."),)))
         if name := self.run.world.campaign.book:

@@ -38,7 +38,7 @@ export class Overlay {
     this.items = [];
     /** @type {HTMLButtonElement[]} */
     this.others = [];
-    this.onward = make("button", { type: "button", className: "whole", textContent: "Continue" });
+    this.onward = make("button", { type: "button", className: "whole" });
     this.onward.onclick = () => this.answer("continue");
   }
 
@@ -56,6 +56,7 @@ export class Overlay {
     const isNew = before?.screen !== controls.screen || before.kind !== controls.kind;
     const hadFocus = document.activeElement === document.body || this.root.contains(document.activeElement);
     this.now = controls;
+    this.onward.textContent = tr("Continue");
     if (isNew) this.build(controls);
     for (const [index, item] of controls.items.entries()) position(this.items[index], item.place);
     this.showOthers(controls);
