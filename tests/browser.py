@@ -69,6 +69,7 @@ LOOK = """() => ({
   kind: document.querySelector('#controls').dataset.kind,
   field: !!document.querySelector('#controls input'),
   said: [...document.querySelectorAll('#lines p')].map((line) => line.textContent),
+  ended: !document.querySelector('#link').hidden,
   failure: document.querySelector('#message').textContent,
 })"""
 
@@ -117,10 +118,12 @@ class Phone:
             points = [] if share is None else [{"x": 420 + 60 * across * share, "y": 200 + 60 * down * share}]
             self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-    def until_asked(self):
+    def until_asked(self, or_ended=False):
         """Tap through the messages."""
         for _ in range(400):
             seen = self.look()
+            if or_ended and seen["ended"]:
+                return seen
             if seen["kind"] in ("asking", "live"):
                 self.wait(0.5 if seen["kind"] == "asking" else 0.1)  # as a person would, before answering
                 return self.look()
@@ -168,8 +171,8 @@ class Phone:
     def play_on(self, most=1000):
         """As a keen player would. Gives whether an ending came within so many choices."""
         for _ in range(most):
-            seen = self.until_asked()
-            if self.page.is_visible("#link"):
+            seen = self.until_asked(or_ended=True)
+            if seen["ended"]:
                 return True
             if seen["kind"] == "live":
                 self.run_chase()

@@ -1,6 +1,7 @@
 import gc
 import itertools
 import os
+from gettext import NullTranslations
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from support import BASIC, GAMES, cli, sample, write_pack
 
 import duelkit
+from duelkit.language import speak
 
 gc.set_threshold(100_000)  # as the command does
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
@@ -47,6 +49,7 @@ def pytest_sessionstart():
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("DUELKIT_HOME", str(tmp_path / "home"))
+    speak(NullTranslations())
     return tmp_path / "home"
 
 

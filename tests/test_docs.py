@@ -10,7 +10,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support import BASIC, ROOT, blocks_in, cli, edit, write_pack
+from support import BASIC, ROOT, blocks_in, cli, cli_json, edit, write_pack
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
@@ -115,3 +115,11 @@ def test_the_steps_for_adding_an_effect(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     assert run(ROOT / "scripts/reference.py", "--gaps").strip() == ""
     assert json.loads(run("-m", "duelkit", "calc", "pack", "hero", "punch", "slime", "--json"))["damage"]["max"] == 4
+
+
+@pytest.mark.parametrize("recipe", blocks(DOCS / "campaign-recipes.md", "toml"), ids=lambda text: text.split("\n")[0])
+def test_each_campaign_recipe_is_clean_and_can_be_won(tmp_path, recipe):
+    folder = write_pack(tmp_path / "pond", blocks(DOCS / "packs.md", "toml")[0], recipe)
+    assert cli("check", folder).out.endswith("1 scenario.\n")
+    result = cli_json("simulate", folder, "--campaign", "-n", 20, "--workers", 1)
+    assert (result["wins"][0] > 0, result["draws"], 0 in result["story_endings"].values()) == (True, 0, False)

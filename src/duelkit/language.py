@@ -22,7 +22,8 @@ def tr(text: str, /, **values: object) -> str:
 def trn(one: str, many: str, number: float, /, **values: object) -> str:
     """The form that suits the number, which fills {count}."""
     text = _catalogue.ngettext(one, many, abs(int(number)) if number % 1 == 0 else 2)
-    return fill(text, {"count": f"{number:,g}" if number % 1 else f"{int(number):,}", **values})
+    comma = "," if text in (one, many) else ""  # in many languages it would read as a decimal point
+    return fill(text, {"count": f"{number:{comma}g}" if number % 1 else f"{int(number):{comma}}", **values})
 
 
 def later(text: str) -> str:

@@ -7,7 +7,7 @@ from support import BASIC, act, cli
 import duelkit
 from duelkit import IllegalChoice, Option, PackError
 from duelkit.agents import decide, play_out
-from duelkit.campaign import road
+from duelkit.campaign import fights
 from duelkit.campaign.appraisal import best_hit_chance
 from duelkit.campaign.autopilot import choose_between_battles
 from duelkit.campaign.choices import CONCLUDE, SKIP, Choice
@@ -150,7 +150,7 @@ def test_no_text_fighter_run_meets_an_enemy_that_it_cannot_hit():
         while run.result is None and run.stops < 20:
             for name in run.decision.options if run.decision.kind == "path" else ():
                 met.add(name)
-                for foe in road.foes(run, world.encounters[name]):
+                for foe in fights.foes(run, world.encounters[name]):
                     assert best_hit_chance(run.party, foe, run.party.inventory.gear) >= 25
             if run.battle and run.battle.request and run.battle.request.seat == 0 and seed % 2:
                 run.party.team[0].hp = run.party.team[0].max_hp

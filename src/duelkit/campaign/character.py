@@ -198,6 +198,12 @@ class Character:
             name: (self.pools.get(name, full[name]), full[name]) for name in lasting if full[name] or name in self.pools
         }
 
+    @property
+    def meters_text(self) -> str:
+        return ", ".join(
+            f"{self.world.rules.pools[name].name} {now:g}/{full:g}" for name, (now, full) in self.meters.items()
+        )
+
     def heal(self, percent: float) -> None:
         if self._hp != self.max_hp or percent >= 100:
             self.hp = min(self.max_hp, self.hp + max(1, self.world.rules.rounded(self.max_hp * percent / 100)))

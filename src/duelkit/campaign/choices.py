@@ -28,6 +28,7 @@ class Likeness(NamedTuple):
     art: str
     hp: float
     max_hp: float
+    pools: str = ""  # its lasting ones, in words
 
 
 class Setting(NamedTuple):

@@ -94,7 +94,8 @@ def conclude(run: Progress) -> None:
         spent = {name: things.get(name, 0) - party.inventory[name] for name in (*things, *party.inventory)}
         lose(run, Rematch(team=team, spent={name: count for name, count in spent.items() if count}))
     elif run.story.won:
-        _win(run, battle)
+        levels = sum(fighter.level for fighter in battle.roster.origin.fighters if fighter.side == 1)
+        win(run, levels, collecting.take_the_caught(run, battle))
     else:
         run.next(*collecting.take_the_caught(run, battle), *_after_an_escape(run))
 
@@ -112,20 +113,18 @@ def _after_an_escape(run: Progress) -> list[Task]:
     return []
 
 
-def _win(run: Progress, battle: Battle) -> None:
+def win(run: Progress, levels: int, caught: list[Task]) -> None:
     campaign, place = run.world.campaign, run.encounter
     run.wins += 1
     if run.depth is None:
         run.say(place.after)
     else:
         run.depth += 1
-    levels = sum(fighter.level for fighter in battle.roster.origin.fighters if fighter.side == 1)
     earned = run.amount(campaign.experience if place.experience is None else place.experience, levels)
     for member in run.party.team:
         if campaign.recover and member.standing:
             member.heal(campaign.recover)
     scene = run.scene(run.world.script("encounters", place.id, "won")) if run.depth is None else []
-    caught = collecting.take_the_caught(run, battle)
     run.next(*share_experience(run, earned), *caught, *scene, Task("leave"))
 
 

@@ -100,7 +100,7 @@ class Progress:
 
     @property
     def setting(self) -> Setting:
-        party = tuple(Likeness(m.name, m.unit.art or m.unit.id, m.hp, m.max_hp) for m in self.party.team)
+        party = tuple(Likeness(m.name, m.unit.art or m.unit.id, m.hp, m.max_hp, m.meters_text) for m in self.party.team)
         return Setting(self.encounter.id, self.story.backdrop or self.encounter.backdrop, self.story.tune, party)
 
     def tell(self, kind: str, what: str = "", who: int = -1, amount: float = 0, speech: Speech | None = None) -> None:
@@ -122,7 +122,9 @@ class Progress:
     def scene(self, script: SceneScript | None, index: int = 0) -> list[Task]:
         """The task that plays it from a step, if anything is left."""
         step = script and script.landing(index)
-        return [Task("scene", script.id, options=(step.anchor,))] if script and step else []
+        if script is None or step is None:
+            return []
+        return [Task("scene", script.id, script.anchors[step.anchor], script.shape, (step.anchor,))]
 
     def legacy_after(self, old: Legacy) -> Legacy:
         book, story = self.world.rules.book, self.story

@@ -146,12 +146,13 @@ def _check_names(world: World, stored: StoredRun, tasks: list[Task]) -> None:
 
 
 def _replaced(run: Run, tasks: Iterable[Task]) -> list[Task]:
-    """Where the line that a scene had reached has been rewritten since, that scene starts again."""
+    """Where the line that a scene had reached is gone, and others have come or gone too, that scene starts again."""
     found = []
     for task in tasks:
         script = run.world.scripts.get(task.what)
         is_lost = task.kind in _IN_A_SCENE and not (script and task.options and task.options[0] in script.anchors)
-        found += run.scene(script) if is_lost else [task._replace(kind="scene") if task.kind == "ask" else task]
+        index = max(0, task.who) if script and script.shape == task.amount else 0
+        found += run.scene(script, index) if is_lost else [task._replace(kind="scene") if task.kind == "ask" else task]
     return found
 
 

@@ -104,14 +104,18 @@ class World:
         return bool(self.campaign.start)
 
     @cached_property
-    def findable(self) -> list[str]:
-        """The gear that the party can come by. A status may have a slot too."""
+    def obtainable(self) -> set[str]:
+        """The things that the party can start with, find, buy or be given."""
         places = self.encounters.values()
         drops = [drop for source in (*places, self.campaign, self.campaign.endless) if source for drop in source.loot]
         given = {*self.campaign.inventory, *(name for drop in drops for name in drop.find)}
-        given |= {name for place in places for name in place.shop}
-        given |= {name for reward in self.rewards.values() for name in (*reward.items, *reward.give)}
-        return [name for name in self.gear if name in given]
+        given |= {name for place in places for name in place.shop} | {step.what for step in self.steps("give")}
+        return given | {name for reward in self.rewards.values() for name in (*reward.items, *reward.give)}
+
+    @property
+    def findable(self) -> list[str]:
+        """A status may have a slot too, and is no gear to find."""
+        return [name for name in self.gear if name in self.obtainable]
 
     @cached_property
     def card_costs(self) -> frozenset[str]:

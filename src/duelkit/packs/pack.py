@@ -105,7 +105,7 @@ class Pack:
 
     @property
     def has_campaign(self) -> bool:
-        return bool(self.plugin.stops(self))
+        return self.world.has_campaign or bool(self.plugin.stops(self))
 
     def scenario(self, name: str | None = None) -> Scenario:
         """The scenario with this id, or the default one."""

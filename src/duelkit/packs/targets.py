@@ -63,7 +63,7 @@ class Target(Named):
         is_share = self.campaign and self.measure == "win_rate" and not self.over
         if self.ending and check.known("ending", self.ending, "ending") and not is_share:
             check.report("an ending's share is the `win_rate` of `campaign = true`, with no `over`", "ending")
-        if self.campaign and not check.names["fought encounter"]:
+        if self.campaign and not (check.names["fought encounter"] or check.names["encounter"]):
             check.report("this pack has no campaign", "campaign")
         for key in ("agents", "over"):
             if len(getattr(self, key)) > seats:

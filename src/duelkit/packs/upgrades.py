@@ -1,10 +1,12 @@
 """A card's `upgrade` may be a table of the keys that differ. It stands for an action of its own, `ID_plus`."""
 
+import copy
 from dataclasses import replace
 from typing import Any
 
 from duelkit.engine.base.errors import Problem
-from duelkit.engine.base.schema import default_name
+from duelkit.engine.base.schema import default_name, keys_of
+from duelkit.engine.definitions.content import Action
 from duelkit.packs.keys import holds
 
 SUFFIX = "_plus"
@@ -24,7 +26,12 @@ def spelled_out(tables: dict[str, dict[str, Any]], problems: list[Problem]) -> d
             problems.append(Problem(("actions", name, "upgrade"), f"{name + SUFFIX!r} exists; name it here instead"))
         same = {key: value for key, value in card.items() if key != "upgrade"}
         actions[name] = {**same, "upgrade": name + SUFFIX}
-        actions[name + SUFFIX] = {**same, "name": f"{card.get('name') or default_name(name)}+", **card["upgrade"]}
+        better = copy.deepcopy(same) | {"name": f"{card.get('name') or default_name(name)}+"}
+        effects = given if isinstance(given := better.get("effects"), list) else [given]
+        for key, value in card["upgrade"].items():  # a key that is an effect's, and no action's, goes to that effect
+            holders = [] if key in keys_of(Action) else [effect for effect in effects if holds(effect, key)]
+            (holders or [better])[0][key] = value
+        actions[name + SUFFIX] = better
     return {**tables, "actions": tables["actions"] | actions} if actions else tables
 
 

@@ -56,6 +56,17 @@ def _used_words(pack: Pack, tables: dict[str, dict[str, Any]], encounters: set[s
     return used
 
 
+def _gained_by_fighters(pack: Pack, documents: Documents) -> Iterator[str]:
+    """Whatever a fighter or an effect so much as names may come to the party that way."""
+    tables = documents.tables
+    yield from _words([[*tables.get(table, {}).values()] for table in ("units", "actions", "traits")])
+    yield from _words(
+        [tables.get("campaign", {}).get("party"), [p.get("team") for p in tables.get("encounters", {}).values()]]
+    )
+    yield from (name for name, pool in pack.rules.pools.items() if pool.start or pool.regen)
+    yield from _words([step.what for step in pack.world.steps("everyone", "leader", "someone")])
+
+
 def _unused(pack: Pack, documents: Documents, reached: set[str]) -> Iterator[Problem]:
     tables = documents.tables
     used = _used_words(pack, tables, reached)
@@ -132,7 +143,7 @@ def _missing_sounds(pack: Pack) -> Iterator[Problem]:
 
 def warnings_for(pack: Pack, documents: Documents, decode: Decoder | None = None) -> dict[str, list[Problem]]:
     """By kind. Of the pack's own files, and not those of one that it extends."""
-    reach = Reach(pack.world)
+    reach = Reach(pack.world, _gained_by_fighters(pack, documents))
     kinds = {
         "of files that are not UTF-8": documents.doubts,
         "of unused definitions": _unused(pack, documents, reach.places),

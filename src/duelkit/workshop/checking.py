@@ -6,11 +6,12 @@ from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
 from duelkit.workshop.feedback import self_feeding
 from duelkit.workshop.rehearsal import failures_in_play
+from duelkit.workshop.walking import failures_in_scenes
 
 
 def checked(documents: Documents, allow_code: bool = False) -> Pack:
     """Raises `PackError`."""
     pack = build(documents, allow_code)
-    if problems := [*self_feeding(pack.rules), *failures_in_play(pack)]:
+    if problems := [*self_feeding(pack.rules), *(failures_in_play(pack) or failures_in_scenes(pack.world))]:
         raise PackError(map(documents.located, problems))
     return pack

@@ -14,6 +14,7 @@ import tomlkit
 from tomlkit.items import AoT, InlineTable
 
 from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
+from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.packs import keys
 from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
@@ -48,7 +49,8 @@ def _item(value: Any) -> Any:
         items = tomlkit.array()
         items.extend(map(_item, value))
         return items
-    return value
+    is_a_script = isinstance(value, str) and value.count("\n") > 1 and "'''" not in value and value[-1] != "'"
+    return tomlkit.value(f"'''\n{value}'''") if is_a_script and not CONTROL_CHARACTERS.search(value) else value
 
 
 def _put(holder: Any, key: str | int, value: Any) -> None:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 
 from duelkit.campaign.story.reach import Reach, variables_in
+from duelkit.campaign.story.steps import FLOW_WORDS, GRAMMAR
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.packs.documents import Documents
 from duelkit.packs.keys import leaves
 from duelkit.wording import BLANK
+from duelkit.workshop.walking import strandings
 
+_ROUND_IF = re.compile(r"\((?:if|costs) [^)]*[\d<>=_][^)]*\)$|\(once\)$")
 _IN_BATTLE = re.compile(r"\bstory\.(\w+)")
 
 
@@ -43,8 +46,22 @@ def _idle_variables(world: World, documents: Documents) -> Iterator[Problem]:
             yield Problem(("variables", name), "this is unused: nothing reads it")
 
 
+def _slips(world: World) -> Iterator[Problem]:
+    """Lines that would be spoken, and were probably not meant to be."""
+    for script in world.scripts.values():
+        for step in (step for step in script.steps if step.verb in ("say", "answer")):
+            text, path = step.more if step.verb == "answer" else step.more.say, (*script.path, step.line)
+            if _ROUND_IF.search(text):
+                yield Problem(path, "this is shown as it is; a condition goes in square brackets")
+            elif (
+                step.verb == "say" and not step.more.who and text.split()[0] in (*GRAMMAR, *FLOW_WORDS, "-", "+", "->")
+            ):
+                yield Problem(path, "the narrator says this; an outcome starts with ~, and an answer with *")
+
+
 def story_faults(world: World, reach: Reach, documents: Documents) -> Iterator[Problem]:
     yield from _idle_variables(world, documents)
+    yield from _slips(world)
     named = {step.what for step in world.steps("end")}
     for name in world.story.endings.keys() - reach.endings:
         why = f"every `~ end {name}` is behind a condition that cannot hold, or in a place that no path leads to"
@@ -59,6 +76,10 @@ def story_faults(world: World, reach: Reach, documents: Documents) -> Iterator[P
         yield Problem(
             ("encounters", name), "there is no way out: no path from here leads to an ending, or to a last place"
         )
+    for name, answers in strandings(world).items():
+        after = f", as after answering {', '.join(map(repr, answers))}" if answers else ""
+        if name not in reach.traps:
+            yield Problem(("encounters", name), f"a player can be left here with no way on{after}")
     if world.scripts and "paths" not in world.campaign.model_fields_set:
         for name, place in world.encounters.items():
             if len(place.next) > world.campaign.paths and not world.offers_all(place, place.next):

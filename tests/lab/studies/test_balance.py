@@ -172,7 +172,7 @@ def test_our_own_games_meet_their_targets(game):
     assert [finding["subject"] for finding in result["findings"]] == ["tackle"] * (game == "pokemon")
 
 
-@pytest.mark.parametrize("name", ["barrow", "spire"])
+@pytest.mark.parametrize("name", ["barrow", "spire", "inquest"])
 def test_the_example_games_meet_their_targets(tmp_path, name):
     folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
     (folder / "quick.toml").write_text("[balance]\nbattles = 100", encoding="utf-8")

@@ -130,7 +130,9 @@ def test_a_thin_backdrop_is_cropped_before_it_is_enlarged(gui, tmp_path, monkeyp
     folder, sizes, real = write_pack(tmp_path / "pack", BASIC, '[look]\nbackdrop = "strip"'), [], pictures._scaled
     (folder / "art" / "backdrops").mkdir(parents=True)
     pygame.image.save(pygame.Surface(size), folder / "art" / "backdrops" / "strip.png")
-    monkeypatch.setattr(pictures, "_scaled", lambda picture, goal: sizes.append(goal) or real(picture, goal))
+    monkeypatch.setattr(
+        pictures, "_scaled", lambda picture, goal, crisp: sizes.append(goal) or real(picture, goal, crisp)
+    )
     gui.show(game_for(duelkit.load(folder)).snapshot())
     assert sizes == [(1280, 720)]
 

@@ -11,6 +11,7 @@ from duelkit.engine.base.schema import CONTROL_CHARACTERS
 SAY, ANSWER, OUTCOME = "say", "*", "~"
 _TAG = re.compile(r"\[\s*(if|once|costs)\b([^\[\]]*)\]\s*$", re.IGNORECASE)
 _SPEAKER = re.compile(r"((?:[^\s:]+ ){0,2}[^\s:]+)\s*:(?!\d)\s*(\S.*)")
+_SLIP = re.compile(r"\[\s*(?:if|when|unless|once|costs?|price)\b.*", re.IGNORECASE)
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -58,6 +59,8 @@ def read_lines(script: str, report: Callable[[str, int], None]) -> list[ScriptLi
             report(f"a scene may be indented {limits.EFFECT_DEPTH} levels deep", number)
         else:
             line = _read(number, f"{crc32(text.encode()):08x}-{copies[text]}", text)
+            if slip := _SLIP.search(line.text):
+                report(f"{slip[0][:40]!r} is not read: end a line with [if FORMULA], [once] or [costs 10 gold]", number)
             (open_lines[-1][1].inner if open_lines else top).append(line)
             open_lines.append((indent, line))
     return top

@@ -1,10 +1,11 @@
 """What a story can come to, worked out without playing it.
 
-A condition is taken to hold, unless it reads only variables and is false for every value that they can be given.
+A condition is taken to hold, unless it is false for every value that its variables can be given, and with none of the
+things that nothing gives.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 from types import SimpleNamespace
@@ -27,9 +28,11 @@ def variables_in(formula: Compiled) -> set[str]:
 class Reach:
     """`places` and `endings` can be reached. `traps` are places from which no end can be."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, gained_in_battle: Iterable[str] = ()) -> None:
         self.world = world
         self._values: dict[str, set[float] | None] = {n: {v.start} for n, v in world.rules.book.variables.items()}
+        lacking = dict.fromkeys(world.carried.keys() - set(world.obtainable) - set(gained_in_battle), 0)
+        self._empty_handed = SimpleNamespace(party=SimpleNamespace(count=lacking.__getitem__, inventory=lacking))
         self._waiting: dict[str, list[tuple[Node, Edge]]] = defaultdict(list)
         self._sources: dict[Node, list[Node]] = {START: []}
         self._open: list[tuple[Node, Edge]] = [(START, edge) for edge in self._edges(START)]
@@ -59,7 +62,10 @@ class Reach:
         if prod(map(len, cases)) > _MOST_CASES:
             return None
         try:
-            return {formula.run(SimpleNamespace(variables=dict(zip(names, c, strict=True)))) for c in product(*cases)}
+            return {
+                formula.run(SimpleNamespace(variables=dict(zip(names, c, strict=True)), run=self._empty_handed))
+                for c in product(*cases)
+            }
         except (AttributeError, KeyError, RuleError):  # it went on to read something else
             return None
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 from pydantic import ValidationError
 
 from duelkit.campaign.definitions import Speech
 from duelkit.campaign.story.lines import ANSWER, SAY, ScriptLine, read_lines
-from duelkit.engine.base.errors import KeyPath, dotted, unknown
+from duelkit.engine.base.errors import KeyPath, dotted, near_miss, unknown
 from duelkit.engine.base.formulas import Compiled, Scope
 from duelkit.engine.base.schema import Definition, explain
 from duelkit.engine.compiler.checker import Checker
@@ -78,6 +79,11 @@ class SceneScript:
     @cached_property
     def anchors(self) -> dict[str, int]:
         return {step.anchor: index for index, step in enumerate(self.steps) if step.anchor}
+
+    @cached_property
+    def shape(self) -> int:
+        """The same for as long as only the words of its lines change."""
+        return crc32(" ".join(step.verb for step in self.steps).encode())
 
     def landing(self, index: int) -> Step | None:
         """The step that is really run next from here; None at the end."""
@@ -200,8 +206,12 @@ class _Compiler:
 
     def speaker(self, line: ScriptLine) -> tuple[str, str]:
         if line.speaker and line.speaker.lower() not in self.hand.cast:
+            close = near_miss(line.speaker, self.hand.cast)
+            hint = f"unknown speaker {line.speaker!r}" + (
+                f"; did you mean {self.hand.cast[close][0]!r}?" if close else ""
+            )
             advice = "add it to [speakers], or start the narrator's line with |"
-            self.check.report(f"{unknown('speaker', line.speaker, self.hand.cast)} ({advice})", line.number)
+            self.check.report(f"{hint} ({advice})", line.number)
         return self.hand.cast.get(line.speaker.lower(), ("", ""))
 
     def text(self, line: ScriptLine) -> str:
@@ -236,7 +246,7 @@ class _Compiler:
             case "amount":
                 step.amount = self.formula(rest.removesuffix("%"), line)
             case "effect":
-                step.more = self.deed(rest, number)
+                step.what, step.more = rest, self.deed(rest, number)
             case "recruit":
                 unit, _, level = rest.partition(" ")
                 step.what, step.amount = unit.lower(), self.formula(level or "0", line)

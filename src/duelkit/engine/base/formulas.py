@@ -154,6 +154,7 @@ _COMPARISONS: dict[type, str] = {
 _SLIPS = (
     (r"\.def\b", "`def` is reserved, so write `defense`"),
     (r"\d\s*%\s*($|\))", "write a percentage as a bare number, such as 80"),
+    (r"[^=!<>]=[^=]", "compare with ==, not ="),
     (r"\b\d*d\d+\b", "write 2d6 as dice(2, 6)"),
 )
 

@@ -34,7 +34,8 @@ class Offer:
 def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
     """Those that its side has, or has had, and those that each fighter carries; but not any that it knows anyway."""
     found: list[ActionRule] = []
-    _add_items(battle, battle.pools[actor.side], actor, found)
+    if not actor.place.summoned:
+        _add_items(battle, battle.pools[actor.side], actor, found)
     if len(actor.own_pools) > 0:
         _add_items(battle, actor.own_pools, actor, found)
     return found

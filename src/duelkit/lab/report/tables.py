@@ -50,7 +50,7 @@ def overview(result: Report) -> Listing:
     spread = f"mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
     length = f"{counted(rounds['median'], 'round')} at the median, {spread}"
     if "encounters" in result:
-        rows = [("Finished", rate(result["win_rate"])), ("Fights", length)]
+        rows = [("Finished", rate(result["win_rate"])), ("Fights", length if result["encounters"] else "none")]
         if endings := result["story_endings"]:
             rows.append(("Endings", ", ".join(f"{name} {count:,}" for name, count in endings.items())))
         return Listing(f"Campaign: {result['games']:,} playthroughs, {played}", (), rows)

@@ -118,7 +118,7 @@ def _creatures_of_habit(pack: Pack) -> set[str | None]:
     teams = [side.team for setup in pack.scenarios.values() for side in setup.sides if set(side.agents) == {"habit"}]
     teams += [encounter.team for encounter in pack.world.encounters.values() if encounter.agent == "habit"]
     return {member.unit for team in teams for member in team} | {
-        name for name, unit in pack.units.items() if unit.habits
+        name for name, unit in pack.units.items() if unit.habits or unit.pattern
     }
 
 

@@ -50,7 +50,9 @@ def _party(canvas: Canvas, area: Rect) -> None:
         inner, color = plate.inset(10, 4), WHITE if member.hp else WARNING
         canvas.text(member.name, inner.strip(0, 22), 17, color, grows=False)
         canvas.bar(inner.strip(24, 9), member.hp / member.max_hp)
-        canvas.text(health_text(member.hp, member.max_hp), inner.strip(34, 22), 18, color, align="right", grows=False)
+        line = inner.strip(34, 22)
+        taken = canvas.text(health_text(member.hp, member.max_hp), line, 18, color, align="right", grows=False)
+        canvas.text(member.pools, line._replace(w=line.w - taken - 6), 16, "#9fd0ff", grows=False)
 
 
 def _heading(canvas: Canvas, text: str) -> None:

@@ -6,7 +6,7 @@ from duelkit.language import tr
 from duelkit.ui.draw import menus
 from duelkit.ui.draw.buttons import button, cells, control, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Dot, Oval, Rect, Spot
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Dot, Oval, Polygon, Rect, Spot
 from duelkit.ui.shell.screens import Atlas, Item, Landmark, Menu
 
 _PAPER, _SEPIA, _TRAVELLED = "#f6eeda", "#5a4126", "#b8322a"
@@ -62,10 +62,36 @@ def town(canvas: Canvas, menu: Menu) -> None:
 def _road(canvas: Canvas, start: Spot, end: Spot, color: str, radius: float, gap: float) -> None:
     length = math.dist(start, end)
     dots = int((length - 2 * gap) // 14)
-    for dot in range(dots + 1):
+    for dot in range(dots + 1 if length > 2 * gap else 0):
         share = (length - 14 * dots + 28 * dot) / 2 / length
         x, y = start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
         canvas.add(Dot(round(x), round(y), radius, color))
+
+
+def _roads(canvas: Canvas, atlas: Atlas, spots: list[Spot], chosen: int | None, gap: float) -> None:
+    marks = atlas.landmarks
+    roads = [(mark.state == "here", index, other) for index, mark in enumerate(marks) for other in mark.roads]
+    for is_from_here, index, other in sorted(roads):
+        mark, onward = marks[index], marks[other]
+        is_two_way, is_next = index in onward.roads, is_from_here and other == chosen
+        if is_two_way and other < index and not is_from_here:
+            continue
+        is_behind = atlas.floors and {mark.state, onward.state} <= {"been", "here"}
+        is_lost = atlas.floors and not is_behind and (mark.state in ("passed", "been") or onward.state == "passed")
+        color = (
+            _TRAVELLED
+            if is_behind or is_next
+            else mix(_SEPIA, _PAPER, 0.55)
+            if is_lost or other in mark.closed
+            else _SEPIA
+        )
+        _road(canvas, spots[index], spots[other], color, 4 if is_next else 3, gap)
+        if not (atlas.floors or is_two_way) and (length := math.dist(spots[index], spots[other])) > 2 * gap:
+            (x, y), (u, v) = spots[other], ((b - a) / length for a, b in zip(spots[index], spots[other], strict=True))
+            corners = ((gap - 2, 0), (gap + 18, 10), (gap + 18, -10))
+            canvas.add(
+                Polygon(tuple((x - u * back - v * aside, y - v * back + u * aside) for back, aside in corners), color)
+            )
 
 
 def _landmark(canvas: Canvas, landmark: Landmark, at: Spot, radius: float, is_open: bool, is_chosen: bool) -> None:
@@ -98,24 +124,8 @@ def atlas_menu(canvas: Canvas, menu: Menu) -> None:
     marks, open_stops = atlas.landmarks, {item.stop: index for index, item in enumerate(menu.items[: menu.cards])}
     area = Rect(50, 92, 1180, canvas.bar_top - 104) if atlas.floors else Rect(80, 130, 1120, canvas.bar_top - 205)
     spots, radius = _spots(atlas, area), min(30, round(area.w / atlas.floors * 0.33)) if atlas.floors else 30
-    for index, mark in enumerate(marks):
-        for other in mark.roads:
-            if other < index and index in marks[other].roads and mark.state != "here":
-                continue
-            is_behind = mark.state in ("been", "here") and marks[other].state in ("been", "here") and atlas.floors
-            is_next = mark.state == "here" and open_stops.get(other) == cursor
-            color = _TRAVELLED if is_behind or is_next else _SEPIA
-            is_lost = (
-                atlas.floors and not is_behind and (mark.state in ("passed", "been") or marks[other].state == "passed")
-            )
-            _road(
-                canvas,
-                spots[index],
-                spots[other],
-                mix(color, _PAPER, 0.55) if is_lost else color,
-                4 if is_next else 3,
-                radius + 8,
-            )
+    chosen = next((stop for stop, index in open_stops.items() if index == cursor), None)
+    _roads(canvas, atlas, spots, chosen, radius + 8)
     for index, (mark, (x, y)) in enumerate(zip(marks, spots, strict=True)):
         is_chosen = open_stops.get(index) == cursor
         _landmark(canvas, mark, (x, y), radius, index in open_stops, is_chosen)

@@ -81,6 +81,8 @@ def fight(
         if (agent := agents[request.seat]) is not None:
             waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
             choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
+        elif len(request.options) == 1 and bout.battle.fighters[request.actor].place.summoned:
+            choice = request.options[0]
         else:
             board = Board.of(pack, describe(bout.battle), (1 - bout.battle.roster.seat_sides[request.seat],))
             expected = threats(bout.battle.observe(request.seat)) if any(bout.battle.roster.telegraphs) else {}

@@ -19,8 +19,8 @@ from duelkit.storage.legacies import legacy_of, update_legacy
 from duelkit.storage.records import Record, add_record, best_runs
 from duelkit.storage.replays import Recorder
 from duelkit.ui.flows.adventure.belongings import book
+from duelkit.ui.flows.adventure.playhouse import Playhouse
 from duelkit.ui.flows.adventure.playthrough import RunFlow
-from duelkit.ui.flows.adventure.stage import Stage
 from duelkit.ui.flows.battle import lone_battle
 from duelkit.ui.flows.saving import Keeper, storage_name
 from duelkit.ui.shell.model import FlowModel
@@ -53,7 +53,8 @@ class StandardGame(FlowModel):
     def _dress(self, pack: Pack) -> None:
         self._language = self.session.language
         self.pack = pack = in_language(pack, self._language)
-        stars = pack.look.stars[:4] or tuple(unit.art or unit.id for unit in list(pack.units.values())[:2])
+        named = pack.look.stars[:4] or tuple(pack.units)[:2]
+        stars = [(name in pack.units and pack.units[name].art) or name for name in named]
         figures = tuple(Figure(art, x, size=0.85) for art, x in zip(stars, _STAR_PLACES[len(stars)], strict=True))
         self.title = Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=figures)
         self.place = scenery(self.title)
@@ -190,28 +191,29 @@ class StandardGame(FlowModel):
         def save() -> None:
             """The rest is stored before the save goes, and before any screen at which the player could quit."""
             nonlocal legacy
+            tiers_before = legacy.tiers
             if (earned := run.legacy_after(legacy)) != legacy:
                 legacy = earned
                 try:
                     update_legacy(storage_name(self.pack), run.legacy_after)
                 except StorageError as error:
                     self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
-            if run.result:
-                notes.extend([self._record(run), *self._earnings(run, legacy)])
+            if run.result in ("won", "lost"):
+                notes.extend([self._record(run), *self._earnings(run, legacy, tiers_before)])
             keeper.save(None if run.result else store(run))
 
-        flow = RunFlow(Stage(self.session, self.pack, run, save))
+        flow = RunFlow(Playhouse(self.session, self.pack, run, save))
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.
         menu = Menu((Item(tr("Title screen")),)) if self.session.device.browser else None
         yield replace(flow.ending(), detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
 
-    def _earnings(self, run: Run, legacy: Legacy) -> Iterator[str]:
+    def _earnings(self, run: Run, legacy: Legacy, tiers_before: int) -> Iterator[str]:
         endings, tiers = run.world.story.endings, list(run.world.story.tiers.values())
         if run.ending and len(endings) > 1:
             found = len(endings.keys() & set(legacy.endings))
             yield tr("Endings found: {found} of {all}.", found=found, all=len(endings))
-        if run.result == "won" and run.story.tier + 1 == legacy.tiers < len(tiers):
+        if tiers_before < legacy.tiers < len(tiers):
             yield tr("Open now: {tier}.", tier=tiers[legacy.tiers].name)
 
     def _record(self, run: Run) -> str:

@@ -54,7 +54,7 @@ class Keeper(Generic[D, T]):
             return None
         except DuelkitError as error:
             cause = (
-                tr("{error}. The file has been kept.", error=error)
+                tr("{error}. The file has been kept.", error=error).replace("?.", "?")
                 if self.slot.exists()
                 else tr("{path} is missing.", path=self.slot.path)
             )

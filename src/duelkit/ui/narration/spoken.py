@@ -32,4 +32,7 @@ def board_in_words(board: Board) -> list[str]:
 
 
 def party_in_words(party: Iterable[Likeness]) -> str:
-    return " · ".join(f"{member.name} {health_text(member.hp, member.max_hp)}" for member in party)
+    return " · ".join(
+        f"{member.name} {health_text(member.hp, member.max_hp)}" + (member.pools and f" ({member.pools})")
+        for member in party
+    )

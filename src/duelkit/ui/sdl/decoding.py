@@ -17,7 +17,7 @@ def decode(name: str, content: bytes) -> None:
             pygame.freetype.Font(io.BytesIO(content), 20).render("A")
         else:
             _decode_sound(content)
-    except (pygame.error, OSError, RuntimeError, MemoryError):
+    except (pygame.error, OSError, RuntimeError, MemoryError, SystemError):  # the last is how FreeType fails
         raise ValueError("it is damaged, or of a kind that is not known") from None
 
 

@@ -80,7 +80,7 @@ class GUI(View):
         try:
             fonts = Fonts(file[0].read(file[1]) if file else b"")
             fonts.line("A", 20, "#ffffff", True, "")
-        except (OSError, RuntimeError, pygame.error):  # a warning was given as the game started
+        except (OSError, RuntimeError, SystemError, pygame.error):  # a warning was given as the game started
             fonts = Fonts()
         self._font, self.painter.fonts, self.measure = file, fonts, fonts.measure
 

@@ -20,9 +20,13 @@ def map_in_words(atlas: Atlas) -> list[str]:
     ]
     return [
         (tr("You are at {place}.", place=name) + " " if mark.state == "here" else "")
-        + tr("{place} leads to {places}.", place=name, places=", ".join(names[road] for road in mark.roads))
+        + tr(
+            "{place} leads to {places}.",
+            place=name,
+            places=", ".join(names[road] for road in mark.roads if road not in mark.closed),
+        )
         for name, mark in zip(names, marks, strict=True)
-        if mark.roads and mark.state in ("here", "ahead")
+        if len(mark.roads) > len(mark.closed) and mark.state in ("here", "ahead")
     ]
 
 

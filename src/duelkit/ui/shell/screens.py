@@ -75,6 +75,7 @@ class Landmark(NamedTuple):
     y: float
     roads: tuple[int, ...]
     state: LandmarkState
+    closed: tuple[int, ...] = ()  # of its roads
 
 
 class Atlas(NamedTuple):

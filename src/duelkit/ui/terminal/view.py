@@ -63,6 +63,7 @@ class TerminalView(View):
         ):
             if line and line != before:
                 say(plain(line))
+        self._board = None if screen.beat and screen.beat.kind == "opening" else self._board
         if screen.board and screen.menu and screen.board != self._board:
             self._board = screen.board
             self._print_board(screen.board)

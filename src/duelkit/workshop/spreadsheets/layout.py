@@ -78,6 +78,10 @@ class Layout:
 
 
 def layouts(pack: Pack, documents: Documents) -> dict[str, Layout]:
-    """Every table that can be a sheet. Music is no matter of rows and columns."""
-    tables = [*(table for table in MANY_TABLES if table != "tunes"), "chart", *pack.plugin.tables]
+    """Every table that can be a sheet. Music, scenes and variables are no matter of rows and columns."""
+    tables = [
+        *(table for table in MANY_TABLES if table not in ("tunes", "scenes", "variables")),
+        "chart",
+        *pack.plugin.tables,
+    ]
     return {table: Layout(pack, documents, table) for table in tables}

@@ -37,14 +37,14 @@ def of_floors(run: Run, chart: Chart) -> tuple[Atlas, list[int]]:
 
 
 def of_places(run: Run, ways: tuple[str, ...]) -> tuple[Atlas, list[str]]:
-    """Those that are joined to where the party is. One that is closed is left off, until it has been visited."""
+    """Those that are joined to where the party is. One whose own `if` is false is a secret; a closed road is drawn faint."""
     places, visits = run.world.encounters, run.story.visits
     names = list(dict.fromkeys([*([run.at] if run.at and run.encounter.position else []), *ways]))
 
     def roads(name: str) -> list[str]:
         place = places[name]
         known = (to for to in place.next if to in visits or run.holds(places[to].when))
-        return [to for to in known if places[to].position and run.holds(place.only_if.get(to))]
+        return [to for to in known if places[to].position]
 
     for name in names:
         behind = [
@@ -59,5 +59,6 @@ def of_places(run: Run, ways: tuple[str, ...]) -> tuple[Atlas, list[str]]:
         state: LandmarkState = "here" if name == run.at else "been" if name in run.story.done else "ahead"
         sign = "road" if place.once and name in run.story.done and not place.spots else place.shown_as
         onward = tuple(names.index(to) for to in roads(name) if to in names)
-        landmarks.append(Landmark(place.name, f"icon:{sign}", x / 100, y / 100, onward, state))
+        closed = tuple(to for to in onward if not run.holds(place.only_if.get(names[to])))
+        landmarks.append(Landmark(place.name, f"icon:{sign}", x / 100, y / 100, onward, state, closed))
     return Atlas(tuple(landmarks)), names

@@ -9,7 +9,7 @@ from duelkit.campaign.choices import SKIP, Choice
 from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.ui.flows.adventure import describing
-from duelkit.ui.flows.adventure.stage import Stage
+from duelkit.ui.flows.adventure.playhouse import Playhouse
 from duelkit.ui.flows.battle_items import price
 from duelkit.ui.shell.screens import Flow, Item, Menu, MenuStyle, Screen, back
 
@@ -37,66 +37,66 @@ def book(pack: Pack, place: Screen, seen: Collection[str], caught: Collection[st
     yield from browse(replace(place, title=pack.world.campaign.book, status=status, party=(), menu=menu))
 
 
-def card_items(stage: Stage, choices: list[Choice]) -> list[Item]:
-    party, items = stage.run.party, []
+def card_items(house: Playhouse, choices: list[Choice]) -> list[Item]:
+    party, items = house.run.party, []
     for choice in choices:
-        item, copies = describing.thing_item(stage.pack, choice.what, choice), party.decks[choice.who][choice.what]
+        item, copies = describing.thing_item(house.pack, choice.what, choice), party.decks[choice.who][choice.what]
         holder = (party.team[choice.who].name if choice.who >= 0 else party.name,) if len(party.decks) > 1 else ()
         label = item.label if copies == 1 else f"{item.label} x{copies}"
         items.append(replace(item, label=label, detail=(*item.detail, *holder)))
     return items
 
 
-def deck(stage: Stage) -> Flow[None]:
-    cards = [Choice("", card, who) for who, held in stage.run.party.decks.items() for card in held]
-    items = [replace(item, value=index) for index, item in enumerate(card_items(stage, cards))]
-    yield from browse(stage.menu(tr("Deck"), "", [*items, back()]))
+def deck(house: Playhouse) -> Flow[None]:
+    cards = [Choice("", card, who) for who, held in house.run.party.decks.items() for card in held]
+    items = [replace(item, value=index) for index, item in enumerate(card_items(house, cards))]
+    yield from browse(house.menu(tr("Deck"), "", [*items, back()]))
 
 
-def team(stage: Stage) -> Flow[None]:
-    party = stage.run.party
+def team(house: Playhouse) -> Flow[None]:
+    party = house.run.party
     while True:
-        items = stage.members(Choice("lead", who=who) for who in range(len(party.team)))
+        items = house.members(Choice("lead", who=who) for who in range(len(party.team)))
         items = [item if item.gauge else replace(item, refusal=tr("Fallen.")) for item in items]
         doors = [Item(tr("Store"), "store", detail=(tr("Those who wait for a place in the team."),))]
         choice = yield replace(
-            stage.menu(tr("Who goes first?"), "", [*items, *(doors if party.store else []), back()]), party=()
+            house.menu(tr("Who goes first?"), "", [*items, *(doors if party.store else []), back()]), party=()
         )
         if choice == "store":
-            yield from _store(stage)
+            yield from _store(house)
         elif choice is None or choice.who == 0:
             return
         else:
-            yield from stage.make(choice)
+            yield from house.make(choice)
 
 
-def _store(stage: Stage) -> Flow[None]:
-    run = stage.run
-    items = [describing.member_item(stage.pack, member, index) for index, member in enumerate(run.party.store)]
-    if (waiting := (yield stage.menu(tr("Who joins the team?"), "", [*items, back()]))) is None:
+def _store(house: Playhouse) -> Flow[None]:
+    run = house.run
+    items = [describing.member_item(house.pack, member, index) for index, member in enumerate(run.party.store)]
+    if (waiting := (yield house.menu(tr("Who joins the team?"), "", [*items, back()]))) is None:
         return
     choice = Choice("withdraw", who=waiting)
     if not collecting.has_room(run):
         title = tr("Who makes room for {name}?", name=run.party.store[waiting].name)
-        choice = yield stage.menu(title, "", [*stage.members(collecting.swaps(run, waiting)), back()])
+        choice = yield house.menu(title, "", [*house.members(collecting.swaps(run, waiting)), back()])
     if choice is not None:
-        yield from stage.make(choice)
+        yield from house.make(choice)
 
 
-def outfit_item(stage: Stage, choice: Choice) -> Item:
-    run = stage.run
+def outfit_item(house: Playhouse, choice: Choice) -> Item:
+    run = house.run
     member, piece = run.party.team[choice.who], run.world.gear[choice.what]
-    item, old = describing.gear_item(stage.pack, run, member, piece, choice), member.worn(piece.slot)
+    item, old = describing.gear_item(house.pack, run, member, piece, choice), member.worn(piece.slot)
     label = tr("Equip {thing}", thing=piece.name)
     if len(run.party.team) > 1:
         label = tr("Equip {thing} on {name}", thing=piece.name, name=member.name)
     return replace(item, label=label, note=tr("for {thing}", thing=old.name) if old else "")
 
 
-def _bag_items(stage: Stage) -> list[Item]:
-    run, pack, options = stage.run, stage.pack, stage.run.options()
+def _bag_items(house: Playhouse) -> list[Item]:
+    run, pack, options = house.run, house.pack, house.run.options()
     counts = run.party.inventory.pools | (dict(run.battle.pools[0]) if run.battle else {})
-    items = [outfit_item(stage, choice) for choice in options if choice.verb == "equip"]
+    items = [outfit_item(house, choice) for choice in options if choice.verb == "equip"]
     things = [thing for thing, count in counts.items() if count and thing != run.world.campaign.currency]
     for thing in dict.fromkeys([*things, *(() if run.battle else remedies(run))]):
         uses = [choice for choice in options if choice.verb in ("use", "evolve") and choice.what == thing]
@@ -113,56 +113,56 @@ def _bag_items(stage: Stage) -> list[Item]:
     return items
 
 
-def bag(stage: Stage) -> Flow[None]:
-    run, task = stage.run, stage.run.decision
+def bag(house: Playhouse) -> Flow[None]:
+    run, task = house.run, house.run.decision
     while run.decision is task:
-        items = _bag_items(stage)
-        picked = yield stage.menu(tr("Inventory"), "" if items else tr("You carry nothing."), [*items, back()], "list")
+        items = _bag_items(house)
+        picked = yield house.menu(tr("Inventory"), "" if items else tr("You carry nothing."), [*items, back()], "list")
         if picked is None:
             return
         if isinstance(picked, list):
-            asking = stage.menu(tr("On whom?"), "", [*stage.members(picked), back()])
+            asking = house.menu(tr("On whom?"), "", [*house.members(picked), back()])
             picked = picked[0] if len(run.party.team) == 1 else (yield asking)
         if picked is not None:
-            yield from stage.make(picked)
+            yield from house.make(picked)
 
 
-def _ware(stage: Stage, thing: str) -> Item:
-    run = stage.run
+def _ware(house: Playhouse, thing: str) -> Item:
+    run = house.run
     cost = run.world.counted(run.world.campaign.currency or "", run.encounter.shop[thing])
     facts = [(tr("You have"), f"{run.party.count(thing):g}")]
     facts += [] if (left := shops.stock_of(run, thing)) is None else [(tr("In stock"), str(left))]
-    item = describing.thing_item(stage.pack, thing, Choice("buy", thing), cost)
+    item = describing.thing_item(house.pack, thing, Choice("buy", thing), cost)
     return replace(item, refusal=shops.why_not_buy(run, thing), facts=tuple(facts))
 
 
-def _sell(stage: Stage) -> Flow[None]:
-    run, cursor = stage.run, 0
+def _sell(house: Playhouse) -> Flow[None]:
+    run, cursor = house.run, 0
     while bids := shops.bids(run):
         items = []
         for thing, bid in bids.items():
             note = run.world.counted(run.world.campaign.currency or "", bid)
-            item = describing.thing_item(stage.pack, thing, Choice("sell", thing), note)
+            item = describing.thing_item(house.pack, thing, Choice("sell", thing), note)
             items.append(replace(item, facts=((tr("You have"), f"{run.party.inventory[thing]:g}"),)))
-        if (choice := (yield stage.menu(tr("Sell"), "", [*items, back()], "list", cursor))) is None:
+        if (choice := (yield house.menu(tr("Sell"), "", [*items, back()], "list", cursor))) is None:
             return
         cursor = list(bids).index(choice.what)
-        yield from stage.make(choice)
+        yield from house.make(choice)
 
 
-def shop(stage: Stage) -> Flow[Choice | None]:
-    run, task, cursor = stage.run, stage.run.decision, 0
+def shop(house: Playhouse) -> Flow[Choice | None]:
+    run, task, cursor = house.run, house.run.decision, 0
     while run.decision is task:
-        place, items = run.encounter, [_ware(stage, thing) for thing in shops.wares(run)]
+        place, items = run.encounter, [_ware(house, thing) for thing in shops.wares(run)]
         style: MenuStyle = "cards" if len(items) <= 8 else "list"
         if place.buys or place.pays:
             items.append(
                 Item(tr("Sell"), "sell", refusal="" if shops.bids(run) else tr("You have nothing that is wanted here."))
             )
         items.append(Item(tr("Leave"), None))
-        choice = yield stage.menu(place.name, "", items, style, cursor)
+        choice = yield house.menu(place.name, "", items, style, cursor)
         if choice is None:
             return SKIP
         cursor = [item.value for item in items].index(choice)
-        yield from _sell(stage) if choice == "sell" else stage.make(choice)
+        yield from _sell(house) if choice == "sell" else house.make(choice)
     return None

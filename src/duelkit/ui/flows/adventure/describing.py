@@ -147,14 +147,18 @@ def place_item(pack: Pack, run: Run, name: str, value: object) -> Item:
     level = max(
         foe.level or unit.level or pack.rules.ruleset.default_level for foe, unit in zip(foes, units, strict=True)
     )
-    badges: tuple[Badge, ...] = tuple(dict.fromkeys(badge for unit in units for badge in unit_badges(pack, unit.id)))
+    is_secret = "bench" in pack.rules.ruleset.secrets
+    shown = (is_secret and (place.slots or run.world.campaign.slots)) or len(units)
+    badges: tuple[Badge, ...] = tuple(
+        dict.fromkeys(badge for unit in units[:shown] for badge in unit_badges(pack, unit.id))
+    )
     detail = [place.description or units[0].description]
     if len(foes) == len(run.party.team) == 1 and run.world.gear:
         ours, damage, theirs = _odds(matchup(run.party.team[0], foes[0]))
         line = later("You hit {ours} of the time, for {damage}. It hits you {theirs} of the time.")
         detail.append(tr(line, ours=ours, damage=damage, theirs=theirs))
     else:
-        detail.append(", ".join(unit.name for unit in units))
+        detail.append(", ".join(unit.name for unit in units[:shown]) + (", ?" if len(units) > shown else ""))
     note = item.note or (tr("Level {level}", level=level) if pack.look.show_levels else "")
     return replace(item, note=note, detail=tuple(detail), art=place.art or art_of(units[0]), badges=badges)
 

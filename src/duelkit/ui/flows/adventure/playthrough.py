@@ -10,8 +10,8 @@ from duelkit.engine.play.battle import Battle
 from duelkit.language import tr, trn
 from duelkit.ui.flows.adventure import belongings
 from duelkit.ui.flows.adventure.describing import own_art
+from duelkit.ui.flows.adventure.playhouse import Playhouse
 from duelkit.ui.flows.adventure.questions import question
-from duelkit.ui.flows.adventure.stage import Stage
 from duelkit.ui.flows.adventure.travel import Travel
 from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.shell.screens import Figure, Flow, Item, Screen
@@ -20,8 +20,8 @@ from duelkit.ui.shell.screens import Figure, Flow, Item, Screen
 class RunFlow:
     """Also the `Bout` of the run's battles, so that every choice in them is saved."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.run, self.pack, self.travel = stage, stage.run, stage.pack, Travel(stage)
+    def __init__(self, house: Playhouse) -> None:
+        self.house, self.run, self.pack, self.travel = house, house.run, house.pack, Travel(house)
 
     @property
     def battle(self) -> Battle:
@@ -30,15 +30,15 @@ class RunFlow:
 
     def choose(self, option: Option) -> list[Event]:
         happened = self.battle.choose(option)
-        self.stage.save()
+        self.house.save()
         return happened
 
     def play(self) -> Flow[None]:
-        self.stage.save()
-        yield from self.stage.tell(self.run.notices)
+        self.house.save()
+        yield from self.house.tell(self.run.notices)
         while (task := self.run.decision) is not None:
             if choice := (yield from self._decide(task)):
-                yield from self.stage.make(choice)
+                yield from self.house.make(choice)
 
     def _decide(self, task: Task) -> Flow[Choice | None]:
         if task.kind == "battle":
@@ -46,8 +46,8 @@ class RunFlow:
         if task.kind in ("path", "route"):
             return (yield from self.travel.choose())
         if task.kind == "shop":
-            return (yield from belongings.shop(self.stage))
-        choice: Choice = yield question(self.stage, task)
+            return (yield from belongings.shop(self.house))
+        choice: Choice = yield question(self.house, task)
         return choice
 
     def _fight(self) -> Flow[Choice]:
@@ -57,19 +57,19 @@ class RunFlow:
             inventory = run.party.inventory
             has_things = inventory.gear or inventory.relics or any(member.gear for member in run.party.team)
             about = (tr("See and change your gear. Costs no turn.") if run.world.gear else tr("See what you carry."),)
-            return [Item(tr("Inventory"), partial(belongings.bag, self.stage), detail=about)] if has_things else []
+            return [Item(tr("Inventory"), partial(belongings.bag, self.house), detail=about)] if has_things else []
 
         place = battle_place(self.pack, run.setting.backdrop, encounter.tune)
         known = frozenset(run.story.caught if run.world.campaign.book else ())
         yield from fight(
-            self.stage.session, self.pack, self, run.agents(), place, extras, encounter.opening or None, known
+            self.house.session, self.pack, self, run.agents(), place, extras, encounter.opening or None, known
         )
         return CONCLUDE
 
     def ending(self) -> Screen:
         run, won = self.run, self.run.result == "won"
-        figures = self.stage.news.line_up(run.setting, "cheer" if won else "faint")
-        screen = replace(self.stage.news.place(run.setting), tune="", jingle="win" if won else "lose", figures=figures)
+        figures = self.house.news.line_up(run.setting, "cheer" if won else "faint")
+        screen = replace(self.house.news.place(run.setting), tune="", jingle="win" if won else "lose", figures=figures)
         if ending := run.world.story.endings.get(run.ending):
             figures = (Figure(art, 0.5, size=0.95),) if (art := own_art(self.pack, ending)) else figures
             screen = replace(screen, backdrop=ending.backdrop or screen.backdrop, figures=figures)

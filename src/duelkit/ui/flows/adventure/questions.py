@@ -9,97 +9,97 @@ from duelkit.campaign.story.playing import answers, price_of
 from duelkit.language import tr
 from duelkit.ui.flows.adventure import describing
 from duelkit.ui.flows.adventure.belongings import card_items, outfit_item
-from duelkit.ui.flows.adventure.stage import Stage
+from duelkit.ui.flows.adventure.playhouse import Playhouse
 from duelkit.ui.shell.screens import Item, Menu, Screen
 
 
-def _in_a_scene(stage: Stage, task: Task) -> Screen:
-    run, items = stage.run, []
+def _in_a_scene(house: Playhouse, task: Task) -> Screen:
+    run, items = house.run, []
     for step, refusal in answers(run, task):
         cost = run.world.counted(step.what, price_of(run, step)) if step.what else ""
         items.append(Item(run.worded(step.more), Choice("answer", step.anchor), cost, refusal=refusal))
-    place = stage.place(with_plates=True)
-    screen = stage.news.spoken(run.story.prompt or Speech(say=tr("What do you do?")), run.setting)
+    place = house.place(with_plates=True)
+    screen = house.news.spoken(run.story.prompt or Speech(say=tr("What do you do?")), run.setting)
     menu = Menu(tuple(items), "answers", next(index for index, item in enumerate(items) if not item.refusal))
-    return stage.news.sounded(replace(screen, party=place.party, status=place.status, menu=menu))
+    return house.news.sounded(replace(screen, party=place.party, status=place.status, menu=menu))
 
 
-def _starters(stage: Stage, options: list[Choice]) -> Screen:
-    campaign, items = stage.run.world.campaign, []
+def _starters(house: Playhouse, options: list[Choice]) -> Screen:
+    campaign, items = house.run.world.campaign, []
     for unit in campaign.starters:
-        item = describing.unit_item(stage.pack, unit, Choice("start", unit), campaign.level)
+        item = describing.unit_item(house.pack, unit, Choice("start", unit), campaign.level)
         items.append(
             item
             if item.value in options
             else replace(item, refusal=campaign.locked.get(unit, tr("Not unlocked yet.")), note=tr("Locked"))
         )
-    is_the_hero = not (campaign.art or campaign.party) and bool(stage.run.world.cards)
-    return stage.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)
+    is_the_hero = not (campaign.art or campaign.party) and bool(house.run.world.cards)
+    return house.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)
 
 
-def _forgetting(stage: Stage, task: Task, options: list[Choice]) -> Screen:
-    member = stage.run.party.team[task.who]
-    new, art = describing.action_item(stage.pack, task.what, SKIP), describing.art_of(member.unit)
-    items = [describing.action_item(stage.pack, choice.what, choice) for choice in options[:-1]]
+def _forgetting(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+    member = house.run.party.team[task.who]
+    new, art = describing.action_item(house.pack, task.what, SKIP), describing.art_of(member.unit)
+    items = [describing.action_item(house.pack, choice.what, choice) for choice in options[:-1]]
     items = [replace(item, label=tr("Forget {action}", action=item.label), art=art) for item in items]
     items.append(replace(new, label=tr("Skip {action}", action=new.label), art=art))
     title = tr("{name} can learn {action}", name=member.name, action=new.label)
-    return stage.menu(title, f"{new.label}: {'. '.join(new.detail)}", items, "list")
+    return house.menu(title, f"{new.label}: {'. '.join(new.detail)}", items, "list")
 
 
-def _card_choice(stage: Stage, task: Task, options: list[Choice]) -> Screen:
-    items, cards = card_items(stage, options[:-1]), stage.pack.actions
+def _card_choice(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+    items, cards = card_items(house, options[:-1]), house.pack.actions
     if task.kind == "upgrade":
-        betters = (describing.thing_item(stage.pack, cards[choice.what].upgrade or "", None) for choice in options[:-1])
+        betters = (describing.thing_item(house.pack, cards[choice.what].upgrade or "", None) for choice in options[:-1])
         changes = (f"{better.label} ({better.note}): " if better.note else f"{better.label}: " for better in betters)
         items = [
             replace(item, detail=(*item.detail, change + cards[cards[item.value.what].upgrade or ""].description))
             for item, change in zip(items, changes, strict=True)
         ]
     title = tr("Upgrade a card") if task.kind == "upgrade" else tr("Give up a card")
-    return stage.menu(title, "", [*items, Item(tr("None"), SKIP)])
+    return house.menu(title, "", [*items, Item(tr("None"), SKIP)])
 
 
-def question(stage: Stage, task: Task) -> Screen:
-    run, pack, options, nobody = stage.run, stage.pack, stage.run.options(), Item(tr("Nobody"), SKIP)
+def question(house: Playhouse, task: Task) -> Screen:
+    run, pack, options, nobody = house.run, house.pack, house.run.options(), Item(tr("Nobody"), SKIP)
     match task.kind:
         case "ask":
-            return _in_a_scene(stage, task)
+            return _in_a_scene(house, task)
         case "starter":
-            return _starters(stage, options)
+            return _starters(house, options)
         case "forget":
-            return _forgetting(stage, task, options)
+            return _forgetting(house, task, options)
         case "upgrade" | "thin":
-            return _card_choice(stage, task, options)
+            return _card_choice(house, task, options)
         case "reward":
             items = [Item(tr("None"), c) if c == SKIP else describing.offer_item(pack, run, c.what, c) for c in options]
-            return stage.menu(tr("Choose a reward"), "", items)
+            return house.menu(tr("Choose a reward"), "", items)
         case "perk":
             items = [describing.thing_item(pack, choice.what, choice) for choice in options]
-            return stage.menu(tr("A perk for {name}", name=run.party.team[task.who].name), "", items)
+            return house.menu(tr("A perk for {name}", name=run.party.team[task.who].name), "", items)
         case "someone":
-            return stage.menu(
-                tr("Who will it be?"), run.story.prompt.say if run.story.prompt else "", stage.members(options)
+            return house.menu(
+                tr("Who will it be?"), run.story.prompt.say if run.story.prompt else "", house.members(options)
             )
         case "teach":
             title = tr("Who learns {action}?", action=pack.actions[task.what].name)
-            return stage.menu(title, "", [*stage.members(options), nobody])
+            return house.menu(title, "", [*house.members(options), nobody])
         case "deal":
             shared = [Item(run.party.name, choice) for choice in options[:-1] if choice.who < 0]
-            items = [*stage.members(choice for choice in options if choice.who >= 0), *shared, nobody]
-            return stage.menu(tr("Who takes {card}?", card=pack.actions[task.what].name), "", items)
+            items = [*house.members(choice for choice in options if choice.who >= 0), *shared, nobody]
+            return house.menu(tr("Who takes {card}?", card=pack.actions[task.what].name), "", items)
         case "dismiss":
             title = tr("Who makes room for {name}?", name=pack.units[task.what].name)
-            return stage.menu(title, "", [*stage.members(options), nobody])
+            return house.menu(title, "", [*house.members(options), nobody])
         case "crowded":
             newcomer = describing.member_item(pack, run.party.store[collecting.newcomer_of(run, task)], SKIP)
-            items = [*stage.members(options), replace(newcomer, note=tr("New"))]
-            return stage.menu(tr("Who waits in the store?"), "", items, cursor=len(items) - 1)
+            items = [*house.members(options), replace(newcomer, note=tr("New"))]
+            return house.menu(tr("Who waits in the store?"), "", items, cursor=len(items) - 1)
         case "gear":
             piece, about = run.world.gear[task.what], (tr("It goes in your inventory."),)
             keep = Item(tr("Keep it for later"), SKIP, detail=about, art=describing.thing_art(pack, piece.id))
-            items = [*(outfit_item(stage, choice) for choice in options[:-1]), keep]
-            return stage.menu(tr("Equip the {thing}?", thing=piece.name), "", items, "list")
+            items = [*(outfit_item(house, choice) for choice in options[:-1]), keep]
+            return house.menu(tr("Equip the {thing}?", thing=piece.name), "", items, "list")
     menu = Menu((Item(tr("Go on, endlessly"), options[0]), Item(tr("Retire"), options[1])))
-    cheering = replace(stage.news.place(run.setting), figures=stage.news.line_up(run.setting, "cheer"))
+    cheering = replace(house.news.place(run.setting), figures=house.news.line_up(run.setting, "cheer"))
     return replace(cheering, banner=tr("Victory!"), text=tr("The enemies only get stronger from here."), menu=menu)

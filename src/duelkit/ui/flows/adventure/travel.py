@@ -9,7 +9,7 @@ from duelkit.campaign.chronicle import Chart
 from duelkit.language import tr
 from duelkit.ui.flows.adventure import atlases, belongings
 from duelkit.ui.flows.adventure.describing import place_item
-from duelkit.ui.flows.adventure.stage import Stage
+from duelkit.ui.flows.adventure.playhouse import Playhouse
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Atlas, Flow, Item, Menu, Screen, back
@@ -18,8 +18,8 @@ _ROADS = "roads"
 
 
 class Travel:
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.run, self.pack = stage, stage.run, stage.pack
+    def __init__(self, house: Playhouse) -> None:
+        self.house, self.run, self.pack = house, house.run, house.pack
         self._cursors: dict[str, int] = {}  # by town
 
     def choose(self) -> Flow[Choice | None]:
@@ -40,16 +40,16 @@ class Travel:
         return None
 
     def _doors(self) -> list[Item]:
-        stage, party, story, text = self.stage, self.run.party, self.run.story, self.pack.text
+        house, party, story, text = self.house, self.run.party, self.run.story, self.pack.text
         doors = []
         if len(party.team) > 1 or party.store:
             doors.append(
-                Item(tr("Team"), partial(belongings.team, stage), detail=(tr("See your team, and choose who leads."),))
+                Item(tr("Team"), partial(belongings.team, house), detail=(tr("See your team, and choose who leads."),))
             )
         doors.append(
             Item(
                 tr("Inventory"),
-                partial(belongings.bag, stage),
+                partial(belongings.bag, house),
                 detail=(
                     tr("Use items and change gear.")
                     if self.run.world.gear or self.pack.rules.items
@@ -58,13 +58,13 @@ class Travel:
             )
         )
         if party.decks:
-            doors.append(Item(tr("Deck"), partial(belongings.deck, stage), detail=(tr("See your cards."),)))
+            doors.append(Item(tr("Deck"), partial(belongings.deck, house), detail=(tr("See your cards."),)))
         if name := self.run.world.campaign.book:
-            book = partial(belongings.book, self.pack, stage.place(), story.seen, story.caught)
+            book = partial(belongings.book, self.pack, house.place(), story.seen, story.caught)
             doors.append(Item(name, book, detail=(tr("What you have seen and caught."),)))
         if text.help:
-            doors.append(Item(tr("Help"), partial(help_page, stage.place(), text.help), detail=(tr("The rules."),)))
-        pause = partial(pause_menu, stage.session, stage.place())
+            doors.append(Item(tr("Help"), partial(help_page, house.place(), text.help), detail=(tr("The rules."),)))
+        pause = partial(pause_menu, house.session, house.place())
         return [*doors, Item(tr("Menu"), pause, detail=(tr("The run is saved."),))]
 
     def _town(self) -> Screen:
@@ -77,7 +77,7 @@ class Travel:
             items.append(Item(tr("Leave"), way, detail=(tr("Back to the road."),), art="icon:road"))
         menu = Menu((*items, *self._doors()), "town")
         menu = replace(menu, cursor=min(self._cursors.get(place.id, 0), len(menu.items) - 1))
-        return replace(self.stage.place(with_plates=True), title=place.name, menu=menu)
+        return replace(self.house.place(with_plates=True), title=place.name, menu=menu)
 
     def _roads(self, can_stay: bool) -> Screen:
         run, task = self.run, self.run.tasks[0]
@@ -87,7 +87,7 @@ class Travel:
         items = [place_item(self.pack, run, name, Choice("go", name)) for name in task.options]
         if not all(run.world.encounters[name].position for name in task.options) or not items:
             doors = [Item(tr("Leave"), SKIP), *doors] if SKIP in run.ways() else doors
-            return self.stage.menu(
+            return self.house.menu(
                 tr("Choose your path") if len(items) > 1 else tr("Next on the road"), "", [*items, *doors]
             )
         atlas, names = atlases.of_places(run, task.options)
@@ -113,5 +113,5 @@ class Travel:
         return replace(self._map(title, atlas), menu=Menu((*items, *self._doors()), "map"))
 
     def _map(self, title: str, atlas: Atlas) -> Screen:
-        token, backdrop = self.stage.news.line_up(self.run.setting)[:1], self.run.world.campaign.map_backdrop
-        return replace(self.stage.place(with_plates=True), title=title, atlas=atlas, figures=token, backdrop=backdrop)
+        token, backdrop = self.house.news.line_up(self.run.setting)[:1], self.run.world.campaign.map_backdrop
+        return replace(self.house.place(with_plates=True), title=title, atlas=atlas, figures=token, backdrop=backdrop)

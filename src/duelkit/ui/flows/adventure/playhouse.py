@@ -14,7 +14,7 @@ from duelkit.ui.shell.screens import Flow, Item, Menu, MenuStyle, Screen
 from duelkit.ui.shell.session import Session
 
 
-class Stage:
+class Playhouse:
     """`save` is called after every choice."""
 
     def __init__(self, session: Session, pack: Pack, run: Run, save: Callable[[], None]) -> None:
@@ -42,7 +42,7 @@ class Stage:
         if len(run.party.team) == 1 and not with_plates:
             hero = run.party.team[0]
             status += [tr("Level {level}", level=hero.level)] if run.world.experience_for(2) or hero.level > 1 else []
-            status.append(tr("Health {health}", health=health_text(hero.hp, hero.max_hp)))
+            status.append(f"{self.pack.rules.stats['hp'].name} {health_text(hero.hp, hero.max_hp)}")
         if currency := run.world.campaign.currency:
             status.append(self.pack.rules.pools[currency].counted(run.money))
         party = setting.party if with_plates or len(setting.party) > 1 else ()
