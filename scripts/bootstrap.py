@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -33,13 +34,16 @@ def main() -> None:
         (VENV / "venv.stamp").touch()
     requirements = [ROOT / "pyproject.toml", ROOT / "constraints.txt"]
     install = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-c", "constraints.txt", "-e"]
-    for extra in ["build", *sys.argv[1:]]:
-        once(f"install-{extra}", requirements, "Installing dependencies...", *install, f".[{extra}]")
+    once("install-build", requirements, "Installing dependencies...", *install, ".[build]")
     compiled = [path for layer in ("engine", "agents") for path in (ROOT / "src/duelkit" / layer).rglob("*.py")]
     sources = [ROOT / "hatch_build.py", ROOT / "constraints.txt", *sorted(compiled)]
     pure = os.environ.get("DUELKIT_PURE", "")
     message = "Using the pure Python engine." if pure else "Compiling the engine: a minute or so, and only once..."
-    once("engine", sources, message, PYTHON, "hatch_build.py", variant=pure)
+    with ThreadPoolExecutor(1) as beside:  # the compiler uses one core, and needs none of the extras
+        compiling = beside.submit(once, "engine", sources, message, PYTHON, "hatch_build.py", variant=pure)
+        for extra in sys.argv[1:]:
+            once(f"install-{extra}", requirements, "Installing dependencies...", *install, f".[{extra}]")
+        compiling.result()
 
 
 if __name__ == "__main__":

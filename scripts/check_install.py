@@ -28,7 +28,7 @@ for name in ("pokemon", "monsters", "fighter", "dash", "mine.duelpack"):
 gui.close()
 print("pure" if battle.__file__.endswith(".py") else "compiled", duelkit.__path__[0])
 """
-SHIPPED = (".py", ".toml", ".svg", ".png", ".html", ".css", ".js", ".mjs", ".txt", ".typed")
+SHIPPED = (".py", ".toml", ".svg", ".png", ".html", ".css", ".js", ".mjs", ".txt", ".typed", ".po")
 COMMANDS = [
     *(f"battle {game} --text --agents greedy,search:10" for game in ("pokemon", "monsters", "fighter", "dash")),
     "--help",
@@ -37,8 +37,10 @@ COMMANDS = [
     "check mine",
     "export mine sheets",
     "import mine sheets --write",
+    "translate mine es",
     "bundle mine",
-    "play mine.duelpack --text",
+    "play mine.duelpack --text --language es",
+    "new story --template deck",
     "simulate pokemon -n 20 --workers 2",
     *(["web mine site --zip"] if shutil.which("npm") else []),
 ]

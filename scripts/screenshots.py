@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
@@ -14,6 +15,8 @@ from duelkit.ui.flows.battle import BattleModel
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.sdl import GUI
 from duelkit.ui.shell.commands import Entered, Point, Skip, Tick
+from duelkit.ui.shell.screens import Screen
+from duelkit.workshop.copying import TEMPLATES
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
@@ -35,6 +38,25 @@ def battle(game: str, scenario: str, seed: int, rival: str) -> Model:
     return BattleModel(pack, Recorder(pack.battle(scenario, seed)), ["human", rival])
 
 
+def until(model: Model, is_wanted: Callable[[Screen], object]) -> Model:
+    """Take the first way on, or the first move, until a menu is the one wanted."""
+    while not is_wanted(screen := answer(model, "").snapshot().screen):
+        assert screen.menu is not None
+        items = screen.menu.items
+        ways = [index for index, item in enumerate(items) if not (item.refusal or callable(item.value))]
+        model.handle(
+            Point(
+                ways[-1] if screen.menu.style == "town" else screen.menu.cursor if screen.atlas else (ways or [0])[0],
+                pick=True,
+            )
+        )
+    return model
+
+
+def template(name: str) -> Model:
+    return game_for(duelkit.load(TEMPLATES[name]), seed=3)
+
+
 def main() -> None:
     import pygame
 
@@ -52,6 +74,9 @@ def main() -> None:
         "fighter": (answer(game("fighter"), "Play Game", "New run", "Attack"), 0.78),
         "duel": (answer(battle("dash", "boss_duel", 2, "habit"), ""), 0),
         "dash": (answer(game("dash"), "Stages", "Official", "The first ball", "Watch the autopilot"), 10.4),
+        "rpg": (until(template("rpg"), lambda screen: screen.menu.style == "town"), 0),
+        "deck": (until(template("deck"), lambda screen: screen.atlas and " 4/" in screen.title), 0),
+        "catcher": (until(template("catcher"), lambda screen: screen.board and screen.board.places), 0),
     }
     gui = GUI(patient=True)
     for name, (model, seconds) in shots.items():

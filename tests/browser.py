@@ -27,6 +27,14 @@ for (let frame = 0; frame < %d; frame++) {
 OWN_CLOCK = """
 window.steps = []; window.hurried = 1e7;
 window.requestAnimationFrame = (step) => window.steps.push(step);
+// Painting in software is most of the cost, so most frames go unpainted until a test looks at the picture.
+const post = Worker.prototype.postMessage;
+let frames = 0;
+Worker.prototype.postMessage = function (message, ...more) {
+  if (message?.list && frames++ % 40) window.paintLatest = () => post.call(this, message);
+  else post.call(this, message, ...more);
+  if (message?.list && frames % 40 === 1) window.paintLatest = null;
+};
 """
 
 
@@ -157,6 +165,7 @@ class Phone:
         """Until every picture is drawn."""
         for _ in range(300):
             self.page.evaluate(f"() => {{ {(HURRY % 1).replace('+= 100', '+= 0')} }}") if self.hurry else None
+            self.page.evaluate("() => { window.paintLatest?.(); window.paintLatest = null; }")
             if self.page.get_attribute("#picture", "aria-busy") == "false":
                 return
             time.sleep(0.01)
@@ -214,6 +223,7 @@ _LEAVING = (
     "Piles",
     "End turn",
     "Go on, endlessly",
+    "Deck",
 )
 _SWIPES = {"left": (-1, 0), "right": (1, 0), "jump": (0, -1), "slide": (0, 1)}
 _PILOT = """

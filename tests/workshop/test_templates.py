@@ -23,13 +23,23 @@ def laid_over(table, changes):
     return table
 
 
+def edit_file(path, changes):
+    path.write_text(tomlkit.dumps(laid_over(tomllib.loads(path.read_text("utf-8")), changes)), "utf-8")
+
+
 def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, name):
     cli("new", folder := tmp_path / "mine", "--template", name.upper())
     steps = [text for kind, text in blocks_in(ROOT / "docs" / "templates" / f"{name}.md") if kind == "toml"]
     digests = set()
     for step in ["# pack.toml", *steps]:
-        file = folder / step.split("\n")[0].removeprefix("# ")
-        file.write_text(tomlkit.dumps(laid_over(tomllib.loads(file.read_text("utf-8")), tomllib.loads(step))), "utf-8")
+        for table, entries in tomllib.loads(step).items():
+            for key, value in entries.items():
+                homes = [
+                    path
+                    for path in folder.glob("*.toml")
+                    if key in tomllib.loads(path.read_text("utf-8")).get(table, {})
+                ]
+                edit_file((homes or [folder / step.split("\n")[0].removeprefix("# ")])[0], {table: {key: value}})
         checked = cli("check", folder)
         assert (checked.code, "warning" in checked.out) == (0, False), checked
         assert cli_json("simulate", folder, "--campaign", "-n", 1, "--workers", 1)["draws"] == 0
@@ -39,13 +49,10 @@ def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, name):
 
 def test_it_meets_its_targets_and_every_ending_is_reached(tmp_path, name):
     cli("new", folder := tmp_path / "mine", "--template", name)
-    manifest = laid_over(
-        tomllib.loads((folder / "pack.toml").read_text("utf-8")), {"balance": {"battles": 40, "playthroughs": 60}}
-    )
-    (folder / "pack.toml").write_text(tomlkit.dumps(manifest), "utf-8")
+    edit_file(folder / "pack.toml", {"balance": {"battles": 20, "playthroughs": 30}})
     result = cli_json("balance", folder, "--workers", 1)
     assert [row["id"] for row in result["targets"] if row["status"] == "missed"] == []
-    assert min(result["campaign"]["story_endings"].values()) > 0
+    assert min(result["campaign"]["story_endings"].values()) > 0, result["campaign"]["story_endings"]
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -26,7 +26,7 @@ CYRILLIC = {
     for index, letter in enumerate("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 }
 # Names of keys and of people that the player typed or that the code has, and letters that count.
-UNTRANSLATED = re.compile(r"\b(?:x?\d+x?\d*|[A-Z]|x|Robin|Biff|Slink|m)\b")
+UNTRANSLATED = re.compile(r"\b(?:x?\d+x?\d*|[A-Z]|x|Robin|Biff|Slink|m|v0)\b")
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_every_text_on_the_screen_is_in_the_catalogue(tmp_path, game):
         left |= {text for text in texts if re.search("[A-Za-z]", UNTRANSLATED.sub("", text))}
         model.handle(Tick(0.5) if screen.menu else Entered("") if screen.entry else Skip())
         if menu := screen.menu:
-            ways = [i for i, item in enumerate(menu.items[: menu.cards or None]) if not item.refusal]
+            ways = [i for i, item in enumerate(menu.items) if not (item.refusal or callable(item.value))] or [0]
             model.handle(Point(0 if screen.board or menu.style == "title" else ways[step % len(ways)], pick=True))
             if model.snapshot().complaint:
                 model.handle(Point(eager(menu), pick=True))

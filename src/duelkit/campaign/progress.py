@@ -121,7 +121,7 @@ class Progress:
 
     def scene(self, script: SceneScript | None, index: int = 0) -> list[Task]:
         """The task that plays it from a step, if anything is left."""
-        step = script and script.landing(index)
+        step = script.landing(index) if script else None
         if script is None or step is None:
             return []
         return [Task("scene", script.id, script.anchors[step.anchor], script.shape, (step.anchor,))]

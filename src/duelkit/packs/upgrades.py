@@ -27,7 +27,7 @@ def spelled_out(tables: dict[str, dict[str, Any]], problems: list[Problem]) -> d
         same = {key: value for key, value in card.items() if key != "upgrade"}
         actions[name] = {**same, "upgrade": name + SUFFIX}
         better = copy.deepcopy(same) | {"name": f"{card.get('name') or default_name(name)}+"}
-        effects = given if isinstance(given := better.get("effects"), list) else [given]
+        effects: list[Any] = given if isinstance(given := better.get("effects"), list) else [given]
         for key, value in card["upgrade"].items():  # a key that is an effect's, and no action's, goes to that effect
             holders = [] if key in keys_of(Action) else [effect for effect in effects if holds(effect, key)]
             (holders or [better])[0][key] = value

@@ -2,7 +2,8 @@
 
 import pytest
 from browser import serving
-from support import cli, recipe
+from stories import campaign
+from support import BASIC, cli, recipe, write_pack
 
 ROUTES = {
     "mine": (("The long night",), ("Continue",)),
@@ -69,3 +70,20 @@ def test_a_hand_an_answer_and_a_turn_bar_by_touch(phone, tmp_path, name, words):
         while not phone.play_on(most=1):
             told += " ".join([the_battle(phone), *phone.labels()])
         assert words in told
+
+
+def test_a_town_a_map_and_a_scene_by_touch_through_a_reload(phone, tmp_path):
+    story = """inventory = { gold = 5 }
+[endings.home]
+[encounters]
+here = { spots = "inn", next = "climb", position = [10, 50] }
+inn = { scene = "Slime: A room?\\n* Yes. [costs 5 gold]\\n* No." }
+climb = { floors = ["last"], position = [80, 50] }
+last = { scene = "~ end home [if not gold]" }"""
+    assert cli("web", write_pack(tmp_path / "story", BASIC, campaign(story)), tmp_path / "site").code == 0
+    with serving(tmp_path / "site") as server:
+        phone.open(server.url).pick("Campaign", "Inn")
+        phone.open().pick("Continue", "Yes.", "Leave").until_asked()
+        assert "Here leads to Climb." in the_battle(phone)
+        assert phone.pick("Climb", "Last").play_on(most=1)
+        assert "Home" in phone.said()

@@ -2,15 +2,18 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
+import pygame
 import pytest
 from browser import DESKTOP, PATIENCE, Phone, serving
-from support import BASIC, cli, write_pack
+from support import BASIC, ROOT, cli, write_pack
 
+from duelkit.packs.media import built_in
 from duelkit.publishing.payload import notes_of
 from duelkit.ui.sdl.synth import render
-from duelkit.ui.shell.tunes import SAMPLE_RATE, built_in
+from duelkit.ui.shell.tunes import SAMPLE_RATE
 
 AWKWARD = "<img src=x onerror=window.ran=1>&amp;'</script>"
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" onload="top.ran=1"><script>top.ran=1</script>
@@ -113,3 +116,24 @@ def test_held_upright_it_asks_to_be_turned(sites, phone):
     phone.page.wait_for_function("() => document.documentElement.clientWidth === 390", polling=50)
     phone.wait()
     assert phone.page.is_visible("#turn")
+
+
+def test_its_own_music_and_font_in_spanish_and_a_damaged_sound_left_out(tmp_path, phone):
+    music, font = (ROOT / "tests/samples/beep.ogg").read_bytes(), Path(pygame.__file__).with_name("freesansbold.ttf")
+    write_pack(folder := tmp_path / "own", BASIC, "[look]\npixel_art = true")
+    for name, content in {
+        "music/title.ogg": music,
+        "sounds/pick.ogg": music[:70],
+        "font.ttf": font.read_bytes(),
+    }.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+    assert "pick.ogg: this sound cannot be played" in cli("web", folder, tmp_path / "site").err
+    phone.page.add_init_script(COUNT_SOUNDS.replace("this.loop", "this.loop && this.buffer.duration"))
+    with serving(tmp_path / "site") as server:
+        phone.open(f"{server.url}?language=es").pick("Ajustes")
+        assert phone.page.wait_for_function("() => started.find(Boolean)", polling=100).json_value() == pytest.approx(
+            0.5, abs=0.02
+        )
+        assert phone.page.evaluate("() => [...document.fonts].map((face) => face.family)") == ["Rubik", "Own"]
+        assert (phone.page.get_attribute("html", "lang"), phone.page.text_content("#close")) == ("es", "Cerrar")

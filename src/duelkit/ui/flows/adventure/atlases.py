@@ -37,7 +37,7 @@ def of_floors(run: Run, chart: Chart) -> tuple[Atlas, list[int]]:
 
 
 def of_places(run: Run, ways: tuple[str, ...]) -> tuple[Atlas, list[str]]:
-    """Those that are joined to where the party is. One whose own `if` is false is a secret; a closed road is drawn faint."""
+    """Those that are joined to where the party is, but for any whose own `if` is false."""
     places, visits = run.world.encounters, run.story.visits
     names = list(dict.fromkeys([*([run.at] if run.at and run.encounter.position else []), *ways]))
 
