@@ -86,7 +86,7 @@ class Phone:
     """Touches the screen, and reads only what a screen reader would. With `hurry`, time passes only in `wait`."""
 
     def __init__(self, page, hurry=True):
-        self.page, self.hurry, self.errors = page, hurry, []
+        self.page, self.hurry, self.errors, self.is_keen = page, hurry, [], True
         self.session = page.context.new_cdp_session(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         if hurry:
@@ -187,7 +187,7 @@ class Phone:
                 self.run_chase()
             else:
                 items = [button for button in seen["buttons"] if not button["label"].startswith("More (")]
-                self.choose(max(items, key=_appeal)["label"])
+                self.choose(max(items, key=partial(_appeal, is_keen=self.is_keen))["label"])
         return False
 
     def stored(self):
@@ -206,9 +206,13 @@ class Phone:
             self.page.evaluate("() => { window.hurried += 30; for (const step of steps.splice(0)) step(hurried); }")
 
 
-def _appeal(button):
+def _appeal(button, is_keen):
     damage = re.search(r"about (\d+)", button["about"])
-    return not button["refused"], button["label"] not in _LEAVING, int(damage[1]) if damage else 0
+    return (
+        not button["refused"],
+        button["label"] not in _LEAVING,
+        (int(damage[1]) if is_keen else 1 / (1 + int(damage[1]))) if damage else 0,
+    )
 
 
 _LEAVING = (

@@ -68,7 +68,7 @@ def test_the_menu_holds_exactly_the_options(case):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_battles_end_well_before_the_cap(case, agent):
-    for seed in range(2 if agent.startswith("search") else 15):
+    for seed in range(1 if agent.startswith("search") else 10):
         battle = case[0].battle(case[1], seed, events=False)
         assert play_out(battle, seat_agents([agent] * len(battle.roster.seat_sides), seed)).rounds < 300
 

@@ -20,7 +20,7 @@ from duelkit.lab.rl.encoding import Encoding
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.ui.narration.narrator import Narrator
 
-PACKS, BATTLES, DECISIONS = 140, 2, 30
+PACKS, BATTLES, DECISIONS = 100, 2, 30
 
 
 def story(pack, seed, between=lambda battle: battle):

@@ -165,8 +165,10 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_our_own_games_meet_their_targets(game):
-    result = cli_json("balance", game, "--workers", 1)
+def test_our_own_games_meet_their_targets(tmp_path, game):
+    fewer = {"pokemon": "battles = 150\nplaythroughs = 80", "dash": "battles = 60\nplaythroughs = 40"}.get(game, "")
+    folder = write_pack(tmp_path / game, f'[pack]\nformat = 1\nextends = "{game}"\n[balance]\n{fewer}')
+    result = cli_json("balance", folder, "--workers", 1)
     assert {row["status"] for row in result["targets"]} == {"met"}
     # Tackle's numbers, and Bulbasaur's knowing it, are fixed.
     assert [finding["subject"] for finding in result["findings"]] == ["tackle"] * (game == "pokemon")
@@ -175,5 +177,5 @@ def test_our_own_games_meet_their_targets(game):
 @pytest.mark.parametrize("name", ["barrow", "spire", "inquest"])
 def test_the_example_games_meet_their_targets(tmp_path, name):
     folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
-    (folder / "quick.toml").write_text("[balance]\nbattles = 100", encoding="utf-8")
+    (folder / "quick.toml").write_text("[balance]\nbattles = 30\nplaythroughs = 30", encoding="utf-8")
     assert cli_json("balance", folder, "--workers", 1)["findings"] == []

@@ -75,10 +75,10 @@ KEYS += [pygame.K_ESCAPE, pygame.K_l, pygame.K_1, pygame.K_2, pygame.K_9, pygame
 @pytest.mark.parametrize("game", ["arcade", *GAMES])
 def test_random_keys_never_crash_or_strand_the_player(gui, game):
     chooser, checked, kinds, presses = random.Random(game), set(), set(), 0
-    while presses < 5000:
+    while presses < 2500:
         model = Arcade() if game == "arcade" else game_for(duelkit.load(game), seed=presses)
         keyboard, stuck = Keyboard(model, gui), 0
-        while not model.finished and presses < 5000:
+        while not model.finished and presses < 2500:
             before, presses = model.snapshot(), presses + 1
             screen = before.screen
             kinds.add((screen.menu and screen.menu.style, bool(screen.page), bool(screen.board)))

@@ -27,6 +27,7 @@ def test_a_run_goes_on_after_a_reload(sites, phone, game):
         phone.choose("Back")
     before = the_battle(phone)
     assert the_battle(phone.open().pick(*resuming)) == before != fresh
+    phone.is_keen = game == "fighter"  # the others then lose, which is an ending too, and comes sooner
     assert phone.play_on()
     assert phone.page.get_attribute("#link", "href") == f"{sites.url}games/{game}/?seed=1"
     assert "Quit" not in phone.labels()
@@ -67,7 +68,7 @@ def test_a_hand_an_answer_and_a_turn_bar_by_touch(phone, tmp_path, name, words):
     with serving(tmp_path / "site") as server:
         phone.open(f"{server.url}?seed=1").pick("Quick battle", name.title())
         told = ""
-        while not phone.play_on(most=1):
+        while words not in told and not phone.play_on(most=1):
             told += " ".join([the_battle(phone), *phone.labels()])
         assert words in told
 

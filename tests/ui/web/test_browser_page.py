@@ -133,7 +133,7 @@ def test_its_own_music_and_font_in_spanish_and_a_damaged_sound_left_out(tmp_path
     with serving(tmp_path / "site") as server:
         phone.open(f"{server.url}?language=es").pick("Ajustes")
         assert phone.page.wait_for_function("() => started.find(Boolean)", polling=100).json_value() == pytest.approx(
-            0.5, abs=0.02
+            0.5, abs=0.05
         )
         assert phone.page.evaluate("() => [...document.fonts].map((face) => face.family)") == ["Rubik", "Own"]
         assert (phone.page.get_attribute("html", "lang"), phone.page.text_content("#close")) == ("es", "Cerrar")

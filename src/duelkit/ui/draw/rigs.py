@@ -4,6 +4,7 @@ import colorsys
 import math
 import re
 from functools import lru_cache
+from typing import NamedTuple
 from xml.etree import ElementTree
 from zlib import crc32
 
@@ -34,6 +35,8 @@ _ANGLES = {
 _POSES = {pose: dict(zip(_PARTS, angles, strict=True)) for pose, angles in _ANGLES.items()}
 _RUNNING = ("run", "leap", "slide")
 _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
+_CUT = "duelkit-cut-{}-"
+_UNSAFE = str.maketrans("", "", '"<&')
 # The colours that the built-in rigs are drawn in, and that a generated picture replaces.
 _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re.IGNORECASE)
 
@@ -68,31 +71,50 @@ def _stride(label: str, pivot: str, pose: str, frame: int) -> str:
     return f"translate(0 {y:g}) scale(1 {squash:g}) translate(0 {-y:g})"
 
 
-def posed(svg: bytes, pose: str) -> bytes:
-    """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
+class _Skeleton(NamedTuple):
+    """A rig written out once, and cut at each value that a pose sets. `parts` are the attributes beside each cut."""
+
+    pieces: list[bytes]
+    parts: list[dict[str, str]]
+    hovers: bool
+
+
+@lru_cache(maxsize=64)
+def _skeleton(svg: bytes) -> _Skeleton:
     try:
         root = ElementTree.fromstring(svg)
     except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(str(error)) from None
-    name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
-    sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
+    whole, parts = ElementTree.Element("g", transform=_CUT.format(0)), [dict[str, str]()]
     for part in root.iter():
-        part.tag, label = part.tag.rpartition("}")[2], part.get("id", "")
-        if label in ("face", "face_hurt") and name in ("hurt", "faint") and b'"face_hurt"' in svg:
-            part.set("display", "inline" if label == "face_hurt" else "none")
-        if pivot := part.get("data-pivot"):
-            angle = float(part.get(f"data-{name}", _POSES.get(name, {}).get(label, 0))) + sway * _IDLE.get(label, 0)
-            turn = _stride(label, pivot, name, frame) if name in _RUNNING else f"rotate({angle:g} {pivot})"
-            part.set("transform", f"{turn} {part.get('transform', '')}")
-    hovers = root.get("data-motion") == "hover"
-    lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) if name == "run" else 0
-    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 if hovers or name == "run" else 1 - 0.018 * sway)
-    whole = ElementTree.Element("g")
-    whole.set(
-        "transform",
-        f"translate(128 {240 + lift:g}) rotate({_LEAN.get(name, 0)}) scale(1 {height:g}) translate(-128 -240)",
-    )
+        part.tag, attributes = part.tag.rpartition("}")[2], dict(part.attrib)
+        is_a_face = attributes.get("id") in ("face", "face_hurt") and b'"face_hurt"' in svg
+        for key in (*(["display"] if is_a_face else []), *(["transform"] if part.get("data-pivot") else [])):
+            part.set(key, _CUT.format(len(parts)))
+            parts.append({**attributes, "": key})
     whole.extend(root)
     root[:] = [whole]
     root.set("xmlns", "http://www.w3.org/2000/svg")
-    return ElementTree.tostring(root)
+    pieces = re.split(_CUT.format(r"(\d+)").encode(), ElementTree.tostring(root))
+    return _Skeleton(pieces, parts, root.get("data-motion") == "hover")
+
+
+def posed(svg: bytes, pose: str) -> bytes:
+    """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
+    pieces, parts, hovers = _skeleton(svg)
+    name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
+    sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
+    lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) if name == "run" else 0
+    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 if hovers or name == "run" else 1 - 0.018 * sway)
+    values = [f"translate(128 {240 + lift:g}) rotate({_LEAN.get(name, 0)}) scale(1 {height:g}) translate(-128 -240)"]
+    for part in parts[1:]:
+        label, pivot = part.get("id", ""), part.get("data-pivot", "")
+        if part[""] == "display":
+            is_hurt = name in ("hurt", "faint")
+            values.append(("inline" if label == "face_hurt" else "none") if is_hurt else part.get("display", "inline"))
+            continue
+        angle = float(part.get(f"data-{name}", _POSES.get(name, {}).get(label, 0))) + sway * _IDLE.get(label, 0)
+        turn = _stride(label, pivot, name, frame) if name in _RUNNING else f"rotate({angle:g} {pivot})"
+        values.append(f"{turn} {part.get('transform', '')}")
+    filled = [values[int(piece)].translate(_UNSAFE).encode() if at % 2 else piece for at, piece in enumerate(pieces)]
+    return b"".join(filled)

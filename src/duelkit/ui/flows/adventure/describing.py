@@ -119,6 +119,8 @@ def gear_item(pack: Pack, run: Run, member: Character, piece: Trait, value: obje
     if (foe := yardstick(run)) is None:
         return item
     now, then = _odds(matchup(member, foe)), _odds(matchup(member, foe, wearing(member, piece)))
+    if now == then and piece.triggers:  # what it does shows in no trial
+        return item
     labels = (tr("Chance to hit"), tr("Damage"), tr("Chance to be hit"))
     facts = tuple(
         (label, new if new == old else f"{old} > {new}") for label, old, new in zip(labels, now, then, strict=True)

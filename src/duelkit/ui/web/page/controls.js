@@ -1,8 +1,8 @@
 // The screen as real elements over the picture: buttons, a text field, and words for a screen reader.
 /** @import { Controls, Rect, Send } from "./types.js" */
 import { byId, make } from "./dom.js";
-import { tr } from "./words.js";
 import { HEIGHT, WIDTH } from "./painter.js";
+import { tr } from "./words.js";
 
 const LONG_PRESS = 500; // ms, after which a finger is reading an item, and not choosing it
 const KEPT_LINES = 40;

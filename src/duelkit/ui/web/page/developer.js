@@ -58,6 +58,10 @@ export async function develop(job, host, site, pause) {
     try {
       await image.decode();
       await pause();
+      if (isSvg && share === 1 && job.radius === undefined && image.naturalWidth === image.naturalHeight) {
+        // Asked for in this way, Chromium draws a rig on another thread.
+        return await createImageBitmap(image, { resizeWidth: job.width, resizeHeight: job.height });
+      }
       pen.imageSmoothingEnabled = isSvg || !site.crisp || image.naturalWidth > job.width;
       if (job.radius === undefined) paintSprite(pen, image, job.width, share, site.feet);
       else paintBackdrop(pen, image, job, site.dim);
