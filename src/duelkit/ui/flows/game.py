@@ -206,7 +206,11 @@ class StandardGame(FlowModel):
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.
         menu = Menu((Item(tr("Title screen")),)) if self.session.device.browser else None
-        yield replace(flow.ending(), detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
+        ending = flow.ending()
+        if menu and run.ending:  # its words need the whole bar
+            yield ending
+            ending = replace(ending, text="", jingle="")
+        yield replace(ending, detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
 
     def _earnings(self, run: Run, legacy: Legacy, tiers_before: int) -> Iterator[str]:
         endings, tiers = run.world.story.endings, list(run.world.story.tiers.values())
