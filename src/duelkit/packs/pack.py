@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.autopilot import play_through
 from duelkit.campaign.choices import Journey
 from duelkit.campaign.party import Classes, Party, face_off
 from duelkit.campaign.run import Run
@@ -50,6 +49,8 @@ class Plugin(Classes):
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
         """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
+        from duelkit.campaign.autopilot import play_through  # a game that is only played has no need of it
+
         return play_through(Run.begin(pack.world, seed, events=False, classes=self), agent, quick)
 
 

@@ -28,8 +28,16 @@ xml/dom/ xml/sax/ email/_header_value_parser email/headerregistry email/mime/ em
 logging/config encodings/mac_ encodings/iso encodings/cp7 encodings/cp8 encodings/cp10 encodings/koi urllib/request
 urllib/robotparser concurrent/futures/process concurrent/interpreters/ asyncio/windows asyncio/proactor asyncio/tools
 socketserver trace. profile cProfile pstats tabnanny pyclbr compileall zipapp wave netrc cmd. symtable timeit html/
-compression/zstd/"""
-_SPARE_LIBRARIES = ("pydantic/v1/", "pydantic/mypy", "pydantic/experimental/", "charset_normalizer/cli/", "bin/")
+compression/zstd/ modulefinder mimetypes tracemalloc stringprep fileinput platform gzip _strptime"""
+_SPARE_LIBRARIES = (
+    "pydantic/v1/",
+    "pydantic/mypy",
+    "pydantic/color",
+    "pydantic/networks",
+    "pydantic/experimental/",
+    "charset_normalizer/cli/",
+    "bin/",
+)
 _FOR_OWN_PACKS = ("charset_normalizer", "imagesize")  # ours are known to be UTF-8 and SVG
 
 

@@ -75,10 +75,7 @@ def _key_hints(canvas: Canvas, chase: Chase) -> None:
         canvas.text(hint, Rect(16, 152 + 70 * chase.cards + 26 * row, 250, 26), 18, outline=INK)
 
 
-def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
-    """Steering under the left thumb, and all else under the right."""
-    size = max(110, canvas.finger)
-    low, right = HEIGHT - 8 - size, WIDTH - 8 - size
+def _arrows(canvas: Canvas, size: int, low: int, right: int) -> None:
     for label, key, x, y, turn in (
         (tr("Left"), Key.LEFT, 8, low, -1),
         (tr("Right"), Key.RIGHT, 8 + size, low, 1),
@@ -90,6 +87,13 @@ def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
         canvas.add(Box(place.inset(6), canvas.look.panel, 26, WHITE, 2, alpha=0.6))
         corners = (complex(*place.centre) + turn * corner for corner in (26, -18 + 26j, -18 - 26j))
         canvas.add(Polygon(tuple((corner.real, corner.imag) for corner in corners), WHITE))
+
+
+def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
+    """Steering under the left thumb, and all else under the right."""
+    size = max(110, canvas.finger)
+    low, right = HEIGHT - 8 - size, WIDTH - 8 - size
+    canvas.kept(lambda: _arrows(canvas, size, low, right))
     if chase.meter >= 1 and not chase.dashing:
         control(canvas, tr("Dash"), Key.CONFIRM, Rect(right - 150, low, 150, size), "#b8860b")
     extras = [(tr("Swap: {name}", name=partner.name), Key.SWAP)] if (partner := chase.partner()) else []
@@ -132,7 +136,8 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
     )
     canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
     _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
-    _cards(canvas, chase)
+    cards = [(chase.fighter(card).sheet, chase.readiness(card)) for card in range(chase.cards)]
+    canvas.kept(lambda: _cards(canvas, chase), chase.lead, cards)
     (_touch_buttons if canvas.finger else _key_hints)(canvas, chase)
     goal = Rect(1010, 16, 254, 62)
     canvas.panel(goal, 14)
@@ -147,7 +152,7 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
         canvas.text(words, sign.inset(16, 0), 28, align="centre")
     if countdown > 0 or chase.time < 0.4:
         canvas.text(
-            tr("Ready...") if countdown > 0 else "GO!",
+            tr("Ready...") if countdown > 0 else tr("GO!"),
             Rect(340, 100, 600, 120),
             84,
             canvas.look.accent,

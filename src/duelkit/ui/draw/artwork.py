@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
-from duelkit.packs.pictures import backdrop_files, picture_file
+from duelkit.packs.pictures import Picture, backdrop_files, picture_file
 from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
 
@@ -21,10 +22,17 @@ class Artwork(NamedTuple):
     share: float = 1
 
 
+@lru_cache(maxsize=16)
+def _drawing(file: Picture) -> bytes:
+    """A rig is wanted in many poses, and in a browser a file is slow to open."""
+    return file.read()
+
+
 def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -> Iterator[Artwork]:
     if file := picture_file(source, art):
         with suppress(Exception):  # whatever is wrong with a picture, the game goes on
-            content, is_svg = file.read(), file.name.endswith(".svg")
+            is_svg = file.name.endswith(".svg")
+            content = _drawing(file) if is_svg else file.read()
             if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
                 yield Artwork(rigs.posed(content, pose), is_svg)
             else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast
 
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
@@ -17,6 +17,8 @@ Align = Literal["left", "centre", "right"]
 WHITE, SOFT, INK, WARNING = "#ffffff", "#d5d2ee", "#17102b", "#ffab91"
 LINE_HEIGHT = 1.28
 SMALLEST = 12
+T = TypeVar("T")
+_KEPT: dict[str, tuple[tuple[object, ...], list[list[Any]], object]] = {}  # the latest of each part
 _HOUSE = Theme(None, Look())
 
 
@@ -90,6 +92,20 @@ class Canvas:
         if snapshot.screen.board and snapshot.screen.board.has_cards:
             self.bar_top = min(self.bar_top, HEIGHT - 216, HEIGHT - 2 * self.finger - 48)  # or a hand
         self.add = self.shapes.append
+
+    def kept(self, draw: Callable[[], T], *inputs: object) -> T:
+        """Draws a part of the screen again only if its `inputs` have changed, and otherwise repeats what it drew."""
+        key = (self.screen, self.measure, self.snapshot.device, self.snapshot.settings, *inputs)
+        name = draw.__qualname__
+        lists: tuple[list[Any], ...] = (self.shapes, self.targets, self.controls)
+        last = _KEPT.get(name)
+        if last and last[0][0] is self.screen and last[0][1:] == key[1:]:
+            for shown, part in zip(lists, last[1], strict=True):
+                shown += part
+            return cast(T, last[2])
+        starts, result = [len(shown) for shown in lists], draw()
+        _KEPT[name] = key, [shown[start:] for shown, start in zip(lists, starts, strict=True)], result
+        return result
 
     def sound(self, name: str) -> None:
         self.sounds.append(Sound((self.snapshot.shown, name), name))

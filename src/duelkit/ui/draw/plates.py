@@ -69,6 +69,11 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
 
 
 def draw_plates(canvas: Canvas, field: Field) -> None:
+    healths = [_health(field, index) for index in range(len(field.board.fighters))]
+    field.draw_words(list(canvas.kept(lambda: _plates(canvas, field), id(field.board), healths)))
+
+
+def _plates(canvas: Canvas, field: Field) -> list[Rect]:
     board, covered, more = field.board, [], 12 if canvas.finger else 0
     for side in (0, 1):
         fielded = board.on_field(side)
@@ -87,4 +92,4 @@ def draw_plates(canvas: Canvas, field: Field) -> None:
     for row, line in enumerate(lines[:4]):
         color = canvas.look.accent if row else WHITE
         canvas.text(line, Rect(582, 22 + 30 * row, 116, 30), 22 if row == 0 else 20, color, align="centre", outline=INK)
-    field.draw_words(covered)
+    return covered

@@ -5,6 +5,8 @@ from collections import deque
 from functools import lru_cache
 from typing import Any
 
+from pydantic_core import to_json  # several times as quick as `json` with fractions
+
 from duelkit.packs.sources import Source
 from duelkit.ui.draw.canvas import Canvas, Ruler
 from duelkit.ui.draw.compose import compose
@@ -125,4 +127,4 @@ class WebView(View):
         if snapshot.serial != self._serial:
             frame["lines"] = [snapshot.complaint] if snapshot.complaint else _lines(snapshot.screen, self._told)
             self._serial, self._told = snapshot.serial, snapshot.screen
-        self.frame = f"{_encode(frame)}\n{_encode(draw_list)}"
+        self.frame = f"{_encode(frame)}\n{to_json(draw_list).decode()}"

@@ -2,39 +2,52 @@
 // and as an image it can run no script.
 /** @import { Host, Job, Site } from "./types.js" */
 
-/** @typedef {OffscreenCanvasRenderingContext2D} Pen */
+/** @typedef {{ image: HTMLImageElement, isSvg: boolean, share: number }} Negative */
+
+const KEPT_NEGATIVES = 96; // reading an SVG is the dear part, and so is collecting one that was dropped
+/** @type {Map<number, Negative | null>} */
+const negatives = new Map();
 
 /**
- * @param {Pen} pen
- * @param {HTMLImageElement} image
- * @param {number} side
- * @param {number} share of the side that the picture fills
- * @param {number} feet
+ * The picture's best file that can be read.
+ * @param {number} picture
+ * @param {Host} host
+ * @param {() => Promise<void>} pause
  */
-function paintSprite(pen, image, side, share, feet) {
-  const fit = (side * share) / Math.max(image.naturalWidth, image.naturalHeight);
-  const scale = pen.imageSmoothingEnabled || fit < 2 ? fit : Math.floor(fit); // so that all its pixels are the same size
-  const [width, height] = [image.naturalWidth * scale, image.naturalHeight * scale];
-  pen.drawImage(image, (side - width) / 2, share < 1 ? side * feet - height : 0, width, height);
+async function read(picture, host, pause) {
+  for (let attempt = 0; ; attempt++) {
+    const found = host.picture(picture, attempt);
+    if (!found) return null;
+    const [content, isSvg, share] = found.toJs();
+    found.destroy();
+    await pause();
+    const image = new Image();
+    image.src = URL.createObjectURL(new Blob([content], { type: isSvg ? "image/svg+xml" : "image/png" }));
+    try {
+      await image.decode();
+      if (image.naturalWidth && image.naturalHeight) return { image, isSvg, share };
+    } catch {
+      // On to the picture that stands in for it.
+    } finally {
+      URL.revokeObjectURL(image.src);
+    }
+  }
 }
 
 /**
- * @param {Pen} pen
- * @param {HTMLImageElement} image
+ * Where the picture goes on its sheet. A backdrop covers it; a sprite fits in its share, standing where feet are.
+ * @param {Negative} negative
  * @param {Job} job
- * @param {number[]} tint
+ * @param {Site} site
  */
-function paintBackdrop(pen, image, { width, height, dim, radius }, tint) {
-  const scale = Math.max(width / image.naturalWidth, height / image.naturalHeight);
-  const [wide, tall] = [image.naturalWidth * scale, image.naturalHeight * scale];
-  pen.roundRect(0, 0, width, height, radius);
-  pen.clip();
-  pen.fillRect(0, 0, width, height);
-  pen.drawImage(image, (width - wide) / 2, (height - tall) / 2, wide, tall);
-  if (!dim) return;
-  pen.globalCompositeOperation = "multiply";
-  pen.fillStyle = `rgb(${tint})`;
-  pen.fillRect(0, 0, width, height);
+function placeOf({ image, isSvg, share }, { width, height, radius }, site) {
+  const { naturalWidth: wide, naturalHeight: tall } = image;
+  const isSprite = radius === undefined;
+  const fit = isSprite ? (width * share) / Math.max(wide, tall) : Math.max(width / wide, height / tall);
+  const scale = isSprite && site.crisp && !isSvg && fit >= 2 ? Math.floor(fit) : fit; // all its pixels the same size
+  const [w, h] = [Math.max(1, Math.round(wide * scale)), Math.max(1, Math.round(tall * scale))];
+  const top = isSprite ? (share < 1 ? width * site.feet - h : 0) : (height - h) / 2;
+  return [Math.round((width - w) / 2), Math.round(top), w, h];
 }
 
 /**
@@ -44,33 +57,35 @@ function paintBackdrop(pen, image, { width, height, dim, radius }, tint) {
  * @param {() => Promise<void>} pause comes between posing, decoding and drawing, so that no one frame has all three
  */
 export async function develop(job, host, site, pause) {
+  const negative = negatives.has(job.picture) ? negatives.get(job.picture) : await read(job.picture, host, pause);
+  negatives.delete(job.picture);
+  negatives.set(job.picture, negative ?? null);
+  if (negatives.size > KEPT_NEGATIVES) negatives.delete([...negatives.keys()][0]);
   const sheet = new OffscreenCanvas(job.width, job.height);
-  const pen = /** @type {Pen} */ (sheet.getContext("2d"));
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
+  if (!negative) return sheet.transferToImageBitmap();
+  await pause();
+  const [x, y, w, h] = placeOf(negative, job, site);
+  /** @type {CanvasImageSource} */
+  let source = negative.image;
+  if (negative.isSvg && w * h <= 4 * job.width * job.height) {
+    // Asked for in this way, Chromium draws it on another thread.
+    const drawn = await createImageBitmap(negative.image, { resizeWidth: w, resizeHeight: h }).catch(() => null);
+    if (drawn && w === job.width && h === job.height && !job.radius && !job.dim) return drawn;
+    source = drawn ?? source;
+  }
   pen.imageSmoothingQuality = "high";
-  for (let attempt = 0; ; attempt++) {
-    const found = host.picture(job.picture, attempt);
-    if (!found) break;
-    const [content, isSvg, share] = found.toJs();
-    found.destroy();
-    await pause();
-    const image = new Image();
-    image.src = URL.createObjectURL(new Blob([content], { type: isSvg ? "image/svg+xml" : "image/png" }));
-    try {
-      await image.decode();
-      await pause();
-      if (isSvg && share === 1 && job.radius === undefined && image.naturalWidth === image.naturalHeight) {
-        // Asked for in this way, Chromium draws a rig on another thread.
-        return await createImageBitmap(image, { resizeWidth: job.width, resizeHeight: job.height });
-      }
-      pen.imageSmoothingEnabled = isSvg || !site.crisp || image.naturalWidth > job.width;
-      if (job.radius === undefined) paintSprite(pen, image, job.width, share, site.feet);
-      else paintBackdrop(pen, image, job, site.dim);
-      break;
-    } catch {
-      // On to the picture that stands in for it.
-    } finally {
-      URL.revokeObjectURL(image.src);
-    }
+  pen.imageSmoothingEnabled = negative.isSvg || !site.crisp || w < negative.image.naturalWidth;
+  if (job.radius !== undefined) {
+    pen.roundRect(0, 0, job.width, job.height, job.radius);
+    pen.clip();
+    pen.fillRect(0, 0, job.width, job.height);
+  }
+  pen.drawImage(source, x, y, w, h);
+  if (job.dim) {
+    pen.globalCompositeOperation = "multiply";
+    pen.fillStyle = `rgb(${site.dim})`;
+    pen.fillRect(0, 0, job.width, job.height);
   }
   return sheet.transferToImageBitmap();
 }
