@@ -45,7 +45,8 @@ _PLAIN_COLORS = re.compile("#4f8fe0|#3560b0|#9cc8ff|#2f529a|#14224a|#ffb030", re
 def generated(art: str) -> bytes:
     """A built-in rig, with its shape and its hue both chosen by the name."""
     number, shapes = crc32(art.encode()), built_in_rigs()
-    shape = next((path for path in shapes if path.stem in art), shapes[number % len(shapes)])
+    monsters = [path for path in shapes if path.stem != "person"]  # a person must be asked for
+    shape = next((path for path in shapes if path.stem in art), monsters[number % len(monsters)])
 
     def recolor(match: re.Match[str]) -> str:
         hue, light, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(match[0][1:])))
