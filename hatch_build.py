@@ -22,7 +22,8 @@ PACKAGE = Path(__file__).parent / "src" / "duelkit"
 STAMP = Path(__file__).parent / ".compiled"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
 COMPILED = """engine/base/dice engine/base/explorer engine/base/memo engine/base/numbers engine/compiler/*rule*
-engine/turn_orders/* engine/mechanics/* engine/play/* agents/policies agents/tree"""
+engine/turn_orders/* engine/mechanics/* engine/play/* agents/policies agents/orders agents/rollouts
+agents/planning agents/tree lab/measures/census lab/measures/rows"""
 NOT_COMPILED = ("__init__", "snapshot")
 SOURCES = sorted(path for name in COMPILED.split() for path in PACKAGE.glob(f"{name}.py"))
 MODULES = [path.relative_to(PACKAGE.parent).as_posix() for path in SOURCES if path.stem not in NOT_COMPILED]
@@ -45,7 +46,7 @@ def fingerprint() -> str:
     """Changes with anything that the compiled modules depend on."""
     sources = [
         Path(__file__),
-        *sorted(path for layer in ("engine", "agents") for path in (PACKAGE / layer).rglob("*.py")),
+        *sorted(path for layer in ("engine", "agents", "lab/measures") for path in (PACKAGE / layer).rglob("*.py")),
     ]
     platform = f"{sysconfig.get_config_var('EXT_SUFFIX')} {metadata.version('mypy')}".encode()
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources) + platform).hexdigest()

@@ -35,7 +35,8 @@ def main() -> None:
     requirements = [ROOT / "pyproject.toml", ROOT / "constraints.txt"]
     install = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-c", "constraints.txt", "-e"]
     once("install-build", requirements, "Installing dependencies...", *install, ".[build]")
-    compiled = [path for layer in ("engine", "agents") for path in (ROOT / "src/duelkit" / layer).rglob("*.py")]
+    layers = ("engine", "agents", "lab/measures")
+    compiled = [path for layer in layers for path in (ROOT / "src/duelkit" / layer).rglob("*.py")]
     sources = [ROOT / "hatch_build.py", ROOT / "constraints.txt", *sorted(compiled)]
     pure = os.environ.get("DUELKIT_PURE", "")
     message = "Using the pure Python engine." if pure else "Compiling the engine: a minute or so, and only once..."

@@ -1,9 +1,7 @@
 """Small pieces of text that several layers write."""
 
-import os
 import re
-import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 BLANK = re.compile(r"\{(\w+)\}('s\b)?")
 
@@ -28,10 +26,11 @@ def fill(template: str, values: Mapping[str, object]) -> str:
     return BLANK.sub(filled, template)
 
 
-def command_line(*words: str) -> str:
-    """Quoted for this system's shell."""
-    if os.name != "nt":
-        return shlex.join(words)
-    from subprocess import list2cmdline
+def dressed(art: str, gear: Iterable[str]) -> str:
+    """The name of a picture with the gear that it wears, which a rig may show."""
+    return "+".join([art, *sorted(gear)])
 
-    return list2cmdline(words)
+
+def undressed(art: str) -> tuple[str, frozenset[str]]:
+    name, *gear = art.split("+")
+    return name, frozenset(gear)

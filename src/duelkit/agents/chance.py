@@ -1,4 +1,4 @@
-"""Agents that leave it to the dice."""
+"""Agents that give it no thought."""
 
 from duelkit.agents.base import Agent
 from duelkit.agents.policies import chance_option
@@ -18,3 +18,11 @@ class HabitAgent(Agent):
 
     def choose(self, observation: Observation) -> Option:
         return chance_option(world_of(observation), self.dice(observation), by_habit=True)
+
+
+class FirstAgent(Agent):
+    """Takes the first option, as a player does who only presses Enter."""
+
+    def choose(self, observation: Observation) -> Option:
+        assert observation.request is not None
+        return observation.request.options[0]

@@ -48,7 +48,7 @@ def _foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
     return [other for other in battle.fighters if other.zone == ACTIVE and other.side != fighter.side and other.hp]
 
 
-def _best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
+def best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     """The most health that one of the attacker's free actions takes from the victim, on average."""
     best = 0.0
     for action in attacker.sheet.actions:
@@ -69,7 +69,7 @@ def _healing_worth(battle: Battle, patient: Fighter, offered: float) -> float:
     if restored <= 0 or patient.zone != ACTIVE:
         return 0
     foes = _foes(battle, patient)
-    threat = max((_best_blow(battle, foe, patient) for foe in foes), default=0)
+    threat = max((best_blow(battle, foe, patient) for foe in foes), default=0)
     in_danger = patient.hp <= max(LOW_HEALTH * patient.max_hp, threat)
     return URGENCY * restored / patient.max_hp if in_danger and restored > threat else 0
 
@@ -105,8 +105,9 @@ def _guard_worth(battle: Battle, actor: Fighter, option: Option) -> float:
     return worth
 
 
-def _matchup(battle: Battle, reserve: Fighter) -> float:
-    return total(_best_blow(battle, reserve, foe) / foe.hp for foe in _foes(battle, reserve))
+def menace(battle: Battle, fighter: Fighter) -> float:
+    """On each foe on the field, as shares of their health."""
+    return total([best_blow(battle, fighter, foe) / foe.hp for foe in _foes(battle, fighter)])
 
 
 def has_just_come_in(battle: Battle, fighter: Fighter) -> bool:
@@ -133,11 +134,11 @@ def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True
     if action.id == GIVE_UP:
         return -1e9
     if action.finder.reserve and option.target is not None:
-        matchup = _matchup(battle, battle.fighters[option.target])
+        matchup = menace(battle, battle.fighters[option.target])
         if not actor.standing:
             return matchup
         # Only just above doing nothing: it switches when it can do no harm and the reserve can.
-        leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - _matchup(battle, actor))
+        leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - menace(battle, actor))
         return COST * (1 + matchup) if leaves else -1
     good = -COST * len(action.cost) - (COST if action.quick else 0)
     if battle.roster.has_cards and is_card(battle, actor, action):
@@ -174,7 +175,7 @@ def _standing_of(battle: Battle, side: int) -> float:
         if fighter.hp > 0:
             worth = (fighter.hp + _shields_of(fighter)) / max(1.0, fighter.place.baseline.base[0])
             worth += TINY * (total(fighter.sheet.stats) + total(fighter.own_pools.values()))
-            worth += _matchup(battle, fighter) if fighter.zone == ACTIVE else 0.0
+            worth += menace(battle, fighter) if fighter.zone == ACTIVE else 0.0
             lead += worth if fighter.side == side else -worth
     return lead
 

@@ -3,29 +3,57 @@
 import importlib
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import cast
 
 from duelkit.agents.base import Agent
-from duelkit.agents.chance import HabitAgent, RandomAgent
+from duelkit.agents.chance import FirstAgent, HabitAgent, RandomAgent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
-from duelkit.agents.search import SearchAgent
+from duelkit.agents.obedient import ObedientAgent
+from duelkit.agents.orders import Orders, split_orders
+from duelkit.agents.search import PlannerAgent, SearchAgent
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError, fault_in_code, unknown
 
 HUMAN = "human"
 BUILT_IN: dict[str, type[Agent]] = {
+    "first": FirstAgent,
     "random": RandomAgent,
     "habit": HabitAgent,
     "erratic": ErraticAgent,
     "greedy": GreedyAgent,
+    "planner": PlannerAgent,
     "search": SearchAgent,
 }
 _BUDGETED = re.compile(r"search:([1-9][0-9]{0,6})")
 
 
+@lru_cache(maxsize=1024)
+def read_name(name: str) -> tuple[str, Orders]:
+    """The agent's own name, and its orders."""
+    base, orders = split_orders(name)
+    if orders is None:
+        raise DuelkitError(
+            f"cannot read the orders in {name[:80]!r}: write +ID to use something, with @new, @odd, @low or a number "
+            "of rounds such as @3, and -ID to do without it"
+        )
+    return base, orders
+
+
+def orders_fault(name: str, known: Collection[str]) -> str:
+    """Why its orders do not fit a pack with these things; empty if they do."""
+    orders = read_name(name)[1]
+    things = [*(order.thing for order in orders.wanted), *sorted(orders.shunned)]
+    return next((unknown("thing to order", thing, known) for thing in things if thing not in known), "")
+
+
 def built_in_fault(name: str, *others: str) -> str:
     """Why data may not name this agent; empty if it may. `module:Class` is refused, as it would run code."""
+    try:
+        name = name if name in others else read_name(name)[0]
+    except DuelkitError as error:
+        return str(error)
     if name in BUILT_IN or name in others or _BUDGETED.fullmatch(name):
         return ""
     if name.startswith("search:"):
@@ -37,6 +65,9 @@ def make_agent(name: str, seed: int = 0) -> Agent:
     """A built-in agent, or `module:Class`: any class with `choose`, given the seed if it takes one."""
     if name in BUILT_IN:
         return BUILT_IN[name](seed)
+    base, orders = read_name(name)
+    if base != name:
+        return ObedientAgent(make_agent(base, seed), orders, seed)
     if budgeted := _BUDGETED.fullmatch(name):
         return SearchAgent(seed, int(budgeted[1]))
     module_name, _, class_name = name.partition(":")
@@ -71,4 +102,10 @@ def seat_agents(names: Sequence[str], seed: int) -> list[Agent | None]:
 
 
 def without_search(name: str) -> str:
-    return "greedy" if name.partition(":")[0] == "search" and not built_in_fault(name) else name
+    base = read_name(name)[0]
+    return "greedy" + name[len(base) :] if base.partition(":")[0] == "search" and not built_in_fault(base) else name
+
+
+def may_read_events(names: Sequence[str]) -> bool:
+    """Ours never do, and battles are quicker without."""
+    return any(name not in BUILT_IN and built_in_fault(name) for name in names)

@@ -16,9 +16,9 @@ RISK = 0.3  # of knocking it out
 class Catcher(Agent):
     """`fighter` makes every other choice."""
 
-    def __init__(self, fighter: Agent, run: Progress) -> None:
+    def __init__(self, fighter: Agent, run: Progress, shunned: frozenset[str]) -> None:
         super().__init__(fighter.seed)
-        self.fighter, self.owned = fighter, run.story.caught
+        self.fighter, self.owned, self.shunned = fighter, run.story.caught, shunned
         actions = run.world.rules.book.actions.values()
         self.nets = {a.id for a in actions if any(effect.verb == "capture" for effect in every_effect(a.effects))}
 
@@ -27,6 +27,7 @@ class Catcher(Agent):
         assert request is not None
         throws = [option for option in request.options if option.action in self.nets and option.target is not None]
         wanted = [option for option in throws if battle.fighters[option.target or 0].unit not in self.owned]
+        wanted = [option for option in wanted if option.action not in self.shunned]
         if choice in throws and choice not in wanted and len(throws) < len(request.options):
             others = [option for option in request.options if option not in throws]
             choice = max(others, key=lambda option: score(battle, battle.fighters[request.actor], option))

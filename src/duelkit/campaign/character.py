@@ -16,6 +16,7 @@ from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
+from duelkit.wording import dressed
 
 D = TypeVar("D", Action, Trait, Unit)
 
@@ -227,6 +228,10 @@ class Character:
         used: list[tuple[Any, Any]] = [(self.unit, book.units), *((trait, book.traits) for trait in self._gear)]
         used += [(action, book.actions) for action in getattr(self, "_actions", ())]
         return [item for item, shelf in used if shelf.get(item.id) is not item and shelf.get(item.id) != item]
+
+    @property
+    def art(self) -> str:
+        return dressed(self.unit.art or self.unit.id, (piece.id for piece in self.gear))
 
     def as_member(self) -> Member:
         return Member(

@@ -92,6 +92,10 @@ class CampaignCheck:
         self.loot(campaign.loot, "loot")
         if fault := built_in_fault(campaign.agent):
             check.report(fault, "agent")
+        if campaign.partner and (fault := built_in_fault(campaign.partner.agent)):
+            check.report(fault, "partner", "agent")
+        self.unless(not campaign.partner or campaign.slots != 1, "a partner needs a second of the `slots`", "partner")
+        self.unless(campaign.slots or not campaign.line_up, "say how many fight at once, in `slots`", "line_up")
         self.only_if(campaign.only_if, (*campaign.start, *campaign.starters))
         for name in campaign.locked:
             self.unless(name in campaign.starters, "this is none of the `starters`", "locked", name)

@@ -1,8 +1,11 @@
 """What a run asks, what it is told, and what it reports."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from duelkit.campaign.definitions import Speech
+from duelkit.engine.definitions.scenarios import Scenario
 
 
 class Task(NamedTuple):
@@ -75,3 +78,10 @@ class Journey(NamedTuple):
     visits: list[Visit]
     ending: str = ""
     stuck_at: str = ""  # the place that it could not get past
+    ledger: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent, by how and on what
+    deeds: Mapping[tuple[str, str], int] = MappingProxyType(
+        {}
+    )  # how often each choice was made
+    held: frozenset[str] = frozenset()  # the gear, perks and relics that it ended with
+    decisions: int = 0  # in battles
+    undoing: Scenario | None = None  # the last fight that it lost

@@ -57,6 +57,8 @@ class Chronicle(BaseModel):
     bought: dict[str, dict[str, Whole]] = Field(default_factory=dict)  # by shop
     seen: list[str] = Field(default_factory=list)
     caught: list[str] = Field(default_factory=list)
+    hero: Text = ""  # the name that the player gave, if any
+    co_op: bool = False  # a second person plays the partner
     tier: Whole = 0
     defeats: Whole = 0
     choices: Whole = 0
@@ -75,8 +77,9 @@ def note(kept: list[str], name: str) -> None:
 
 
 class Legacy(Definition):
-    """`tiers` is how many have been won."""
+    """`tiers` is how many have been won. `opened` is for a game whose campaign has to be earned."""
 
+    opened: bool = False
     variables: Table[Number] = EMPTY
     tiers: Whole = 0
     endings: tuple[Text, ...] = ()

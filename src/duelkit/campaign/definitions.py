@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import EMPTY, Amount, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
 from duelkit.engine.definitions.content import Deck
-from duelkit.engine.definitions.scenarios import Member, TurnOrderName
+from duelkit.engine.definitions.scenarios import Member, Secret, TurnOrderName
 
 Percent = Annotated[Number, Field(ge=0, le=100)]
 Icon = Literal["fight", "elite", "boss", "event", "shop", "rest", "treasure", "town"]
@@ -97,6 +97,7 @@ class Encounter(Named):
     tags: Many[Text] = ()
     when: str | None = Field(None, alias="if")
     once: bool = False
+    retired: bool = False
     price: Whole = 0
     checkpoint: bool = False
     before: Many[Speech] = ()
@@ -151,6 +152,12 @@ class Endless(Definition):
     loot: Many[Loot] = ()
 
 
+class Partner(Definition):
+    name: Text
+    art: Text = ""
+    agent: Text = "greedy"
+
+
 class Campaign(Definition):
     also_shown = ("locked",)
     name: Text = "Campaign"
@@ -165,6 +172,11 @@ class Campaign(Definition):
     first: Literal["first", "second", "random"] | None = None
     agent: Text = "greedy"
     telegraph: bool = False
+    secrets: Many[Secret] = ()
+    passives: bool | None = None
+    partner: Partner | None = None
+    vital_leader: bool = False
+    line_up: bool = False
     inventory: Table[Whole] = EMPTY
     deck: Deck = EMPTY
     currency: Id | None = None

@@ -16,6 +16,7 @@ from duelkit.engine.definitions.scenarios import Member
 
 TIRED, HURT = 80, 50  # the party's health, in percent
 STOCKED = 3  # of each item, in a town
+BETTER = 1.0001
 HORIZON = 60  # places
 
 
@@ -23,8 +24,11 @@ def merit(member: Character, foes: list[Member], gear: tuple[Trait, ...] | None 
     return total(matchup(member, foe, gear).merit for foe in foes) / max(1, len(foes))
 
 
-def is_an_upgrade(member: Character, piece: Trait, foes: list[Member]) -> bool:
-    return merit(member, foes, wearing(member, piece)) > merit(member, foes) * 1.0001
+def gain_from(member: Character, piece: Trait, foes: list[Member]) -> float:
+    """As a factor. What a piece does by a trigger or an action shows in no trial, so that is worth an empty slot."""
+    gain = merit(member, foes, wearing(member, piece)) / (merit(member, foes) or 1e-9)
+    is_subtle = (piece.triggers or piece.grants or piece.immune) and not member.worn(piece.slot)
+    return max(gain, 1.01) if is_subtle and gain > 0.999 else gain
 
 
 def known_foes(run: Progress, name: str) -> list[Member]:
@@ -63,8 +67,8 @@ def _worth(run: Run, place: Encounter) -> float:
     return max(merit(member, foes) for member in run.party.team if member.standing)
 
 
-def way_on(run: Run, dice: Dice) -> Choice:
-    ways, places, visits = run.ways(), run.world.encounters, run.story.visits
+def way_on(run: Run, ways: list[Choice], dice: Dice) -> Choice:
+    places, visits = run.world.encounters, run.story.visits
     if ways[0].verb == "travel":
         restful = [way for way in ways if not places[way.what].team and run.health < HURT]
         return dice.pick("way", [way for way in restful if places[way.what].shown_as == "rest"] or restful or ways)
@@ -95,9 +99,9 @@ def in_a_shop(run: Run, options: list[Choice], dice: Dice) -> Choice:
     wares = [choice for choice in wares if place.shop[choice.what] > 0 or shops.stock_of(run, choice.what)]
     gear = [choice for choice in wares if choice.what in world.gear and not run.party.inventory[choice.what]]
     foes = foes_ahead(run) if gear else []
-    for choice in gear:
-        if any(is_an_upgrade(member, world.gear[choice.what], foes) for member in run.party.team):
-            return choice
+    gains = [max(gain_from(member, world.gear[choice.what], foes) for member in run.party.team) for choice in gear]
+    if gear and max(gains) > BETTER:
+        return gear[gains.index(max(gains))]
     most = STOCKED if len(run.tasks) > 2 else None  # elsewhere in a town there is more to spend on
     wanted = [choice for choice in wares if choice.what not in world.gear]
     return dice.pick("shop", [choice for choice in wanted if not most or run.party.count(choice.what) < most] or [SKIP])

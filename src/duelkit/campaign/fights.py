@@ -1,7 +1,9 @@
 """A place's fight: setting it up, and what its outcome leads to."""
 
+from duelkit.agents import HUMAN
 from duelkit.campaign import collecting
-from duelkit.campaign.choices import Task
+from duelkit.campaign.character import Character
+from duelkit.campaign.choices import Choice, Task
 from duelkit.campaign.chronicle import Rematch
 from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.progress import Progress
@@ -10,6 +12,7 @@ from duelkit.engine.base.numbers import clamp
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
+from duelkit.language import tr
 
 
 def foes(run: Progress, encounter: Encounter) -> list[Member]:
@@ -27,9 +30,26 @@ def foes(run: Progress, encounter: Encounter) -> list[Member]:
     return team
 
 
+def fighting_order(run: Progress) -> list[Character]:
+    campaign = run.world.campaign
+    return run.party.fighting_order()[: campaign.slots if campaign.line_up else None]
+
+
+def _our_side(run: Progress) -> Side:
+    campaign, side = run.world.campaign, run.party.as_side()
+    if not (campaign.line_up or campaign.vital_leader or campaign.partner):
+        return side
+    leader, *others = side.team[: len(fighting_order(run))]
+    if (partner := campaign.partner) and others:
+        name = tr("{name} and {partner}", name=side.name, partner=partner.name)
+        side = side.replace(name=name, agents=(HUMAN, HUMAN if run.story.co_op else partner.agent))
+        others[0] = others[0].replace(seat=1)
+    return side.replace(team=(leader.replace(vital=campaign.vital_leader), *others))
+
+
 def _set_up(run: Progress) -> Scenario:
     place, campaign, tiers = run.encounter, run.world.campaign, list(run.world.story.tiers.values())
-    tier, ours = tiers[min(run.story.tier, len(tiers) - 1)] if tiers else None, run.party.as_side()
+    tier, ours = tiers[min(run.story.tier, len(tiers) - 1)] if tiers else None, _our_side(run)
     theirs = Side(
         name=place.foes or place.name,
         art=place.art,
@@ -48,6 +68,8 @@ def _set_up(run: Progress) -> Scenario:
         turn_order=place.turn_order,
         field=place.field,
         story=run.circumstances,
+        secrets=campaign.secrets,
+        passives=campaign.passives,
         backdrop=run.story.backdrop or place.backdrop,
     )
 
@@ -55,13 +77,22 @@ def _set_up(run: Progress) -> Scenario:
 def meet(run: Progress, task: Task) -> None:
     if not run.encounter.team:
         run.say(run.encounter.after)
-        run.next(Task("leave"))
-        return
+        return run.next(Task("leave"))
     get_up(run)
+    if run.world.campaign.line_up and not task.amount:
+        run.party.team = run.party.fighting_order()
+        places = min(run.world.campaign.slots or 0, sum(member.standing for member in run.party.team) - 1)
+        return run.next(*(Task("line_up", who=place) for place in range(places)), Task("meet", amount=1))
     rules, setup = run.world.rules, _set_up(run)
     roster = Roster(rules, setup.drawn(rules.book, run.dice) if setup.is_random else setup)
     run.battle = Battle.start(roster, derive_seed(run.seed, 3, run.stops), run.events)
     run.next(Task("battle"))
+
+
+def take_the_field(run: Progress, task: Task, choice: Choice) -> None:
+    team = list(run.party.team)
+    team.insert(task.who, team.pop(choice.who))
+    run.party.team = team
 
 
 def get_up(run: Progress) -> None:
@@ -81,7 +112,7 @@ def is_last(run: Progress) -> bool:
 def conclude(run: Progress) -> None:
     battle, run.battle = run.battle, None
     assert battle is not None and battle.outcome is not None
-    party, fought, gear = run.party, run.party.fighting_order(), run.world.gear
+    party, fought, gear = run.party, fighting_order(run), run.world.gear
     run.shelved = [piece for piece in run.shelved if piece[1] and piece[0] in gear and gear[piece[0]].lasts == "run"]
     team, things = tuple(member.as_member() for member in party.team), party.inventory.counts
     party.carry_over(battle, fought)

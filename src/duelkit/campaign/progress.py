@@ -96,11 +96,11 @@ class Progress:
     def agents(self, player: str = HUMAN) -> list[Agent | None]:
         """Who plays each seat of the current battle."""
         assert self.battle is not None
-        return seat_agents([player, self.battle.roster.agents[1]], self.battle.seed)
+        return seat_agents([player if name == HUMAN else name for name in self.battle.roster.agents], self.battle.seed)
 
     @property
     def setting(self) -> Setting:
-        party = tuple(Likeness(m.name, m.unit.art or m.unit.id, m.hp, m.max_hp, m.meters_text) for m in self.party.team)
+        party = tuple(Likeness(m.name, m.art, m.hp, m.max_hp, m.meters_text) for m in self.party.team)
         return Setting(self.encounter.id, self.story.backdrop or self.encounter.backdrop, self.story.tune, party)
 
     def tell(self, kind: str, what: str = "", who: int = -1, amount: float = 0, speech: Speech | None = None) -> None:
@@ -131,6 +131,7 @@ class Progress:
         lasting = {name: value for name, value in self.variables.items() if book.variables[name].lasts == "always"}
         has_won = self.result == "won" or self.depth is not None or self.tasks[:1] == [Task("finale")]
         return Legacy(
+            opened=old.opened,
             variables=old.variables | lasting,
             tiers=max(old.tiers, story.tier + 1 if has_won and self.world.story.tiers else 0),
             endings=tuple(dict.fromkeys(filter(None, (*old.endings, self.ending)))),

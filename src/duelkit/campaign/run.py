@@ -36,6 +36,7 @@ _AUTOMATIC: dict[str, Callable[[Progress, Task], None]] = {
 _ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {
     "answer": playing.answer,
     "single_out": playing.single_out,
+    "field": fights.take_the_field,
     "take": spoils.take,
     "teach": spoils.teach,
     "forget": spoils.forget,
@@ -67,13 +68,18 @@ class Run(Progress):
         classes: Classes | None = None,
         legacy: Legacy | None = None,
         tier: int = 0,
+        *,
+        hero: str = "",
+        leader: str = "",
     ) -> "Run":
+        """`leader` is one of the party, who then goes first; or a starter, locked or not, who is then the only one."""
         run, campaign, book = cls(world, seed, events, classes), world.campaign, world.rules.book
         run.story.tier, run.party.deck = tier, dict(campaign.deck)
         for name, value in legacy.variables.items() if legacy else ():
             if name in book.variables and book.variables[name].lasts == "always":
                 run.variables[name] = value
-        for member in campaign.party:
+        run.story.hero, run.party.name = hero, hero or run.party.name
+        for member in sorted(campaign.party, key=lambda member: member.unit != leader):
             run.enlist(member)
         starts = {name: pool.start for name, pool in book.pools.items() if pool.owner == "side" and pool.start}
         things = starts | campaign.inventory
@@ -82,7 +88,9 @@ class Run(Progress):
         run.say(campaign.intro)
         run.next(*(Task("find", card, amount=int(count)) for card, count in things.items() if card in world.cards))
         run.tasks.append(Task("onward", options=campaign.start))
-        run.next(*run.scene(world.script("campaign", "scene")), *([Task("starter")] if campaign.starters else []))
+        if campaign.starters:
+            run.next(Task("starter", leader if leader in campaign.starters else ""))
+        run.next(*run.scene(world.script("campaign", "scene")))
         run.advance()
         return run
 
@@ -93,15 +101,19 @@ class Run(Progress):
         match task.kind:
             case "starter":
                 unlocked = [unit for unit in campaign.starters if self.holds(campaign.only_if.get(unit))]
-                return [Choice("start", unit) for unit in unlocked or campaign.starters[:1]]
+                return [
+                    Choice("start", unit) for unit in ([task.what] if task.what else unlocked or campaign.starters[:1])
+                ]
             case "path" | "route":
                 return [*self.ways(), *self._chores()]
             case "battle":
-                return [CONCLUDE] if self.battle and self.battle.outcome else self._outfits()
+                return [CONCLUDE] if self.battle and self.battle.outcome else self.outfits()
             case "ask":
                 return [Choice("answer", step.anchor) for step, refusal in playing.answers(self, task) if not refusal]
             case "someone":
                 return [Choice("single_out", who=who) for who in everyone]
+            case "line_up":
+                return [Choice("field", team[who].unit.id, who) for who in everyone[task.who :] if team[who].standing]
             case "reward":
                 return [
                     *(Choice("take", offer) for offer in task.options),
@@ -139,7 +151,7 @@ class Run(Progress):
 
     def _chores(self) -> list[Choice]:
         team, store = self.party.team, range(len(self.party.store))
-        chores = [Choice("use", found.item, found.who) for found in treatments(self)] + self._outfits()
+        chores = [Choice("use", found.item, found.who) for found in treatments(self)] + self.outfits()
         chores += [Choice("lead", who=who) for who, member in enumerate(team) if who and member.standing]
         chores += [Choice("withdraw", who=waiting) for waiting in store if collecting.has_room(self)]
         return [
@@ -148,7 +160,7 @@ class Run(Progress):
             *collecting.by_item(self),
         ]
 
-    def _outfits(self) -> list[Choice]:
+    def outfits(self) -> list[Choice]:
         spare = self.party.inventory.gear
         return [Choice("equip", piece.id, who) for piece in spare for who in range(len(self.party.team))]
 

@@ -1,8 +1,12 @@
 """Buying and selling."""
 
+from functools import lru_cache
+
 from duelkit.campaign import decks
 from duelkit.campaign.choices import Choice, Task
+from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.progress import Progress
+from duelkit.campaign.world import World
 from duelkit.language import tr
 
 
@@ -48,12 +52,23 @@ def why_not_buy(run: Progress, thing: str) -> str:
     return why_too_dear(run, run.encounter.shop[thing]) or ("" if has_room else tr("You cannot carry any more."))
 
 
+def _bid(world: World, place: Encounter, thing: str) -> int:
+    return place.pays.get(thing, int(world.lowest_prices.get(thing, 0) * place.buys / 100))
+
+
 def bids(run: Progress) -> dict[str, int]:
     """What this shop would pay for each thing that the party carries."""
-    place, prices = run.encounter, run.world.lowest_prices
     carried = (thing for thing in run.party.inventory if thing != run.world.campaign.currency)
-    offers = {thing: place.pays.get(thing, int(prices.get(thing, 0) * place.buys / 100)) for thing in carried}
+    offers = {thing: _bid(run.world, run.encounter, thing) for thing in carried}
     return {thing: price for thing, price in offers.items() if price and run.party.inventory[thing] >= 1}
+
+
+@lru_cache(maxsize=8)
+def best_bids(world: World) -> dict[str, int]:
+    """The most that any shop pays for each thing."""
+    buyers = [place for place in world.encounters.values() if place.buys or place.pays]
+    things = (thing for thing in world.carried if thing != world.campaign.currency)
+    return {thing: max((_bid(world, place, thing) for place in buyers), default=0) for thing in things}
 
 
 def buy(run: Progress, task: Task, choice: Choice) -> None:

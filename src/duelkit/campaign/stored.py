@@ -42,7 +42,7 @@ _TASK_NAMES: dict[str, tuple[str | None, str | None]] = {
     "deal": ("item or gear", None),
 }
 _TASK_NAMES |= dict.fromkeys(("finale", "meet", "go_on", "return", "floor", "route", "ripen"), (None, None))
-_TASK_NAMES |= dict.fromkeys(("scene", "ask", "someone", "join", "crowded", "upgrade", "thin"), (None, None))
+_TASK_NAMES |= dict.fromkeys(("scene", "ask", "someone", "join", "crowded", "upgrade", "thin", "line_up"), (None, None))
 _LAST_TASKS = ("onward", "path", "enter", "meet", "battle", "go_on", "leave", "finale")  # each leads on by itself
 _IN_A_SCENE = ("scene", "ask", "someone")
 
@@ -111,7 +111,7 @@ def _names_in(task: Task, world: World) -> list[tuple[str, str | None]]:
 
 def _is_sound(task: Task, stored: StoredRun, chart: Chart | None) -> bool:
     match task.kind:
-        case "grow" | "learn" | "forget" | "perk":
+        case "grow" | "learn" | "forget" | "perk" | "line_up":
             return task.who in range(len(stored.team))
         case "join" | "crowded":
             return task.amount in range(len(stored.store))
@@ -165,6 +165,7 @@ def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> R
     run.at, run.wins, run.stops, run.depth = stored.at, stored.wins, stored.stops, stored.depth
     variables = {name: stored.story.variables.get(name, start) for name, start in run.variables.items()}
     run.story = stored.story.model_copy(update={"variables": variables}, deep=True)
+    run.party.name = run.story.hero or run.party.name
     if mark := run.story.checkpoint:
         run.story.checkpoint = mark.replace(tasks=_replaced(run, mark.tasks))
     for kept in stored.team:

@@ -70,6 +70,8 @@ class World:
     def _cast(self) -> dict[str, tuple[str, str]]:
         story, hero = self.story, (self.campaign.hero, self.campaign.art)
         cast = {"hero": hero, self.campaign.hero.lower(): hero}
+        if partner := self.campaign.partner:
+            cast[partner.name.lower()] = (partner.name, partner.art)
         voices = [(place, place.art or place.id) for place in story.encounters.values()]
         people: list[Unit | Speaker] = [*self.rules.book.units.values(), *story.speakers.values()]
         for voice, art in (*voices, *((person, person.art or person.id) for person in people)):

@@ -6,7 +6,8 @@ import typer
 from duelkit.cli import common
 from duelkit.packs import load
 from duelkit.packs.sources import BUNDLE_SUFFIX
-from duelkit.wording import command_line, counted
+from duelkit.shell_words import command_line
+from duelkit.wording import counted
 
 
 def command(

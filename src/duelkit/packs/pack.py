@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from duelkit.agents.registry import may_read_events, read_name
 from duelkit.campaign.choices import Journey
 from duelkit.campaign.party import Classes, Party, face_off
 from duelkit.campaign.run import Run
 from duelkit.campaign.world import World
-from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
@@ -19,7 +19,7 @@ from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.roster import Roster
+from duelkit.engine.play.lineups import Lineups
 from duelkit.packs.code import Script
 from duelkit.packs.presentation import Look, Tune, Wording
 from duelkit.packs.sources import Source
@@ -49,9 +49,10 @@ class Plugin(Classes):
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
         """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
-        from duelkit.campaign.autopilot import play_through  # a game that is only played has no need of it
+        from duelkit.campaign.unattended import play_through  # a game that is only played has no need of it
 
-        return play_through(Run.begin(pack.world, seed, events=False, classes=self), agent, quick)
+        leader = next((order.thing for order in read_name(agent)[1].wanted if order.thing in pack.units), "")
+        return play_through(Run.begin(pack.world, seed, may_read_events([agent]), self, leader=leader), agent, quick)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +78,7 @@ class Pack:
     preferred: str | None = None
     language: str = "en"  # of its own texts
     original: Pack | None = None  # if this is a translation
-    _rosters: dict[str, Roster] = field(default_factory=dict, init=False)
+    _lineups: dict[str | None, Lineups] = field(default_factory=dict, init=False)
 
     @property
     def rules(self) -> CompiledRules:
@@ -117,20 +118,12 @@ class Pack:
 
     def battle(self, scenario: str | Scenario | None = None, seed: int = 0, events: bool = True) -> Battle:
         """A new battle. With `events=False` it builds none, for speed."""
-        if isinstance(scenario, str) and scenario in self._rosters:
-            return Battle.start(self._rosters[scenario], seed, events)
         if isinstance(scenario, Scenario):
             self.rules.check(scenario)
-            setup = scenario
-        else:
-            setup = self.scenario(scenario)
-        if setup.is_random:
-            roster = Roster(self.rules, setup.drawn(self.rules.book, Dice(derive_seed(seed, "teams"))))
-        elif setup is scenario:
-            roster = Roster(self.rules, setup)
-        else:
-            roster = self._rosters[setup.id] = self._rosters.get(setup.id) or Roster(self.rules, setup)
-        return Battle.start(roster, seed, events)
+            return Lineups(self.rules, scenario).battle(seed, events)
+        if scenario not in self._lineups:
+            self._lineups[scenario] = Lineups(self.rules, self.scenario(scenario))
+        return self._lineups[scenario].battle(seed, events)
 
     def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
         """This pack with definitions made in Python. They take the place of any with the same id."""
@@ -144,7 +137,7 @@ class Pack:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its own code goes along, and is run before the definitions that need it are unpickled."""
-        return _blank_pack, (self.scripts,), {**vars(self), "_rosters": {}}
+        return _blank_pack, (self.scripts,), {**vars(self), "_lineups": {}}
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from duelkit.engine.base import limits
 from duelkit.packs.sources import Folder, Source
+from duelkit.wording import undressed
 
 ASSETS = Path(__file__).parent.parent / "assets"
 
@@ -37,7 +38,7 @@ def _find(source: Source | None, *places: str) -> Picture | None:
 @lru_cache(maxsize=256)
 def picture_file(source: Source | None, art: str) -> Picture | None:
     """`icon:NAME` is one of the screens' own signs, which a pack may redraw. `portrait:ART` is a speaker's face."""
-    kind, _, name = art.partition(":")
+    kind, _, name = (art := undressed(art)[0]).partition(":")
     if kind == "icon":
         return _find(source, f"art/icons/{name}") or _find(Folder(ASSETS), f"icons/{name}")
     return (

@@ -9,10 +9,19 @@ from duelkit.agents import built_in_fault
 from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
 from duelkit.engine.compiler.checker import Checker
 
-Measure = Literal["win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds", "mean_funds"]
+Measure = Literal[
+    "win_rate",
+    "first_mover_win_rate",
+    "draw_rate",
+    "mean_rounds",
+    "median_rounds",
+    "mean_funds",
+    "starter_spread",
+    "greatest_share",
+]
 _MEASURES = {
     "scenario": ("win_rate", "first_mover_win_rate", "draw_rate", "mean_rounds", "median_rounds"),
-    "campaign": ("win_rate", "median_rounds"),
+    "campaign": ("win_rate", "median_rounds", "starter_spread", "greatest_share"),
     "encounter": ("win_rate", "mean_rounds", "mean_funds"),
 }
 _PERCENT = re.compile(r"\s*(-?\d{1,3}(?:\.\d+)?)\s*%\s*")
@@ -28,6 +37,10 @@ def _check_bound(value: object) -> float:
 Limit = Annotated[float, PlainValidator(_check_bound), AS_IT_IS]  # a number, or a text such as "60%"
 
 
+def is_a_rate(measure: str) -> bool:
+    return not measure.endswith(("rounds", "funds"))
+
+
 class Target(Named):
     """A range for one measure of a scenario, of the campaign or of one of its encounters."""
 
@@ -38,13 +51,14 @@ class Target(Named):
     measure: Measure = "win_rate"
     agents: Many[Text] = ()
     over: Many[Text] = ()
+    among: Many[Id] = ()
     min: Limit | None = None
     max: Limit | None = None
     games: Count | None = None
 
     @property
     def is_rate(self) -> bool:
-        return self.measure.endswith("rate")
+        return is_a_rate(self.measure)
 
     def check(self, check: Checker) -> None:
         scopes = [scope for scope in _MEASURES if getattr(self, scope)]
@@ -71,6 +85,8 @@ class Target(Named):
             for index, agent in enumerate(getattr(self, key)):
                 if fault := built_in_fault(agent):
                     check.report(fault, key, index)
+        if bool(check.checked("trait", self.among, "among")) != (self.measure == "greatest_share"):
+            check.report('`among` goes with measure = "greatest_share"', "among" if self.among else "measure")
         if self.over and self.measure != "win_rate":
             check.report("only a win rate can be measured as a lead over other agents", "over")
         for key in ("min", "max"):

@@ -7,8 +7,8 @@ from support import of_kind, offered, refusal
 
 import duelkit
 from duelkit import Battle, Option, PackError
-from duelkit.campaign.autopilot import play_through
 from duelkit.campaign.run import Run
+from duelkit.campaign.unattended import play_through
 from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.play.forecast import forecast, queue_after
 from duelkit.engine.play.roster import Roster

@@ -101,6 +101,7 @@ class Reach:
         elif kind == "onward":
             endless = world.campaign.endless
             yield from ((("at", place, 0), None, True) for place in (endless.encounters if endless else ()))
+            yield from ((("moved", name, 0), None, True) for name, place in world.encounters.items() if place.retired)
             for first in world.campaign.start:
                 yield ("road", first, 0), self._condition(world.campaign.only_if.get(first)), True
         elif kind in ("road", "spot"):

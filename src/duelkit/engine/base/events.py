@@ -98,6 +98,7 @@ class Began(Event):
     places: list[PlaceState] = field(default_factory=list, metadata=_RARE)
     piles: list[dict[str, list[str]]] = field(default_factory=list, metadata=_RARE)
     queue: list[int] = field(default_factory=list, metadata=_RARE)
+    secrets: list[str] = field(default_factory=list, metadata=_RARE)
 
 
 @dataclass(slots=True)

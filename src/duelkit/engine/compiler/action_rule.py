@@ -10,10 +10,15 @@ from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.content import Action, Occasion
 from duelkit.engine.effects.attack import Attack
-from duelkit.engine.effects.effect import compile_effects, every_effect, users_code
+from duelkit.engine.effects.damage import Damage
+from duelkit.engine.effects.effect import Effect, compile_effects, every_effect, users_code
 from duelkit.engine.effects.summon import Summon
 from duelkit.engine.mechanics.state import Deed
 from duelkit.engine.mechanics.targeting import Finder
+
+
+def _hurts(effect: Effect) -> bool:
+    return effect.to is None if effect.deals_damage else any([_hurts(inner) for inner in effect.inner])
 
 
 class OccasionRule:
@@ -78,6 +83,11 @@ class ActionRule:
         # Whether a trial shows all that it is for. One that only speaks is there for its words, or for triggers.
         acts = action.power is not None or any([effect.verb not in ("say", "do") for effect in effects])
         self.is_legible = acts and not overridden and all([effect.is_built_in for effect in effects])
+        self.is_attack = finder.hostile and (action.power is not None or any([_hurts(e) for e in action.effects]))
+        # Whether damage is all that there is to it, so that a forecast judges it in full.
+        only_hurts = all([isinstance(effect, Damage) and _hurts(effect) for effect in action.effects])
+        has_more = overridden or action.priority or action.quick or action.on_miss or action.delay
+        self.is_plain = self.is_attack and only_hurts and not has_more
 
     def option(self, target: int) -> Option:
         """With no target for -1. Each is made once, as that takes longer than the rest of offering it."""

@@ -113,7 +113,6 @@ class CompiledRules:
         self.has_recharge: Final = "recharge" in needs
         self.has_rows: Final = "rows" in needs
         self.has_summons: Final = "summons" in needs
-        self.has_secrets: Final = len(book.ruleset.secrets) > 0
         self.remembers: Final = "memory" in needs
         self.watches_traits: Final = not needs.isdisjoint(["gained", "lost", "expired"])
         self.has_watchers: Final = self.has_answers or any(trigger.whose != "own" for trigger in triggers)

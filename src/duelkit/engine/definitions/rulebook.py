@@ -26,7 +26,7 @@ from duelkit.engine.base.schema import (
     Whole,
 )
 from duelkit.engine.definitions.content import Action, Trait, Unit
-from duelkit.engine.definitions.scenarios import Scenario, TurnOrderName
+from duelkit.engine.definitions.scenarios import Scenario, Secret, TurnOrderName
 from duelkit.language import tr
 from duelkit.wording import fill
 
@@ -149,7 +149,8 @@ class Ruleset(Definition):
     quick_actions: Annotated[Whole, Field(le=100)] = 5
     cards: CardRules = Field(default_factory=CardRules)
     step_up: bool = True
-    secrets: Many[Literal["bench", "actions", "gear", "hand"]] = ()
+    secrets: Many[Secret] = ()
+    passives: bool = True
     common_actions: Many[Id] = ()
     fallback: Id | None = None
     default_scenario: Id | None = None

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
 from duelkit.engine.base import limits
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import EMPTY, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
 from duelkit.engine.base.selectors import Row
 from duelkit.engine.definitions.content import Deck
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     TurnOrderName = str
 else:
     TurnOrderName = Literal[tuple(TURN_ORDERS)]
+Secret = Literal["bench", "actions", "gear", "hand"]
+_OF_THE_PLACE = ("level", "seat", "vital", "passives")  # what a member keeps when another unit takes its place
 
 
 class Member(Definition):
@@ -27,6 +31,7 @@ class Member(Definition):
 
     unit: Id | None = None
     tag: Text | None = None
+    but: Many[Id] = ()
     name: Text = ""
     level: Positive | None = None
     actions: Many[Id] | None = None
@@ -80,6 +85,8 @@ class Scenario(Named):
     round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
     field: Many[Id] = ()
     story: Table[Number] = EMPTY
+    secrets: Many[Secret] = ()
+    passives: bool | None = None
     backdrop: Text = ""
 
     @property
@@ -95,20 +102,45 @@ class Scenario(Named):
         """Whether one side goes first, as opposed to the fastest fighter or a fixed rotation."""
         return TURN_ORDERS[self.turn_order or book.ruleset.turn_order].has_first_side and not self.rotation
 
-    def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
-        """This set-up with its random members decided, none twice on a side while others are left."""
-        sides = []
+    def draw(self, book: Rulebook, dice: Dice) -> tuple[str, ...]:
+        """A unit for each random member, none twice on a side while others are left."""
+        drawn: list[str] = []
         for side in self.sides:
-            team: list[Member] = []
+            taken = {member.unit for member in side.team}
             for member in side.team:
                 if member.unit is None:
-                    units, taken = book.tagged[member.tag], {other.unit for other in (*side.team, *team)}
-                    while (unit := dice.pick("team", units)) in taken and not taken.issuperset(units):
+                    units = book.tagged[member.tag]
+                    shunned = taken if taken.union(member.but).issuperset(units) else taken.union(member.but)
+                    while (unit := dice.pick("team", units)) in shunned and not shunned.issuperset(units):
                         pass  # drawing again costs the same in a pack of any size
-                    member = member.model_copy(update={"unit": unit})
-                team.append(member)
+                    drawn.append(unit)
+                    taken.add(unit)
+        return tuple(drawn)
+
+    def cast(self, units: Iterable[str]) -> Scenario:
+        """With these in the places of its random members."""
+        left, sides = iter(units), []
+        for side in self.sides:
+            team = [member if member.unit else member.model_copy(update={"unit": next(left)}) for member in side.team]
             sides.append(side.model_copy(update={"team": tuple(team)}))
         return self.model_copy(update={"sides": tuple(sides)})
+
+    def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
+        return self.cast(self.draw(book, dice))
+
+    def fielding(self, units: Sequence[str]) -> Scenario:
+        """With these units in the first side's first places. The other side then draws none of them."""
+        ours, theirs = self.sides
+        if len(units) > len(ours.team):
+            raise DuelkitError(f"the first side of {self.id} has room for {len(ours.team)}, not {len(units)}")
+        team = [
+            old if old.unit == unit else Member(unit=unit, **{key: getattr(old, key) for key in _OF_THE_PLACE})
+            for old, unit in zip(ours.team, units, strict=False)
+        ]
+        swaps = dict(zip((member.unit for member in ours.team), units, strict=False))
+        rivals = tuple(m if m.unit else m.model_copy(update={"but": (*m.but, *units)}) for m in theirs.team)
+        sides = (ours.replace(team=(*team, *ours.team[len(units) :])), theirs.replace(team=rivals))
+        return self.replace(sides=sides, rotation=tuple(swaps.pop(unit, unit) for unit in self.rotation))
 
     def check(self, check: Checker) -> None:
         for index, side in enumerate(self.sides):
@@ -162,6 +194,7 @@ def _check_member(member: Member, seats: int, check: Checker, may_be_random: boo
         check.report("only a team's members can be random; name a unit", "unit")
     elif not check.book.tagged.get(member.tag):
         check.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
+    check.checked("unit", member.but, "but")
     check.level(member.level, "level")
     check.actions(member.actions or (), "actions")
     check.gear(member.gear or (), "gear")

@@ -90,7 +90,7 @@ def _waits_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targe
 
 def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     if battle.roster.keeps_notes:
-        if battle.rules.has_secrets:
+        if battle.roster.has_secrets:
             show(actor, action)
         if battle.roster.has_cards and cards.is_card(battle, actor, action):
             cards.play(battle, actor, action)

@@ -55,4 +55,5 @@ def describe(battle: Battle) -> events.Began:
         places=[shown_place(held) for held in battle.shared],
         piles=[shown_piles(piles) for piles in battle.commons.piles] if any(battle.commons.piles) else [],
         queue=queue_of(battle) if battle.round else [],
+        secrets=list(battle.roster.secrets),
     )

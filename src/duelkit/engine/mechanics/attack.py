@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.numbers import tidy, value_of
 from duelkit.engine.mechanics.defence import resistance
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.linker import Linker
     from duelkit.engine.definitions.rulebook import AttackRules
+
+_NO_SUMS: Final[dict[str, float]] = {}
 
 
 class Pipeline:
@@ -100,9 +102,9 @@ class Strike:
 
     def _wound(self, context: Context) -> None:
         """The damage formula, the user's modifiers, the target's, rounding and the minimum; then shields and health."""
-        pipeline, user, target, sums = self.pipeline, context.user, context.target, None
-        if context.battle.log is None:
-            damage = pipeline.damage(context)
+        pipeline, user, target = self.pipeline, context.user, context.target
+        if context.battle.log is None or not context.battle.shows_sums:
+            damage, sums = pipeline.damage(context), _NO_SUMS
         else:
             steps = pipeline.damage_steps(context)
             damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def is_unseen(battle: Battle, fighter: Fighter) -> bool:
-    return fighter.zone == BENCH and not fighter.notes.seen and "bench" in battle.rules.ruleset.secrets
+    return fighter.zone == BENCH and not fighter.notes.seen and "bench" in battle.roster.secrets
 
 
 def can_be_hidden(battle: Battle, gear: TraitRule) -> bool:
@@ -25,7 +25,7 @@ def can_be_hidden(battle: Battle, gear: TraitRule) -> bool:
 
 
 def secret_gear(battle: Battle, fighter: Fighter) -> list[TraitRule]:
-    if "gear" not in battle.rules.ruleset.secrets:
+    if "gear" not in battle.roster.secrets:
         return []
     return [rule for rule in fighter.place.gear if rule.id not in fighter.notes.exposed and can_be_hidden(battle, rule)]
 

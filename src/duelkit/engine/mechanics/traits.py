@@ -83,7 +83,7 @@ def hold(battle: Battle, fighter: Fighter, held: Held, giver: Fighter) -> None:
     rule, before = held.rule, fighter.stacks(held.rule.id)
     others = tuple([other for other in fighter.traits if other.rule is not rule])
     fighter.traits = (*others, held) if held.stacks else others
-    if battle.rules.has_secrets:
+    if battle.roster.has_secrets:
         expose(battle, fighter, rule)
     if battle.log is not None:
         about = None if held.ties is None else held.ties.action or None
@@ -100,7 +100,7 @@ def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[Held], bool]
         return
     fighter.traits = tuple([held for held in fighter.traits if held not in lost])
     for held in lost:
-        if battle.rules.has_secrets:
+        if battle.roster.has_secrets:
             expose(battle, fighter, held.rule)
         if battle.log is not None:
             battle.log.append(events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet))

@@ -91,7 +91,7 @@ def _still_waits(context: Context) -> bool:
 
 def react(trigger: TriggerRule, context: Context) -> None:
     if _still_waits(context) and (trigger.when is None or trigger.when(context)):
-        if context.battle.rules.has_secrets and context.held is not None:
+        if context.battle.roster.has_secrets and context.held is not None:
             expose(context.battle, context.user, context.held.rule)
         trigger.run(context)
 

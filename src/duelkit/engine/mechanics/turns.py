@@ -209,7 +209,7 @@ def answer_turn(battle: Battle, request: Request, option: Option) -> None:
         battle.quick_actions = 0
         actor.plan = option
         if battle.roster.telegraphs[actor.side]:
-            if battle.rules.has_secrets:
+            if battle.roster.has_secrets:
                 show(actor, action)
             if is_aimed_for(battle, actor, action):
                 actor.plan = Option(action.id, aim(Context(battle, actor, actor, action), None)[0].index)

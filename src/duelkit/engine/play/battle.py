@@ -28,6 +28,7 @@ from duelkit.engine.mechanics.places import place_of
 from duelkit.engine.mechanics.positions import lineup_of
 from duelkit.engine.mechanics.state import ACTIVE, Fighter
 from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, count_round, open_battle, open_round
+from duelkit.engine.play.hearsay import Told
 from duelkit.engine.play.judging import answer_replace, answer_rescue, finish, judge
 from duelkit.engine.play.observation import Observation
 from duelkit.engine.play.questions import answer_card, answer_invitation
@@ -51,6 +52,8 @@ class Battle:
         self.roster, self.rules, self.dice, self.fighters = roster, roster.rules, dice, fighters
         self.log: list[events.Event] | None = None
         self.opening: tuple[events.Event, ...] = ()
+        self.told: Told | None = None
+        self.told_before: tuple[Told | None, ...] = ()  # as each seat last chose
         self.request: Request | None = None
         self.outcome: Outcome | None = None
         self.agenda: list[Step] = []
@@ -64,6 +67,7 @@ class Battle:
         self.order: tuple[int, ...] = ()  # by initiative, once it is rolled
         self.shared: tuple[Held, ...] = ()  # the traits of the field and the sides
         self.commons = roster.commons
+        self.shows_sums = True  # whether a blow's event has each step of the damage formula
         self.reacting = self.answering = False
         self.unsettled = False  # reactions or faints are waiting
         self.unjudged = False  # the outcome needs a look
@@ -95,7 +99,8 @@ class Battle:
         return battle._opened(events)
 
     def _opened(self, with_events: bool) -> Battle:
-        self.log = [describe(self)] if with_events else None
+        if with_events:
+            self.log, self.told_before = [describe(self)], tuple([None for _ in self.roster.seat_sides])
         self.opening = tuple(self.advance())
         return self
 
@@ -107,6 +112,9 @@ class Battle:
         chosen = self._offered(request, option)
         self.request = None
         self.decisions += 1
+        if self.log is not None:
+            before = self.told_before
+            self.told_before = (*before[: request.seat], self.told, *before[request.seat + 1 :])
         if request.kind in (TURN, PLAN):
             answer_turn(self, request, chosen)
         else:
@@ -135,6 +143,7 @@ class Battle:
         if self.log is None:
             return []
         log, self.log = self.log, []
+        self.told = Told(tuple(log), self.told)
         return log
 
     def _begin_round(self) -> None:
@@ -181,6 +190,8 @@ class Battle:
         twin.seed = self.seed
         twin.log = None if self.log is None else []
         twin.opening = self.opening
+        twin.told = self.told
+        twin.told_before = self.told_before
         twin.request = self.request
         twin.outcome = self.outcome
         twin.agenda = self.agenda.copy()

@@ -67,7 +67,7 @@ def _stranger(battle: Battle, fighter: Fighter, real: Member, taken: list[str], 
 
 
 def _guess_members(battle: Battle, side: int, dice: Dice | None) -> list[Member]:
-    secrets, roster = battle.rules.ruleset.secrets, battle.roster.origin
+    secrets, roster = battle.roster.secrets, battle.roster.origin
     fighters = [fighter for fighter in battle.fighters[: len(roster.fighters)] if fighter.side == side]
     taken, members = [fighter.unit for fighter in fighters if not is_unseen(battle, fighter)], []
     for fighter in fighters:
@@ -105,6 +105,15 @@ def _guessed_roster(battle: Battle, side: int, dice: Dice | None) -> Roster:
     return roster
 
 
+def _plain_guess(battle: Battle, side: int) -> Roster:
+    """The guess that draws nothing. Every observation makes it, and it changes only when something is shown."""
+    shown = [
+        (f.notes.shown, f.notes.exposed, is_unseen(battle, f), f.standing) for f in battle.fighters if f.side == side
+    ]
+    key = (side, tuple(shown))
+    return battle.roster.guesses.get(key) or battle.roster.guesses.keep(key, _guessed_roster(battle, side, None))
+
+
 def _disguise(battle: Battle, fighter: Fighter, guess: Fighter) -> None:
     hidden = secret_gear(battle, fighter)
     kept = [held for held in fighter.traits if held.rule not in hidden]
@@ -113,7 +122,7 @@ def _disguise(battle: Battle, fighter: Fighter, guess: Fighter) -> None:
     added = secret_gear(battle, fighter)
     worn = [held for held in guess.traits if held.rule in added and held.rule.definition.slot not in full]
     fighter.traits = tuple(worn + kept)
-    if "actions" in battle.rules.ruleset.secrets:
+    if "actions" in battle.roster.secrets:
         fighter.spent = {name: count for name, count in fighter.spent.items() if name in fighter.notes.shown}
 
 
@@ -142,9 +151,9 @@ def _keep_the_announced_card(battle: Battle, fighter: Fighter) -> None:
 
 def guess_secrets(world: Battle, side: int, dice: Dice | None) -> None:
     """Change `world`, a copy with no events, so that it holds nothing of this side's secrets."""
-    secrets = world.rules.ruleset.secrets
+    secrets = world.roster.secrets
     if any([secret != "hand" for secret in secrets]):
-        roster = _guessed_roster(world, side, dice)
+        roster = _plain_guess(world, side) if dice is None else _guessed_roster(world, side, dice)
         for index, fighter in enumerate(world.fighters[: len(roster.origin.fighters)]):
             if fighter.side == side and is_unseen(world, fighter):
                 world.fighters[index] = roster.origin.fighters[index].copy()

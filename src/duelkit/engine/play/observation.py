@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.dice import Dice, derive_seed
-from duelkit.engine.base.events import PlaceState
+from duelkit.engine.base.events import Event, PlaceState
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.cards import piles_of, shown_piles
 from duelkit.engine.mechanics.gauges import queue_of
@@ -15,6 +15,7 @@ from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.forecast import Forecast, forecast
 from duelkit.engine.play.guessing import guess_secrets
+from duelkit.engine.play.hearsay import face_down, told_since
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -32,18 +33,19 @@ class SeenFighter:
         self.hp, self.max_hp, self.standing, self.zone = fighter.hp, fighter.max_hp, fighter.standing, fighter.zone
         self.stats, self.pools, self.actions = fighter.stats, dict(fighter.own_pools), fighter.actions
         self.traits, self.plan = dict(fighter.sheet.traits), fighter.plan
+        self.durations = {held.rule.id: held.turns_left for held in fighter.traits if held.turns_left}
         self.spent, self.ready = dict(fighter.spent), dict(fighter.ready)
         self.row, self.summoned, self.exit = fighter.row, fighter.place.summoned, fighter.notes.exit
         self.gauge, self.last_action = fighter.notes.charge, fighter.notes.last_action
         self.piles = shown_piles(piles_of(world, fighter))
         self.known = not (is_foe and is_unseen(world, fighter))
-        secrets = world.rules.ruleset.secrets if is_foe else ()
+        secrets = world.roster.secrets if is_foe else ()
         if not self.known:
             self.unit, self.name, self.actions, self.traits, self.piles = "", "?", (), {}, {}
         if "actions" in secrets:
             self.actions = tuple([action for action in self.actions if action.id in fighter.notes.shown])
         if "hand" in secrets and self.piles:
-            self.piles |= {name: [""] * len(self.piles[name]) for name in ("hand", "kept", "draw")}
+            self.piles = face_down(self.piles)
 
     def stacks(self, trait: str) -> float:
         return self.traits.get(trait, 0)
@@ -62,7 +64,8 @@ class Observation:
         self.seat, self.side = seat, seats[seat]
         self._world = world = battle.copy()
         world.dice, world.seed = Dice(None), 0
-        world.log, world.opening = None, ()
+        self._told, self._told_before = battle.told, battle.told_before
+        world.log, world.opening, world.told, world.told_before = None, (), None, ()
         self._seen: list[SeenFighter] | None = None
         self._sealed: list[int] = []
         if not battle.roster.telegraphs[1 - self.side]:
@@ -71,7 +74,7 @@ class Observation:
                 if fighter.plan is not None and fighter.side != self.side:
                     fighter.plan = None
                     self._sealed.append(index)
-        if battle.rules.has_secrets:
+        if battle.roster.has_secrets:
             guess_secrets(world, 1 - self.side, None)
 
     @property
@@ -87,6 +90,14 @@ class Observation:
                 SeenFighter(self._world, fighter, fighter.side != self.side) for fighter in self._world.fighters
             ]
         return self._seen
+
+    @property
+    def events(self) -> list[Event]:
+        """What has happened since this seat last chose, from that choice on. Empty in a battle that builds none."""
+        if self._told is None:
+            return []
+        foes = [fighter.index for fighter in self._world.fighters if fighter.side != self.side]
+        return told_since(self._told, self._told_before[self.seat], foes, "hand" in self._world.roster.secrets)
 
     @property
     def pools(self) -> tuple[dict[str, float], ...]:
@@ -123,7 +134,7 @@ class Observation:
         battle.pools = (dict(battle.pools[0]), dict(battle.pools[1]))
         for own in battle.fighters:
             own.spent, own.ready = dict(own.spent), dict(own.ready)
-        if battle.rules.has_secrets:
+        if battle.roster.has_secrets:
             guess_secrets(battle, 1 - self.side, battle.dice)
         for index in self._sealed:
             fighter = battle.fighters[index]

@@ -88,6 +88,7 @@ class Roster:
         self.first = scenario.first or rules.ruleset.first
         self.draws_first = self.first == "random" and order.has_first_side
         self.last_round = min(scenario.round_limit or rules.ruleset.round_cap, rules.ruleset.round_cap)
+        self.has_passives = rules.ruleset.passives if scenario.passives is None else scenario.passives
         self.members: list[Member] = []
         self.fighters: list[Fighter] = []
         self.slot_sides: list[int] = []
@@ -110,15 +111,18 @@ class Roster:
         first, second = _piles(scenario.sides[0].deck), _piles(scenario.sides[1].deck)
         self.commons = Commons((first, second)) if first or second else NO_COMMONS
         # The battle loop skips the work for whatever neither the pack nor this set-up uses.
+        self.secrets: tuple[str, ...] = (*rules.ruleset.secrets, *scenario.secrets)
+        self.has_secrets = len(self.secrets) > 0
         self.has_gauges = order.has_gauges
         self.has_cards = bool(first or second or any([fighter.notes.piles for fighter in self.fighters]))
         self.has_rows = rules.has_rows or any([fighter.notes.back for fighter in self.fighters])
         self.has_opening_places = bool(scenario.field or scenario.sides[0].traits or scenario.sides[1].traits)
         self.has_round_moments = rules.has_round_moments or self.has_opening_places or bool(first or second)
-        self.keeps_notes = self.has_gauges or self.has_cards or self.has_rows or rules.remembers or rules.has_secrets
+        self.keeps_notes = self.has_gauges or self.has_cards or self.has_rows or rules.remembers or self.has_secrets
         self.keeps_notes = self.keeps_notes or rules.has_recharge
         self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
         self.offers: Memo[Offer] = Memo(8_000)
+        self.guesses: Memo[Roster] = Memo(50)
         self._longer: Memo[Roster] = Memo(200)  # only the origin's is used, so that together they stay bounded
         self.dressed = False
 
@@ -138,7 +142,7 @@ class Roster:
         baseline = _baseline_of(self.rules, member, level, self.pinned.get(index) if self.pinned else None)
         unit = baseline.unit
         gear = unit.gear if member.gear is None else member.gear
-        own = (*(unit.traits if member.passives else ()), *gear)
+        own = (*(unit.traits if member.passives and self.has_passives else ()), *gear)
         place = Place(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
         place.gear = [traits[name] for name in gear]
         fighter = Fighter.fresh(index, place, baseline.bare, zone, slot)

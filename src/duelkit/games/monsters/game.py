@@ -18,6 +18,7 @@ from duelkit.wording import fill
 LONGEST_NAME = 20
 NAMELESS = later("Thingy")
 REMATCH_AGENT = "search"
+_ALONE, _TOGETHER = later("The computer plays your friend."), later("A second person plays your friend.")
 _SPEAKERS = {"friend": ("Robin", "friend"), "brash": ("Biff", "rival_brash"), "sly": ("Slink", "rival_sly")}
 _PLACES = {"you": 0.14, "friend": 0.33, "rival_brash": 0.67, "rival_sly": 0.86}
 
@@ -27,6 +28,7 @@ class Game(StandardGame):
         super().__init__(pack, seed, session)
         self.name = ""
         self._visits = 0
+        self._has_won = False  # in case that cannot be stored
 
     @property
     def _lab(self) -> Screen:
@@ -49,19 +51,31 @@ class Game(StandardGame):
         while True:
             starters = [unit_item(self.pack, s.sides[0].team[0].unit or "", s.id) for s in self.pack.scenarios.values()]
             starters = [replace(item, facts=item.facts[:1]) for item in starters]
-            menu = Menu((*starters, *self.settings_items(), *quit_items(self.session)), "cards")
+            doors = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
+            doors += [Item(tr("Best runs"), self.show_records)] if self._has_journey else []
+            menu = Menu((*starters, *doors, *self.settings_items(), *quit_items(self.session)), "cards")
             scenario = yield replace(self._lab, figures=(), text=self._line("choose"), menu=menu)
+            if scenario == self.continue_run:
+                return self.continue_run
             if not isinstance(scenario, str):
                 yield from scenario()
                 continue
-            modes = (
-                Item(tr("Start"), "random", detail=(tr("The computer plays your friend."),)),
-                Item(tr("Start co-op"), HUMAN, detail=(tr("A second person plays your friend."),)),
-                back(),
-            )
-            if friend := (yield replace(self._lab, text=self._line("send_off"), menu=Menu(modes))):
+            modes = [
+                Item(tr("Start"), partial(self._play, scenario, "random"), detail=(tr(_ALONE),)),
+                Item(tr("Start co-op"), partial(self._play, scenario, HUMAN), detail=(tr(_TOGETHER),)),
+            ]
+            if self._has_journey:
+                journeys = self.run_items(self.name, self.pack.scenario(scenario).sides[0].team[0].unit or "")
+                about = (self.pack.world.campaign.description, tr(_TOGETHER))
+                modes += [replace(item, detail=(text,)) for item, text in zip(journeys, about, strict=False)]
+            door: Door | None = yield replace(self._lab, text=self._line("send_off"), menu=Menu((*modes, back())))
+            if door:
                 self._visits += 1
-                return partial(self._play, scenario, friend)
+                return door
+
+    @property
+    def _has_journey(self) -> bool:
+        return self.pack.world.has_campaign and (self._has_won or self.legacy().opened)
 
     def _scene(self, key: str, poses: tuple[str, str] = ("idle", "idle")) -> Screen:
         speaker, speaking = _SPEAKERS.get(key.split("_")[0], _SPEAKERS["brash"])
@@ -82,10 +96,19 @@ class Game(StandardGame):
             agents = seat_agents(battle.roster.scenario.agents, battle.seed)
             outcome = yield from fight(self.session, self.pack, Recorder(battle), agents, battle_place(self.pack))
             won = outcome.winner == 0
+            opens = won and self.pack.world.has_campaign and not self._has_journey
+            if opens:
+                self._has_won = True
+                self.unlock(lambda legacy: legacy.replace(opened=True))
             poses = ("cheer", "hurt") if won else ("hurt", "cheer")
             first, second = ("brash_lost", "friend_won") if won else ("sly_won", "friend_lost")
             banner, jingle = (tr("Victory!"), "win") if won else (tr("Defeat"), "lose")
             yield replace(self._scene(first, poses), banner=banner, jingle=jingle, tune="")
+            if opens:
+                news = tr("Open now: {tier}.", tier=self.pack.world.campaign.name)
+                yield replace(
+                    self._lab, speaker="", banner=news, text=self.pack.world.campaign.description, jingle="level"
+                )
             rematch = Item(tr("Rematch"), True, detail=(tr("The rivals stop rolling dice, and think."),))
             menu = Menu((Item(tr("Title screen"), False), rematch))
             if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="", seed=battle.seed)):

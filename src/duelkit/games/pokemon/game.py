@@ -60,7 +60,8 @@ class Game(StandardGame):
             if not (yield from self._fill_team(trainer, rules["teams"] == "picked" and agent == "human", dice)):
                 return
             trainers.append(trainer)
-        backdrop = dice.pick("place", [encounter.backdrop for encounter in self.pack.world.encounters.values()] or [""])
+        places = self.pack.world.encounters.values()
+        backdrop = dice.pick("place", [place.backdrop for place in places if place.team and place.backdrop] or [""])
         yield from self.play_battles(self.pack.match(*trainers, turn_order=rules["turns"], backdrop=backdrop))
 
     def _choose_rules(self) -> Flow[dict[str, str] | None]:
@@ -81,6 +82,7 @@ class Game(StandardGame):
     def _fill_team(self, trainer: Party, by_hand: bool, dice: Dice) -> Flow[bool]:
         most, picked = self.pack.rules.ruleset.max_team, list[str]()
         cards, cursor = [unit_item(self.pack, unit, unit) for unit in self.pack.units] if by_hand else [], 0
+        cards = cards if self.pack.rules.ruleset.passives else [replace(card, aside="") for card in cards]
         while by_hand:
             items = [
                 replace(card, note=tr("No. {index}", index=picked.index(card.value) + 1))
@@ -105,6 +107,7 @@ class Game(StandardGame):
                 break
             picked = [unit for unit in picked if unit != answer] if answer in picked else [*picked, answer]
             cursor = len(cards) if len(picked) == most else list(self.pack.units).index(answer)
-        units = picked or dice.shuffled("team", self.pack.units)[:most]
+        tag = self.pack.scenario().sides[0].team[0].tag
+        units = picked or dice.shuffled("team", self.pack.rules.book.tagged[tag])[:most]
         trainer.team = [self.pack.plugin.character_class(unit).create(self.pack.world, unit) for unit in units]
         return True

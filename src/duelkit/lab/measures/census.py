@@ -1,213 +1,225 @@
 """Counts who did what in a battle, from its events."""
 
-from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Sequence
+from typing import Final
 
 from duelkit.engine.base import events
-from duelkit.engine.base.requests import ANSWER, PLAN, TURN, Option
-from duelkit.engine.compiler.action_rule import ActionRule
-from duelkit.engine.effects import Effect
-from duelkit.engine.effects.damage import Damage
+from duelkit.engine.base.requests import ANSWER, PLAN, TURN, Option, Request
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
-from duelkit.lab.measures.tally import MILLI, Tally
+from duelkit.lab.measures.rows import ActionRow, Counts, FighterRow, TraitRow
 
-IDLE_SHARE = 0.15  # of an even share of its side's damage
-LION_SHARE = 1.85  # times an even share, and at most 90% of it all
-
-
-def _hurts(effect: Effect) -> bool:
-    return effect.to is None if effect.deals_damage else any(map(_hurts, effect.inner))
+MILLI: Final = 1000  # health is counted in thousandths
+IDLE_SHARE: Final = 0.15  # of an even share of its side's damage
+LION_SHARE: Final = 1.85  # times an even share, and at most 90% of it all
 
 
-@lru_cache(maxsize=4096)
-def is_attack(action: ActionRule) -> bool:
-    definition = action.definition
-    return action.finder.hostile and (definition.power is not None or any(map(_hurts, definition.effects)))
+def health_lead(battle: Battle) -> float:
+    """The first side's share of its full health, less the second's."""
+    ours = theirs = our_most = their_most = 0.0
+    for fighter in battle.fighters:
+        if fighter.zone != SUPPORT and not fighter.place.summoned:
+            if fighter.side == 0:
+                ours, our_most = ours + fighter.hp, our_most + fighter.max_hp
+            else:
+                theirs, their_most = theirs + fighter.hp, their_most + fighter.max_hp
+    return ours / our_most - theirs / their_most
 
 
-def only_hurts(action: ActionRule) -> bool:
-    """Whether damage is all that there is to it, so that greedy can judge it in full."""
-    definition = action.definition
-    plain = all(isinstance(effect, Damage) and _hurts(effect) for effect in definition.effects)
-    return is_attack(action) and plain and action.perform is action.effects and not (action.priority or action.quick)
+def _does_good(event: events.Event) -> bool:
+    match event:
+        case events.Switched() | events.PoolChanged(quiet=False) | events.Ended(reason="fled"):
+            return True
+        case events.CardsMoved(quiet=False) | events.Left(how="caught" | "fled") | events.PlaceChanged(quiet=False):
+            return True
+        case events.Delayed() | events.TurnGranted() | events.Moved() | events.Redirected() | events.Joined():
+            return True
+        case events.Dropped(reason="countered") | events.Unaffected(reason="blocked", trait=None):
+            return True
+    return False
 
 
 class Census:
-    """Rows are keyed `("unit", side, unit, what)`, `("action", side, unit, action, what)` and `("trait", id, what)`."""
+    """`close` adds `("unit", side, unit, what)`, `("action", side, unit, action, what)` and `("trait", id, what)`."""
 
-    def __init__(self, battle: Battle, tally: Tally) -> None:
-        self.battle, self.tally = battle, tally.counts
-        self.keys: list[tuple[int, str]] = []
-        self.departed: list[tuple[tuple[int, str], int]] = []  # summons, with the damage that each dealt
-        self.health: list[float] = []
-        self.dealt: Counter[int] = Counter()
-        self.helpers: set[int] = set()  # those who did some good other than damage
-        self.acting: tuple[int, str] | None = None
-        self.untouched: set[int] = set()  # targets of the current attack that it has not hurt yet
+    def __init__(self, battle: Battle) -> None:
+        self.battle, self.round = battle, 1
+        self.fighters: list[FighterRow] = []
+        self.departed: list[FighterRow] = []  # summons whose index another has taken
+        self.traits: dict[str, TraitRow] = {}
+        self.actor: FighterRow | None = None
+        self.action = ActionRow()  # that of nobody, between actions
         self.worked = False
-        self.held: dict[tuple[int, str], int] = {}  # who gave each fighter each of its statuses
-        self.seen: set[str] = set()  # statuses on the field in this round
-        self.deficits = [0.0, 0.0]
-        self.note(battle.opening)
-
-    def _unit(self, index: int, what: str, count: int = 1) -> None:
-        self.tally["unit", *self.keys[index], what] += count
-
-    def _action(self, what: str, count: int = 1) -> None:
-        if self.acting:
-            self.tally["action", *self.keys[self.acting[0]], self.acting[1], what] += count
+        self.least_lead = self.greatest_lead = 0.0
+        battle.shows_sums = False
+        self._note(battle.opening)
 
     def choose(self, option: Option) -> None:
         battle, request = self.battle, self.battle.request
         assert request is not None
-        key = self.keys[request.actor]
+        actor = self.fighters[request.actor]
         happened = battle.choose(option)  # first, as it refuses what is no option
         if request.kind in (TURN, PLAN, ANSWER):
-            option = request.options[request.options.index(option)]  # a bot may give a plain tuple
-            offered = {choice.action for choice in request.options}
-            attacks = sum(is_attack(battle.rules.actions[name]) for name in offered)
-            for name in offered:
-                self.tally["action", *key, name, "offered"] += 1
-            self.tally["action", *key, option.action, "chosen"] += 1
-            self._unit(request.actor, "turns", request.kind != ANSWER)
-            if attacks > 1:
-                self._unit(request.actor, "contests")
-                self.tally["action", *key, option.action, "preferred"] += 1
-        self.note(happened)
-        shares = [self._health_share(0), self._health_share(1)]
-        self.deficits = [max(self.deficits[side], shares[1 - side] - shares[side]) for side in (0, 1)]
+            self._count_choice(actor, request, option[0])  # by index, as a bot may give a plain tuple
+        self._note(happened)
+        lead = health_lead(battle)
+        self.least_lead, self.greatest_lead = min(self.least_lead, lead), max(self.greatest_lead, lead)
 
-    def _health_share(self, side: int) -> float:
-        health = most = 0.0
-        for fighter in self.battle.fighters:
-            if fighter.side == side and fighter.zone != SUPPORT and not fighter.place.summoned:
-                health, most = health + fighter.hp, most + fighter.max_hp
-        return health / most
+    def _count_choice(self, actor: FighterRow, request: Request, chosen: str) -> None:
+        attacks, last = 0, ""
+        for option in request.options:
+            if (name := option.action) != last:
+                actor.action(name).offered += 1
+                attacks, last = attacks + self.battle.rules.actions[name].is_attack, name
+        row = actor.action(chosen)
+        row.chosen += 1
+        actor.turns += request.kind != ANSWER
+        if attacks > 1:
+            actor.contests += 1
+            row.preferred += 1
+
+    def _trait(self, name: str) -> TraitRow:
+        row = self.traits.get(name)
+        if row is None:
+            row = self.traits[name] = TraitRow()
+        return row
 
     def _did_good(self, besides_damage: bool) -> None:
-        if self.acting and besides_damage:
-            self.helpers.add(self.acting[0])
+        if self.actor is not None and besides_damage:
+            self.actor.helps = True
         if not self.worked:
             self.worked = True
-            self._action("worked")
+            self.action.worked += 1
 
-    def _end_round(self) -> None:
-        for trait in self.seen:
-            self.tally["trait", trait, "rounds"] += 1
-        self.seen = {trait for index, trait in self.held if self.battle.fighters[index].slot >= 0}
-        self.seen |= {held.rule.id for held in self.battle.shared}
-
-    def _join(self, event: events.Joined) -> None:
-        """One that takes over an index is counted from scratch; what the last one did is already under its own kind."""
-        index, key = event.target, (event.state.side, event.state.unit)
-        if index < len(self.keys):
-            self.departed.append((self.keys[index], self.dealt.pop(index, 0)))
-            self.held = {holding: giver for holding, giver in self.held.items() if holding[0] != index}
-        self.keys[index : index + 1], self.health[index : index + 1] = [key], [event.state.hp]
-
-    def note(self, happened: Iterable[events.Event]) -> None:
+    def _note(self, happened: Sequence[events.Event]) -> None:
         for event in happened:
-            match event:
-                case events.Used():
-                    self.acting, self.worked = (event.actor, event.action), False
-                    self._action("uses")
-                    self.untouched = set(event.targets if is_attack(self.battle.rules.actions[event.action]) else ())
-                    for target in self.untouched:
-                        self._unit(target, "attacked")
-                case events.Checked() if self.acting and self.acting[0] == event.actor:
-                    self._action("checks")
-                    self._action("misses", not event.hit)
-                case events.Saved():
-                    self._action("checks")
-                    self._action("misses", event.passed)
-                case events.Damaged():
-                    lost, self.health[event.target] = self.health[event.target] - event.hp, event.hp
-                    self._blow(event, lost)
-                    if not event.by_trait:
-                        self._action("blows")
-                        self._action("criticals", event.critical)
-                case events.Absorbed():
-                    self._blow(event, 0)
-                case events.RoundBegan() if event.round > 1:
-                    self._end_round()
-                    self.acting = None
-                case events.Healed() | events.Revived():
-                    gained, self.health[event.target] = event.hp - self.health[event.target], event.hp
-                    self._action("healing", round(gained * MILLI))
-                    if gained:
-                        self._did_good(True)
-                case events.TraitChanged():
-                    self._trait(event)
-                case events.Fainted():
-                    self._unit(event.target, "faints")
-                case events.Reshaped():
-                    self.health[event.target] = event.hp
-                case events.Switched() | events.PoolChanged(quiet=False) | events.Ended(reason="fled"):
-                    self._did_good(True)
-                case events.Resumed():
-                    self.acting, self.worked = (event.actor, event.action), False
-                case events.PlaceChanged(quiet=False):
-                    self._did_good(True)
-                    if event.stacks:
-                        self.seen.add(event.trait)
-                        self.tally["trait", event.trait, "applied"] += 1
-                case events.CardsMoved(quiet=False) | events.Left(how="caught" | "fled"):
-                    self._did_good(True)
-                case events.Delayed() | events.TurnGranted() | events.Moved() | events.Redirected():
-                    self._did_good(True)
-                case events.Dropped(reason="countered") | events.Unaffected(reason="blocked", trait=None):
-                    self._did_good(True)
-                case events.Joined():
-                    self._did_good(True)
-                    self._join(event)
-                case events.Began():
-                    self.keys = [(fighter.side, fighter.unit) for fighter in event.fighters]
-                    self.health = [fighter.hp for fighter in event.fighters]
+            if type(event) is events.Used:
+                self._use(event)
+            elif type(event) is events.Checked:
+                if self.fighters[event.actor] is self.actor:
+                    self._check(missed=not event.hit)
+            elif type(event) is events.Damaged:
+                self._damage(event)
+            elif type(event) is events.RoundBegan:
+                self._begin_round(event.round)
+            elif type(event) is events.TraitChanged:
+                self._change_trait(event)
+            else:
+                self._note_rarer(event)
 
-    def _blow(self, event: events.Damaged | events.Absorbed, lost: float) -> None:
-        is_affliction = event.by_trait and event.actor == event.target
-        dealer = self.held.get((event.target, event.cause), event.actor) if is_affliction else event.actor
-        amount, hostile = max(0, round(lost * MILLI)), self.keys[dealer][0] != self.keys[event.target][0]
-        self._unit(event.target, "taken", amount)
-        if event.by_trait:
-            self.tally["trait", event.cause, "damage"] += amount
-        elif hostile:
-            self._action("damage", amount)
-        if hostile:
-            self.dealt[dealer] += amount
-            if event.amount > 0 and not event.by_trait:
+    def _note_rarer(self, event: events.Event) -> None:
+        if _does_good(event):
+            self._did_good(True)
+        match event:
+            case events.Saved():
+                self._check(missed=event.passed)
+            case events.Absorbed():
+                self._blow(event.actor, event.target, event.cause, event.by_trait, 0.0, event.amount > 0)
+            case events.Healed() | events.Revived():
+                patient = self.fighters[event.target]
+                gained, patient.health = event.hp - patient.health, event.hp
+                self.action.healing += int(gained * MILLI + 0.5)
+                if gained:
+                    self._did_good(True)
+            case events.Fainted():
+                self.fighters[event.target].faints += 1
+            case events.Reshaped():
+                self.fighters[event.target].health = event.hp
+            case events.Resumed():
+                self._act(event.actor, event.action)
+            case events.PlaceChanged(quiet=False) if event.stacks:
+                self._apply(event.trait)
+            case events.Joined():
+                self.departed += self.fighters[event.target : event.target + 1]
+                newcomer = FighterRow(event.state.side, event.state.unit, event.state.hp, True)
+                self.fighters[event.target : event.target + 1] = [newcomer]
+            case events.Began():
+                self.fighters = [FighterRow(one.side, one.unit, one.hp, False) for one in event.fighters]
+
+    def _act(self, index: int, action: str) -> None:
+        self.actor = actor = self.fighters[index]
+        self.action, self.worked = actor.action(action), False
+
+    def _use(self, event: events.Used) -> None:
+        self._act(event.actor, event.action)
+        self.action.uses += 1
+        for fighter in self.fighters:
+            fighter.is_untouched = False
+        for index in event.targets if self.battle.rules.actions[event.action].is_attack else []:
+            self.fighters[index].is_untouched = True
+            self.fighters[index].attacked += 1
+
+    def _check(self, missed: bool) -> None:
+        self.action.checks += 1
+        self.action.misses += missed
+
+    def _damage(self, event: events.Damaged) -> None:
+        target, health, by_trait = self.fighters[event.target], float(event.hp), event.by_trait
+        lost, target.health = target.health - health, health
+        self._blow(event.actor, event.target, event.cause, by_trait, lost, event.amount > 0)
+        if not by_trait:
+            self.action.blows += 1
+            self.action.criticals += event.critical
+
+    def _blow(self, actor: int, victim: int, cause: str, by_trait: bool, lost: float, lands: bool) -> None:
+        dealer, target, amount = self.fighters[actor], self.fighters[victim], max(0, int(lost * MILLI + 0.5))
+        target.taken += amount
+        if by_trait:
+            dealer = target.givers.get(cause, dealer) if dealer is target else dealer
+            self._trait(cause).damage += amount
+        if dealer.side == target.side:
+            return
+        dealer.damage += amount
+        if not by_trait:
+            self.action.damage += amount
+            if lands:
                 self._did_good(False)
-                self._unit(event.target, "hurt", event.target in self.untouched)
-                self.untouched.discard(event.target)
+                target.hurt += target.is_untouched
+                target.is_untouched = False
 
-    def _trait(self, event: events.TraitChanged) -> None:
-        holding = (event.target, event.trait)
+    def _begin_round(self, number: int) -> None:
+        if number > 1:
+            self.round, self.actor, self.action = number, None, ActionRow()
+            for index in self.battle.field:
+                if index < len(self.fighters) and len(self.fighters[index].givers) > 0:
+                    for name in self.fighters[index].givers:
+                        self._trait(name).see(number)
+            for held in self.battle.shared:
+                self._trait(held.rule.id).see(number)
+
+    def _apply(self, trait: str) -> None:
+        self._trait(trait).applied += 1
+        self._trait(trait).see(self.round)
+
+    def _change_trait(self, event: events.TraitChanged) -> None:
+        holder = self.fighters[event.target]
         if not event.quiet:
             self._did_good(True)
         if not event.stacks:
-            self.held.pop(holding, None)
-        elif holding not in self.held:
-            self.held[holding] = self.acting[0] if self.acting else event.target
-            self.seen.add(event.trait)
-            self.tally["trait", event.trait, "applied"] += 1
+            holder.givers.pop(event.trait, None)
+        elif event.trait not in holder.givers:
+            holder.givers[event.trait] = self.actor or holder
+            self._apply(event.trait)
 
-    def close(self) -> None:
-        assert self.battle.outcome is not None
-        self._end_round()
-        summons = [(self.keys[f.index], self.dealt[f.index]) for f in self.battle.fighters if f.place.summoned]
-        for key, damage in self.departed + summons:
-            for what, count in (("battles", 1), ("wins", self.battle.outcome.winner == key[0]), ("damage", damage)):
-                self.tally["unit", *key, what] += count
-        for side in (0, 1):
-            team = [f.index for f in self.battle.roster.origin.fighters if f.side == side and f.zone != SUPPORT]
-            total = sum(self.dealt[index] for index in team)
-            for index in team:
-                self._unit(index, "battles")
-                self._unit(index, "wins", self.battle.outcome.winner == side)
-                self._unit(index, "damage", self.dealt[index])
-                if total and len(team) > 1:
-                    even, dealt = total / len(team), self.dealt[index]
-                    self._unit(index, "carried", dealt >= min(0.9 * total, LION_SHARE * even))
-                    self._unit(index, "idled", dealt < IDLE_SHARE * even and index not in self.helpers)
+    def _judge_team(self, side: int) -> None:
+        fighters = self.battle.roster.origin.fighters
+        team = [self.fighters[one.index] for one in fighters if one.side == side and one.zone != SUPPORT]
+        dealt = sum([row.damage for row in team])
+        for row in team:
+            row.battles = 1
+            if dealt and len(team) > 1:
+                row.carried = int(row.damage >= min(0.9 * dealt, LION_SHARE * dealt / len(team)))
+                row.idled = int(row.damage < IDLE_SHARE * dealt / len(team) and not row.helps)
+
+    def close(self, counts: Counts) -> None:
+        outcome = self.battle.outcome
+        assert outcome is not None
+        self._judge_team(0)
+        self._judge_team(1)
+        for row in self.fighters + self.departed:
+            row.battles = row.battles or int(row.is_summoned)
+            row.wins = row.battles if outcome.winner == row.side else 0
+            row.damage = row.damage if row.battles else 0  # support has no share in its side's
+            row.add_to(counts)
+        for name, trait in self.traits.items():
+            trait.add_to(counts, name)

@@ -1,7 +1,7 @@
 """Estimates with their intervals, as `{"value", "low", "high"}`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 Z_95 = 1.959963984540054
 Z_SURE = 3.290526731491926  # 99.9%: `balance` makes hundreds of comparisons, and should not cry wolf on one of them
@@ -20,9 +20,9 @@ def wilson(successes: float, trials: int, z: float = Z_95) -> Estimate:
     """A share with its Wilson interval."""
     if not trials:
         return _estimate(0, 0, 1)
-    value, spread = successes / trials, z**2 / trials
-    centre = (value + spread / 2) / (1 + spread)
-    reach = z * math.sqrt(value * (1 - value) / trials + spread / (4 * trials)) / (1 + spread)
+    value, pull = successes / trials, z**2 / trials
+    centre = (value + pull / 2) / (1 + pull)
+    reach = z * math.sqrt(value * (1 - value) / trials + pull / (4 * trials)) / (1 + pull)
     return {**_estimate(value, max(0.0, centre - reach), min(1.0, centre + reach)), "value": value}
 
 
@@ -32,6 +32,13 @@ def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
     reach = Z_95 * math.sqrt((up + down - (up - down) ** 2) / (pairs + 2))
     value = (gained - lost) / pairs if pairs else 0
     return _estimate(value, max(-1.0, min(value, up - down - reach)), min(1.0, max(value, up - down + reach)))
+
+
+def spread(shares: Sequence[Estimate]) -> Estimate:
+    """The greatest share less the least. Its interval is as wide as all of theirs allow."""
+    ends = {key: [one[key] for one in shares] or [0] for key in ("value", "low", "high")}
+    value = max(ends["value"]) - min(ends["value"])
+    return _estimate(value, max(0, max(ends["low"]) - min(ends["high"])), max(ends["high"]) - min(ends["low"]))
 
 
 def mean(histogram: Mapping[int, int]) -> Estimate:

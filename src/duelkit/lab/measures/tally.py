@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
-MILLI = 1000  # health is counted in thousandths
-
 
 class Tally:
     """Counts are whole numbers and records are maxima, so the order in which games are added never matters."""

@@ -3,8 +3,9 @@
 from typing import Any
 
 from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.lab.measures.census import MILLI
 from duelkit.lab.measures.statistics import mean, quantile, share, wilson
-from duelkit.lab.measures.tally import MILLI, Tally
+from duelkit.lab.measures.tally import Tally
 from duelkit.lab.running.jobs import NO_WINNER, BattleJob, RunJob, total_rounds
 from duelkit.packs import Pack
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from duelkit.lab.measures.statistics import Estimate
 from duelkit.lab.report.summaries import Report
-from duelkit.wording import command_line, counted
+from duelkit.packs.targets import is_a_rate
+from duelkit.shell_words import command_line
+from duelkit.wording import counted
 
 
 class Listing(NamedTuple):
@@ -26,7 +28,7 @@ def points(estimate: Estimate) -> str:
 
 
 def shown(row: Report, value: float) -> str:
-    return f"{value:.1%}".replace(".0%", "%") if row["measure"].endswith("rate") else f"{value:.4g}"
+    return f"{value:.1%}".replace(".0%", "%") if is_a_rate(row["measure"]) else f"{value:.4g}"
 
 
 def wanted(row: Report) -> str:

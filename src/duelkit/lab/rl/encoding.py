@@ -23,7 +23,11 @@ class Encoding:
         fighters = battle.fighters
         # Where fighters or actions may come from anywhere in the pack, all of them have a place.
         is_open = (
-            setup.is_random or rules.has_summons or rules.has_secrets or rules.remembers or battle.roster.has_cards
+            setup.is_random
+            or rules.has_summons
+            or battle.roster.has_secrets
+            or rules.remembers
+            or battle.roster.has_cards
         )
         is_open = is_open or any(trait.its_action for trait in pack.traits.values())
         self.teams, self.most_summons = (

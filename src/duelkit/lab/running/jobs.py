@@ -8,8 +8,8 @@ from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
-from duelkit.lab.measures.census import Census
-from duelkit.lab.measures.tally import MILLI, Tally
+from duelkit.lab.measures.census import MILLI, Census
+from duelkit.lab.measures.tally import Tally
 from duelkit.lab.running.batches import play_batch
 from duelkit.packs import Pack
 
@@ -29,10 +29,10 @@ def fight(battle: Battle, agents: tuple[str, ...], tally: Tally) -> Census | Non
     if battle.log is None:
         play_out(battle, players)
         return None
-    census = Census(battle, tally)
+    census = Census(battle)
     while battle.outcome is None:
         census.choose(decide(battle, players))
-    census.close()
+    census.close(tally.counts)
     return census
 
 
@@ -54,7 +54,8 @@ class BattleJob:
         tally["first mover won"] += outcome.winner == battle.first_side
         tally.record("shortest", -outcome.rounds, -battle.decisions, -game, battle.seed, outcome.rounds)
         tally.record("longest", outcome.rounds, battle.decisions, -game, battle.seed, outcome.rounds)
-        if census and outcome.winner is not None and (deficit := round(census.deficits[outcome.winner] * MILLI)):
+        behind = census and (census.greatest_lead if outcome.winner else -census.least_lead)
+        if behind and outcome.winner is not None and (deficit := round(behind * MILLI)):
             tally.record("most_surprising", deficit, outcome.winner, -game, battle.seed, outcome.rounds)
 
 
@@ -66,9 +67,15 @@ class RunJob:
     agents: tuple[str, ...]
     seed: int = 0
     quick: bool = False
+    starters: tuple[str, ...] = ()  # taken in turn
 
     def __call__(self, game: int, tally: Tally) -> None:
-        journey = self.pack.plugin.play_through(self.pack, game_seed(self.seed, game), self.agents[0], self.quick)
+        starter = self.starters[game % len(self.starters)] if self.starters else ""
+        agent = f"{self.agents[0]}+{starter}" if starter else self.agents[0]
+        journey = self.pack.plugin.play_through(self.pack, game_seed(self.seed, game), agent, self.quick)
+        tally["starter", starter, journey.result == "won"] += 1
+        for thing in journey.held if journey.result == "won" else ():
+            tally["won with", thing] += 1
         tally["winner", {"won": 0, "lost": 1, None: NO_WINNER}[journey.result]] += 1
         if journey.ending:
             tally["story ending", journey.ending] += 1

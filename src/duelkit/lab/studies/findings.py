@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
-from duelkit.lab.measures.census import is_attack, only_hurts
 from duelkit.lab.measures.statistics import Z_SURE, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report, first_mover, setup_of
@@ -140,18 +139,18 @@ def among_actions(pack: Pack, greedy: Sequence[Tally], duels: Tally, random: Seq
         title, uses, offered = action.definition.name, tried[name, "uses"], chosen[name, "offered"]
         if name in BUILT_IN_ACTIONS:
             continue
-        if _under(RARELY, tried[name, "worked"], uses) and (action.definition.effects or is_attack(action)):
+        if _under(RARELY, tried[name, "worked"], uses) and (action.definition.effects or action.is_attack):
             yield _finding(
                 "useless_action",
                 name,
                 f"{title} does nothing: {tried[name, 'worked']:,} of {uses:,} uses had any effect.",
             )
-        elif only_hurts(action) and _under(NEVER, chosen[name, "chosen"], offered):
+        elif action.is_plain and _under(NEVER, chosen[name, "chosen"], offered):
             message = (
                 f"{title} is outclassed: it was the best choice in {chosen[name, 'chosen']:,} of {offered:,} turns."
             )
             yield _finding("useless_action", name, message)
-        elif is_attack(action) and _over(DOMINANT_ACTION, chosen[name, "preferred"], contests[name]):
+        elif action.is_attack and _over(DOMINANT_ACTION, chosen[name, "preferred"], contests[name]):
             part = chosen[name, "preferred"] / contests[name]
             message = (
                 f"{title} crowds out the rest: it is the best choice in {part:.0%} of turns that offer another attack."

@@ -1,8 +1,9 @@
 """Measures a pack's own balance targets."""
 
 import math
+from dataclasses import replace
 
-from duelkit.lab.measures.statistics import Estimate, mean, median, paired_difference, wilson
+from duelkit.lab.measures.statistics import Estimate, mean, median, paired_difference, spread, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report, first_mover
 from duelkit.lab.report.tables import measured, wanted
@@ -17,7 +18,8 @@ def job_for(pack: Pack, target: Target) -> Playing | PairJob:
     def played_by(agents: tuple[str, ...]) -> Playing:
         if target.scenario:
             return battle_job(pack, target.scenario, agents, quick=True)
-        return run_job(pack, agents, quick=True)
+        starters = pack.world.campaign.starters if target.measure == "starter_spread" else ()
+        return replace(run_job(pack, agents, quick=True), starters=tuple(starters))
 
     job = played_by(target.agents)
     return PairJob(played_by(target.over), job, target.encounter) if target.over else job
@@ -42,6 +44,12 @@ def _estimate(target: Target, tally: Tally) -> tuple[Estimate, int]:
             return mean(tally.under("rounds", stop) if stop else tally.under("length")), games
         case "median_rounds":
             return median(tally.under("length")), games
+        case "starter_spread":
+            starters = {starter for starter, _ in tally.under("starter")}
+            counts = [(tally["starter", name, True], tally["starter", name, False]) for name in sorted(starters)]
+            return spread([wilson(won, won + lost) for won, lost in counts]), games
+        case "greatest_share":
+            return wilson(max(tally["won with", thing] for thing in target.among), tally["winner", 0]), games
         case "mean_funds":
             return mean(tally.under("funds", stop)), games
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from duelkit.packs.pictures import Picture, backdrop_files, picture_file
 from duelkit.packs.sources import Source
 from duelkit.ui.draw import rigs
+from duelkit.wording import undressed
 
 DIM = (96, 92, 122)  # what a dimmed backdrop is multiplied by
 UPCOMING_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")
@@ -29,12 +30,13 @@ def _drawing(file: Picture) -> bytes:
 
 
 def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -> Iterator[Artwork]:
+    art, gear = undressed(art)
     if file := picture_file(source, art):
         with suppress(Exception):  # whatever is wrong with a picture, the game goes on
             is_svg = file.name.endswith(".svg")
             content = _drawing(file) if is_svg else file.read()
             if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
-                yield Artwork(rigs.posed(content, pose), is_svg)
+                yield Artwork(rigs.posed(content, pose, gear), is_svg)
             else:
                 yield Artwork(content, is_svg, ICON_SHARE if "icons/" in file.name else STILL_SHARE)
     if not optional:

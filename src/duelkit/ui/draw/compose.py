@@ -11,6 +11,7 @@ from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect
 from duelkit.ui.draw.surroundings import draw_surroundings
 from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Snapshot
+from duelkit.wording import undressed
 
 _HAPPY_JINGLES = ("win", "level")
 _MENUS = {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}
@@ -134,7 +135,7 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
     if still := canvas.look.unmirrored:
         canvas.shapes[:] = [
             shape._replace(flip=False)
-            if isinstance(shape, Sprite) and ("all" in still or shape.art in still)
+            if isinstance(shape, Sprite) and ("all" in still or undressed(shape.art)[0] in still)
             else shape
             for shape in canvas.shapes
         ]

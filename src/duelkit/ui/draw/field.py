@@ -85,7 +85,7 @@ def _actors(board: Board, lift: float) -> dict[int, Actor]:
         for index, place in _stands(board, side).items():
             fighter, stand = board.fighters[index], place._replace(y=place.y - lift)
             size = min(470, stand.size * board.pack.units[fighter.unit].size)
-            actors[index] = actor = Actor(fighter.art, stand, size, side, -1 if side else 1)
+            actors[index] = actor = Actor(board.art(index), stand, size, side, -1 if side else 1)
             if fighter.hp <= 0:
                 actor.pose, actor.alpha = "faint", 0.35 if len(fielded) > 1 else 0
     return actors

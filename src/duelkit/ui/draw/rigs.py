@@ -80,14 +80,20 @@ class _Skeleton(NamedTuple):
     hovers: bool
 
 
+def _goes_with(part: ElementTree.Element, gear: frozenset[str]) -> bool:
+    needed = part.get("data-with", "").split()
+    return gear.isdisjoint(part.get("data-without", "").split()) and not (needed and gear.isdisjoint(needed))
+
+
 @lru_cache(maxsize=64)
-def _skeleton(svg: bytes) -> _Skeleton:
+def _skeleton(svg: bytes, gear: frozenset[str]) -> _Skeleton:
     try:
         root = ElementTree.fromstring(svg)
     except (ElementTree.ParseError, LookupError) as error:
         raise ValueError(str(error)) from None
     whole, parts = ElementTree.Element("g", transform=_CUT.format(0)), [dict[str, str]()]
     for part in root.iter():
+        part[:] = [child for child in part if _goes_with(child, gear)]
         part.tag, attributes = part.tag.rpartition("}")[2], dict(part.attrib)
         is_a_face = attributes.get("id") in ("face", "face_hurt") and b'"face_hurt"' in svg
         for key in (*(["display"] if is_a_face else []), *(["transform"] if part.get("data-pivot") else [])):
@@ -100,9 +106,9 @@ def _skeleton(svg: bytes) -> _Skeleton:
     return _Skeleton(pieces, parts, root.get("data-motion") == "hover")
 
 
-def posed(svg: bytes, pose: str) -> bytes:
+def posed(svg: bytes, pose: str, gear: frozenset[str] = frozenset()) -> bytes:
     """`pose` is a name, and for one that loops a frame number. Raises `ValueError` if the SVG is broken."""
-    pieces, parts, hovers = _skeleton(svg)
+    pieces, parts, hovers = _skeleton(svg, gear)
     name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
     sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
     lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) if name == "run" else 0

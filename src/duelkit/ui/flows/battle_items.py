@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from duelkit.agents.policies import best_blow
 from duelkit.engine.base.numbers import round_nearest
 from duelkit.engine.base.requests import TURN, MenuEntry, Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects.effect import every_effect
 from duelkit.engine.mechanics.pools import pool_value
-from duelkit.engine.mechanics.state import Context
+from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.forecast import Impact, forecast, queue_after
 from duelkit.engine.play.observation import Observation, world_of
 from duelkit.language import tr
@@ -202,6 +203,16 @@ class BattleItems:
                 facts.append(tr("Heals {name}", name=name))
         return facts
 
+    def foes(self) -> list[Fighter]:
+        return [f for f in self.battle.fighters if f.side != self.observation.side and f.slot >= 0 and f.standing]
+
+    def _matchup(self, reserve: Fighter) -> tuple[tuple[str, str], ...]:
+        """Its best blow on the first foe, and that one's on it, going by what has been seen."""
+        if not (foes := self.foes()) or not reserve.standing:
+            return ()
+        ours, theirs = best_blow(self.battle, reserve, foes[0]), best_blow(self.battle, foes[0], reserve)
+        return (tr("Deals about"), f"{ours / foes[0].hp:.0%}"), (tr("Takes about"), f"{theirs / reserve.hp:.0%}")
+
     def target(self, option: Option, as_card: bool) -> Item:
         assert option.target is not None
         fighter = self.battle.fighters[option.target]
@@ -209,7 +220,7 @@ class BattleItems:
         detail = ", ".join(known) if as_card else " · ".join(self._preview(option))
         if self.board.is_unseen(fighter.index):
             return Item("?", option, detail=(tr("It has not been seen yet."),))
-        if fighter.side in self.board.hidden and as_card and self.pack.rules.has_secrets:
+        if fighter.side in self.board.hidden and as_card and self.battle.roster.has_secrets:
             detail = ", ".join(action.name for action in self.observation.fighters[fighter.index].actions)
         return Item(
             queue=self._queue(option),
@@ -220,5 +231,6 @@ class BattleItems:
             art=fighter.sheet.art if as_card else "",
             gauge=fighter.hp / fighter.max_hp,
             badges=self.board.badges(fighter.index),
+            facts=self._matchup(fighter) if as_card and self.battle.rules.actions[option.action].finder.reserve else (),
             fighter=fighter.index,
         )

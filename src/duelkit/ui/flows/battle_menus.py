@@ -9,9 +9,10 @@ from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, MenuEntr
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import world_of
-from duelkit.language import tr
+from duelkit.language import and_list, tr
 from duelkit.ui.flows.battle_items import BattleItems, action_color, action_facts, price
 from duelkit.ui.flows.thinking import think
+from duelkit.ui.narration.board import health_text
 from duelkit.ui.narration.card_words import PICK_VERBS
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
@@ -160,10 +161,17 @@ class BattleMenus:
         option: Option | None = yield from self._show(self._target_screen(entry, prompt, (back(),)))
         return option
 
+    def _foe(self, index: int) -> str:
+        foe = self.board.fighters[index]
+        facts = [*(badge.text for badge in self.board.badges(index)), health_text(foe.hp, foe.max_hp)]
+        return f"{self.board.name(index)} ({', '.join(facts)})"
+
     def _target_screen(self, entry: MenuEntry, prompt: str, extras: tuple[Item, ...]) -> Screen:
         off_field = any(self.battle.fighters[option.target or 0].zone == BENCH for option in entry.options)
         items = sorted(
             (self.items.target(option, off_field) for option in entry.options), key=lambda item: not item.art
         )
         text = self._line(prompt, action=self.pack.rules.actions[entry.action].definition.name)
+        if items[0].facts:  # the cards cover the field
+            text += " " + tr("Against {foes}.", foes=and_list([self._foe(foe.index) for foe in self.items.foes()]))
         return replace(self.place, text=text, menu=Menu((*items, *extras), "cards" if items[0].art else "panel"))

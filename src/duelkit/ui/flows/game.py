@@ -1,7 +1,7 @@
 """A whole game from its title screen. Any pack gets this one; a game with more to it overrides the parts."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -94,7 +94,7 @@ class StandardGame(FlowModel):
     def title_menu(self) -> Flow[Door]:
         items = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
         if self.pack.world.has_campaign:
-            items.append(Item(self.pack.world.campaign.name, self.new_run))
+            items += self.run_items()
         items.append(Item(tr("Quick battle"), self.quick_battle))
         if self.pack.world.has_campaign:
             items.append(Item(tr("Best runs"), self.show_records))
@@ -103,6 +103,11 @@ class StandardGame(FlowModel):
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
         door: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return door
+
+    def run_items(self, hero: str = "", leader: str = "") -> list[Item]:
+        campaign, start = self.pack.world.campaign, partial(self.new_run, hero=hero, leader=leader)
+        together = Item(tr("{name} co-op", name=campaign.name), partial(start, co_op=True))
+        return [Item(campaign.name, start), *([together] if campaign.partner else [])]
 
     def settings_items(self) -> list[Item]:
         return [] if self.session.text_only else [Item(tr("Settings"), lambda: settings_menu(self.session, self.title))]
@@ -136,23 +141,31 @@ class StandardGame(FlowModel):
             result = yield from lone_battle(self.session, pack, Recorder(battle), battle.roster.scenario.agents)
             again = yield replace(result, seed=None if pack.preferred else battle.seed, menu=menu)
 
-    def new_run(self, seed: int | None = None, label: str = "") -> Flow[None]:
+    def new_run(
+        self, seed: int | None = None, label: str = "", *, hero: str = "", leader: str = "", co_op: bool = False
+    ) -> Flow[None]:
         keeper = self.keeper()
         try:
-            legacy = self._legacy()
+            legacy = self.legacy()
             if (yield from keeper.make_room()) and (tier := (yield from self._tier(legacy))) is not None:
                 seed = self.next_seed() if seed is None else seed
-                run = Run.begin(self.pack.world, seed, classes=self.pack.plugin, legacy=legacy, tier=tier)
-                run.label = label
+                run = Run.begin(self.pack.world, seed, True, self.pack.plugin, legacy, tier, hero=hero, leader=leader)
+                run.label, run.story.co_op = label, co_op
                 yield from self._play_run(run, keeper)
         finally:
             keeper.release()
 
-    def _legacy(self) -> Legacy:
+    def legacy(self) -> Legacy:
         legacy, fault = legacy_of(storage_name(self.pack))
         if fault:
             self.session.alerts.append((tr("Your unlocks could not all be read. The file has been kept."), fault))
         return legacy
+
+    def unlock(self, change: Callable[[Legacy], Legacy]) -> None:
+        try:
+            update_legacy(storage_name(self.pack), change)
+        except StorageError as error:
+            self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
 
     def _tier(self, legacy: Legacy) -> Flow[int | None]:
         tiers = list(self.pack.world.story.tiers.values())
@@ -168,7 +181,7 @@ class StandardGame(FlowModel):
         return tier
 
     def show_book(self) -> Flow[None]:
-        legacy = self._legacy()
+        legacy = self.legacy()
         yield from book(self.pack, self.place, legacy.seen, legacy.caught)
 
     def daily_run(self) -> Flow[None]:
@@ -194,10 +207,7 @@ class StandardGame(FlowModel):
             tiers_before = legacy.tiers
             if (earned := run.legacy_after(legacy)) != legacy:
                 legacy = earned
-                try:
-                    update_legacy(storage_name(self.pack), run.legacy_after)
-                except StorageError as error:
-                    self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
+                self.unlock(run.legacy_after)
             if run.result in ("won", "lost"):
                 notes.extend([self._record(run), *self._earnings(run, legacy, tiers_before)])
             keeper.save(None if run.result else store(run))

@@ -10,6 +10,7 @@ from duelkit.engine.base.numbers import shown_health
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
 from duelkit.language import tr
 from duelkit.packs import Pack
+from duelkit.wording import dressed
 
 RAISED, LOWERED, NEUTRAL = "#2c8a57", "#b8453c", "#565d91"
 
@@ -58,6 +59,7 @@ class Board:
     piles: tuple[dict[str, list[str]], ...] = ({}, {})  # the sides' decks
     queue: tuple[int, ...] = ()
     hidden: tuple[int, ...] = ()  # the sides whose secrets it keeps
+    secrets: tuple[str, ...] = ()
     threats: Mapping[int, str] = field(default_factory=dict)  # the damage to expect of each announced move
     known: frozenset[str] = frozenset()  # the kinds that have been caught before
 
@@ -65,7 +67,8 @@ class Board:
     def of(cls, pack: Pack, began: events.Began, hidden: tuple[int, ...] = ()) -> "Board":
         teams = (tuple(began.sides), tuple(began.fighters), tuple(began.pools))
         piles = tuple(began.piles or ({}, {}))
-        return cls(pack, *teams, began.round, began.round_limit, tuple(began.places), piles, tuple(began.queue), hidden)
+        places, queue, secrets = tuple(began.places), tuple(began.queue), tuple(began.secrets)
+        return cls(pack, *teams, began.round, began.round_limit, places, piles, queue, hidden, secrets)
 
     @property
     def has_cards(self) -> bool:
@@ -75,8 +78,15 @@ class Board:
         fighter = self.fighters[index]
         return fighter.piles or ({} if fighter.summoned else self.piles[fighter.side])
 
+    def art(self, index: int) -> str:
+        """With the gear that can be seen. A status that fills a slot is none, or each would redraw the picture."""
+        fighter = self.fighters[index]
+        secret = fighter.secret if fighter.side in self.hidden else ()
+        gear = [rule.id for rule in self.pack.rules.gear if rule.id in fighter.traits and rule.id not in secret]
+        return dressed(fighter.art, gear)
+
     def hides_hand(self, index: int) -> bool:
-        return self.fighters[index].side in self.hidden and "hand" in self.pack.rules.ruleset.secrets
+        return self.fighters[index].side in self.hidden and "hand" in self.secrets
 
     def is_unseen(self, index: int) -> bool:
         return self.fighters[index].unseen and self.fighters[index].side in self.hidden

@@ -65,8 +65,15 @@ def unit_item(pack: Pack, unit: str, value: object, level: int | None = None) ->
     )
 
 
+def _kit(member: Character) -> str:
+    """Its actions with the uses left, unless its gear is what sets it apart."""
+    left = {action.id: action.uses - member.spent.get(action.id, 0) for action in member.actions if action.uses}
+    actions = [f"{a.name} {max(0, left[a.id])}/{a.uses}" if a.id in left else a.name for a in member.actions]
+    return ", ".join([*(piece.name for piece in member.gear), *(() if len(member.gear) > 1 else actions)])
+
+
 def member_item(pack: Pack, member: Character, value: object) -> Item:
-    progress = tr("Level {level}.", level=member.level)
+    progress = tr("Level {level}.", level=member.level) if member.level > 1 or pack.look.show_levels else ""
     if needed := pack.world.experience_for(member.level + 1):
         progress = tr(
             "Level {level}, {left} experience to the next.", level=member.level, left=needed - member.experience
@@ -77,8 +84,8 @@ def member_item(pack: Pack, member: Character, value: object) -> Item:
         label=member.name,
         value=value,
         note=health_text(member.hp, member.max_hp),
-        detail=(progress, ", ".join(thing.name for thing in member.gear or member.actions)),
-        art=art_of(member.unit),
+        detail=tuple(filter(None, (progress, _kit(member)))),
+        art=member.art,
         gauge=member.hp / member.max_hp,
         badges=(*unit_badges(pack, member.unit.id), *meters, *traits),
         facts=_stat_facts(pack, member),
@@ -149,7 +156,7 @@ def place_item(pack: Pack, run: Run, name: str, value: object) -> Item:
     level = max(
         foe.level or unit.level or pack.rules.ruleset.default_level for foe, unit in zip(foes, units, strict=True)
     )
-    is_secret = "bench" in pack.rules.ruleset.secrets
+    is_secret = "bench" in (*pack.rules.ruleset.secrets, *run.world.campaign.secrets)
     shown = (is_secret and (place.slots or run.world.campaign.slots)) or len(units)
     badges: tuple[Badge, ...] = tuple(
         dict.fromkeys(badge for unit in units[:shown] for badge in unit_badges(pack, unit.id))

@@ -13,7 +13,7 @@ from duelkit.packs.pictures import has_picture, picture_file
 from duelkit.ui.flows.adventure.describing import art_of, own_art, thing_art
 from duelkit.ui.shell.screens import Figure, Screen
 from duelkit.ui.shell.tunes import has_tune
-from duelkit.wording import fill
+from duelkit.wording import fill, undressed
 
 _LEFT = {1: (0.27,), 2: (0.34, 0.16), 3: (0.39, 0.24, 0.1), 4: (0.42, 0.3, 0.19, 0.08)}
 
@@ -32,6 +32,8 @@ class News:
 
     def _troupe(self, setting: Setting) -> list[Likeness]:
         trainer = [Likeness(self.run.party.name, self.run.party.art, 1, 1)] if self.run.party.art else []
+        if partner := self.run.world.campaign.partner:
+            return [*trainer, *([Likeness(partner.name, partner.art, 1, 1)] if partner.art else []), *setting.party[:2]]
         return [*trainer, *setting.party[:4]]
 
     def line_up(self, setting: Setting, pose: str = "idle") -> tuple[Figure, ...]:
@@ -43,7 +45,8 @@ class News:
         """The party on the left, and whoever it is talking with on the right: never one of its own."""
         pack, place, troupe = self.pack, self.run.world.encounters[setting.place], self._troupe(setting)
         who = tr(speech.who)
-        own = next((one for one in troupe if speech.who and (one.art == speech.art or one.name == who)), None)
+        speakers = (one for one in troupe if undressed(one.art)[0] == speech.art or one.name == who)
+        own = next(speakers, None) if speech.who else None
         foe = next((art_of(pack.units[member.unit]) for member in place.team if member.unit), "")
         art = (
             own.art
@@ -53,7 +56,7 @@ class News:
         if art and not own and (has_picture(pack.source, art) or art == foe or art in pack.units):
             self._company = (place.id, art)
         company = self._company[1] if self._company[0] == place.id else own_art(pack, place) if place.scene else ""
-        if company and company not in [one.art for one in troupe]:
+        if company and company not in [undressed(one.art)[0] for one in troupe]:
             shown = troupe[:3] if own is None or own in troupe[:3] else [*troupe[:2], own]
             figures = tuple(
                 Figure(one.art, x, "faint" if not one.hp else "talk" if one is own else "idle", 1 if x > 0.2 else 0.9)
@@ -64,7 +67,7 @@ class News:
             is_victory = self.run.result == "won" and not self.run.ending and not place.scene
             figures = self.line_up(setting, "cheer" if is_victory and self.run.world.campaign.victory else "idle")
             figures = tuple(f._replace(pose="talk") if own and f.art == own.art and own.hp else f for f in figures)
-        portrait = f"portrait:{art}" if picture_file(pack.source, f"portrait:{art}") else ""
+        portrait = f"portrait:{undressed(art)[0]}" if picture_file(pack.source, f"portrait:{art}") else ""
         return replace(self.place(setting), figures=figures, speaker=who, text=speech.say, portrait=portrait)
 
     def screens(self, notices: Iterable[Notice]) -> Iterator[Screen]:

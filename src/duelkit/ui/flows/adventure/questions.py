@@ -5,8 +5,9 @@ from dataclasses import replace
 from duelkit.campaign import collecting
 from duelkit.campaign.choices import SKIP, Choice, Task
 from duelkit.campaign.definitions import Speech
+from duelkit.campaign.errands import known_foes
 from duelkit.campaign.story.playing import answers, price_of
-from duelkit.language import tr
+from duelkit.language import and_list, tr
 from duelkit.ui.flows.adventure import describing
 from duelkit.ui.flows.adventure.belongings import card_items, outfit_item
 from duelkit.ui.flows.adventure.playhouse import Playhouse
@@ -35,6 +36,17 @@ def _starters(house: Playhouse, options: list[Choice]) -> Screen:
         )
     is_the_hero = not (campaign.art or campaign.party) and bool(house.run.world.cards)
     return house.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)
+
+
+def _line_up(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+    run, pack, partner = house.run, house.pack, house.run.world.campaign.partner
+    title = tr("Who takes place {place}?", place=task.who + 1)
+    if partner and task.who < 2:
+        title = tr("Who fights for {name}?", name=partner.name) if task.who else tr("Who fights for you?")
+    foes = [pack.units[foe.unit or ""] for foe in known_foes(run, run.encounter.id)]
+    named = [" ".join([foe.name, *(f"({pack.rules.book.types[kind].name})" for kind in foe.types)]) for foe in foes]
+    text = tr("Against {foes}.", foes=and_list(named)) if foes else ""
+    return replace(house.menu(title, text, house.members(options)), party=())
 
 
 def _forgetting(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
@@ -67,6 +79,8 @@ def question(house: Playhouse, task: Task) -> Screen:
             return _in_a_scene(house, task)
         case "starter":
             return _starters(house, options)
+        case "line_up":
+            return _line_up(house, task, options)
         case "forget":
             return _forgetting(house, task, options)
         case "upgrade" | "thin":

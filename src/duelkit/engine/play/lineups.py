@@ -1,0 +1,24 @@
+"""The rosters of one scenario. Setting one up costs more than a short battle, so each draw's is kept."""
+
+from duelkit.engine.base.dice import Dice, derive_seed
+from duelkit.engine.base.memo import Memo
+from duelkit.engine.compiler.rules import CompiledRules
+from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.roster import Roster
+
+
+class Lineups:
+    """`scenario` must be checked."""
+
+    def __init__(self, rules: CompiledRules, scenario: Scenario) -> None:
+        self.rules, self.scenario = rules, scenario
+        self._fixed = None if scenario.is_random else Roster(rules, scenario)
+        self._drawn: Memo[Roster] = Memo(200)
+
+    def battle(self, seed: int, events: bool) -> Battle:
+        roster = self._fixed
+        if roster is None:
+            units = self.scenario.draw(self.rules.book, Dice(derive_seed(seed, "teams")))
+            roster = self._drawn.get(units) or self._drawn.keep(units, Roster(self.rules, self.scenario.cast(units)))
+        return Battle.start(roster, seed, events)
