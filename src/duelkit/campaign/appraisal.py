@@ -14,7 +14,8 @@ from duelkit.engine.play.forecast import forecast
 def _best_blow(battle: Battle, attacker: int) -> Blow:
     victim, blows = battle.fighters[1 - attacker], [Blow()]
     for action in battle.fighters[attacker].sheet.actions:
-        if action.finder.hostile and not action.cost and action.definition.power is not None:
+        is_free = not (action.cost or action.definition.cooldown)
+        if action.finder.hostile and is_free and action.definition.power is not None:
             seen = forecast(battle, attacker, Option(action.id, victim.index if action.finder.chosen else None))
             average = total(change.odds * change.damage for change in seen.changes if change.fighter == victim.index)
             blows.append(Blow(seen.hit_chance, average, average / victim.max_hp))
@@ -26,9 +27,9 @@ def matchup(character: Character, foe: Member, gear: tuple[Trait, ...] | None = 
     world = character.world
     worn = tuple(trait.id for trait in (character.gear if gear is None else gear))
     actions = tuple(action.id for action in character.actions)
-    key = (character.unit.id, character.level, worn, actions, foe)
+    key = (character.unit.id, character.level, worn, actions, character.traits, foe)
     if (known := world.matchups.get(key)) is None:
-        us = Member(unit=character.unit.id, level=character.level, gear=worn, actions=actions)
+        us = Member(unit=character.unit.id, level=character.level, gear=worn, actions=actions, traits=character.traits)
         battle = line_up(world, [us], [foe.model_copy(update={"partners": (), "hp": None})])
         known = world.matchups.keep(key, Matchup(_best_blow(battle, 0), _best_blow(battle, 1)))
     return known

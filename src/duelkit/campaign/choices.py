@@ -79,9 +79,7 @@ class Journey(NamedTuple):
     ending: str = ""
     stuck_at: str = ""  # the place that it could not get past
     ledger: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent, by how and on what
-    deeds: Mapping[tuple[str, str], int] = MappingProxyType(
-        {}
-    )  # how often each choice was made
+    deeds: Mapping[tuple[str, str], int] = MappingProxyType({})  # how often each choice was made
     held: frozenset[str] = frozenset()  # the gear, perks and relics that it ended with
     decisions: int = 0  # in battles
     undoing: Scenario | None = None  # the last fight that it lost

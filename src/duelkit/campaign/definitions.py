@@ -91,8 +91,10 @@ class Encounter(Named):
     also_shown = ("foes",)
     art: Text = ""
     icon: Icon | None = None
+    sign: Text = ""
     position: tuple[Percent, Percent] | None = None
     backdrop: Text = ""
+    map_backdrop: Text = ""
     tune: Id | None = None
     tags: Many[Text] = ()
     when: str | None = Field(None, alias="if")
@@ -194,6 +196,7 @@ class Campaign(Definition):
     only_if: Table[str] = EMPTY
     locked: Table[Text] = EMPTY
     map_backdrop: Text = "map"
+    scouting: bool = False
     store: bool = False
     book: Text = ""
     book_tag: Text | None = None

@@ -52,7 +52,8 @@ def foes_ahead(run: Progress) -> list[Member]:
     names = sorted(
         _beyond(run, [*ahead, run.encounter.id]), key=lambda name: name in run.story.done and run.depth is None
     )
-    return next(filter(None, (known_foes(run, name) for name in names)), [])
+    is_open = (name for name in names if name == run.at or run.holds(run.world.encounters[name].when))
+    return next(filter(None, (known_foes(run, name) for name in is_open)), [])
 
 
 def _needs_rest(run: Run, below: float) -> bool:

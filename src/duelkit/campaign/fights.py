@@ -7,7 +7,7 @@ from duelkit.campaign.choices import Choice, Task
 from duelkit.campaign.chronicle import Rematch
 from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.progress import Progress
-from duelkit.engine.base.dice import derive_seed
+from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.engine.play.battle import Battle
@@ -16,7 +16,7 @@ from duelkit.language import tr
 
 
 def foes(run: Progress, encounter: Encounter) -> list[Member]:
-    """The encounter's team as it would be met now. Random members have no unit yet."""
+    """The encounter's team as it would be met now. Random members have no unit yet, unless the party is lining up."""
     world, endless = run.world, run.world.campaign.endless if run.depth is not None else None
     team = []
     for member in encounter.team:
@@ -27,6 +27,9 @@ def foes(run: Progress, encounter: Encounter) -> list[Member]:
             base = world.rules.book.units[member.unit or ""].stats.get(stat, world.rules.stats[stat].default)
             stats[stat] = stats.get(stat, base) + run.amount(bonus)
         team.append(member.replace(level=level, stats=stats))
+    if world.campaign.line_up and encounter.id == run.at and not all(member.unit for member in team):
+        alone = Scenario.model_construct(sides=(Side(team=tuple(team)),))
+        return list(alone.drawn(world.rules.book, Dice(derive_seed(run.seed, 8, run.stops))).sides[0].team)
     return team
 
 

@@ -28,11 +28,12 @@ def of_floors(run: Run, chart: Chart) -> tuple[Atlas, list[int]]:
     landmarks, span = [], min(floors, MOST_FLOORS)
     for index in shown:
         stop = chart.stops[index]
-        sign = run.world.encounters[stop.place].shown_as
+        place = run.world.encounters[stop.place]
         state: LandmarkState = "been" if index in chart.trail else "ahead" if index in reachable else "passed"
         roads = tuple(onward - shown[0] for onward in stop.next if onward <= shown[-1])
         x, state = (stop.floor - first + 0.5) / span, "here" if chart.trail[-1:] == (index,) else state
-        landmarks.append(Landmark(tr(SIGNS[sign]), f"icon:{sign}", x, stop.across, roads, state))
+        name = place.name if place.sign else tr(SIGNS[place.shown_as])
+        landmarks.append(Landmark(name, place.sign or f"icon:{place.shown_as}", x, stop.across, roads, state))
     return Atlas(tuple(landmarks), span), shown
 
 
@@ -57,8 +58,9 @@ def of_places(run: Run, ways: tuple[str, ...]) -> tuple[Atlas, list[str]]:
         place = places[name]
         x, y = place.position or (0, 0)
         state: LandmarkState = "here" if name == run.at else "been" if name in run.story.done else "ahead"
-        sign = "road" if place.once and name in run.story.done and not place.spots else place.shown_as
+        is_spent = place.once and name in run.story.done and not place.spots
+        sign = "icon:road" if is_spent else place.sign or f"icon:{place.shown_as}"
         onward = tuple(names.index(to) for to in roads(name) if to in names)
         closed = tuple(to for to in onward if not run.holds(place.only_if.get(names[to])))
-        landmarks.append(Landmark(place.name, f"icon:{sign}", x / 100, y / 100, onward, state, closed))
+        landmarks.append(Landmark(place.name, sign, x / 100, y / 100, onward, state, closed))
     return Atlas(tuple(landmarks)), names

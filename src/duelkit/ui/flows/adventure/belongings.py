@@ -108,6 +108,9 @@ def _bag_items(house: Playhouse) -> list[Item]:
             replace(describing.thing_item(pack, relic.id, relic, tr("relic")), refusal=tr("It is always at work."))
         )
     for member in run.party.team:
+        perks = (pack.traits[name] for name in member.traits if len(run.party.team) == 1)  # who has no team screen
+        for perk in (perk for perk in perks if perk.lasts == "always" and perk.description):
+            items.append(replace(describing.thing_item(pack, perk.id, perk), refusal=tr("It is always at work.")))
         worn = (describing.gear_item(pack, run, member, piece, piece) for piece in member.gear)
         items += [replace(item, note=tr("worn"), refusal=tr("{name} is using it.", name=member.name)) for item in worn]
     return items

@@ -97,21 +97,24 @@ class Travel:
         return replace(screen, menu=Menu((*items, *doors), "map", fresh))
 
     def _floors(self, chart: Chart) -> Screen:
-        """A stop shows what kind it is. Only a floor of one shows who waits there."""
+        """A stop shows what kind it is. Who waits there shows on a floor of one, or with `scouting`."""
         run, (atlas, shown), items = self.run, atlases.of_floors(self.run, chart), []
         for way in run.ways():
             landmark, floor = atlas.landmarks[stop := shown.index(way.who)], chart.stops[way.who].floor
             then = dict.fromkeys(atlas.landmarks[index].name for index in landmark.roads)
             detail = (tr("Then: {stops}", stops=" / ".join(then)),) if then else ()
             item = Item(landmark.name, way, detail=detail, art=landmark.art, stop=stop)
-            if sum(other.floor == floor for other in chart.stops) == 1:
-                place = run.world.encounters[way.what]
+            place = run.world.encounters[way.what]
+            if sum(other.floor == floor for other in chart.stops) == 1 or (place.team and run.world.campaign.scouting):
                 item = replace(item, label=place.name, detail=(place.description, *detail))
             items.append(item)
         place, floors = run.world.encounters[chart.place], chart.stops[-1].floor
         title = f"{place.name} {len(chart.trail) + 1}/{floors}"
-        return replace(self._map(title, atlas), menu=Menu((*items, *self._doors()), "map"))
+        return replace(self._map(title, atlas, place.map_backdrop), menu=Menu((*items, *self._doors()), "map"))
 
-    def _map(self, title: str, atlas: Atlas) -> Screen:
-        token, backdrop = self.house.news.line_up(self.run.setting)[:1], self.run.world.campaign.map_backdrop
+    def _map(self, title: str, atlas: Atlas, backdrop: str = "") -> Screen:
+        token, backdrop = (
+            self.house.news.line_up(self.run.setting)[:1],
+            backdrop or self.run.world.campaign.map_backdrop,
+        )
         return replace(self.house.place(with_plates=True), title=title, atlas=atlas, figures=token, backdrop=backdrop)
