@@ -22,8 +22,8 @@ PACKAGE = Path(__file__).parent / "src" / "duelkit"
 STAMP = Path(__file__).parent / ".compiled"
 # Modules that define pydantic models cannot be compiled, and are not in the loop.
 COMPILED = """engine/base/dice engine/base/explorer engine/base/memo engine/base/numbers engine/compiler/*rule*
-engine/turn_orders/* engine/mechanics/* engine/play/* agents/policies agents/orders agents/rollouts
-agents/planning agents/tree lab/measures/census lab/measures/rows"""
+engine/compiler/features engine/turn_orders/* engine/mechanics/* engine/play/* agents/policies agents/orders
+agents/rollouts agents/planning agents/tree lab/measures/census lab/measures/rows"""
 NOT_COMPILED = ("__init__", "snapshot")
 SOURCES = sorted(path for name in COMPILED.split() for path in PACKAGE.glob(f"{name}.py"))
 MODULES = [path.relative_to(PACKAGE.parent).as_posix() for path in SOURCES if path.stem not in NOT_COMPILED]

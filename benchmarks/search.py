@@ -12,13 +12,12 @@ from duelkit.games.dash.playthroughs import play_stage
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import line_ups
 from duelkit.lab import Workers
-from duelkit.lab.measures.census import is_attack
 from duelkit.lab.measures.statistics import paired_difference, wilson
 from duelkit.lab.report.tables import points, rate
 from duelkit.lab.running.jobs import PairJob, battle_job, run_job
 
 POKEMON = duelkit.load("pokemon")
-ATTACKS = [name for name, action in POKEMON.rules.actions.items() if is_attack(action)]
+ATTACKS = [name for name, action in POKEMON.rules.actions.items() if action.is_attack]
 MUZZLED = POKEMON.including(Trait(id="attacks_only", blocks=["all"], allows=ATTACKS))
 
 

@@ -8,7 +8,7 @@ import duelkit
 from duelkit import IllegalChoice, Option, PackError
 from duelkit.agents import decide, play_out
 from duelkit.campaign import fights
-from duelkit.campaign.appraisal import best_hit_chance
+from duelkit.campaign.appraisal import can_hit
 from duelkit.campaign.autopilot import choose_between_battles
 from duelkit.campaign.choices import CONCLUDE, SKIP, Choice
 from duelkit.campaign.run import Run
@@ -151,7 +151,7 @@ def test_no_text_fighter_run_meets_an_enemy_that_it_cannot_hit():
             for name in run.decision.options if run.decision.kind == "path" else ():
                 met.add(name)
                 for foe in fights.foes(run, world.encounters[name]):
-                    assert best_hit_chance(run.party, foe, run.party.inventory.gear) >= 25
+                    assert can_hit(run.party, foe, run.party.inventory.gear, 25)
             if run.battle and run.battle.request and run.battle.request.seat == 0 and seed % 2:
                 run.party.team[0].hp = run.party.team[0].max_hp
                 run.battle.fighters[0].hp = run.battle.fighters[0].max_hp

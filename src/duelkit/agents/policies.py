@@ -33,6 +33,7 @@ LONG_WAIT: Final = 10  # rounds, after which it tries a reserve that looks no be
 LONG_BATTLE: Final = 40  # rounds, after which it heeds `appeal` only every other round
 WORTH_DOING: Final = 10 * COST
 PLAYING_A_CARD: Final = 3 * COST  # better than ending the turn with it, unless it only helps the foe
+HEALTH_STEPS: Final = 8
 TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
 
 
@@ -161,7 +162,8 @@ def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True
         elif healing:
             worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
         good += change.odds * worth
-    if battle.roster.telegraphs[1 - actor.side] and action.definition.effects and not action.definition.appeal:
+    may_guard = battle.features.has_shields and battle.roster.telegraphs[1 - actor.side]
+    if may_guard and action.definition.effects and not action.definition.appeal:
         good += _guard_worth(battle, actor, option)
     if action.delay and battle.roster.has_gauges and good > WORTH_DOING:
         good /= 1 + action.delay / 100
@@ -248,7 +250,27 @@ def _card_worth(battle: Battle, request: Request, option: Option) -> float:
     return worth if battle.commons.picks[0].into in ("hand", "kept") else -worth
 
 
-def best_option(battle: Battle) -> Option:
+def health_step(fighter: Fighter) -> int:
+    return int(1 + HEALTH_STEPS * fighter.hp / fighter.max_hp) if fighter.standing else 0
+
+
+def _recalled_score(battle: Battle, actor: Fighter, option: Option, known: dict[object, float] | None) -> float:
+    """On a crowded field no position comes twice, but the two fighters that an option is about often stand alike."""
+    if known is None:
+        return score(battle, actor, option)
+    key: list[object] = [option, actor.sheet, 2 * actor.hp < actor.max_hp, battle.shared]
+    if option.target is not None:
+        key += (battle.fighters[option.target].sheet, health_step(battle.fighters[option.target]))
+    else:
+        key += [(health_step(battle.fighters[index]) + 3) // 4 for index in battle.field]
+    found = known.get(position := tuple(key))
+    if found is None:
+        found = known[position] = score(battle, actor, option)
+    return found
+
+
+def best_option(battle: Battle, known: dict[object, float] | None = None) -> Option:
+    """With `known`, scores are kept there, and taken from positions that are much alike."""
     request = battle.request
     assert request is not None
     options = request.options
@@ -258,7 +280,10 @@ def best_option(battle: Battle) -> Option:
         worths = [(_card_worth if request.kind == CARD else _answer_worth)(battle, request, o) for o in options]
         return options[worths.index(max(worths))]
     actor, actions = battle.fighters[request.actor], battle.rules.actions
-    scores = [-2.0 if actions[option.action].finder.reserve else score(battle, actor, option) for option in options]
+    scores = [
+        -2.0 if actions[option.action].finder.reserve else _recalled_score(battle, actor, option, known)
+        for option in options
+    ]
     while True:
         best = 0
         for index in range(1, len(options)):

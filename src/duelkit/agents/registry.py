@@ -108,4 +108,4 @@ def without_search(name: str) -> str:
 
 def may_read_events(names: Sequence[str]) -> bool:
     """Ours never do, and battles are quicker without."""
-    return any(name not in BUILT_IN and built_in_fault(name) for name in names)
+    return any(name not in BUILT_IN and built_in_fault(name, HUMAN) for name in names)

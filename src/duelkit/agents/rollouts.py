@@ -10,7 +10,7 @@ import math
 from typing import Final
 
 from duelkit.agents.orders import shun
-from duelkit.agents.policies import best_option, chance_option, has_just_come_in, score
+from duelkit.agents.policies import best_option, chance_option, has_just_come_in, health_step, score
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import CARD, PLAN, Option, Request
@@ -19,7 +19,7 @@ from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation
 
-HEALTH_STEPS: Final = 8
+CROWD: Final = 4  # on the field
 DOUBT: Final = 1.0  # standard errors by which an option must beat greedy's
 NO_WINNER: Final = 0.25  # below a fair fight, or it would flee from every risk
 MARGIN_WORTH: Final = 0.2  # of health and items kept, beside the win itself
@@ -84,6 +84,7 @@ class Rollouts:
     def __init__(self, observation: Observation, first_seed: int, shunned: frozenset[str]) -> None:
         self.observation, self.first_seed, self.shunned = observation, first_seed, shunned
         self.replies: dict[object, Option] = {}
+        self.scores: dict[object, float] = {}
         self.samples: list[Battle] = []
 
     def sample(self, number: int) -> Battle:
@@ -94,6 +95,7 @@ class Rollouts:
 
     def _sampled(self, number: int) -> Battle:
         battle = self.observation.sample(self.first_seed + number)
+        battle.is_hasty = True
         for index in self.observation.sealed:  # mostly, a foe has chosen as greedy would
             fighter, pending = battle.fighters[index], battle.request
             battle.request = request_for(battle, fighter, PLAN)
@@ -120,9 +122,9 @@ class Rollouts:
         key: list[object] = [request, battle.shared, battle.commons.declared, battle.commons.picks]
         for index in battle.field:
             fighter = battle.fighters[index]
-            key += (index, fighter.sheet, fighter.standing and int(1 + HEALTH_STEPS * fighter.hp / fighter.max_hp))
+            key += (index, fighter.sheet, health_step(fighter))
         position = tuple(key)
         reply = self.replies.get(position)
         if reply is None:
-            reply = self.replies[position] = best_option(battle)
+            reply = self.replies[position] = best_option(battle, self.scores if len(battle.field) > CROWD else None)
         return reply

@@ -39,7 +39,7 @@ def wearing(character: Character, piece: Trait) -> tuple[Trait, ...]:
     return (*(trait for trait in character.gear if trait.slot != piece.slot), piece)
 
 
-def best_hit_chance(party: Party, foe: Member, spare: list[Trait]) -> float:
-    """In percent, for the member and the one change of gear that give the best."""
+def can_hit(party: Party, foe: Member, spare: list[Trait], percent: float) -> bool:
+    """Whether some member does that often, with at most one change of gear."""
     outfits = ((member, gear) for member in party.team for gear in (None, *(wearing(member, p) for p in spare)))
-    return 100 * max(matchup(member, foe, gear).ours.hit_chance for member, gear in outfits)
+    return any(100 * matchup(member, foe, gear).ours.hit_chance >= percent for member, gear in outfits)

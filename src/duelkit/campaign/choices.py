@@ -82,4 +82,4 @@ class Journey(NamedTuple):
     deeds: Mapping[tuple[str, str], int] = MappingProxyType({})  # how often each choice was made
     held: frozenset[str] = frozenset()  # the gear, perks and relics that it ended with
     decisions: int = 0  # in battles
-    undoing: Scenario | None = None  # the last fight that it lost
+    fights: tuple[Scenario, ...] = ()  # as each began

@@ -197,6 +197,7 @@ class Campaign(Definition):
     locked: Table[Text] = EMPTY
     map_backdrop: Text = "map"
     scouting: bool = False
+    extras_in_battle: bool = True
     store: bool = False
     book: Text = ""
     book_tag: Text | None = None

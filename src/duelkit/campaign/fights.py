@@ -28,7 +28,7 @@ def foes(run: Progress, encounter: Encounter) -> list[Member]:
             stats[stat] = stats.get(stat, base) + run.amount(bonus)
         team.append(member.replace(level=level, stats=stats))
     if world.campaign.line_up and encounter.id == run.at and not all(member.unit for member in team):
-        alone = Scenario.model_construct(sides=(Side(team=tuple(team)),))
+        alone = Scenario.model_construct(id="", sides=(Side(team=tuple(team)),))
         return list(alone.drawn(world.rules.book, Dice(derive_seed(run.seed, 8, run.stops))).sides[0].team)
     return team
 

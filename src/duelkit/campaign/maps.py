@@ -11,6 +11,7 @@ from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.numbers import total
 
 _SHARES = 1000
+_FORKS = 75  # percent
 
 
 def _weighted(dice: Dice, weights: dict[str, float]) -> str:
@@ -56,7 +57,8 @@ def _roads(dice: Dice, below: int, above: int) -> list[tuple[int, int]]:
             if last[0] + a < below and last[1] + b < above
         ]
         near = [(a, b) for a, b in steps if abs((a + 0.5) / below - (b + 0.5) / above) <= 1.01 / min(below, above)]
-        roads.append(dice.pick("map", near or steps))
+        forks = [step for step in near if sum(step) == sum(last) + 1]  # a step on both floors gives nobody a choice
+        roads.append(dice.pick("map", forks if forks and dice.chance("map", _FORKS) else near or steps))
     return roads
 
 

@@ -1,7 +1,7 @@
 """Moving through a campaign: arriving at a place, what it gives, and the ways on."""
 
 from duelkit.campaign import fights, maps, shops
-from duelkit.campaign.appraisal import best_hit_chance
+from duelkit.campaign.appraisal import can_hit
 from duelkit.campaign.choices import Task
 from duelkit.campaign.chronicle import Checkpoint, note
 from duelkit.campaign.definitions import Encounter, Loot
@@ -14,7 +14,7 @@ def is_fair(run: Progress, name: str, extra: str = "") -> bool:
         return True
     spare = run.party.inventory.gear + ([run.world.gear[extra]] if extra else [])
     team = fights.foes(run, run.world.encounters[name])
-    return all(best_hit_chance(run.party, foe, spare) >= least for foe in team if foe.unit)
+    return all(can_hit(run.party, foe, spare, least) for foe in team if foe.unit)
 
 
 def is_open(run: Progress, name: str) -> bool:

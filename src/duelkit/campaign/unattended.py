@@ -42,7 +42,7 @@ def _where_stuck(run: Run) -> str:
 def play_through(run: Run, agent: str, quick: bool = False) -> Journey:
     """`first` takes the first option between battles too. Any other agent leaves those choices to the autopilot."""
     (base, orders), ledger = read_name(agent), Ledger(run)
-    visits, decisions, undoing = list[Visit](), 0, None
+    visits, decisions, fights = list[Visit](), 0, []
     while run.result is None and run.stops <= MOST_STOPS and run.story.choices <= MOST_CHOICES:
         if run.story.defeats >= MOST_DEFEATS or sum(visit.stalled for visit in visits) >= MOST_STALEMATES:
             break
@@ -55,7 +55,8 @@ def play_through(run: Run, agent: str, quick: bool = False) -> Journey:
         ledger.choose(CONCLUDE)
         lost, stalled = run.story.defeats > defeats, outcome.reason == "round_cap"
         visits.append(Visit(stop, step, outcome.winner == 0, lost, stalled, outcome.rounds, level, run.money))
-        decisions, undoing = decisions + battle.decisions, battle.roster.scenario if lost else undoing
+        decisions += battle.decisions
+        fights.append(battle.roster.scenario)
     result = run.result if run.result in ("won", "lost") else "lost" if run.story.defeats >= MOST_DEFEATS else None
     stuck_at = "" if result else _where_stuck(run)
-    return Journey(result, visits, run.ending, stuck_at, ledger.money, ledger.deeds, _held(run), decisions, undoing)
+    return Journey(result, visits, run.ending, stuck_at, ledger.money, ledger.deeds, _held(run), decisions, (*fights,))

@@ -31,7 +31,7 @@ def allowed(run: Run, options: list[Choice], orders: Orders) -> list[Choice]:
 def _trade(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> Choice | None:
     """It sells at a profit, and what its use has made. It stocks up only on what turns into money."""
     price, bid = run.world.lowest_prices.get(thing, 0), shops.bids(run).get(thing, 0)
-    if bid > price > 0:
+    if bid > price > 0 and ledger.deeds["sell", thing] < MOST_TIMES:
         return Choice("sell", thing)
     if ledger.money["goods", thing] > 0 and (made := [c for c in options if c.verb == "sell" and c.what != thing]):
         return made[0]

@@ -22,6 +22,7 @@ from duelkit.cli import (
     schema,
     simulate,
     spreadsheets,
+    tournament,
     translate,
     tune,
     web,
@@ -44,6 +45,7 @@ app.command("simulate")(simulate.command)
 app.command("balance")(balance.command)
 app.command("compare")(compare.command)
 app.command("tune")(tune.command)
+app.command("tournament")(tournament.command)
 app.command("new")(new.command)
 app.command("check")(check.command)
 app.command("schema")(schema.command)

@@ -8,6 +8,7 @@ from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
 from duelkit.packs.locales import in_language
+from duelkit.packs.venues import Venue
 from duelkit.storage.replays import Recorder
 from duelkit.storage.settings import load_settings
 from duelkit.ui.flows.battle import BattleModel
@@ -28,6 +29,8 @@ def command(
     text: common.TextOption = False,
     seed: common.SeedOption = None,
     agents: common.AgentsOption = "",
+    team: common.TeamOption = "",
+    foes: common.FoesOption = "",
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay here.")] = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Start again, on the same seed, whenever the pack is saved.")
@@ -41,6 +44,7 @@ def command(
         common.check_output(record, "replay", b'{"kind":"duelkit replay"')
     # JSON output is the same for the same arguments, so there a missing seed is 0.
     fixed_seed = (seed or 0) if json else common.fresh_seed(seed)
+    venue = Venue(scenario, common.listed(team), common.listed(foes))
 
     def set_up() -> tuple[Pack, Recorder, list[str]]:
         game = load(pack, allow_code)
@@ -48,9 +52,9 @@ def command(
             game = in_language(
                 game, common.checked_language(language, game) if language else load_settings()[0].language
             )
-        battle = game.battle(scenario, fixed_seed)
+        battle = game.battle(venue.setup(game), fixed_seed)
         seats = seat_names(battle.roster.scenario.agents, common.agent_list(agents), unattended=json)
-        seat_agents(seats, fixed_seed)  # a wrong name should fail before a window opens
+        game.check_agents(seats)  # a wrong name should fail before a window opens
         return game, Recorder(battle), seats
 
     if json and language:
@@ -71,7 +75,7 @@ def command(
             language=language and common.checked_language(language),
         )
     if record and game.original:  # a replay is kept in the pack's own words, so that it can be verified
-        played, recorder = recorder, Recorder(game.original.battle(scenario, fixed_seed))
+        played, recorder = recorder, Recorder(game.original.battle(venue.setup(game.original), fixed_seed))
         for choice in played.choices:
             recorder.choose(choice)
     if record:

@@ -20,14 +20,22 @@ from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.shell.session import Session
 
 PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A pack's name, its folder, or a bundle.")]
-ScenarioArgument = Annotated[str | None, typer.Argument(metavar="[SCENARIO]", help="Default: the pack's own.")]
+ScenarioArgument = Annotated[
+    str | None, typer.Argument(metavar="[SCENARIO]", help="Or a place of the campaign. Default: the pack's own.")
+]
+TeamOption = Annotated[str, typer.Option(metavar="UNIT,..", help="Put these in the first side's first places.")]
+FoesOption = Annotated[
+    str, typer.Option(metavar="UNIT,..", help="And these in the second's. With --team and no scenario: a plain duel.")
+]
 TextOption = Annotated[bool, typer.Option("--text", help="Play in the terminal.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed and choices give the same game.")]
 AgentsOption = Annotated[
     str,
     typer.Option(
-        metavar="A,B,..", help="One a seat: human, random, habit, erratic, greedy, search[:N] or module:Class."
+        metavar="A,B,..",
+        help="One a seat: human, first, random, habit, erratic, greedy, planner, search[:N] or module:Class. "
+        "Orders may follow, as in greedy+poison@new-potion.",
     ),
 ]
 CodeOption = Annotated[bool, typer.Option("--allow-code", help="Run the pack's plugin.py. Only if you trust it.")]
@@ -96,8 +104,12 @@ def fresh_seed(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
 
 
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",")) if text else ()
+
+
 def agent_list(text: str) -> list[str]:
-    names = [name.strip() for name in text.split(",")] if text else []
+    names = list(listed(text))
     if any(":" in name for name in names) and str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))  # a user's own bot is usually in the folder that they are in
     return names

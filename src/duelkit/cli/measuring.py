@@ -91,4 +91,15 @@ def print_section(table: "Listing") -> None:
 
 def print_findings(findings: list[dict[str, Any]]) -> None:
     print()
-    common.print_table([("-", finding["message"]) for finding in findings] or [("", "None.")], "Findings")
+    common.say("Findings" if findings else "Findings: none.")
+    for finding in findings:
+        common.print_table([(f"{finding['severity']:6}", finding["message"])])
+        common.say(f"         {finding['reproduce']}")  # unwrapped, so that it can be pasted
+        if "watch" in finding:
+            common.say(f"         {finding['watch']}")
+
+
+def print_list(title: str, lines: list[str]) -> None:
+    if lines:
+        print()
+        common.print_table([("-", line) for line in lines], title)

@@ -17,6 +17,7 @@ def _show(result: dict[str, Any], pack: str, allow_code: bool) -> None:
         measuring.print_findings(result["findings"])
     if "encounters" in result:
         measuring.print_section(tables.encounters(result))
+        measuring.print_section(tables.money(result, ACTIONS_SHOWN))
         return
     for table in (tables.units(result), tables.actions(result, ACTIONS_SHOWN), tables.statuses(result)):
         measuring.print_section(table)
@@ -34,6 +35,8 @@ def command(
     ] = None,
     seed: measuring.FixedSeedOption = 0,
     agents: common.AgentsOption = "",
+    team: common.TeamOption = "",
+    foes: common.FoesOption = "",
     workers: measuring.WorkersOption = None,
     campaign: measuring.CampaignOption = False,
     cluster: measuring.ClusterOption = None,
@@ -48,7 +51,6 @@ def command(
     reach = None if precision is None else measuring.rate("--precision", precision)
     measuring.check_page(html)
     with measuring.workers(workers, cluster) as crew:
-        result = simulate(
-            game, scenario, games, seed=seed, agents=names, precision=reach, campaign=campaign, workers=crew
-        )
+        sides: dict[str, Any] = {"agents": names, "team": common.listed(team), "foes": common.listed(foes)}
+        result = simulate(game, scenario, games, seed=seed, precision=reach, campaign=campaign, workers=crew, **sides)
     measuring.report(result, json, lambda: _show(result, pack, allow_code), game, html)

@@ -8,7 +8,8 @@ from duelkit.lab.studies.balancing import balance
 from duelkit.lab.studies.calculation import calc
 from duelkit.lab.studies.comparison import compare
 from duelkit.lab.studies.simulation import simulate
-from duelkit.lab.studies.tuning import tune
+from duelkit.lab.studies.tournaments import tournament
+from duelkit.lab.studies.tuning import sweep, tune
 from duelkit.packs import Pack
 from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
@@ -16,7 +17,7 @@ from duelkit.packs.loader import as_pack
 if TYPE_CHECKING:
     from duelkit.lab.rl.environments import BattleEnv, SoloEnv
 
-__all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate", "tune"]
+__all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate", "sweep", "tournament", "tune"]
 
 
 def env(pack: Pack | PackName, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from duelkit.agents import HUMAN, built_in_fault
+from duelkit.agents.registry import orders_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Ending, Reward, Scene, Speaker, Storybook, Tier
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
@@ -219,6 +220,11 @@ def _check_styles_and_agents(pack: Pack, check: Checker) -> None:
         for index, side in enumerate(scenario.sides)
         for seat, agent in enumerate(side.agents)
     ]
+    for name, target in pack.targets.items():
+        named = ((key, seat, agent) for key in ("agents", "over") for seat, agent in enumerate(getattr(target, key)))
+        seats += [(("targets", name, key, seat), agent) for key, seat, agent in named if not built_in_fault(agent)]
     for path, agent in seats:
-        if fault := built_in_fault(agent, HUMAN):
+        if fault := built_in_fault(agent, HUMAN) or (
+            ("+" in agent or "-" in agent) and orders_fault(agent, pack.orderable)
+        ):
             check.report(fault, *path)

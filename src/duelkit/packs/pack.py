@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from duelkit.agents.registry import may_read_events, read_name
+from duelkit.agents.registry import may_read_events, orders_fault, read_name, seat_agents
 from duelkit.campaign.choices import Journey
 from duelkit.campaign.party import Classes, Party, face_off
 from duelkit.campaign.run import Run
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
@@ -24,6 +25,8 @@ from duelkit.packs.code import Script
 from duelkit.packs.presentation import Look, Tune, Wording
 from duelkit.packs.sources import Source
 from duelkit.packs.targets import Study, Target
+
+_SETUPS_KEPT = 400
 
 
 class Plugin(Classes):
@@ -78,7 +81,7 @@ class Pack:
     preferred: str | None = None
     language: str = "en"  # of its own texts
     original: Pack | None = None  # if this is a translation
-    _lineups: dict[str | None, Lineups] = field(default_factory=dict, init=False)
+    _lineups: Memo[Lineups] = field(default_factory=lambda: Memo(_SETUPS_KEPT), init=False)
 
     @property
     def rules(self) -> CompiledRules:
@@ -118,12 +121,32 @@ class Pack:
 
     def battle(self, scenario: str | Scenario | None = None, seed: int = 0, events: bool = True) -> Battle:
         """A new battle. With `events=False` it builds none, for speed."""
-        if isinstance(scenario, Scenario):
-            self.rules.check(scenario)
-            return Lineups(self.rules, scenario).battle(seed, events)
-        if scenario not in self._lineups:
-            self._lineups[scenario] = Lineups(self.rules, self.scenario(scenario))
-        return self._lineups[scenario].battle(seed, events)
+        key = id(scenario) if isinstance(scenario, Scenario) else scenario  # which the line-ups keep alive
+        if (lineups := self._lineups.get(key)) is None:
+            if isinstance(scenario, Scenario):
+                self.rules.check(scenario)
+            setup = scenario if isinstance(scenario, Scenario) else self.scenario(scenario)
+            lineups = self._lineups.keep(key, Lineups(self.rules, setup))
+        return lineups.battle(seed, events)
+
+    @property
+    def orderable(self) -> list[str]:
+        """What an agent's orders may name."""
+        story = self.world.story
+        return [*self.rules.actions, *self.world.carried, *self.traits, *self.units, *story.encounters, *story.rewards]
+
+    def name_of(self, thing: str) -> str:
+        """Of an action, a pool, a trait, a unit or a place."""
+        if thing in self.rules.actions:
+            return self.rules.actions[thing].definition.name
+        tables = (self.rules.pools, self.traits, self.units, self.world.encounters, self.world.rewards)
+        return next((table[thing].name for table in tables if thing in table), thing)
+
+    def check_agents(self, names: Sequence[str]) -> None:
+        seat_agents(names, 0)
+        for name in names:
+            if fault := orders_fault(name, self.orderable):
+                raise DuelkitError(fault)
 
     def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
         """This pack with definitions made in Python. They take the place of any with the same id."""
@@ -137,7 +160,7 @@ class Pack:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its own code goes along, and is run before the definitions that need it are unpickled."""
-        return _blank_pack, (self.scripts,), {**vars(self), "_lineups": {}}
+        return _blank_pack, (self.scripts,), {key: kept for key, kept in vars(self).items() if key != "_lineups"}
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"
@@ -146,4 +169,6 @@ class Pack:
 def _blank_pack(scripts: tuple[Script, ...]) -> Pack:
     for script in scripts:
         script.run()
-    return object.__new__(Pack)
+    pack = object.__new__(Pack)
+    vars(pack)["_lineups"] = Memo(_SETUPS_KEPT)
+    return pack

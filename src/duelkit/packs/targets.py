@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, PlainValidator
 
 from duelkit.agents import built_in_fault
-from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Positive, Text, check_number
+from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Number, Positive, Text, check_number
 from duelkit.engine.compiler.checker import Checker
 
 Measure = Literal[
@@ -104,6 +104,7 @@ class Study(Definition):
     peers: tuple[Many[Id], ...] | None = None
     battles: Count = 600
     playthroughs: Count = 200
+    effort: Annotated[Number, Field(ge=0, le=1000)] = 1
 
     def check(self, check: Checker) -> None:
         for index, group in enumerate(self.peers or ()):

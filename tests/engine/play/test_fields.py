@@ -10,10 +10,10 @@ from duelkit.engine.play.snapshot import StoredFighter, StoredState
 
 ENGINE = Path(duelkit.__file__).parent / "engine"
 # What a save need not hold, and why.
-FROM_THE_SET_UP = {"roster", "rules", "index", "side", "place"}
+FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "place"}
 WORKED_OUT_AGAIN = {"lineup", "sheet", "standing", "zone", "slot", "drained"}
 EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
-NO_STATE = {"log", "opening"}
+NO_STATE = {"log", "opening", "told", "told_before", "shows_sums", "is_hasty"}
 
 
 def body_of(file, name):
@@ -35,8 +35,12 @@ FIGHTER_FIELDS = {node.target.id for node in FIGHTER if isinstance(node, ast.Ann
 
 
 def test_a_copy_has_every_field():
-    given_to_the_constructor = {"roster", "rules", "dice", "fighters"}
-    assert BATTLE_FIELDS - assigned(BATTLE, "copy", "twin") == given_to_the_constructor | EMPTY_AT_A_REQUEST
+    given_to_the_constructor = {"roster", "rules", "features", "dice", "fighters"}
+    assert BATTLE_FIELDS - assigned(BATTLE, "copy", "twin") == {
+        *given_to_the_constructor,
+        *EMPTY_AT_A_REQUEST,
+        "shows_sums",
+    }
     assert assigned(FIGHTER, "copy", "twin") == assigned(FIGHTER, "fresh", "fighter") == FIGHTER_FIELDS
 
 

@@ -13,6 +13,7 @@ from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.pools import pool_limit
 from duelkit.engine.mechanics.positions import lineup_of, summons_of
 from duelkit.engine.play.forecast import forecast
+from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import snapshot
 from duelkit.lab.measures.census import Census
 from duelkit.lab.measures.tally import Tally
@@ -49,6 +50,18 @@ def test_caches_saves_and_copies_change_nothing(number):
         assert story(cached, seed) == expected
         assert story(cached, seed, resumed) == expected
         assert story(cached, seed, Battle.copy) == expected
+
+
+@pytest.mark.parametrize("number", range(PACKS))
+def test_a_battle_needs_no_feature_that_its_fighters_cannot_reach(number):
+    pack = generated_pack(number)
+    lean = pack.battle(seed=5)
+    full, chooser = Battle.start(Roster(pack.rules, lean.roster.scenario), seed=5), random.Random(5)
+    assert (full.features is pack.rules.features, lean.opening) == (True, full.opening)
+    while lean.outcome is None and lean.decisions < DECISIONS:
+        assert lean.request == full.request
+        option = chooser.choice(lean.request.options)
+        assert lean.choose(option) == full.choose(option)
 
 
 def cards_in(battle):
@@ -101,9 +114,10 @@ def test_what_always_holds(number):
 def test_agents_replays_and_the_lab_take_any_of_them(number, tmp_path):
     pack = generated_pack(number)
     recorder, encoding = Recorder(pack.battle(seed=1)), Encoding(pack, "mixed")
-    battle, agents = recorder.battle, [make_agent("greedy"), make_agent("search:4")]
+    battle, agents = recorder.battle, [make_agent("planner" if number % 4 else "greedy"), make_agent("search:4")]
     while (request := battle.request) and battle.decisions < 14:
-        assert len(encoding.observation(battle, request.seat)) == len(encoding.features)
+        seen = encoding.observation(battle, request.seat)
+        assert (len(seen), abs(seen).max() <= 1) == (len(encoding.features), True)
         assert encoding.mask(battle, request.seat).sum() == len(set(request.options))
         assert battle.observe(1 - request.seat).sample(3).copy().advance() == []
         recorder.choose(agents[request.seat].choose(battle.observe(request.seat)))
@@ -111,8 +125,8 @@ def test_agents_replays_and_the_lab_take_any_of_them(number, tmp_path):
     replay = read_replay(tmp_path / "replay.json")
     replay.check_ids(pack.rules)
     assert replay.first_difference(pack.rules) is None
-    census, chooser = Census(pack.battle(seed=2), tally := Tally()), random.Random(2)
+    census, chooser = Census(pack.battle(seed=2)), random.Random(2)
     while census.battle.request:
         census.choose(chooser.choice(census.battle.request.options))
-    census.close()
+    census.close((tally := Tally()).counts)
     assert any(key[-1] == "battles" for key in tally.counts)

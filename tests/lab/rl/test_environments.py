@@ -59,3 +59,22 @@ def test_a_sealed_choice_is_not_observed_and_an_illegal_one_changes_nothing():
 def test_the_example_learns_to_beat_random():
     before, after = runpy.run_path(str(EXAMPLES / "learn.py"))["learn"](800)
     assert before < 0.55 < 0.75 < after
+
+
+def test_cooldowns_uses_and_durations_are_observed(make_pack):
+    more = """
+    [traits.dazzled]
+    duration = 3
+    [actions.flash]
+    cooldown = 2
+    uses = 4
+    effects = { apply = "dazzled" }
+    [scenarios.test]
+    sides = [{ team = { unit = "hero", actions = ["flash", "punch"] } }, { team = "slime" }]
+    """
+    game = env(make_pack(more), "test")
+    game.reset(seed=0)
+    game.step(game.encoding.numbers[duelkit.Option("flash", 1)])
+    seen = dict(zip(game.encoding.features, game.observe("seat_1")["observation"], strict=True))
+    names = ("fighter_0.cooldown_flash", "fighter_0.uses_flash", "fighter_1.rounds_dazzled", "fighter_1.knows_flash")
+    assert [seen[name] for name in names] == pytest.approx([0.6, 0.75, 0.6, 0])

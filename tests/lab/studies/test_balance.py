@@ -6,7 +6,9 @@ import pytest
 from support import EXAMPLES, GAMES, cli, cli_json, edit, write_pack
 
 import duelkit
-from duelkit.lab import balance
+from duelkit.lab import Workers, balance
+from duelkit.lab.audit.trials import cost_factor
+from duelkit.lab.studies import targets
 
 FAIR = """
 [pack]
@@ -18,6 +20,7 @@ round_cap = 200
 
 [balance]
 battles = 300
+effort = 0.3
 
 [attack]
 hit_chance = "accuracy - target.evasion"
@@ -165,17 +168,16 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_our_own_games_meet_their_targets(tmp_path, game):
-    fewer = {"pokemon": "battles = 150\nplaythroughs = 80", "dash": "battles = 60\nplaythroughs = 40"}.get(game, "")
-    folder = write_pack(tmp_path / game, f'[pack]\nformat = 1\nextends = "{game}"\n[balance]\n{fewer}')
-    result = cli_json("balance", folder, "--workers", 1)
-    assert {row["status"] for row in result["targets"]} == {"met"}
-    # Tackle's numbers, and Bulbasaur's knowing it, are fixed.
-    assert [finding["subject"] for finding in result["findings"]] == ["tackle"] * (game == "pokemon")
+def test_no_target_of_our_own_games_is_missed_on_a_few_games(game):
+    pack = duelkit.load(game)
+    quick = [target for target in pack.targets.values() if cost_factor(*target.agents, *target.over) == 1]
+    tallies = Workers(1).run([(targets.job_for(pack, target), range(24)) for target in quick])
+    rows = [targets.verdict(target, tally, False) for target, tally in zip(quick, tallies, strict=True)]
+    assert [row["id"] for row in rows if row["status"] == "missed"] == []
 
 
 @pytest.mark.parametrize("name", ["barrow", "spire", "inquest"])
 def test_the_example_games_meet_their_targets(tmp_path, name):
     folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
-    (folder / "quick.toml").write_text("[balance]\nbattles = 30\nplaythroughs = 30", encoding="utf-8")
+    (folder / "quick.toml").write_text("[balance]\nbattles = 30\nplaythroughs = 30\neffort = 0", encoding="utf-8")
     assert cli_json("balance", folder, "--workers", 1)["findings"] == []

@@ -96,3 +96,23 @@ def test_long_battles_do_not_lower_the_bar(tmp_path):
     result = cli_json(*arguments, "--target", 0.45, code=1)
     assert result["confirmed"]["high"] < 0.43
     assert result["games"] == 600
+
+
+def test_tune_goes_on_when_only_its_confirmation_misses(folder):
+    """Five games a value are far too few, so some seeds lead the search astray."""
+    arguments = ("tune", folder, "duel", "units.slime.stats.hp", "--target", "50%", "-n", 5, "--workers", 1)
+    assert [cli(*arguments, "--seed", seed).code for seed in range(4)] == [0] * 4
+
+
+def test_a_sweep_draws_the_curve(folder, tmp_path):
+    arguments = ("tune", folder, "duel", "units.slime.stats.hp", "--sweep", "0:200", "--step", 50, "-n", 60)
+    result = cli_json(*arguments, "--html", tmp_path / "curve.html")
+    rates = [row["win_rate"]["value"] for row in result["tried"]]
+    assert ([row["value"] for row in result["tried"]][-4:], rates) == ([50, 100, 150, 200], sorted(rates, reverse=True))
+    assert rates[0] > rates[-1]
+    assert "<svg" in (tmp_path / "curve.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("more", [[], ["--sweep", "9:1"], ["--sweep", "x"], ["--sweep", "1:9", "--write"]])
+def test_a_bad_sweep_is_refused(folder, more):
+    assert cli("tune", folder, "duel", "units.slime.stats.hp", *more).code == 2

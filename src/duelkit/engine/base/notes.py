@@ -22,7 +22,7 @@ class Piles(NamedTuple):
 
 
 class Notes(NamedTuple):
-    """Of one fighter."""
+    """Of one fighter. `memory.py` counts on the order of the first six."""
 
     last_action: str = ""
     streak: int = 0

@@ -6,6 +6,7 @@ from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import Constant, total
 from duelkit.engine.base.reads import ANYTHING, Reads
 from duelkit.engine.base.requests import Option
+from duelkit.engine.compiler.features import EVERYTHING
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.content import Action, Occasion
@@ -83,6 +84,8 @@ class ActionRule:
         # Whether a trial shows all that it is for. One that only speaks is there for its words, or for triggers.
         acts = action.power is not None or any([effect.verb not in ("say", "do") for effect in effects])
         self.is_legible = acts and not overridden and all([effect.is_built_in for effect in effects])
+        if overridden:
+            link.needs.add(EVERYTHING)
         self.is_attack = finder.hostile and (action.power is not None or any([_hurts(e) for e in action.effects]))
         # Whether damage is all that there is to it, so that a forecast judges it in full.
         only_hurts = all([isinstance(effect, Damage) and _hurts(effect) for effect in action.effects])

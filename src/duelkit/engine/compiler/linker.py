@@ -11,6 +11,7 @@ from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, Kind, compile_steps
 from duelkit.engine.base.reads import ANYTHING, NOTHING, Reads
 from duelkit.engine.compiler.checker import Checker, KeyPart
+from duelkit.engine.compiler.features import RULES
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.compiler.scopes import battle_scopes
 
@@ -36,7 +37,8 @@ class Linker(Checker):
         self.scope = "action"
         self.moment = ""  # what the trigger being compiled waits for
         self.place_aimed = ""  # the field or a side, while what is being compiled goes to one
-        self.needs: set[str] = set()  # what battles must keep track of; they skip the work for the rest
+        self.needs: set[str] = set()  # of the definition being compiled: see `Features`
+        self.needs_by_owner = {RULES: self.needs}
         self.applied: set[str] = set()  # the traits that effects give
         self.traits: dict[str, TraitRule] = {}
         self.has_taunts = any(trait.taunts for trait in index.book.traits.values())
@@ -50,6 +52,19 @@ class Linker(Checker):
             yield
         finally:
             self.path, self.scope = before
+
+    @contextmanager
+    def owned_by(self, kind: str, name: str) -> Iterator[None]:
+        outer, self.needs = self.needs, self.needs_by_owner.setdefault(f"{kind} {name}", set())
+        try:
+            yield
+        finally:
+            self.needs = outer
+
+    def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
+        if kind in ("action", "trait", "unit") or (kind == "pool" and name in self.names["action"]):
+            self.needs.add(f"{'action' if kind == 'pool' else kind} {name}")
+        return super().known(kind, name, *keys)
 
     @contextmanager
     def noting(self) -> Iterator[Noted]:

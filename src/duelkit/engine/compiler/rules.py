@@ -11,6 +11,7 @@ from duelkit.engine.base.numbers import ROUNDINGS
 from duelkit.engine.base.reads import ANYTHING, EVERYONE, NOTHING, Reads
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.checker import Checker
+from duelkit.engine.compiler.features import Needs
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS, WAIT, Index, Names
 from duelkit.engine.compiler.tables import (
@@ -35,15 +36,15 @@ if TYPE_CHECKING:
 def _compile_traits_and_actions(link: Linker) -> dict[str, ActionRule]:
     actions: dict[str, ActionRule] = {}
     for name, trait in link.book.traits.items():
-        with link.at("traits", name):
+        with link.at("traits", name), link.owned_by("trait", name):
             link.traits[name] = TraitRule(trait, link)
     for name, action in link.index.actions.items():
-        with link.at("actions", name):
+        with link.at("actions", name), link.owned_by("action", name):
             if name in BUILT_IN_ACTIONS and name in link.book.actions:
                 link.report("this id belongs to a built-in action; choose another")
             actions[name] = ActionRule(action, link)
     for name, rule in link.traits.items():
-        with link.at("traits", name):
+        with link.at("traits", name), link.owned_by("trait", name):
             rule.finish(link, actions)
     return actions
 
@@ -88,45 +89,24 @@ class CompiledRules:
         self.unit_fields: Final[dict[str, dict[str, Any]]] = {}
         self.habits: Final[dict[str, dict[str, Formula]]] = {}
         for name, unit in book.units.items():
-            with link.at("units", name):
-                self.unit_fields[name], self.habits[name] = check_unit(unit, link), compile_habits(unit, link)
+            with link.at("units", name), link.owned_by("unit", name):
+                self.unit_fields[name] = check_unit(unit, link)
+                link.needs.add(f"habits {name}")
+                with link.owned_by("habits", name):
+                    self.habits[name] = compile_habits(unit, link)
         for name, scenario in book.scenarios.items():
-            with link.at("scenarios", name):
+            with link.at("scenarios", name), link.owned_by("scenario", name):
                 scenario.check(link)
         if problems is None:
             link.raise_problems()
 
-        # The battle loop skips the work for whatever a pack does not use.
         traits = list(self.traits.values())
-        triggers = [trigger for rule in traits for trigger in rule.triggers]
-        auras = [rule.reach for rule in traits if rule.reach is not None]
-        gives_tags = any(rule.definition.form.tags for rule in traits if rule.definition.form)
+        self.needs: Final = Needs(link.needs_by_owner)
+        self.features: Final = self.needs.all
         self.has_taunts: Final[bool] = link.has_taunts
-        self.has_auras: Final = len(auras) > 0
-        self.has_conditional_auras: Final = any(aura.where is not None for aura in auras)
-        self.has_steered_auras: Final = self.has_conditional_auras or (gives_tags and any(a.tags for a in auras))
-        needs = link.needs
-        self.has_answers: Final = "answers" in needs
-        self.has_defenders: Final = "targeted" in needs
-        self.has_givers: Final = "givers" in needs
-        self.has_places: Final = "places" in needs
-        self.has_recharge: Final = "recharge" in needs
-        self.has_rows: Final = "rows" in needs
-        self.has_summons: Final = "summons" in needs
-        self.remembers: Final = "memory" in needs
-        self.watches_traits: Final = not needs.isdisjoint(["gained", "lost", "expired"])
-        self.has_watchers: Final = self.has_answers or any(trigger.whose != "own" for trigger in triggers)
         self.gear: Final = [rule for rule in traits if rule.definition.slot and rule.id not in link.applied]
-        self.has_live_stats: Final = any(rule.stat_reads or rule.reach_reads for rule in traits)
-        self.has_lapsing_traits: Final = any(rule.may_lapse for rule in traits)
-        self.has_round_moments: Final = not needs.isdisjoint(["round_start", "round_end", "places", "summons"]) or any(
-            rule.definition.ticks == "round_end" for rule in traits
-        )
-        self.zones_matter: Final = self.has_auras or any(
-            ("active" in rule.zones) != ("bench" in rule.zones) for rule in traits
-        )
         # An action can change whom such auras reach, and so what its own later effects do.
-        steered = frozenset([EVERYONE]) if self.has_steered_auras else NOTHING
+        steered = frozenset([EVERYONE]) if self.features.has_steered_auras else NOTHING
         self.aura_reads: Final[Reads] = ANYTHING if any(rule.reach_reads for rule in traits) else steered
 
         self.baselines: Final[Memo[Baseline]] = Memo(1_000)

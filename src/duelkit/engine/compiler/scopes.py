@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from duelkit.engine.base.formulas import Function, Kind, Scope, Term
 from duelkit.engine.base.reads import ANYTHING
+from duelkit.engine.compiler.features import EVERYTHING
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.compiler.parts import (
     action_term,
@@ -36,7 +37,9 @@ def _functions(index: Index) -> dict[str, Function]:
         "gave": Function("gave({all})", (fighter, text, fighter), choices=traits, reads=_TIES, needs="givers"),
         "givings": Function("givings(c, {all})", (fighter, text), choices=traits, reads=_TIES, needs="givers"),
         "once": Function("once(c, {0!r}, lambda: {0})", ((Kind.NUMBER,),), draws=True),
-        "random_action": Function("random_action(c, {0})", (text,), draws=True, choices=labels, gives=Kind.ACTION),
+        "random_action": Function(
+            "random_action(c, {0})", (text,), draws=True, choices=labels, gives=Kind.ACTION, needs=EVERYTHING
+        ),
         "random_action_of": Function("random_action_of(c, {0})", (fighter,), draws=True, gives=Kind.ACTION),
     }
 

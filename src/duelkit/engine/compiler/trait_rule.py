@@ -88,3 +88,20 @@ class TraitRule:
                 when, run = link.condition(trigger.when, "if"), compile_effects(trigger.effects, link, "effects")
             self.triggers.append(TriggerRule(trigger.on, trigger.whose, when, run))
         link.moment = ""
+        link.needs |= self._needs()
+
+    def _needs(self) -> set[str]:
+        trait, reach = self.definition, self.reach
+        needs = {
+            "auras": reach is not None,
+            "conditional auras": reach is not None and reach.where is not None,
+            "tagged auras": reach is not None and bool(reach.tags),
+            "given tags": bool(trait.form and trait.form.tags),
+            "watchers": any([trigger.whose != "own" for trigger in self.triggers]),
+            "live stats": bool(self.stat_reads or self.reach_reads),
+            "lapsing": self.may_lapse,
+            "round_end": trait.ticks == "round_end",
+            "shields": trait.absorbs,
+            "zones": ("active" in self.zones) != ("bench" in self.zones),
+        }
+        return {need for need, has_it in needs.items() if has_it}

@@ -128,11 +128,11 @@ class Scenario(Named):
     def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
         return self.cast(self.draw(book, dice))
 
-    def fielding(self, units: Sequence[str]) -> Scenario:
-        """With these units in the first side's first places. The other side then draws none of them."""
-        ours, theirs = self.sides
+    def fielding(self, units: Sequence[str], side: int = 0) -> Scenario:
+        """With these units in the side's first places. The other side then draws none of them."""
+        ours, theirs = self.sides[side], self.sides[1 - side]
         if len(units) > len(ours.team):
-            raise DuelkitError(f"the first side of {self.id} has room for {len(ours.team)}, not {len(units)}")
+            raise DuelkitError(f"that side of {self.id} has room for {len(ours.team)}, not {len(units)}")
         team = [
             old if old.unit == unit else Member(unit=unit, **{key: getattr(old, key) for key in _OF_THE_PLACE})
             for old, unit in zip(ours.team, units, strict=False)
@@ -140,7 +140,8 @@ class Scenario(Named):
         swaps = dict(zip((member.unit for member in ours.team), units, strict=False))
         rivals = tuple(m if m.unit else m.model_copy(update={"but": (*m.but, *units)}) for m in theirs.team)
         sides = (ours.replace(team=(*team, *ours.team[len(units) :])), theirs.replace(team=rivals))
-        return self.replace(sides=sides, rotation=tuple(swaps.pop(unit, unit) for unit in self.rotation))
+        rotation = tuple(swaps.pop(unit, unit) for unit in self.rotation)
+        return self.replace(sides=sides[::-1] if side else sides, rotation=rotation)
 
     def check(self, check: Checker) -> None:
         for index, side in enumerate(self.sides):

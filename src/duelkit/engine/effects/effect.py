@@ -123,6 +123,8 @@ class Effect(Definition):
 
     def link(self, link: Linker) -> Deed:
         link.read(self.reads)
+        if not self.is_built_in:
+            link.needs.add("everything")
         outer = link.place_aimed
         if self.to is not None:
             link.place_aimed = self.to.who if self.to.who in PLACES else ""

@@ -28,7 +28,7 @@ def _within(context: Context, action: ActionRule, place: str) -> Context:
 def use_action(context: Context, action: ActionRule, place: str) -> None:
     inner = _within(context, action, place)
     # An action's own target has had its say already; a trigger's has not.
-    if context.battle.rules.has_defenders and context.cue.moment not in ("", "targeted"):
+    if context.battle.features.has_defenders and context.cue.moment not in ("", "targeted"):
         if (target := reached(inner, inner.target)) is None:
             return
         inner.turn_to(target)

@@ -45,7 +45,7 @@ def aim(context: Context, chosen: int | None) -> list[Fighter]:
 def drop(battle: Battle, actor: Fighter, action: ActionRule, reason: str, by_trait: bool = False) -> None:
     if battle.log is not None:
         battle.log.append(events.Dropped(actor.index, action.id, reason, by_trait))
-    if battle.rules.remembers:
+    if battle.features.remembers:
         remember_action(battle, actor, None)
 
 
@@ -62,7 +62,7 @@ def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) 
     if not (targets := aim(context, chosen)):
         return drop(battle, actor, action, "no_target")
     declare(battle, actor, action, targets)
-    if battle.rules.has_answers and _waits_for_answers(battle, actor, action, targets):
+    if battle.features.has_answers and _waits_for_answers(battle, actor, action, targets):
         return None
     return perform(context, targets)
 
@@ -111,7 +111,7 @@ def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
 
 
 def reach_each(context: Context, targets: list[Fighter]) -> None:
-    has_defenders = context.battle.rules.has_defenders and context.cue.moment != "targeted"
+    has_defenders = context.battle.features.has_defenders and context.cue.moment != "targeted"
     for aimed in targets:
         if (target := reached(context, aimed) if has_defenders else aimed) is not None:
             context.turn_to(target)
@@ -120,14 +120,14 @@ def reach_each(context: Context, targets: list[Fighter]) -> None:
 
 def perform(context: Context, targets: list[Fighter]) -> None:
     reach_each(context, targets)
-    if context.battle.rules.remembers:
+    if context.battle.features.remembers:
         remember_action(context.battle, context.user, context.action)
     announce(context.battle, "after_action", context.user, context.other, context.action)
 
 
 def settle(battle: Battle) -> None:
     """Run the reactions and settle the faints, until nothing more follows."""
-    if not (battle.unsettled or battle.rules.has_lapsing_traits):
+    if not (battle.unsettled or battle.features.has_lapsing_traits):
         return
     chain: list[str] = []
     while True:
@@ -137,7 +137,7 @@ def settle(battle: Battle) -> None:
             for fighter in battle.fighters:
                 if fighter.hp <= 0 and fighter.standing:
                     faint(battle, fighter)
-        if not (battle.rules.has_lapsing_traits and _drop_what_has_lapsed(battle)):  # one's going may end another
+        if not (battle.features.has_lapsing_traits and _drop_what_has_lapsed(battle)):  # one's going may end another
             return
 
 

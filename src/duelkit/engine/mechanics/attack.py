@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.linker import Linker
     from duelkit.engine.definitions.rulebook import AttackRules
 
-_NO_SUMS: Final[dict[str, float]] = {}
+NO_SUMS: Final[dict[str, float]] = {}
 
 
 class Pipeline:
@@ -104,7 +104,7 @@ class Strike:
         """The damage formula, the user's modifiers, the target's, rounding and the minimum; then shields and health."""
         pipeline, user, target = self.pipeline, context.user, context.target
         if context.battle.log is None or not context.battle.shows_sums:
-            damage, sums = pipeline.damage(context), _NO_SUMS
+            damage, sums = pipeline.damage(context), NO_SUMS
         else:
             steps = pipeline.damage_steps(context)
             damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))

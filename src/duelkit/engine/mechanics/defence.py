@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def may_be_defended(battle: Battle, action: ActionRule, user: Fighter, target: Fighter) -> bool:
     """False only if no trigger would have a say, as things stand."""
-    if not battle.rules.has_defenders or target.side == user.side:
+    if not battle.features.has_defenders or target.side == user.side:
         return False
     dice, explorer = battle.dice, Explorer(rough=False)
     battle.dice = explorer

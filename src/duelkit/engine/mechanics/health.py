@@ -39,7 +39,7 @@ def _absorb(context: Context, amount: float) -> float:
         if battle.log is not None:
             battle.log.append(events.Absorbed(context.user.index, target.index, rule.id, stopped, *_cause(context)))
             battle.log.append(events.TraitChanged(target.index, rule.id, left, -stopped, left == 0, left > 0))
-        if not left and battle.rules.watches_traits:
+        if not left and battle.features.watches_traits:
             announce(battle, "lost", target, context.user, trait=rule)
     refresh(battle, target)
     return amount
@@ -95,7 +95,7 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
         if sums is not None:
             event.critical, event.effectiveness, event.sums = context.critical, tidy(context.effectiveness), sums
         battle.log.append(event)
-    if battle.rules.remembers:
+    if battle.features.remembers:
         remember_wound(context)
     refresh_live(battle)
     if amount > 0:
@@ -138,7 +138,7 @@ def faint(battle: Battle, fighter: Fighter) -> None:
         fighter.notes = fighter.notes._replace(exit="vanished")
         if battle.log is not None:
             battle.log.append(events.Left(fighter.index, "vanished"))
-    if battle.rules.has_auras or battle.rules.has_live_stats:
+    if battle.features.has_auras or battle.features.has_live_stats:
         refresh(battle, fighter)
 
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.numbers import clamp, tidy, value_of
 from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.situations import key_of
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from duelkit.engine.definitions.rulebook import AttackRules
     from duelkit.engine.mechanics.state import Context
 
+Roll = tuple[bool, float, float, float]  # whether it hits, the natural roll, the whole, and what was needed
 _MOST_ROLLS = 2_000
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "above": operator.gt,
@@ -27,6 +30,12 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 
 class HitCheck:
     def __init__(self, rules: AttackRules, link: Linker) -> None:
+        with link.noting() as noted:
+            self._compile(rules, link)
+        self.reads = noted.reads
+        self._typical: Memo[tuple[list[Roll], list[float]]] = Memo(4_000)
+
+    def _compile(self, rules: AttackRules, link: Linker) -> None:
         self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
         self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
         self.bonus = link.formula(rules.bonus, "bonus", label="hit")
@@ -61,7 +70,7 @@ class HitCheck:
             battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
         return hit
 
-    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
+    def _roll(self, context: Context, formula: Formula) -> Roll:
         natural = formula(context)
         edge = modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
         if edge:
@@ -72,9 +81,23 @@ class HitCheck:
         needed = self.needed(context)
         return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed
 
-    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float, float]:
+    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> Roll:
         """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
-        rolls: dict[float, list[tuple[bool, float, float, float]]] = {}
+        user, target, key = context.user, context.target, None
+        reads = self.reads | user.sheet.reads | target.sheet.reads
+        if context.is_direct and (where := key_of(context.battle, reads, context.action, user, target)) is not None:
+            key = (where, context.accuracy, context.power, context.effectiveness, context.amount)
+        known = None if key is None else self._typical.get(key)
+        if known is None:
+            known = self._kinds_of_roll(context, formula)
+            context.battle.dice = explorer
+            if key is not None:
+                self._typical.keep(key, known)
+        return known[0][explorer.weighted("hit", known[1])]
+
+    def _kinds_of_roll(self, context: Context, formula: Formula) -> tuple[list[Roll], list[float]]:
+        """The middle roll of each kind, and the kind's odds."""
+        rolls: dict[float, list[Roll]] = {}
         odds: dict[float, float] = {}
         context.battle.dice = inner = Explorer(rough=True)
         for _ in range(_MOST_ROLLS):
@@ -83,7 +106,5 @@ class HitCheck:
             rolls.setdefault(kind, []).append(rolled)
             odds[kind] = odds.get(kind, 0.0) + inner.weight
             if not inner.next_path():
-                context.battle.dice = explorer
-                alike = list(rolls.values())[explorer.weighted("hit", list(odds.values()))]
-                return alike[len(alike) // 2]
+                return [alike[len(alike) // 2] for alike in rolls.values()], list(odds.values())
         raise TooMany

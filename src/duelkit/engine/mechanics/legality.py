@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.notes import Invitation
 from duelkit.engine.base.requests import MenuEntry, Option, Request
@@ -16,6 +16,8 @@ from duelkit.language import tr, trn
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
+
+_SOMETHING: Final = "?"
 
 
 class Offer:
@@ -48,35 +50,46 @@ def _add_items(battle: Battle, pools: dict[str, float], actor: Fighter, found: l
             found.append(item)
 
 
-def refusal(battle: Battle, actor: Fighter, action: ActionRule, answering: bool = False) -> str:
-    """Why `actor` cannot use `action` now, whoever the target; empty if it can."""
+def _obstacle(battle: Battle, actor: Fighter, action: ActionRule, answering: bool, worded: bool) -> str:
+    """Empty if there is none. Putting it in words takes longer than finding it, so only menus ask for them."""
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
-        return tr("No uses left.")
+        return tr("No uses left.") if worded else _SOMETHING
     for held in actor.sheet.blocks:
         if held.rule.forbids(action, held.ties):
-            return tr("Blocked by {name}.", name=held.rule.definition.name)
+            return tr("Blocked by {name}.", name=held.rule.definition.name) if worded else _SOMETHING
     if not action.gated:
         return ""
     if action.answers is not None and not answering:
-        return tr("It is offered out of turn, when its moment comes.")
+        return tr("It is offered out of turn, when its moment comes.") if worded else _SOMETHING
     if action.summons and not has_room(battle, actor.side):
-        return tr("There is no room for another.")
+        return tr("There is no room for another.") if worded else _SOMETHING
     for pool, amount in action.cost.items():
         if pool_value(battle, actor, pool) < amount:
-            return (
-                tr("None left.")
-                if pool == action.id
-                else tr("Needs {cost}.", cost=battle.rules.pools[pool].counted(amount))
-            )
+            return _shortage(battle, action, pool) if worded else _SOMETHING
     if action.recharge and action.id in actor.notes.recharging:
-        return tr("It has not recharged yet.")
+        return tr("It has not recharged yet.") if worded else _SOMETHING
     if (rounds := actor.ready.get(action.id, 0) - battle.round) > 0:
-        return trn("Ready in {count} round.", "Ready in {count} rounds.", rounds)
+        return trn("Ready in {count} round.", "Ready in {count} rounds.", rounds) if worded else _SOMETHING
     if action.quick and not answering and battle.quick_actions >= battle.rules.ruleset.quick_actions:
-        return tr("No more quick actions this turn.")
+        return tr("No more quick actions this turn.") if worded else _SOMETHING
     if action.requires is not None and not action.requires(Context(battle, actor, actor, action)):
-        return action.definition.refusal or tr("Not possible now.")
+        return (action.definition.refusal or tr("Not possible now.")) if worded else _SOMETHING
     return ""
+
+
+def _shortage(battle: Battle, action: ActionRule, pool: str) -> str:
+    if pool == action.id:
+        return tr("None left.")
+    return tr("Needs {cost}.", cost=battle.rules.pools[pool].counted(action.cost[pool]))
+
+
+def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
+    """Why `actor` cannot use `action` now, whoever the target; empty if it can."""
+    return _obstacle(battle, actor, action, answering=False, worded=True)
+
+
+def is_barred(battle: Battle, actor: Fighter, action: ActionRule, answering: bool = False) -> bool:
+    return len(_obstacle(battle, actor, action, answering, worded=False)) > 0
 
 
 def is_aimed_for(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
@@ -96,14 +109,14 @@ def _aimings(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option
 
 
 def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
-    return () if refusal(battle, actor, action) else _aimings(battle, actor, action)
+    return () if is_barred(battle, actor, action) else _aimings(battle, actor, action)
 
 
 def answers_for(battle: Battle, actor: Fighter, invitation: Invitation) -> tuple[Option, ...]:
     """One that is aimed at `other` names that fighter as its target."""
     action, other = battle.rules.actions[invitation.action], battle.fighters[invitation.other]
     is_at_hand = action.is_item or action in actor.sheet.actions or is_card(battle, actor, action)
-    if not is_at_hand or refusal(battle, actor, action, answering=True):
+    if not is_at_hand or is_barred(battle, actor, action, answering=True):
         return ()
     if action.finder.who != "other":
         return _aimings(battle, actor, action)
@@ -118,7 +131,7 @@ def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: lis
     spends_turn = False
     for index in range(len(own) + len(items)):
         action = own[index] if index < len(own) else items[index - len(own)]
-        if refusal(battle, actor, action):
+        if is_barred(battle, actor, action):
             continue
         known = offer.aimings[index] if index < len(own) else None
         if found := _aimings(battle, actor, action) if known is None else known:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from duelkit.engine.base.notes import Notes
 from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -20,16 +21,15 @@ def remember_action(battle: Battle, actor: Fighter, action: ActionRule | None) -
         actor.notes = notes._replace(streak=0)
     else:
         streak = notes.streak + 1 if notes.last_action == action.id else 1
-        actor.notes = notes._replace(last_action=action.id, streak=streak)
+        actor.notes = tuple.__new__(Notes, (action.id, streak, *notes[2:]))  # many times quicker than `_replace`
     refresh_live(battle)
 
 
 def remember_wound(context: Context) -> None:
     user, target = context.user, context.target
     if context.is_direct and user.side != target.side and context.amount > 0:
-        target.notes = target.notes._replace(
-            attacker=user.index, hit_by=context.action.id, wound=context.amount, wounded_in=context.battle.round
-        )
+        wound = (user.index, context.action.id, context.amount, context.battle.round)
+        target.notes = tuple.__new__(Notes, (*target.notes[:2], *wound, *target.notes[6:]))
 
 
 def forget(fighter: Fighter) -> None:

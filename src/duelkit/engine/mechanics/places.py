@@ -41,7 +41,7 @@ def _tell(battle: Battle, held: Held, quiet: bool = False) -> None:
 
 
 def _announce(battle: Battle, moment: str, held: Held) -> None:
-    for fighter in battle.fighters if battle.rules.watches_traits else []:
+    for fighter in battle.fighters if battle.features.watches_traits else []:
         if fighter.standing and covers(held, fighter) and held.rule.id in fighter.sheet.felt:
             announce(battle, moment, fighter, trait=held.rule)
 

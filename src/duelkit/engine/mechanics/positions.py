@@ -53,7 +53,7 @@ def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
         battle.log.append(events.Switched(leaving.index, entering.index, slot))
     if leaving.traits:
         remove_traits(battle, leaving, lambda held: held.rule.ends_on_switch, quiet=True)
-    if battle.rules.zones_matter or len(battle.shared) > 0:
+    if battle.features.zones_matter or len(battle.shared) > 0:
         refresh(battle, leaving)
         refresh(battle, entering)
     refresh_live(battle)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Held
-from duelkit.engine.mechanics.sheets import Sheet, covers, is_of_a_place, look_up_sheet
+from duelkit.engine.mechanics.sheets import Sheet, auras_among, covers, is_of_a_place, look_up_sheet
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -41,12 +41,13 @@ def _spread_auras(battle: Battle) -> None:
 
 def rebuild_sheets(battle: Battle) -> None:
     """Everyone's, and nothing else: health may be left above the maximum."""
-    rules = battle.rules
-    if rules.has_steered_auras or not rules.has_auras:  # whom such an aura reaches is first judged without any
+    if (
+        battle.features.has_steered_auras or not battle.features.has_auras
+    ):  # whom such an aura reaches is first judged without any
         for fighter in battle.fighters:
             look_up_sheet(battle, fighter, ())
-    if rules.has_auras:
-        for _ in range(_PASSES if rules.has_conditional_auras else 1):
+    if battle.features.has_auras:
+        for _ in range(_PASSES if battle.features.has_conditional_auras else 1):
             _spread_auras(battle)
 
 
@@ -82,13 +83,13 @@ def refresh_all(battle: Battle) -> None:
         rebuild_sheets(battle)
         for index, fighter in enumerate(battle.fighters):
             moved = _fit(battle, fighter, before[index]) or moved
-        if not (moved and battle.rules.has_live_stats):
+        if not (moved and battle.features.has_live_stats):
             return
 
 
 def refresh(battle: Battle, changed: Fighter) -> None:
-    """After `changed` gained or lost a trait, moved or fell."""
-    if battle.rules.has_auras or battle.rules.has_live_stats:
+    """After `changed` moved, fell or rose."""
+    if battle.features.has_auras or battle.features.has_live_stats:
         refresh_all(battle)
     else:
         old = changed.sheet
@@ -96,7 +97,21 @@ def refresh(battle: Battle, changed: Fighter) -> None:
         _fit(battle, changed, old)
 
 
+def refresh_traits(battle: Battle, changed: Fighter) -> None:
+    """After a change to its traits alone. Unless one is an aura, the same auras still reach everyone."""
+    old, features = changed.sheet, battle.features
+    if (
+        features.has_steered_auras
+        or features.has_live_stats
+        or (features.has_auras and auras_among(changed.traits) != old.radiates)
+    ):
+        refresh_all(battle)
+    else:
+        look_up_sheet(battle, changed, old.auras)
+        _fit(battle, changed, old)
+
+
 def refresh_live(battle: Battle) -> None:
     """After any other change that a formula can read: health, a pool, a use, the line-up or the round."""
-    if battle.rules.has_live_stats:
+    if battle.features.has_live_stats:
         refresh_all(battle)

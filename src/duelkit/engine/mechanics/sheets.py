@@ -36,6 +36,10 @@ class Baseline:
         self.bare = Sheet(self, ())  # stands in until a fighter's own is worked out
 
 
+def auras_among(traits: tuple[Held, ...]) -> list[Held]:
+    return [held for held in traits if held.rule.reach is not None]
+
+
 class Sheet:
     """Shared by every fighter with the same baseline and traits, and never changed once filled."""
 
@@ -48,6 +52,8 @@ class Sheet:
         self.felt = self.traits  # with those of the field and of its side that reach it
         self.slots = {held.rule.definition.slot for held in held_traits}
         self.timers = {held.rule.definition.ticks for held in held_traits if held.turns_left}
+        self.radiates = auras_among(held_traits)
+        self.auras: tuple[Held, ...] = ()  # those that reach it
         self.actions = baseline.actions
         self.blocks: tuple[Held, ...] = ()
         self.shields: tuple[Held, ...] = ()
@@ -107,6 +113,7 @@ def covers(held: Held, fighter: Fighter) -> bool:
 def _fill(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> Sheet:
     """A trait of a place works as if it were the fighter's own. Of an aura, only what changes numbers comes."""
     sheet = fighter.sheet = Sheet(fighter.place.baseline, fighter.traits)
+    sheet.auras = tuple(auras_among(auras))
     working = [held for held in fighter.traits if fighter.zone in held.rule.zones]
     swaying = [held for held in working if held.rule.reach is None] + list(auras)
     for held in swaying:
@@ -147,7 +154,7 @@ def look_up_sheet(battle: Battle, fighter: Fighter, auras: tuple[Held, ...]) -> 
     rules = battle.rules
     if len(battle.shared) > 0:
         auras += tuple([held for held in battle.shared if held.rule.reach is None and covers(held, fighter)])
-    values = _values_read(battle, fighter, auras) if rules.has_live_stats else None
+    values = _values_read(battle, fighter, auras) if battle.features.has_live_stats else None
     key: object = (fighter.place.baseline, fighter.traits, fighter.zone, auras, battle.roster.turn_order, values)
     sheet = rules.sheets.get(key)
     fighter.sheet = rules.sheets.keep(key, _fill(battle, fighter, auras)) if sheet is None else sheet

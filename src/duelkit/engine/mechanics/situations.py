@@ -23,7 +23,11 @@ def situation(battle: Battle, action: ActionRule, user: Fighter, target: Fighter
     """Equal wherever the action does the same to this one target, health aside unless it is read. None if unknown."""
     if may_be_defended(battle, action, user, target):
         return None
-    reads = reads_between(battle, action, user, target)
+    return key_of(battle, reads_between(battle, action, user, target), action, user, target, more)
+
+
+def key_of(battle: Battle, reads: Reads, action: ActionRule, user: Fighter, target: Fighter, more: int = 0) -> object:
+    """For a rule with these reads."""
     values: object = None
     if len(reads) > 0:
         if UNKNOWN in reads:

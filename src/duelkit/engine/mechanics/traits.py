@@ -9,7 +9,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import Cue, Held, Ties
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.refreshing import refresh
+from duelkit.engine.mechanics.refreshing import refresh_traits
 from duelkit.engine.mechanics.remarks import unaffected
 from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
@@ -73,7 +73,9 @@ def apply_trait(
         # The turn in which a fighter gains a trait is not one of the turns that it lasts.
         turns += rule.ticks == "turn_end" and target.index == battle.acting
     ties = (
-        Ties(context.user.index if battle.rules.has_givers else -1, about) if about or battle.rules.has_givers else None
+        Ties(context.user.index if battle.features.has_givers else -1, about)
+        if about or battle.features.has_givers
+        else None
     )
     hold(battle, target, tuple.__new__(Held, (rule, stacks, turns, ties)), context.user)  # twice as quick
 
@@ -88,10 +90,10 @@ def hold(battle: Battle, fighter: Fighter, held: Held, giver: Fighter) -> None:
     if battle.log is not None:
         about = None if held.ties is None else held.ties.action or None
         battle.log.append(events.TraitChanged(fighter.index, rule.id, held.stacks, held.stacks - before, action=about))
-    if battle.rules.watches_traits and not held.stacks:
+    if battle.features.watches_traits and not held.stacks:
         announce(battle, "lost", fighter, giver, trait=rule)
-    refresh(battle, fighter)
-    if battle.rules.watches_traits and held.stacks:
+    refresh_traits(battle, fighter)
+    if battle.features.watches_traits and held.stacks:
         announce(battle, "gained", fighter, giver, amount=held.stacks - before, trait=rule)
 
 
@@ -104,9 +106,9 @@ def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[Held], bool]
             expose(battle, fighter, held.rule)
         if battle.log is not None:
             battle.log.append(events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet))
-        if battle.rules.watches_traits:
+        if battle.features.watches_traits:
             announce(battle, "lost", fighter, trait=held.rule)
-    refresh(battle, fighter)
+    refresh_traits(battle, fighter)
 
 
 def start_timers(battle: Battle, fighter: Fighter) -> None:
@@ -117,7 +119,7 @@ def start_timers(battle: Battle, fighter: Fighter) -> None:
         timed.append(held if duration is None else held._replace(turns_left=max(1, int(duration(context)))))
     if tuple(timed) != fighter.traits:
         fighter.traits = tuple(timed)
-        refresh(battle, fighter)
+        refresh_traits(battle, fighter)
 
 
 def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False) -> None:
@@ -133,13 +135,13 @@ def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False
             counted.append(tuple.__new__(Held, (rule, held.stacks, turns_left - 1, held.ties)))
         else:
             ending.append(held)
-    for held in ending if battle.rules.watches_traits else []:
+    for held in ending if battle.features.watches_traits else []:
         announce(battle, "expired", fighter, trait=held.rule)
     if ending:
         remove_traits(battle, fighter, lambda held: held in ending)
     fighter.traits = tuple(counted)
     if len(counted) > 0:
-        refresh(battle, fighter)
+        refresh_traits(battle, fighter)
 
 
 def has_lapsed(battle: Battle, holder: Fighter, held: Held) -> bool:

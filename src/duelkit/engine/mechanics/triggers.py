@@ -38,7 +38,7 @@ def reactions_to(
     trait: TraitRule | None = None,
 ) -> list[Reaction]:
     found: list[Reaction] = []
-    for holder in battle.fighters if battle.rules.has_watchers else [subject]:
+    for holder in battle.fighters if battle.features.has_watchers else [subject]:
         if holder is not subject and (holder.zone == BENCH or not holder.standing):
             continue
         waiting = holder.sheet.triggers.get(moment)
@@ -59,7 +59,7 @@ def reactions_to(
 def awaited(battle: Battle, subject: Fighter, moment: str) -> bool:
     """Whether any trigger may be waiting for this moment of `subject`'s."""
     triggers = subject.sheet.triggers
-    return (len(triggers) > 0 and moment in triggers) or battle.rules.has_watchers
+    return (len(triggers) > 0 and moment in triggers) or battle.features.has_watchers
 
 
 def announce(
@@ -77,7 +77,7 @@ def announce(
         other, action = other or subject, action or battle.rules.wait
         battle.reactions += tuple(reactions_to(battle, moment, subject, other, action, amount, blow, trait))
         battle.unsettled = True
-        if battle.rules.has_answers:
+        if battle.features.has_answers:
             invite(battle, moment, subject, other, action, amount)
 
 

@@ -10,7 +10,7 @@ from duelkit.engine.base.requests import PLAN, TURN, Option, Request
 from duelkit.engine.mechanics import cards, places
 from duelkit.engine.mechanics.acting import aim, drop, settle, use
 from duelkit.engine.mechanics.gauges import count_turn, queue_of, turns_had
-from duelkit.engine.mechanics.legality import is_aimed_for, refusal, request_for
+from duelkit.engine.mechanics.legality import is_aimed_for, is_barred, request_for
 from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.positions import leave
 from duelkit.engine.mechanics.refreshing import refresh_live
@@ -35,7 +35,7 @@ def pass_moment(battle: Battle, fighters: list[Fighter], moment: str) -> None:
     for fighter in fighters:
         if moment in fighter.sheet.timers:
             tick(battle, fighter, moment)
-    if battle.unsettled or battle.rules.has_lapsing_traits:
+    if battle.unsettled or battle.features.has_lapsing_traits:
         settle(battle)
 
 
@@ -60,7 +60,7 @@ def count_round(battle: Battle) -> None:
     if battle.log is not None:
         battle.log.append(events.RoundBegan(battle.round))
     refresh_live(battle)
-    if battle.rules.has_lapsing_traits:
+    if battle.features.has_lapsing_traits:
         settle(battle)
 
 
@@ -72,7 +72,7 @@ def open_round(battle: Battle, _: int) -> None:
 
 def close_round(battle: Battle, _: int) -> None:
     pass_moment(battle, in_play(battle), "round_end")
-    for fighter in battle.fighters if battle.rules.has_auras or battle.rules.has_summons else []:
+    for fighter in battle.fighters if battle.features.has_auras or battle.features.has_summons else []:
         if fighter.zone == BENCH and fighter.standing and "round_end" in fighter.sheet.timers:
             tick(battle, fighter, "round_end", only_auras=True)  # one that works from the bench runs out there too
         if fighter.notes.last_round and battle.round >= fighter.notes.last_round:
@@ -121,7 +121,7 @@ def _open_turn(battle: Battle, actor: Fighter) -> None:
             _get_ready(battle, actor)
     for pool, regen in battle.rules.regens:
         adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
-    if actor.sheet.timers or awaited(battle, actor, "turn_start") or battle.rules.has_lapsing_traits:
+    if actor.sheet.timers or awaited(battle, actor, "turn_start") or battle.features.has_lapsing_traits:
         pass_moment(battle, [actor], "turn_start")
         if battle.unjudged:
             battle.agenda.append((continue_turn, index))
@@ -138,14 +138,14 @@ def _forced_instead(battle: Battle, actor: Fighter) -> ActionRule | None:
     for held in actor.sheet.blocks:
         if held.rule.definition.its_action == "forced" and held.ties is not None and held.ties.action:
             action = battle.rules.actions[held.ties.action]
-            if _is_at_hand(battle, actor, action) and not refusal(battle, actor, action):
+            if _is_at_hand(battle, actor, action) and not is_barred(battle, actor, action):
                 return action
     return None
 
 
 def _has_lapsed(battle: Battle, actor: Fighter, action: ActionRule, target: int | None) -> bool:
     """Whether a planned action can no longer be used."""
-    if action is not battle.rules.wait and refusal(battle, actor, action):
+    if action is not battle.rules.wait and is_barred(battle, actor, action):
         return True
     if battle.roster.has_cards and not _is_at_hand(battle, actor, action):
         return True
@@ -223,7 +223,7 @@ def has_questions(battle: Battle) -> bool:
 
 
 def close_turn(battle: Battle, actor: Fighter) -> None:
-    if battle.unsettled or battle.rules.has_lapsing_traits:
+    if battle.unsettled or battle.features.has_lapsing_traits:
         settle(battle)
     if battle.unjudged and has_questions(battle):
         battle.commons = battle.commons._replace(closing=actor.index)

@@ -50,6 +50,7 @@ class Battle:
     def __init__(self, roster: Roster, dice: Dice, fighters: list[Fighter]) -> None:
         """Use `Pack.battle`, or the functions in this class that build one."""
         self.roster, self.rules, self.dice, self.fighters = roster, roster.rules, dice, fighters
+        self.features = roster.features
         self.log: list[events.Event] | None = None
         self.opening: tuple[events.Event, ...] = ()
         self.told: Told | None = None
@@ -68,6 +69,7 @@ class Battle:
         self.shared: tuple[Held, ...] = ()  # the traits of the field and the sides
         self.commons = roster.commons
         self.shows_sums = True  # whether a blow's event has each step of the damage formula
+        self.is_hasty = False  # a rollout, whose forecasts may be rougher
         self.reacting = self.answering = False
         self.unsettled = False  # reactions or faints are waiting
         self.unjudged = False  # the outcome needs a look
@@ -210,6 +212,7 @@ class Battle:
         twin.commons = self.commons
         twin.order = self.order
         twin.lineup = self.lineup
+        twin.is_hasty = self.is_hasty
         return twin
 
     def __copy__(self) -> Battle:

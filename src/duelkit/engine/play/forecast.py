@@ -13,6 +13,7 @@ from duelkit.engine.base.numbers import total
 from duelkit.engine.base.reads import HEALTH
 from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
+from duelkit.engine.mechanics.attack import NO_SUMS
 from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.mechanics.situations import reads_between, situation
 from duelkit.engine.mechanics.state import Context, Fighter
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 _MOST_WAYS = 400
+_HASTY_WAYS = 12
 _SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
 
 
@@ -49,7 +51,7 @@ def explore(
     def run(dice: Dice) -> list[events.Event]:
         trial = battle.copy()
         log: list[events.Event] = []
-        trial.dice, trial.log = dice, log
+        trial.dice, trial.log, trial.shows_sums = dice, log, not rough
         user = trial.fighters[actor]
         context = Context(trial, user, user, trial.rules.actions[option.action])
         targets = aim(context, option.target) if only is None else [trial.fighters[only]]
@@ -131,7 +133,7 @@ def _summarise(branches: list[Branch]) -> Forecast:
         for event in log:
             if isinstance(event, events.Damaged):
                 totals.setdefault(event.target, [0, 0, 0])[0] += event.amount
-                if event.sums and effectiveness is None:
+                if event.sums is NO_SUMS and effectiveness is None:
                     effectiveness = event.effectiveness
             elif isinstance(event, events.Absorbed):
                 totals.setdefault(event.target, [0, 0, 0])[2] += event.amount
@@ -158,7 +160,7 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     if action.finder.fixed and not action.finder.is_linked:
         return _forecast_on(battle, user, option, user)
     if not action.area:
-        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True)[0])
+        return _forecast_by_lot(battle, user, option)
     # One target at a time: the ways for each then add up, where together they would multiply.
     targets = action.finder.candidates(Context(battle, user, user, action))
     parts = [_forecast_on(battle, user, option, target) for target in targets]
@@ -168,12 +170,49 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes, parts[0].catch_chance)
 
 
+def _most_ways(battle: Battle) -> int:
+    return _HASTY_WAYS if battle.is_hasty else _MOST_WAYS
+
+
+def _lots(battle: Battle, user: Fighter, option: Option) -> list[tuple[float, list[Fighter]]]:
+    """Each way that the targets can be drawn, with its odds."""
+    context = Context(battle, user, user, battle.rules.actions[option.action])
+    dice, explorer, lots = battle.dice, Explorer(rough=True), []
+    battle.dice = explorer
+    try:
+        while True:
+            targets = aim(context, None)
+            lots.append((explorer.weight, targets))
+            if len(lots) > _MOST_WAYS or not explorer.next_path():
+                return lots
+    finally:
+        battle.dice = dice
+
+
+def _forecast_by_lot(battle: Battle, user: Fighter, option: Option) -> Forecast:
+    """Where the dice pick one target, it is made of the forecasts on each, which may be known."""
+    lots = _lots(battle, user, option)
+    if len(lots) > _MOST_WAYS or any([len(targets) != 1 for _, targets in lots]):
+        return _summarise(explore(battle, user.index, option, _most_ways(battle), rough=True)[0])
+    parts = [(odds, _forecast_on(battle, user, option, targets[0])) for odds, targets in lots]
+    if len(parts) == 1:
+        return parts[0][1]
+    changes = [
+        Impact(odds * c.odds, c.fighter, c.damage, c.healing, c.absorbed) for odds, p in parts for c in p.changes
+    ]
+    hits, catches = (
+        total([odds * p.hit_chance for odds, p in parts]),
+        total([odds * p.catch_chance for odds, p in parts]),
+    )
+    return Forecast(hits, parts[0][1].effectiveness, tuple(changes), catches)
+
+
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
     rules, actor = battle.rules, user.index
     action = rules.actions[option.action]
     key = situation(battle, action, user, target)
     if key is None:
-        return _summarise(explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index)[0])
+        return _summarise(explore(battle, actor, option, _most_ways(battle), rough=True, only=target.index)[0])
     if (known := rules.forecasts.get(key)) is None:
         # Where nothing reads health, one forecast at full health serves, however hurt these two are.
         fresh = HEALTH not in reads_between(battle, action, user, target)

@@ -13,12 +13,14 @@ class Lineups:
 
     def __init__(self, rules: CompiledRules, scenario: Scenario) -> None:
         self.rules, self.scenario = rules, scenario
-        self._fixed = None if scenario.is_random else Roster(rules, scenario)
+        self._fixed = None if scenario.is_random else Roster(rules, scenario, is_closed=True)
         self._drawn: Memo[Roster] = Memo(200)
 
     def battle(self, seed: int, events: bool) -> Battle:
         roster = self._fixed
         if roster is None:
             units = self.scenario.draw(self.rules.book, Dice(derive_seed(seed, "teams")))
-            roster = self._drawn.get(units) or self._drawn.keep(units, Roster(self.rules, self.scenario.cast(units)))
+            roster = self._drawn.get(units) or self._drawn.keep(
+                units, Roster(self.rules, self.scenario.cast(units), is_closed=True)
+            )
         return Battle.start(roster, seed, events)

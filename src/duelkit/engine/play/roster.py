@@ -17,6 +17,7 @@ from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter, Plac
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
+    from duelkit.engine.compiler.features import Features
     from duelkit.engine.compiler.rules import CompiledRules
     from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.definitions.scenarios import Scenario, Side
@@ -69,6 +70,7 @@ class Roster:
 
     When a fighter joins, its battle moves on to a longer roster; `origin` is the one with no `arrivals`.
     `scenario` must be checked, and hold no random members. `pinned` fixes stats, by fighter.
+    If `is_closed`, nothing comes into the battle from outside, so it needs only the features that its fighters bring.
     """
 
     def __init__(
@@ -78,6 +80,7 @@ class Roster:
         pinned: dict[int, dict[str, float]] | None = None,
         arrivals: tuple[Arrival, ...] = (),
         origin: Roster | None = None,
+        is_closed: bool = False,
     ) -> None:
         self.rules, self.scenario, self.pinned, self.arrivals = rules, scenario, pinned, arrivals
         self._origin = origin
@@ -110,16 +113,20 @@ class Roster:
         self.telegraphs = [side.telegraph for side in scenario.sides]
         first, second = _piles(scenario.sides[0].deck), _piles(scenario.sides[1].deck)
         self.commons = Commons((first, second)) if first or second else NO_COMMONS
-        # The battle loop skips the work for whatever neither the pack nor this set-up uses.
         self.secrets: tuple[str, ...] = (*rules.ruleset.secrets, *scenario.secrets)
         self.has_secrets = len(self.secrets) > 0
+        self.is_closed = is_closed and not self.has_secrets  # a guess may bring anything
+        self.features: Features = rules.needs.of(self._owners()) if self.is_closed else rules.features
+        self.features = self.features if origin is None else origin.features
         self.has_gauges = order.has_gauges
         self.has_cards = bool(first or second or any([fighter.notes.piles for fighter in self.fighters]))
-        self.has_rows = rules.has_rows or any([fighter.notes.back for fighter in self.fighters])
+        self.has_rows = self.features.has_rows or any([fighter.notes.back for fighter in self.fighters])
         self.has_opening_places = bool(scenario.field or scenario.sides[0].traits or scenario.sides[1].traits)
-        self.has_round_moments = rules.has_round_moments or self.has_opening_places or bool(first or second)
-        self.keeps_notes = self.has_gauges or self.has_cards or self.has_rows or rules.remembers or self.has_secrets
-        self.keeps_notes = self.keeps_notes or rules.has_recharge
+        self.has_round_moments = self.features.has_round_moments or self.has_opening_places or bool(first or second)
+        self.keeps_notes = (
+            self.has_gauges or self.has_cards or self.has_rows or self.features.remembers or self.has_secrets
+        )
+        self.keeps_notes = self.keeps_notes or self.features.has_recharge
         self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
         self.offers: Memo[Offer] = Memo(8_000)
         self.guesses: Memo[Roster] = Memo(50)
@@ -129,6 +136,19 @@ class Roster:
     @property
     def origin(self) -> Roster:
         return self if self._origin is None else self._origin
+
+    def _owners(self) -> set[str]:
+        """Every definition that is in the battle from its start."""
+        sides = self.scenario.sides
+        traits = [*self.scenario.field, *sides[0].traits, *sides[1].traits]
+        actions = [*self.rules.own_pool_ids, *self.pools[0], *self.pools[1], *sides[0].deck, *sides[1].deck]
+        actions += [side.rescue for side in sides if side.rescue]
+        for fighter in self.fighters:
+            traits += [held.rule.id for held in fighter.traits]
+            actions += [action.id for action in fighter.place.baseline.actions]
+            actions += fighter.notes.piles.draw if fighter.notes.piles else ()
+        habits = {f"habits {fighter.unit}" for fighter in self.fighters}
+        return habits | {f"trait {name}" for name in traits} | {f"action {name}" for name in actions}
 
     def joined_by(self, arrival: Arrival, index: int) -> Roster:
         """The arrival has this index: the next, or that of an earlier one."""
@@ -157,7 +177,7 @@ class Roster:
 
     def dress(self, battle: Battle) -> None:
         """Work out the starting sheets, health and pools, which needs a battle for formulas to read."""
-        for _ in range(3 if self.rules.has_live_stats else 1):  # other stats may hang on health and pools
+        for _ in range(3 if self.features.has_live_stats else 1):  # other stats may hang on health and pools
             rebuild_sheets(battle)
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
@@ -166,4 +186,4 @@ class Roster:
         self.dressed = True
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Roster, (self.rules, self.scenario)
+        return Roster, (self.rules, self.scenario, None, (), None, self.origin.is_closed)

@@ -213,12 +213,11 @@ class Census:
 
     def close(self, counts: Counts) -> None:
         outcome = self.battle.outcome
-        assert outcome is not None
         self._judge_team(0)
         self._judge_team(1)
         for row in self.fighters + self.departed:
             row.battles = row.battles or int(row.is_summoned)
-            row.wins = row.battles if outcome.winner == row.side else 0
+            row.wins = row.battles if outcome is not None and outcome.winner == row.side else 0
             row.damage = row.damage if row.battles else 0  # support has no share in its side's
             row.add_to(counts)
         for name, trait in self.traits.items():

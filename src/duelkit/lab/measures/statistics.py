@@ -1,7 +1,8 @@
 """Estimates with their intervals, as `{"value", "low", "high"}`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 Z_95 = 1.959963984540054
 Z_SURE = 3.290526731491926  # 99.9%: `balance` makes hundreds of comparisons, and should not cry wolf on one of them
@@ -26,6 +27,12 @@ def wilson(successes: float, trials: int, z: float = Z_95) -> Estimate:
     return {**_estimate(value, max(0.0, centre - reach), min(1.0, centre + reach)), "value": value}
 
 
+def by_battles(successes: float, trials: int, battles: int, z: float = Z_95) -> Estimate:
+    """A share of turns. Those of one battle hang together, so its interval is only as narrow as the battles allow."""
+    count = min(trials, battles)
+    return wilson(successes * count / max(1, trials), count, z)
+
+
 def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
     """How much a share rose between paired games, by Bonett and Price's interval."""
     up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
@@ -41,12 +48,16 @@ def spread(shares: Sequence[Estimate]) -> Estimate:
     return _estimate(value, max(0, max(ends["low"]) - min(ends["high"])), max(ends["high"]) - min(ends["low"]))
 
 
-def mean(histogram: Mapping[int, int]) -> Estimate:
+def mean(histogram: Mapping[int, int] | Mapping[float, int]) -> Estimate:
     count = sum(histogram.values())
     value = sum(item * times for item, times in histogram.items()) / max(1, count)
     squares = math.fsum((item - value) ** 2 * times for item, times in histogram.items())
     reach = Z_95 * math.sqrt(squares / max(1, count - 1) / max(1, count))
     return _estimate(value, value - reach, value + reach)
+
+
+def mean_of(values: Iterable[float]) -> Estimate:
+    return mean(Counter(values))
 
 
 def _at_rank(histogram: Mapping[int, int], rank: float) -> int:

@@ -14,10 +14,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from duelkit.lab.report import tables
 from duelkit.lab.report.summaries import Report
 
 BLUE, ORANGE, INK, FAINT = "#3b6fb6", "#d9772b", "#24283b", "#dfe2ec"
-MOST_BARS = 14
+RED, PALE = "#b8453c", "#a9c1e4"
+MOST_BARS, MOST_ROWS = 14, 36
 LONGEST_LABEL = 26
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -59,11 +61,9 @@ def _whiskers(estimates: list[Report]) -> list[list[float]]:
     return [[max(0, e["value"] - e["low"]) for e in estimates], [max(0, e["high"] - e["value"]) for e in estimates]]
 
 
-@_chart
-def heat_map(result: Report) -> Axes:
-    units = sorted(result["matchups"]["units"], key=lambda unit: -unit["win_rate"]["value"])
-    names, count = [_short(unit["name"]) for unit in units], len(units)
-    cells = [[*(unit["against"].get(foe["id"]) for foe in units), unit["win_rate"]["value"]] for unit in units]
+def _grid(names: list[str], columns: list[str], cells: list[list[float | None]]) -> Axes:
+    """Of win rates. A column past the `names` is in bold."""
+    count = len(names)
     axes = _axes(2.6 + 0.46 * count, 1.5 + 0.36 * count)
     shades = [[float("nan") if cell is None else cell for cell in row] for row in cells]
     axes.pcolormesh(shades, cmap="RdBu", vmin=-0.15, vmax=1.15, edgecolors="white", linewidth=1.5)
@@ -73,14 +73,21 @@ def heat_map(result: Report) -> Axes:
                 color, weight = "white" if abs(cell - 0.5) > 0.38 else INK, "bold" if x == count else "normal"
                 axes.text(x + 0.5, y + 0.5, f"{100 * cell:.0f}", ha="center", va="center", color=color, weight=weight)
     axes.xaxis.tick_top()
-    axes.set_xticks(
-        [x + 0.5 for x in range(count + 1)], [*names, "All"], rotation=40, ha="left", rotation_mode="anchor"
-    )
-    axes.set_yticks([y + 0.5 for y in range(count)], names)
+    ticks = [x + 0.5 for x in range(len(columns))]
+    axes.set_xticks(ticks, list(map(_short, columns)), rotation=40, ha="left", rotation_mode="anchor")
+    axes.set_yticks(ticks[:count], list(map(_short, names)))
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return axes
+
+
+@_chart
+def heat_map(result: Report) -> Axes:
+    units = sorted(result["matchups"]["units"], key=lambda unit: -unit["win_rate"]["value"])
+    names = [unit["name"] for unit in units]
+    cells = [[*(unit["against"].get(foe["id"]) for foe in units), unit["win_rate"]["value"]] for unit in units]
+    return _grid(names, [*names, "All"], cells)
 
 
 @_chart
@@ -143,5 +150,59 @@ def difficulty(study: Report) -> Axes:
     )
     axes.set(ylabel="Lost by those who reach it", title="Difficulty curve, with 95% intervals")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(axis="y")
+    return axes
+
+
+def _bars(labels: list[str], values: list[float], colors: list[str], whiskers: list[list[float]] | None = None) -> Axes:
+    axes, places = _axes(8, 0.9 + 0.26 * len(labels)), range(len(labels))
+    axes.barh(places, values, xerr=whiskers, color=colors, error_kw={"ecolor": INK, "linewidth": 0.8})
+    axes.set_yticks(places, list(map(_short, labels)))
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.grid(axis="x")
+    return axes
+
+
+@_chart
+def worth(result: Report) -> Axes:
+    rows = tables.extremes(result["worth"], MOST_ROWS)
+    blamed = {thing for found in result["findings"] if found["severity"] != "note" for thing in found["culprits"]}
+    gains = [{key: 100 * value for key, value in row["worth"].items()} for row in rows]
+    colors = [RED if row["id"] in blamed else PALE if row["how"] == "forced" else BLUE for row in rows]
+    axes = _bars([row["name"] for row in rows], [gain["value"] for gain in gains], colors, _whiskers(gains))
+    axes.set_xlabel("Points of win rate gained by using it, with the 95% interval")
+    return axes
+
+
+@_chart
+def pairs(result: Report) -> Axes:
+    rows = result["pairs"]
+    names = list(dict.fromkeys(name for row in tables.extremes(rows, MOST_BARS) for name in row["names"]))[:MOST_BARS]
+    rates = {frozenset(row["names"]): row["win_rate"]["value"] for row in rows}
+    return _grid(names, names, [[rates.get(frozenset((first, second))) for second in names] for first in names])
+
+
+@_chart
+def money(study: Report) -> Axes:
+    rows = tables.extremes(study["money"], MOST_ROWS // 2)
+    amounts = [row["amount"] for row in rows]
+    axes = _bars(list(map(tables.entry_name, rows)), amounts, [BLUE if amount > 0 else ORANGE for amount in amounts])
+    axes.set(xlabel="Spent and gained in a run, on average", title="The flow of money")
+    return axes
+
+
+@_chart
+def curve(result: Report) -> Axes:
+    axes, values = _axes(8, 4), [row["value"] for row in result["tried"]]
+    wins, low, high = ([row["win_rate"][key] for row in result["tried"]] for key in ("value", "low", "high"))
+    axes.fill_between(values, low, high, color=PALE, alpha=0.6)
+    axes.plot(values, wins, "o-", color=BLUE)
+    if result["target"] is not None:
+        axes.axhline(result["target"], color=ORANGE, linestyle="--", label="the target")
+    axes.axvline(result["was"], color=INK, linestyle=":", label="as it was")
+    axes.set(xlabel=result["key"], ylabel="Win rate, with the 95% interval", ylim=(-0.02, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.legend()
     axes.grid(axis="y")
     return axes

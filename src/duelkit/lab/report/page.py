@@ -1,4 +1,4 @@
-"""One self-contained HTML page for the result of `simulate` or `balance`."""
+"""One self-contained HTML page for the result of `simulate`, `balance` or `tune`."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from duelkit.storage.files import write_bytes
 
 def write_page(path: Path, pack: Pack, result: Report) -> None:
     is_balance = "matchups" in result
-    studies = [*result["scenarios"], result["campaign"]] if is_balance else [result]
+    studies = [result["campaign"], *result["scenarios"]] if is_balance else [] if "tried" in result else [result]
     folder = FileSystemLoader(Path(__file__).parent)
     jinja = Environment(loader=folder, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     page = jinja.get_template("page.html").render(

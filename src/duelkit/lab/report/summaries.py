@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.campaign.ledger import GOODS
 from duelkit.lab.measures.census import MILLI
 from duelkit.lab.measures.statistics import mean, quantile, share, wilson
 from duelkit.lab.measures.tally import Tally
@@ -10,10 +10,6 @@ from duelkit.lab.running.jobs import NO_WINNER, BattleJob, RunJob, total_rounds
 from duelkit.packs import Pack
 
 Report = dict[str, Any]
-
-
-def setup_of(job: BattleJob) -> Scenario:
-    return job.scenario if isinstance(job.scenario, Scenario) else job.pack.scenario(job.scenario)
 
 
 def first_mover(tally: Tally) -> tuple[int, int]:
@@ -125,10 +121,11 @@ def _seeds(tally: Tally) -> Report:
 
 
 def battles(job: BattleJob, tally: Tally) -> Report:
-    pack, setup = job.pack, setup_of(job)
+    pack, setup = job.pack, job.scenario
     first = wilson(*first_mover(tally)) if setup.has_first_mover(pack.rules.book) else None
     return {
         "scenario": setup.id,
+        "arguments": job.venue.words,
         "sides": [side.name or f"Side {index + 1}" for index, side in enumerate(setup.sides)],
         "agents": list(job.agents),
         **outcomes(tally),
@@ -139,6 +136,16 @@ def battles(job: BattleJob, tally: Tally) -> Report:
         "statuses": _statuses(pack, tally),
         "seeds": _seeds(tally),
     }
+
+
+def _money(pack: Pack, tally: Tally) -> list[Report]:
+    """What a run gains or spends on average, the greatest gain first."""
+    rows = [
+        {"how": how, "id": what, "name": pack.name_of(what), "amount": round(amount / MILLI / tally.games, 2)}
+        for (how, what), amount in tally.under("money").items()
+        if how != GOODS
+    ]
+    return sorted(rows, key=lambda row: -row["amount"])
 
 
 def playthroughs(job: RunJob, tally: Tally) -> Report:
@@ -160,4 +167,5 @@ def playthroughs(job: RunJob, tally: Tally) -> Report:
     ]
     rows.sort(key=lambda row: (row["step"] is None, row["step"]))
     endings = {name: tally["story ending", name] for name in job.pack.world.story.endings}
-    return {"agents": list(job.agents), **outcomes(tally), "encounters": rows, "story_endings": endings}
+    found = {"encounters": rows, "story_endings": endings, "money": _money(job.pack, tally)}
+    return {"agents": list(job.agents), **outcomes(tally), **found}

@@ -9,6 +9,16 @@ from duelkit.packs.targets import is_a_rate
 from duelkit.shell_words import command_line
 from duelkit.wording import counted
 
+_BAR = 40  # characters, for a win rate of 100%
+_ENTRIES = {
+    "start": "At the start",
+    "fights": "Fights",
+    "place": "{}",
+    "buy": "Buying {}",
+    "sell": "Selling {}",
+    "use": "Using {}",
+}
+
 
 class Listing(NamedTuple):
     """The columns after the first `words` hold numbers."""
@@ -108,7 +118,16 @@ def statuses(result: Report) -> Listing:
 
 
 def watch_command(result: Report, pack: str, seed: int, allow_code: bool) -> str:
-    words = ["duelkit", "battle", pack, result["scenario"], "--seed", str(seed), "--agents", ",".join(result["agents"])]
+    words = [
+        "duelkit",
+        "battle",
+        pack,
+        *result["arguments"],
+        "--seed",
+        str(seed),
+        "--agents",
+        ",".join(result["agents"]),
+    ]
     return command_line(*words, *(["--allow-code"] if allow_code else []))
 
 
@@ -141,6 +160,12 @@ def encounters(result: Report) -> Listing:
     return Listing("Encounters", ("Encounter", "Fought", "Lost", "Share", "Level", "Rounds"), rows)
 
 
+def flaws(result: Report) -> str:
+    grades = [finding["severity"] for finding in result["findings"]]
+    found = [f"{grades.count(grade)} {grade}" for grade in ("severe", "minor") if grade in grades]
+    return f"{' and '.join(found)} to fix" if found else "nothing to fix in what was tested"
+
+
 def verdict(result: Report) -> str:
     count, statuses = len(result["targets"]), [row["status"] for row in result["targets"]]
     if not count:
@@ -167,6 +192,87 @@ def matchups(result: Report) -> Listing:
         wins = [*(unit["against"].get(foe["id"]) for foe in matrix["units"]), unit["win_rate"]["value"]]
         rows.append((f"{number} {unit['name']}", *("-" if won is None else f"{100 * won:.0f}" for won in wins)))
     title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
+    if widest := max((c["high"] - c["low"] for u in matrix["units"] for c in u["intervals"].values()), default=0):
+        title += f", to within {50 * widest:.0f} points"
     if matrix["units_left_out"]:
         title += f" (leaving out {counted(matrix['units_left_out'], 'more unit')})"
     return Listing(title, ("", *map(str, range(1, len(rows) + 1)), "all"), rows if len(rows) > 1 else [])
+
+
+def standings(result: Report, most: int = 10) -> Listing:
+    """Of a pack with more units than the matrix holds: both ends of the table."""
+    ratings = result["matchups"]["ratings"] if result["matchups"]["units_left_out"] else []
+    ranks = [rank for rank in range(len(ratings)) if rank < most or rank >= len(ratings) - most]
+    rows = [
+        (f"{rank + 1}", ratings[rank]["name"], f"{ratings[rank]['duels']}", rate(ratings[rank]["win_rate"]))
+        for rank in ranks
+    ]
+    title = f"The best and worst of {len(ratings):,} units, in duels with their peers"
+    return Listing(title, ("Rank", "Unit", "Duels", "Wins"), rows, 2)
+
+
+def scenarios(result: Report) -> Listing:
+    """A line each."""
+    rows = []
+    for study in filter(None, (*result["scenarios"], result["campaign"])):
+        wins, drawn = study["win_rate"], _percent(study["draws"] / max(1, study["games"]))
+        won = f"{wins['value']:.0%} ({wins['low']:.0%} to {wins['high']:.0%})"
+        played = (study.get("scenario", "the campaign"), ", ".join(study["agents"]), f"{study['games']:,}")
+        rows.append((*played, won, drawn, f"{study['rounds']['median']}"))
+    return Listing("Scenarios", ("Scenario", "Played by", "Games", "First side wins", "Draws", "Rounds"), rows, 2)
+
+
+def extremes(rows: Sequence[Report], most: int | None) -> Sequence[Report]:
+    """Both ends of a sorted list."""
+    return rows if most is None or len(rows) <= most else [*rows[: most - most // 3], *rows[-(most // 3) :]]
+
+
+def worth(result: Report, most: int | None = None) -> Listing:
+    shown = extremes(result["worth"], most)
+    rows = [(row["name"], f"{row['how']} in {row['where']}", points(row["worth"])) for row in shown]
+    title = "What each is worth" + (
+        f" ({len(rows)} of {len(result['worth'])})" if len(rows) < len(result["worth"]) else ""
+    )
+    return Listing(title, ("Action or thing", "How it was tried", "Points of win rate (95% interval)"), rows, 2)
+
+
+def pairs(result: Report, most: int | None = None) -> Listing:
+    rows = [
+        (" and ".join(row["names"]), row["agent"], rate(row["win_rate"])) for row in extremes(result["pairs"], most)
+    ]
+    title = "Pairs" + (f" ({len(rows)} of {len(result['pairs'])})" if len(rows) < len(result["pairs"]) else "")
+    return Listing(title, ("Team-mates", "Played by", "Wins"), rows, 2)
+
+
+def entry_name(row: Report) -> str:
+    return _ENTRIES[row["how"]].format(row["name"])
+
+
+def money(study: Report, most: int | None = None) -> Listing:
+    rows = [(entry_name(row), f"{row['amount']:+,.1f}") for row in extremes(study["money"], most)]
+    return Listing("Money gained and spent in a run, on average", ("From, or for", "Amount"), rows)
+
+
+def ratings(result: Report) -> Listing:
+    agents = [row["agent"] for row in result["ratings"]]
+    rows = [
+        (
+            row["agent"],
+            f"{row['value']:+.0f} ({row['low']:+.0f} to {row['high']:+.0f})",
+            *(f"{row['against'][foe]['value']:.0%}" if foe in row["against"] else "-" for foe in agents),
+        )
+        for row in result["ratings"]
+    ]
+    title = f"{result['scenario']}: {result['games']:,} battles, and each agent's score against the others"
+    return Listing(title, ("Agent", "Elo (95% interval)", *agents), rows)
+
+
+def tried(result: Report) -> Listing:
+    """With a bar for each win rate, which together draw the curve."""
+    rows = [
+        (f"{row['value']:g}", f"{row['win_rate']['value']:6.1%}", "#" * round(_BAR * row["win_rate"]["value"]))
+        for row in result["tried"]
+    ]
+    return Listing(
+        f"{result['key']} is {result['was']:g}. In {result['scenario']}:", ("Value", "Win rate", ""), rows, 3
+    )

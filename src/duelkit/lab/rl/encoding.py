@@ -12,6 +12,7 @@ from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
 from duelkit.lab.rl.extras import Extras, squashed
+from duelkit.lab.rl.timers import Timers
 from duelkit.packs import Pack
 
 
@@ -24,15 +25,15 @@ class Encoding:
         # Where fighters or actions may come from anywhere in the pack, all of them have a place.
         is_open = (
             setup.is_random
-            or rules.has_summons
+            or rules.features.has_summons
             or battle.roster.has_secrets
-            or rules.remembers
+            or rules.features.remembers
             or battle.roster.has_cards
         )
         is_open = is_open or any(trait.its_action for trait in pack.traits.values())
         self.teams, self.most_summons = (
             len(battle.roster.origin.fighters),
-            rules.ruleset.max_summons * rules.has_summons,
+            rules.ruleset.max_summons * rules.features.has_summons,
         )
         places = range(self.teams + 2 * self.most_summons)
         self.units = list(pack.units if is_open else dict.fromkeys(fighter.unit for fighter in fighters))
@@ -65,7 +66,8 @@ class Encoding:
         self.blank = [0.0] * len(of_fighter)
         self.features = [f"fighter_{index}.{name}" for index in places for name in of_fighter]
         self.features += [f"side_{side}.{name}" for side in (0, 1) for name in self.side_pools] + ["round"]
-        self.features += self.extras.of_battle
+        self.timers = Timers(battle, self.actions, len(places))
+        self.features += self.extras.of_battle + self.timers.features
 
     def _fighter(self, fighter: Fighter, seen: Observation) -> list[float]:
         if fighter.side != seen.side and is_unseen(world_of(seen), fighter):
@@ -92,7 +94,8 @@ class Encoding:
         values = [value for fighter in world_of(seen).fighters for value in self._fighter(fighter, seen)]
         values += self.blank * (self.teams + 2 * self.most_summons - len(battle.fighters))
         values += [squashed(pools.get(name, 0), 10) for pools in seen.pools for name in self.side_pools]
-        return np.array([*values, squashed(seen.round, 20), *self.extras.battle(seen)], dtype=np.float32)
+        values += [squashed(seen.round, 20), *self.extras.battle(seen), *self.timers.values(seen)]
+        return np.array(values, dtype=np.float32)
 
     def mask(self, battle: Battle, seat: int) -> NDArray[np.int8]:
         mask = np.zeros(len(self.options), dtype=np.int8)

@@ -9,6 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from duelkit.agents import decide, seat_agents, seat_names
+from duelkit.agents.registry import may_read_events
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError, IllegalChoice
 from duelkit.engine.base.requests import Option
@@ -24,6 +25,7 @@ class BattleEnv(AECEnv):  # type: ignore[misc]
 
     metadata: dict[str, Any] = {"name": "duelkit_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
     battle: Battle
+    events = False  # whether battles build them, for an opponent who reads them
 
     def __init__(self, pack: Pack, scenario: str | None = None, render_mode: str | None = None) -> None:
         super().__init__()
@@ -51,7 +53,7 @@ class BattleEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """With no seed, the next one follows from the last."""
         seed = self._next_seed if seed is None else int(seed)
-        self.battle, self._next_seed = self.pack.battle(self.scenario.id, seed, events=False), derive_seed(seed)
+        self.battle, self._next_seed = self.pack.battle(self.scenario.id, seed, self.events), derive_seed(seed)
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, Seen] = {agent: {} for agent in self.agents}
@@ -108,7 +110,7 @@ class SoloEnv(gymnasium.Env[Any, Any]):
             raise DuelkitError(f"this battle has seats 0 to {len(sides) - 1}, not {seat}")
         foes = [opponent or "" if side != sides[seat] else "" for side in sides]
         self.names = seat_names(battles.scenario.agents, foes, unattended=True)
-        self.players = seat_agents(self.names, 0)
+        self.players, battles.events = seat_agents(self.names, 0), may_read_events(self.names)
         self.battles, self.seat, self.agent = battles, seat, battles.possible_agents[seat]
         self.render_mode = battles.render_mode
         self.action_space = battles.action_space(self.agent)

@@ -19,11 +19,13 @@ class Extras:
     def __init__(self, battle: Battle) -> None:
         rules, roster = battle.rules, battle.roster
         actions = list(rules.book.actions)
-        self.notes = ["back"] * roster.has_rows + ["charge"] * roster.has_gauges + ["streak", "wound"] * rules.remembers
-        self.recalled, self.cards = actions * rules.remembers, actions * roster.has_cards
-        self.shared = list(rules.traits) * (rules.has_places or roster.has_opening_places)
-        self.asked = [ANSWER] * rules.has_answers + [CARD] * roster.has_cards
-        self.declared = actions * rules.has_answers
+        self.notes = (
+            ["back"] * roster.has_rows + ["charge"] * roster.has_gauges + ["streak", "wound"] * rules.features.remembers
+        )
+        self.recalled, self.cards = actions * rules.features.remembers, actions * roster.has_cards
+        self.shared = list(rules.traits) * (rules.features.has_places or roster.has_opening_places)
+        self.asked = [ANSWER] * rules.features.has_answers + [CARD] * roster.has_cards
+        self.declared = actions * rules.features.has_answers
         self.of_fighter = [*self.notes, *(f"last_{name}" for name in self.recalled)]
         self.of_fighter += [f"{pile}_{card}" for pile in _PILES for card in self.cards]
         self.of_battle = [

@@ -1,9 +1,10 @@
 """The kinds of game that the lab plays. Each is called with a game's number, and counts into a tally."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from duelkit.agents import decide, play_out, seat_agents, seat_names, without_search
+from duelkit.agents.registry import may_read_events
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.definitions.scenarios import Scenario
@@ -12,6 +13,7 @@ from duelkit.lab.measures.census import MILLI, Census
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.running.batches import play_batch
 from duelkit.packs import Pack
+from duelkit.packs.venues import Venue
 
 NO_WINNER = 2
 PILOT_GAMES = 6
@@ -39,13 +41,15 @@ def fight(battle: Battle, agents: tuple[str, ...], tally: Tally) -> Census | Non
 @dataclass(frozen=True)
 class BattleJob:
     pack: Pack
-    scenario: str | Scenario
+    scenario: Scenario
     agents: tuple[str, ...]
     seed: int = 0
     census: bool = False
+    venue: Venue = field(default=Venue(), compare=False)
 
     def __call__(self, game: int, tally: Tally) -> None:
-        battle = self.pack.battle(self.scenario, game_seed(self.seed, game), events=self.census)
+        events = self.census or may_read_events(self.agents)
+        battle = self.pack.battle(self.scenario, game_seed(self.seed, game), events)
         census, outcome = fight(battle, self.agents, tally), battle.outcome
         assert outcome is not None
         tally["winner", NO_WINNER if outcome.winner is None else outcome.winner] += 1
@@ -77,6 +81,8 @@ class RunJob:
         for thing in journey.held if journey.result == "won" else ():
             tally["won with", thing] += 1
         tally["winner", {"won": 0, "lost": 1, None: NO_WINNER}[journey.result]] += 1
+        for entry, amount in journey.ledger.items():
+            tally["money", *entry] += round(MILLI * amount)
         if journey.ending:
             tally["story ending", journey.ending] += 1
         if journey.stuck_at:
@@ -122,31 +128,39 @@ def total_rounds(tally: Tally) -> int:
 
 
 def battle_job(
-    pack: Pack, scenario: str | None, agents: Sequence[str], seed: int = 0, census: bool = False, quick: bool = False
+    pack: Pack,
+    where: Venue | str | None,
+    agents: Sequence[str],
+    seed: int = 0,
+    census: bool = False,
+    quick: bool = False,
 ) -> BattleJob:
     """`agents` take the place of the scenario's own. If `quick`, greedy stands in where those would search."""
-    setup = pack.scenario(scenario)
+    venue = where if isinstance(where, Venue) else Venue(where)
+    setup = venue.setup(pack)
     names = seat_names([without_search(name) if quick else name for name in setup.agents], agents, unattended=True)
-    seat_agents(names, seed)  # a wrong name should fail here, not in a worker
-    return BattleJob(pack, setup.id, tuple(names), seed, census)
+    pack.check_agents(names)  # here, and not in a worker
+    return BattleJob(pack, setup, tuple(names), seed, census, venue if venue.words else Venue(setup.id))
 
 
 def run_job(pack: Pack, agents: Sequence[str], seed: int = 0, quick: bool = False) -> RunJob:
     if not pack.has_campaign:
         raise DuelkitError(f"{pack.name} has no campaign")
     names = seat_names(["greedy"], agents, unattended=True)
-    seat_agents(names, seed)
+    pack.check_agents(names)
     return RunJob(pack, tuple(names), seed, quick)
 
 
 def playing(
-    pack: Pack, scenario: str | None, campaign: bool, agents: Sequence[str], seed: int, census: bool = False
+    pack: Pack, venue: Venue, campaign: bool, agents: Sequence[str], seed: int, census: bool = False
 ) -> Playing:
     """In a pack with no campaign, a playthrough is one battle."""
     if not (campaign and pack.has_campaign):
-        return battle_job(pack, scenario, agents, seed, census)
-    if scenario:
-        raise DuelkitError(f"--campaign plays the whole campaign, so it takes no scenario such as {scenario!r}")
+        return battle_job(pack, venue, agents, seed, census)
+    if venue.words:
+        raise DuelkitError(
+            f"--campaign plays the whole campaign, so it takes no scenario or team: drop {venue.words[0]!r}"
+        )
     return run_job(pack, agents, seed)
 
 

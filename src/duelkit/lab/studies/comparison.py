@@ -11,6 +11,7 @@ from duelkit.lab.running.workers import Workers
 from duelkit.packs import Pack
 from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
+from duelkit.packs.venues import Venue
 
 
 def compare(
@@ -29,7 +30,7 @@ def compare(
 
     def job(pack: Pack) -> Playing:
         try:
-            return playing(pack, name, campaign, agents, seed)
+            return playing(pack, Venue(name), campaign, agents, seed)
         except DuelkitError as error:
             raise DuelkitError(f"{pack.id}: {error}") from None
 

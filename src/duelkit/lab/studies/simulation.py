@@ -4,16 +4,17 @@ import math
 from collections.abc import Sequence
 
 from duelkit.engine.base.errors import DuelkitError
+from duelkit.lab.audit import observed
 from duelkit.lab.measures.statistics import wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report import summaries
 from duelkit.lab.report.summaries import Report
 from duelkit.lab.running.jobs import Playing, RunJob, playing
 from duelkit.lab.running.workers import Workers
-from duelkit.lab.studies import findings
 from duelkit.packs import Pack
 from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
+from duelkit.packs.venues import Venue
 
 GAMES = 1000
 FIRST_LOOK = 100
@@ -46,6 +47,8 @@ def simulate(
     agents: Sequence[str] = (),
     precision: float | None = None,
     campaign: bool = False,
+    team: Sequence[str] = (),
+    foes: Sequence[str] = (),
     workers: int | Workers | None = None,
 ) -> Report:
     """The result as `duelkit simulate --json` prints it.
@@ -54,10 +57,10 @@ def simulate(
     `games`. With `campaign`, a game is a playthrough; in a pack that has none, that is one battle.
     """
     pack, workers = as_pack(pack), Workers.of(workers)
-    job = playing(pack, scenario, campaign, agents, seed, census=True)
+    job = playing(pack, Venue(scenario, tuple(team), tuple(foes)), campaign, agents, seed, census=True)
     tally = _measure(job, games, precision, workers)
     if isinstance(job, RunJob):
-        result, found = summaries.playthroughs(job, tally), findings.in_campaign(job, tally)
+        result, found = summaries.playthroughs(job, tally), observed.in_campaign(job, tally)
     else:
-        result, found = summaries.battles(job, tally), findings.in_scenario(job, tally)
+        result, found = summaries.battles(job, tally), observed.in_scenario(job, tally)
     return {"pack": pack.id, "seed": seed, **result, "findings": found, "interrupted": workers.interrupted}

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from duelkit.lab.audit.verdicts import command, finding
 from duelkit.lab.measures.statistics import Estimate, mean, median, paired_difference, spread, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report, first_mover
@@ -70,7 +71,12 @@ def verdict(target: Target, tally: Tally, interrupted: bool) -> Report:
     return {**row, "games": games, "measured": estimate, "status": _status(target, estimate, games, interrupted)}
 
 
-def as_finding(row: Report) -> Report:
-    found = f"it measures {measured(row)}" if row["games"] else "its encounter is never reached"
+def as_finding(pack: Pack, row: Report) -> Report:
+    target, found = (
+        pack.targets[row["id"]],
+        f"it measures {measured(row)}" if row["games"] else "its encounter is never reached",
+    )
     message = f"The target {row['name']} is missed: {found}, and should be {wanted(row)}."
-    return {"kind": "missed_target", "subject": row["id"], "message": message}
+    agents = ["--agents", ",".join(target.agents)] if target.agents else []
+    again = command(pack, "simulate", target.scenario or "--campaign", *agents, "-n", str(row["games"] or 100))
+    return finding("missed_target", "severe", [target.id], message, row["measured"], again)

@@ -18,6 +18,8 @@ from duelkit.packs.loader import as_pack, build
 
 CAMPAIGN = "campaign"
 TOLERANCE = 0.02
+ATTEMPTS = 3
+MOST_VALUES = 200
 FEWEST_TO_CONFIRM = 600
 LONG_BATTLE = 150  # rounds; a value that drags battles out further gets fewer games while searching
 _UPWARDS = (0.2, 0.6, 1.5, 4, 12, 100)  # times the number's own size, added to it
@@ -81,6 +83,11 @@ class _Dial:
             if value == self.start:
                 raise
         return value in self.rates
+
+    def to_json(self, pack: Pack) -> Report:
+        tried = [{"value": value, "win_rate": rate} for value, rate in sorted(self.rates.items())]
+        asked = {"pack": pack.id, "scenario": self.scenario, "key": dotted(self.path), "was": self.start}
+        return {**asked, "tried": tried, "interrupted": self.workers.interrupted}
 
 
 def _snapped(value: float, step: float) -> float:
@@ -148,28 +155,69 @@ def tune(
     pack = as_pack(pack)
     dial = _Dial(pack, scenario, key, agents, games, Workers.of(workers))
     step = step or (1 if isinstance(dial.start, int) else 10 ** (math.floor(math.log10(abs(dial.start) or 1)) - 2))
-    best = confirmed = None
+    best, confirmed, reason = None, None, None
     to_confirm = max(2 * dial.games, FEWEST_TO_CONFIRM)
     try:
-        _search(dial, target, step, seed)
-        best = min(dial.rates, key=lambda value: (abs(dial.rates[value]["value"] - target), abs(value - dial.start)))
-        if _reaches(dial.rates[best], target):
-            confirmed = dial.measure(best, derive_seed(seed, "confirm"), to_confirm, limits.ROUNDS)
+        for attempt in range(ATTEMPTS):
+            _search(dial, target, step, derive_seed(seed, "again", attempt) if attempt else seed)
+            best = min(
+                dial.rates, key=lambda value: (abs(dial.rates[value]["value"] - target), abs(value - dial.start))
+            )
+            if not _reaches(dial.rates[best], target):
+                confirmed, reason = None, _why_not(dial, target, step)
+                break
+            confirmed = dial.measure(
+                best, derive_seed(seed, "confirm", *[attempt] * bool(attempt)), to_confirm, limits.ROUNDS
+            )
+            if _reaches(confirmed, target):
+                break
+            seen = f"{best:g} gave {dial.rates[best]['value']:.1%} in the search"
+            reason = f"{seen}, but {confirmed['value']:.1%} on {to_confirm:,} fresh seeds; try more games"
+            if attempt + 1 < ATTEMPTS:  # the search's seeds were unlucky, so it goes on with more, and others
+                dial.games, dial.rates = max(3 * dial.games, FEWEST_TO_CONFIRM // 2), {}
     except KeyboardInterrupt:
         dial.workers.interrupted = True
     found = confirmed is not None and _reaches(confirmed, target)
     return {
-        "pack": pack.id,
-        "scenario": scenario,
-        "key": dotted(dial.path),
+        **dial.to_json(pack),
         "target": target,
-        "was": dial.start,
         "found": found,
         "value": best if found else None,
         "nearest": best,
         "confirmed": confirmed,
         "games": to_confirm if confirmed else 0,
-        "reason": None if found or dial.workers.interrupted else _why_not(dial, target, step),
-        "tried": [{"value": value, "win_rate": rate} for value, rate in sorted(dial.rates.items())],
-        "interrupted": dial.workers.interrupted,
+        "reason": None if found or dial.workers.interrupted else reason,
     }
+
+
+def sweep(
+    pack: Pack | PackName,
+    scenario: str,
+    key: str,
+    low: float,
+    high: float,
+    *,
+    step: float | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    agents: Sequence[str] = (),
+    workers: int | Workers | None = None,
+) -> Report:
+    """The win rate at each value from `low` to `high`, as `duelkit tune --sweep --json` prints it."""
+    pack = as_pack(pack)
+    dial = _Dial(pack, scenario, key, agents, games, Workers.of(workers))
+    if not -limits.NUMBER < low < high < limits.NUMBER or (
+        step is not None and not (high - low) / MOST_VALUES <= step < math.inf
+    ):
+        raise DuelkitError(f"a sweep goes from a lower number to a higher one, in at most {MOST_VALUES} steps")
+    is_whole = isinstance(dial.start, int) and float(low).is_integer() and float(high).is_integer()
+    step = step or (math.ceil((high - low) / 10) if is_whole else (high - low) / 10)
+    values = [round(low + index * step, 9) for index in range(int((high - low) / step + 1e-9) + 1)]
+    refused = []
+    try:
+        for value in dict.fromkeys([*values, high]):
+            if not dial.try_value(int(value) if float(value).is_integer() else value, seed):
+                refused.append(value)
+    except KeyboardInterrupt:
+        dial.workers.interrupted = True
+    return {**dial.to_json(pack), "target": None, "refused": refused}

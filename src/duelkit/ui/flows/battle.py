@@ -91,7 +91,7 @@ def fight(
             if sum(agent is None for agent in agents) > 1:
                 here = replace(here, speaker=tr("Player {count}", count=agents[: request.seat + 1].count(None)))
             doors = list(extras(here))
-            if pack.text.help:
+            if pack.text.help and pack.world.campaign.extras_in_battle:
                 doors.append(
                     Item(
                         tr("Help"), lambda: help_page(place, pack.text.help), detail=(tr("The rules. Costs no turn."),)

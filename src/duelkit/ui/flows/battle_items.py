@@ -58,6 +58,14 @@ def typical_damage(action: Action, blows: list[Impact]) -> int:
     return round_nearest(sum(blow.odds * blow.damage for blow in blows) / sum(blow.odds for blow in blows))
 
 
+def _if_all_land(action: Action, blows: list[Impact]) -> int:
+    """The weakest branch is one plain strike, unless none can miss. A threat must not be understated."""
+    least, likeliest = min(blow.damage for blow in blows), max(blows, key=lambda blow: blow.odds).damage
+    all_strikes = least * action.times if isinstance(action.times, int) else 0
+    is_seen = any(round_nearest(blow.damage) == round_nearest(all_strikes) for blow in blows)
+    return round_nearest(max(all_strikes, likeliest) if is_seen else max(likeliest, typical_damage(action, blows)))
+
+
 def threats(observation: Observation) -> dict[int, str]:
     """What each announced move would do to one of its victims, before any shield."""
     battle, found = world_of(observation), {}
@@ -69,7 +77,8 @@ def threats(observation: Observation) -> dict[int, str]:
                 blow for blow in blows if battle.fighters[min(blow.fighter, len(battle.fighters) - 1)].side != foe.side
             ]:
                 action = battle.rules.actions[foe.plan.action].definition
-                total = typical_damage(action, [blow for blow in blows if blow.fighter == blows[0].fighter])
+                blows = [blow for blow in blows if blow.fighter == blows[0].fighter]
+                total = typical_damage(action, blows) if action.times == 1 else _if_all_land(action, blows)
                 is_even = isinstance(times := action.times, int) and times > 1 and total % times == 0
                 found[foe.index] = f"{total // int(times)}x{times}" if is_even else str(total)
     return found

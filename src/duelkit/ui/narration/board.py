@@ -149,7 +149,7 @@ class Board:
             self.pack, {name: stacks for name, stacks in fighter.traits.items() if name not in secret}
         )
         row = [Badge(tr("Back row"))] if fighter.back else []
-        owned = [Badge(tr("Caught"), RAISED)] if fighter.side and fighter.unit in self.known else []
+        owned = [Badge(tr("In your book"), RAISED)] if fighter.side and fighter.unit in self.known else []
         hand = [Badge(tr("Hand {cards}", cards=len(cards)))] if (cards := fighter.piles.get("hand")) else []
         return (*unit_badges(self.pack, fighter.unit), *traits, *pools, *row, *hand, *owned)
 
@@ -161,9 +161,9 @@ class Board:
         name = self.pack.rules.actions[fighter.plan].definition.name
         is_plain = self.on_field(1 - fighter.side) == [fighter.plan_target]
         victim = "" if is_plain or fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
-        if index in self.threats:
-            return f"{name} ({self.threats[index]})", victim
-        about = self.pack.rules.actions[fighter.plan].definition.description
+        action = self.pack.rules.actions[fighter.plan]
+        about = "" if action.is_plain and index in self.threats else action.definition.description
+        name = f"{name} ({self.threats[index]})" if index in self.threats else name
         return name, victim or (about and f"({about.rstrip('.')})")
 
     def intent(self, index: int) -> str:

@@ -57,7 +57,11 @@ class RunFlow:
             inventory = run.party.inventory
             has_things = inventory.gear or inventory.relics or any(member.gear for member in run.party.team)
             about = (tr("See and change your gear. Costs no turn.") if run.world.gear else tr("See what you carry."),)
-            return [Item(tr("Inventory"), partial(belongings.bag, self.house), detail=about)] if has_things else []
+            return (
+                [Item(tr("Inventory"), partial(belongings.bag, self.house), detail=about)]
+                if has_things and run.world.campaign.extras_in_battle
+                else []
+            )
 
         place = battle_place(self.pack, run.setting.backdrop, encounter.tune)
         known = frozenset(run.story.caught if run.world.campaign.book else ())

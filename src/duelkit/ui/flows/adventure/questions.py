@@ -46,6 +46,8 @@ def _line_up(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
     foes = [pack.units[foe.unit or ""] for foe in known_foes(run, run.encounter.id)]
     named = [" ".join([foe.name, *(f"({pack.rules.book.types[kind].name})" for kind in foe.types)]) for foe in foes]
     text = tr("Against {foes}.", foes=and_list(named)) if foes else ""
+    mates = [member.name for member in run.party.team[: task.who]]
+    text = f"{tr('With {mates}.', mates=and_list(mates))} {text}" if mates else text
     return replace(house.menu(title, text, house.members(options)), party=())
 
 
