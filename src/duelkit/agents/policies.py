@@ -34,6 +34,7 @@ LONG_BATTLE: Final = 40  # rounds, after which it heeds `appeal` only every othe
 WORTH_DOING: Final = 10 * COST
 PLAYING_A_CARD: Final = 3 * COST  # better than ending the turn with it, unless it only helps the foe
 HEALTH_STEPS: Final = 8
+CROWD: Final = 4  # fighters on the field
 TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
 
 
@@ -254,23 +255,22 @@ def health_step(fighter: Fighter) -> int:
     return int(1 + HEALTH_STEPS * fighter.hp / fighter.max_hp) if fighter.standing else 0
 
 
-def _recalled_score(battle: Battle, actor: Fighter, option: Option, known: dict[object, float] | None) -> float:
+def _recalled_score(battle: Battle, actor: Fighter, option: Option) -> float:
     """On a crowded field no position comes twice, but the two fighters that an option is about often stand alike."""
-    if known is None:
+    if (known := battle.guesswork) is None or len(battle.field) <= CROWD:
         return score(battle, actor, option)
     key: list[object] = [option, actor.sheet, 2 * actor.hp < actor.max_hp, battle.shared]
     if option.target is not None:
         key += (battle.fighters[option.target].sheet, health_step(battle.fighters[option.target]))
     else:
         key += [(health_step(battle.fighters[index]) + 3) // 4 for index in battle.field]
-    found = known.get(position := tuple(key))
+    found: float | None = known.get(position := tuple(key))
     if found is None:
         found = known[position] = score(battle, actor, option)
     return found
 
 
-def best_option(battle: Battle, known: dict[object, float] | None = None) -> Option:
-    """With `known`, scores are kept there, and taken from positions that are much alike."""
+def best_option(battle: Battle) -> Option:
     request = battle.request
     assert request is not None
     options = request.options
@@ -281,8 +281,7 @@ def best_option(battle: Battle, known: dict[object, float] | None = None) -> Opt
         return options[worths.index(max(worths))]
     actor, actions = battle.fighters[request.actor], battle.rules.actions
     scores = [
-        -2.0 if actions[option.action].finder.reserve else _recalled_score(battle, actor, option, known)
-        for option in options
+        -2.0 if actions[option.action].finder.reserve else _recalled_score(battle, actor, option) for option in options
     ]
     while True:
         best = 0

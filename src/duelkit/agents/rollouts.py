@@ -7,7 +7,7 @@ knows.
 from __future__ import annotations
 
 import math
-from typing import Final
+from typing import Any, Final
 
 from duelkit.agents.orders import shun
 from duelkit.agents.policies import best_option, chance_option, has_just_come_in, health_step, score
@@ -19,7 +19,6 @@ from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation
 
-CROWD: Final = 4  # on the field
 DOUBT: Final = 1.0  # standard errors by which an option must beat greedy's
 NO_WINNER: Final = 0.25  # below a fair fight, or it would flee from every risk
 MARGIN_WORTH: Final = 0.2  # of health and items kept, beside the win itself
@@ -84,7 +83,7 @@ class Rollouts:
     def __init__(self, observation: Observation, first_seed: int, shunned: frozenset[str]) -> None:
         self.observation, self.first_seed, self.shunned = observation, first_seed, shunned
         self.replies: dict[object, Option] = {}
-        self.scores: dict[object, float] = {}
+        self.guesswork: dict[object, Any] = {}
         self.samples: list[Battle] = []
 
     def sample(self, number: int) -> Battle:
@@ -95,7 +94,7 @@ class Rollouts:
 
     def _sampled(self, number: int) -> Battle:
         battle = self.observation.sample(self.first_seed + number)
-        battle.is_hasty = True
+        battle.guesswork = self.guesswork
         for index in self.observation.sealed:  # mostly, a foe has chosen as greedy would
             fighter, pending = battle.fighters[index], battle.request
             battle.request = request_for(battle, fighter, PLAN)
@@ -126,5 +125,5 @@ class Rollouts:
         position = tuple(key)
         reply = self.replies.get(position)
         if reply is None:
-            reply = self.replies[position] = best_option(battle, self.scores if len(battle.field) > CROWD else None)
+            reply = self.replies[position] = best_option(battle)
         return reply

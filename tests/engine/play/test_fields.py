@@ -13,7 +13,7 @@ ENGINE = Path(duelkit.__file__).parent / "engine"
 FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "place"}
 WORKED_OUT_AGAIN = {"lineup", "sheet", "standing", "zone", "slot", "drained"}
 EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
-NO_STATE = {"log", "opening", "told", "told_before", "shows_sums", "is_hasty"}
+NO_STATE = {"log", "opening", "told", "told_before", "shows_sums", "guesswork"}
 
 
 def body_of(file, name):

@@ -84,6 +84,10 @@ class CompiledRules:
         self.traits: Final[dict[str, TraitRule]] = link.traits
         self.items: Final = {name: action for name, action in self.actions.items() if action.is_item}
         self.key_items: Final = {name for name, action in self.items.items() if action.definition.does_nothing}
+        self.answers: Final[dict[str, list[ActionRule]]] = {}  # by the moment that they wait for
+        for action in self.actions.values():
+            if action.answers is not None:
+                self.answers.setdefault(action.answers.on, []).append(action)
         self.wait: Final = self.actions[WAIT]
         self.fallback: Final = self.actions.get(book.ruleset.fallback or "")
         self.unit_fields: Final[dict[str, dict[str, Any]]] = {}

@@ -28,6 +28,10 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 }
 
 
+def _edge(context: Context) -> float:
+    return modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
+
+
 class HitCheck:
     def __init__(self, rules: AttackRules, link: Linker) -> None:
         with link.noting() as noted:
@@ -71,11 +75,13 @@ class HitCheck:
         return hit
 
     def _roll(self, context: Context, formula: Formula) -> Roll:
-        natural = formula(context)
-        edge = modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
-        if edge:
-            again = formula(context)
-            natural = max(natural, again) if (edge > 0) == (self.comparison != "at_most") else min(natural, again)
+        natural, edge = formula(context), _edge(context)
+        return self._total(context, self._kept(natural, formula(context), edge) if edge else natural)
+
+    def _kept(self, first: float, second: float, edge: float) -> float:
+        return max(first, second) if (edge > 0) == (self.comparison != "at_most") else min(first, second)
+
+    def _total(self, context: Context, natural: float) -> Roll:
         context.natural = natural
         context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
         needed = self.needed(context)
@@ -95,16 +101,39 @@ class HitCheck:
                 self._typical.keep(key, known)
         return known[0][explorer.weighted("hit", known[1])]
 
+    def _naturals(self, context: Context, formula: Formula) -> dict[float, float]:
+        """The odds of each natural roll, with any edge."""
+        once: dict[float, float] = {}
+        context.battle.dice = inner = Explorer(rough=True)
+        for _ in range(_MOST_ROLLS):
+            natural = formula(context)
+            once[natural] = once.get(natural, 0.0) + inner.weight
+            if not inner.next_path():
+                break
+        else:
+            raise TooMany
+        if not (edge := _edge(context)):
+            return once
+        kept = dict.fromkeys(once, 0.0)
+        for first, odds in once.items():
+            for second, more in once.items():
+                kept[self._kept(first, second, edge)] += odds * more
+        return kept
+
     def _kinds_of_roll(self, context: Context, formula: Formula) -> tuple[list[Roll], list[float]]:
         """The middle roll of each kind, and the kind's odds."""
         rolls: dict[float, list[Roll]] = {}
         odds: dict[float, float] = {}
-        context.battle.dice = inner = Explorer(rough=True)
-        for _ in range(_MOST_ROLLS):
-            rolled = self._roll(context, formula)
-            kind: float = self.crit_chance(context) if rolled[0] else -1
-            rolls.setdefault(kind, []).append(rolled)
-            odds[kind] = odds.get(kind, 0.0) + inner.weight
-            if not inner.next_path():
-                return [alike[len(alike) // 2] for alike in rolls.values()], list(odds.values())
-        raise TooMany
+        left = _MOST_ROLLS
+        for natural, share in self._naturals(context, formula).items():
+            context.battle.dice = inner = Explorer(rough=True)
+            while True:
+                rolled = self._total(context, natural)
+                kind: float = self.crit_chance(context) if rolled[0] else -1
+                rolls.setdefault(kind, []).append(rolled)
+                odds[kind] = odds.get(kind, 0.0) + share * inner.weight
+                if (left := left - 1) < 0:
+                    raise TooMany
+                if not inner.next_path():
+                    break
+        return [alike[len(alike) // 2] for alike in rolls.values()], list(odds.values())

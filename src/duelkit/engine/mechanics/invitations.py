@@ -23,11 +23,15 @@ def is_concerned(whose: str, watcher: Fighter, subject: Fighter) -> bool:
 def invite(battle: Battle, moment: str, subject: Fighter, other: Fighter, action: ActionRule, amount: float) -> None:
     if battle.answering:  # nobody answers an answer, so they always end
         return
+    if (answers := battle.rules.answers.get(moment)) is None:
+        return
+    items = [answer for answer in answers if answer.is_item]
     actor = subject if moment in ("before_action", "after_action", "hit", "miss") else other
     for fighter in battle.fighters:
         if not fighter.standing or fighter.zone == BENCH:
             continue
-        for answer in [*fighter.sheet.actions, *hand_of(battle, fighter), *battle.rules.items.values()]:
+        known = [answer for answer in fighter.sheet.actions if answer.answers is not None]
+        for answer in known + (hand_of(battle, fighter) if battle.roster.has_cards else []) + items:
             occasion = answer.answers
             if occasion is None or occasion.on != moment or not is_concerned(occasion.whose, fighter, subject):
                 continue

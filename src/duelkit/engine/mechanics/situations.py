@@ -40,3 +40,8 @@ def key_of(battle: Battle, reads: Reads, action: ActionRule, user: Fighter, targ
         if target.standing
         else None
     )
+
+
+def roughly(action: ActionRule, user: Fighter, target: Fighter) -> object:
+    """Where there is no exact key, the rollouts of one decision make do with this one, in the battle's `guesswork`."""
+    return action, user.index, user.sheet, target.index, target.sheet, 2 * target.hp < target.max_hp

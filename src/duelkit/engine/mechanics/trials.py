@@ -8,7 +8,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.mechanics.acting import aim, perform
-from duelkit.engine.mechanics.situations import situation
+from duelkit.engine.mechanics.situations import roughly, situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -40,6 +40,11 @@ def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int
     if target is not None:
         # Up to the first change, all that health decides is whether there is anything to heal.
         key = situation(battle, action, actor, target, more=int(target.hp < target.max_hp))
+    if key is None and (guesses := battle.guesswork) is not None:
+        key = ("changes", roughly(action, actor, target or actor), actor.hp < actor.max_hp)
+        if key not in guesses:
+            guesses[key] = _try_every_way(battle, actor, action, chosen)
+        return bool(guesses[key])
     if key is None:
         return _try_every_way(battle, actor, action, chosen)
     known = battle.rules.trials.get(key)

@@ -69,7 +69,7 @@ class Battle:
         self.shared: tuple[Held, ...] = ()  # the traits of the field and the sides
         self.commons = roster.commons
         self.shows_sums = True  # whether a blow's event has each step of the damage formula
-        self.is_hasty = False  # a rollout, whose forecasts may be rougher
+        self.guesswork: dict[object, Any] | None = None  # which rollouts share: see `roughly`
         self.reacting = self.answering = False
         self.unsettled = False  # reactions or faints are waiting
         self.unjudged = False  # the outcome needs a look
@@ -212,7 +212,7 @@ class Battle:
         twin.commons = self.commons
         twin.order = self.order
         twin.lineup = self.lineup
-        twin.is_hasty = self.is_hasty
+        twin.guesswork = self.guesswork
         return twin
 
     def __copy__(self) -> Battle:

@@ -15,14 +15,14 @@ from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
 from duelkit.engine.mechanics.attack import NO_SUMS
 from duelkit.engine.mechanics.gauges import queue_of
-from duelkit.engine.mechanics.situations import reads_between, situation
+from duelkit.engine.mechanics.situations import reads_between, roughly, situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 _MOST_WAYS = 400
-_HASTY_WAYS = 12
+_HASTY_WAYS = 16  # in a rollout
 _SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
 
 
@@ -171,7 +171,7 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
 
 
 def _most_ways(battle: Battle) -> int:
-    return _HASTY_WAYS if battle.is_hasty else _MOST_WAYS
+    return _MOST_WAYS if battle.guesswork is None else _HASTY_WAYS
 
 
 def _lots(battle: Battle, user: Fighter, option: Option) -> list[tuple[float, list[Fighter]]]:
@@ -207,12 +207,22 @@ def _forecast_by_lot(battle: Battle, user: Fighter, option: Option) -> Forecast:
     return Forecast(hits, parts[0][1].effectiveness, tuple(changes), catches)
 
 
+def _unkept_forecast(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
+    guesses, key = battle.guesswork, roughly(battle.rules.actions[option.action], user, target)
+    found: Forecast | None = None if guesses is None else guesses.get(key)
+    if found is None:
+        found = _summarise(explore(battle, user.index, option, _most_ways(battle), rough=True, only=target.index)[0])
+        if guesses is not None:
+            guesses[key] = found
+    return found
+
+
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
     rules, actor = battle.rules, user.index
     action = rules.actions[option.action]
     key = situation(battle, action, user, target)
     if key is None:
-        return _summarise(explore(battle, actor, option, _most_ways(battle), rough=True, only=target.index)[0])
+        return _unkept_forecast(battle, user, option, target)
     if (known := rules.forecasts.get(key)) is None:
         # Where nothing reads health, one forecast at full health serves, however hurt these two are.
         fresh = HEALTH not in reads_between(battle, action, user, target)
