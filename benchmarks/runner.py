@@ -11,8 +11,8 @@ from window import GUI, Input, memory_mb, report_frames, report_memory
 import duelkit
 from duelkit.games.dash.attempt import EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of
-from duelkit.games.dash.live import LiveChase
 from duelkit.games.dash.profile import Profile
+from duelkit.games.dash.screens.live import LiveChase
 from duelkit.storage.settings import Settings
 from duelkit.ui.shell.screens import Screen, Snapshot
 

@@ -231,7 +231,7 @@ _LEAVING = (
 )
 _SWIPES = {"left": (-1, 0), "right": (1, 0), "jump": (0, -1), "slide": (0, 1)}
 _PILOT = """
-from duelkit.games.dash.solver import Route
+from duelkit.games.dash.running.solver import Route
 chase = host.snapshot.screen.live.chase
 route, steered, landing = Route(chase.rows), -1, False
 

@@ -52,9 +52,18 @@ class _StoredMember(Definition):
     experience: Whole
 
 
-class _StoredBattle(Definition):
+class StoredBattle(Definition):
     setup: Scenario
     state: dict[str, Any]
+
+    @staticmethod
+    def of(battle: Battle) -> dict[str, Any]:
+        return {"setup": battle.roster.scenario.to_json(), "state": snapshot(battle)}
+
+    def resumed(self, world: World) -> Battle:
+        story = {name: value for name, value in self.setup.story.items() if name in world.names["variable"]}
+        world.rules.check(setup := self.setup.replace(story=story))
+        return Battle.resume(Roster(world.rules, setup), self.state)
 
 
 class StoredRun(Definition):
@@ -68,7 +77,7 @@ class StoredRun(Definition):
     wins: Whole
     stops: Whole
     depth: Whole | None
-    battle: _StoredBattle | None
+    battle: StoredBattle | None
     shelved: tuple[tuple[str, Number, Whole], ...] = ()
     store: tuple[_StoredMember, ...] = ()
     deck: Deck | None = None
@@ -95,7 +104,7 @@ def store(run: Run) -> dict[str, Any]:
         "stops": run.stops,
         "depth": run.depth,
         "shelved": run.shelved,
-        "battle": run.battle and {"setup": run.battle.roster.scenario.to_json(), "state": snapshot(run.battle)},
+        "battle": run.battle and StoredBattle.of(run.battle),
     }
 
 
@@ -177,10 +186,6 @@ def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> R
     for thing, count in stored.inventory.items():
         run.party.inventory.keep(thing, count)
     run.shelved, run.party.deck = list(stored.shelved), dict(stored.deck or world.campaign.deck)
-    if stored.battle:
-        setup = stored.battle.setup
-        setup = setup.replace(story={name: n for name, n in setup.story.items() if name in world.names["variable"]})
-        world.rules.check(setup)
-        run.battle = Battle.resume(Roster(world.rules, setup), stored.battle.state)
+    run.battle = stored.battle.resumed(world) if stored.battle else None
     run.advance()
     return run

@@ -122,7 +122,7 @@ def _missing_pictures(documents: Documents) -> Iterator[Problem]:
     for path, name in _own_values(documents):
         if path[-1] in ("backdrop", "map_backdrop") and name and not _has_backdrop(source, name):
             yield Problem(path, _NO_BACKDROP.format(name))
-        elif path[-1] in ("art", "sign") and name and not has_picture(source, name):
+        elif (path[-1] == "art" or path[::2] == ("encounters", "sign")) and name and not has_picture(source, name):
             yield Problem(path, f"there is no art/{name}.svg or .png, so a generated picture is shown")
 
 

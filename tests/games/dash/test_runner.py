@@ -11,15 +11,15 @@ import duelkit
 from duelkit import IllegalChoice
 from duelkit.agents import decide, seat_agents
 from duelkit.games.dash.attempt import Attempt, EndlessRun
-from duelkit.games.dash.autopilot import Autopilot
 from duelkit.games.dash.catalogue import catalogue_of
-from duelkit.games.dash.chase import Chase
-from duelkit.games.dash.collection import unit_details
 from duelkit.games.dash.playthroughs import play_stage
 from duelkit.games.dash.profile import Profile, StoredProfile
-from duelkit.games.dash.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
+from duelkit.games.dash.running.autopilot import Autopilot
+from duelkit.games.dash.running.chase import Chase
+from duelkit.games.dash.running.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
+from duelkit.games.dash.running.track import lay_track, stage_track
+from duelkit.games.dash.screens.cards import unit_details
 from duelkit.games.dash.team import Team
-from duelkit.games.dash.track import lay_track, stage_track
 from duelkit.packs.pictures import picture_file
 from duelkit.storage.slots import Slot
 from duelkit.ui.flows.game import game_for

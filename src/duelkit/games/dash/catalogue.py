@@ -1,7 +1,7 @@
 """A pack's Dash tables with their types, their checks, and the Fan stages in the player's folder."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,29 @@ from duelkit.engine.base.errors import Problem, unknown
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.definitions.scenarios import check_members
-from duelkit.games.dash import solver
-from duelkit.games.dash.definitions import RED_RINGS, RINGS, Card, Good, Running, Section, Stage, Tile, Zone
+from duelkit.games.dash.definitions import (
+    RED_RINGS,
+    RINGS,
+    Animal,
+    Card,
+    Companion,
+    Edge,
+    Egg,
+    Food,
+    Gardening,
+    Good,
+    Habitat,
+    Mission,
+    Rank,
+    Running,
+    Section,
+    Stage,
+    Tile,
+    Upgrade,
+    Zone,
+)
+from duelkit.games.dash.running import solver
+from duelkit.games.dash.showing import Showing, showing_scope
 from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.packs.documents import Documents
@@ -27,6 +48,31 @@ TABLES: dict[str, type[Definition]] = {
     "cards": Card,
     "goods": Good,
     "stages": Stage,
+    "upgrades": Upgrade,
+    "edges": Edge,
+    "ranks": Rank,
+    "missions": Mission,
+    "gardening": Gardening,
+    "eggs": Egg,
+    "companions": Companion,
+    "foods": Food,
+    "habitats": Habitat,
+    "animals": Animal,
+}
+# What each table's keys name: a kind of the battle's, or another of these tables.
+_REFERENCES = {
+    "sections": {"needs": "type"},
+    "zones": {"walker": "unit", "flyer": "unit"},
+    "cards": {"units": "unit"},
+    "goods": {"trait": "trait", "pools": "pool"},
+    "upgrades": {"trait": "trait"},
+    "edges": {"ours": "trait", "theirs": "trait"},
+    "gardening": {"even_diet": "companions", "devoted": "trait"},
+    "eggs": {"hatches": "companions"},
+    "companions": {"trait": "trait"},
+    "foods": {"grows_into": "companions"},
+    "habitats": {"trait": "trait"},
+    "animals": {"habitat": "habitats", "robots": "unit", "zones": "zones"},
 }
 RUNNER_STATS = ("speed", "boost", "length", "ring_multiplier", "cooldown", "shields", "magnet", "head_start")
 
@@ -41,6 +87,21 @@ class Catalogue:
         self.cards: dict[str, Card] = tables["cards"]
         self.goods: dict[str, Good] = tables["goods"]
         self.stages: dict[str, Stage] = tables["stages"]
+        self.upgrades: dict[str, Upgrade] = tables["upgrades"]
+        self.edges: dict[str, Edge] = tables["edges"]
+        self.ranks: dict[str, Rank] = tables["ranks"]
+        self.missions: dict[str, Mission] = tables["missions"]
+        self.gardening: Gardening | None = tables["gardening"].get("standard")
+        self.eggs: dict[str, Egg] = tables["eggs"]
+        self.companions: dict[str, Companion] = tables["companions"]
+        self.foods: dict[str, Food] = tables["foods"]
+        self.habitats: dict[str, Habitat] = tables["habitats"]
+        self.animals: dict[str, Animal] = tables["animals"]
+        self._scope = showing_scope(self.stages)
+        self._formula = cache(lambda source: pack.rules.checker().compiled(self._scope, source).run)
+
+    def holds(self, condition: str | None, showing: Showing) -> bool:
+        return condition is None or bool(self._formula(condition)(showing))
 
     @property
     def running(self) -> Running:
@@ -80,18 +141,24 @@ class Catalogue:
             check.report("the runner needs [running.standard]", "running")
         if not self.first_team or not self.zones:
             check.report("the game needs a card with no price to start with, and a zone", "cards")
-        for name, section in self.sections.items():
-            check.known("type", section.needs, "sections", name, "needs")
-        for name, card in self.cards.items():
-            check.checked("unit", card.units, "cards", name, "units")
-        for name, good in self.goods.items():
-            check.checked("trait", [good.trait] if good.trait else [], "goods", name, "trait")
-            check.checked("pool", good.pools, "goods", name, "pools")
-        prices = [("cards", n, c.price) for n, c in self.cards.items()]
-        for table, name, price in prices + [("goods", n, g.price) for n, g in self.goods.items()]:
-            for money in price.keys() - {RINGS, RED_RINGS}:
-                check.report(unknown("currency", money, (RINGS, RED_RINGS)), table, name, "price", money)
+        if self.eggs and not self.gardening:
+            check.report("eggs need [gardening.standard]", "eggs")
+        for table in TABLES:
+            for name, definition in self.pack.tables[table].items():
+                with check.at(table, name):
+                    self._check_entry(check, table, definition)
         self.check_tracks(check, self.tiles, self.stages)
+
+    def _check_entry(self, check: Checker, table: str, entry: Definition) -> None:
+        for key, kind in _REFERENCES.get(table, {}).items():
+            value, valid = getattr(entry, key) or (), self.pack.tables[kind] if kind in TABLES else check.names[kind]
+            for missing in (name for name in ([value] if isinstance(value, str) else value) if name not in valid):
+                check.report_unknown(kind.removesuffix("s"), missing, valid, key)
+        for key in ("price", "pays"):
+            for money in getattr(entry, key, {}).keys() - {RINGS, RED_RINGS}:
+                check.report(unknown("currency", money, (RINGS, RED_RINGS)), key, money)
+        if condition := getattr(entry, "when", None):
+            check.compiled(self._scope, condition, "if")
 
     def check_tracks(self, check: Checker, tiles: dict[str, Tile], stages: dict[str, Stage]) -> None:
         known_tiles = self.tiles | tiles
@@ -105,6 +172,8 @@ class Catalogue:
                 wanted: list[tuple[str, str, tuple[str, ...], Any]] = [
                     ("zone", "zone", (stage.zone,), self.zones),
                     ("tile", "tiles", stage.tiles, known_tiles),
+                    ("tile", "set_piece", (stage.set_piece,) if stage.set_piece else (), known_tiles),
+                    ("egg", "egg", (stage.egg,) if stage.egg else (), self.eggs),
                     ("type with a section", "needs", stage.needs, passable),
                     ("card", "reference", stage.reference, self.cards),
                     ("card", "reference_support", stage.reference_support, self.cards),
@@ -112,7 +181,7 @@ class Catalogue:
                 for kind, key, names, valid in wanted:
                     for missing in (name for name in names if name not in valid):
                         check.report_unknown(kind, missing, valid, key)
-                if not stage.tiles and all(tile.difficulty > stage.difficulty for tile in known_tiles.values()):
+                if not stage.tiles and all(t.difficulty > stage.difficulty or t.landmark for t in known_tiles.values()):
                     check.report("no tile is this easy", "difficulty")
 
 
@@ -147,5 +216,9 @@ def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[s
         stages = {
             name: stage.replace(description=f"{stage.description} {note}".strip()) for name, stage in stages.items()
         }
-    # A file that anyone can write holds no red rings, and cannot pass for a bundled stage.
-    return [stage.replace(id=f"fan_file_{name}", group="fan", red_rings=0) for name, stage in stages.items()], tiles, []
+    # A file that anyone can write holds no red rings or eggs, and cannot pass for a bundled stage.
+    return (
+        [stage.replace(id=f"fan_file_{name}", group="fan", red_rings=0, egg=None) for name, stage in stages.items()],
+        tiles,
+        [],
+    )

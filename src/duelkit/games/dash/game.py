@@ -4,13 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from duelkit.games.dash import collection
+from duelkit.engine.base.errors import DuelkitError
 from duelkit.games.dash.attempt import Attempt, EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
 from duelkit.games.dash.definitions import Stage, Tile
+from duelkit.games.dash.honours import is_done
 from duelkit.games.dash.profile import Profile, StoredProfile
-from duelkit.games.dash.stage_flow import play_endless, play_stage
+from duelkit.games.dash.screens import builder, collection
+from duelkit.games.dash.screens.cards import card_item, price_text, wallet_text
+from duelkit.games.dash.screens.garden_visit import visit_garden
+from duelkit.games.dash.screens.stage_flow import play_endless, play_stage
+from duelkit.games.dash.screens.zoo_visit import visit_zoo
 from duelkit.language import later, tr, trn
+from duelkit.ui.flows.adventure.belongings import browse
 from duelkit.ui.flows.adventure.describing import art_of
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import Keeper
@@ -24,8 +30,11 @@ GROUPS = {
     "challenge": later("Very hard. Bring your best cards."),
 }
 GROUP_NAMES = (later("Official"), later("Original"), later("Fan"), later("Challenge"))
+_MISSIONS = object()
 SWIPES = later("Swipe to steer, jump and slide. Tap a card to change the lead.")
-KEYS = later("Arrows steer, jump and slide. Enter dashes. 1, 2 and 3 change the lead.")
+KEYS = later(
+    "Arrows steer, jump and slide; Up in the air homes in on a robot. Enter dashes. 1, 2 and 3 change the lead."
+)
 
 
 class Game(StandardGame):
@@ -33,10 +42,14 @@ class Game(StandardGame):
         doors: dict[str, Callable[[Profile], Flow[None]]] = {
             tr("Story"): partial(self._choose_stage, "story"),
             tr("Stages"): self._choose_group,
-            tr("Units"): partial(collection.browse, self.place),
+            tr("Units"): partial(collection.units, self.place),
             tr("Shop"): partial(collection.shop, self.place),
-            tr("Endless run"): self._endless,
         }
+        if gardening := catalogue_of(self.pack).gardening:
+            doors[gardening.name] = partial(visit_garden, self.place)
+        if catalogue_of(self.pack).habitats:
+            doors[tr("Zoo")] = partial(visit_zoo, self.place)
+        doors[tr("Endless run")] = self._endless
         items = [Item(label, partial(self._with_profile, door)) for label, door in doors.items()]
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
         picked: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
@@ -57,9 +70,60 @@ class Game(StandardGame):
                 profile = Profile(catalogue)
             if kept := profile:
                 kept.changed = lambda: keeper.save(kept.to_json())
-                yield from door(kept)
+                if not kept.under_way or (yield from self._take_up(kept)):
+                    yield from door(kept)
         finally:
             keeper.release()
+
+    def _take_up(self, profile: Profile) -> Flow[bool]:
+        """Whether the duel that was left is now over. Until it is, no red ring that is in it can be spent elsewhere."""
+        menu = Menu((Item(tr("Continue"), True), Item(tr("Give up"), False), back()))
+        if (goes_on := (yield replace(self.place, text=tr("You left a stage in its duel."), menu=menu))) is None:
+            return False
+        try:
+            attempt = Attempt.resume(profile) if goes_on else None
+        except DuelkitError as error:
+            attempt = None
+            yield replace(
+                self.place, text=tr("That duel cannot be taken up, as the game has changed."), detail=str(error)
+            )
+        if attempt:
+            yield from self._play(attempt, "start", is_new=False)
+        else:
+            profile.under_way = None
+            profile.changed()
+        return True
+
+    def _play(self, attempt: Attempt, way: str, is_new: bool = True) -> Flow[None]:
+        while (yield from play_stage(self.session, attempt, way == "watch", way == "rows", is_new)):
+            profile, is_new = attempt.profile, False
+            team = profile.team(tuple(good for good in attempt.team.goods if profile.goods[good]))
+            attempt = Attempt(profile, team, attempt.stage, self.next_seed(), attempt.tiles)
+
+    def _missions(self, profile: Profile) -> Flow[None]:
+        catalogue, items = profile.catalogue, list[Item]()
+        for mission in sorted(catalogue.missions.values(), key=partial(is_done, profile)):
+            progress = tr("{found} of {all}", found=profile.missions[mission.id] % mission.times, all=mission.times)
+            about = (
+                mission.description,
+                tr("It pays every time.") if mission.repeats else "",
+                tr("Only a win in time counts."),
+            )
+            note, facts = (
+                tr("done") if is_done(profile, mission) else progress,
+                ((tr("Pays"), price_text(catalogue, mission.pays)),),
+            )
+            items.append(Item(mission.name, len(items), note, about, facts=facts))
+        for rank in catalogue.ranks.values():
+            facts = ((tr("Pays"), price_text(catalogue, rank.pays) or tr("nothing")),)
+            items.append(
+                Item(
+                    tr("Rank {name}", name=rank.name), len(items), "", (rank.description,), facts=facts, color="#4b4f8f"
+                )
+            )
+        yield from browse(
+            replace(self.place, title=tr("Missions"), status=wallet_text(profile), menu=Menu((*items, back()), "list"))
+        )
 
     def _choose_group(self, profile: Profile) -> Flow[None]:
         cursor = 0
@@ -90,12 +154,15 @@ class Game(StandardGame):
         if stage.red_rings:
             facts.append((tr("Red rings found"), tr("{found} of {all}", found=taken, all=stage.red_rings)))
         cards = [profile.catalogue.cards[card].name for card in (*stage.reference, *stage.reference_support)]
-        detail = (
-            (stage.description, tr("Beatable with: {cards}.", cards=", ".join(cards)))
+        detail: tuple[str, ...] = (
+            (stage.description, tr("Beatable with, once upgraded: {cards}.", cards=", ".join(cards)))
             if cards
             else (stage.description,)
         )
-        note = tr("cleared") if stage.id in profile.cleared else ""
+        rank = profile.catalogue.ranks.get(profile.ranks.get(stage.id, ""))
+        note = tr("Rank {name}", name=rank.name) if rank else tr("cleared") if stage.id in profile.cleared else ""
+        if stage.egg and all(pet.found_in != stage.id for pet in profile.garden.pets):
+            detail = (*detail, tr("An egg lies on the track."))
         return Item(
             stage.name, (stage, tiles), note, detail, art=art_of(foe), backdrop=zone.backdrop, facts=tuple(facts)
         )
@@ -132,19 +199,26 @@ class Game(StandardGame):
                 if group == "fan" and not self.session.device.browser
                 else ""
             )
-            menu = Menu((*items, back()), "list", cursor)
-            status = collection.wallet_text(profile)
+            missions = [Item(tr("Missions"), _MISSIONS, detail=(tr("And what each rank takes."),))]
+            menu = Menu(
+                (*items, *(missions if profile.catalogue.missions else []), back()),
+                "list",
+                cursor if cursor < len(items) else 0,
+            )
+            status = wallet_text(profile)
             if (
                 picked := (yield replace(self.place, title=tr(group.title()), status=status, text=hint, menu=menu))
             ) is None:
                 return
+            if picked is _MISSIONS:
+                yield from self._missions(profile)
+                continue
             stage, tiles = picked
             if plan := (yield from self._prepare(profile, stage.name, stage.needs, can_watch=True)):
                 way, goods = plan
                 watching = way == "watch"
                 player = Profile(profile.catalogue) if watching else profile  # a demonstration keeps nothing
-                attempt = Attempt(player, profile.team(goods), stage, self.next_seed(), tiles)
-                yield from play_stage(self.session, attempt, pilot=watching, by_rows=way == "rows")
+                yield from self._play(Attempt(player, profile.team(goods), stage, self.next_seed(), tiles), way)
 
     def _prepare(
         self, profile: Profile, title: str, needs: tuple[str, ...], can_watch: bool
@@ -153,7 +227,7 @@ class Game(StandardGame):
         catalogue, brought, cursor = profile.catalogue, set[str](), 0
         while True:
             lead, names = (
-                collection.card_item(catalogue, profile.main[0]),
+                card_item(profile, profile.main[0]),
                 [catalogue.cards[c].name for c in profile.main],
             )
             controls = "" if self.session.text_only else tr(SWIPES if self.session.device.touch else KEYS)
@@ -179,12 +253,12 @@ class Game(StandardGame):
                     Item(tr("Watch the autopilot"), "watch", detail=(tr("It earns you nothing."),), art=lead.art)
                 )
             menu = Menu((*items, back()), "list", cursor)
-            match (yield replace(self.place, title=title, text=collection.missing_types(profile, needs), menu=menu)):
+            match (yield replace(self.place, title=title, text=builder.missing_types(profile, needs), menu=menu)):
                 case name, _:
                     brought ^= {name}
                     cursor = [item.value for item in items].index(name)
                 case "team":
-                    yield from collection.build_team(self.place, profile, needs)
+                    yield from builder.build_team(self.place, profile, needs)
                 case None:
                     return None
                 case answer:

@@ -4,10 +4,11 @@ from duelkit.agents import decide
 from duelkit.campaign.choices import Journey, Visit
 from duelkit.engine.base.dice import derive_seed
 from duelkit.games.dash.attempt import Attempt
-from duelkit.games.dash.autopilot import Autopilot
-from duelkit.games.dash.catalogue import catalogue_of
+from duelkit.games.dash.catalogue import Catalogue, catalogue_of
+from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
-from duelkit.games.dash.team import line_ups
+from duelkit.games.dash.running.autopilot import Autopilot
+from duelkit.games.dash.team import CAREER, line_ups
 from duelkit.packs import Pack
 
 MOST_CHASES = 20
@@ -33,14 +34,58 @@ def play_stage(attempt: Attempt, agent: str = "greedy") -> int:
     return rounds
 
 
-def play_through(pack: Pack, seed: int, agent: str) -> Journey:
-    """Each stage is tried once, with nothing bought. It is won if all of Story is, and funds are what Story banks."""
-    catalogue, visits, step, funds = catalogue_of(pack), [], 0, 0
+def _spend(profile: Profile) -> None:
+    """Always on the cheapest thing that helps: an upgrade for the Main Grid, or a card for the Secondary."""
+    catalogue, room = profile.catalogue, profile.catalogue.pack.rules.ruleset.max_support
+    while True:
+        upgrades = ((card, profile.next_upgrade(card)) for card in profile.main)
+        prices = {card: step.price for card, step in upgrades if step and not profile.shortfall(step.price)}
+        on_sale = (name for name in catalogue.cards if len(profile.support) < room and not profile.refusal(name))
+        prices |= {name: catalogue.cards[name].price for name in on_sale}
+        if not (wares := [name for name, price in prices.items() if RED_RINGS not in price]):
+            return
+        if (name := min(wares, key=lambda name: prices[name][RINGS])) in profile.cards:
+            profile.upgrade(name)
+        else:
+            profile.buy(name)
+            profile.place(False, len(profile.support), name)
+
+
+def _visit(stop: str, step: int, attempt: Attempt, agent: str, funds: int) -> Visit:
+    rounds, won = play_stage(attempt, agent), attempt.won
+    return Visit(stop, step, bool(won), not won, won is None, rounds, 1, funds + attempt.banked)
+
+
+def career(catalogue: Catalogue, seed: int, agent: str) -> list[Visit]:
+    """Story with what it earns on the way. Each stage has a second try, and the last visit says how it ended."""
+    profile, visits = Profile(catalogue), []
+    for step, stage in enumerate((s for s in catalogue.stages.values() if s.group == "story"), start=1):
+        for go in range(2):
+            attempt = Attempt(profile, profile.team(), stage, derive_seed(seed, stage.id, go))
+            visits.append(_visit(f"{stage.id}{CAREER}", step, attempt, agent, profile.wallet[RINGS]))
+            _spend(profile)
+            if attempt.won:
+                break
+        else:
+            break
+    return visits
+
+
+def with_nothing_bought(catalogue: Catalogue, seed: int, agent: str) -> list[Visit]:
+    """Each line-up, once. In Story, funds are all that has been banked so far."""
+    visits, funds = [], 0
     for stop, (stage, team) in line_ups(catalogue).items():
-        attempt = Attempt(Profile(catalogue), team, stage, derive_seed(seed, stage.id))
-        rounds = play_stage(attempt, agent)
         in_story = stage.group == "story" and stop == stage.id
-        step, funds = step + in_story, funds + attempt.banked * in_story
-        place, purse = (step, funds) if in_story else (0, attempt.banked)
-        visits.append(Visit(stop, place, bool(attempt.won), not attempt.won, attempt.won is None, rounds, 1, purse))
-    return Journey("lost" if any(visit.lost and visit.step for visit in visits) else "won", visits)
+        attempt = Attempt(Profile(catalogue), team, stage, derive_seed(seed, stage.id))
+        visits.append(_visit(stop, 0, attempt, agent, funds * in_story))
+        funds += attempt.banked * in_story
+    return visits
+
+
+def play_through(pack: Pack, seed: int, agent: str) -> Journey:
+    """It is won if the career finishes Story."""
+    catalogue = catalogue_of(pack)
+    story = career(catalogue, seed, agent)
+    return Journey(
+        "lost" if story and story[-1].lost else "won", [*story, *with_nothing_bought(catalogue, seed, agent)]
+    )

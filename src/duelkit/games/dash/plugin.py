@@ -6,7 +6,7 @@ from duelkit.campaign.choices import Journey
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.games.dash.catalogue import TABLES, Catalogue
-from duelkit.games.dash.team import line_ups
+from duelkit.games.dash.team import CAREER, line_ups
 from duelkit.packs import Pack, Plugin
 
 
@@ -23,10 +23,11 @@ class DashPlugin(Plugin):
         return Game
 
     def stops(self, pack: Pack) -> Mapping[str, str]:
-        stops = line_ups(Catalogue(pack)).items()
-        return {
-            stop: stage.name if stop == stage.id else f"{stage.name} (reference team)" for stop, (stage, _) in stops
+        stops = line_ups(catalogue := Catalogue(pack)).items()
+        story = {
+            f"{name}{CAREER}": f"{s.name} (in a career)" for name, s in catalogue.stages.items() if s.group == "story"
         }
+        return story | {stop: s.name if stop == s.id else f"{s.name} (reference team)" for stop, (s, _) in stops}
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
         from duelkit.games.dash.playthroughs import play_through

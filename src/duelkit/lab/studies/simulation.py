@@ -47,9 +47,9 @@ def simulate(
     agents: Sequence[str] = (),
     precision: float | None = None,
     campaign: bool = False,
+    workers: int | Workers | None = None,
     team: Sequence[str] = (),
     foes: Sequence[str] = (),
-    workers: int | Workers | None = None,
 ) -> Report:
     """The result as `duelkit simulate --json` prints it.
 

@@ -50,7 +50,7 @@ def _fit(measure: Ruler, text: str, size: int, bold: bool, width: float) -> tupl
     """Shrink a line by up to a third, and then cut it short."""
     text = CONTROL_CHARACTERS.sub("?", text[:400]).replace("\n", " ")
     smallest = max(min(size, SMALLEST), size * 2 // 3)
-    if (full := measure(text, size, bold)) > width:
+    if (full := measure(text, size, bold)) > max(0, width):
         size = max(smallest, int(size * width / full))
     while size > smallest and measure(text, size, bold) > width:
         size -= 1

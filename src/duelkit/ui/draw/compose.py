@@ -3,9 +3,11 @@
 import math
 
 from duelkit.ui.draw import effects, menus, places
+from duelkit.ui.draw.album import album
 from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, Ruler, ease, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.hand import hand_menu
+from duelkit.ui.draw.pen import pen
 from duelkit.ui.draw.plates import draw_plates
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect, Sound, Sprite
 from duelkit.ui.draw.surroundings import draw_surroundings
@@ -15,7 +17,7 @@ from duelkit.wording import undressed
 
 _HAPPY_JINGLES = ("win", "level")
 _MENUS = {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}
-_MENUS |= {"answers": places.answers, "town": places.town, "map": places.atlas_menu}
+_MENUS |= {"answers": places.answers, "town": places.town, "map": places.atlas_menu, "album": album, "pen": pen}
 
 
 def _figures(canvas: Canvas, ground: float, size: float) -> None:
@@ -94,15 +96,15 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
         screen.live.draw(canvas)
         return canvas
     style = "page" if screen.page else menu.style if menu else "panel"
-    covered = style in ("cards", "list", "page")
+    covered = style in ("cards", "list", "page", "album")
     field = Field(canvas, screen.board) if screen.board and not covered else None
     shake = field.shake() if field else 0
     if shake:
         canvas.add(Box(Rect(0, 0, WIDTH, HEIGHT), INK))
-    shown = (canvas.bar_top + 2) / HEIGHT if style in ("panel", "hand", "answers", "town", "map") else 1
+    shown = (canvas.bar_top + 2) / HEIGHT if style in ("panel", "hand", "answers", "town", "map", "pen") else 1
     dim = (covered and screen.pack is not None) or screen.jingle == "lose"
     canvas.add(Backdrop(canvas.source, screen.backdrop, Rect(round(shake), 0, WIDTH, HEIGHT), dim, shown=shown))
-    if covered or style in ("town", "map"):
+    if covered or style in ("town", "map", "pen"):
         _heading(canvas, screen.title or screen.text)
     elif field:
         field.draw()

@@ -108,11 +108,18 @@ def title_menu(canvas: Canvas, menu: Menu) -> None:
         touch_grid(canvas, menu, area, across, centred=True)
         return
     area = Rect(480, 272, 320, 420)
-    rows = visible_rows(canvas, menu.rows, 7, area.right + 22, area)
-    top = area.y + max(0, (360 - 58 * len(rows)) // 2)
-    canvas.add(Box(Rect(area.x - 16, top - 16, area.w + 32, 58 * len(rows) + 24), canvas.look.panel, 20, alpha=0.85))
-    for row, members in enumerate(rows):
-        button(canvas, menu.items[members.start], members.start, Rect(area.x, top + 58 * row, area.w, 48), centred=True)
+    rows = visible_rows(canvas, menu.rows, 9, area.right + 22, area)
+    pitch = min(58, 428 // len(rows))
+    top = area.y + max(0, (360 - pitch * len(rows)) // 2) - (12 if pitch < 58 else 0)
+    canvas.add(Box(Rect(area.x - 16, top - 16, area.w + 32, pitch * len(rows) + 24), canvas.look.panel, 20, alpha=0.85))
+    for row, (index, *_) in enumerate(rows):
+        button(
+            canvas,
+            menu.items[index],
+            index,
+            Rect(area.x, top + pitch * row, area.w, pitch - pitch // 6 - 1),
+            centred=True,
+        )
 
 
 def _facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, size: int, across: int = 1) -> None:
@@ -238,6 +245,8 @@ def _foot(canvas: Canvas, menu: Menu, foot: Rect, roomy: bool) -> None:
 
 def needs_a_look(menu: Menu, item: Item) -> bool:
     """Whether a first touch only shows the item: in a list or on a map, what it is is told beside it."""
+    if menu.style == "album":
+        return bool(item.art)
     return item.stop is not None or (menu.style == "list" and item.value is not None and not item.adjustable)
 
 

@@ -13,7 +13,7 @@ _PAPER, _SEPIA, _TRAVELLED = "#f6eeda", "#5a4126", "#b8322a"
 _MOST_SPOTS = 7
 
 
-def _bar(canvas: Canvas, menu: Menu) -> None:
+def item_bar(canvas: Canvas, menu: Menu) -> None:
     """What the cursor is on, and beside it the buttons."""
     bar, item = menus.bottom_bar(canvas), menu.items[canvas.snapshot.cursor]
     box = Rect(34, bar.y + 12, 560, bar.h - 20)
@@ -29,7 +29,7 @@ def _bar(canvas: Canvas, menu: Menu) -> None:
         button(canvas, menu.items[index], index, place if canvas.finger else place.inset(6), centred=True)
 
 
-def _sign(canvas: Canvas, item: Item, is_chosen: bool, rect: Rect) -> None:
+def name_sign(canvas: Canvas, item: Item, is_chosen: bool, rect: Rect) -> None:
     look = canvas.look
     canvas.add(
         Box(rect, look.accent if is_chosen else look.panel, 12, INK if is_chosen else mix(look.panel, WHITE, 0.4), 2)
@@ -52,11 +52,11 @@ def town(canvas: Canvas, menu: Menu) -> None:
             Oval(Rect(x - size * 0.3, ground - 12, size * 0.6, 24), canvas.look.accent if is_chosen else INK, 0.35)
         )
         canvas.sprite(item.art, x, ground, size, "idle" if is_chosen else "idle0", flip=False)
-        _sign(canvas, item, is_chosen, Rect(x - width / 2 + 8, ground + 14, width - 16, 40))
+        name_sign(canvas, item, is_chosen, Rect(x - width / 2 + 8, ground + 14, width - 16, 40))
         if is_chosen:
             top = ground - size * (0.62 if item.art.startswith("icon:") else 0.78)
             canvas.arrow(x, top + 5 * math.sin(canvas.clock * 5), 22, canvas.look.accent, down=True)
-    _bar(canvas, menu)
+    item_bar(canvas, menu)
 
 
 def _road(canvas: Canvas, start: Spot, end: Spot, color: str, radius: float, gap: float) -> None:
@@ -139,7 +139,7 @@ def atlas_menu(canvas: Canvas, menu: Menu) -> None:
             canvas.arrow(x, y - radius - 10 + 3 * math.sin(canvas.clock * 5), 18, canvas.look.accent, down=True)
         if mark.state == "here" and canvas.screen.figures:
             canvas.sprite(canvas.screen.figures[0].art, x - radius * 0.5, y + radius * 0.3, radius * 3.6)
-    _bar(canvas, menu)
+    item_bar(canvas, menu)
     if canvas.finger and cursor < menu.cards:
         advice = Rect(34, HEIGHT - 36, 560, 32)
         canvas.text(tr("Tap it again to choose"), advice, 20, canvas.look.accent, align="right")

@@ -3,10 +3,11 @@
 from duelkit.engine.base import events
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.language import tr
+from duelkit.packs.pictures import picture_file
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
 from duelkit.ui.draw.field import Field
-from duelkit.ui.draw.shapes import Box, Dot, Rect
-from duelkit.ui.narration.board import Board, health_text
+from duelkit.ui.draw.shapes import Box, Dot, Polygon, Rect
+from duelkit.ui.narration.board import Board, health_text, signs_of
 
 MARGIN, SPAN, RIGHT_SIDE = 20, 560, 700
 _ACROSS = 3
@@ -28,6 +29,25 @@ def _pips(canvas: Canvas, board: Board, side: int, right: float, y: float) -> No
     for place, fighter in enumerate(reversed(board.team(side)[:8])):
         color, width = (canvas.look.accent, 0) if fighter.hp > 0 else (SOFT, 2)
         canvas.add(Dot(right - 7 - 18 * place, y, 6.5, color, width))
+
+
+def _emblem(canvas: Canvas, field: Field, index: int, plate: Rect) -> None:
+    """Its sign, if the pack has drawn it; and on a foe, whether the sign of the one who is choosing wins or loses."""
+    board, actor = field.board, canvas.screen.actor
+    signs = signs_of(board.pack, (fighter := board.fighters[index]).unit)
+    if not (signs and fighter.hp > 0 and picture_file(canvas.source, signs[0])):
+        return
+    x, y = plate.x + 30, plate.bottom - 4
+    canvas.sprite(signs[0], x, y + 8, 72, "idle0", optional=True)
+    ours = signs_of(board.pack, board.fighters[actor].unit) if actor is not None and canvas.screen.menu else []
+    factor = (
+        board.pack.rules.book.chart[ours[0]].get(signs[0], 1)
+        if ours and board.fighters[actor or 0].side != fighter.side
+        else 1
+    )
+    if factor != 1:
+        tip, color = (-11, "#55dd88") if factor > 1 else (11, "#ff6b5e")
+        canvas.add(Polygon(((x + 37, y - 12 + tip), (x + 25, y - 12 - tip), (x + 49, y - 12 - tip)), color))
 
 
 def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) -> Rect:
@@ -55,6 +75,7 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
         waiting := sum(f.zone == BENCH and f.hp > 0 and f.side == fighter.side for f in board.fighters)
     ):
         canvas.text(f"+{waiting}" if board.on_field(fighter.side)[-1] == index else "", below, 14, SOFT)
+    _emblem(canvas, field, index, rect)
     under = Rect(rect.x, rect.bottom + 5, rect.w, 75)
     used = canvas.badges(board.badges(index), under, (24 if alone else 20) + more) if hp > 0 else 0
     action, victim = board.intent_parts(index)

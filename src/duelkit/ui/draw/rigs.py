@@ -33,7 +33,8 @@ _ANGLES = {
     "talk": (-16, 0, -3, 0, 0, 0, 0, 0, 0, 0),
 }
 _POSES = {pose: dict(zip(_PARTS, angles, strict=True)) for pose, angles in _ANGLES.items()}
-_RUNNING = ("run", "leap", "slide")
+_RUNNING = ("run", "leap")
+_SLIDING = "translate(150 214) scale(1 .8) rotate(-68) scale(.9) translate(-128 -160)"  # on its side, feet first
 _LEAN = {"windup": -4, "attack": 5, "hurt": -7, "faint": 9}
 _CUT = "duelkit-cut-{}-"
 _UNSAFE = str.maketrans("", "", '"<&')
@@ -112,8 +113,9 @@ def posed(svg: bytes, pose: str, gear: frozenset[str] = frozenset()) -> bytes:
     name, frame = pose.rstrip("0123456789"), int(pose[-1]) if pose[-1].isdigit() else 0
     sway = (0, 0.3, 0.7, 1)[frame] if name == "idle" else frame
     lift = (14 if name == "faint" else -7 * sway) if hovers else -5 * (frame % 3) if name == "run" else 0
-    height = {"faint": 0.86, "slide": 0.55}.get(name, 1 if hovers or name == "run" else 1 - 0.018 * sway)
-    values = [f"translate(128 {240 + lift:g}) rotate({_LEAN.get(name, 0)}) scale(1 {height:g}) translate(-128 -240)"]
+    height = 0.86 if name == "faint" else 1 if hovers or name == "run" else 1 - 0.018 * sway
+    upright = f"translate(128 {240 + lift:g}) rotate({_LEAN.get(name, 0)}) scale(1 {height:g}) translate(-128 -240)"
+    values = [_SLIDING if name == "slide" else upright]
     for part in parts[1:]:
         label, pivot = part.get("id", ""), part.get("data-pivot", "")
         if part[""] == "display":

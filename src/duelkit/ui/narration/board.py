@@ -37,10 +37,16 @@ def trait_badges(pack: Pack, traits: dict[str, float]) -> tuple[Badge, ...]:
     return tuple(badges)
 
 
+def signs_of(pack: Pack, unit: str) -> list[str]:
+    """Its fields that are in the chart."""
+    words = pack.rules.unit_fields[unit].values()
+    return [word for word in words if isinstance(word, str) and word in pack.rules.book.chart]
+
+
 def unit_badges(pack: Pack, unit: str) -> tuple[Badge, ...]:
     """What decides a unit's matchups: its fields that are in the chart, or else its types."""
     book = pack.rules.book
-    charted = [word for word in pack.rules.unit_fields[unit].values() if isinstance(word, str) and word in book.chart]
+    charted = signs_of(pack, unit)
     types = [book.types[name] for name in book.units[unit].types]
     return tuple(Badge(tr(word.title())) for word in charted) or tuple(Badge(t.name, t.color or NEUTRAL) for t in types)
 

@@ -17,7 +17,7 @@ from duelkit.ui.shell.session import Device
 
 T = TypeVar("T")
 LandmarkState = Literal["here", "been", "ahead", "passed"]
-MenuStyle = Literal["panel", "title", "cards", "list", "hand", "answers", "town", "map"]
+MenuStyle = Literal["panel", "title", "cards", "list", "hand", "answers", "town", "map", "album", "pen"]
 
 
 class Figure(NamedTuple):
@@ -51,6 +51,9 @@ class Item:
     queue: tuple[int, ...] = ()  # the turns to come, if this is picked
     aside: str = ""  # more to read, for which a card has no room
     stop: int | None = None  # where it is on the screen's map
+    emblem: str = ""  # a picture for its corner, in an album
+    face: tuple[tuple[str, str], ...] = ()  # headings and lines for the large view of it there
+    crowd: int = 1  # how many of it wander in a pen; with 0 it stays put
     adjustable: bool = False  # left and right answer (value, -1 or 1)
 
     @property
@@ -93,6 +96,7 @@ class Menu:
     style: MenuStyle = "panel"
     cursor: int = 0
     secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers, and their answers
+    shelves: tuple[str, ...] = ()  # an album's rows, by name
 
     @property
     def can_go_back(self) -> bool:
@@ -110,7 +114,10 @@ class Menu:
         if self.style == "cards":
             across = self.cards if self.cards <= 5 else 6 if self.cards > 8 else 4
             return _rows(0, self.cards, across) + _rows(self.cards, count, 4)
-        if self.style in ("town", "map"):
+        if self.style == "album":
+            across = self.cards // len(self.shelves) if self.shelves else max(3, min(7, -(-self.cards // 2)))
+            return _rows(0, self.cards, across) + _rows(self.cards, count, 5)
+        if self.style in ("town", "map", "pen"):
             return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 2 if count - self.cards <= 4 else 3)
         if self.style == "hand":
             return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 1 if count - self.cards <= 4 else 2)

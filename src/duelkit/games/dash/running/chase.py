@@ -1,7 +1,7 @@
 """The runner: a fixed-timestep model outside the battle engine, sharing its units, traits and ring pools."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -14,17 +14,37 @@ from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.mechanics.turns import pass_moment
 from duelkit.games.dash.catalogue import Catalogue
-from duelkit.games.dash.definitions import RED_RINGS, RINGS
-from duelkit.games.dash.solver import HAZARDS, JUMP, LANES, RED, RING_VALUES, Row
+from duelkit.games.dash.definitions import RED_RINGS, RINGS, Section
+from duelkit.games.dash.running.pursuit import Pursuit
+from duelkit.games.dash.running.solver import (
+    BOMB,
+    CLEAR,
+    EGG,
+    FLYER,
+    HAZARDS,
+    JUMP,
+    LANES,
+    MAGNET,
+    RED,
+    RING_VALUES,
+    ROBOTS,
+    SHIELD,
+    SPRING,
+    Row,
+)
 from duelkit.games.dash.team import Team, assembled
 from duelkit.language import tr
 
 STEP = 1 / 240  # seconds
+HOMING_ROWS = 2
 BUFFER_ROWS = 0.6  # a jump pressed this long before landing is kept
+_PICKUPS = {EGG: "egg", SPRING: "spring", MAGNET: "magnet", SHIELD: "guard"}
 
 
 class Happening(NamedTuple):
-    """`kind` is ring, red_ring, hit, shield, smash, section, checkpoint, crash, jump, slide, dash, lead or form."""
+    """`kind` is ring, red_ring, egg, hit, shield, smash, robot, spring, magnet, guard, throw, section, checkpoint,
+    crash, jump, slide, home, dash, lead or form. A robot's `amount` is 1 for a flyer, and a throw's is the bomb's row.
+    """
 
     number: int
     time: float
@@ -36,8 +56,22 @@ class Happening(NamedTuple):
 class Chase:
     """Row `n` is reached at position `n + 1`. `crash` says why the game is over, until `use_continue`."""
 
-    def __init__(self, catalogue: Catalogue, team: Team, rows: list[Row], pools: Mapping[str, float]) -> None:
-        self.catalogue, self.running, self.rows = catalogue, catalogue.running, rows
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        team: Team,
+        rows: list[Row],
+        pools: Mapping[str, float],
+        quarry_speed: float | None = None,
+    ) -> None:
+        """With no `quarry_speed`, there is nobody to catch."""
+        self.catalogue, self.running, self.rows = catalogue, catalogue.running, list(rows)
+        self.pursuit = None if quarry_speed is None else Pursuit(self.running, rows, quarry_speed)
+        self.counts: Counter[str] = Counter()  # of each kind of happening
+        self.most_rings = math.inf
+        self.flight = (0.0, 0.0)  # from and to which position it is above every hazard
+        self.magnet_until = 0.0
+        self._homing = self.has_fallen = False
         self.battle, self.cards = assembled(catalogue, team, pools), len(team.main)
         self.first_row = self.next_row = 0  # an endless run drops the rows behind it
         self.position = self.time = self._owed = self._turn_clock = self._safe_until = 0.0
@@ -70,7 +104,17 @@ class Chase:
 
     @property
     def finished(self) -> bool:
-        return not self.crash and self.next_row >= self.first_row + len(self.rows)
+        is_caught = self.pursuit is not None and self.pursuit.is_caught
+        return not self.crash and (is_caught or self.next_row >= self.first_row + len(self.rows))
+
+    @property
+    def is_aloft(self) -> bool:
+        return self.position < self.flight[1]
+
+    @property
+    def reach(self) -> float:
+        """How many lanes away a ring is picked up."""
+        return len(LANES) if self.time < self.magnet_until else self.stats["magnet"]
 
     @property
     def safe(self) -> bool:
@@ -79,9 +123,9 @@ class Chase:
     @property
     def speed(self) -> float:
         """In metres a second."""
-        return min(
-            self.running.top_speed, self.stats["speed"] * self.pace * (self.stats["boost"] if self.dashing else 1)
-        )
+        tile, speed = self.row(self.next_row).tile, self.stats["speed"] * self.pace
+        boost = max(self.stats["boost"] if self.dashing else 1, self.running.spring_boost if self.is_aloft else 1)
+        return min(self.running.top_speed, speed * boost * (tile.pace if tile else 1))
 
     def row(self, number: int) -> Row:
         return self.rows[number - self.first_row] if 0 <= number - self.first_row < len(self.rows) else Row()
@@ -106,6 +150,29 @@ class Chase:
         else:
             self.move, self.move_began, self._buffered = move, self.position, False
             self._note(move)
+
+    def homing_target(self) -> tuple[int, int] | None:
+        """The row and the lane of the nearest robot that a homing attack would reach."""
+        lanes = sorted((lane for lane in LANES if abs(lane - self.lane) <= 1), key=lambda lane: lane != self.lane)
+        for number in range(self.next_row, self.next_row + HOMING_ROWS):
+            if (row := self.row(number)).section:
+                break
+            for lane in (lane for lane in lanes if row.cells[lane] in ROBOTS):
+                return number, lane
+        return None
+
+    def jump(self) -> None:
+        """In the air, it homes in on a robot if there is one."""
+        target = self.homing_target() if self.move == JUMP or self.is_aloft else None
+        if target is None:
+            self.start_move(JUMP)
+        elif not self._homing:
+            self.lane, self._homing = target[1], True
+            self.flight = (
+                self.flight[0] if self.is_aloft else self.position - 1,
+                max(self.flight[1], target[0] + 1.01),
+            )
+            self._note("home")
 
     def dash(self) -> None:
         if self.meter >= 1 and not self.dashing:
@@ -148,6 +215,7 @@ class Chase:
     def use_continue(self) -> None:
         """Spend a red ring, and go on from just past the obstacle."""
         if self.crash and self.red_rings:
+            self.has_fallen = False
             self.crash, self._safe_until = "", self.time + 2 * self.running.safe_seconds
             self.add(RED_RINGS, -1)
 
@@ -168,12 +236,17 @@ class Chase:
 
     def _advance(self, seconds: float) -> None:
         self.time += seconds
-        self.position += seconds * self.speed / self.running.row_metres
+        speed = self.speed
+        self.position += seconds * speed / self.running.row_metres
+        if self.pursuit:
+            self.pursuit.run(seconds, speed, self.position)
         if self.move and self.position >= (landing := self.move_began + self.running.move_rows):
             self.move, self.move_began, self._buffered = JUMP if self._buffered else None, landing, False
         while self.position >= self.next_row + 1 - SLACK and not self.crash:
             self.next_row += 1
             self._cross(self.row(self.next_row - 1))
+            self._draw_fire()
+        self._homing = self._homing and self.is_aloft
         if self.dashing:
             self.meter = max(0.0, self.meter - seconds / self.stats["length"])
             self.dashing = self.meter > SLACK
@@ -183,33 +256,68 @@ class Chase:
             pass_moment(self.battle, [self.fighter(card) for card in range(self.cards)], "turn_end")
             self._changed()
 
+    def _gain(self, rows: float) -> None:
+        if self.pursuit:
+            self.pursuit.close(rows, self.position)
+
+    def _draw_fire(self) -> None:
+        """The quarry throws at the lane that the runner is in, a fixed time ahead."""
+        ahead = math.ceil(self.running.throw_seconds * self.speed / self.running.row_metres)
+        for number in range(self.next_row, self.next_row + ahead + 1) if self.pursuit else ():
+            if (row := self.row(number)).volley:
+                self.rows[number - self.first_row] = row.with_cell(self.lane, BOMB)._replace(volley=False)
+                self._note("throw", number)
+
+    def _pass_section(self, section: Section) -> None:
+        if self.dashing or section.needs in self.leader.sheet.types:
+            return self._note("section")
+        kind, self.has_fallen = self.catalogue.pack.rules.book.types[section.needs].name, section.gap
+        self._end(tr("The {name} needs a {kind} type in the lead.", name=section.name.lower(), kind=kind))
+
+    def _collect(self, value: int) -> None:
+        gain = int(max(0, min(round_down(value * self.stats["ring_multiplier"]), self.most_rings - self.rings)))
+        self.add(RINGS, gain)
+        if not self.dashing:
+            self.meter = min(1.0, self.meter + value / self.running.meter_rings + SLACK)
+        self._note("ring", gain)
+
     def _cross(self, row: Row) -> None:
         if row.section:
-            section = self.catalogue.sections[row.section]
-            if self.dashing or section.needs in self.leader.sheet.types:
-                self._note("section")
-            else:
-                kind = self.catalogue.pack.rules.book.types[section.needs].name
-                self._end(tr("The {name} needs a {kind} type in the lead.", name=section.name.lower(), kind=kind))
+            self._pass_section(self.catalogue.sections[row.section])
         for lane, cell in enumerate(row.cells):
-            if cell in RING_VALUES and abs(lane - self.lane) <= self.stats["magnet"]:
-                self.add(RINGS, gain := round_down(RING_VALUES[cell] * self.stats["ring_multiplier"]))
-                if not self.dashing:
-                    self.meter = min(1.0, self.meter + RING_VALUES[cell] / self.running.meter_rings + SLACK)
-                self._note("ring", gain)
-        cell = row.cells[self.lane]
-        if cell == RED:
+            if cell in RING_VALUES and abs(lane - self.lane) <= self.reach:
+                self._collect(RING_VALUES[cell])
+        if (cell := row.cells[self.lane]) in HAZARDS:
+            self._meet(cell)
+        elif cell == RED:
             self.add(RED_RINGS, 1)
             self._note("red_ring", row.red_ring)
-        elif cell in HAZARDS and (self.move is None or self.move != HAZARDS[cell]):
-            self._collide()
+        elif cell in _PICKUPS:
+            self.shields += cell == SHIELD
+            self.magnet_until = self.time + self.running.magnet_seconds if cell == MAGNET else self.magnet_until
+            self.flight = (self.position, self.position + self.running.spring_rows) if cell == SPRING else self.flight
+            self._note(_PICKUPS[cell])
         if row.checkpoint:
             self._note("checkpoint")
+
+    def _meet(self, hazard: str) -> None:
+        if hazard in ROBOTS and (self.move == JUMP or self.is_aloft or self.dashing):
+            self.rows[self.next_row - 1 - self.first_row] = self.row(self.next_row - 1).with_cell(self.lane, CLEAR)
+            self._collect(self.running.robot_rings)
+            self._gain(self.running.robot_gap)
+            self._note("robot", hazard == FLYER)
+            if self._homing:  # it bounces, and so can home in on the next
+                self.move, self.move_began, self._buffered, self._homing = JUMP, self.position, False, False
+        elif self.move is not None and (self.move == HAZARDS[hazard] or hazard == FLYER):
+            self._gain(self.running.clean_gap)
+        elif not self.is_aloft:
+            self._collide()
 
     def _collide(self) -> None:
         if self.dashing or self.safe:
             return self._note("smash") if self.dashing else None
         self._safe_until = self.time + self.running.safe_seconds
+        self._gain(0 if self.shields else -self.running.hit_gap)
         if self.shields:
             self.shields -= 1
             self._note("shield")
@@ -231,6 +339,7 @@ class Chase:
             self._note(kind)
 
     def _note(self, kind: str, amount: int = 0) -> None:
+        self.counts[kind] += 1
         number = self.happenings[-1].number + 1 if self.happenings else 0
         self.happenings.append(happening := Happening(number, self.time, kind, amount, self.next_row - 1))
         if self.listener:

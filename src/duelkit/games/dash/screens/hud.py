@@ -1,7 +1,9 @@
 """What is written over a chase: rings, meters, cards, signposts and tips."""
 
-from duelkit.games.dash.chase import Chase
-from duelkit.games.dash.solver import HAZARDS
+import math
+
+from duelkit.games.dash.running.chase import Chase
+from duelkit.games.dash.running.solver import HAZARDS
 from duelkit.language import later, tr
 from duelkit.ui.draw.buttons import control
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
@@ -13,11 +15,17 @@ _TIPS = {
     "^": later("Spikes! Press Up to jump."),
     "=": later("A barrier! Press Down to slide."),
     "#": later("A boulder! Left or Right."),
+    "*": later("A bomb! Left or Right."),
+    "b": later("A robot! Press Up to jump on it."),
+    "f": later("A flyer! Up to jump, and Up again to home in."),
 }
 _TOUCH_TIPS = {
     "^": later("Spikes! Swipe up to jump."),
     "=": later("A barrier! Swipe down to slide."),
     "#": later("A boulder! Swipe aside."),
+    "*": later("A bomb! Swipe aside."),
+    "b": later("A robot! Swipe up to jump on it."),
+    "f": later("A flyer! Swipe up, and up again to home in."),
 }
 _GOOD, _URGENT = "#1f7a48", "#b3261e"
 
@@ -30,6 +38,10 @@ def _meter(canvas: Canvas, rect: Rect, share: float, color: str) -> None:
     canvas.add(Box(rect, INK))
     if share > 0:
         canvas.add(Box(rect._replace(w=rect.w * share), color))
+
+
+def gap_metres(chase: Chase) -> int:
+    return 5 * math.ceil(chase.pursuit.gap * chase.running.row_metres / 5) if chase.pursuit else 0
 
 
 def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
@@ -111,6 +123,8 @@ def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
     coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
     if tips and can_pass and (hazard := next((cell for cell in coming if cell in HAZARDS), None)):
         return tr((_TOUCH_TIPS if canvas.finger else _TIPS)[hazard]), _URGENT
+    if (tile := chase.row(chase.next_row + 4).tile) and tile.landmark and can_pass:
+        return tile.description or tile.name, canvas.look.button
     if advice or not tips:
         return advice, _GOOD if can_pass else _URGENT
     if chase.meter >= 1 and not chase.dashing:
@@ -120,7 +134,20 @@ def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
     return tr("{how} Grab the rings!", how=how) if chase.position < 12 else "", canvas.look.panel
 
 
-def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end: bool) -> None:
+def _goal(canvas: Canvas, chase: Chase) -> None:
+    """The gap, which the upper bar shows closing; the lower is the track that is left."""
+    goal, pursuit = Rect(1010, 16, 254, 70), chase.pursuit
+    canvas.panel(goal, 14)
+    inner = goal.inset(14, 0)
+    if pursuit is None:
+        canvas.text(f"{int(chase.position * chase.running.row_metres) // 10 * 10:,} m", inner, 22)
+        return
+    canvas.text(tr("Gap {metres} m", metres=gap_metres(chase)), inner.strip(4, 30), 22)
+    _meter(canvas, inner.strip(37, 14), span(pursuit.gap, pursuit.head_start, 0), "#ff7d6b")
+    _meter(canvas, inner.strip(56, 5), span(chase.position, 0, len(chase.rows)), SOFT)
+
+
+def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool) -> None:
     purse = Rect(16, 16, 206, 124)
     canvas.panel(purse, 14)
     for art, count, x in (("ring", chase.rings, 24), ("red_ring", chase.red_rings, 142)):
@@ -139,20 +166,25 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool, has_end
     cards = [(chase.fighter(card).sheet, chase.readiness(card)) for card in range(chase.cards)]
     canvas.kept(lambda: _cards(canvas, chase), chase.lead, cards)
     (_touch_buttons if canvas.finger else _key_hints)(canvas, chase)
-    goal = Rect(1010, 16, 254, 62)
-    canvas.panel(goal, 14)
-    metres = int(chase.position * chase.running.row_metres) // 10 * 10
-    canvas.text(tr("Closing in") if has_end else f"{metres:,} m", goal.inset(14, 0).strip(5, 30 if has_end else 52), 22)
-    if has_end:
-        _meter(canvas, goal.inset(14, 0).strip(38, 12), span(chase.position, 0, len(chase.rows)), "#ff7d6b")
+    _goal(canvas, chase)
+    if (left := chase.magnet_until - chase.time) > 0:
+        canvas.add(Sprite(canvas.source, "magnet", 258, 66, 72, "idle0", optional=True))
+        _meter(canvas, Rect(234, 74, 48, 8), left / chase.running.magnet_seconds, "#ff7d6b")
     words, color = _notice(canvas, chase, tips)
     if words:
         sign = Rect(300, 20, 640, 56)
         canvas.add(Box(sign, color, 14, WHITE, 3))
         canvas.text(words, sign.inset(16, 0), 28, align="centre")
-    if countdown > 0 or chase.time < 0.4:
+    if countdown > 0 or chase.time < 0.4 or chase.finished:
+        is_caught = chase.pursuit and chase.pursuit.is_caught
         canvas.text(
-            tr("Ready...") if countdown > 0 else tr("GO!"),
+            tr("Caught!")
+            if is_caught
+            else tr("Cornered!")
+            if chase.finished
+            else tr("Ready...")
+            if countdown > 0
+            else tr("GO!"),
             Rect(340, 100, 600, 120),
             84,
             canvas.look.accent,

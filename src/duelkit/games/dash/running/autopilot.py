@@ -1,7 +1,7 @@
 """Plays a chase along the solver's route, with the same controls as a player."""
 
-from duelkit.games.dash.chase import Chase
-from duelkit.games.dash.solver import Route
+from duelkit.games.dash.running.chase import Chase
+from duelkit.games.dash.running.solver import Route
 
 
 class Autopilot:

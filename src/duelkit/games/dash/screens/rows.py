@@ -4,9 +4,24 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from duelkit.games.dash.chase import Chase, Happening
-from duelkit.games.dash.hud import section_advice
-from duelkit.games.dash.solver import HAZARDS, JUMP, RED, RING_VALUES, SLIDE
+from duelkit.games.dash.running.chase import Chase, Happening
+from duelkit.games.dash.running.solver import (
+    BOMB,
+    EGG,
+    FLYER,
+    HAZARDS,
+    JUMP,
+    MAGNET,
+    PRIZES,
+    RED,
+    RING_VALUES,
+    ROBOTS,
+    SHIELD,
+    SLIDE,
+    SPRING,
+    WALKER,
+)
+from duelkit.games.dash.screens.hud import gap_metres, section_advice
 from duelkit.language import and_list, later, tr, trn
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
@@ -21,6 +36,13 @@ _CELLS = {
     "=": later("BARRIER (slide)"),
     "#": later("BOULDER"),
     RED: later("RED RING"),
+    EGG: later("EGG"),
+    BOMB: later("BOMB"),
+    WALKER: later("ROBOT (jump on it)"),
+    FLYER: later("FLYING ROBOT (jump at it, or slide)"),
+    SPRING: later("spring"),
+    MAGNET: later("magnet"),
+    SHIELD: later("shield"),
 }
 _NEWS = {
     "hit": later("Ouch! You lose {rings}."),
@@ -30,6 +52,12 @@ _NEWS = {
     "red_ring": later("A red ring! It is yours to keep."),
     "checkpoint": later("Checkpoint: your rings are banked."),
     "form": later("You transform!"),
+    "egg": later("An egg! It goes to the garden."),
+    "robot": later("You burst a robot open!"),
+    "spring": later("Boing! You sail over everything."),
+    "magnet": later("A magnet draws in every ring."),
+    "guard": later("A shield will take the next hit."),
+    "throw": later("The enemy throws a bomb into your lane!"),
 }
 
 
@@ -47,10 +75,8 @@ def _describe(chase: Chase, number: int) -> str:
 
 def _needs_a_look(chase: Chase) -> bool:
     row = chase.row(chase.next_row)
-    elsewhere = any(cell in (*RING_VALUES, RED) for cell in row.cells) and row.cells[chase.lane] not in (
-        *RING_VALUES,
-        RED,
-    )
+    wanted = [cell in PRIZES or cell in ROBOTS for cell in row.cells]
+    elsewhere = any(wanted) and not wanted[chase.lane]
     return bool(row.section) or row.cells[chase.lane] in HAZARDS or elsewhere
 
 
@@ -64,6 +90,12 @@ def _run(chase: Chase, move: str | None = None) -> None:
         if chase.signposted() not in (sign, None) or (chase.meter >= 1 and not was_full):
             break
         chase.run_row()
+
+
+def _home_in(chase: Chase) -> None:
+    chase.start_move(JUMP)
+    chase.jump()
+    _run(chase)
 
 
 def _types(chase: Chase, types: Iterable[str]) -> str:
@@ -92,6 +124,8 @@ def _controls(chase: Chase) -> list[Item]:
         )
     if partner := chase.partner():
         items.append(Item(tr("Swap to {name}", name=partner.name), chase.swap, _types(chase, partner.sheet.types)))
+    if (target := chase.homing_target()) and target != (chase.next_row, chase.lane):
+        items.append(Item(tr("Home in"), partial(_home_in, chase), tr(_LANES[target[1]])))
     if chase.meter >= 1 and not chase.dashing:
         items.append(Item(tr("Dash"), chase.dash))
     if (form := chase.transformation()) and not form[1]:
@@ -113,10 +147,13 @@ def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
         meter = tr("dashing, Dash meter {share}") if chase.dashing else tr("Dash meter {share}")
         meter, lane = fill(meter, {"share": f"{chase.meter:.0%}"}), tr(_LANES[chase.lane])
         where = tr("{name}, {lane} lane, row {row}", name=chase.leader.name, lane=lane, row=chase.next_row + 1)
-        lines = [f"{where}: {_rings(chase.rings)}, {meter}."]
+        gap = " " + tr("Gap {metres} m", metres=gap_metres(chase)) + "." if chase.pursuit else ""
+        lines = [f"{where}: {_rings(chase.rings)}, {meter}.{gap}"]
         lines += [
             f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate((tr("Next"), tr("Then")))
         ]
+        if (tile := chase.row(chase.next_row).tile) and tile.landmark:
+            lines.append(tile.description or tile.name)
         if (sign := chase.signposted()) is not None:
             away = trn("Sign, {count} row away.", "Sign, {count} rows away.", sign - chase.next_row + 1)
             lines.append(f"{away} {section_advice(chase, sign)[0]}")

@@ -1,0 +1,1 @@
+"""What Dash & Duel shows, beside its duels."""
