@@ -2,7 +2,7 @@ import json
 import random
 
 import pytest
-from support import BASIC, act, cli
+from support import BASIC, act, cli, write_pack
 
 import duelkit
 from duelkit import IllegalChoice, Option, PackError
@@ -180,10 +180,10 @@ def test_gear_can_be_changed_in_a_fight_and_costs_no_turn():
     assert run.battle.outcome.winner == 0
 
 
-def test_simulated_playthroughs():
+def test_simulated_playthroughs(tmp_path):
     outputs = {cli("simulate", "fighter", "--campaign", "-n", 12, "--json", "--workers", n).out for n in (1, 2)}
     assert len(outputs) == 1
     result = json.loads(outputs.pop())
     assert result["wins"][0] + sum(row["lost"] for row in result["encounters"]) == result["games"] == 12
     assert (result["encounters"][0]["mean_level"], result["encounters"][-1]["mean_level"]) == (1, 9)
-    assert "5 battles" in cli("simulate", "monsters", "--campaign", "-n", 5).out
+    assert "5 battles" in cli("simulate", write_pack(tmp_path), "--campaign", "-n", 5).out
