@@ -12,6 +12,7 @@ from duelkit.campaign.unattended import play_through
 from duelkit.engine.base.dice import Dice
 from duelkit.lab import calc
 from duelkit.storage.legacies import legacy_of, update_legacy
+from duelkit.ui.draw.compose import compose
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name
 from duelkit.ui.shell.commands import Point
@@ -278,3 +279,14 @@ def test_a_sick_note_buys_one_more_try(with_rivals):
     journey = play_through(Run.begin(with_rivals(100).world, 0, False, PACK.plugin), "greedy")
     first, again = journey.visits
     assert (first.lost, again.lost, again.stop, journey.ending) == (True, True, first.stop, "participant")
+
+
+def test_every_screen_of_a_journey_can_be_drawn_as_the_party_grows(with_rivals, gui):
+    model, largest = opened(with_rivals(0.01), 3), 0
+    pick(model, "Ada", "Flyflyfly", "Journey")
+    while not (screen := until_asked(model)).entry:
+        if not screen.board:
+            compose(model.snapshot(), gui.measure)
+            largest = max(largest, len(screen.party))
+        model.handle(Point(eager(screen.menu), pick=True))
+    assert largest >= 6

@@ -240,7 +240,7 @@ def test_every_unit_has_its_own_rig_with_a_hurt_face(game):
         assert b'id="face_hurt" display="inline"' in rigs.posed(svg, "hurt")
     for encounter in pack.world.encounters.values():
         assert not encounter.art or picture_file(pack.source, encounter.art)
-        assert len(backdrop_files(pack.source, encounter.backdrop)) == 2
+        assert len(backdrop_files(pack.source, encounter.backdrop or pack.look.backdrop)) == 2
 
 
 @pytest.mark.parametrize("style", STYLES)
