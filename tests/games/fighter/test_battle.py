@@ -97,7 +97,7 @@ def test_guard_answers_a_wind_up():
 
 def test_the_thief_takes_a_potion_and_the_skeleton_rises_once():
     battle = stage("fighter", ["cutpurse"], {"team": ["player"], "pools": {"potion": 2}})
-    act(battle, "steal", hit=10)
+    act(battle, "steal")
     assert [pools["potion"] for pools in battle.pools] == [1, 1]
     battle = stage("fighter", [{"unit": "player", "stats": {"attack": 99}}], ["skeleton"])
     assert of_kind(act(battle, "attack", hit=10), "revived")
