@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.numbers import clamp, tidy, value_of
 from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.situations import key_of
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from duelkit.engine.definitions.rulebook import AttackRules
     from duelkit.engine.mechanics.state import Context
 
+Roll = tuple[bool, float, float, float]  # whether it hits, the natural roll, the whole, and what was needed
 _MOST_ROLLS = 2_000
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "above": operator.gt,
@@ -25,8 +28,18 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 }
 
 
+def _edge(context: Context) -> float:
+    return modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
+
+
 class HitCheck:
     def __init__(self, rules: AttackRules, link: Linker) -> None:
+        with link.noting() as noted:
+            self._compile(rules, link)
+        self.reads = noted.reads
+        self._typical: Memo[tuple[list[Roll], list[float]]] = Memo(4_000)
+
+    def _compile(self, rules: AttackRules, link: Linker) -> None:
         self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
         self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
         self.bonus = link.formula(rules.bonus, "bonus", label="hit")
@@ -61,29 +74,66 @@ class HitCheck:
             battle.log.append(events.Checked(user.index, target.index, hit, None, tidy(roll), tidy(needed)))
         return hit
 
-    def _roll(self, context: Context, formula: Formula) -> tuple[bool, float, float, float]:
-        natural = formula(context)
-        edge = modified(context, context.target, "hit_edge_taken", modified(context, context.user, "hit_edge", 0.0))
-        if edge:
-            again = formula(context)
-            natural = max(natural, again) if (edge > 0) == (self.comparison != "at_most") else min(natural, again)
+    def _roll(self, context: Context, formula: Formula) -> Roll:
+        natural, edge = formula(context), _edge(context)
+        return self._total(context, self._kept(natural, formula(context), edge) if edge else natural)
+
+    def _kept(self, first: float, second: float, edge: float) -> float:
+        return max(first, second) if (edge > 0) == (self.comparison != "at_most") else min(first, second)
+
+    def _total(self, context: Context, natural: float) -> Roll:
         context.natural = natural
         context.roll = roll = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
         needed = self.needed(context)
         return _COMPARISONS[self.comparison](roll, needed), natural, roll, needed
 
-    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> tuple[bool, float, float, float]:
+    def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> Roll:
         """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
-        rolls: dict[float, list[tuple[bool, float, float, float]]] = {}
-        odds: dict[float, float] = {}
+        user, target, key = context.user, context.target, None
+        reads = self.reads | user.sheet.reads | target.sheet.reads
+        if context.is_direct and (where := key_of(context.battle, reads, context.action, user, target)) is not None:
+            key = (where, context.accuracy, context.power, context.effectiveness, context.amount)
+        known = None if key is None else self._typical.get(key)
+        if known is None:
+            known = self._kinds_of_roll(context, formula)
+            context.battle.dice = explorer
+            if key is not None:
+                self._typical.keep(key, known)
+        return known[0][explorer.weighted("hit", known[1])]
+
+    def _naturals(self, context: Context, formula: Formula) -> dict[float, float]:
+        """The odds of each natural roll, with any edge."""
+        once: dict[float, float] = {}
         context.battle.dice = inner = Explorer(rough=True)
         for _ in range(_MOST_ROLLS):
-            rolled = self._roll(context, formula)
-            kind: float = self.crit_chance(context) if rolled[0] else -1
-            rolls.setdefault(kind, []).append(rolled)
-            odds[kind] = odds.get(kind, 0.0) + inner.weight
+            natural = formula(context)
+            once[natural] = once.get(natural, 0.0) + inner.weight
             if not inner.next_path():
-                context.battle.dice = explorer
-                alike = list(rolls.values())[explorer.weighted("hit", list(odds.values()))]
-                return alike[len(alike) // 2]
-        raise TooMany
+                break
+        else:
+            raise TooMany
+        if not (edge := _edge(context)):
+            return once
+        kept = dict.fromkeys(once, 0.0)
+        for first, odds in once.items():
+            for second, more in once.items():
+                kept[self._kept(first, second, edge)] += odds * more
+        return kept
+
+    def _kinds_of_roll(self, context: Context, formula: Formula) -> tuple[list[Roll], list[float]]:
+        """The middle roll of each kind, and the kind's odds."""
+        rolls: dict[float, list[Roll]] = {}
+        odds: dict[float, float] = {}
+        left = _MOST_ROLLS
+        for natural, share in self._naturals(context, formula).items():
+            context.battle.dice = inner = Explorer(rough=True)
+            while True:
+                rolled = self._total(context, natural)
+                kind: float = self.crit_chance(context) if rolled[0] else -1
+                rolls.setdefault(kind, []).append(rolled)
+                odds[kind] = odds.get(kind, 0.0) + share * inner.weight
+                if (left := left - 1) < 0:
+                    raise TooMany
+                if not inner.next_path():
+                    break
+        return [alike[len(alike) // 2] for alike in rolls.values()], list(odds.values())
