@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 import duelkit
-from duelkit.campaign.definitions import Endless, Loot, Speech
+from duelkit.campaign.definitions import Endless, Loot, Partner, Speech
 from duelkit.campaign.story.scope import RUN_FUNCTIONS, RUN_NAMES
 from duelkit.engine.base import events
 from duelkit.engine.base.formulas import FUNCTIONS
@@ -38,6 +38,7 @@ PARTS = {
     Speech: "Speech: a plain line",
     Loot: "Loot",
     Endless: "Endless play",
+    Partner: "A partner",
     Voice: "A voice",
 }
 # Each page, with its title and its tables and parts of tables.
@@ -62,6 +63,7 @@ TOPICS = {
             Speech,
             Loot,
             Endless,
+            Partner,
         ],
     ),
     "presentation": ("Looks, words and music", ["look", "text", "tunes", Voice]),

@@ -49,6 +49,7 @@ def pytest_sessionstart():
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("DUELKIT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing PettingZoo changes it
     speak(NullTranslations())
     return tmp_path / "home"
 

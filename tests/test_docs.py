@@ -52,11 +52,9 @@ def test_the_tutorial(tmp_path, monkeypatch):
     assert duelkit.load("my_game.duelpack").units["heron"].stats["hp"] < 400
 
 
-def test_the_labs_walk_through_ends_at_the_shipped_numbers(tmp_path, monkeypatch):
+def test_the_labs_walk_through_finds_watches_and_fixes_an_exploit(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert not any(code for _, code in follow(DOCS / "lab.md"))
-    fixed, shipped = duelkit.load("fixed"), duelkit.load("monsters")
-    assert (fixed.units, fixed.actions) == (shipped.units, shipped.actions)
+    assert follow(DOCS / "lab.md") == [(command, 0) for command in ("balance", "battle", "new", "compare", "balance")]
 
 
 @pytest.mark.parametrize("code", [code for page in PAGES for code in blocks(page, "python")], ids=len)

@@ -59,17 +59,17 @@ def test_the_planner_beats_greedy_and_plays_the_same_with_any_workers():
 @pytest.mark.parametrize(
     ("orders", "expected"),
     [
-        ("+sting@new", "sting punch punch punch punch punch"),
-        ("+bite@odd", "bite punch bite punch bite punch"),
-        ("+bite@2", "bite bite punch punch punch punch"),
-        ("+rage+bite", "rage rage bite bite bite bite"),
-        ("+nap@low", "punch punch punch nap nap punch"),
-        ("-punch", "bite bite bite bite bite bite"),
-        ("-punch-bite", "punch punch punch punch punch punch"),
+        ("+sting@new", "sting punch punch punch punch"),
+        ("+bite@odd", "bite punch bite punch bite"),
+        ("+bite@2", "bite bite punch punch punch"),
+        ("+rage+bite", "rage rage bite bite bite"),
+        ("+nap@low", "punch punch punch nap nap"),
+        ("-punch", "bite bite bite bite bite"),
+        ("-punch-bite", "punch punch punch punch punch"),
     ],
 )
 def test_orders(make_pack, orders, expected):
-    assert used(make_pack(TRICKS), f"greedy{orders}", ["punch", "bite", "sting", "rage", "nap"]) == expected
+    assert used(make_pack(TRICKS), f"greedy{orders}", ["punch", "bite", "sting", "rage", "nap"], 5) == expected
 
 
 @pytest.mark.parametrize(("agent", "cause"), [("greedy+embr", "did you mean 'ember'"), ("greedy+ember@x", "@new")])
@@ -81,7 +81,7 @@ def test_bad_orders_are_refused(agent, cause):
 def test_an_agent_reads_what_has_happened_since_it_last_chose(make_pack):
     battle = make_pack().battle()
     first = battle.request.seat
-    assert battle.observe(first).events[0].kind == "began"
+    assert battle.observe(first).events[0].kind == "round_began"
     happened = battle.choose(battle.request.options[0]) + battle.choose(battle.request.options[0])
     assert battle.observe(first).events == happened
     assert [event.actor for event in of_kind(battle.observe(1 - first).events, "used")] == [1 - first]

@@ -49,7 +49,7 @@ def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, name):
 
 def test_it_meets_its_targets_and_every_ending_is_reached(tmp_path, name):
     cli("new", folder := tmp_path / "mine", "--template", name)
-    edit_file(folder / "pack.toml", {"balance": {"battles": 20, "playthroughs": 30}})
+    edit_file(folder / "pack.toml", {"balance": {"battles": 20, "playthroughs": 30, "effort": 0}})
     result = cli_json("balance", folder, "--workers", 1)
     assert [row["id"] for row in result["targets"] if row["status"] == "missed"] == []
     assert min(result["campaign"]["story_endings"].values()) > 0, result["campaign"]["story_endings"]

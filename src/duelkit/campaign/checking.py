@@ -34,6 +34,8 @@ class CampaignCheck:
         for name, tier in self.story.tiers.items():
             check.place_traits(tier.foes, "tiers", name, "foes")
             check.place_traits(tier.party, "tiers", name, "party")
+            if tier.agent and (fault := built_in_fault(tier.agent)):
+                check.report(fault, "tiers", name, "agent")
         for name in book.variables:
             self.unless(name not in TAKEN and name not in check.pools, "this name is taken", "variables", name)
         for name, unit in book.units.items():

@@ -83,6 +83,7 @@ class Ending(Named):
 class Tier(Named):
     foes: Many[Id] = ()
     party: Many[Id] = ()
+    agent: Text = ""
 
 
 class Encounter(Named):

@@ -56,7 +56,7 @@ def _set_up(run: Progress) -> Scenario:
     theirs = Side(
         name=place.foes or place.name,
         art=place.art,
-        agents=(place.agent if "agent" in place.model_fields_set else campaign.agent,),
+        agents=(place.agent if "agent" in place.model_fields_set else (tier and tier.agent) or campaign.agent,),
         team=tuple(foes(run, place)),
         slots=place.slots or campaign.slots,
         pools=dict(place.pools),

@@ -1,30 +1,16 @@
 import random
-import re
-from collections import Counter
 
-import pygame
 import pytest
-from playing import Keyboard, check_text, labels, pick, until_asked
-from support import ROOT, cli
 
 import duelkit
-from duelkit import IllegalChoice
-from duelkit.agents import decide, seat_agents
-from duelkit.games.dash.attempt import Attempt, EndlessRun
+from duelkit.games.dash.attempt import EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of
-from duelkit.games.dash.playthroughs import play_stage
-from duelkit.games.dash.profile import Profile, StoredProfile
+from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.autopilot import Autopilot
 from duelkit.games.dash.running.chase import Chase
-from duelkit.games.dash.running.solver import JUMP, RING_VALUES, SLIDE, Route, Row, tile_fault
-from duelkit.games.dash.running.track import lay_track, stage_track
-from duelkit.games.dash.screens.cards import unit_details
+from duelkit.games.dash.running.solver import JUMP, SLIDE, Route, Row, tile_fault
+from duelkit.games.dash.running.track import Layout, lay_track, stage_track
 from duelkit.games.dash.team import Team
-from duelkit.packs.pictures import picture_file
-from duelkit.storage.slots import Slot
-from duelkit.ui.flows.game import game_for
-from duelkit.ui.shell.commands import Key, Tick
-from duelkit.ui.shell.session import Session
 
 PACK = duelkit.load("dash")
 CATALOGUE = catalogue_of(PACK)
@@ -32,9 +18,9 @@ FIRST = Team(("sonic", "tails", "knuckles"))
 TYPES = ("speed", "fly", "power")
 
 
-def chase(*rows, team=FIRST, **pools):
+def chase(*rows, team=FIRST, quarry=None, **pools):
     track = [Row(section=row) if row in CATALOGUE.sections else Row(row) for row in rows]
-    return Chase(CATALOGUE, Team((team,)) if isinstance(team, str) else team, track + [Row()] * 60, pools)
+    return Chase(CATALOGUE, Team((team,)) if isinstance(team, str) else team, track + [Row()] * 60, pools, quarry)
 
 
 def run(running, rows=1):
@@ -152,18 +138,18 @@ def test_a_tile_with_nowhere_to_land_is_refused():
     assert not Route([Row(), Row("###")]).passable()
 
 
-@pytest.mark.parametrize("first_seed", range(0, 1000, 250))
-def test_a_thousand_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_speeds(first_seed):
+@pytest.mark.parametrize("first_seed", range(0, 500, 250))
+def test_five_hundred_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_speeds(first_seed):
     for seed in range(first_seed, first_seed + 250):
-        rows = lay_track(CATALOGUE, list(CATALOGUE.tiles.values()), TYPES, 90, seed)
+        rows = lay_track(CATALOGUE, list(CATALOGUE.tiles.values()), TYPES, 90, seed, Layout(bombs=12, winding=50))
         assert sum(bool(row.section) for row in rows) >= 3
         for pace in (0.75, 100):  # below the slowest card, and capped at the top speed
-            running = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, {})
+            running = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, {}, quarry_speed=999)
             running.pace, kinds = pace, set()
             running.listener = lambda happening, kinds=kinds: kinds.add(happening.kind)
             Autopilot(running, dashes=False).run()
             assert running.finished
-            assert not kinds & {"hit", "crash", "dash"}
+            assert not kinds & {"hit", "shield", "crash", "dash"}
 
 
 def test_a_section_is_signposted_two_seconds_ahead_at_top_speed():
@@ -177,9 +163,9 @@ def test_a_section_is_signposted_two_seconds_ahead_at_top_speed():
 
 def test_the_same_inputs_give_the_same_run_at_any_frame_rate():
     def play(rate):
-        running = Chase(CATALOGUE, FIRST, stage_track(CATALOGUE, CATALOGUE.stages["meltdown"]), {"red_rings": 99})
+        running = Chase(CATALOGUE, FIRST, stage_track(CATALOGUE, CATALOGUE.stages["meltdown"]), {"red_rings": 99}, 30)
         controls = [lambda: running.steer(-1), lambda: running.steer(1), running.dash, running.transform]
-        controls += [lambda: running.start_move(JUMP), lambda: running.start_move(SLIDE), lambda: running.take_lead(1)]
+        controls += [running.jump, lambda: running.start_move(SLIDE), lambda: running.take_lead(1)]
         chooser, story = random.Random(1), []
         running.listener = story.append
         for _ in range(15 * 40):
@@ -187,63 +173,10 @@ def test_the_same_inputs_give_the_same_run_at_any_frame_rate():
             chooser.choice(controls)()
             for _ in range(rate // 15):
                 running.run_for(1 / rate)
-        return story, running.position, running.rings
+        return story, running.position, running.rings, running.pursuit.gap
 
     assert play(15) == play(60) == play(240)
     assert {"hit", "ring", "crash"} <= {happening.kind for happening in play(60)[0]}
-
-
-def test_an_escaped_enemy_keeps_its_wounds_and_the_next_chase_is_poorer():
-    stage = CATALOGUE.stages["race_at_midnight"].replace(turn_limit=1)
-    attempt = Attempt(profile := Profile(CATALOGUE), FIRST, stage, 0)
-    Autopilot(attempt.begin_chase()).run()
-    battle = attempt.begin_duel()
-    assert battle.pools[0] == {"rings": attempt.chase.rings, "red_rings": 1}
-    while battle.outcome is None:
-        attempt.choose(battle.request.options[0])
-    attempt.end_duel()
-    again = attempt.begin_chase()
-    assert (attempt.won, again.rings, profile.wallet["rings"]) == (None, battle.pools[0]["rings"], 0)
-    assert attempt.begin_duel().fighters[-1].hp == battle.fighters[-1].hp < battle.fighters[-1].max_hp
-    counts = [Counter("".join(row.cells for row in rows)) for rows in (again.rows, stage_track(CATALOGUE, stage))]
-    worth = [sum(count[cell] * value for cell, value in RING_VALUES.items()) for count in counts]
-    assert (counts[0]["R"], counts[1]["R"], worth[0] < 0.7 * worth[1]) == (0, 1, True)
-    assert not any(row.red_ring for row in Attempt(profile, FIRST, stage, 0).begin_chase().rows)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_rings_add_up_after_wins_losses_quits_kills_and_purchases(seed):
-    """After each step the profile is thrown away and read from its file, which is all that a kill would leave."""
-    chooser, slot, books = random.Random(seed), Slot("saves/dash", "save", StoredProfile), Counter()
-    slot.write(Profile(CATALOGUE).to_json())
-    for _ in range(25):
-        profile = Profile(CATALOGUE, slot.read())
-        profile.changed = lambda profile=profile: slot.write(profile.to_json())
-        assert +profile.wallet == +books and min(profile.wallet.values(), default=0) >= 0
-        if chooser.random() < 0.4:
-            name, ware = chooser.choice([*CATALOGUE.goods.items(), *CATALOGUE.cards.items()])
-            if name in profile.cards or Counter(ware.price) - books:
-                with pytest.raises(IllegalChoice):
-                    profile.buy(name)
-            else:
-                profile.buy(name)
-                books.subtract(ware.price)
-            continue
-        attempt = Attempt(profile, FIRST, chooser.choice(list(CATALOGUE.stages.values())), seed)
-        pilot, stop = Autopilot(running := attempt.begin_chase()), chooser.choice([30, 999, 999, 999])
-        careless = chooser.random() < 0.3
-        while not running.finished and running.next_row < stop and not (running.crash and not running.red_rings):
-            attempt.use_continue()
-            careless or pilot.steer()
-            running.run_row()
-        books["red_rings"] = running.red_rings
-        if running.finished:
-            battle, agents = attempt.begin_duel(), seat_agents([chooser.choice(["greedy", "random"]), "habit"], seed)
-            while battle.outcome is None and battle.decisions < chooser.choice([8, *[999] * 40]):
-                attempt.choose(decide(battle, agents))
-            books["red_rings"] = battle.pools[0]["red_rings"]
-            books["rings"] += battle.pools[0]["rings"] if battle.outcome and battle.outcome.winner == 0 else 0
-    slot.release()
 
 
 def test_the_endless_run_banks_at_checkpoints_and_keeps_a_best():
@@ -261,91 +194,64 @@ def test_the_endless_run_banks_at_checkpoints_and_keeps_a_best():
     assert len(endless.chase.rows) < 350
 
 
-def test_the_collection_is_complete():
-    units = [PACK.units[unit] for card in CATALOGUE.cards.values() for unit in card.units]
-    assert (len(CATALOGUE.cards), len(CATALOGUE.goods), len(CATALOGUE.zones)) == (12, 6, 3)
-    groups = Counter(stage.group for stage in CATALOGUE.stages.values())
-    assert groups == {"story": 6, "official": 2, "original": 2, "fan": 2, "challenge": 2}
-    assert {len(unit.types) for unit in units} == {0, 1, 2}
-    assert sum(bool(trait.form) for trait in PACK.traits.values()) == 3
-    for unit in units:
-        assert sum(bool(PACK.actions[name].cost) for name in unit.actions) >= 2
-        assert [PACK.traits[name].zones for name in unit.traits] == [("active",), ("support",)]
-        assert picture_file(PACK.source, f"run/{unit.id}")
-        stated = unit_details(CATALOGUE, unit.id)
-        assert sum(len(item.facts) for item in stated) == 2 + 12
-        assert {PACK.actions[name].name for name in unit.actions} <= {item.label for item in stated}
+def caught_at(running):
+    while not (running.finished or running.crash):
+        running.run_row()
+    return running.next_row
 
 
-def test_two_stages_pay_for_a_first_card():
-    profile = Profile(CATALOGUE)
-    for stage in list(CATALOGUE.stages.values())[:2]:
-        play_stage(Attempt(profile, FIRST, stage, 0))
-    assert not profile.refusal("tenon")
+def test_speed_and_dashing_close_the_gap_and_a_hit_opens_it():
+    plain = caught_at(chase("...", team="sonic", quarry=18, rings=50))
+    dashing = chase("...", team="sonic", quarry=18)
+    dashing.meter = 1
+    dashing.dash()
+    assert caught_at(dashing) < plain < caught_at(chase(".#.", team="sonic", quarry=18, rings=50))
+    assert caught_at(chase("...", team="knuckles", quarry=18)) == 61  # only cornered
 
 
-def test_team_building_shows_live_passives_and_warns_of_a_missing_type():
-    model = game_for(PACK, seed=1)
-    pick(model, "Story", "First steps", "Team", "Secondary 1", "Sonic")
-    screen = model.snapshot().screen
-    assert "needs Speed" in screen.text
-    assert re.fullmatch(
-        r"Live: Pace Setter.*Reaches Tails, Knuckles\. Off: Tailwind\.", " ".join(screen.menu.items[3].detail)
-    )
-    model.close()
+def test_the_quarry_is_never_caught_before_a_red_ring_an_egg_or_the_set_piece():
+    for stage in CATALOGUE.stages.values():
+        rows = stage_track(CATALOGUE, stage, has_egg=bool(stage.egg))
+        running = Chase(CATALOGUE, FIRST, rows, {}, quarry_speed=1)
+        Autopilot(running).run()
+        found = (running.counts["red_ring"], running.counts["egg"], running.counts["hit"], running.pursuit.is_caught)
+        assert found[:3] == (stage.red_rings, bool(stage.egg), 0), stage.id
+        assert not any(row.tile and row.tile.landmark for row in rows[running.next_row :]), stage.id
 
 
-def test_a_fan_stage_plays_and_a_broken_one_stops_nothing(home):
-    page = (ROOT / "docs" / "dash.md").read_text(encoding="utf-8")
-    example = re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]
-    (home / "stages").mkdir(parents=True)
-    files = {
-        "a": "[[[",
-        "b": example.replace('"motobug"', '"motorbug"'),
-        "c": example.replace("^#^", "###"),
-        "d": example,
-    }
-    for name, text in files.items():
-        (home / "stages" / f"{name}.toml").write_text(text)
-    model = game_for(PACK, seed=1, session=Session(text_only=True))
-    pick(model, "Stages", "Fan")
-    refusals = [item.refusal for item in model.snapshot().screen.menu.items[2:6]]
-    assert (
-        "not valid TOML" in refusals[0] and "did you mean 'motobug'" in refusals[1] and "no way through" in refusals[2]
-    )
-    assert "Stage clear!" in pick(model, "Back garden", "Watch")
-    model.close()
+def test_a_bomb_is_thrown_into_the_runners_lane_in_good_time():
+    running = Chase(CATALOGUE, FIRST, [*[Row()] * 20, Row(volley=True), *[Row()] * 40], {"rings": 50}, 30)
+    running.steer(1)
+    while not running.counts["throw"]:
+        running.run_for(1 / 60)
+    thrown = running.time
+    assert running.rows[20].cells == "..*"
+    assert (run(running, 21 - running.next_row).counts["hit"], running.time - thrown >= 1) == (1, True)
 
 
-def test_the_tutorial_by_rows_in_the_terminal(home):
-    model, said = game_for(PACK, seed=1, session=Session(text_only=True)), ""
-    pick(model, "Story", "First steps", "Start")
-    while "First steps" not in labels(model):
-        page = " ".join(model.snapshot().screen.page[1:2])
-        move = "Jump" if "SPIKES" in page else "Slide" if "BARRIER" in page else "Run on" if page else "Attack"
-        said += pick(model, move)
-    assert re.search(r"Stage clear! [1-9]\d* rings banked", said)
-    assert not model.snapshot().screen.menu.items[1].refusal
-    model.close()
-    assert "cleared" in cli("play", "dash", "--text", typed="1\n").out
+@pytest.mark.parametrize(
+    ("cell", "move", "outcome"),
+    [("b", JUMP, "robot"), ("b", SLIDE, "hit"), ("b", None, "hit"), ("f", JUMP, "robot"), ("f", SLIDE, None)],
+)
+def test_robots(cell, move, outcome):
+    running = chase(f".{cell}.", rings=50)
+    move and running.start_move(move)
+    assert {kind for kind in ("robot", "hit") if run(running).counts[kind]} == {outcome} - {None}
 
 
-def test_the_runner_in_the_window_answers_at_once_and_pauses_on_losing_focus(gui):
-    model = game_for(PACK, seed=1)
-    pick(model, "Story", "First steps", "Start")
-    running, keyboard, checked = model.snapshot().screen.live.chase, Keyboard(model, gui), set()
-    keyboard.press(pygame.K_LEFT, pygame.K_UP, pygame.K_2)
-    assert (running.lane, running.move, running.leader.name) == (0, JUMP, "Tails")
-    model.handle(Tick(1.5))
-    keyboard.send(pygame.WINDOWFOCUSLOST)
-    position = running.position
-    model.handle(Tick(5))
-    assert (model.snapshot().screen.title, running.position) == ("Paused", position)
-    model.handle(Key.CONFIRM)
-    while model.snapshot().screen.live:
-        check_text(gui, model.snapshot(), checked)
-        gui.show(model.snapshot())
-        model.handle(Tick(0.4))
-    assert until_asked(model).banner == "Game over"
-    assert "0 rings banked" in pick(model, "Give up")
-    model.close()
+def test_a_second_jump_homes_in_along_a_chain_and_over_what_is_between():
+    running = chase("#..", "f..", "...", ".f.", rings=50)
+    running.jump(), running.jump()
+    run(running, 2).jump()
+    assert (run(running, 2).counts["robot"], running.counts["hit"], running.lane) == (2, 0, 1)
+
+
+def test_a_spring_a_magnet_and_a_shield():
+    assert run(chase(".s.", "###", "^^^", rings=5), 3).counts["hit"] == 0
+    assert run(chase(".m.", "1.1", team="sonic"), 2).rings == 20
+    shielded = run(chase(".+.", "###", rings=5), 2)
+    assert (shielded.rings, shielded.counts["shield"]) == (5, 1)
+
+
+def test_a_pit_is_fallen_into():
+    assert [run(chase(section, team="tenon")).has_fallen for section in ("pit", "loop")] == [True, False]

@@ -91,11 +91,9 @@ def test_a_bundled_pack_is_never_written():
 
 
 def test_long_battles_do_not_lower_the_bar(tmp_path):
-    long = GAME.replace("hp = 40, speed", "hp = 1500, speed").replace("{ hp = 40 }", "{ hp = 1530 }")
-    arguments = ("tune", write_pack(tmp_path / "long", long), "duel", "units.hero.stats.speed", "-n", 20)
-    result = cli_json(*arguments, "--target", 0.45, code=1)
-    assert result["confirmed"]["high"] < 0.43
-    assert result["games"] == 600
+    long = GAME.replace("hp = 40, speed", "hp = 800, speed").replace("{ hp = 40 }", "{ hp = 800 }")
+    result = cli_json("tune", write_pack(tmp_path / "long", long), "duel", KEY, "-n", 200, "--target", 0.5)
+    assert (result["games"], result["confirmed"]["high"] - result["confirmed"]["low"] < 0.081) == (600, True)
 
 
 def test_tune_goes_on_when_only_its_confirmation_misses(folder):

@@ -104,7 +104,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path, command, charts)
     page = Page((tmp_path / "page.html").read_text(encoding="utf-8"))
     assert (page.tags.count("svg"), "script" in page.tags, name in page.words) == (charts, False, True)
     assert all(link.startswith("#") for link in page.links)
-    assert page.words.index("Findings") < page.words.index("Battle lengths")
+    assert page.words.index("What to fix") < page.words.index("Battle lengths")
 
 
 def test_a_campaigns_page_has_its_difficulty_curve(tmp_path):

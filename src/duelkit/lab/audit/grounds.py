@@ -65,7 +65,9 @@ def stand_ins(pack: Pack, setup: Scenario) -> list[str]:
         return group
     levels = {pack.units[member.unit].level for member in (*ours.team, *theirs.team) if member.unit}
     is_open = len(levels) == 1 and len(ours.team) == len(theirs.team) and not pack.has_campaign
-    is_open = is_open and pack.study.peers is None and not setup.rotation
+    casts = [{member.unit for other in pack.scenarios.values() for member in other.sides[side].team} for side in (0, 1)]
+    has_heroes = len(pack.scenarios) > 1 and casts[0].isdisjoint(casts[1])  # who never stand in for their foes
+    is_open = is_open and pack.study.peers is None and not (setup.rotation or has_heroes)
     return [name for name, unit in pack.units.items() if unit.level in levels] if is_open else []
 
 

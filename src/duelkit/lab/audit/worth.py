@@ -71,7 +71,10 @@ def _judge(brief: Brief, ground: Ground, action: str, hunts: list[Hunt]) -> Inqu
         brief.dossier.findings.append(finding("trap", "minor", [action], message, gain, watch))
     if gain["low"] <= 0:
         return
-    crowding, sign = (yield from _crowds_out_the_rest(ground, usual, action)), symptom(brief.pack, usual, without)
+    crowding, sign = (
+        (yield from _crowds_out_the_rest(ground, usual, action)),
+        symptom(brief.pack, usual, without, [action]),
+    )
     each_use = lead["value"] * usual.games / max(1, usual.by_action(0, "uses")[action])
     is_a_must = bool(usual.units(1, action)) and without.wins <= HOPELESS
     decides = gain["value"] >= GAIN and (is_a_must or usual.wins >= WALKOVER)

@@ -1,10 +1,10 @@
 """Counts who did what in a battle, from its events."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Any, Final
 
 from duelkit.engine.base import events
-from duelkit.engine.base.requests import ANSWER, PLAN, TURN, Option, Request
+from duelkit.engine.base.requests import ANSWER, PLAN, TURN, Request
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.lab.measures.rows import ActionRow, Counts, FighterRow, TraitRow
@@ -54,7 +54,7 @@ class Census:
         battle.shows_sums = False
         self._note(battle.opening)
 
-    def choose(self, option: Option) -> None:
+    def choose(self, option: Any) -> None:
         battle, request = self.battle, self.battle.request
         assert request is not None
         actor = self.fighters[request.actor]

@@ -33,7 +33,8 @@ def _member(pack: Pack, text: str) -> Member:
     traits = [name for name in added if name in rules and not rules[name].definition.slot]
     gear = tuple(name for name in added if name not in traits)
     # Of its unit's own traits only its defences count, so that the figures are those of the action.
-    traits += [name for name in getattr(pack.units.get(match[1]), "traits", ()) if rules[name].defends]
+    own = getattr(pack.units.get(match[1]), "traits", ()) if pack.rules.ruleset.passives else ()
+    traits += [name for name in own if rules[name].defends]
     member = Member.model_construct(unit=match[1], level=level, gear=gear, traits=tuple(traits), passives=False)
     check = pack.rules.checker()
     check_members((member,), check, "team")

@@ -56,16 +56,13 @@ def _large(canvas: Canvas, item: Item) -> None:
         canvas.text(label, line._replace(w=line.w - taken - 6), 18, _PRINT, bold=False, grows=False)
     used = window.bottom - inner.y + 8
     used += canvas.badges(item.badges, inner.strip(used, 24), 24) + 2
-    lines = item.face or tuple(("", line) for line in item.detail)
-    height = min(58 if item.face else 120, (inner.h - used) / max(1, len(lines)))
-    for row, (heading, words) in enumerate(lines):
+    if not item.face:
+        canvas.paragraph("\n".join(item.detail), inner.strip(used + 8, inner.h - used - 8), 23, _PRINT)
+    height = min(78, (inner.h - used) / max(1, len(item.face)))
+    for row, (heading, words) in enumerate(item.face):
         box = inner.strip(used + row * height, height)
-        canvas.text(heading, box.strip(0, 21), 17, mix(color, INK, 0.45), grows=False)
-        body = box.strip(20, height - 20) if heading else box
-        if len(words) * 7 > body.w and body.h >= 34:
-            canvas.paragraph(words, body, 15 if heading else 21, _PRINT)
-        else:
-            canvas.text(words, body.strip(0, 20 if heading else 30), 15 if heading else 21, _PRINT, False, grows=False)
+        canvas.text(heading, box.strip(0, 23), 19, mix(color, INK, 0.45), grows=False)
+        canvas.paragraph(words, box.strip(22, height - 22), 18, _PRINT)
 
 
 def _beside(canvas: Canvas, item: Item) -> None:

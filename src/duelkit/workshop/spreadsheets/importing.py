@@ -34,7 +34,7 @@ class Change(NamedTuple):
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     changes: dict[KeyPath, Change] = field(default_factory=dict)
     added: list[KeyPath] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # tabs that are no table
@@ -69,7 +69,7 @@ def _is_same(cell: Cell, shown: Cell) -> bool:
 class _Importer:
     def __init__(self, pack: Pack, documents: Documents) -> None:
         self.layouts, self.shapes = layouts(pack, documents), Shapes(pack_schema(pack))
-        self.plan, self.faults = Plan(), list[str]()
+        self.plan, self.faults = ImportPlan(), list[str]()
         self.seen: dict[KeyPath, tuple[Any, str]] = {}  # what each key was given, and where
 
     def _layout(self, sheet: Worksheet, ids: set[str], headings: list[str]) -> Layout | None:
@@ -235,7 +235,7 @@ def _names(path: KeyPath) -> KeyPath:
     return tuple(key for key in path if key != 0)  # a list of one may be written without its brackets
 
 
-def plan_import(pack: Pack, documents: Documents, files: Sequence[Path], encoding: str | None = None) -> Plan:
+def plan_import(pack: Pack, documents: Documents, files: Sequence[Path], encoding: str | None = None) -> ImportPlan:
     """What the sheets would change. Nothing is written."""
     importer = _Importer(pack, documents)
     plan, faults = importer.plan, importer.faults

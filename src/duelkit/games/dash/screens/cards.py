@@ -29,6 +29,12 @@ def price_text(catalogue: Catalogue, cost: Mapping[str, int]) -> str:
     return " + ".join(catalogue.pack.rules.pools[money].counted(amount) for money, amount in cost.items())
 
 
+def price_tag(catalogue: Catalogue, cost: Mapping[str, int]) -> str:
+    """Short enough for a card."""
+    both = tr("{rings} + {red} red", rings=cost.get(RINGS), red=cost.get(RED_RINGS))
+    return both if len(cost) > 1 else price_text(catalogue, cost)
+
+
 def sign_text(pack: Pack, sign: str) -> str:
     chart = pack.rules.book.chart
     beats = and_list(tr(other.title()) for other, factor in chart[sign].items() if factor > 1)

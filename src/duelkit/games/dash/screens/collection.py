@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.builder import build_team
-from duelkit.games.dash.screens.cards import card_item, price_text, sign_text, unit_details, wallet_text
+from duelkit.games.dash.screens.cards import card_item, price_tag, price_text, sign_text, unit_details, wallet_text
 from duelkit.language import tr
 from duelkit.ui.flows.adventure.belongings import browse
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
@@ -47,7 +47,7 @@ def _look_at(place: Screen, profile: Profile, name: str) -> Flow[None]:
 
 def _shelved(profile: Profile, name: str) -> Item:
     cost = (
-        tr("Locked") if profile.is_locked(name) else price_text(profile.catalogue, profile.catalogue.cards[name].price)
+        tr("Locked") if profile.is_locked(name) else price_tag(profile.catalogue, profile.catalogue.cards[name].price)
     )
     return replace(card_item(profile, name), note=tr("Yours") if name in profile.cards else cost)
 

@@ -12,7 +12,7 @@ from duelkit.ui.draw.shapes import Dot, Oval, Rect, Sound, Sprite
 
 SIZE = 290
 LOOP_AHEAD, LOOP = 1.0, (-1.0, 1.4)  # where a loop is held while it is run round, and from and to which row of it
-_LOOP_RADIUS = 215
+_LOOP_RADIUS = 240
 _SOUNDS = {"ring": "ring", "red_ring": "level", "hit": "hit", "shield": "chime", "smash": "thud", "section": "rise"}
 _SOUNDS |= {"checkpoint": "pickup", "crash": "faint", JUMP: "jump", SLIDE: "swing", "dash": "spark", "lead": "pick"}
 _SOUNDS |= {"form": "level", "egg": "level", "robot": "thud", "spring": "rise", "magnet": "pickup", "guard": "chime"}

@@ -126,8 +126,8 @@ def draw_chase(canvas: Canvas, chase: Chase, view: Framing) -> None:
                 view.quarry,
                 lane,
                 distance,
-                480,
-                60 + 20 * math.sin(chase.position),
+                480 + 24 * distance,
+                40 + 36 * distance,
                 "hurt" if chase.finished else "idle0",
             )
     for number, row, _ in rows[-7:]:
