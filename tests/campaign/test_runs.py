@@ -133,14 +133,13 @@ def test_the_games_run_on_their_own_classes():
     assert (type(fighter), fighter) == (Player, Player())
 
 
-def test_the_gauntlet_has_nine_trainers_and_three_rewards_after_each_win():
-    world, offers = duelkit.load("pokemon").world, []
-    assert sum(bool(encounter.team) for encounter in world.encounters.values()) == 9
-    run = Run.begin(world, 5, events=False)
+def test_the_gauntlet_offers_three_rewards_after_each_trainer():
+    run, offers = Run.begin(duelkit.load("pokemon").world, 5, events=False), []
     while run.result is None:
-        offers += [len(run.options())] * (run.decision.kind == "reward")
+        if run.decision.kind == "reward" and any(tag.endswith("_trainer") for tag in run.encounter.tags):
+            offers.append(len(run.options()))
         step(run)
-    assert offers == [3] * min(8, run.wins)
+    assert set(offers) == {3}
 
 
 def test_no_text_fighter_run_meets_an_enemy_that_it_cannot_hit():

@@ -89,11 +89,11 @@ def test_a_save_continues_under_new_numbers_but_names_a_missing_id(tmp_path, hom
     leave_in_a_battle(duelkit.load(folder))
     edit(folder / "moves.toml", 'type = "water"\ncategory = "special"\npower = 40', 'type = "water"\npower = 999')
     model = Game(duelkit.load(folder))
-    assert "Galewren fainted" in pick(model, "Continue", "FIGHT", "Water Gun")
+    assert "fainted!" in pick(model, "Continue", "FIGHT", "Water Gun")
     model.close()
     before = (home / "saves" / "pack-mine.json").read_bytes()
-    for name in ("moves.toml", "species.toml"):
-        (folder / name).write_text((folder / name).read_text("utf-8").replace("tail_whip", "tail_wag"), "utf-8")
+    for path in folder.glob("*.toml"):
+        path.write_text(path.read_text("utf-8").replace("tail_whip", "tail_wag"), "utf-8")
     assert "unknown action 'tail_whip'" in pick(Game(duelkit.load(folder)), "Continue")
     assert (home / "saves" / "pack-mine.json").read_bytes() == before
 

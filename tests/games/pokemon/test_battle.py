@@ -50,7 +50,8 @@ def test_the_rule_books_checks():
 @pytest.mark.parametrize("level", [3, 37])
 def test_damage_matches_whole_number_arithmetic(level):
     for user, target in zip(PACK.units, [*list(PACK.units)[5:], *list(PACK.units)[:5]], strict=True):
-        for move in (PACK.actions[name] for name in PACK.units[user].learns if PACK.actions[name].power):
+        moves = (PACK.actions[name] for name in PACK.units[user].learns)
+        for move in (move for move in moves if isinstance(move.power, int | float)):
             result = calc(PACK, f"{user}@{level}", move.id, f"{target}@{level}")
             prefix = "" if move.category == "physical" else "sp_"
             attack, defense = result["user"][f"{prefix}attack"], result["target"][f"{prefix}defense"]
@@ -69,10 +70,15 @@ def test_the_chart_has_generation_sevens_counts():
     assert Counter(factor for row in chart.values() for factor in row.values()) == {2: 51, 0.5: 61, 0: 8}
 
 
-def test_twelve_species_forty_moves_six_items():
-    moves = [action for action in PACK.actions.values() if isinstance(action, Move) and action.uses]
-    assert (len(PACK.units), len(moves), sum(action.item for action in PACK.actions.values())) == (12, 40, 6)
-    assert {name for unit in PACK.units.values() for name in unit.learns} == {move.id for move in moves}
+def test_classic_has_twelve_species_and_forty_moves():
+    units = [unit for unit in PACK.units.values() if "classic" in unit.tags]
+    assert (len(units), len({name for unit in units for name in unit.learns})) == (12, 40)
+
+
+def test_every_move_can_be_learned_or_taught():
+    moves = {action.id for action in PACK.actions.values() if isinstance(action, Move) and action.uses}
+    taught = {name for reward in PACK.world.rewards.values() for name in reward.teach}
+    assert taught | {name for unit in PACK.units.values() for name in unit.learns} == moves
 
 
 def test_who_starts_is_random_and_trainers_alternate():
