@@ -5,7 +5,7 @@ from support import ROOT, act, cli, of_kind, offered, stage
 
 import duelkit
 from duelkit.agents import decide
-from duelkit.campaign.autopilot import play_through
+from duelkit.campaign.unattended import play_through
 from duelkit.campaign.choices import Choice, Task
 from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
