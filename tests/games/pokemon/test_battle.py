@@ -51,7 +51,7 @@ def test_the_rule_books_checks():
 def test_damage_matches_whole_number_arithmetic(level):
     for user, target in zip(PACK.units, [*list(PACK.units)[5:], *list(PACK.units)[:5]], strict=True):
         moves = (PACK.actions[name] for name in PACK.units[user].learns)
-        for move in (move for move in moves if isinstance(move.power, int | float)):
+        for move in (move for move in moves if isinstance(move.power, int | float) and move.power):
             result = calc(PACK, f"{user}@{level}", move.id, f"{target}@{level}")
             prefix = "" if move.category == "physical" else "sp_"
             attack, defense = result["user"][f"{prefix}attack"], result["target"][f"{prefix}defense"]

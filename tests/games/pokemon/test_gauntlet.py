@@ -46,7 +46,7 @@ def test_abilities_held_items_and_secrets_stay_in_the_gauntlet():
         assert [fighter.traits for fighter in battle.fighters if fighter.traits] == []
         assert [f.unit for f in battle.observe(0).fighters] == [f.unit for f in battle.fighters]
     battle = arrive(begun(1), "crags_bandit").battle
-    assert battle.fighters[0].stacks.keys() == {"torrent", "devotion"}
+    assert battle.fighters[0].sheet.traits.keys() == {"torrent", "devotion"}
     assert "duskwyrm" not in [fighter.unit for fighter in battle.observe(0).fighters if fighter]
 
 
@@ -113,7 +113,7 @@ def test_a_yawn_is_escaped_by_switching(answer, asleep):
     battle = stage(PACK, [{"unit": "lullamb", "actions": ["yawn"]}], {"team": [IDLE, "pikachu"], "slots": 1})
     act(battle, "yawn")
     act(battle, answer)
-    assert any("sleep" in fighter.stacks for fighter in battle.fighters) == asleep
+    assert any(fighter.stacks("sleep") for fighter in battle.fighters) == asleep
 
 
 def test_a_required_species_evolves_only_when_its_trainer_says_so():
