@@ -1,16 +1,17 @@
 from collections import Counter
 
 import pytest
+from playing import eager, labels, pick, until_asked
 from support import ROOT, act, cli, of_kind, offered, stage
 
 import duelkit
 from duelkit.agents import decide
-from duelkit.campaign.unattended import play_through
-from duelkit.campaign.choices import Choice, Task
+from duelkit.campaign.choices import CONCLUDE, Choice, Task
 from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive
-from duelkit.games.pokemon import Charmander, Pokemon, Trainer
+from duelkit.campaign.unattended import play_through
+from duelkit.games.pokemon import Charmander, Game, Pokemon, Trainer
 from duelkit.storage.slots import Slot
 
 PACK = duelkit.load("pokemon")
@@ -56,26 +57,61 @@ def test_no_two_seeds_have_the_same_map():
     assert {chart.stops[-1].place for chart in charts} == {"vale_shepherd", "vale_beekeeper"}
 
 
+def fight_out(run):
+    """What the foes did: each move, the same under each weather or on a sleeper, and each trait that hurt the party."""
+    battle, agents, deeds = run.battle, run.agents("greedy"), Counter()
+    while battle.request:
+        about = [place.trait for place in battle.observe(0).places if place.side is None]
+        about += ["sleep"] * any(battle.fighters[index].stacks("sleep") for index in battle.field[:1])
+        events = battle.choose(decide(battle, agents))
+        for event in of_kind(events, "used"):
+            if battle.fighters[event.actor].side:
+                deeds.update([event.action, *(f"{event.action}+{trait}" for trait in about)])
+        hurts = (event for event in of_kind(events, "damaged") if not battle.fighters[event.target].side)
+        deeds.update(f"hurt+{event.cause}" for event in hurts if event.by_trait)
+    return deeds
+
+
 @pytest.mark.parametrize(
     ("leader", "level", "plan"),
     [
-        ("vale_shepherd", 13, "yawn hypnosis calm_mind"),
-        ("vale_beekeeper", 13, "poison_powder venoshock"),
-        ("coast_keeper", 22, "water_pulse thunder hurricane"),
-        ("coast_lifeguard", 22, "flame_burst"),
-        ("crags_bandit", 32, "stealth_rock spikes dragon_tail u_turn volt_switch"),
-        ("crags_mason", 32, "will_o_wisp hex"),
+        ("vale_shepherd", 13, "yawn calm_mind+sleep"),
+        ("vale_beekeeper", 13, "poison_powder hurt+poison venoshock"),
+        ("coast_keeper", 22, "water_pulse+rain thunder+rain hurricane+rain"),
+        ("coast_lifeguard", 22, "flame_burst+sun"),
+        ("crags_bandit", 34, "stealth_rock hurt+sharp_rocks switch"),
+        ("crags_mason", 34, "hurt+sand"),
     ],
 )
-def test_a_leader_plays_its_plan(leader, level, plan):
-    used = Counter()
-    for seed in range(4):
-        run = arrive(begun(seed, team=["hamstash", "squirtle", "galewren", "frostoat"], level=level), leader)
-        battle, agents = run.battle, run.agents("greedy")
-        while battle.request:
-            events = battle.choose(decide(battle, agents))
-            used.update(event.action for event in of_kind(events, "used") if battle.fighters[event.actor].side)
-    assert [move for move in plan.split() if not used[move]] == []
+def test_a_leader_plays_each_part_of_its_plan_in_most_battles(leader, level, plan):
+    team = ["hamstash", "squirtle", "galewren", "frostoat"]
+    battles = [fight_out(arrive(begun(seed, team=team, level=level), leader)) for seed in range(10)]
+    counts = {part: sum(part in deeds for deeds in battles) for part in plan.split()}
+    assert min(counts.values()) > 5, counts
+
+
+def test_the_battle_menu_has_its_four_entries_even_with_a_held_item():
+    model = Game(seed=11)
+    pick(model, "Gauntlet", "Charmander")
+    menus = []
+    while not model.finished and len(menus) < 12:
+        screen = until_asked(model)
+        if labels(model)[0] == "FIGHT":
+            menus.append(labels(model))
+        pick(model, screen.menu.items[eager(screen.menu)].label)
+    assert menus == [["FIGHT", "PKMN", "ITEM", "RUN"]] * 12
+
+
+@pytest.mark.parametrize(("tier", "gets_up"), [(0, True), (4, False)])
+def test_the_bench_shares_experience_and_the_fainted_get_up_until_platinum(tier, gets_up):
+    run = begun(1, team=["squirtle", "pikachu", "bulbasaur"], level=20)
+    run.story.tier, run.party.team[2].hp = tier, 0
+    before = run.party.team[0].experience
+    fight_out(arrive(run, "vale_cook"))
+    run.choose(CONCLUDE)
+    fighter, benched, fainted = run.party.team
+    assert fighter.experience == benched.experience > fainted.experience == before
+    assert fainted.standing == gets_up
 
 
 def test_a_lantern_catches_only_the_wild():
@@ -119,6 +155,11 @@ def test_a_yawn_is_escaped_by_switching(answer, asleep):
 def test_a_required_species_evolves_only_when_its_trainer_says_so():
     run = arrive(begun(1, team=["charmander", "wickgrub"]), "vale")
     assert [member.unit.id for member in run.party.team] == ["charmander", "gloomoth"]
+    run.party.inventory.add("waking_stone", 1)
+    while run.decision.kind != "route":
+        run.choose(run.options()[-1])
+    run.choose(Choice("evolve", "waking_stone", 0))
+    assert run.party.team[0].unit.id == "anvilisk"
 
 
 def test_a_win_unlocks_starters_and_the_next_tier():
