@@ -132,6 +132,13 @@ def test_rain_strengthens_water_and_new_weather_drives_it_out():
     assert dealt[1:] == [dealt[0] * 3 // 2, dealt[0] // 2]
 
 
+def test_sturdy_survives_one_blow_only_where_abilities_work():
+    for passives, left in ((True, 1), (False, 0)):
+        battle = stage(PACK, ["squirtle"], [{"unit": "cragmole", "level": 5}], passives=passives)
+        act(battle, "surf", crit=False, damage=100)
+        assert battle.fighters[1].hp == left
+
+
 def test_u_turn_lets_its_trainer_pick_and_hazards_meet_whoever_comes_in():
     team = [{"unit": "magpilfer", "actions": ["u_turn"]}, "bulbasaur"]
     battle = stage(PACK, {"team": team, "slots": 1, "traits": ["spikes"]}, [IDLE])
