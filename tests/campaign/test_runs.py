@@ -104,10 +104,10 @@ def test_mistakes_in_a_campaign_are_reported(make_pack):
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("game", ["pokemon", "fighter"])
-def test_a_run_reloaded_at_every_choice_goes_the_same_way(game):
+@pytest.mark.parametrize(("game", "seed"), [("pokemon", 6), ("fighter", 5)])
+def test_a_run_reloaded_at_every_choice_goes_the_same_way(game, seed):
     world = duelkit.load(game).world
-    straight, stopping = Run.begin(world, 5), Run.begin(world, 5)
+    straight, stopping = Run.begin(world, seed), Run.begin(world, seed)
     while straight.result is None:
         stopping = reloaded(stopping)
         assert step(stopping) == step(straight)
