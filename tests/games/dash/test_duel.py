@@ -68,7 +68,7 @@ def test_signs():
 
 def test_a_pack_can_add_a_sign_and_a_type(tmp_path):
     folder = copy_of("dash", tmp_path / "mine")
-    edit(folder / "pack.toml", '"scissors"] }', '"scissors", "lizard"] }')
+    edit(folder / "pack.toml", '"rain"] }', '"rain", "lizard"] }')
     (folder / "more.toml").write_text(
         "[chart]\nlizard = { paper = 3 }\n[types.swim]\n"
         '[units.newt]\nsign = "lizard"\ntypes = ["swim"]\nstats = { attack = 100 }'
@@ -204,3 +204,73 @@ def test_a_unit_is_down_until_revived():
     battle = stage("dash", team("cream_and_cheese", {"unit": "sonic", "hp": 0}, pools={"rings": 25}), [DUMMY])
     act(battle, "get_well_soon")
     assert (battle.fighters[1].hp, battle.request.actor) == (50, 1)
+
+
+def test_each_of_five_signs_beats_two_and_loses_to_two():
+    chart = PACK.rules.book.chart
+    beats = {sign: {other for other, factor in row.items() if factor > 1} for sign, row in chart.items()}
+    assert len(beats) == 5
+    for sign, row in chart.items():
+        losses = {other for other, factor in row.items() if factor < 1}
+        assert len(beats[sign]) == len(losses) == 2
+        assert losses == {other for other in beats if sign in beats[other]}
+    assert (beats["vine"], beats["rain"]) == ({"paper", "rain"}, {"rock", "scissors"})
+    signs = [PACK.rules.unit_fields[unit]["sign"] for unit in ("bramble", "tanglebot", "drizzle", "cloudburst")]
+    assert signs == ["vine", "vine", "rain", "rain"]
+
+
+def facing(foe, move):
+    """The first team, with no luck either way, when the foe has just announced this move."""
+    sure = {"hp": 999, "crit": -99, "evasion": 0}
+    heroes = [{"unit": unit, "stats": sure} for unit in ("sonic", "tails", "knuckles")]
+    foes = team({"unit": foe, "stats": sure}, aim="attention", telegraph=True)
+    setup = duelkit.Scenario(id="boss", sides=[team(*heroes, pools={"rings": 99}), foes])
+    battle = PACK.including(setup).battle("boss", 0)
+    while (plan := battle.fighters[3].plan) is None or plan.action != move:
+        assert battle.round <= 3
+        options = {option.action: option for option in battle.request.options}
+        battle.choose(options.get(move) or options["defend" if battle.request.actor < 3 else "attack"])
+    return battle
+
+
+def answer(battle, move, *actions):
+    """The damage that the announced move then does to each fighter."""
+    events, taken = [], Counter()
+    for action in actions:
+        events += battle.choose(next(option for option in battle.request.options if option.action == action))
+    for event in of_kind(events, "damaged"):
+        taken[event.target] += event.amount * (event.cause == move)
+    return +taken
+
+
+def test_the_wrecking_ball_bounces_back_off_each_card_that_defends():
+    careless = answer(facing("egg_wrecker", "wrecking_ball"), "wrecking_ball", "attack", "attack", "attack")
+    careful = answer(facing("egg_wrecker", "wrecking_ball"), "wrecking_ball", "defend", "attack", "defend")
+    assert set(careless) == {0, 1, 2}
+    assert (careful[0], careful[1], careful[3]) == (pytest.approx(careless[0] / 2, abs=1), careless[1], 70)
+
+
+@pytest.mark.parametrize(
+    ("foe", "move", "too_little", "enough"),
+    [
+        ("slipstream", "mach_ram", ("homing_attack", "attack", "attack"), ("homing_attack", "attack", "drill_claw")),
+        ("deep_auger", "cave_in", ("attack", "attack", "drill_claw"), ("homing_attack", "defend", "defend")),
+        ("kettle_guard", "boil_over", ("attack", "defend", "drill_claw"), ("defend", "attack", "defend")),
+    ],
+)
+def test_an_announced_move_is_stopped_by_its_answer(foe, move, too_little, enough):
+    assert set(answer(facing(foe, move), move, *too_little)) == {0, 1, 2}
+    assert not answer(facing(foe, move), move, *enough)
+
+
+@pytest.mark.parametrize(
+    ("boss", "phase", "tacks"),
+    [("egg_wrecker", "seeing_red", 2), ("slipstream", "limiter_off", 1), ("deep_auger", "bare_drill", 2)],
+)
+def test_a_boss_changes_phase_once_at_half_health_and_calls_helpers(boss, phase, tacks):
+    battle = stage("dash", ["tails"] * 3, [{"unit": boss, "hp": 505, "stats": {"hp": 1000, "evasion": 0}}])
+    assert phase not in battle.fighters[3].sheet.traits
+    assert len(of_kind(act(battle, "attack", 3, crit=False), "joined")) == tacks
+    assert phase in battle.fighters[3].sheet.traits
+    assert {fighter.unit for fighter in battle.fighters[4:]} == {"tack"}
+    assert not of_kind(act(battle, "attack", 3, crit=False), "joined")
