@@ -27,7 +27,7 @@ def interface_texts(games: Iterable[str]) -> Iterator[Text]:
     """Ours, with those in the code of these games."""
     defaults = (*Wording().model_dump().values(), Campaign().name, Campaign().hero)
     yield from ((text, "", "the narrator") for text in defaults if text)
-    for pattern in (*_SHARED, *(f"games/{game}/*.py" for game in games)):
+    for pattern in (*_SHARED, *(f"games/{game}/**/*.py" for game in games)):
         for path in sorted(_PACKAGE.glob(pattern)):
             origin = f"the interface: {path.stem.replace('_', ' ')}"
             yield from ((*texts, origin) for texts in _marked_in(path.read_bytes()))
