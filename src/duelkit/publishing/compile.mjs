@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, folder, script] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")).href);
-const python = await loadPyodide({ indexURL: runtime });
+// Tracebacks keep their lines; the columns would be a tenth of the download.
+const python = await loadPyodide({ indexURL: runtime, env: { PYTHONNODEBUGRANGES: "1" } });
 python.mountNodeFS("/work", folder);
 python.runPython(script);

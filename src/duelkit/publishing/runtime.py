@@ -18,7 +18,7 @@ from duelkit.storage.zips import zipped
 
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
 LIBRARIES = ("pydantic==2.14.4", "charset-normalizer==3.5.3", "imagesize==2.0.1", "polib==1.2.0")
-_STAMP = f"pyodide@{PYODIDE} {' '.join(LIBRARIES)}\n"
+_STAMP = f"pyodide@{PYODIDE} {' '.join(LIBRARIES)} without columns\n"
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 # Bytecode must be made by the Python that will run it. Without docstrings it is a tenth smaller.
 _COMPILE = """
