@@ -5,6 +5,7 @@ from support import act, copy_of, edit, of_kind, offered, refusal, stage
 
 import duelkit
 from duelkit import Option
+from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.lab import calc
 
 PACK = duelkit.load("dash")
@@ -268,9 +269,22 @@ def test_an_announced_move_is_stopped_by_its_answer(foe, move, too_little, enoug
     [("egg_wrecker", "seeing_red", 2), ("slipstream", "limiter_off", 1), ("deep_auger", "bare_drill", 2)],
 )
 def test_a_boss_changes_phase_once_at_half_health_and_calls_helpers(boss, phase, tacks):
-    battle = stage("dash", ["tails"] * 3, [{"unit": boss, "hp": 505, "stats": {"hp": 1000, "evasion": 0}}])
+    battle = stage("dash", ["tails"] * 3, [{"unit": boss, "hp": 505, "stats": {"hp": 1000, "evasion": -99}}])
     assert phase not in battle.fighters[3].sheet.traits
     assert len(of_kind(act(battle, "attack", 3, crit=False), "joined")) == tacks
     assert phase in battle.fighters[3].sheet.traits
     assert {fighter.unit for fighter in battle.fighters[4:]} == {"tack"}
     assert not of_kind(act(battle, "attack", 3, crit=False), "joined")
+
+
+def test_upgrades_companions_and_habitats_outlast_a_fall():
+    catalogue = catalogue_of(PACK)
+    givers = (*catalogue.upgrades.values(), *catalogue.companions.values(), *catalogue.habitats.values())
+    knuckles = {"unit": "knuckles", "traits": [giver.trait for giver in givers]}
+    side = team(knuckles, pools={"red_rings": 1}, rescue="red_ring_revival")
+    battle = stage("dash", side, [BRUTE], first="second")
+    before = dict(battle.fighters[0].stats)
+    act(battle, "twin_shells", hit=True)
+    act(battle, "red_ring_revival")
+    assert battle.fighters[0].stats == before
+    assert battle.fighters[0].hp == battle.fighters[0].max_hp > 200
