@@ -72,3 +72,10 @@ def test_an_agent_cannot_change_the_battle(load_sample):
         fighter = untouched.fighters[0]
         assert (fighter.pools, fighter.hp, fighter.spent, fighter.ready) == ({"mana": 3}, 1, {}, {})
         assert untouched.pools == ({}, {})
+
+
+def test_it_can_weigh_an_action_that_touches_whom_it_summons(make_pack):
+    pack = make_pack(
+        '[actions.call]\ntarget = "self"\neffects = [{ summon = "slime" }, { damage = 1, to = "all_allies" }]'
+    )
+    assert greedy_out(stage(pack, [{"unit": "hero", "actions": ["call", "punch"]}], ["slime"])).reason == "defeat"

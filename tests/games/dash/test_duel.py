@@ -7,6 +7,7 @@ import duelkit
 from duelkit import Option
 from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.lab import calc
+from duelkit.ui.flows.battle_items import threats
 
 PACK = duelkit.load("dash")
 DUMMY = {"unit": "motobug", "actions": ["defend"], "stats": {"hp": 9999}}
@@ -288,3 +289,10 @@ def test_upgrades_companions_and_habitats_outlast_a_fall():
     act(battle, "red_ring_revival")
     assert battle.fighters[0].stats == before
     assert battle.fighters[0].hp == battle.fighters[0].max_hp > 200
+
+
+def test_a_move_that_has_been_answered_shows_as_stopped():
+    battle = facing("deep_auger", "cave_in")
+    assert threats(battle.observe(0))[3].isdigit()
+    answer(battle, "cave_in", "homing_attack")
+    assert threats(battle.observe(0))[3] == "stopped"

@@ -9,7 +9,7 @@ from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.autopilot import Autopilot
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.solver import JUMP, SLIDE, Route, Row, tile_fault
-from duelkit.games.dash.running.track import Layout, lay_track, stage_track
+from duelkit.games.dash.running.track import TrackPlan, lay_track, stage_track
 from duelkit.games.dash.team import Team
 
 PACK = duelkit.load("dash")
@@ -141,7 +141,7 @@ def test_a_tile_with_nowhere_to_land_is_refused():
 @pytest.mark.parametrize("first_seed", range(0, 500, 250))
 def test_five_hundred_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_speeds(first_seed):
     for seed in range(first_seed, first_seed + 250):
-        rows = lay_track(CATALOGUE, list(CATALOGUE.tiles.values()), TYPES, 90, seed, Layout(bombs=12, winding=50))
+        rows = lay_track(CATALOGUE, list(CATALOGUE.tiles.values()), TYPES, 90, seed, TrackPlan(bombs=12, winding=50))
         assert sum(bool(row.section) for row in rows) >= 3
         for pace in (0.75, 100):  # below the slowest card, and capped at the top speed
             running = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, {}, quarry_speed=999)

@@ -50,7 +50,7 @@ def test_starting_afresh_keeps_the_last_good_copy(home):
 
 def test_a_failed_write_is_told_when_it_happens(home, monkeypatch):
     store(home / "saves/dash.json", "save", PROFILE)
-    pick(model := game_for(duelkit.load("dash")), "Shop")
+    pick(model := game_for(duelkit.load("dash")), "Shop", "Items")
     monkeypatch.setattr("os.fsync", lambda _: open("/no/such/disk"))  # noqa: SIM115, PTH123
     model.handle(Point(0, pick=True))
     assert "could not be saved" in model.snapshot().screen.text

@@ -116,6 +116,7 @@ def test_a_held_key_never_confirms_twice_but_an_arrow_repeats(gui):
         keyboard.frame()
     assert model.snapshot().cursor == 3
     keyboard.send(pygame.KEYUP, key=pygame.K_DOWN)
+    keyboard.press(pygame.K_DOWN)
     for _ in range(60):
         keyboard.send(pygame.KEYDOWN, key=pygame.K_RETURN)
     assert (model.snapshot().screen.title, model.session.settings) == ("Settings", Settings())
@@ -123,7 +124,9 @@ def test_a_held_key_never_confirms_twice_but_an_arrow_repeats(gui):
 
 def test_text_scrolls_in_and_enter_finishes_the_line():
     model = Game(seed=1)
-    model.handle(Key.CONFIRM)
+    while model.snapshot().screen.menu:
+        model.handle(Tick(0.5))
+        model.handle(Key.CONFIRM)
     model.handle(Tick(0.2))
     first = model.snapshot()
     assert 0 < first.letters < len(first.screen.text)

@@ -174,6 +174,12 @@ def _most_ways(battle: Battle) -> int:
     return _MOST_WAYS if battle.guesswork is None else _HASTY_WAYS
 
 
+def _of_those_here(battle: Battle, found: Forecast) -> Forecast:
+    """Without what befalls a fighter who has yet to be summoned."""
+    changes = [change for change in found.changes if change.fighter < len(battle.fighters)]
+    return found if len(changes) == len(found.changes) else replace(found, changes=tuple(changes))
+
+
 def _lots(battle: Battle, user: Fighter, option: Option) -> list[tuple[float, list[Fighter]]]:
     """Each way that the targets can be drawn, with its odds."""
     context = Context(battle, user, user, battle.rules.actions[option.action])
@@ -193,7 +199,7 @@ def _forecast_by_lot(battle: Battle, user: Fighter, option: Option) -> Forecast:
     """Where the dice pick one target, it is made of the forecasts on each, which may be known."""
     lots = _lots(battle, user, option)
     if len(lots) > _MOST_WAYS or any([len(targets) != 1 for _, targets in lots]):
-        return _summarise(explore(battle, user.index, option, _most_ways(battle), rough=True)[0])
+        return _of_those_here(battle, _summarise(explore(battle, user.index, option, _most_ways(battle), True)[0]))
     parts = [(odds, _forecast_on(battle, user, option, targets[0])) for odds, targets in lots]
     if len(parts) == 1:
         return parts[0][1]
@@ -214,7 +220,7 @@ def _unkept_forecast(battle: Battle, user: Fighter, option: Option, target: Figh
         found = _summarise(explore(battle, user.index, option, _most_ways(battle), rough=True, only=target.index)[0])
         if guesses is not None:
             guesses[key] = found
-    return found
+    return _of_those_here(battle, found)
 
 
 def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:

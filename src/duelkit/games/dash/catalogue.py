@@ -22,7 +22,7 @@ from duelkit.games.dash.definitions import (
     Good,
     Habitat,
     Mission,
-    Rank,
+    StageRank,
     Running,
     Section,
     Stage,
@@ -50,7 +50,7 @@ TABLES: dict[str, type[Definition]] = {
     "stages": Stage,
     "upgrades": Upgrade,
     "edges": Edge,
-    "ranks": Rank,
+    "ranks": StageRank,
     "missions": Mission,
     "gardening": Gardening,
     "eggs": Egg,
@@ -89,7 +89,7 @@ class Catalogue:
         self.stages: dict[str, Stage] = tables["stages"]
         self.upgrades: dict[str, Upgrade] = tables["upgrades"]
         self.edges: dict[str, Edge] = tables["edges"]
-        self.ranks: dict[str, Rank] = tables["ranks"]
+        self.ranks: dict[str, StageRank] = tables["ranks"]
         self.missions: dict[str, Mission] = tables["missions"]
         self.gardening: Gardening | None = tables["gardening"].get("standard")
         self.eggs: dict[str, Egg] = tables["eggs"]

@@ -142,7 +142,7 @@ class Edge(Named):
     theirs: Many[Id] = ()
 
 
-class Rank(Named):
+class StageRank(Named):
     """A win gets the first whose `if` holds. Like a mission, it pays only for a win in time."""
 
     when: str = Field("true", alias="if")

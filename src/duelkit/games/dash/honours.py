@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from duelkit.games.dash.definitions import RINGS, Mission, Rank
+from duelkit.games.dash.definitions import RINGS, Mission, StageRank
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.showing import Showing
 from duelkit.language import tr
@@ -26,7 +26,7 @@ def _missions(profile: Profile, showing: Showing) -> Iterator[Earning]:
                 yield Earning(tr("Mission: {name}", name=mission.name), mission.pays)
 
 
-def rank_of(profile: Profile, showing: Showing) -> Rank | None:
+def rank_of(profile: Profile, showing: Showing) -> StageRank | None:
     ranks = list(profile.catalogue.ranks.values())
     earned = (rank for rank in ranks if showing.in_time and profile.catalogue.holds(rank.when, showing))
     return next(earned, ranks[-1] if ranks else None)

@@ -30,7 +30,7 @@ WINDFALL = 5  # times all other income
 
 
 @dataclass(frozen=True)
-class Pursuit:
+class Shopping:
     """Whole runs by an agent with an order about one thing, and what they made from it."""
 
     pack: Pack
@@ -108,7 +108,7 @@ def _pursue(brief: Brief, thing: str, runs: int, lead: float) -> Inquiry[None]:
     """An order to use an item wastes it, so the usual player counts as having one too."""
     pack, kind = brief.pack, _kind(brief.pack, thing)
     agents = [f"{brief.player}-{thing}", f"{brief.player}+{thing}", *[brief.player] * (kind == "item")]
-    without, *others = map(Sample, (yield from together(played(Pursuit(pack, a), range(runs)) for a in agents)))
+    without, *others = map(Sample, (yield from together(played(Shopping(pack, a), range(runs)) for a in agents)))
     agent, best = max(zip(agents[1:], others, strict=True), key=lambda entry: entry[1].wins)
     if not best.games:
         return
@@ -182,7 +182,7 @@ def _is_endless(pack: Pack, thing: str) -> bool:
 
 def _follow_the_money(brief: Brief, thing: str, runs: int) -> Inquiry[None]:
     pack, agent = brief.pack, f"{brief.player}+{thing}"
-    tally = yield from played(Pursuit(pack, agent, thing), range(runs))
+    tally = yield from played(Shopping(pack, agent, thing), range(runs))
     made, times = mean_of(tally["made", game] for game in tally.under("result")), tally["times"] / max(1, tally.games)
     is_a_windfall = made["value"] * tally.games >= WINDFALL * tally["other income"] and times >= 5
     if made["low"] > 0 and (_is_endless(pack, thing) or times >= MOST_TIMES / 2 or is_a_windfall):

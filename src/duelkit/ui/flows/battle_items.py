@@ -10,6 +10,7 @@ from duelkit.engine.base.requests import TURN, MenuEntry, Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.mechanics.legality import is_barred
 from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.forecast import Impact, forecast, queue_after
@@ -67,15 +68,16 @@ def _if_all_land(action: Action, blows: list[Impact]) -> int:
 
 
 def threats(observation: Observation) -> dict[int, str]:
-    """What each announced move would do to one of its victims, before any shield."""
+    """What each announced move would do to one of its victims, before any shield; or that it has been stopped."""
     battle, found = world_of(observation), {}
     for foe in battle.fighters:
         if foe.plan is not None and foe.standing and battle.roster.telegraphs[foe.side]:
+            if foe.plan.action != WAIT and is_barred(battle, foe, battle.rules.actions[foe.plan.action]):
+                found[foe.index] = tr("stopped")
+                continue
             changes = forecast(battle, foe.index, foe.plan).changes
             blows = [replace(c, damage=c.damage + c.absorbed) for c in changes if c.damage + c.absorbed > 0]
-            if blows := [
-                blow for blow in blows if battle.fighters[min(blow.fighter, len(battle.fighters) - 1)].side != foe.side
-            ]:
+            if blows := [blow for blow in blows if battle.fighters[blow.fighter].side != foe.side]:
                 action = battle.rules.actions[foe.plan.action].definition
                 blows = [blow for blow in blows if blow.fighter == blows[0].fighter]
                 total = typical_damage(action, blows) if action.times == 1 else _if_all_land(action, blows)

@@ -168,7 +168,8 @@ class Board:
         is_plain = self.on_field(1 - fighter.side) == [fighter.plan_target]
         victim = "" if is_plain or fighter.plan_target is None else tr("on {name}", name=self.name(fighter.plan_target))
         action = self.pack.rules.actions[fighter.plan]
-        about = "" if action.is_plain and index in self.threats else action.definition.description
+        says_it_all = action.is_plain and not action.definition.requires and index in self.threats
+        about = "" if says_it_all else action.definition.description
         name = f"{name} ({self.threats[index]})" if index in self.threats else name
         return name, victim or (about and f"({about.rstrip('.')})")
 

@@ -13,7 +13,7 @@ RUN_UP, RUN_OUT = 6, 4
 SET_PIECE_AT = 0.15  # of the track
 
 
-class Layout(NamedTuple):
+class TrackPlan(NamedTuple):
     """What a track has beside its tiles and sections: see `Stage` and `Zone`."""
 
     set_piece: Tile | None = None
@@ -37,11 +37,11 @@ def lay_track(
     needs: Collection[str],
     length: int,
     seed: int,
-    layout: Layout | None = None,
+    plan: TrackPlan | None = None,
 ) -> list[Row]:
     """At least `length` rows, and long enough to hold a section of each type needed."""
     dice, curves, rows, gap = Dice(seed), Dice(derive_seed(seed, "curves")), [Row()] * RUN_UP, catalogue.section_gap
-    set_piece, bombs, winding = layout or Layout()
+    set_piece, bombs, winding = plan or TrackPlan()
     sections = [name for name, section in catalogue.sections.items() if section.needs in needs]
     due, last_section, last_bomb, last_tile = dice.shuffled("section", sections), 0, RUN_UP, None
     while len(rows) < length or due or set_piece:
@@ -101,8 +101,8 @@ def stage_track(
     known = catalogue.tiles | (tiles or {})
     chosen = [known[name] for name in stage.tiles] or ordinary_tiles(known.values(), stage.difficulty)
     set_piece = known[stage.set_piece] if stage.set_piece and not chase else None
-    layout = Layout(set_piece, stage.bombs, catalogue.zones[stage.zone].winding)
-    rows = lay_track(catalogue, chosen, stage.needs, stage.rows, derive_seed(stage.seed, stage.id, chase), layout)
+    plan = TrackPlan(set_piece, stage.bombs, catalogue.zones[stage.zone].winding)
+    rows = lay_track(catalogue, chosen, stage.needs, stage.rows, derive_seed(stage.seed, stage.id, chase), plan)
     if chase:
         _halve_rings(rows)
     else:
@@ -114,6 +114,6 @@ def endless_leg(catalogue: Catalogue, needs: Collection[str], leg: int, seed: in
     easiest = min(tile.difficulty for tile in catalogue.tiles.values() if not tile.landmark)
     tiles, length = ordinary_tiles(catalogue.tiles.values(), max(easiest, leg + 1)), catalogue.running.leg_rows
     return [
-        *lay_track(catalogue, tiles, needs, length, derive_seed(seed, leg), Layout(winding=winding)),
+        *lay_track(catalogue, tiles, needs, length, derive_seed(seed, leg), TrackPlan(winding=winding)),
         Row(checkpoint=True),
     ]
