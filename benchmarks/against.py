@@ -1,6 +1,7 @@
 """This checkout's battles against another's, in one run: `against.py OTHER/.venv/bin/python`.
 
-The two take turns on the same seeds. Exits 1 if this one is clearly slower at anything.
+The two take turns on the same seeds. Exits 1 if this one is clearly slower at anything, or misses a target. The
+targets are ratios to the first release.
 """
 
 import statistics
@@ -20,6 +21,11 @@ CASES = [
     ("fighter", "first_fight", "greedy"),
     ("dash", "first_duel", "greedy"),
 ]
+TARGETS = {
+    ("dash", "first_duel", "random"): 2,
+    ("monsters", "flyflyfly", "greedy"): 10,
+    ("dash", "first_duel", "greedy"): 3,
+}
 # It uses the public API alone, so that any release can run it.
 PLAYER = """
 import random, sys, time, duelkit
@@ -45,7 +51,7 @@ for line in sys.stdin:
 
 def main(other: str) -> int:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    slower = False
+    missed = False
     with (
         subprocess.Popen([sys.executable, "-c", PLAYER], **pipes) as ours,
         subprocess.Popen([other, "-I", "-c", PLAYER], **pipes) as theirs,
@@ -58,9 +64,13 @@ def main(other: str) -> int:
         for case in CASES:
             ratios = sorted([rate(ours, case) / rate(theirs, case) for _ in range(ROUNDS + 1)][1:])
             ratio = statistics.median(ratios)
-            slower |= ratio < 1 - NOISE
-            print(f"{' '.join(case):30} {ratio:.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f})")
-    return slower
+            least = TARGETS.get(case, 1 - NOISE)
+            missed |= ratio < least
+            print(
+                f"{' '.join(case):30} {ratio:.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f}); "
+                f"target {least:g}, {'met' if ratio >= least else 'MISSED'}"
+            )
+    return missed
 
 
 if __name__ == "__main__":

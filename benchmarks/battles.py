@@ -20,7 +20,7 @@ from duelkit.engine.play import battle as battle_module
 HERE = Path(__file__).parent
 SHOWDOWN = "@pkmn/sim@0.10.11"
 ROUNDS, SECONDS, WARM_UP = 7, 2, 10
-TARGETS = {"play": 25, "copy": 1000}
+TARGETS = {"play": 100, "copy": 1000}
 PACK = duelkit.load("pokemon")
 seeds, fraction = itertools.count(), random.Random(0).random
 

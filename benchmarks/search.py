@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 import duelkit
 from duelkit.agents import decide, seat_agents
@@ -17,6 +18,7 @@ from duelkit.lab.report.tables import points, rate
 from duelkit.lab.running.jobs import PairJob, battle_job, run_job
 
 POKEMON = duelkit.load("pokemon")
+BARROW = duelkit.load(Path(__file__).parent.parent / "examples" / "barrow")
 ATTACKS = [name for name, action in POKEMON.rules.actions.items() if action.is_attack]
 MUZZLED = POKEMON.including(Trait(id="attacks_only", blocks=["all"], allows=ATTACKS))
 
@@ -44,6 +46,10 @@ def against_attacks_only(game, tally):
     sides = list(setup.sides)
     sides[1 - seat] = sides[1 - seat].replace(team=[m.replace(traits=["attacks_only"]) for m in sides[1 - seat].team])
     play_timed(MUZZLED.battle(setup.replace(sides=sides), game // 2, events=False), seat, "search", tally)
+
+
+def four_against_four(game, tally):
+    play_timed(BARROW.battle(seed=game, events=False), 0, "greedy", tally)
 
 
 def dash_challenge(game, tally):
@@ -83,6 +89,7 @@ STUDIES = {
     "attacks": lambda: head_to_head(
         "pokemon mirror against a search that only attacks", against_attacks_only, 200, 0.6
     ),
+    "barrow": lambda: head_to_head("examples/barrow against greedy", four_against_four, 10, 0.5),
     "flyflyfly": lambda: lead_over_greedy("monsters flyflyfly", paired("monsters", "flyflyfly"), 200),
     "clearic": lambda: lead_over_greedy("monsters clearic", paired("monsters", "clearic"), 200),
     "fighter": lambda: lead_over_greedy("fighter, whole runs", paired("fighter"), 60),
