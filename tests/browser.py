@@ -204,6 +204,7 @@ class Phone:
                     button = next(button for button in self.look()["buttons"] if button["label"] == move)
                     self.page.touchscreen.tap(button["x"] + button["width"] / 2, button["y"] + button["height"] / 2)
             self.page.evaluate("() => { window.hurried += 30; for (const step of steps.splice(0)) step(hurried); }")
+        self.wait(0.5)  # the next screen ignores a finger that has not let go
 
 
 def _appeal(button, is_keen):

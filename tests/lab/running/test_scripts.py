@@ -20,7 +20,7 @@ def test_a_script_with_no_guard_works_or_is_told(tmp_path, method):
     script.write_text(
         f"import multiprocessing, duelkit.lab\n{choice}\nduelkit.lab.simulate('monsters', games=4, workers=2)\n"
     )
-    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     if method is None and sys.platform == "linux":
         assert (done.returncode, done.stderr) == (0, "")
     else:

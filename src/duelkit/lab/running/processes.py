@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -23,9 +24,9 @@ def _play(batch: Batch) -> Played:
     return play_batch(batch, _jobs)
 
 
-def _adopt(jobs: Sequence[Job]) -> None:
+def _adopt(parcel: Any) -> None:
     global _jobs
-    _jobs = jobs
+    _jobs = parcel if isinstance(parcel, Sequence) else pickle.loads(parcel.raw)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
@@ -49,21 +50,30 @@ class _Starter:
         self.started.append(self._context.Process(*arguments, **keywords))
         return self.started[-1]
 
+    def parcel(self, jobs: Sequence[Job]) -> Any:
+        """A fork inherits them. Others get shared memory: a start blocks for good on a full pipe to a dead worker."""
+        if self._context.get_start_method() == "fork":
+            return jobs
+        pickled = pickle.dumps(jobs)
+        shared = self._context.RawArray("c", len(pickled))
+        shared.raw = pickled
+        return shared
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self._context, name)
 
 
 class Processes:
     def __init__(self, jobs: Sequence[Job], size: int) -> None:
-        self.jobs, self.size = jobs, size
         if getattr(multiprocessing.current_process(), "_inheriting", False):
             raise SystemExit(_UNGUARDED)  # a worker that is running the whole of its parent's script again
         self._starter: Any = _Starter()
+        self.size, self._parcel = size, self._starter.parcel(jobs)
         self._pool = self._new_pool()
 
     @interrupts_held()
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.size, self._starter, initializer=_adopt, initargs=(self.jobs,))
+        return ProcessPoolExecutor(self.size, self._starter, initializer=_adopt, initargs=(self._parcel,))
 
     @interrupts_held()
     def submit(self, batch: Batch) -> Future[Played]:
