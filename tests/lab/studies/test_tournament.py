@@ -8,7 +8,8 @@ def test_the_better_agent_is_rated_higher_with_any_workers():
     arguments = ("tournament", "pokemon", "mirror", "--agents", "random,greedy,planner", "-n", 16)
     result = cli_json(*arguments, "--workers", 1)
     assert [row["agent"] for row in result["ratings"]] == ["planner", "greedy", "random"]
-    assert all(row["low"] < row["value"] < row["high"] for row in result["ratings"])
+    for row in result["ratings"]:  # after a clean sweep, the interval lies all to one side
+        assert row["low"] <= row["value"] <= row["high"] > row["low"] + 50
     assert result["ratings"][0]["low"] > result["ratings"][2]["high"]
     assert (result["games"], result) == (96, cli_json(*arguments, "--workers", 2))
 

@@ -38,9 +38,10 @@ def test_something_monsters_plays_a_seed_alike_after_a_reload(sites, phone):
     for _ in range(2):
         phone.open(f"{sites.url}games/monsters/?seed=1").pick("Ada", "Flyflyfly", "Start")
         assert phone.play_on()
-        endings.append(phone.look()["said"][-20:])
+        said = phone.look()["said"]
+        endings.append(said[: said.index("Ada and Robin won!")][-12:])  # only the first win opens the Journey
     assert endings[0] == endings[1]
-    assert "Ada and Robin won!" in endings[0]
+    assert len(endings[0]) == 12
 
 
 def test_a_dash_stage_is_run_by_swipes_and_stays_cleared(sites, phone):

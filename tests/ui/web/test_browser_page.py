@@ -40,7 +40,7 @@ def test_in_a_frame_it_asks_for_nothing_outside_its_folder(sites, context):
     page.goto(f"{sites.url}host.html")
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="Gauntlet").tap(timeout=PATIENCE)
-    frame.get_by_role("button", name="Continue").wait_for()
+    frame.get_by_role("button", name="Squirtle").wait_for()
     allowed = (f"{sites.url}games/pokemon/", f"{sites.url}host.html", f"{sites.url}favicon.ico", "blob:", "data:")
     assert len(asked) > 10
     assert [url for url in asked if not url.startswith(allowed)] == []

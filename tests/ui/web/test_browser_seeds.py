@@ -18,7 +18,7 @@ for pack in map(duelkit.load, ("pokemon", "monsters", "fighter", "dash")):
     results += [battle(pack, scenarios[seed % len(scenarios)], seed) for seed in range(250)]
     if pack.id in ("pokemon", "fighter"):
         runs = [Run.begin(pack.world, seed) for seed in range(3)]
-        results += [[play_through(run, "greedy"), run.dice.state] for run in runs]
+        results += [[play_through(run, "greedy").visits, run.dice.state] for run in runs]
 report = json.dumps(results, default=repr)
 report
 """
