@@ -7,18 +7,19 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playing import labels, pick
-from support import GAMES, cli, cli_json
+from playing import labels, pick, until_asked
+from support import cli, cli_json
 
 import duelkit
-from duelkit.storage.settings import load_settings
+from duelkit.storage.settings import load_settings, save_settings
 from duelkit.ui.flows.game import game_for
 
-FORMAT_1 = Path(__file__).parent / "released" / "format_1"
+RELEASED = Path(__file__).parent / "released"
+FORMAT_1, RELEASE_2 = RELEASED / "format_1", RELEASED / "release_2"
 NAMES = {
     "duelkit": """Agent Battle DuelkitError Event IllegalChoice Observation Option Outcome Pack PackError Request
         RuleError Scenario load make_agent""",
-    "duelkit.lab": "Workers balance calc compare env gym_env simulate tune",
+    "duelkit.lab": "Workers balance calc compare env gym_env simulate sweep tournament tune",
     "duelkit.scripting": "Action Amount Context Effect apply chance damage heal pick remove say use",
     "duelkit.ui": "Controller Model View run",
     "duelkit.games.fighter": "Armor Player Weapon",
@@ -31,8 +32,10 @@ ARGUMENTS = {
     "duelkit.load": "pack allow_code",
     "duelkit.make_agent": "name seed",
     "duelkit.lab.calc": "pack user action target settings",
-    "duelkit.lab.simulate": "pack scenario games seed agents precision campaign workers",
-    "duelkit.lab.balance": "pack workers",
+    "duelkit.lab.simulate": "pack scenario games seed agents precision campaign workers team foes",
+    "duelkit.lab.balance": "pack workers agents effort",
+    "duelkit.lab.sweep": "pack scenario key low high step games seed agents workers",
+    "duelkit.lab.tournament": "pack scenario games agents seed workers",
     "duelkit.lab.compare": "before after scenario games seed agents campaign workers",
     "duelkit.lab.tune": "pack scenario key target step games seed agents workers",
     "duelkit.lab.env": "pack scenario render_mode",
@@ -40,21 +43,25 @@ ARGUMENTS = {
     "duelkit.lab.Workers": "count cluster progress",
 }
 FLAGS = {
-    "play": "--text --seed --allow-code",
-    "battle": "--text --seed --agents --record --watch --json --allow-code",
+    "play": "--text --seed --language --allow-code",
+    "battle": "--text --seed --agents --team --foes --language --record --watch --json --allow-code",
     "replay": "--text --verify --json --pack --allow-code",
     "list": "--json --allow-code",
     "calc": "--set --json --allow-code",
-    "simulate": "-n --games --precision --seed --agents --workers --campaign --cluster --json --html --allow-code",
-    "balance": "--workers --cluster --json --html --allow-code",
+    "simulate": """-n --games --precision --seed --agents --team --foes --workers --campaign --cluster --json --html
+        --allow-code""",
+    "balance": "--agents --effort --fail-on --workers --cluster --json --html --allow-code",
     "compare": "-n --games --seed --agents --workers --campaign --cluster --json --allow-code",
-    "tune": "--target --write --step -n --games --seed --agents --workers --cluster --json --allow-code",
-    "new": "--from --allow-code",
-    "check": "--allow-code",
+    "tune": "--target --sweep --html --write --step -n --games --seed --agents --workers --cluster --json --allow-code",
+    "new": "--from --template --allow-code",
+    "check": "--all --allow-code",
     "schema": "--allow-code",
     "bundle": "-o --output --allow-code",
     "export": "--xlsx --allow-code",
-    "import": "--write --json --allow-code",
+    "import": "--write --encoding --json --allow-code",
+    "web": "--arcade --runtime --serve --zip --allow-code",
+    "tournament": "-n --games --agents --seed --workers --cluster --json --allow-code",
+    "translate": "--allow-code",
 }
 
 
@@ -94,18 +101,19 @@ def test_no_documented_attribute_is_lost():
         assert [name for name in names.split() if not hasattr(thing, name)] == []
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_format_1_replay_can_be_watched(game):
-    result = cli("replay", FORMAT_1 / f"{game}.replay.json", "--text")
-    assert (result.code, result.err, "used" in result.out or "Rolled" in result.out) == (0, "", True)
+def released(pattern):
+    return pytest.mark.parametrize("file", sorted(RELEASED.glob(pattern)), ids=lambda f: f"{f.parent.name}/{f.name}")
 
 
-@pytest.mark.parametrize("name", ["lantern", "barrow", "spire"])
-def test_a_format_1_bundle_plays(name):
-    assert cli_json("simulate", FORMAT_1 / f"{name}.duelpack", "-n", 3, "--workers", 1)["endings"].keys() <= {
-        "defeat",
-        "tie",
-    }
+@released("*/*.replay.json")
+def test_a_released_replay_can_be_watched(file):
+    result = cli("replay", file, "--text")
+    assert (result.code, result.err, bool(re.search("use[ds]|Rolled", result.out))) == (0, "", True)
+
+
+@released("*/*.duelpack")
+def test_a_released_bundle_plays(file):
+    assert cli_json("simulate", file, "-n", 3, "--workers", 1)["endings"].keys() <= {"defeat", "tie"}
 
 
 def test_a_format_1_user_folder_opens(home):
@@ -123,3 +131,29 @@ def test_a_format_1_user_folder_opens(home):
         assert sight is None or any(sight in label for label in labels(model))
         model.close()
     assert "4 wins, level 3" in pick(game_for(duelkit.load("fighter")), "Play Game", "Best runs")
+
+
+@pytest.mark.parametrize(
+    ("game", "steps", "sight"),
+    [
+        ("pokemon", ["Continue", "FIGHT"], "Bite"),
+        ("pokemon", ["Best runs"], "seed 1"),
+        ("fighter", ["Continue"], "Cleave"),
+        ("monsters", ["Ada", "Continue"], "Bug Bite"),
+        ("dash", ["Chao garden", "Pip", "Feed"], "Pip is full"),
+        ("dash", ["Zoo"], "It is full!"),
+        ("dash", ["Stages", "Fan"], "Back garden"),
+        (RELEASE_2 / "rpg.duelpack", ["Continue"], "Minute Hand"),
+        (RELEASE_2 / "deck.duelpack", ["Continue"], "The way down 3/12"),
+        (RELEASE_2 / "catcher.duelpack", ["Continue"], "Wending Halt"),
+    ],
+)
+def test_the_second_releases_user_folder_opens(home, game, steps, sight):
+    shutil.copytree(RELEASE_2 / "home", home)
+    settings, warning = load_settings()
+    assert (settings.language, settings.keys, warning) == ("es", {"hint": "j"}, "")
+    save_settings(settings.replace(language=""))
+    model = game_for(duelkit.load(game))
+    said, screen = pick(model, *steps), until_asked(model)
+    assert sight in " ".join([said, screen.title, screen.text, model.snapshot().complaint, *labels(model)])
+    model.close()
