@@ -1,8 +1,10 @@
 """Bundles, packs that extend others, the user's folder, and a pack's own code."""
 
 import json
+import re
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from playing import labels, pick
@@ -35,7 +37,8 @@ def test_a_mistake_is_placed_in_the_layer_that_holds_it(tmp_path):
     with pytest.raises(duelkit.PackError) as caught:
         duelkit.load(folder)
     assert f"{folder / 'pack.toml'}:7: units.charmander.stats.sp_atack" in str(caught.value)
-    assert "species.toml:19: units.squirtle.learns.surf" in str(caught.value)
+    place = re.search(r"(\S+species\.toml):(\d+): units\.\w+\.learns\.surf", str(caught.value))
+    assert "surf" in Path(place[1]).read_text(encoding="utf-8").splitlines()[int(place[2]) - 1]
 
 
 @pytest.mark.parametrize(

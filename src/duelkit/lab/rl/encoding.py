@@ -26,11 +26,10 @@ class Encoding:
         is_open = (
             setup.is_random
             or rules.features.has_summons
-            or battle.roster.has_secrets
-            or rules.features.remembers
+            or battle.features is rules.features  # secrets, random actions or code
             or battle.roster.has_cards
+            or any(trait.its_action == "granted" for trait in pack.traits.values())
         )
-        is_open = is_open or any(trait.its_action for trait in pack.traits.values())
         self.teams, self.most_summons = (
             len(battle.roster.origin.fighters),
             rules.ruleset.max_summons * rules.features.has_summons,
@@ -61,7 +60,7 @@ class Encoding:
         of_fighter = ["health", "standing", "active", "support", "ours", "acting", *rules.stat_names]
         for kind, names in (("is", self.units), ("has", self.traits), ("pool", self.own_pools), ("plans", self.plans)):
             of_fighter += [f"{kind}_{name}" for name in names]
-        self.extras = Extras(battle)
+        self.extras = Extras(battle, self.actions)
         of_fighter += self.extras.of_fighter
         self.blank = [0.0] * len(of_fighter)
         self.features = [f"fighter_{index}.{name}" for index in places for name in of_fighter]

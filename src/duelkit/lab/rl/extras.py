@@ -16,9 +16,9 @@ def squashed(value: float, scale: float) -> float:
 
 
 class Extras:
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: Battle, usable: list[str]) -> None:
         rules, roster = battle.rules, battle.roster
-        actions = list(rules.book.actions)
+        actions = [name for name in usable if name in rules.book.actions]
         self.notes = (
             ["back"] * roster.has_rows + ["charge"] * roster.has_gauges + ["streak", "wound"] * rules.features.remembers
         )

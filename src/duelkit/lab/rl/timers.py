@@ -36,7 +36,7 @@ class Timers:
         known, last_round = {action.id for action in shown.actions}, fighter.notes.last_round
         return [
             *(squashed(max(0, shown.ready.get(name, 0) - seen.round), 2) for name in self.cooling),
-            *(max(0, 1 - shown.spent.get(name, 0) / uses) for name, uses in self.limited.items()),
+            *((name in known) * max(0, 1 - shown.spent.get(name, 0) / uses) for name, uses in self.limited.items()),
             *(name in fighter.notes.recharging for name in self.recharging),
             *(name in known for name in self.known),
             *(squashed(shown.durations.get(name, 0), 2) for name in self.traits),
