@@ -11,7 +11,7 @@ from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
-from duelkit.lab.rl.extras import Extras, squashed
+from duelkit.lab.rl.extras import Columns, Extras, squashed
 from duelkit.lab.rl.timers import Timers
 from duelkit.packs import Pack
 
@@ -52,7 +52,7 @@ class Encoding:
             if target is None or rules.actions[name].finder.chosen or rules.actions[name].answers
         ]
         self.numbers = {option: number for number, option in enumerate(self.options)}
-        self.traits = list(pack.traits)
+        self.traits, self._traits = list(pack.traits), Columns(pack.traits)
         self.own_pools = [name for name, pool in rules.pools.items() if pool.owner == "fighter"]
         self.side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
         self.plans = self.actions if any(side.telegraph for side in setup.sides) else []
@@ -82,7 +82,7 @@ class Encoding:
             acting,
             *map(squashed, fighter.sheet.stats, self.scales),
             *(unit == fighter.unit for unit in self.units),
-            *(squashed(held[trait], 1) if trait in held else 0 for trait in self.traits),
+            *self._traits.of((trait, squashed(stacks, 1)) for trait, stacks in held.items()),
             *(squashed(fighter.own_pools.get(pool, 0), 10) for pool in self.own_pools),
             *(action == plan for action in self.plans),
             *self.extras.fighter(seen, fighter),

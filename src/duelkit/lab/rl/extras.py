@@ -1,5 +1,9 @@
 """The numbers for mechanics that a scenario may not use. One that uses none has none of them."""
 
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import product
+
 from duelkit.engine.base.requests import ANSWER, CARD, FIELD
 from duelkit.engine.mechanics.places import place_of
 from duelkit.engine.mechanics.state import Fighter
@@ -13,6 +17,20 @@ _PLACES = {0: "side_0", 1: "side_1", FIELD: "field"}
 def squashed(value: float, scale: float) -> float:
     """Any number into -1 to 1, with `scale` at a half."""
     return value / (abs(value) + (abs(scale) or 1))
+
+
+class Columns:
+    """A number for each of some names. Few are ever set, so the work follows those and not the pack's size."""
+
+    def __init__(self, names: Iterable[Hashable]) -> None:
+        self._places = {name: place for place, name in enumerate(names)}
+
+    def of(self, values: Iterable[tuple[Hashable, float]]) -> list[float]:
+        row = [0.0] * len(self._places)
+        for name, value in values:
+            if name in self._places:
+                row[self._places[name]] = value
+        return row
 
 
 class Extras:
@@ -33,25 +51,26 @@ class Extras:
         ]
         self.of_battle += [f"asked_{kind}" for kind in self.asked] + [f"declared_{name}" for name in self.declared]
         self.of_battle += ["card_is_kept"] * roster.has_cards
+        self._recalled, self._cards = Columns(self.recalled), Columns(product(_PILES, self.cards))
+        self._shared = Columns(product(_PLACES, self.shared, ("has", "rounds")))
 
     def fighter(self, seen: Observation, fighter: Fighter) -> list[float]:
         piles = seen.fighters[fighter.index].piles if self.cards else {}
+        copies = Counter((pile, card) for pile, cards in piles.items() for card in cards)
         return [
             *(squashed(getattr(fighter.notes, name), 50 if name in ("charge", "wound") else 1) for name in self.notes),
-            *(name == fighter.notes.last_action for name in self.recalled),
-            *(squashed(piles.get(pile, []).count(card), 1) for pile in _PILES for card in self.cards),
+            *self._recalled.of([(fighter.notes.last_action, 1)]),
+            *self._cards.of((card, squashed(count, 1)) for card, count in copies.items()),
         ]
 
     def battle(self, seen: Observation) -> list[float]:
         world = world_of(seen)
-        held = {(place_of(held), held.rule.id): (held.stacks, held.turns_left) for held in world.shared}
         declared, picks = world.commons.declared, world.commons.picks
         return [
-            *(
-                squashed(part, 1)
-                for place in _PLACES
-                for name in self.shared
-                for part in held.get((place, name), (0, 0))
+            *self._shared.of(
+                ((place_of(held), held.rule.id, part), squashed(value, 1))
+                for held in world.shared
+                for part, value in (("has", held.stacks), ("rounds", held.turns_left))
             ),
             *(seen.request is not None and seen.request.kind == kind for kind in self.asked),
             *(declared is not None and declared.action == name for name in self.declared),

@@ -6,7 +6,7 @@ from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
-from duelkit.lab.rl.extras import squashed
+from duelkit.lab.rl.extras import Columns, squashed
 
 
 class Timers:
@@ -15,13 +15,13 @@ class Timers:
         self.cooling = [action.id for action in rules if action.cooldown]
         self.limited = {action.id: action.uses for action in rules if action.uses}
         self.recharging = [action.id for action in rules if action.recharge]
-        self.known, self.traits = actions, list(battle.rules.traits)
+        self.known, self.traits = Columns(actions), Columns(battle.rules.traits)
         groups: dict[str, Iterable[str]] = {
             "cooldown": self.cooling,
             "uses": self.limited,
             "recharging": self.recharging,
         }
-        groups |= {"knows": self.known, "rounds": self.traits, "aims_at": [str(place) for place in range(places)]}
+        groups |= {"knows": actions, "rounds": battle.rules.traits, "aims_at": [str(place) for place in range(places)]}
         of_fighter = [f"{kind}_{name}" for kind, names in groups.items() for name in names]
         of_fighter += ["has_acted", "has_chosen", "stays_for"]
         self.blank = [0.0] * len(of_fighter)
@@ -36,10 +36,13 @@ class Timers:
         known, last_round = {action.id for action in shown.actions}, fighter.notes.last_round
         return [
             *(squashed(max(0, shown.ready.get(name, 0) - seen.round), 2) for name in self.cooling),
-            *((name in known) * max(0, 1 - shown.spent.get(name, 0) / uses) for name, uses in self.limited.items()),
+            *(
+                max(0, 1 - shown.spent.get(name, 0) / uses) if name in known else 0
+                for name, uses in self.limited.items()
+            ),
             *(name in fighter.notes.recharging for name in self.recharging),
-            *(name in known for name in self.known),
-            *(squashed(shown.durations.get(name, 0), 2) for name in self.traits),
+            *self.known.of((name, 1) for name in known),
+            *self.traits.of((name, squashed(left, 2)) for name, left in shown.durations.items()),
             *(fighter.plan is not None and fighter.plan.target == place for place in range(self.places)),
             fighter.acted == seen.round,
             fighter.plan is not None or fighter.index in seen.sealed,
