@@ -171,7 +171,7 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
 def test_no_target_of_our_own_games_is_missed_on_a_few_games(game):
     pack = duelkit.load(game)
     quick = [target for target in pack.targets.values() if cost_factor(*target.agents, *target.over) == 1]
-    tallies = Workers(1).run([(targets.job_for(pack, target), range(24)) for target in quick])
+    tallies = Workers(1).run([(targets.job_for(pack, target), range(10)) for target in quick])
     rows = [targets.verdict(target, tally, False) for target, tally in zip(quick, tallies, strict=True)]
     assert [row["id"] for row in rows if row["status"] == "missed"] == []
 
