@@ -53,6 +53,12 @@ def until(model: Model, is_wanted: Callable[[Screen], object]) -> Model:
     return model
 
 
+def running(model: Model) -> Model:
+    while not model.snapshot().screen.live:
+        model.handle(Skip())
+    return model
+
+
 def template(name: str) -> Model:
     return game_for(duelkit.load(TEMPLATES[name]), seed=3)
 
@@ -73,7 +79,7 @@ def main() -> None:
         "monsters": (answer(game("monsters"), "Ada", "Flyflyfly", "Start", "Bug Bite"), 0),
         "fighter": (answer(game("fighter"), "Play Game", "New run", "Attack"), 0.78),
         "duel": (answer(battle("dash", "boss_duel", 2, "habit"), ""), 0),
-        "dash": (answer(game("dash"), "Stages", "Official", "The first ball", "Watch the autopilot"), 10.4),
+        "dash": (running(answer(game("dash"), "Stages", "Official", "The first ball", "Watch the autopilot")), 10.4),
         "rpg": (until(template("rpg"), lambda screen: screen.menu.style == "town"), 0),
         "deck": (until(template("deck"), lambda screen: screen.atlas and " 4/" in screen.title), 0),
         "catcher": (until(template("catcher"), lambda screen: screen.board and screen.board.places), 0),
@@ -82,7 +88,7 @@ def main() -> None:
     for name, (model, seconds) in shots.items():
         if seconds is None:  # past the switch, to the flames in flight
             model.handle(Skip())
-        model.handle(Tick(0.46 if seconds is None else seconds))
+        model.handle(Tick(0.49 if seconds is None else seconds))
         gui.show(model.snapshot())
         pygame.image.save(
             pygame.transform.smoothscale(pygame.display.get_surface(), (960, 540)), IMAGES / f"{name}.png"
