@@ -16,6 +16,7 @@ from pathlib import Path
 
 os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
 
 import duelkit
 from duelkit.ui import Model

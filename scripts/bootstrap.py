@@ -39,7 +39,7 @@ def main() -> None:
     compiled = [path for layer in layers for path in (ROOT / "src/duelkit" / layer).rglob("*.py")]
     sources = [ROOT / "hatch_build.py", ROOT / "constraints.txt", *sorted(compiled)]
     pure = os.environ.get("DUELKIT_PURE", "")
-    message = "Using the pure Python engine." if pure else "Compiling the engine: a minute or so, and only once..."
+    message = "Using the pure Python engine." if pure else "Compiling the engine: a few minutes, and only once..."
     with ThreadPoolExecutor(1) as beside:  # the compiler uses one core, and needs none of the extras
         compiling = beside.submit(once, "engine", sources, message, PYTHON, "hatch_build.py", variant=pure)
         for extra in sys.argv[1:]:
