@@ -1,26 +1,31 @@
 // Turns a pack's pictures into bitmaps at the size that they are shown. Only the main thread can decode an SVG file,
 // and as an image it can run no script.
 /** @import { Host, Job, Site } from "./types.js" */
+/** @import { Part } from "./cutouts.js" */
+import { cutOut } from "./cutouts.js";
 
 /** @typedef {{ image: HTMLImageElement, isSvg: boolean, share: number }} Negative */
 
 const KEPT_NEGATIVES = 96; // reading an SVG is the dear part, and so is collecting one that was dropped
-/** @type {Map<number, Negative | null>} */
+/** @type {Map<number, Negative | Part | null>} */
 const negatives = new Map();
 
 /**
  * The picture's best file that can be read.
- * @param {number} picture
+ * @param {Job} job
  * @param {Host} host
  * @param {() => Promise<void>} pause
  */
-async function read(picture, host, pause) {
+async function read({ picture, radius }, host, pause) {
+  const isSprite = radius === undefined;
   for (let attempt = 0; ; attempt++) {
     const found = host.picture(picture, attempt);
     if (!found) return null;
     const [content, isSvg, share] = found.toJs();
     found.destroy();
     await pause();
+    const cutout = isSvg && isSprite && share === 1 && cutOut(new TextDecoder().decode(content));
+    if (cutout) return cutout;
     const image = new Image();
     image.src = URL.createObjectURL(new Blob([content], { type: isSvg ? "image/svg+xml" : "image/png" }));
     try {
@@ -51,16 +56,18 @@ function placeOf({ image, isSvg, share }, { width, height, radius }, site) {
 }
 
 /**
+ * A bitmap, or a cutout that the painter can draw for itself.
  * @param {Job} job
  * @param {Host} host
  * @param {Site} site
  * @param {() => Promise<void>} pause comes between posing, decoding and drawing, so that no one frame has all three
  */
 export async function develop(job, host, site, pause) {
-  const negative = negatives.has(job.picture) ? negatives.get(job.picture) : await read(job.picture, host, pause);
+  const negative = negatives.has(job.picture) ? negatives.get(job.picture) : await read(job, host, pause);
   negatives.delete(job.picture);
   negatives.set(job.picture, negative ?? null);
   if (negatives.size > KEPT_NEGATIVES) negatives.delete([...negatives.keys()][0]);
+  if (negative && "tag" in negative) return negative;
   const sheet = new OffscreenCanvas(job.width, job.height);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
   if (!negative) return sheet.transferToImageBitmap();

@@ -55,7 +55,8 @@ export class Easel {
     const { job } = this;
     this.job = null;
     if (!job) return;
-    const bitmap = await develop(job, host, this.site, () => this.pause());
-    this.worker.postMessage({ bitmap }, [bitmap]);
+    const made = await develop(job, host, this.site, () => this.pause());
+    if (made instanceof ImageBitmap) this.worker.postMessage({ bitmap: made }, [made]);
+    else this.worker.postMessage({ cutout: made, pixels: job.width });
   }
 }

@@ -1,5 +1,6 @@
 // Paints the latest draw list, off the main thread, so that Python has that to itself. `easel.js` is the other end.
 /** @import { DrawList } from "./types.js" */
+import { bitmapOf } from "./cutouts.js";
 import { loadFonts, Painter } from "./painter.js";
 
 /** @type {Painter} */
@@ -20,8 +21,8 @@ addEventListener("message", async ({ data }) => {
     painter = new Painter(data.canvas, data.feet);
     for (const face of await loadFonts(data.fonts)) /** @type {any} */ (self).fonts.add(face);
     due = false;
-  } else if (data.bitmap) {
-    painter.pictures.keep(data.bitmap);
+  } else if (data.bitmap || data.cutout) {
+    painter.pictures.keep(data.bitmap ?? bitmapOf(data.cutout, data.pixels));
   } else {
     [list, serial, painter.size] = [JSON.parse(data.list), data.serial, data.size];
     for (const [picture, size] of list.upcoming) painter.pictures.wish(painter.spriteJob(picture, size));
