@@ -23,6 +23,7 @@ for (let frame = 0; frame < %d; frame++) {
   window.hurried += 100;
   for (const step of window.steps.splice(0)) step(window.hurried);
 }
+for (const step of window.steps.splice(0)) step(window.hurried); // the page's elements are a frame behind
 """
 OWN_CLOCK = """
 window.steps = []; window.hurried = 1e7;

@@ -6,13 +6,15 @@ import math
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.language import tr
 from duelkit.packs import load
-from duelkit.packs.media import sound_file
+from duelkit.packs.media import sound_file, sound_names
 from duelkit.packs.presentation import language_code
+from duelkit.packs.sources import Source
 from duelkit.storage import shelf
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import StandardGame, game_for
@@ -34,6 +36,12 @@ def _device(touch: bool, scale: float) -> Device:
         return Device(browser=True)
     finger = min(max(math.ceil((FINGER_PIXELS + 0.1) / scale), _FINGER_RANGE[0]), _FINGER_RANGE[1])
     return Device(True, finger, min(28, math.ceil(LEGIBLE_PIXELS / scale)))
+
+
+@cache
+def _has_sounds(source: Source | None) -> bool:
+    """Asked once, as a search of the page's files for each new sound would hold up the frame of a blow."""
+    return source is not None and any(sound_names(layer) for layer in source.layers)
 
 
 class Host:
@@ -112,7 +120,8 @@ class Host:
 
     def recording(self, folder: str, name: str) -> bytes | None:
         """One of the open game's own sound files. Those that cannot be played were left out of the page."""
-        file = sound_file(pack.source, folder, name) if (pack := self.snapshot.screen.pack) else None
+        source = pack.source if (pack := self.snapshot.screen.pack) else None
+        file = sound_file(source, folder, name) if _has_sounds(source) else None
         return file and file[0].read(file[1])
 
     def language(self) -> str:

@@ -36,6 +36,19 @@ function play(host, stage, store, sound, easel) {
   document.addEventListener("visibilitychange", () => send(["blur"]));
   const saveBox = /** @type {HTMLDialogElement} */ (byId("save-box"));
   let before = performance.now();
+  /** @type {Frame | null} */
+  let previous = null;
+
+  /** @param {Frame} frame */
+  function updatePage(frame) {
+    if (frame.words) speak(frame.words, host.language());
+    if (frame.lines) announce(frame.lines);
+    if (frame.controls) {
+      overlay.show(frame.controls);
+      updateRail(frame.controls);
+      sound.setTune(frame.controls.game ?? "", frame.controls.tune, frame.controls.gains);
+    }
+  }
 
   /** @param {number} now */
   function step(now) {
@@ -49,15 +62,11 @@ function play(host, stage, store, sound, easel) {
     if (frame.failure)
       return fail(`${tr("The game cannot go on. Its save is as it was at your last choice.")}\n${frame.failure}`);
     easel.show(drawList, stage.pixels);
-    if (frame.words) speak(frame.words, host.language());
-    if (frame.lines) announce(frame.lines);
-    if (frame.controls) {
-      overlay.show(frame.controls);
-      updateRail(frame.controls);
-      sound.setTune(frame.controls.game ?? "", frame.controls.tune, frame.controls.gains);
-    }
     for (const name of frame.sounds) sound.effect(name);
-    if (!frame.lines) easel.work(host); // a new screen's first frame has enough to do
+    // A new screen's first frame has enough to do, so its elements follow in the next, and pictures after that.
+    if (previous) updatePage(previous);
+    if (!frame.lines && !previous?.lines) easel.work(host);
+    previous = frame;
     const busy = String(!easel.isShown);
     if (stage.canvas.ariaBusy !== busy) stage.canvas.ariaBusy = busy;
     requestAnimationFrame(step);
