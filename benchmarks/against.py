@@ -1,6 +1,6 @@
 """This checkout's battles against another's, in one run: `against.py OTHER/.venv/bin/python`.
 
-The two take turns on the same seeds. Exits 1 if this one is clearly slower at anything, or misses a target. The
+The two take turns. Exits 1 if this one is clearly slower at anything, or misses a target. The
 targets are ratios to the first release.
 """
 
@@ -30,10 +30,11 @@ TARGETS = {
 PLAYER = """
 import random, sys, time, duelkit
 
+seed = 0  # never the same twice, or drawn teams would come from a cache
 for line in sys.stdin:
     name, scenario, how, seconds = line.split()
     pack, fraction, greedy = duelkit.load(name), random.Random(0).random, duelkit.make_agent("greedy")
-    start, done, seed = time.process_time(), 0, 0
+    start, done = time.process_time(), 0
     while (spent := time.process_time() - start) < float(seconds):
         battle, seed = pack.battle(scenario, seed, events=False), seed + 1
         for _ in range(2000 if how == "copy" else 0):

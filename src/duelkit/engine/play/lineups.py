@@ -1,4 +1,4 @@
-"""The rosters of one scenario. Setting one up costs more than a short battle, so each draw's is kept."""
+"""The rosters of one scenario. Setting one up costs more than a short battle, so a repeated draw's is kept."""
 
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.memo import Memo
@@ -15,12 +15,16 @@ class Lineups:
         self.rules, self.scenario = rules, scenario
         self._fixed = None if scenario.is_random else Roster(rules, scenario, is_closed=True)
         self._drawn: Memo[Roster] = Memo(200)
+        self._seen: Memo[bool] = Memo(400)
 
     def battle(self, seed: int, events: bool) -> Battle:
         roster = self._fixed
         if roster is None:
             units = self.scenario.draw(self.rules.book, Dice(derive_seed(seed, "teams")))
-            roster = self._drawn.get(units) or self._drawn.keep(
-                units, Roster(self.rules, self.scenario.cast(units), is_closed=True)
-            )
+            roster = self._drawn.get(units) or Roster(self.rules, self.scenario.cast(units), is_closed=True)
+            # Where draws seldom repeat, to keep each would only give the garbage collector more to walk.
+            if self._seen.get(units):
+                self._drawn.keep(units, roster)
+            else:
+                self._seen.keep(units, True)
         return Battle.start(roster, seed, events)
