@@ -24,13 +24,10 @@ PLAYER = """setInterval(() => {
   if (controls.dataset.kind === 'asking') controls.querySelector('button:not([aria-disabled])').click();
 }, 1000)"""
 SEARCH = """
-import time, duelkit
-battle, agent, seconds = duelkit.load("pokemon").battle("mirror", 1, events=False), duelkit.make_agent("search"), []
-while battle.request:
-    start = time.perf_counter()
+import duelkit, js
+battle, agent = duelkit.load("pokemon").battle("mirror", 1, events=False), duelkit.make_agent("search")
+while js.performance.mark("decision") and battle.request:
     battle.choose(agent.choose(battle.observe(battle.request.seat)))
-    seconds.append(time.perf_counter() - start)
-f"{sum(seconds) / len(seconds)} {max(seconds)}"
 """
 
 
@@ -79,8 +76,13 @@ def frames(browser, url: str, name: str, steps: tuple[str, ...], target: float) 
 
 
 def search(browser, url: str) -> bool:
+    """A whole battle, begun as soon as the page has loaded, so the first decision runs cold."""
     with browser.new_context(**PHONE) as context:
-        mean, most = map(float, Phone(context.new_page()).open(url).python(SEARCH).split())
+        phone = Phone(context.new_page()).open(url)
+        events, _ = traced(browser, phone.page, lambda: phone.python(SEARCH))
+    marks = sorted(event["tts"] / 1e6 for event in events if event["name"] == "decision")
+    seconds = [after - before for before, after in pairwise(marks)]
+    mean, most = statistics.mean(seconds), max(seconds)
     return verdict(
         f"a search decision: mean {mean:.2f} s, longest {most:.2f}; target {SEARCH_SECONDS}", most < SEARCH_SECONDS
     )

@@ -7,6 +7,7 @@ It uses whatever display SDL finds; without one, set SDL_VIDEODRIVER=dummy. Exit
 
 import gc
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -99,8 +100,8 @@ def frames(gui: GUI, game: str) -> bool:
 
 
 def report_memory(readings: list[float], over: str) -> bool:
-    half, peak = len(readings) // 2, max(readings)
-    growth = peak - max(readings[:half])
+    growth = max(readings) - max(readings[: len(readings) // 2])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6  # between the readings too
     line = f"memory over {over}: peak {peak:.0f} MB, up {growth:.1f} in the second half, target {MEMORY_MB}"
     return verdict(line, peak < MEMORY_MB and growth < GROWTH_MB)
 

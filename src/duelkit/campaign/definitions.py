@@ -4,10 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.schema import EMPTY, Amount, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.schema import (
+    EMPTY,
+    Amount,
+    Check,
+    Definition,
+    Id,
+    Many,
+    Named,
+    Number,
+    Positive,
+    Table,
+    Text,
+    Whole,
+)
 from duelkit.engine.definitions.content import Deck
 from duelkit.engine.definitions.scenarios import Member, Secret, TurnOrderName
 
@@ -19,7 +32,7 @@ def _weighted(floor: object) -> object:
     return {floor: 1} if isinstance(floor, str) else floor
 
 
-Floor = Annotated[Table[Annotated[Number, Field(gt=0)]], Field(min_length=1), BeforeValidator(_weighted)]
+Floor = Annotated[Table[Annotated[Number, Field(gt=0)]], Field(min_length=1), Check("before", _weighted)]
 
 
 class Speech(Definition):

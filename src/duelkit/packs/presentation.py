@@ -1,11 +1,12 @@
 """The tables that say how a pack is shown and heard. They never change how a battle goes."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
-from duelkit.engine.base.schema import Color, Definition, Id, Many, Named, Number, Text
+from duelkit.engine.base.schema import Check, Color, Definition, Id, Many, Named, Number, Text
 from duelkit.packs.sources import Source
 
 PACK_FORMAT = 1
@@ -44,7 +45,7 @@ class Manifest(Definition):
     plugin: Id | None = None
     extends: Text | None = None
     without: Many[Text] = ()
-    language: Annotated[str, AfterValidator(language_code)] = "en"
+    language: Annotated[str, Check("after", language_code)] = "en"
 
 
 class Look(Definition):
@@ -157,16 +158,20 @@ class Note(NamedTuple):
     beats: float
 
 
+@lru_cache(maxsize=1024)
+def _note(word: str, beats_before: float) -> Note:
+    if not (match := _NOTE.fullmatch(word)):
+        raise ValueError(f"{word[:20]!r} is no note; write C4, F#5:0.5, or r for a rest")
+    letter, accidental, octave, other, length = match.groups()
+    if (beats := float(length) if length else beats_before) < 1 / 32:
+        raise ValueError(f"{word[:20]!r} is too short a note")
+    return Note(other or 12 * (int(octave) + 1) + _SEMITONES[letter] + _SEMITONES[accidental], beats)
+
+
 def parse_notes(text: str) -> list[Note]:
-    notes, beats = [], 1.0
+    notes: list[Note] = []
     for word in text.replace("|", " ").split():
-        if not (match := _NOTE.fullmatch(word)):
-            raise ValueError(f"{word[:20]!r} is no note; write C4, F#5:0.5, or r for a rest")
-        letter, accidental, octave, other, length = match.groups()
-        beats = float(length) if length else beats
-        if beats < 1 / 32:
-            raise ValueError(f"{word[:20]!r} is too short a note")
-        notes.append(Note(other or 12 * (int(octave) + 1) + _SEMITONES[letter] + _SEMITONES[accidental], beats))
+        notes.append(_note(word, notes[-1].beats if notes else 1.0))
     if not 0 < sum(note.beats for note in notes) <= _MOST_BEATS:
         raise ValueError(f"a voice needs at least one note, and at most {_MOST_BEATS} beats")
     return notes
@@ -181,7 +186,7 @@ class Voice(Definition):
     wave: Literal["square", "pulse", "triangle", "saw", "sine", "drums"] = "square"
     volume: Annotated[Number, Field(ge=0, le=1)] = 0.5
     decay: Annotated[Number, Field(ge=0, le=100)] = 1.5
-    notes: Annotated[str, AfterValidator(_check_notes)]
+    notes: Annotated[str, Check("after", _check_notes)]
 
 
 class Tune(Named):

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from duelkit.agents import built_in_fault
-from duelkit.engine.base.schema import AS_IT_IS, Definition, Id, Many, Named, Number, Positive, Text, check_number
+from duelkit.engine.base.schema import Check, Definition, Id, Many, Named, Number, Positive, Text, check_number
 from duelkit.engine.compiler.checker import Checker
 
 Measure = Literal[
@@ -34,7 +34,7 @@ def _check_bound(value: object) -> float:
     return check_number(value)
 
 
-Limit = Annotated[float, PlainValidator(_check_bound), AS_IT_IS]  # a number, or a text such as "60%"
+Limit = Annotated[float, Check("instead", _check_bound)]  # a number, or a text such as "60%"
 
 
 def is_a_rate(measure: str) -> bool:

@@ -11,7 +11,9 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import lru_cache
 from itertools import accumulate
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 from duelkit.engine.base import limits
@@ -159,6 +161,7 @@ _SLIPS = (
 )
 
 
+@lru_cache(maxsize=256)
 def _parse(source: str) -> ast.expr:
     if len(source) > limits.FORMULA_LENGTH:
         raise UnparsedFormula(f"a formula may have {limits.FORMULA_LENGTH:,} characters, and this has {len(source):,}")
@@ -289,6 +292,15 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else repr(value)
 
 
+@lru_cache(maxsize=256)  # half of a game's formulas repeat another
+def _code_of(body: str) -> CodeType:
+    made: dict[str, FunctionType] = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exec(f"def formula(c):\n    try:\n{body}    except Failure as error:\n        fail(error, c)\n", made)
+    return made["formula"].__code__
+
+
 def compile_formula(
     source: str | float, scope: Scope, place: str, label: str = "formula", gives: Kind = Kind.NUMBER
 ) -> Compiled:
@@ -332,9 +344,5 @@ def compile_steps(
 
     space: dict[str, Any] = {**_HELPERS, **scope.helpers, "fail": fail}
     body = "".join(f"        {line}\n" for line in lines)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        exec(f"def formula(c):\n    try:\n{body}    except Failure as error:\n        fail(error, c)\n", space)
-    return Compiled(
-        space["formula"], frozenset(translator.reads), frozenset(translator.read), frozenset(translator.needs)
-    )
+    formula = FunctionType(_code_of(body).replace(), space)  # a copy, as Python tunes code to one set of globals
+    return Compiled(formula, frozenset(translator.reads), frozenset(translator.read), frozenset(translator.needs))

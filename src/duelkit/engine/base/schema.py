@@ -3,20 +3,10 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NoReturn, Self, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    ValidationError,
-    model_validator,
-)
-from pydantic_core import InitErrorDetails, PydanticCustomError
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError, model_validator
+from pydantic_core import CoreSchema, InitErrorDetails, PydanticCustomError, core_schema
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import KeyPath, unknown
@@ -81,16 +71,32 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | dict) else value
 
 
-Id = Annotated[str, AfterValidator(check_id)]
-Text = Annotated[str, AfterValidator(_check_text)]
-AS_IT_IS = PlainSerializer(lambda value: value)
-Number = Annotated[float, PlainValidator(check_number), AS_IT_IS]
-Amount = Annotated[float | str, PlainValidator(_check_amount), AS_IT_IS]  # a number or a formula
+class Check:
+    """A function to run `before`, `after` or `instead` of a type's own check.
+
+    Pydantic's own validators do the same, but inspect the function anew for every field, which slows each start.
+    """
+
+    def __init__(self, when: Literal["before", "after", "instead"], function: Callable[[Any], object]) -> None:
+        self.when, self.function = when, function
+
+    def __get_pydantic_core_schema__(self, kind: Any, schema_of: GetCoreSchemaHandler) -> CoreSchema:
+        if self.when == "before":
+            return core_schema.no_info_before_validator_function(self.function, schema_of(kind))
+        if self.when == "after":
+            return core_schema.no_info_after_validator_function(self.function, schema_of(kind))
+        return core_schema.no_info_plain_validator_function(self.function)
+
+
+Id = Annotated[str, Check("after", check_id)]
+Text = Annotated[str, Check("after", _check_text)]
+Number = Annotated[float, Check("instead", check_number)]
+Amount = Annotated[float | str, Check("instead", _check_amount)]  # a number or a formula
 Whole = Annotated[int, Field(strict=True, ge=0, lt=10**15)]
 Positive = Annotated[int, Field(strict=True, ge=1, lt=10**15)]
 Color = Annotated[str, Field(pattern=r"^(#[0-9a-fA-F]{6})?$")]
-Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]  # one item may go without its brackets
-Table = Annotated[dict[str, T], AfterValidator(FrozenTable)]
+Many = Annotated[tuple[T, ...], Check("before", _listed)]  # one item may go without its brackets
+Table = Annotated[dict[str, T], Check("after", FrozenTable)]
 EMPTY: dict[str, Any] = FrozenTable()
 
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import (
     EMPTY,
     Amount,
+    Check,
     Color,
     Definition,
     FrozenTable,
@@ -41,7 +42,7 @@ def _check_field(value: object) -> object:
     raise ValueError("give a default number, true or false, a text, or a list of the words allowed")
 
 
-ExtraField = Annotated[Any, PlainValidator(_check_field)]
+ExtraField = Annotated[Any, Check("instead", _check_field)]
 
 
 class Stat(Named):

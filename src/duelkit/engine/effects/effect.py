@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, RuleError, fault_in_code, unknown
 from duelkit.engine.base.explorer import TooMany
 from duelkit.engine.base.reads import ANYTHING, Reads
-from duelkit.engine.base.schema import Amount, Definition, Many, keys_of
+from duelkit.engine.base.schema import Amount, Check, Definition, Many, keys_of
 from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import Context, Deed
@@ -52,7 +52,7 @@ def _read_effect(data: object) -> object:
 if TYPE_CHECKING:
     Effects = tuple["Effect", ...]
 else:  # with no mention of the class, pydantic can build each effect's checker by itself, and only when it is used
-    Effects = Many[Annotated[Any, BeforeValidator(_read_effect)]]
+    Effects = Many[Annotated[Any, Check("before", _read_effect)]]
 
 
 def users_code(run: Deed) -> Deed:

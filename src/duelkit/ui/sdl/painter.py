@@ -10,7 +10,7 @@ import pygame
 from duelkit.ui.draw import shapes
 from duelkit.ui.draw.rigs import FEET
 from duelkit.ui.sdl.fonts import Fonts
-from duelkit.ui.sdl.pictures import Pictures
+from duelkit.ui.sdl.pictures import Cutout, Pictures
 from duelkit.ui.sdl.surfaces import SurfaceCache
 
 _OVERSAMPLE = 3
@@ -152,9 +152,9 @@ class Painter:
         image = self.pictures.sprite(
             sprite.source, sprite.art, size, sprite.pose, sprite.flip, sprite.optional, sprite.acts
         )
-        if image is None:
+        if not isinstance(image, Cutout):
             return
-        drawn_at, (left, top) = image.get_abs_parent().get_width(), image.get_abs_offset()
+        drawn_at, (left, top) = image.side, image.corner
         zoom = sprite.zoom * size / drawn_at
         if zoom != 1:
             image = pygame.transform.scale_by(image, zoom)

@@ -58,10 +58,17 @@ def _covering(file: Artwork, size: tuple[int, int], crisp: bool) -> pygame.Surfa
     return picture if picture.get_size() == size else _scaled(picture, size, crisp and not file.is_svg)
 
 
-def _sprite(
-    source: Source | None, art: str, size: int, flip: bool, optional: bool, crisp: bool, pose: str
-) -> pygame.Surface:
-    """Drawn in a square, and cropped to a subsurface whose offset says where in the square it goes."""
+class Cutout(pygame.Surface):
+    """The drawn part of a square picture, at `corner` in it. The empty rest would take most of the memory."""
+
+    def __init__(self, square: pygame.Surface) -> None:
+        drawn = square.get_bounding_rect()
+        super().__init__((max(1, drawn.w), max(1, drawn.h)), pygame.SRCALPHA)
+        self.blit(square, (0, 0), drawn)
+        self.corner, self.side = drawn.topleft, square.get_width()
+
+
+def _sprite(source: Source | None, art: str, size: int, flip: bool, optional: bool, crisp: bool, pose: str) -> Cutout:
     square = pygame.Surface((size, size), pygame.SRCALPHA)
     for artwork in sprite_artwork(source, art, pose, optional):
         with suppress(*_UNREADABLE):
@@ -69,8 +76,8 @@ def _sprite(
             feet = (size // 2, round(size * rigs.FEET))
             place = picture.get_rect() if artwork.share == 1 else picture.get_rect(midbottom=feet)
             square.blit(pygame.transform.flip(picture, flip, False), place)
-            return square.subsurface(square.get_bounding_rect())
-    return square.subsurface((0, 0, 1, 1))
+            break
+    return Cutout(square)
 
 
 def _backdrop(
@@ -95,7 +102,7 @@ class Pictures:
 
     def __init__(self, patient: bool = False) -> None:
         self.patient, self.crisp = patient, False
-        self._sprites, self._backdrops = SurfaceCache(36), SurfaceCache(12)
+        self._sprites, self._backdrops = SurfaceCache(24), SurfaceCache(12)
         self.caches = (self._sprites, self._backdrops)
         self._latest: dict[object, object] = {}  # the key last shown of each thing
         self._wishes: deque[tuple[SurfaceCache, object, Callable[[], pygame.Surface]]] = deque(maxlen=96)

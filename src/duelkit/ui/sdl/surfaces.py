@@ -30,5 +30,4 @@ class SurfaceCache:
 
 
 def _weight(surface: pygame.Surface) -> int:
-    whole = surface.get_abs_parent()
-    return whole.get_pitch() * whole.get_height() + 500
+    return surface.get_pitch() * surface.get_height() + 500

@@ -45,12 +45,15 @@ def _tone(wave: str, pitch: int, time: Samples, rate: int) -> Samples:
     return np.asarray(cycle[(time * frequency * 1024).astype(np.int64) % 1024], np.float32)
 
 
-def _voice(voice: Voice, tempo: float, rate: int) -> Samples:
-    notes, per_beat = parse_notes(voice.notes), rate * 60 / tempo
-    track = np.zeros(round_nearest(sum(note.beats for note in notes) * per_beat), np.float32)
+def _length(voice: Voice, per_beat: float) -> int:
+    return round_nearest(sum(note.beats for note in parse_notes(voice.notes)) * per_beat)
+
+
+def _add_voice(mixed: Samples, voice: Voice, per_beat: float, rate: int) -> None:
+    """Straight into the mix, as a track for each voice would take many times the memory of the finished tune."""
     made: dict[object, Samples] = {}
-    beat = 0.0
-    for note in notes:
+    beat, length = 0.0, _length(voice, per_beat)
+    for note in parse_notes(voice.notes):
         if note.sound != "r":
             if note not in made:
                 time = np.arange(int(note.beats * per_beat), dtype=np.float32) / rate
@@ -62,20 +65,20 @@ def _voice(voice: Voice, tempo: float, rate: int) -> Samples:
                 edges = np.minimum(1, np.minimum(time, time[::-1]) / _EDGE_SECONDS)
                 made[note] = sound * edges * np.exp(-voice.decay * time) * voice.volume
             start = round_nearest(beat * per_beat)
-            room = track[start : start + len(made[note])]
-            room += made[note][: len(room)]
+            for repeat in range(0, len(mixed), length):
+                room = mixed[repeat : repeat + length][start : start + len(made[note])]
+                room += made[note][: len(room)]
         beat += note.beats
-    return track
 
 
 def render(tune: Tune, rate: int, loudness: float) -> bytes:
     """Shorter voices repeat to the length of the longest."""
-    tracks = [_voice(voice, tune.tempo, rate) for voice in tune.voices]
-    mixed = np.zeros(max(map(len, tracks)), np.float32)
-    for track in tracks:
-        mixed += np.resize(track, len(mixed))
-    peak = float(np.abs(mixed).max()) or 1
-    return (mixed * (32_767 * loudness / peak)).astype(np.int16).tobytes()
+    per_beat = rate * 60 / tune.tempo
+    mixed = np.zeros(max(_length(voice, per_beat) for voice in tune.voices), np.float32)
+    for voice in tune.voices:
+        _add_voice(mixed, voice, per_beat, rate)
+    mixed *= 32_767 * loudness / (float(max(mixed.max(), -mixed.min())) or 1)
+    return mixed.astype(np.int16).tobytes()
 
 
 def stretched(samples: bytes, times: int) -> bytes:

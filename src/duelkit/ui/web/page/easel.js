@@ -7,7 +7,7 @@ export class Easel {
   /**
    * @param {HTMLCanvasElement} element
    * @param {Site} site
-   * @param {Blob[]} fonts
+   * @param {ArrayBuffer[]} fonts
    */
   constructor(element, site, fonts) {
     this.site = site;

@@ -6,44 +6,39 @@ export class MissingFile extends Error {}
 
 /**
  * @param {Site} site
- * @returns {Record<keyof Site["files"], Promise<Blob>>}
+ * @returns {Record<keyof Site["files"], Promise<ArrayBuffer>>}
  */
 export function download(site) {
   const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
   bar.max = 1.15 * Object.values(site.files).reduce((sum, [, size]) => sum + size, 0); // the rest is for starting up
   bar.value = 0;
+  const worker = new Worker(new URL("fetch-worker.js", import.meta.url), { type: "module" });
 
   /** @param {[string, number]} file */
-  async function get([address, size]) {
-    const parts = [];
-    try {
-      const response = await fetch(address);
-      const reader = response.ok ? response.body?.getReader() : null;
-      for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
-        parts.push(part.value);
-        bar.value += part.value.length;
-      }
-    } catch {
-      // It comes up short, below.
-    }
-    const blob = new Blob(parts);
-    if (blob.size !== size) throw new MissingFile(address);
-    return address.endsWith(".dat")
-      ? new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob()
-      : blob;
-  }
+  const get = ([address, size]) =>
+    new Promise((resolve, reject) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = ({ data }) => {
+        if (typeof data === "number") bar.value += data;
+        else if (data) resolve(data);
+        else reject(new MissingFile(address));
+      };
+      worker.addEventListener("error", () => reject(new MissingFile("fetch-worker.js")));
+      worker.postMessage({ url: new URL(address, location.href).href, size }, [port2]);
+    });
 
-  const pending = Object.entries(site.files).map(([name, file]) => [name, get(file)]);
-  return Object.fromEntries(pending);
+  const files = Object.fromEntries(Object.entries(site.files).map(([name, file]) => [name, get(file)]));
+  Promise.allSettled(Object.values(files)).then(() => worker.terminate());
+  return /** @type {any} */ (files);
 }
 
 /**
  * An archive is a line of JSON that lists paths and sizes, and then the files, end to end.
  * @param {any} files Pyodide's file system
- * @param {Blob} archive
+ * @param {ArrayBuffer} archive
  */
-async function unpack(files, archive) {
-  const bytes = new Uint8Array(await archive.arrayBuffer());
+function unpack(files, archive) {
+  const bytes = new Uint8Array(archive);
   let at = bytes.indexOf(10) + 1;
   const folders = new Set();
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
@@ -74,7 +69,7 @@ export async function startPython(site, files) {
     String(address).endsWith("pyodide.asm.wasm")
       ? Promise.resolve(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }))
       : realFetch(address, options);
-  const stdLibURL = URL.createObjectURL(await files.stdlib);
+  const stdLibURL = URL.createObjectURL(new Blob([await files.stdlib]));
   const python = await loadPyodide({
     indexURL: folder,
     stdLibURL,
@@ -84,8 +79,8 @@ export async function startPython(site, files) {
   });
   window.fetch = realFetch;
   URL.revokeObjectURL(stdLibURL);
-  await unpack(python.FS, await files.libraries);
-  await unpack(python.FS, await files.game);
+  unpack(python.FS, await files.libraries);
+  unpack(python.FS, await files.game);
   python.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/code')"); // start-up makes no garbage
   return { python, module: python.pyimport("duelkit.ui.web.host") };
 }

@@ -82,7 +82,7 @@ async function start() {
   const files = download(site);
   const store = new Store(site.name);
   const fonts = Promise.all([files.font, files.ownFont]);
-  const tunes = files.tunes.then(async (file) => JSON.parse(await file.text()));
+  const tunes = files.tunes.then((file) => JSON.parse(new TextDecoder().decode(file)));
   const arrivals = Promise.all(Object.values(files));
   const [{ python, module }, alerts, faces, notes] = await Promise.all([
     startPython(site, files),

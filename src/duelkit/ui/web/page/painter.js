@@ -16,12 +16,12 @@ function font(size, bold) {
 
 /**
  * A game's own font is left out if it is empty, or cannot be read.
- * @param {Blob[]} files
+ * @param {ArrayBuffer[]} files
  */
 export async function loadFonts([usual, own]) {
-  const load = async (/** @type {string} */ name, /** @type {Blob} */ file) =>
-    new FontFace(name, await file.arrayBuffer(), { weight: "300 900" }).load();
-  const extra = own.size ? await load("Own", own).catch(() => null) : null;
+  const load = async (/** @type {string} */ name, /** @type {ArrayBuffer} */ file) =>
+    new FontFace(name, file, { weight: "300 900" }).load();
+  const extra = own.byteLength ? await load("Own", own).catch(() => null) : null;
   return [await load("Rubik", usual), ...(extra ? [extra] : [])];
 }
 
