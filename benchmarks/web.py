@@ -14,6 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 from browser import PHONE, Phone, chromium, serving
+from verdicts import verdict
 
 MEGABYTES, START_SECONDS, BATTLE_MS, RUNNER_MS, SEARCH_SECONDS = 9, 2.5, 8, 14, 0.5
 GAMES = ("pokemon", "monsters", "fighter", "dash")
@@ -29,11 +30,6 @@ battle, agent = duelkit.load("pokemon").battle("mirror", 1, events=False), duelk
 while js.performance.mark("decision") and battle.request:
     battle.choose(agent.choose(battle.observe(battle.request.seat)))
 """
-
-
-def verdict(line: str, met: bool) -> bool:
-    print(f"{line}: {'met' if met else 'MISSED'}", flush=True)
-    return met
 
 
 def traced(browser, page, work) -> tuple[list[dict], list[dict]]:
@@ -99,7 +95,7 @@ def main(parts: list[str]) -> int:
             met.append(verdict(f"{game}: {size:.2f} MB gzipped; target {MEGABYTES}", size <= MEGABYTES))
         urls = {game: f"{server.url}{game}/?seed=1" for game in GAMES}
         for game in GAMES if "start" in parts else ():
-            seconds = statistics.median(first_screen(browser, urls[game]) for _ in range(3))
+            seconds = statistics.median(first_screen(browser, urls[game]) for _ in range(5))
             met.append(
                 verdict(f"{game}: first screen after {seconds:.2f} s; target {START_SECONDS}", seconds < START_SECONDS)
             )

@@ -19,6 +19,8 @@ os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
 
+from verdicts import verdict
+
 import duelkit
 from duelkit.ui import Model
 from duelkit.ui.flows.game import game_for
@@ -45,11 +47,6 @@ main()
 
 def memory_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def verdict(line: str, met: bool) -> bool:
-    print(f"  {line}: {'met' if met else 'MISSED'}", flush=True)
-    return met
 
 
 def first_screen(*arguments: str) -> bool:

@@ -154,6 +154,11 @@ class World:
             else f"{amount:g} x {self.name_of(thing)}"
         )
 
+    def forget(self) -> None:
+        """Free what earlier runs left in the caches."""
+        self.matchups.forget()
+        self.rules.forget()
+
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
         return World(CompiledRules(self.rules.book.including(definitions)), self.story)
 

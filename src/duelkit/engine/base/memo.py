@@ -28,6 +28,9 @@ class Memo(Generic[V]):
     def get(self, key: object) -> V | None:
         return self._values.get(key)
 
+    def forget(self) -> None:
+        self._values.clear()
+
     def keep(self, key: object, value: V) -> V:
         if len(self._values) >= self._size:
             self._values.clear()

@@ -117,7 +117,15 @@ class CompiledRules:
         self.sheets: Final[Memo[Sheet]] = Memo(2_000)
         self.guesses: Final[Memo[Roster]] = Memo(300)
         self.trials: Final[Memo[bool]] = Memo(8_000)
-        self.forecasts: Final[Memo[KeptForecast]] = Memo(8_000)
+        self.forecasts: Final[Memo[KeptForecast]] = Memo(16_000)
+
+    def forget(self) -> None:
+        """Free what was worked out for fighters who will not be met again."""
+        self.baselines.forget()
+        self.sheets.forget()
+        self.guesses.forget()
+        self.trials.forget()
+        self.forecasts.forget()
 
     def checker(self, problems: list[Problem] | None = None, more: Names | None = None) -> Checker:
         """For definitions from outside the book."""

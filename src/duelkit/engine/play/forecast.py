@@ -120,8 +120,13 @@ class KeptForecast:
     def between(self, actor: int, target: int) -> Forecast:
         known = self._by_pair.get(actor << 20 | target)
         if known is None:
-            moved = [replace(c, fighter=actor if c.fighter == self.actor else target) for c in self.found.changes]
-            known = self._by_pair[actor << 20 | target] = replace(self.found, changes=tuple(moved))
+            found = self.found
+            moved = [
+                Impact(c.odds, actor if c.fighter == self.actor else target, c.damage, c.healing, c.absorbed)
+                for c in found.changes
+            ]
+            known = Forecast(found.hit_chance, found.effectiveness, tuple(moved), found.catch_chance)
+            self._by_pair[actor << 20 | target] = known
         return known
 
 

@@ -212,6 +212,7 @@ class StandardGame(FlowModel):
                 notes.extend([self._record(run), *self._earnings(run, legacy, tiers_before)])
             keeper.save(None if run.result else store(run))
 
+        run.world.forget()  # so that a long sitting takes no more memory than one run
         flow = RunFlow(Playhouse(self.session, self.pack, run, save))
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.

@@ -3,6 +3,8 @@
 import { develop } from "./developer.js";
 import { fail } from "./dom.js";
 
+const SPARE_MS = 3; // a frame that has taken longer leaves the next step of a picture to the frame after
+
 export class Easel {
   /**
    * @param {HTMLCanvasElement} element
@@ -11,7 +13,7 @@ export class Easel {
    */
   constructor(element, site, fonts) {
     this.site = site;
-    this.serial = 0;
+    this.serial = this.frameBegan = 0;
     this.list = this.size = "";
     /** @type {Job | null} */
     this.job = null;
@@ -39,18 +41,22 @@ export class Easel {
   }
 
   /**
-   * Until the next frame, unless the picture on the screen is waiting.
+   * Until the next frame, unless the picture on the screen is waiting and this frame has time to spare.
    * @returns {Promise<void>}
    */
   pause() {
     return new Promise((resolve) => {
-      if (this.isWhole) this.resume = resolve;
+      if (this.isWhole || performance.now() - this.frameBegan > SPARE_MS) this.resume = resolve;
       else resolve();
     });
   }
 
-  /** @param {Host} host */
-  async work(host) {
+  /**
+   * @param {Host} host
+   * @param {number} frameBegan
+   */
+  async work(host, frameBegan) {
+    this.frameBegan = frameBegan;
     this.resume();
     const { job } = this;
     this.job = null;

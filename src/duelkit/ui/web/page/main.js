@@ -52,6 +52,7 @@ function play(host, stage, store, sound, easel) {
 
   /** @param {number} now */
   function step(now) {
+    const began = performance.now();
     stage.fit();
     pollPads();
     const seconds = stage.upright || saveBox.open ? 0 : Math.max(0, now - before) / 1000;
@@ -65,7 +66,7 @@ function play(host, stage, store, sound, easel) {
     for (const name of frame.sounds) sound.effect(name);
     // A new screen's first frame has enough to do, so its elements follow in the next, and pictures after that.
     if (previous) updatePage(previous);
-    if (!frame.lines && !previous?.lines) easel.work(host);
+    if (!frame.lines && !previous?.lines) easel.work(host, began);
     previous = frame;
     const busy = String(!easel.isShown);
     if (stage.canvas.ariaBusy !== busy) stage.canvas.ariaBusy = busy;
