@@ -120,3 +120,10 @@ def test_any_text_gives_a_number_or_a_clear_error(source):
         assert str(error)
     else:
         assert math.isfinite(result)
+
+
+def test_the_same_formula_in_two_places_fails_in_its_own():
+    formulas = {place: compile_formula("1 / x", SCOPE, place).run for place in ("here", "there")}
+    for place, formula in formulas.items():
+        with pytest.raises(RuleError, match=rf"\b{place}\b"):
+            formula(SimpleNamespace(x=0))

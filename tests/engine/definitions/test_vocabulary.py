@@ -113,3 +113,8 @@ def test_scripted_dice_fail_on_a_missing_or_wrong_roll():
     for script in ([], [("crit", 1)], [("hit", 21)]):
         with pytest.raises(AssertionError):
             ScriptedDice(script).roll("hit", 1, 20)
+
+
+@pytest.mark.parametrize(("written", "name"), [("formula = 'base * 2'", "Health"), ("name = 'HP'", "HP")])
+def test_health_keeps_its_name_unless_it_is_given_another(make_pack, written, name):
+    assert make_pack(f"[stats.hp]\n{written}").rules.index.stats["hp"].name == name

@@ -103,10 +103,12 @@ def test_tunes_sound_as_on_the_desktop(sites, context):
         assert ours == pytest.approx(theirs, abs=0.02)
 
 
-def test_a_file_that_fails_to_arrive_is_named(sites, phone, tmp_path):
-    shutil.copytree(sites.folder / "games/mine", tmp_path / "site", ignore=shutil.ignore_patterns("game-*"))
+@pytest.mark.parametrize(("name", "bytes_left"), [("game-", None), ("stdlib-", 1000), ("fetch-worker.js", None)])
+def test_a_file_that_fails_to_arrive_is_named(sites, phone, tmp_path, name, bytes_left):
+    file = next(shutil.copytree(sites.folder / "games/mine", tmp_path / "site").rglob(f"{name}*"))
+    file.write_bytes(file.read_bytes()[:bytes_left]) if bytes_left else file.unlink()
     with serving(tmp_path / "site") as server:
-        assert "failed to arrive (data/game-" in phone.open(server.url).page.text_content("#message")
+        assert f"{file.name})" in phone.open(server.url).page.text_content("#message").partition("failed to arrive")[2]
 
 
 def test_held_upright_it_asks_to_be_turned(sites, phone):

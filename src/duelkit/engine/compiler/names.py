@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import Any
 
+from duelkit.engine.base.schema import default_name
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.definitions.rulebook import Pool, Rulebook, Stat
 from duelkit.language import later
@@ -32,7 +33,10 @@ def actions_of(book: Rulebook) -> dict[str, Action]:
 
 
 def stats_of(book: Rulebook) -> dict[str, Stat]:
-    return {"hp": Stat(id="hp", name=book.say(later("Health")), default=1), **book.stats}
+    health = book.stats.get("hp") or Stat(id="hp", default=1)
+    if health.name == default_name("hp"):
+        health = health.replace(name=book.say(later("Health")))
+    return {"hp": health, **{name: stat for name, stat in book.stats.items() if name != "hp"}}
 
 
 def pools_of(book: Rulebook) -> dict[str, Pool]:

@@ -16,13 +16,20 @@ from duelkit.ui.shell.screens import Snapshot
 from duelkit.wording import undressed
 
 _HAPPY_JINGLES = ("win", "level")
+_BESIDE_A_WIDE_MENU = 0.74  # the share that is left of the room on each side
 _MENUS = {"title": menus.title_menu, "cards": menus.cards_menu, "list": menus.list_menu, "hand": hand_menu}
 _MENUS |= {"answers": places.answers, "town": places.town, "map": places.atlas_menu, "album": album, "pen": pen}
 
 
-def _figures(canvas: Canvas, ground: float, size: float) -> None:
-    figures = canvas.screen.figures
-    size = min(size, 1650 / (len(figures) + 1))
+def _figures(canvas: Canvas, style: str) -> None:
+    figures, menu = canvas.screen.figures, canvas.screen.menu
+    ground = 640 if style == "title" else canvas.bar_top - 25
+    size = min(430 if style == "title" or not canvas.screen.title else 380, 1650 / (len(figures) + 1))
+    if menu and style == "answers":  # they stand back, so that their faces show
+        size = min(size, max(200, (ground - places.below_answers(canvas, menu)) / 0.78))
+    if menu and style == "title" and menus.title_columns(canvas, menu) > 1:
+        size *= _BESIDE_A_WIDE_MENU
+        figures = tuple(one._replace(x=round(one.x) + (one.x - round(one.x)) * _BESIDE_A_WIDE_MENU) for one in figures)
     is_lineup = len({figure.pose for figure in figures} - {"faint"}) == 1 and figures[0].pose == "cheer"
     for figure in figures:
         x, height = figure.x * WIDTH, size * figure.size
@@ -113,11 +120,7 @@ def compose(snapshot: Snapshot, measure: Ruler) -> Canvas:
         if style == "title":
             canvas.text(screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
     else:
-        _figures(
-            canvas,
-            640 if style == "title" else canvas.bar_top - 25,
-            430 if style == "title" or not screen.title else 380,
-        )
+        _figures(canvas, style)
         if screen.jingle in _HAPPY_JINGLES:
             effects.confetti(canvas)
         if style == "answers":

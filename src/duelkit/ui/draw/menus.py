@@ -9,6 +9,8 @@ from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canva
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Rect, Sprite
 from duelkit.ui.shell.screens import Item, Menu
 
+_TITLE_HEIGHT = 450  # of its menu, on a touch screen
+
 
 def _explanation(item: Item) -> str:
     return "\n".join(filter(None, item.detail))
@@ -98,10 +100,13 @@ def _entry(canvas: Canvas, bar: Rect) -> None:
     canvas.text(tr("Type, then press Enter"), field.strip(70, 28), 18, SOFT, bold=False, align="centre")
 
 
+def title_columns(canvas: Canvas, menu: Menu) -> int:
+    return 2 if canvas.finger and len(menu.items) > _TITLE_HEIGHT // canvas.finger else 1
+
+
 def title_menu(canvas: Canvas, menu: Menu) -> None:
     if canvas.finger:
-        room, count = 450 // canvas.finger, len(menu.items)
-        across = 1 if count <= room else 2
+        room, count, across = _TITLE_HEIGHT // canvas.finger, len(menu.items), title_columns(canvas, menu)
         height = canvas.finger * min(room, math.ceil(count / across))
         area = Rect(WIDTH / 2 - (170 if across == 1 else 280), 478 - height / 2, 340 if across == 1 else 560, height)
         canvas.add(Box(area.inset(-9, -8), canvas.look.panel, 20, alpha=0.85))
@@ -127,10 +132,12 @@ def _facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, size: 
     height, width = size * (1.25 if canvas.finger else 1.5), (box.w - 26 * (across - 1)) / across
     for index, (label, value) in enumerate(facts[: int(box.h // height) * across]):
         cell = Rect(box.x + index % across * (width + 26), box.y + index // across * height, width, height)
-        taken = canvas.text(
-            value, cell._replace(x=cell.x + width * 0.45, w=width * 0.55), size, canvas.look.accent, align="right"
-        )
-        canvas.text(label, cell._replace(w=width - taken - 6), size, SOFT, bold=False)
+        if across > 1:  # or a value would be nearer to the next label than to its own
+            needed = canvas.measure(label, size, False) + canvas.measure(value, size, True) + 14
+            cell = cell._replace(w=min(width, needed))
+        room = min(cell.w, width * 0.55)
+        taken = canvas.text(value, cell._replace(x=cell.right - room, w=room), size, canvas.look.accent, align="right")
+        canvas.text(label, cell._replace(w=cell.w - taken - 6), size, SOFT, bold=False)
 
 
 def _card(canvas: Canvas, item: Item, index: int, rect: Rect, roomy: bool) -> None:

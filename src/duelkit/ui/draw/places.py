@@ -11,6 +11,7 @@ from duelkit.ui.shell.screens import Atlas, Item, Landmark, Menu
 
 _PAPER, _SEPIA, _TRAVELLED = "#f6eeda", "#5a4126", "#b8322a"
 _MOST_SPOTS = 7
+_ANSWERS_TOP = 96
 
 
 def item_bar(canvas: Canvas, menu: Menu) -> None:
@@ -145,16 +146,26 @@ def atlas_menu(canvas: Canvas, menu: Menu) -> None:
         canvas.text(tr("Tap it again to choose"), advice, 20, canvas.look.accent, align="right")
 
 
+def _answer_rows(canvas: Canvas, menu: Menu) -> tuple[float, float]:
+    """The top of the first, and the height of each."""
+    return _ANSWERS_TOP + (0 if len(menu.items) > 2 else 20), canvas.finger or 58
+
+
+def below_answers(canvas: Canvas, menu: Menu) -> float:
+    top, height = _answer_rows(canvas, menu)
+    return top + height * len(menu.items)
+
+
 def answers(canvas: Canvas, menu: Menu) -> None:
     """Stacked from the top, over the heads of those who talk."""
     menus.text_bar(canvas)
-    height = canvas.finger or 58
+    top, height = _answer_rows(canvas, menu)
     longest = max(
         canvas.measure(f"{item.label}  {item.note}", max(29 if canvas.finger else 24, canvas.legible), True)
         for item in menu.items
     )
     width = min(1200, max(420, round(longest) + 100))
-    area = Rect((WIDTH - width) // 2, 96, width, canvas.bar_top - 110)
+    area = Rect((WIDTH - width) // 2, _ANSWERS_TOP, width, canvas.bar_top - 110)
     shown, room = range(len(menu.items)), int(area.h // height)
     turning = touch_page(canvas, len(shown), room - 1) if canvas.finger and len(shown) > room else None
     if turning:
@@ -162,7 +173,6 @@ def answers(canvas: Canvas, menu: Menu) -> None:
     elif len(shown) > room:
         rows = visible_rows(canvas, menu.rows, room, area.right + 8, area)
         shown = range(rows[0].start, rows[-1].stop)
-    top = area.y + (0 if len(shown) > 2 else 20)
     for row, index in enumerate(shown):
         place = Rect(area.x, top + row * height, area.w, height)
         button(canvas, menu.items[index], index, place if canvas.finger else place.inset(0, 4))

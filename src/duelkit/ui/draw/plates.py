@@ -80,10 +80,13 @@ def _plate(canvas: Canvas, field: Field, index: int, rect: Rect, alone: bool) ->
     used = canvas.badges(board.badges(index), under, (24 if alone else 20) + more) if hp > 0 else 0
     action, victim = board.intent_parts(index)
     if action:
-        note = under.strip(used, 44 + 2 * more)
+        note, words = under.strip(used, 44 + 2 * more), tr("Next: {move}", move=action)
+        if alone:  # no wider than its words, and away from the middle, where a tall fighter's head is
+            width = min(note.w, 20 + max(canvas.measure(text, 20 + more, True) for text in (words, victim)))
+            note = note._replace(x=note.right - width if fighter.side else note.x, w=width)
         canvas.add(Box(note, "#4a1420", 10, WARNING, 1))
         line = note.inset(8, 2).strip(0, 23 + more if victim else note.h - 4)
-        canvas.text(tr("Next: {move}", move=action), line, 20 if alone else 17)
+        canvas.text(words, line, 20 if alone else 17)
         canvas.text(victim, note.inset(8, 2).strip(22 + more, 18 + more), 15, WARNING)
         used += note.h
     return rect._replace(h=rect.h + 5 + used)
