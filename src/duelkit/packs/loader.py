@@ -18,6 +18,7 @@ from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
 from duelkit.engine.definitions.scenarios import Scenario
+from duelkit.packs import checked
 from duelkit.packs.code import Script, verbs_of
 from duelkit.packs.documents import Documents
 from duelkit.packs.finding import NoSuchPack, PackName, open_pack
@@ -75,7 +76,7 @@ def load(pack: PackName, allow_code: bool = False) -> Pack:
     was_collecting = gc.isenabled()
     gc.disable()  # all that is made here stays, and searching it for garbage doubles the time of a large pack
     try:
-        return build(open_pack(pack), allow_code)
+        return checked.find(pack) or build(open_pack(pack), allow_code)
     finally:
         if was_collecting:
             gc.enable()
@@ -87,7 +88,7 @@ def as_pack(pack: Pack | PackName) -> Pack:
 
 @cache
 def _load_installed(name: str) -> Pack:
-    return build(open_pack(name))
+    return checked.find(name) or build(open_pack(name))
 
 
 def peek(pack: PackName) -> tuple[Manifest, Theme]:

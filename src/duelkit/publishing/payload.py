@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duelkit
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.packs import Pack, installed_games
+from duelkit.packs import Pack, checked, installed_games
 from duelkit.packs.finding import open_pack
 from duelkit.packs.media import FONTS, built_in
 from duelkit.packs.presentation import Tune, parse_notes
@@ -86,6 +86,8 @@ def game(runtime: Runtime, packs: list[Pack], unusable: Collection[str]) -> byte
     for pack in (pack for pack in packs if not pack.bundled):
         sound = {name: content for name, content in bundled(pack).items() if name not in (*unusable, *FONTS)}
         files[address_of(pack)] = zipped(sound, zipfile.ZIP_STORED)
+    for pack in filter(checked.suits, packs):
+        files[f"{checked.IN_A_PAGE}/{checked.file_name(address_of(pack))}"] = checked.content_of(pack)
     return heap(files)
 
 

@@ -7,11 +7,12 @@ import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.language import tr
-from duelkit.packs import load
+from duelkit.packs import checked, load
 from duelkit.packs.media import sound_file, sound_names
 from duelkit.packs.presentation import language_code
 from duelkit.packs.sources import Source
@@ -49,7 +50,7 @@ class Host:
 
     def __init__(self, options: str, store: Store, width_of: Callable[[str, bool], float]) -> None:
         self.options = json.loads(options)
-        shelf.current = BrowserShelf(store)
+        shelf.current, checked.folder = BrowserShelf(store), Path(checked.IN_A_PAGE)
         self.session, self.view, self.controls = Session.stored(), WebView(width_of), Controls()
         self.session.device = _device(self.options["touch"], self.options["scale"])
         self.session.alerts += [tuple(alert) for alert in self.options["alerts"]]
