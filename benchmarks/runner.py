@@ -1,4 +1,4 @@
-"""Frame times of the Dash runner at full boost, and memory over 30 minutes of the endless run. See window.py."""
+"""Dash's start, its runner's frames at full boost, and memory over 30 minutes of the endless run. See window.py."""
 
 import gc
 import os
@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 
-from window import GUI, Input, memory_mb, report_frames, report_memory
+from window import GUI, Input, first_screen, memory_mb, report_frames, report_memory
 
 import duelkit
 from duelkit.games.dash.attempt import EndlessRun
@@ -62,7 +62,8 @@ def memory(gui: GUI) -> bool:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["DUELKIT_HOME"] = home
-        window, results = GUI(), []
+        results = [first_screen("play", "dash")]
+        window = GUI()
         for name in CATALOGUE.zones:
             print(name)
             results.append(frames(window, name))

@@ -105,6 +105,8 @@ class Phone:
             self.page.evaluate(f"() => {{ {HURRY % max(1, round(seconds * 10))} }}")
         else:
             self.page.wait_for_timeout(seconds * 1000)
+            for _ in range(3):  # however slow the frames, a tap has then reached the buttons
+                self.page.evaluate("() => new Promise(requestAnimationFrame)")
 
     def look(self):
         seen = self.page.evaluate(LOOK)
