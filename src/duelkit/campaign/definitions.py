@@ -1,7 +1,7 @@
 """A campaign as a designer writes it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -23,6 +23,7 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.definitions.content import Deck
 from duelkit.engine.definitions.scenarios import Member, Secret, TurnOrderName
+from duelkit.engine.effects import Effect
 
 Percent = Annotated[Number, Field(ge=0, le=100)]
 Icon = Literal["fight", "elite", "boss", "event", "shop", "rest", "treasure", "town"]
@@ -235,3 +236,4 @@ class Storybook:
     endings: Mapping[str, Ending]
     tiers: Mapping[str, Tier]
     cast: Mapping[str, tuple[str, str]] | None = None  # of the original, whose names a translation's scripts still use
+    verbs: Mapping[str, type[Effect]] = field(default_factory=dict)  # the pack's own effects, which a script may use

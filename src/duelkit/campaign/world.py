@@ -11,8 +11,10 @@ from duelkit.campaign.checking import CampaignCheck
 from duelkit.campaign.definitions import Encounter, Speaker, Storybook
 from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.story.scope import RUN_NAMES, story_scope
+from duelkit.campaign.story.scripts import Scripts
 from duelkit.campaign.story.steps import SceneScript, Stagehand, Step
 from duelkit.engine.base.errors import Problem
+from duelkit.engine.base.formulas import Compiled
 from duelkit.engine.base.memo import Memo
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.linker import Linker
@@ -23,9 +25,14 @@ from duelkit.engine.definitions.scenarios import Scenario
 
 
 class World:
-    """Mistakes are added to `problems`; with no such list, they raise `PackError`."""
+    """Mistakes are added to `problems`; with no such list, they raise `PackError`.
 
-    def __init__(self, rules: CompiledRules, story: Storybook, problems: list[Problem] | None = None) -> None:
+    If the story `is_checked` already, each part of it is compiled only when it is first needed.
+    """
+
+    def __init__(
+        self, rules: CompiledRules, story: Storybook, problems: list[Problem] | None = None, is_checked: bool = False
+    ) -> None:
         self.rules, self.story, book = rules, story, rules.book
         self.campaign, self.encounters, self.rewards = story.campaign, story.encounters, story.rewards
         self.matchups: Memo[Matchup] = Memo(5_000)
@@ -56,11 +63,18 @@ class World:
         check, scope = rules.checker(problems, self.names), story_scope(rules.index, self.names)
         self.blank = cache(lambda name: check.compiled(scope, name).run)
         self.cast = story.cast or self._cast()
-        hand = Stagehand(check, scope, self.cast, cache(lambda: self._linker(check)))
-        self.scripts = {(script := hand.compile(text, *path)).id: script for text, path in self._texts() if text}
-        self.formulas = CampaignCheck(story, check, scope).everything()
+        hand = Stagehand(check, scope, self.cast, cache(lambda: self._linker(check)), story.verbs)
+        self.scripts = Scripts(hand, self._texts())
+        self._formulas = cache(CampaignCheck(story, check, scope).everything)
+        if not is_checked:
+            self.scripts.compile_all()
+            self._formulas()
         if problems is None:
             check.raise_problems()
+
+    @property
+    def formulas(self) -> dict[str, Compiled]:
+        return self._formulas()
 
     def _linker(self, check: Checker) -> Linker:
         link = Linker(self.rules.index, check.problems)
@@ -163,7 +177,7 @@ class World:
         return World(CompiledRules(self.rules.book.including(definitions)), self.story)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return World, (self.rules, self.story)
+        return World, (self.rules, self.story, None, True)
 
     def __deepcopy__(self, memo: object) -> World:
         return self

@@ -2,8 +2,8 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from types import ModuleType
 from typing import TypeVar
@@ -11,7 +11,8 @@ from typing import TypeVar
 from duelkit.engine.base.errors import PackError, Problem, fault_in_code
 from duelkit.engine.base.schema import id_of_class
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.effects import VERBS, Effect
+from duelkit.engine.effects import Effect
+from duelkit.engine.effects.effect import knowing
 
 T = TypeVar("T")
 
@@ -59,14 +60,9 @@ class Script:
         return {id_of_class(kind): kind for kind in self._classes(Action)}
 
 
-@contextmanager
-def verbs_of(scripts: list[Script]) -> Iterator[None]:
-    """The scripts' effects can be written in TOML for as long as this lasts."""
-    before = dict(VERBS)
-    try:
-        for script in scripts:
-            VERBS.update(script.effect_classes())
-        yield
-    finally:
-        VERBS.clear()
-        VERBS.update(before)
+def own_verbs(scripts: Iterable[Script]) -> dict[str, type[Effect]]:
+    return {verb: kind for script in scripts for verb, kind in script.effect_classes().items()}
+
+
+def verbs_of(scripts: list[Script]) -> AbstractContextManager[None]:
+    return knowing(own_verbs(scripts))

@@ -19,7 +19,7 @@ from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import checked
-from duelkit.packs.code import Script, verbs_of
+from duelkit.packs.code import Script, own_verbs, verbs_of
 from duelkit.packs.documents import Documents
 from duelkit.packs.finding import NoSuchPack, PackName, open_pack
 from duelkit.packs.pack import Pack
@@ -175,7 +175,8 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
     many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
     shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
     rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves), linked)
-    story = Storybook(one["campaign"], **{table: many[table] for table in many.keys() & Storybook.__dataclass_fields__})
+    chapters = {table: many[table] for table in many.keys() & Storybook.__dataclass_fields__}
+    story = Storybook(one["campaign"], verbs=own_verbs(scripts), **chapters)
     played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
     pack = Pack(
         id=documents.id,

@@ -50,7 +50,7 @@ def _changed(definition: Definition, changes: dict[str, Any]) -> Definition:
 
 
 def _tables(holder: Any, reword: Reword) -> dict[str, Any]:
-    names = (field.name for field in fields(holder) if field.name not in ("cast", "name"))
+    names = (field.name for field in fields(holder) if field.name not in ("cast", "name", "verbs"))
     return {name: _walk(getattr(holder, name), (name,), reword) for name in names}
 
 

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from stories import Walker, campaign, reloaded, said, scene
 from support import BASIC, cli, write_pack
@@ -8,6 +10,7 @@ from duelkit.campaign.run import Run
 from duelkit.campaign.stored import StoredRun, revive, store
 from duelkit.campaign.story.playing import OUTCOMES
 from duelkit.campaign.story.steps import GRAMMAR
+from duelkit.packs.texts import reworded
 
 TALK = """
 Slime: You have {gold} gold, {hero}.
@@ -211,3 +214,31 @@ def test_check_finds_a_storys_mistakes(tmp_path, story, warnings):
 def test_check_plays_the_scenes(tmp_path):
     result = cli("check", write_pack(tmp_path / "story", BASIC, scene("* Share.\n  ~ give (6 / gold) gold\n")))
     assert (result.code, "scene[1]: in play, `(6 / gold)` divided by zero" in result.err) == (1, True), result
+
+
+OWN_EFFECT = """
+from duelkit.scripting import Amount, Effect, damage
+
+class Bite(Effect):
+    verb = "bite"
+    bite: Amount
+
+    def perform(self, context, amount):
+        damage(context, 2 * amount)
+"""
+
+
+@pytest.mark.parametrize(
+    "remade",
+    [
+        lambda pack: pack,
+        lambda pack: pickle.loads(pickle.dumps(pack)),
+        lambda pack: reworded(pack, str.upper),
+        lambda pack: pack.including(pack.units["gnat"]),
+    ],
+    ids=["as loaded", "in a worker", "translated", "added to"],
+)
+def test_a_script_can_use_the_packs_own_effect(tmp_path, remade):
+    (write_pack(tmp_path, extra=scene("~ everyone bite = 3\nOuch.\n* On.\n")) / "plugin.py").write_text(OWN_EFFECT)
+    (hero,) = Walker(remade(duelkit.load(tmp_path, allow_code=True))).party.team
+    assert hero.hp == 4

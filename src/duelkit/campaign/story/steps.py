@@ -18,7 +18,7 @@ from duelkit.engine.base.schema import Definition, explain
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.effects import Effects
-from duelkit.engine.effects.effect import compile_effects
+from duelkit.engine.effects.effect import Effect, compile_effects, knowing
 from duelkit.wording import BLANK
 
 # What follows each outcome's word. A word of the grammar is a kind of name, or one of these shapes.
@@ -104,6 +104,7 @@ class Stagehand:
     scope: Scope
     cast: Mapping[str, tuple[str, str]]
     linker: Callable[[], Linker]
+    verbs: Mapping[str, type[Effect]]
 
     @cached_property
     def drawing(self) -> Scope:
@@ -264,7 +265,8 @@ class _Compiler:
         """Written as in an action's `effects`, where the braces of a single one may be left out."""
         try:
             written = tomllib.loads(f"effects = {text}" if text[0] in "[{" else f"effects = {{ {text} }}")
-            effects = _Deed.model_validate(written).effects
+            with knowing(self.hand.verbs):
+                effects = _Deed.model_validate(written).effects
         except ValidationError as error:
             for _, message in explain(error):
                 self.check.report(message, number)

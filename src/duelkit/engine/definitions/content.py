@@ -1,7 +1,6 @@
 """Units, actions and traits as a designer writes them: frozen, and shared by every battle."""
 
-from __future__ import annotations
-
+# No `from __future__ import annotations`: pydantic would evaluate each annotation again for every subclass.
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import ConfigDict, Field
@@ -164,7 +163,7 @@ class Action(WithFields):
         is_plain = type(self).perform is Action.perform and self.power is None and self.text is None
         return is_plain and not (self.effects or self.tags or self.model_extra)
 
-    def perform(self, context: Context) -> None:
+    def perform(self, context: "Context") -> None:
         """Act on one target. A subclass may override this; the default does what the data says."""
         context.action.effects(context)
 

@@ -1,8 +1,8 @@
 """What every effect shares. An effect is a table named by one of its keys, and compiles to a function."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+# No `from __future__ import annotations`: pydantic would evaluate each annotation again for every subclass.
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -20,7 +20,19 @@ from duelkit.engine.mechanics.targeting import Finder
 if TYPE_CHECKING:
     from duelkit.engine.compiler.linker import Linker
 
-VERBS: dict[str, type[Effect]] = {}
+VERBS: dict[str, type["Effect"]] = {}
+
+
+@contextmanager
+def knowing(verbs: Mapping[str, type["Effect"]]) -> Iterator[None]:
+    """These effects can be written in TOML for as long as this lasts, as can any that are defined meanwhile."""
+    before = dict(VERBS)
+    try:
+        VERBS.update(verbs)
+        yield
+    finally:
+        VERBS.clear()
+        VERBS.update(before)
 
 
 def _too_deep(data: object, depth: int = 1) -> bool:
@@ -69,7 +81,7 @@ def users_code(run: Deed) -> Deed:
     return run_guarded
 
 
-def compile_effects(effects: tuple[Effect, ...], link: Linker, key: str) -> Deed:
+def compile_effects(effects: Effects, link: "Linker", key: str) -> Deed:
     runs = []
     for index, effect in enumerate(effects):
         with link.at(key, index):
@@ -109,19 +121,19 @@ class Effect(Definition):
         return type(self).__module__.startswith(__package__)
 
     @property
-    def inner(self) -> list[Effect]:
+    def inner(self) -> list["Effect"]:
         return [part for _, value in self if isinstance(value, tuple) for part in value if isinstance(part, Effect)]
 
     def perform(self, context: Context, amount: float) -> None:
         """Act on `context.target`. `amount` is the value of the verb's own number or formula."""
         raise NotImplementedError
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: "Linker") -> Deed:
         """The function that does this to `context.target`."""
         amount = link.formula(getattr(self, self.verb), self.verb)
         return users_code(lambda context: self.perform(context, amount(context)))
 
-    def link(self, link: Linker) -> Deed:
+    def link(self, link: "Linker") -> Deed:
         link.read(self.reads)
         if not self.is_built_in:
             link.needs.add("everything")
@@ -136,7 +148,7 @@ class Effect(Definition):
         link.place_aimed = outer
         return run
 
-    def _guarded(self, run: Deed, link: Linker) -> Deed:
+    def _guarded(self, run: Deed, link: "Linker") -> Deed:
         if self.when is None and self.chance is None:
             if self.otherwise:
                 link.report("`else` needs an `if` or a `chance`", "else")
@@ -145,7 +157,7 @@ class Effect(Definition):
         chance = None if self.chance is None else link.formula(self.chance, "chance")
         return effect_steps.guarded(run, when, chance, compile_effects(self.otherwise, link, "else"))
 
-    def _aimed(self, run: Deed, link: Linker) -> Deed:
+    def _aimed(self, run: Deed, link: "Linker") -> Deed:
         if self.to is None:
             return run
         with link.at("to"):
