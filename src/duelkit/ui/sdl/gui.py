@@ -48,6 +48,8 @@ class GUI(View):
                 # SDL falls back on a driver that shows nothing; that is a display only if it was asked for.
                 if pygame.display.get_driver() in ("dummy", "offscreen") and "SDL_VIDEODRIVER" not in os.environ:
                     raise pygame.error("none was found")
+                if pygame.display.get_driver() == "x11":  # it can show our pixels as they are; OpenGL is slow to load
+                    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
                 pygame.display.set_caption("duelkit")
                 pygame.display.set_mode(size, pygame.RESIZABLE)
             except pygame.error as error:
