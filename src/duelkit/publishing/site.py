@@ -110,6 +110,6 @@ def site_files(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = 
     site["crisp"] = bool(pack and pack.look.pixel_art)
     site["lockInfo"] = json.loads((runtime.pyodide / "pyodide-lock.json").read_bytes())["info"]
     page = _page(pack, packs[-1], site)
-    settings = f"Object.assign(self, {json.dumps({'VERSION': _digest({'': page}), 'FILES': list(files)})});\n"
+    settings = f"Object.assign(self, {json.dumps({'PAGE': page.decode(), 'FILES': list(files)})});\n"
     offline = settings.encode() + (PAGE / "offline.js").read_bytes()
     return {**files, **_licences(runtime), ".nojekyll": b"", "offline.js": offline, "index.html": page}

@@ -11,6 +11,12 @@ from duelkit.storage.files import decode
 
 REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no', 'SecurityError'); } })"
 FILL = "Storage.prototype.setItem = () => { throw new DOMException('full', 'QuotaExceededError'); }"
+HAS_WORKER = """async (role) =>
+  !!navigator.serviceWorker.controller && !!(await navigator.serviceWorker.getRegistration())[role]"""
+KEPT = """async () => {
+  const stores = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
+  return stores.flat().map((request) => request.url);
+}"""
 
 
 def run_in(content):
@@ -73,25 +79,25 @@ def test_a_save_goes_to_the_desktop_and_back(sites, phone, home, tmp_path):
 
 
 def test_it_plays_offline_and_a_newer_export_keeps_the_save(tmp_path, phone):
-    def cached():
-        phone.page.evaluate("() => navigator.serviceWorker.ready.then((worker) => worker.update())")
-        current = """async () => (await (await caches.match(location.href))?.text())?.includes(document.title)
-          && (await caches.keys()).length === 1 && !!navigator.serviceWorker.controller"""
+    def has_worker(role):
+        phone.page.evaluate("() => navigator.serviceWorker.ready.then((registration) => registration.update())")
         for _ in range(PATIENCE // 100):
-            if phone.page.evaluate(current):
+            if phone.page.evaluate(HAS_WORKER, role):
                 return True
             phone.page.wait_for_timeout(100)
         return False
 
     cli("new", tmp_path / "mine")
-    cli("web", tmp_path / "mine", tmp_path / "site")
-    with serving(tmp_path / "site") as server:
-        assert begun(phone, server.url) and cached()
+    cli("web", tmp_path / "mine", site := tmp_path / "site")
+    with serving(site) as server:
+        assert begun(phone, server.url) and has_worker("active")
         edit(tmp_path / "mine/pack.toml", "Lantern Keepers", "Lamp Lighters")
-        cli("web", tmp_path / "mine", tmp_path / "site")
+        cli("web", tmp_path / "mine", site)
         assert phone.open().page.title() == "Lamp Lighters"
-        assert cached()
+        assert has_worker("waiting")  # so the older worker must serve the newer export
     phone.page.context.new_cdp_session(phone.page).send("Network.clearBrowserCache")
     phone.open()  # the server has gone
     assert "Lamp Lighters" in phone.said()
     assert "Moon Dust" in phone.pick("Continue").until_asked()["buttons"][0]["label"]
+    kept = [url.removeprefix(server.url) for url in phone.page.evaluate(KEPT)]
+    assert [name for name in kept if not (site / name).exists()] == []

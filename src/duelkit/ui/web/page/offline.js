@@ -1,31 +1,23 @@
-// The service worker: after one visit the game plays offline. `duelkit web` puts `VERSION` and `FILES` above this.
+// The service worker: after one visit the game plays offline. `duelkit web` puts `PAGE` and `FILES` above this.
 // Every file but the page has its content's hash in its address, so only the page can be out of date.
+// All of a game's workers share one cache, so an older one serves a newer export. None calls `skipWaiting`: Chromium
+// can put that off for minutes, and then take over in the middle of a load.
 
 /** @type {any} */
 const worker = self;
-const prefix = `duelkit ${worker.registration.scope} `;
-const store = prefix + worker.VERSION;
 const page = worker.registration.scope;
+const store = `duelkit ${page}`;
 const PATIENCE = 4000; // ms to wait for a newer page, on a poor connection
 
+/** In this order, so that the cache holds a whole game wherever it is cut short. */
 async function install() {
   const cache = await caches.open(store);
-  /** @param {string} file */
-  const keep = async (file) => {
-    const known = await caches.match(file); // an older export's, if it has not changed
-    return known ? cache.put(file, known) : cache.add(file);
-  };
-  const fresh = await fetch("index.html", { cache: "no-cache" });
-  if (!fresh.ok) throw new Error("the page did not arrive");
-  // Made anew, since a response that was redirected cannot answer a navigation.
-  await Promise.all([...worker.FILES.map(keep), cache.put(page, new Response(await fresh.blob(), fresh))]);
-  await worker.skipWaiting();
-}
-
-async function activate() {
-  const stale = (await caches.keys()).filter((name) => name.startsWith(prefix) && name !== store);
-  await Promise.all(stale.map((name) => caches.delete(name)));
-  await worker.clients.claim();
+  /** @type {string[]} */
+  const files = worker.FILES.map((/** @type {string} */ file) => new URL(file, page).href);
+  await Promise.all(files.map(async (file) => (await cache.match(file)) ?? cache.add(file)));
+  await cache.put(page, new Response(worker.PAGE, { headers: { "Content-Type": "text/html; charset=utf-8" } }));
+  const stale = (await cache.keys()).filter(({ url }) => url !== page && !files.includes(url));
+  await Promise.all(stale.map((file) => cache.delete(file)));
 }
 
 /** @param {Request} request */
@@ -38,7 +30,7 @@ async function answer(request) {
 }
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(install()));
-worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(activate()));
+worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   if (event.request.method === "GET" && event.request.url.startsWith(page)) event.respondWith(answer(event.request));
 });
