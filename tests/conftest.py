@@ -21,6 +21,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--record-golden", action="store_true", help="Write the golden playthroughs again.")
+
+
 def pytest_ignore_collect(collection_path):
     """CI must never go without the browser's tests, so there they fail instead."""
     return (
