@@ -8,7 +8,9 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+GZIP_SIGNATURE = b"\x1f\x8b"
 NAMES = ["chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("DUELKIT_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
 MISSING_FOR_WEB = [name for name, found in (("Chromium", CHROMIUM), ("Node.js", shutil.which("npm"))) if not found]
@@ -48,10 +50,20 @@ class _Quiet(SimpleHTTPRequestHandler):
         super().do_GET()
 
 
+class LikeItchIo(_Quiet):
+    """As itch.io does, it declares any file that starts like gzip to be gzip-encoded, whatever its name."""
+
+    def end_headers(self):
+        file = Path(self.translate_path(self.path))
+        if file.is_file() and file.read_bytes().startswith(GZIP_SIGNATURE):
+            self.send_header("Content-Encoding", "gzip")
+        super().end_headers()
+
+
 @contextmanager
-def serving(folder):
+def serving(folder, handler=_Quiet):
     """With no special headers. Gives the server, whose `url` ends in a slash and whose `asked` lists every request."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         server.url, server.asked = f"http://127.0.0.1:{server.server_port}/", []
         server.handle_error = lambda *_: None  # a page that is closed in the middle of a download
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()

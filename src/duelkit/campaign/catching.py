@@ -17,7 +17,7 @@ class Catcher(Agent):
     """`fighter` makes every other choice."""
 
     def __init__(self, fighter: Agent, run: Progress, shunned: frozenset[str]) -> None:
-        super().__init__(fighter.seed)
+        super().__init__()  # it draws nothing, and a user's agent may have no `seed` to pass on
         self.fighter, self.owned, self.shunned = fighter, run.story.caught, shunned
         actions = run.world.rules.book.actions.values()
         self.nets = {a.id for a in actions if any(effect.verb == "capture" for effect in every_effect(a.effects))}

@@ -31,16 +31,16 @@ class Script:
 
     def run(self) -> ModuleType:
         """As a module, once in each process. Its effects stay out of other packs."""
-        if getattr(sys.modules.get(self.name), "__script__", None) != self.text:
-            module = sys.modules[self.name] = ModuleType(self.name)
-            vars(module).update(__file__=self.file, __script__=self.text)
-            try:
-                with verbs_of([]):
+        with verbs_of([]):  # which also keeps other threads from seeing the module half made
+            if getattr(sys.modules.get(self.name), "__script__", None) != self.text:
+                module = sys.modules[self.name] = ModuleType(self.name)
+                vars(module).update(__file__=self.file, __script__=self.text)
+                try:
                     exec(compile(self.text, self.file, "exec"), vars(module))
-            except Exception as error:
-                del sys.modules[self.name]
-                raise PackError([fault_in_code(error)]) from None
-        return sys.modules[self.name]
+                except Exception as error:
+                    del sys.modules[self.name]
+                    raise PackError([fault_in_code(error)]) from None
+            return sys.modules[self.name]
 
     def _classes(self, base: type[T]) -> list[type[T]]:
         kinds = (value for value in vars(self.run()).values() if isinstance(value, type))

@@ -1,7 +1,7 @@
 """Files in memory, and the archives that they travel in. The same files always give the same bytes."""
 
-import gzip
 import json
+import zlib
 from pathlib import Path
 
 Files = dict[str, bytes]  # by path, with `/`
@@ -13,8 +13,12 @@ def files_under(folder: Path) -> Files:
 
 
 def squeezed(content: bytes) -> bytes:
-    """The page unpacks these itself, so the download is small whether or not the server compresses."""
-    return gzip.compress(content, compresslevel=7, mtime=0)
+    """Compress a file that the page inflates itself, so that the download is small on any server.
+
+    The format is zlib and not gzip. itch.io recognises gzip by its first bytes and declares it as the content
+    encoding, so the browser would inflate the file before the page does.
+    """
+    return zlib.compress(content, level=7)
 
 
 def heap(files: Files) -> bytes:

@@ -22,10 +22,10 @@ from duelkit.workshop.copying import bundled
 PACKAGE = Path(duelkit.__file__).parent
 _NOT_FOR_PLAY = ("cli/", "lab/", "publishing/", "workshop/", "ui/sdl/", "ui/terminal/", "ui/web/page/")
 # Of no use in a page, even to a pack's own code.
-_SPARE_STDLIB = """unittest/ multiprocessing/ xmlrpc/ wsgiref/ _pyrepl/ sqlite3/ http/ ctypes/ pydoc doctest pdb bdb
+_SPARE_STDLIB = """unittest/ multiprocessing/ xmlrpc/ wsgiref/ _pyrepl/ sqlite3/ http/cookie http/server ctypes/ pydoc doctest pdb bdb
 imaplib smtplib ftplib poplib mailbox argparse optparse tarfile pickletools plistlib configparser _pydatetime _pyio
 xml/dom/ xml/sax/ email/_header_value_parser email/headerregistry email/mime/ email/contentmanager logging/handlers
-logging/config encodings/mac_ encodings/iso encodings/cp7 encodings/cp8 encodings/cp10 encodings/koi urllib/request
+logging/config encodings/mac_ encodings/iso encodings/cp7 encodings/cp8 encodings/cp10 encodings/koi
 urllib/robotparser concurrent/futures/process concurrent/interpreters/ asyncio/windows asyncio/proactor asyncio/tools
 socketserver trace. profile cProfile pstats tabnanny pyclbr compileall zipapp wave netrc cmd. symtable timeit html/
 compression/zstd/ modulefinder mimetypes tracemalloc stringprep fileinput platform gzip _strptime"""
@@ -39,14 +39,18 @@ _SPARE_LIBRARIES = (
     "bin/",
 )
 _FOR_OWN_PACKS = ("charset_normalizer", "imagesize")  # ours are known to be UTF-8 and SVG
+_STDLIB_FOR_OWN_PACKS = ("http/", "urllib/request")  # imagesize imports these, though it only reads bytes here
 
 
 def _without(files: Files, starts: tuple[str, ...]) -> Files:
     return {name: content for name, content in files.items() if not name.startswith(starts)}
 
 
-def stdlib(runtime: Runtime) -> bytes:
-    return squeezed(zipped(_without(runtime.code("stdlib"), tuple(_SPARE_STDLIB.split())), zipfile.ZIP_STORED))
+def stdlib(runtime: Runtime, packs: list[Pack]) -> bytes:
+    spare = tuple(_SPARE_STDLIB.split())
+    if all(pack.bundled for pack in packs):
+        spare += _STDLIB_FOR_OWN_PACKS
+    return squeezed(zipped(_without(runtime.code("stdlib"), spare), zipfile.ZIP_STORED))
 
 
 def libraries(runtime: Runtime, packs: list[Pack]) -> bytes:

@@ -87,7 +87,7 @@ def site_files(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = 
     font = font_file(pack and pack.source)
     large = {
         "wasm": squeezed((runtime.pyodide / "pyodide.asm.wasm").read_bytes()),
-        "stdlib": payload.stdlib(runtime),
+        "stdlib": payload.stdlib(runtime, packs),
         "libraries": payload.libraries(runtime, packs),
         "game": payload.game(runtime, packs, unusable),
         "font": squeezed((fontpkg_rubik.ROOT / "files" / "Rubik[wght].ttf").read_bytes()),

@@ -14,6 +14,7 @@ from duelkit.engine.play.forecast import forecast, queue_after
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import snapshot
 from duelkit.lab import calc
+from duelkit.ui.narration.narrator import Narrator
 
 DUMMY = "[units.dummy]\nstats = { hp = 100 }\n"
 
@@ -372,6 +373,48 @@ def test_two_battles_that_differ_in_a_secret_look_alike(arena, one, another):
         do(battle, "punch")
     assert all_that_is_seen(battles[0]) == all_that_is_seen(battles[1])
     assert [action.id for action in battles[0].observe(0).fighters[1].actions] == ["punch"]
+
+
+HIDDEN_BENCH = """
+[rules]
+secrets = ["bench", "actions"]
+
+[traits]
+grudge = { name = "Grudge", max_stacks = 9, text = { gained = "{target} bears a Grudge." } }
+asleep = { triggers = { on = "before_action", effects = { cancel = true } } }
+
+[actions]
+rally = { target = "reserve", effects = [{ apply = "grudge" }, { damage = 7 }] }
+blast = { power = 50 }
+"""
+
+
+def test_events_tell_nothing_of_a_foe_that_has_not_been_seen(arena):
+    battle = arena(HIDDEN_BENCH, [knows("punch")], [knows("rally"), "slime"], slots=1, first="second")
+    happened = do(battle, "rally")
+    assert {event.target for event in of_kind(happened, "trait_changed") + of_kind(happened, "damaged")} == {2}
+    assert {event.kind for event in battle.observe(0).events} <= {"round_began", "used"}
+    assert "trait_changed" in [event.kind for event in battle.observe(1).events]
+
+
+def test_a_screen_tells_nothing_of_a_foe_that_has_not_been_seen(arena, make_pack):
+    battle = arena(HIDDEN_BENCH, [knows("punch")], [knows("rally"), "slime"], slots=1, first="second")
+    happened = do(battle, "rally")
+    pack = make_pack(f"{HIDDEN_BENCH}\n{DUMMY}")
+
+    def narration(hidden):
+        beats = Narrator(pack, battle.opening[0], hidden=hidden).narrate(happened)
+        return " ".join(line for beat in beats for line in (beat.text, *beat.details))
+
+    assert "Grudge" in narration(hidden=())
+    assert "Grudge" not in narration(hidden=(1,))
+    assert "7" not in narration(hidden=(1,))
+
+
+def test_an_action_that_never_happened_stays_secret(arena):
+    battle = arena(HIDDEN_BENCH, [knows("punch")], [knows("blast", traits="asleep")], first="second")
+    assert of_kind(do(battle, "blast"), "dropped")[0].action == "blast"
+    assert of_kind(battle.observe(0).events, "dropped")[0].action == ""
 
 
 def test_a_hand_is_secret_and_a_sample_guesses_it(arena):

@@ -128,6 +128,13 @@ print(there == simulate("monsters", **settings, workers=1))
 """
 
 
+@pytest.mark.parametrize("game", ["pokemon", "monsters", "fighter", "dash"])
+@pytest.mark.parametrize("orders", ["", "+wait@low"])
+def test_an_agent_with_nothing_but_choose_plays_a_campaign(bots, game, orders):
+    result = cli_json("simulate", game, "--campaign", "-n", 1, "--workers", 1, "--agents", f"my_bots:First{orders}")
+    assert result["games"] == 1
+
+
 def test_a_cluster_gives_the_same_result_whatever_dies(bots, tmp_path, tmp_path_factory, monkeypatch):
     address, elsewhere = free_address(), tmp_path_factory.mktemp("elsewhere")
     worker = ("worker", address, "--no-nanny", "--nthreads", "2")

@@ -167,13 +167,28 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
         make_pack(f"[targets.bad]\n{target}", FAIR)
 
 
+GUARD_GAMES = 40  # the fewest in which winning none rules out a rate of 10%
+
+
+def missed_targets(pack, wanted):
+    """Which of these targets are surely missed, judging by a few games each."""
+    tallies = Workers(1).run([(targets.job_for(pack, target), range(GUARD_GAMES)) for target in wanted])
+    rows = [targets.verdict(target, tally, False) for target, tally in zip(wanted, tallies, strict=True)]
+    return [row["id"] for row in rows if row["status"] == "missed"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_target_of_our_own_games_is_missed_on_a_few_games(game):
     pack = duelkit.load(game)
     quick = [target for target in pack.targets.values() if cost_factor(*target.agents, *target.over) == 1]
-    tallies = Workers(1).run([(targets.job_for(pack, target), range(10)) for target in quick])
-    rows = [targets.verdict(target, tally, False) for target, tally in zip(quick, tallies, strict=True)]
-    assert [row["id"] for row in rows if row["status"] == "missed"] == []
+    assert missed_targets(pack, quick) == []
+
+
+def test_that_guard_fails_a_gauntlet_that_is_never_won():
+    pack = duelkit.load("pokemon")
+    played_badly = pack.targets["gauntlet"].replace(agents=("first",))
+    assert missed_targets(pack, [played_badly]) == ["gauntlet"]
 
 
 @pytest.mark.parametrize("name", ["barrow", "spire", "inquest"])

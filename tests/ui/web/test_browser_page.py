@@ -1,5 +1,6 @@
 """Where the page can be put, what it asks for, and what it takes and gives besides touches."""
 
+import io
 import json
 import shutil
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-from browser import DESKTOP, PATIENCE, Phone, serving
+from browser import DESKTOP, PATIENCE, LikeItchIo, Phone, serving
 from support import BASIC, ROOT, cli, write_pack
 
 from duelkit.packs.media import built_in
@@ -44,6 +45,65 @@ def test_in_a_frame_it_asks_for_nothing_outside_its_folder(sites, context):
     allowed = (f"{sites.url}games/pokemon/", f"{sites.url}host.html", f"{sites.url}favicon.ico", "blob:", "data:")
     assert len(asked) > 10
     assert [url for url in asked if not url.startswith(allowed)] == []
+
+
+def test_it_starts_on_a_server_that_recognises_gzip_by_its_content(sites, phone):
+    with serving(sites.folder, LikeItchIo) as server:
+        phone.open(f"{server.url}games/pokemon/").until_asked()
+        assert "Gauntlet" in phone.labels()
+
+
+MAGENTA = (255, 0, 255)
+CYAN = (0, 255, 255)
+IMPORT_EVERYTHING = """
+import importlib, pathlib
+for file in sorted(pathlib.Path("/code").glob("*/**/*.pyc")):
+    parts = file.relative_to("/code").with_suffix("").parts
+    if parts[0] in ("duelkit", "imagesize", "charset_normalizer") and parts[-1] not in ("__init__", "__main__"):
+        importlib.import_module(".".join(parts))
+"""
+
+
+def save_png(path, color):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture = pygame.Surface((64, 64))
+    picture.fill(color)
+    pygame.image.save(picture, path)
+
+
+def share_of_screen(phone, color):
+    phone.settle()
+    shot = pygame.image.load(io.BytesIO(phone.page.screenshot()))
+    matching = pygame.mask.from_threshold(shot, color, (40, 40, 40, 255))
+    return matching.count() / (shot.get_width() * shot.get_height())
+
+
+@pytest.fixture
+def battle_with_pngs(tmp_path, phone):
+    """A phone at the first menu of a battle whose hero is a magenta PNG, on a cyan PNG backdrop."""
+    pack = BASIC.replace('["hero"] }', '["hero"], agents = "human" }') + 'backdrop = "pond"'
+    write_pack(tmp_path / "pngs", pack)
+    save_png(tmp_path / "pngs/art/hero.png", MAGENTA)
+    save_png(tmp_path / "pngs/art/backdrops/pond.png", CYAN)
+    assert cli("web", tmp_path / "pngs", tmp_path / "site").code == 0
+    with serving(tmp_path / "site") as server:
+        yield phone.open(server.url)
+
+
+def test_png_sprites_and_backdrops_are_drawn(battle_with_pngs):
+    phone = battle_with_pngs.pick("Quick battle")
+    phone.until_asked()
+    assert share_of_screen(phone, MAGENTA) > 0.01
+    assert share_of_screen(phone, CYAN) > 0.2
+    phone.python(IMPORT_EVERYTHING)  # no module that is shipped needs one that was left out
+
+
+def test_a_picture_that_fails_does_not_stop_the_others(battle_with_pngs):
+    phone = battle_with_pngs
+    phone.python("import duelkit.ui.web.pictures as pictures; pictures.backdrop_artwork = lambda *_: 1 / 0")
+    phone.pick("Quick battle").until_asked()
+    assert share_of_screen(phone, MAGENTA) > 0.01
+    assert share_of_screen(phone, CYAN) < 0.01
 
 
 def test_awkward_names_stay_text_and_a_picture_runs_no_script(tmp_path, phone):

@@ -406,3 +406,36 @@ class Ended(Event):
     rounds: int
     side: int | None = None
     caught: list[int] = field(default_factory=list, metadata=_RARE)
+
+
+_ABOUT_THE_ACTOR = (Planned, Used, Resumed, Dropped, Said)
+_ABOUT_THE_TARGET = (
+    Checked,
+    Saved,
+    Absorbed,
+    Damaged,
+    Healed,
+    TraitChanged,
+    Delayed,
+    TurnGranted,
+    Moved,
+    Exposed,
+    Reshaped,
+    Unaffected,
+)
+
+
+def private_to(event: Event) -> int | None:
+    """The fighter that an event is about, if it must stay untold for as long as that fighter is unseen.
+
+    Who has fallen, left or been revived is always known, so those events are private to nobody.
+    """
+    if isinstance(event, _ABOUT_THE_ACTOR):
+        return event.actor
+    if isinstance(event, _ABOUT_THE_TARGET):
+        return event.target
+    if isinstance(event, CardsMoved) and not event.shared:
+        return event.target
+    if isinstance(event, PoolChanged):
+        return event.fighter
+    return None

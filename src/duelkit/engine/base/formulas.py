@@ -7,6 +7,7 @@ scope, so no text of the formula reaches Python except numbers and quoted string
 import ast
 import math
 import re
+import threading
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -153,6 +154,8 @@ _COMPARISONS: dict[type, str] = {
 }
 
 
+# Python 3.11 keeps one depth counter for `ast.parse` in all threads, and one list of warning filters.
+_PYTHON_COMPILER = threading.RLock()
 _SLIPS = (
     (r"\.def\b", "`def` is reserved, so write `defense`"),
     (r"\d\s*%\s*($|\))", "write a percentage as a bare number, such as 80"),
@@ -168,8 +171,7 @@ def _parse(source: str) -> ast.expr:
     if max(accumulate((char == "(") - (char == ")") for char in source), default=0) > limits.FORMULA_DEPTH:
         raise UnparsedFormula(f"a formula may be {limits.FORMULA_DEPTH} levels deep")
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with _PYTHON_COMPILER, warnings.catch_warnings(action="ignore"):
             return ast.parse(" ".join(source.split()), mode="eval").body
     except (SyntaxError, ValueError):
         hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, source)), "")
@@ -295,8 +297,7 @@ def _shown(value: object) -> str:
 @lru_cache(maxsize=256)  # half of a game's formulas repeat another
 def _code_of(body: str) -> CodeType:
     made: dict[str, FunctionType] = {}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with _PYTHON_COMPILER, warnings.catch_warnings(action="ignore"):
         exec(f"def formula(c):\n    try:\n{body}    except Failure as error:\n        fail(error, c)\n", made)
     return made["formula"].__code__
 

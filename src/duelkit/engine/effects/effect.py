@@ -1,6 +1,7 @@
 """What every effect shares. An effect is a table named by one of its keys, and compiles to a function."""
 
 # No `from __future__ import annotations`: pydantic would evaluate each annotation again for every subclass.
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
@@ -21,18 +22,22 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.linker import Linker
 
 VERBS: dict[str, type["Effect"]] = {}
+_CHANGING_VERBS = threading.RLock()
 
 
 @contextmanager
 def knowing(verbs: Mapping[str, type["Effect"]]) -> Iterator[None]:
     """These effects can be written in TOML for as long as this lasts, as can any that are defined meanwhile."""
-    before = dict(VERBS)
-    try:
-        VERBS.update(verbs)
-        yield
-    finally:
-        VERBS.clear()
-        VERBS.update(before)
+    with _CHANGING_VERBS:
+        before = dict(VERBS)
+        try:
+            VERBS.update(verbs)
+            yield
+        finally:
+            # Never emptied, since another thread may be reading the built-in effects.
+            for verb in VERBS.keys() - before.keys():
+                del VERBS[verb]
+            VERBS.update(before)
 
 
 def _too_deep(data: object, depth: int = 1) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.events import Event, PlaceState
@@ -15,7 +15,7 @@ from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.forecast import Forecast, forecast
 from duelkit.engine.play.guessing import guess_secrets
-from duelkit.engine.play.hearsay import face_down, told_since
+from duelkit.engine.play.hearsay import Secrets, face_down, told_since
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -54,6 +54,26 @@ class SeenFighter:
         return f"<Fighter {self.index}: {self.name}, {self.hp:g}/{self.max_hp:g}, {self.zone}>"
 
 
+_NO_SECRETS: Final = Secrets()
+
+
+def _secrets_of(battle: Battle, side: int) -> Secrets:
+    secrets = Secrets()
+    visible_traits: set[str] = set()
+    for fighter in battle.fighters:
+        if fighter.side == side and is_unseen(battle, fighter):
+            secrets.unseen_fighters.add(fighter.index)
+            secrets.secret_traits.update(fighter.sheet.traits)
+        else:
+            visible_traits.update(fighter.sheet.traits)
+        if fighter.side == side and "hand" in battle.roster.secrets:
+            secrets.hidden_hands.add(fighter.index)
+        if fighter.side == side and "actions" in battle.roster.secrets:
+            secrets.shown_actions[fighter.index] = fighter.notes.shown
+    secrets.secret_traits -= visible_traits
+    return secrets
+
+
 class Observation:
     """The battle without its dice, its seed, or the other side's sealed choices and secrets."""
 
@@ -74,7 +94,10 @@ class Observation:
                 if fighter.plan is not None and fighter.side != self.side:
                     fighter.plan = None
                     self._sealed.append(index)
+        self._secrets = _NO_SECRETS
         if battle.roster.has_secrets:
+            if battle.told is not None:
+                self._secrets = _secrets_of(battle, 1 - self.side)
             guess_secrets(world, 1 - self.side, None)
 
     @property
@@ -97,7 +120,7 @@ class Observation:
         if self._told is None:
             return []
         foes = [fighter.index for fighter in self._world.fighters if fighter.side != self.side]
-        return told_since(self._told, self._told_before[self.seat], foes, "hand" in self._world.roster.secrets)
+        return told_since(self._told, self._told_before[self.seat], foes, self._secrets)
 
     @property
     def pools(self) -> tuple[dict[str, float], ...]:

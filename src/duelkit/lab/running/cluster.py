@@ -24,8 +24,10 @@ from duelkit.packs.code import Script
 CONNECT_SECONDS = 3
 FIRST_WORKER_SECONDS = 8
 NO_WORKER_SECONDS = 30  # long enough for a killed worker to be started again
-_unpacking = threading.Lock()
-_local = threading.local()  # a worker's threads must not share a pack's caches
+# A worker's threads take turns. Play fills caches and builds validators that belong to the whole process, and
+# Python runs one thread at a time in any case.
+_one_batch_at_a_time = threading.Lock()
+_jobs_by_ticket: dict[str, Sequence[Job]] = {}  # of the latest measurement alone
 
 
 def _bot_scripts(jobs: Sequence[Job]) -> list[Script]:
@@ -46,18 +48,25 @@ def _script_bots(jobs: Sequence[Job]) -> dict[str, type]:
     return {name: getattr(sys.modules[module], name) for module, _, name in agents if module == "__main__"}
 
 
+def _unpack(parcel: bytes) -> Sequence[Job]:
+    """The jobs in a parcel, with the users' agents that they need made importable."""
+    release, bots, pickled_jobs = pickle.loads(parcel)
+    if release != version("duelkit"):
+        raise DuelkitError(f"a worker has duelkit {version('duelkit')}, and this is {release}")
+    for bot in bots:
+        bot.run()
+    jobs: Sequence[Job]
+    jobs, script_bots = pickle.loads(pickled_jobs)
+    vars(sys.modules["__main__"]).update(script_bots)
+    return jobs
+
+
 def _play(ticket: str, parcel: bytes, batch: Batch) -> Played:
-    if getattr(_local, "ticket", None) != ticket:
-        with _unpacking:
-            release, bots, jobs = pickle.loads(parcel)
-            if release != version("duelkit"):
-                raise DuelkitError(f"a worker has duelkit {version('duelkit')}, and this is {release}")
-            for bot in bots:
-                bot.run()
-            _local.jobs, script_bots = pickle.loads(jobs)
-            vars(sys.modules["__main__"]).update(script_bots)
-            _local.ticket = ticket
-    return play_batch(batch, _local.jobs)
+    with _one_batch_at_a_time:
+        if ticket not in _jobs_by_ticket:
+            _jobs_by_ticket.clear()
+            _jobs_by_ticket[ticket] = _unpack(parcel)
+        return play_batch(batch, _jobs_by_ticket[ticket])
 
 
 class Cluster:

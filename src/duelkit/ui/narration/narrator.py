@@ -69,13 +69,18 @@ class Narrator:
                 during = takewhile(lambda next_one: not isinstance(next_one, events.Used), happenings[index + 1 :])
                 self._blows = sum(isinstance(one, events.Checked) for one in during)
             # If nobody was asked in between, an action was never held up.
-            if not (isinstance(event, events.Resumed) and self._is_still_under_way(event)):
+            is_repeat = isinstance(event, events.Resumed) and self._is_still_under_way(event)
+            if not is_repeat and not self._is_secret(event):
                 self._word(event)
             self.board = self.board.after(event)
             if self._beats and not isinstance(event, events.RoundBegan | events.Planned | events.Queued):
                 self._beats[-1].happenings.append(event)
                 self._beats[-1].after = self.board
         return [beat for beat in self._beats if beat.text or beat.details]
+
+    def _is_secret(self, event: events.Event) -> bool:
+        subject = events.private_to(event)
+        return subject is not None and self.board.is_unseen(subject)
 
     def _is_still_under_way(self, event: events.Resumed) -> bool:
         told = self._beats[-1].happenings if self._beats else []
@@ -278,7 +283,7 @@ class Narrator:
         told = any(
             isinstance(e, events.Absorbed) and (e.cause, e.target) == (event.cause, event.target) for e in earlier
         )
-        if event.by_trait and not told:
+        if event.by_trait and not told and not self.board.is_unseen(event.actor):
             self._targets = []
             self._begin("result", self._trait_line(event.cause, "damage", event.target, "trait_damage"))
 

@@ -61,7 +61,11 @@ export class Easel {
     const { job } = this;
     this.job = null;
     if (!job) return;
-    const made = await develop(job, host, this.site, () => this.pause());
+    // The worker orders one picture at a time, so it must get an answer even for one that fails.
+    const made = await develop(job, host, this.site, () => this.pause()).catch((error) => {
+      console.error(error);
+      return createImageBitmap(new ImageData(1, 1));
+    });
     if (made instanceof ImageBitmap) this.worker.postMessage({ bitmap: made }, [made]);
     else this.worker.postMessage({ cutout: made, pixels: job.width });
   }

@@ -12,7 +12,7 @@ addEventListener("message", async ({ data: { url, size }, ports: [port] }) => {
   });
   try {
     const { body } = await fetch(url);
-    const inflated = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+    const inflated = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("deflate"));
     const content = await new Response(inflated).arrayBuffer();
     port.postMessage(arrived === size ? content : null, [content]);
   } catch {
