@@ -1,4 +1,5 @@
-# Sourced by the other scripts, which set $root. `prepare [EXTRA]` sets up .venv and leaves its programs' folder in $bin.
+# Sourced by the other scripts, which set $root. `prepare [--dev] [--compile]` sets up .venv,
+# and leaves its programs' folder in $bin.
 prepare() {
   local python
   for python in "${PYTHON:-python3}" python3.13 python3.12 python3.11 python ""; do

@@ -13,7 +13,6 @@ from pathlib import Path
 GZIP_SIGNATURE = b"\x1f\x8b"
 NAMES = ["chromium", "chromium-browser", "google-chrome"]
 CHROMIUM = os.environ.get("DUELKIT_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
-MISSING_FOR_WEB = [name for name, found in (("Chromium", CHROMIUM), ("Node.js", shutil.which("npm"))) if not found]
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
 PHONE = {"viewport": {"width": 844, "height": 390}, "has_touch": True, "is_mobile": True}
@@ -77,6 +76,7 @@ def serving(folder, handler=_Quiet):
 def chromium():
     from playwright.sync_api import sync_playwright
 
+    assert CHROMIUM, "these tests need Chromium: put it on the PATH, or name it in DUELKIT_BROWSER"
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as browser:
         yield browser
 

@@ -1,14 +1,14 @@
 import gc
 import itertools
 import os
+import runpy
 from gettext import NullTranslations
-from pathlib import Path
 
 import pytest
-from browser import MISSING_FOR_WEB, chromium, serving
+from browser import chromium, serving
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
-from support import BASIC, GAMES, cli, sample, write_pack
+from support import BASIC, GAMES, ROOT, cli, sample, write_pack
 
 import duelkit
 from duelkit.language import speak
@@ -22,32 +22,30 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Also run the browser, the wheel and other long tests.")
     parser.addoption("--record-golden", action="store_true", help="Write the golden playthroughs again.")
 
 
-def pytest_ignore_collect(collection_path):
-    """CI must never go without the browser's tests, so there they fail instead."""
-    return (
-        True
-        if collection_path.name.startswith("test_browser") and MISSING_FOR_WEB and not os.environ.get("CI")
-        else None
-    )
+def pytest_collection_modifyitems(config, items):
+    """Leave out the slow tests unless they are asked for. Every test in a browser is one."""
+    for item in items:
+        if item.path.name.startswith("test_browser"):
+            item.add_marker(pytest.mark.slow)
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
-def pytest_terminal_summary(terminalreporter):
-    if MISSING_FOR_WEB and not os.environ.get("CI"):
-        terminalreporter.line(
-            f"Left out the browser's tests and checks, as this machine has no {' or '.join(MISSING_FOR_WEB)}."
-        )
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.getoption("--slow"):
+        terminalreporter.line("The browser, the wheel and other long tests were left out; --slow runs them.")
 
 
 def pytest_sessionstart():
-    package = Path(duelkit.__file__).parent
-    for built in (*package.rglob("*.so"), *package.rglob("*.pyd")):
-        source = built.with_name(f"{built.name.split('.')[0]}.py")
-        stamp = package.parents[1] / ".venv" / "engine.stamp"
-        if source.exists() and stamp.exists() and source.stat().st_mtime > stamp.stat().st_mtime:
-            pytest.exit(f"{source.name} is newer than the compiled engine; run scripts/test", returncode=2)
+    """Refuse to test compiled modules that are older than their source."""
+    compiler = runpy.run_path(str(ROOT / "scripts" / "compile_engine.py"))
+    if compiler["extensions_in"](compiler["PACKAGE"]) and not compiler["is_compiled_in_place"]():
+        pytest.exit("The compiled engine is out of date; run scripts/test.", returncode=2)
 
 
 @pytest.fixture(autouse=True)

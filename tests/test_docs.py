@@ -46,12 +46,14 @@ def follow(page):
     return codes
 
 
+@pytest.mark.slow
 def test_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert [step for step in follow(DOCS / "tutorial.md") if step[1]] == [("check", 1), ("balance", 1)]
     assert duelkit.load("my_game.duelpack").units["heron"].stats["hp"] < 400
 
 
+@pytest.mark.slow
 def test_the_labs_walk_through_finds_watches_and_fixes_an_exploit(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert follow(DOCS / "lab.md") == [(command, 0) for command in ("balance", "battle", "new", "compare", "balance")]

@@ -34,6 +34,7 @@ def test_new_never_overwrites(tmp_path):
     [*GAMES, *(EXAMPLES / name for name in ("barrow", "spire", "tricksters"))],
     ids=lambda m: getattr(m, "name", m),
 )
+@pytest.mark.slow
 def test_a_copy_plays_the_same_and_fits_the_schema_that_it_points_to(tmp_path, model):
     assert cli("new", tmp_path / "copy", "--from", model, "--allow-code").code == 0
     battle = ("--json", "--allow-code", "--agents", "greedy,greedy")

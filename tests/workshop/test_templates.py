@@ -27,6 +27,7 @@ def edit_file(path, changes):
     path.write_text(tomlkit.dumps(laid_over(tomllib.loads(path.read_text("utf-8")), changes)), "utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, name):
     cli("new", folder := tmp_path / "mine", "--template", name.upper())
     steps = [text for kind, text in blocks_in(ROOT / "docs" / "templates" / f"{name}.md") if kind == "toml"]
@@ -47,6 +48,7 @@ def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, name):
     assert len(digests) == len(steps) + 1 > 3
 
 
+@pytest.mark.slow
 def test_it_meets_its_targets_and_every_ending_is_reached(tmp_path, name):
     cli("new", folder := tmp_path / "mine", "--template", name)
     edit_file(folder / "pack.toml", {"balance": {"battles": 20, "playthroughs": 30, "effort": 0}})

@@ -22,7 +22,8 @@ from duelkit.workshop.copying import bundled
 PACKAGE = Path(duelkit.__file__).parent
 _NOT_FOR_PLAY = ("cli/", "lab/", "publishing/", "workshop/", "ui/sdl/", "ui/terminal/", "ui/web/page/")
 # Of no use in a page, even to a pack's own code.
-_SPARE_STDLIB = """unittest/ multiprocessing/ xmlrpc/ wsgiref/ _pyrepl/ sqlite3/ http/cookie http/server ctypes/ pydoc doctest pdb bdb
+_SPARE_STDLIB = """unittest/ multiprocessing/ xmlrpc/ wsgiref/ _pyrepl/ sqlite3/ http/cookie http/server
+ctypes/ pydoc doctest pdb bdb
 imaplib smtplib ftplib poplib mailbox argparse optparse tarfile pickletools plistlib configparser _pydatetime _pyio
 xml/dom/ xml/sax/ email/_header_value_parser email/headerregistry email/mime/ email/contentmanager logging/handlers
 logging/config encodings/mac_ encodings/iso encodings/cp7 encodings/cp8 encodings/cp10 encodings/koi

@@ -1,40 +1,44 @@
 """Formulas can be compiled in several threads of one process, as in a Dask worker."""
 
+import ast
 import gc
-import time
-from concurrent.futures import ThreadPoolExecutor
-
-import pytest
+import inspect
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 
 from duelkit.engine.base.formulas import Scope, compile_formula
 
 
-@pytest.fixture
-def eager_thread_switches():
-    """Hand over to another thread at every few allocations, and so in the middle of `ast.parse`."""
+def value_of(source):
+    return compile_formula(source, Scope({}), "here").run(None)
 
-    def hand_over(phase, info):
-        time.sleep(0.001)
+
+@contextmanager
+def interrupting_the_parser(interruption):
+    """Call this from inside `ast.parse`. A collection of garbage is where Python lets another thread in."""
+
+    def on_collection(phase, info):
+        if inspect.currentframe().f_back.f_code is ast.parse.__code__:
+            interruption()
 
     thresholds = gc.get_threshold()
-    gc.callbacks.append(hand_over)
-    gc.set_threshold(20, 10**6, 10**6)
-    yield
-    gc.set_threshold(*thresholds)
-    gc.callbacks.remove(hand_over)
+    gc.callbacks.append(on_collection)
+    gc.set_threshold(20)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.callbacks.remove(on_collection)
 
 
-def at_depth(depth, work):
-    """Python's parser notices another thread only when the two stacks differ in depth."""
-    return at_depth(depth - 1, work) if depth else work()
+def test_a_thread_can_compile_a_formula_while_another_is_parsing_one():
+    others = []
 
+    def let_another_thread_compile():
+        if not others:
+            others.append(threads.submit(value_of, "1234 + 4321"))
+            wait(others, timeout=0.2)
 
-def test_formulas_compile_in_many_threads_at_once(eager_thread_switches):
-    def value_of(number):
-        source = " + ".join([str(number), *["0 * max(1, 2)"] * 20])
-        formula = at_depth(number, lambda: compile_formula(source, Scope({}), "here"))
-        return formula.run(None)
-
-    numbers = range(1, 25)
-    with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(value_of, numbers)) == list(numbers)
+    with ThreadPoolExecutor(1) as threads, interrupting_the_parser(let_another_thread_compile):
+        assert value_of(" + ".join(["max(1, 2)"] * 30)) == 60
+    assert [other.result() for other in others] == [5555]

@@ -15,11 +15,13 @@ def alarms(folder, text):
 
 
 @pytest.mark.parametrize("name", FAIR)
+@pytest.mark.slow
 def test_a_fair_game_raises_no_alarm(tmp_path, name):
     assert alarms(tmp_path, FAIR[name]) == []
 
 
 @pytest.mark.parametrize("name", FLAWED)
+@pytest.mark.slow
 def test_a_flaw_is_found_and_only_its_culprits_are_blamed(tmp_path, name):
     text, culprits, beside = FLAWED[name]
     found = alarms(tmp_path, text)

@@ -56,6 +56,7 @@ def test_a_sealed_choice_is_not_observed_and_an_illegal_one_changes_nothing():
     assert len(views) == 1
 
 
+@pytest.mark.slow
 def test_the_example_learns_to_beat_random():
     before, after = runpy.run_path(str(EXAMPLES / "learn.py"))["learn"](800)
     assert before < 0.55 < 0.75 < after

@@ -206,6 +206,7 @@ def test_ctrl_c_in_a_pilot_game_is_not_swallowed(monkeypatch):
     assert cli("balance", "monsters") == (130, "", "Interrupted before anything was measured.\n")
 
 
+@pytest.mark.slow
 def test_an_interrupted_balance_still_reports():
     def interrupt(played, total):
         if played >= 50:

@@ -135,6 +135,7 @@ def test_an_agent_with_nothing_but_choose_plays_a_campaign(bots, game, orders):
     assert result["games"] == 1
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_result_whatever_dies(bots, tmp_path, tmp_path_factory, monkeypatch):
     address, elsewhere = free_address(), tmp_path_factory.mktemp("elsewhere")
     worker = ("worker", address, "--no-nanny", "--nthreads", "2")

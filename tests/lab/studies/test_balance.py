@@ -192,6 +192,7 @@ def test_that_guard_fails_a_gauntlet_that_is_never_won():
 
 
 @pytest.mark.parametrize("name", ["barrow", "spire", "inquest"])
+@pytest.mark.slow
 def test_the_example_games_meet_their_targets(tmp_path, name):
     folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
     (folder / "quick.toml").write_text("[balance]\nbattles = 30\nplaythroughs = 30\neffort = 0", encoding="utf-8")

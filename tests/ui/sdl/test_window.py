@@ -73,6 +73,7 @@ KEYS += [pygame.K_ESCAPE, pygame.K_l, pygame.K_1, pygame.K_2, pygame.K_9, pygame
 
 
 @pytest.mark.parametrize("game", ["arcade", *GAMES])
+@pytest.mark.slow
 def test_random_keys_never_crash_or_strand_the_player(gui, game):
     chooser, checked, kinds, presses = random.Random(game), set(), set(), 0
     while presses < 2500:

@@ -64,6 +64,7 @@ def test_export_then_import_changes_nothing(tmp_path, model, flags):
 
 
 @pytest.mark.parametrize("model", [*GAMES, EXAMPLES / "spire"], ids=lambda m: getattr(m, "name", m))
+@pytest.mark.slow
 def test_a_copied_row_becomes_an_equal_definition(tmp_path, model):
     cli("new", tmp_path / "copy", "--from", model)
     cli("export", model, tmp_path / "sheets")

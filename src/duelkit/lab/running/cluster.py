@@ -55,10 +55,9 @@ def _unpack(parcel: bytes) -> Sequence[Job]:
         raise DuelkitError(f"a worker has duelkit {version('duelkit')}, and this is {release}")
     for bot in bots:
         bot.run()
-    jobs: Sequence[Job]
     jobs, script_bots = pickle.loads(pickled_jobs)
     vars(sys.modules["__main__"]).update(script_bots)
-    return jobs
+    return list(jobs)
 
 
 def _play(ticket: str, parcel: bytes, batch: Batch) -> Played:
