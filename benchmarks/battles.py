@@ -59,7 +59,7 @@ def start_showdown() -> subprocess.Popen[str]:
     if not (HERE / "node_modules/@pkmn/sim").is_dir():
         subprocess.run([npm, "install", "--silent", "--no-save", "--prefix", HERE, SHOWDOWN], check=True)
     team = [fighter for fighter in MIDWAY.fighters if fighter.side == 0]
-    roster = [[f.unit, [action.id.replace("_", "") for action in f.sheet.actions if action.uses]] for f in team]
+    roster = [[f.unit, [action.id.replace("_", "") for action in f.derived.actions if action.uses]] for f in team]
     command = [node, HERE / "showdown.cjs", json.dumps(roster)]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 

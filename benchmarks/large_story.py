@@ -6,9 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from duelkit.packs.finding import open_pack
-from duelkit.workshop.advice import warnings_for
+from duelkit.packs.read.lookup import open_pack
 from duelkit.workshop.checking import checked
+from duelkit.workshop.lint.definitions import warnings_for
 
 RULES = """
 [pack]

@@ -3,7 +3,7 @@
 import sys
 
 from duelkit.packs import installed_games
-from duelkit.packs.locales import OURS, catalogue_files
+from duelkit.packs.assets.locales import OURS, catalogue_files
 from duelkit.workshop.translating import interface_texts, update
 
 for language in dict.fromkeys([*catalogue_files(OURS), *sys.argv[1:]]):

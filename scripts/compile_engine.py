@@ -30,7 +30,7 @@ SHARED_LIBRARY = "duelkit.engine._loop"
 COMPILED = (
     "engine/base/dice",
     "engine/base/explorer",
-    "engine/base/memo",
+    "engine/base/cache",
     "engine/base/numbers",
     "engine/compiler/*rule*",
     "engine/compiler/features",
@@ -41,7 +41,7 @@ COMPILED = (
     "agents/orders",
     "agents/rollouts",
     "agents/planning",
-    "agents/tree",
+    "agents/tree_search",
     "lab/measures/census",
     "lab/measures/rows",
 )
@@ -153,7 +153,7 @@ def build_engine(progress: ProgressLine) -> None:
     check_c_compiler()
     from mypyc.build import mypycify
 
-    data = shutil.ignore_patterns("*.so", "*.pyd", "pack", "assets", "starter", "templates")
+    data = shutil.ignore_patterns("*.so", "*.pyd", "*.svg", "*.toml")
     shutil.copytree(PACKAGE, "duelkit", ignore=data)
     progress.show("translating to C")
     arguments = ["--follow-imports=silent", "--ignore-missing-imports", *compiled_modules()]

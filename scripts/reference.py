@@ -14,7 +14,7 @@ from duelkit.engine.base import events
 from duelkit.engine.base.formulas import FUNCTIONS
 from duelkit.engine.base.schema import Named, keys_of
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
-from duelkit.engine.compiler.parts import built_in_parts
+from duelkit.engine.compiler.attributes import built_in_parts
 from duelkit.engine.compiler.scopes import battle_scopes
 from duelkit.engine.definitions.content import Evolution, Form, Modifier, Moment, Occasion, Trigger
 from duelkit.engine.definitions.rulebook import CardRules

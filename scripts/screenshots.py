@@ -46,7 +46,11 @@ def until(model: Model, is_wanted: Callable[[Screen], object]) -> Model:
         ways = [index for index, item in enumerate(items) if not (item.refusal or callable(item.value))]
         model.handle(
             Point(
-                ways[-1] if screen.menu.style == "town" else screen.menu.cursor if screen.atlas else (ways or [0])[0],
+                ways[-1]
+                if screen.menu.style == "town"
+                else screen.menu.cursor
+                if screen.map_view
+                else (ways or [0])[0],
                 pick=True,
             )
         )
@@ -81,7 +85,7 @@ def main() -> None:
         "duel": (answer(battle("dash", "boss_duel", 2, "habit"), ""), 0),
         "dash": (running(answer(game("dash"), "Stages", "Official", "The first ball", "Watch the autopilot")), 10.4),
         "rpg": (until(template("rpg"), lambda screen: screen.menu.style == "town"), 0),
-        "deck": (until(template("deck"), lambda screen: screen.atlas and " 4/" in screen.title), 0),
+        "deck": (until(template("deck"), lambda screen: screen.map_view and " 4/" in screen.title), 0),
         "catcher": (until(template("catcher"), lambda screen: screen.board and screen.board.places), 0),
     }
     gui = GUI(patient=True)

@@ -262,7 +262,7 @@ def advice():
     landing, moves = move is not None, [{-1: "left", 0: "", 1: "right"}[lane - chase.lane], move or ""]
     if (row := chase.signposted()) is not None:
         needs = chase.catalogue.sections[chase.row(row).section].needs
-        able = [chase.fighter(card) for card in range(chase.cards) if needs in chase.fighter(card).sheet.types]
-        moves += [f"Lead with {able[0].name}"] if able and needs not in chase.leader.sheet.types else []
+        able = [chase.fighter(card) for card in range(chase.cards) if needs in chase.fighter(card).derived.types]
+        moves += [f"Lead with {able[0].name}"] if able and needs not in chase.leader.derived.types else []
     return ",".join(moves)
 """

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from support import BASIC, GAMES, ROOT, cli, sample, write_pack
 
 import duelkit
-from duelkit.language import speak
+from duelkit.support.language import speak
 
 gc.set_threshold(100_000)  # as the command does
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")

@@ -4,9 +4,9 @@ import random
 from pathlib import Path
 
 from duelkit.engine.turn_orders import TURN_ORDERS
-from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
-from duelkit.packs.sources import Folder
+from duelkit.packs.read.documents import Documents
+from duelkit.packs.read.sources import Folder
 
 TRAITS, ACTIONS, UNITS = ([f"{kind}{n}" for n in range(count)] for kind, count in (("t", 7), ("a", 9), ("u", 4)))
 WEATHER, MIXED = ["w0", "w1"], 60

@@ -3,10 +3,10 @@
 import json
 
 from duelkit.agents import play_out, seat_agents
-from duelkit.campaign.choices import CONCLUDE, Choice
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
-from duelkit.campaign.story.playing import answers
+from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.story.interpreter import answers
+from duelkit.campaign.tasks import CONCLUDE, Choice
 
 BASE = """
 [units.ogre]

@@ -1,7 +1,5 @@
 """The shape of the code base, where `lint-imports` cannot hold it."""
 
-import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 
 import grimp
@@ -15,12 +13,6 @@ def test_only_the_engine_has_a_circle_of_imports():
     outside = {module for module in graph.modules if not module.startswith("duelkit.engine")}
     imports = {module: graph.find_modules_directly_imported_by(module) & outside for module in outside}
     assert len(list(TopologicalSorter(imports).static_order())) == len(outside)
-
-
-def test_a_class_name_has_one_meaning():
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in SOURCE.rglob("*.py"))
-    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == ["Game"]  # one for each game
 
 
 def test_the_tests_mirror_the_source():

@@ -9,7 +9,7 @@ from duelkit.engine.base.schema import Amount
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects import Effect
 from duelkit.engine.effects.use import use_action
-from duelkit.engine.mechanics import health, remarks, traits
+from duelkit.engine.mechanics import health, messages, traits
 from duelkit.engine.mechanics.state import Context, Fighter
 
 __all__ = ["Action", "Amount", "Context", "Effect", "apply", "chance", "damage", "heal", "pick", "remove", "say", "use"]
@@ -62,7 +62,7 @@ def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
 
 def say(context: Context, text: str) -> None:
     """Show a line, in which `{user}` and `{target}` become names."""
-    remarks.say(context, text)
+    messages.say(context, text)
 
 
 def chance(context: Context, percent: float) -> bool:

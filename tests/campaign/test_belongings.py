@@ -6,9 +6,9 @@ import pytest
 from support import of_kind, play_first
 
 from duelkit import IllegalChoice, Option
-from duelkit.campaign.choices import CONCLUDE, Choice
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
+from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.tasks import CONCLUDE, Choice
 
 CAMP = """
 [encounters]

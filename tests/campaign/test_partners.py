@@ -1,6 +1,6 @@
 from stories import Walker, campaign
 
-from duelkit.campaign.errands import known_foes
+from duelkit.campaign.autoplay.routing import known_foes
 
 PAIR = """
 slots = 2
@@ -18,7 +18,7 @@ def lined_up(pack, seed=0):
 
 def test_those_who_are_lined_up_fight_and_the_partner_plays_the_second(make_pack):
     walker = lined_up(make_pack(campaign(PAIR, '["hero", "slime", "gnat"]')))
-    ours = [(f.unit, f.seat, f.place.vital) for f in walker.battle.fighters if not f.side]
+    ours = [(f.unit, f.seat, f.spec.vital) for f in walker.battle.fighters if not f.side]
     assert ours == [("gnat", 0, True), ("slime", 1, False)]
     assert walker.battle.roster.agents[:2] == ("human", "random")
 

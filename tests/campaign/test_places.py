@@ -5,8 +5,8 @@ from stories import Walker, campaign
 from support import cli_json, sample
 
 from duelkit import Option
+from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.unattended import play_through
 from duelkit.lab import simulate
 
 TOWN = """inventory = { gold = 30, pearl = 1 }

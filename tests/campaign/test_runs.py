@@ -7,12 +7,12 @@ from support import BASIC, act, cli, write_pack
 import duelkit
 from duelkit import IllegalChoice, Option, PackError
 from duelkit.agents import decide, play_out
-from duelkit.campaign import fights
-from duelkit.campaign.appraisal import can_hit
-from duelkit.campaign.autopilot import choose_between_battles
-from duelkit.campaign.choices import CONCLUDE, SKIP, Choice
+from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
+from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.systems import fights
+from duelkit.campaign.systems.gear_comparison import can_hit
+from duelkit.campaign.tasks import CONCLUDE, SKIP, Choice
 from duelkit.games.fighter import Player
 from duelkit.games.pokemon import Charmander, Trainer
 

@@ -9,7 +9,7 @@ from support import BASIC, GAMES, copy_of, write_pack
 import duelkit
 from duelkit import PackError, RuleError
 from duelkit.engine.base import limits
-from duelkit.packs.lines import key_lines
+from duelkit.packs.read.source_map import key_lines
 
 
 def problems(make_pack, extra="", base=BASIC):

@@ -12,7 +12,7 @@ from support import BASIC, EXAMPLES, cli, cli_json, edit, files_in, write_pack
 
 import duelkit
 from duelkit.lab import calc
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
 from duelkit.ui.flows.arcade import Arcade
 
 HOT = '[pack]\nformat = 1\nextends = "pokemon"\n\n[units.charmander]\nstats = { sp_attack = 120 }\n'

@@ -11,7 +11,7 @@ from playing import labels, pick, until_asked
 from support import copy_of, edit
 
 import duelkit
-from duelkit.campaign.stored import StoredRun, revive
+from duelkit.campaign.save import StoredRun, revive
 from duelkit.games.pokemon import Game
 from duelkit.storage.settings import Settings, load_settings, save_settings
 from duelkit.storage.slots import Slot
@@ -124,7 +124,7 @@ def test_a_formula_that_fails_in_play_harms_no_save(tmp_path, home):
 
 
 SAVING_FOR_EVER = """
-from duelkit.campaign.stored import StoredRun
+from duelkit.campaign.save import StoredRun
 from duelkit.storage.slots import Slot
 slot = Slot("saves/pokemon", "save", StoredRun)
 body = slot.read().to_json()

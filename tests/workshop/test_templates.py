@@ -8,7 +8,7 @@ from support import ROOT, blocks_in, cli, cli_json
 
 import duelkit
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import store
+from duelkit.campaign.save import store
 from duelkit.workshop.copying import TEMPLATES
 
 pytestmark = pytest.mark.parametrize("name", TEMPLATES)

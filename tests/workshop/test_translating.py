@@ -8,16 +8,16 @@ from playing import eager, labels, pick, until_asked
 from support import GAMES, ROOT, cli
 
 import duelkit
-from duelkit.packs.locales import OURS, fault_in, read_catalogue
-from duelkit.packs.sources import Bundle
+from duelkit.packs.assets.locales import OURS, fault_in, read_catalogue
+from duelkit.packs.read.sources import Bundle
 from duelkit.storage.settings import load_settings
+from duelkit.support.wording import BLANK
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import Label
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.shell.commands import Entered, Key, Point, Skip, Tick
 from duelkit.ui.shell.session import Device, Session
 from duelkit.ui.web.page_words import WORDS
-from duelkit.wording import BLANK
 from duelkit.workshop.copying import TEMPLATES
 from duelkit.workshop.translating import interface_texts
 
@@ -117,8 +117,8 @@ def test_a_catalogue_as_editors_save_it(mine, resaved):
 
 
 def test_plurals_follow_the_language(mine):
-    from duelkit.language import speak, trn
-    from duelkit.packs.locales import catalogue_for
+    from duelkit.packs.assets.locales import catalogue_for
+    from duelkit.support.language import speak, trn
 
     cli("translate", mine, "pl")
     catalogue = polib.pofile(path := str(mine / "locale/pl.po"))

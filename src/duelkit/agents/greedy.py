@@ -1,8 +1,8 @@
 """Agents that take whatever does the most good right now."""
 
 from duelkit.agents.base import Agent
-from duelkit.agents.chance import RandomAgent
 from duelkit.agents.policies import best_option
+from duelkit.agents.simple import RandomAgent
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.observation import Observation, world_of
 

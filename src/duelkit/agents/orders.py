@@ -13,8 +13,8 @@ from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.base.requests import CARD, Option
 from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.mechanics.dry_run import could_change
 from duelkit.engine.mechanics.state import Context, Fighter
-from duelkit.engine.mechanics.trials import could_change
 from duelkit.engine.play.battle import Battle
 
 NEW: Final = "new"
@@ -107,7 +107,7 @@ def _aim_worth(battle: Battle, actor: Fighter, option: Option, later: list[str])
     target = actor if option.target is None else battle.fighters[option.target]
     if target.side != actor.side:
         return False, score(battle, actor, option), 0.0
-    return not target.sheet.action_ids.isdisjoint(later), score(battle, actor, option), menace(battle, target)
+    return not target.derived.action_ids.isdisjoint(later), score(battle, actor, option), menace(battle, target)
 
 
 def ordered_option(battle: Battle, wanted: tuple[Order, ...]) -> Option | None:

@@ -14,7 +14,7 @@ from duelkit.agents.rollouts import Rollouts, rivals_of, sure_lead, worth
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import CARD, Option
-from duelkit.engine.mechanics.trials import could_change
+from duelkit.engine.mechanics.dry_run import could_change
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
 

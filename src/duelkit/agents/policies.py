@@ -14,13 +14,13 @@ from duelkit.engine.base.requests import ANSWER, CARD, PLAN, Option, Request
 from duelkit.engine.compiler.names import GIVE_UP
 from duelkit.engine.mechanics.acting import aim, perform, settle
 from duelkit.engine.mechanics.cards import is_card
+from duelkit.engine.mechanics.dry_run import could_change
 from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
-from duelkit.engine.mechanics.trials import could_change
 from duelkit.engine.mechanics.triggers import announce
 from duelkit.engine.mechanics.turns import in_play
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
-from duelkit.engine.play.questions import answer_invitation, land_what_is_declared
+from duelkit.engine.play.prompts import answer_invitation, land_what_is_declared
 
 KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
 SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself
@@ -53,7 +53,7 @@ def _foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
 def best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     """The most health that one of the attacker's free actions takes from the victim, on average."""
     best = 0.0
-    for action in attacker.sheet.actions:
+    for action in attacker.derived.actions:
         spent = action.uses is not None and attacker.spent.get(action.id, 0) >= action.uses
         if action.finder.hostile and not action.cost and not spent and action.answers is None:
             blow, option = 0.0, action.option(victim.index if action.finder.chosen else -1)
@@ -87,7 +87,7 @@ def incoming(battle: Battle, fighter: Fighter) -> float:
 
 
 def _shields_of(fighter: Fighter) -> float:
-    return total([shield.stacks for shield in fighter.sheet.shields])
+    return total([shield.stacks for shield in fighter.derived.shields])
 
 
 def _guard_worth(battle: Battle, actor: Fighter, option: Option) -> float:
@@ -176,8 +176,8 @@ def _standing_of(battle: Battle, side: int) -> float:
     lead = TINY * (total(battle.pools[side].values()) - total(battle.pools[1 - side].values()))
     for fighter in battle.fighters:
         if fighter.hp > 0:
-            worth = (fighter.hp + _shields_of(fighter)) / max(1.0, fighter.place.baseline.base[0])
-            worth += TINY * (total(fighter.sheet.stats) + total(fighter.own_pools.values()))
+            worth = (fighter.hp + _shields_of(fighter)) / max(1.0, fighter.spec.baseline.base[0])
+            worth += TINY * (total(fighter.derived.stats) + total(fighter.own_pools.values()))
             worth += menace(battle, fighter) if fighter.zone == ACTIVE else 0.0
             lead += worth if fighter.side == side else -worth
     return lead
@@ -259,9 +259,9 @@ def _recalled_score(battle: Battle, actor: Fighter, option: Option) -> float:
     """On a crowded field no position comes twice, but the two fighters that an option is about often stand alike."""
     if (known := battle.guesswork) is None or len(battle.field) <= CROWD:
         return score(battle, actor, option)
-    key: list[object] = [option, actor.sheet, 2 * actor.hp < actor.max_hp, battle.shared]
+    key: list[object] = [option, actor.derived, 2 * actor.hp < actor.max_hp, battle.shared]
     if option.target is not None:
-        key += (battle.fighters[option.target].sheet, health_step(battle.fighters[option.target]))
+        key += (battle.fighters[option.target].derived, health_step(battle.fighters[option.target]))
     else:
         key += [(health_step(battle.fighters[index]) + 3) // 4 for index in battle.field]
     found: float | None = known.get(position := tuple(key))

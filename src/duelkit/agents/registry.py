@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import cast
 
 from duelkit.agents.base import Agent
-from duelkit.agents.chance import FirstAgent, HabitAgent, RandomAgent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
-from duelkit.agents.obedient import ObedientAgent
+from duelkit.agents.ordered import ObedientAgent
 from duelkit.agents.orders import Orders, split_orders
 from duelkit.agents.search import PlannerAgent, SearchAgent
+from duelkit.agents.simple import FirstAgent, HabitAgent, RandomAgent
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError, fault_in_code, unknown
 

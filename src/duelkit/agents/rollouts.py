@@ -29,8 +29,8 @@ def strength_of(battle: Battle, side: int) -> float:
     strength = weights = 0.0
     for fighter in battle.fighters:
         if fighter.side == side and fighter.zone != SUPPORT:
-            weight = 3.0 if fighter.place.vital else 0.5 if fighter.place.summoned else 1.0
-            weights += 0.0 if fighter.place.summoned and not fighter.standing else weight
+            weight = 3.0 if fighter.spec.vital else 0.5 if fighter.spec.summoned else 1.0
+            weights += 0.0 if fighter.spec.summoned and not fighter.standing else weight
             if fighter.standing:
                 strength += weight * (0.25 + 0.75 * fighter.hp / fighter.max_hp)
     return strength / weights
@@ -121,7 +121,7 @@ class Rollouts:
         key: list[object] = [request, battle.shared, battle.commons.declared, battle.commons.picks]
         for index in battle.field:
             fighter = battle.fighters[index]
-            key += (index, fighter.sheet, health_step(fighter))
+            key += (index, fighter.derived, health_step(fighter))
         position = tuple(key)
         reply = self.replies.get(position)
         if reply is None:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from duelkit.agents.base import Agent
 from duelkit.agents.planning import Plan
-from duelkit.agents.tree import Search
+from duelkit.agents.tree_search import Search
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.observation import Observation
 

@@ -2,47 +2,47 @@
 
 from collections.abc import Callable
 
-from duelkit.campaign import collecting, decks, fights, maps, road, shops, spoils
-from duelkit.campaign.camp import treatments
-from duelkit.campaign.choices import CONCLUDE, SKIP, Choice, Notice, Task
-from duelkit.campaign.chronicle import Legacy
-from duelkit.campaign.party import Classes
-from duelkit.campaign.progress import Progress
-from duelkit.campaign.refitting import refit
-from duelkit.campaign.story import playing
+from duelkit.campaign.state.party import Classes
+from duelkit.campaign.state.run_state import RunState
+from duelkit.campaign.state.story_state import MetaProgress
+from duelkit.campaign.story import interpreter
+from duelkit.campaign.systems import collecting, decks, fights, maps, rewards, shops, travel
+from duelkit.campaign.systems.camp import treatments
+from duelkit.campaign.systems.equipment import refit
+from duelkit.campaign.tasks import CONCLUDE, SKIP, Choice, Notice, Task
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import IllegalChoice, RuleError
 from duelkit.engine.definitions.scenarios import Member
 
 # Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
-_AUTOMATIC: dict[str, Callable[[Progress, Task], None]] = {
-    "onward": road.offer_paths,
-    "enter": road.enter,
-    "return": road.come_back,
-    "leave": road.leave,
+_AUTOMATIC: dict[str, Callable[[RunState, Task], None]] = {
+    "onward": travel.offer_paths,
+    "enter": travel.enter,
+    "return": travel.come_back,
+    "leave": travel.leave,
     "floor": maps.climb,
-    "scene": playing.play,
+    "scene": interpreter.play,
     "meet": fights.meet,
     "go_on": fights.go_on,
     "join": collecting.join,
-    "ripen": collecting.ripen,
-    "grow": spoils.grow,
-    "learn": spoils.learn,
-    "find": spoils.find,
-    "recruit": spoils.recruit,
-    "offer": spoils.offer_rewards,
+    "ripen": collecting.check_evolutions,
+    "grow": rewards.grow,
+    "learn": rewards.learn,
+    "find": rewards.find,
+    "recruit": rewards.recruit,
+    "offer": rewards.offer_rewards,
 }
-_ANSWERS: dict[str, Callable[[Progress, Task, Choice], None]] = {
-    "answer": playing.answer,
-    "single_out": playing.single_out,
+_ANSWERS: dict[str, Callable[[RunState, Task, Choice], None]] = {
+    "answer": interpreter.answer,
+    "single_out": interpreter.single_out,
     "field": fights.take_the_field,
-    "take": spoils.take,
-    "teach": spoils.teach,
-    "forget": spoils.forget,
-    "dismiss": spoils.dismiss,
-    "perk": spoils.take_perk,
-    "use": spoils.use,
+    "take": rewards.take,
+    "teach": rewards.teach,
+    "forget": rewards.forget,
+    "dismiss": rewards.dismiss,
+    "perk": rewards.take_perk,
+    "use": rewards.use,
     "buy": shops.buy,
     "sell": shops.sell,
     "deal": decks.deal,
@@ -56,7 +56,7 @@ _ERRANDS_KEPT = 200
 _ON_THE_WAY = ("go", "visit", "travel", "skip", "conclude")  # in camp or a shop, any other choice leaves one there
 
 
-class Run(Progress):
+class Run(RunState):
     """Answer `decision` with one of `options`. While it is a battle, play `battle` to its end and then `CONCLUDE`."""
 
     @classmethod
@@ -66,7 +66,7 @@ class Run(Progress):
         seed: int = 0,
         events: bool = True,
         classes: Classes | None = None,
-        legacy: Legacy | None = None,
+        legacy: MetaProgress | None = None,
         tier: int = 0,
         *,
         hero: str = "",
@@ -109,7 +109,9 @@ class Run(Progress):
             case "battle":
                 return [CONCLUDE] if self.battle and self.battle.outcome else self.outfits()
             case "ask":
-                return [Choice("answer", step.anchor) for step, refusal in playing.answers(self, task) if not refusal]
+                return [
+                    Choice("answer", step.anchor) for step, refusal in interpreter.answers(self, task) if not refusal
+                ]
             case "someone":
                 return [Choice("single_out", who=who) for who in everyone]
             case "line_up":
@@ -117,7 +119,7 @@ class Run(Progress):
             case "reward":
                 return [
                     *(Choice("take", offer) for offer in task.options),
-                    *([SKIP] if spoils.may_pass(self, task) else []),
+                    *([SKIP] if rewards.may_pass(self, task) else []),
                 ]
             case "perk":
                 return [Choice("perk", name, task.who) for name in task.options]
@@ -146,8 +148,8 @@ class Run(Progress):
         task, chart = self.tasks[0], self.story.chart
         if task.kind == "route" and chart:
             return [Choice("travel", chart.stops[index].place, index) for index in chart.ahead]
-        ways = [*(Choice("go", name) for name in task.options), *(Choice("visit", n) for n in road.open_spots(self))]
-        return [*(way for way in ways if road.can_afford(self, way.what)), *([SKIP] if len(self.tasks) > 1 else [])]
+        ways = [*(Choice("go", name) for name in task.options), *(Choice("visit", n) for n in travel.open_spots(self))]
+        return [*(way for way in ways if travel.can_afford(self, way.what)), *([SKIP] if len(self.tasks) > 1 else [])]
 
     def _chores(self) -> list[Choice]:
         team, store = self.party.team, range(len(self.party.store))
@@ -177,13 +179,13 @@ class Run(Progress):
             case "start":
                 self.enlist(Member(unit=choice.what))
             case "go":
-                road.pay_for(self, choice.what)
+                travel.pay_for(self, choice.what)
                 self.next(Task("enter", choice.what))
             case "visit":
-                road.pay_for(self, choice.what)
+                travel.pay_for(self, choice.what)
                 self.story.errands = [*self.story.errands[-_ERRANDS_KEPT:], choice.what]
                 self.next(Task("onward", options=self.encounter.next))
-                road.visit(self, choice.what)
+                travel.visit(self, choice.what)
             case "travel":
                 maps.travel(self, choice.who)
             case "conclude":

@@ -10,14 +10,14 @@ from typing import Any
 from duelkit.campaign.checking import CampaignCheck
 from duelkit.campaign.definitions import Encounter, Speaker, Storybook
 from duelkit.campaign.matchups import Matchup
+from duelkit.campaign.story.compiler import SceneScript, ScriptCompiler, Step
 from duelkit.campaign.story.scope import RUN_NAMES, story_scope
 from duelkit.campaign.story.scripts import Scripts
-from duelkit.campaign.story.steps import SceneScript, Stagehand, Step
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.formulas import Compiled
-from duelkit.engine.base.memo import Memo
 from duelkit.engine.compiler.checker import Checker
-from duelkit.engine.compiler.linker import Linker
+from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.compiler.names import Names
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
@@ -35,7 +35,7 @@ class World:
     ) -> None:
         self.rules, self.story, book = rules, story, rules.book
         self.campaign, self.encounters, self.rewards = story.campaign, story.encounters, story.rewards
-        self.matchups: Memo[Matchup] = Memo(5_000)
+        self.matchups: BoundedCache[Matchup] = BoundedCache(5_000)
         self.gear = {name: trait for name, trait in book.traits.items() if trait.slot and not trait.relic}
         self.relics = {name: trait for name, trait in book.traits.items() if trait.relic}
         pools = {name: pool for name, pool in rules.pools.items() if pool.owner == "side"}
@@ -63,7 +63,7 @@ class World:
         check, scope = rules.checker(problems, self.names), story_scope(rules.index, self.names)
         self.blank = cache(lambda name: check.compiled(scope, name).run)
         self.cast = story.cast or self._cast()
-        hand = Stagehand(check, scope, self.cast, cache(lambda: self._linker(check)), story.verbs)
+        hand = ScriptCompiler(check, scope, self.cast, cache(lambda: self._linker(check)), story.verbs)
         self.scripts = Scripts(hand, self._texts())
         self._formulas = cache(CampaignCheck(story, check, scope).everything)
         if not is_checked:
@@ -76,8 +76,8 @@ class World:
     def formulas(self) -> dict[str, Compiled]:
         return self._formulas()
 
-    def _linker(self, check: Checker) -> Linker:
-        link = Linker(self.rules.index, check.problems)
+    def _linker(self, check: Checker) -> CompileContext:
+        link = CompileContext(self.rules.index, check.problems)
         link.attack, link.traits = self.rules.attack, self.rules.traits
         return link
 
@@ -170,7 +170,7 @@ class World:
 
     def forget(self) -> None:
         """Free what earlier runs left in the caches."""
-        self.matchups.forget()
+        self.matchups.clear()
         self.rules.forget()
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:

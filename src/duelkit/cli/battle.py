@@ -7,8 +7,8 @@ from duelkit.agents import decide, seat_agents, seat_names
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.locales import in_language
-from duelkit.packs.venues import Venue
+from duelkit.packs.assets.locales import in_language
+from duelkit.packs.battle_setups import BattleSetup
 from duelkit.storage.replays import Recorder
 from duelkit.storage.settings import load_settings
 from duelkit.ui.flows.battle import BattleModel
@@ -44,7 +44,7 @@ def command(
         common.check_output(record, "replay", b'{"kind":"duelkit replay"')
     # JSON output is the same for the same arguments, so there a missing seed is 0.
     fixed_seed = (seed or 0) if json else common.fresh_seed(seed)
-    venue = Venue(scenario, common.listed(team), common.listed(foes))
+    venue = BattleSetup(scenario, common.listed(team), common.listed(foes))
 
     def set_up() -> tuple[Pack, Recorder, list[str]]:
         game = load(pack, allow_code)

@@ -5,9 +5,9 @@ import typer
 
 from duelkit.cli import common
 from duelkit.packs import load
-from duelkit.packs.sources import BUNDLE_SUFFIX
-from duelkit.shell_words import command_line
-from duelkit.wording import counted
+from duelkit.packs.read.sources import BUNDLE_SUFFIX
+from duelkit.support.shell_words import command_line
+from duelkit.support.wording import counted
 
 
 def command(

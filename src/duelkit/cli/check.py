@@ -6,8 +6,8 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.base.errors import PackError, Problem
-from duelkit.packs.finding import NoSuchPack, open_pack
-from duelkit.wording import counted
+from duelkit.packs.read.lookup import NoSuchPack, open_pack
+from duelkit.support.wording import counted
 
 MOST_OF_A_KIND, EXAMPLES = 10, 5
 
@@ -30,8 +30,8 @@ def command(
     allow_code: common.CodeOption = False,
 ) -> None:
     """Find every mistake in a pack, and warn of what looks unmeant. Exit 1 if there is a mistake."""
-    from duelkit.workshop.advice import warnings_for
     from duelkit.workshop.checking import checked
+    from duelkit.workshop.lint.definitions import warnings_for
 
     documents = None
     try:

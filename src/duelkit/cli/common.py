@@ -13,8 +13,8 @@ import typer
 from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.packs import Pack
-from duelkit.packs.locales import languages_of
-from duelkit.packs.media import FONTS
+from duelkit.packs.assets.locales import languages_of
+from duelkit.packs.assets.media import FONTS
 from duelkit.packs.presentation import language_code
 from duelkit.ui import Controller, Model, View, run
 from duelkit.ui.shell.session import Session
@@ -63,7 +63,7 @@ def decode(name: str, content: bytes) -> None:
 
 def warn_of_files(pack: Pack, thorough: bool = False) -> list[str]:
     """Of those that the game will do without, whose names it gives. Unless `thorough`, only a font is decoded."""
-    from duelkit.workshop.media_advice import faulty_translations, unusable_media
+    from duelkit.workshop.lint.media import faulty_translations, unusable_media
 
     def decode_some(name: str, content: bytes) -> None:
         if thorough or name in FONTS:

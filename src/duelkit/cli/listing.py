@@ -6,7 +6,7 @@ from duelkit.cli import common
 from duelkit.engine.base.errors import PackError
 from duelkit.packs import Pack, installed_games, load
 from duelkit.packs.loader import peek
-from duelkit.packs.sources import user_folder, user_packs
+from duelkit.packs.read.sources import user_folder, user_packs
 
 
 def _contents(pack: Pack) -> dict[str, list[dict[str, Any]]]:

@@ -11,8 +11,8 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.extras import require
 from duelkit.packs import Pack
+from duelkit.support.extras import require
 
 if TYPE_CHECKING:
     from duelkit.lab import Workers

@@ -6,7 +6,7 @@ import typer
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.packs import installed_games, load
-from duelkit.shell_words import command_line
+from duelkit.support.shell_words import command_line
 
 
 def command(

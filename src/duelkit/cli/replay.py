@@ -6,7 +6,7 @@ import typer
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import installed_games, load
-from duelkit.packs.sources import BUNDLE_SUFFIX, MANIFEST, file_inside, user_packs
+from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST, file_inside, user_packs
 from duelkit.storage.replays import Replay, read_replay, recall_folder
 from duelkit.ui.flows.replay import ReplayModel
 

@@ -6,10 +6,10 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.base.errors import dotted, near_miss
-from duelkit.packs.finding import open_pack
 from duelkit.packs.loader import build
+from duelkit.packs.read.lookup import open_pack
 from duelkit.storage.files import make_folder
-from duelkit.wording import counted
+from duelkit.support.wording import counted
 
 
 def export_command(

@@ -4,7 +4,7 @@ import typer
 
 from duelkit.cli import common
 from duelkit.packs import load
-from duelkit.shell_words import command_line
+from duelkit.support.shell_words import command_line
 
 
 def command(

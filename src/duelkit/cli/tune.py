@@ -5,8 +5,9 @@ import typer
 
 from duelkit.cli import common, measuring
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.packs import keys, load
-from duelkit.packs.finding import open_pack
+from duelkit.packs import load
+from duelkit.packs.read import key_paths
+from duelkit.packs.read.lookup import open_pack
 
 
 def _show(result: dict[str, Any]) -> None:
@@ -84,7 +85,7 @@ def command(
     result["written"] = []
     if write and result["found"] and result["value"] != result["was"]:
         documents = open_pack(pack)  # afresh, in case it was edited in the meantime
-        texts = editing.edited(documents, {keys.parse_key(result["key"]): result["value"]}, allow_code)
+        texts = editing.edited(documents, {key_paths.parse_key(result["key"]): result["value"]}, allow_code)
         result["written"] = list(map(str, editing.save(documents, texts)))
     measuring.report(result, json, lambda: _show(result), game, html)
     if not result["found"]:

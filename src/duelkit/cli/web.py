@@ -6,7 +6,7 @@ import typer
 
 from duelkit.cli import common
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.packs.finding import open_pack
+from duelkit.packs.read.lookup import open_pack
 
 
 def command(

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from duelkit.extras import require
 from duelkit.lab.running.workers import Workers
 from duelkit.lab.studies.balancing import balance
 from duelkit.lab.studies.calculation import calc
@@ -11,8 +10,9 @@ from duelkit.lab.studies.simulation import simulate
 from duelkit.lab.studies.tournaments import tournament
 from duelkit.lab.studies.tuning import sweep, tune
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
+from duelkit.packs.read.lookup import PackName
+from duelkit.support.extras import require
 
 if TYPE_CHECKING:
     from duelkit.lab.rl.environments import BattleEnv, SoloEnv

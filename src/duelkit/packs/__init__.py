@@ -2,6 +2,6 @@
 
 from duelkit.packs.loader import load
 from duelkit.packs.pack import Pack, Plugin
-from duelkit.packs.plugins import installed_games
+from duelkit.packs.plugins.installed import installed_games
 
 __all__ = ["Pack", "Plugin", "installed_games", "load"]

@@ -18,18 +18,18 @@ from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
 from duelkit.engine.definitions.scenarios import Scenario
-from duelkit.packs import checked
-from duelkit.packs.code import Script, own_verbs, verbs_of
-from duelkit.packs.documents import Documents
-from duelkit.packs.finding import NoSuchPack, PackName, open_pack
+from duelkit.packs import precompiled
 from duelkit.packs.pack import Pack
-from duelkit.packs.plugins import installed_games, load_plugin
+from duelkit.packs.plugins.installed import installed_games, load_plugin
+from duelkit.packs.plugins.scripts import Script, own_verbs, verbs_of
 from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Theme, Tune, Wording
-from duelkit.packs.sources import CODE, MANIFEST
-from duelkit.packs.tables import TableReader
+from duelkit.packs.read.documents import Documents
+from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.lookup import NoSuchPack, PackName, open_pack
+from duelkit.packs.read.sources import CODE, MANIFEST
+from duelkit.packs.read.tables import TableReader
+from duelkit.packs.read.upgrades import spelled_out
 from duelkit.packs.targets import Study, Target
-from duelkit.packs.text import FileText
-from duelkit.packs.upgrades import spelled_out
 
 SINGLE_TABLES: dict[str, type[Definition]] = {
     "pack": Manifest,
@@ -76,7 +76,7 @@ def load(pack: PackName, allow_code: bool = False) -> Pack:
     was_collecting = gc.isenabled()
     gc.disable()  # all that is made here stays, and searching it for garbage doubles the time of a large pack
     try:
-        return checked.find(pack) or build(open_pack(pack), allow_code)
+        return precompiled.find(pack) or build(open_pack(pack), allow_code)
     finally:
         if was_collecting:
             gc.enable()
@@ -88,7 +88,7 @@ def as_pack(pack: Pack | PackName) -> Pack:
 
 @cache
 def _load_installed(name: str) -> Pack:
-    return checked.find(name) or build(open_pack(name))
+    return precompiled.find(name) or build(open_pack(name))
 
 
 def peek(pack: PackName) -> tuple[Manifest, Theme]:

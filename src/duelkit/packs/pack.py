@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.agents.registry import may_read_events, orders_fault, read_name, seat_agents
-from duelkit.campaign.choices import Journey
-from duelkit.campaign.party import Classes, Party, face_off
 from duelkit.campaign.run import Run
+from duelkit.campaign.state.party import Classes, Party, face_off
+from duelkit.campaign.tasks import RunResult
 from duelkit.campaign.world import World
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import DuelkitError, unknown
-from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
@@ -21,9 +21,9 @@ from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.lineups import Lineups
-from duelkit.packs.code import Script
+from duelkit.packs.plugins.scripts import Script
 from duelkit.packs.presentation import Look, Tune, Wording
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 from duelkit.packs.targets import Study, Target
 
 _SETUPS_KEPT = 400
@@ -50,9 +50,9 @@ class Plugin(Classes):
         """The names of the fights that a playthrough may report, by id. Empty if there is no campaign."""
         return {name: encounter.name for name, encounter in pack.world.encounters.items() if encounter.team}
 
-    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
+    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> RunResult:
         """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
-        from duelkit.campaign.unattended import play_through  # a game that is only played has no need of it
+        from duelkit.campaign.autoplay.playthrough import play_through  # a game that is only played has no need of it
 
         leader = next((order.thing for order in read_name(agent)[1].wanted if order.thing in pack.units), "")
         return play_through(Run.begin(pack.world, seed, may_read_events([agent]), self, leader=leader), agent, quick)
@@ -81,7 +81,7 @@ class Pack:
     preferred: str | None = None
     language: str = "en"  # of its own texts
     original: Pack | None = None  # if this is a translation
-    _lineups: Memo[Lineups] = field(default_factory=lambda: Memo(_SETUPS_KEPT), init=False)
+    _lineups: BoundedCache[Lineups] = field(default_factory=lambda: BoundedCache(_SETUPS_KEPT), init=False)
 
     @property
     def rules(self) -> CompiledRules:
@@ -126,7 +126,7 @@ class Pack:
             if isinstance(scenario, Scenario):
                 self.rules.check(scenario)
             setup = scenario if isinstance(scenario, Scenario) else self.scenario(scenario)
-            lineups = self._lineups.keep(key, Lineups(self.rules, setup))
+            lineups = self._lineups.put(key, Lineups(self.rules, setup))
         return lineups.battle(seed, events)
 
     @property
@@ -170,5 +170,5 @@ def _blank_pack(scripts: tuple[Script, ...]) -> Pack:
     for script in scripts:
         script.run()
     pack = object.__new__(Pack)
-    vars(pack)["_lineups"] = Memo(_SETUPS_KEPT)
+    vars(pack)["_lineups"] = BoundedCache(_SETUPS_KEPT)
     return pack

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from duelkit.engine.base.schema import Check, Color, Definition, Id, Many, Named, Number, Text
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 
 PACK_FORMAT = 1
 _NOTE = re.compile(r"(?:([A-G])([#b]?)([0-8])|([rksh]))(?::(\d*\.?\d+))?")

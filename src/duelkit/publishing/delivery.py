@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
-from duelkit.packs.sources import file_inside, is_plain
+from duelkit.packs.read.sources import file_inside, is_plain
 from duelkit.publishing.archives import Files
 from duelkit.storage import files
 from duelkit.storage.zips import zipped

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import duelkit
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.packs import Pack, checked, installed_games
-from duelkit.packs.finding import open_pack
-from duelkit.packs.media import FONTS, built_in
+from duelkit.packs import Pack, installed_games, precompiled
+from duelkit.packs.assets.media import FONTS, built_in
 from duelkit.packs.presentation import Tune, parse_notes
-from duelkit.packs.sources import BUNDLE_SUFFIX
+from duelkit.packs.read.lookup import open_pack
+from duelkit.packs.read.sources import BUNDLE_SUFFIX
 from duelkit.publishing.archives import Files, files_under, heap, squeezed
 from duelkit.publishing.runtime import Runtime
 from duelkit.storage.zips import zipped
@@ -91,8 +91,8 @@ def game(runtime: Runtime, packs: list[Pack], unusable: Collection[str]) -> byte
     for pack in (pack for pack in packs if not pack.bundled):
         sound = {name: content for name, content in bundled(pack).items() if name not in (*unusable, *FONTS)}
         files[address_of(pack)] = zipped(sound, zipfile.ZIP_STORED)
-    for pack in filter(checked.suits, packs):
-        files[f"{checked.IN_A_PAGE}/{checked.file_name(address_of(pack))}"] = checked.content_of(pack)
+    for pack in filter(precompiled.suits, packs):
+        files[f"{precompiled.IN_A_PAGE}/{precompiled.file_name(address_of(pack))}"] = precompiled.content_of(pack)
     return heap(files)
 
 

@@ -11,7 +11,7 @@ from string import Template
 import fontpkg_rubik
 
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.media import font_file
+from duelkit.packs.assets.media import font_file
 from duelkit.packs.presentation import Look
 from duelkit.publishing import payload
 from duelkit.publishing.archives import Files, files_under, squeezed

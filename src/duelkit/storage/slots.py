@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from duelkit.engine.base.schema import Definition
-from duelkit.storage import files, shelf
+from duelkit.storage import backend, files
 from duelkit.storage.files import NewerFormat, StorageError
 
 D = TypeVar("D", bound=Definition)
@@ -18,7 +18,7 @@ class Slot(Generic[D]):
         self.path = files.home() / f"{name}.json"
         self.backup = self.path.with_suffix(".backup.json")
         self.kind, self.model = kind, model
-        self._shelf = shelf.current
+        self._shelf = backend.current
         self._unlock: Callable[[], None] | None = None
         self._last_good: bytes | None = None
 

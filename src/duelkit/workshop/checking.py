@@ -2,11 +2,11 @@
 
 from duelkit.engine.base.errors import PackError
 from duelkit.packs import Pack
-from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
-from duelkit.workshop.feedback import self_feeding
-from duelkit.workshop.rehearsal import failures_in_play
-from duelkit.workshop.walking import failures_in_scenes
+from duelkit.packs.read.documents import Documents
+from duelkit.workshop.lint.formula_cycles import self_feeding
+from duelkit.workshop.lint.random_walks import failures_in_scenes
+from duelkit.workshop.lint.smoke_test import failures_in_play
 
 
 def checked(documents: Documents, allow_code: bool = False) -> Pack:

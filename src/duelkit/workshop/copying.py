@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from duelkit.engine.base.errors import DuelkitError, Problem
 from duelkit.packs import Pack, load
-from duelkit.packs.documents import Documents
-from duelkit.packs.finding import open_pack
-from duelkit.packs.media import media_names
-from duelkit.packs.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
+from duelkit.packs.assets.media import media_names
+from duelkit.packs.read.documents import Documents
+from duelkit.packs.read.lookup import open_pack
+from duelkit.packs.read.sources import BUNDLE_BYTES, BUNDLE_FILES, BUNDLE_LABEL, BUNDLE_LIMIT, CODE, Bundle
 from duelkit.storage import files
 from duelkit.storage.zips import zipped
 from duelkit.workshop.editing import Edits, edited

@@ -15,11 +15,11 @@ from tomlkit.items import AoT, InlineTable
 
 from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
-from duelkit.packs import keys
-from duelkit.packs.documents import Documents
 from duelkit.packs.loader import build
-from duelkit.packs.sources import MANIFEST, Folder, file_inside
-from duelkit.packs.text import FileText
+from duelkit.packs.read import key_paths
+from duelkit.packs.read.documents import Documents
+from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.sources import MANIFEST, Folder, file_inside
 from duelkit.storage.files import StorageError, write_bytes
 
 Edits = Mapping[KeyPath, Any]  # a value of None removes its key
@@ -65,17 +65,17 @@ def _write(document: Any, shelves: dict[object, Any], path: KeyPath, tables: dic
     if path[0] not in shelves and path[0] in document:  # tomlkit gathers a scattered table anew at each look-up
         shelves[path[0]] = document[path[0]]
     holders = [document, shelves[path[0]]] if path[0] in shelves else [document]
-    while len(holders) < len(path) and keys.holds(holders[-1], path[len(holders) - 1]):
+    while len(holders) < len(path) and key_paths.holds(holders[-1], path[len(holders) - 1]):
         holders.append(holders[-1][path[len(holders) - 1]])
-    depth, wanted = len(holders) - 1, keys.find(tables, path)
+    depth, wanted = len(holders) - 1, key_paths.find(tables, path)
     holder, key = holders[-1], path[depth]
     if wanted is None:
-        if keys.holds(holder, key) and depth == len(path) - 1:
+        if key_paths.holds(holder, key) and depth == len(path) - 1:
             del holder[key]
         return
     # What this file lacks is written whole from its first list on, because a list is never merged with a base pack's.
     end = next((index for index in range(depth + 1, len(path)) if isinstance(path[index], int)), len(path))
-    value = keys.find(tables, path[:end])
+    value = key_paths.find(tables, path[:end])
     for name in reversed(path[depth + 1 : end]):
         value = {name: value}
     if isinstance(holder, InlineTable) and key not in holder:
@@ -116,7 +116,7 @@ def applied(tables: dict[str, Any], edits: Edits) -> dict[str, Any]:
     for path, value in edits.items():
         entries = tables.setdefault(str(path[0]), {})  # not copied for each edit, as it may hold thousands
         try:
-            entries[path[1]] = keys.with_value(entries.get(path[1]), path[2:], value)
+            entries[path[1]] = key_paths.with_value(entries.get(path[1]), path[2:], value)
         except ValueError as error:
             raise BadEdit(path, str(error)) from None
     return tables
@@ -137,7 +137,7 @@ def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict
     texts = {name: _spaced(document.as_string(), documents.texts[name]) for name, document in parsed.items()}
     result = documents.rewritten(texts)
     if result.problems or result.tables != tables:
-        wrong = (path for path in edits if keys.find(result.tables, path) != keys.find(tables, path))
+        wrong = (path for path in edits if key_paths.find(result.tables, path) != key_paths.find(tables, path))
         path = next(wrong, next(iter(edits)))
         inherited = edits[path] is None and documents.base is not None
         raise BadEdit(

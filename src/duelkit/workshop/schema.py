@@ -16,8 +16,8 @@ from duelkit.engine.definitions.rulebook import AttackRules, Variable
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.effects import VERBS
 from duelkit.packs import Pack
-from duelkit.packs.code import verbs_of
 from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
+from duelkit.packs.plugins.scripts import verbs_of
 
 SCHEMA_FILE = "duelkit.schema.json"
 _SHORT_FORMS: dict[type, JsonSchemaValue] = {

@@ -11,15 +11,15 @@ from babel.messages.plurals import get_plural
 from duelkit.campaign.definitions import Campaign
 from duelkit.engine.base.errors import DuelkitError, Problem, dotted
 from duelkit.packs import Pack
-from duelkit.packs.locales import NAME_HEADER, OURS, BadCatalogue, catalogue_files, read_catalogue
+from duelkit.packs.assets.locales import NAME_HEADER, OURS, BadCatalogue, catalogue_files, read_catalogue
+from duelkit.packs.assets.translatable import texts_of
 from duelkit.packs.presentation import Wording
-from duelkit.packs.sources import Folder, Source
-from duelkit.packs.texts import texts_of
+from duelkit.packs.read.sources import Folder, Source
 from duelkit.storage import files
 
 _PACKAGE = Path(__file__).parent.parent
 _MARKS = {"tr": 1, "later": 1, "trn": 2}  # and how many texts each takes
-_SHARED = ("language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
+_SHARED = ("support/language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
 Text = tuple[str, str, str]  # a text, its plural, and where it is from
 
 
@@ -35,7 +35,7 @@ def interface_texts(games: Iterable[str]) -> Iterator[Text]:
 
 def _marked_in(code: bytes) -> list[tuple[str, str]]:
     """By the syntax tree, since Babel's own reader loses calls inside f-strings."""
-    tree = ast.parse(code if b"duelkit.language" in code or b"def tr(" in code else b"")
+    tree = ast.parse(code if b"duelkit.support.language" in code or b"def tr(" in code else b"")
     found = []
     for call in ast.walk(tree):
         if isinstance(call, ast.Call) and (count := _MARKS.get(getattr(call.func, "id", ""))):

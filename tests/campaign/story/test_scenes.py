@@ -5,12 +5,12 @@ from stories import Walker, campaign, reloaded, said, scene
 from support import BASIC, cli, write_pack
 
 import duelkit
-from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
-from duelkit.campaign.story.playing import OUTCOMES
-from duelkit.campaign.story.steps import GRAMMAR
-from duelkit.packs.texts import reworded
+from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.state.story_state import MetaProgress
+from duelkit.campaign.story.compiler import GRAMMAR
+from duelkit.campaign.story.interpreter import OUTCOMES
+from duelkit.packs.assets.translatable import reworded
 
 TALK = """
 Slime: You have {gold} gold, {hero}.
@@ -161,7 +161,11 @@ def test_a_save_keeps_its_place_in_an_edited_scene_or_starts_it_again(make_pack,
 
 def test_only_what_lasts_always_is_kept_between_runs(make_pack):
     more = '[variables]\nruns = { lasts = "always", announce = "Again!" }\nsteps = 0\n[tiers]\na = {}\nb = {}'
-    pack, legacy, lines = make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)), Legacy(), []
+    pack, legacy, lines = (
+        make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)),
+        MetaProgress(),
+        [],
+    )
     for tier in (0, 1):
         run = Run.begin(pack.world, legacy=legacy, tier=tier)
         legacy = run.legacy_after(legacy)

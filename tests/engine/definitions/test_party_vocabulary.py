@@ -4,8 +4,8 @@ import pytest
 from support import BASIC, act, of_kind, offered, refusal, stage
 
 import duelkit
-from duelkit.campaign.choices import CONCLUDE
 from duelkit.campaign.run import Run
+from duelkit.campaign.tasks import CONCLUDE
 from duelkit.engine.play.forecast import forecast
 from duelkit.lab import calc
 from duelkit.ui.narration.narrator import Narrator

@@ -7,8 +7,8 @@ from support import of_kind, offered, refusal
 
 import duelkit
 from duelkit import Battle, Option, PackError
+from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.unattended import play_through
 from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.play.forecast import forecast, queue_after
 from duelkit.engine.play.roster import Roster
@@ -275,7 +275,7 @@ def test_a_trait_ends_with_its_giver_and_acts_as_it_expires(arena):
 def test_traits_change_hands(arena, action, ours, after):
     battle = arena(VALUES, [knows(action, gear=ours)], [{"gear": "club"}])
     do(battle, action)
-    assert ["".join(fighter.sheet.traits) for fighter in battle.fighters] == after
+    assert ["".join(fighter.derived.traits) for fighter in battle.fighters] == after
 
 
 def test_the_back_row_is_out_of_reach_until_it_steps_up(arena):

@@ -10,8 +10,8 @@ from duelkit.engine.play.snapshot import StoredFighter, StoredState
 
 ENGINE = Path(duelkit.__file__).parent / "engine"
 # What a save need not hold, and why.
-FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "place"}
-WORKED_OUT_AGAIN = {"lineup", "sheet", "standing", "zone", "slot", "drained"}
+FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "spec"}
+WORKED_OUT_AGAIN = {"lineup", "derived", "standing", "zone", "slot", "drained"}
 EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
 NO_STATE = {"log", "opening", "told", "told_before", "shows_sums", "guesswork"}
 

@@ -8,7 +8,7 @@ import pytest
 from generated import MIXED, generated_pack
 
 from duelkit import Battle, make_agent
-from duelkit.engine.base.memo import forgetting
+from duelkit.engine.base.cache import caching_disabled
 from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.pools import pool_limit
 from duelkit.engine.mechanics.positions import lineup_of, summons_of
@@ -44,7 +44,7 @@ def resumed(battle):
 def test_caches_saves_and_copies_change_nothing(number):
     cached, uncached = generated_pack(number), generated_pack(number)
     for seed in range(BATTLES):
-        with forgetting():
+        with caching_disabled():
             expected = story(uncached, seed)
             assert story(uncached, seed, resumed) == expected
         assert story(cached, seed) == expected

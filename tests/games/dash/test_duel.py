@@ -167,7 +167,7 @@ def test_units_of_one_card_swap_for_free_and_have_their_own_health():
     battle = stage("dash", [card, "cream_and_cheese"], [DUMMY])
     act(battle, "swap", 1)
     vector = battle.fighters[1]
-    assert (battle.request.actor, battle.round, vector.hp, vector.sheet.types) == (1, 1, 110, ("power",))
+    assert (battle.request.actor, battle.round, vector.hp, vector.derived.types) == (1, 1, 110, ("power",))
     act(battle, "defend")
     assert (battle.request.actor, "swap" in offered(battle)) == (3, False)
     act(battle, "defend")
@@ -271,9 +271,9 @@ def test_an_announced_move_is_stopped_by_its_answer(foe, move, too_little, enoug
 )
 def test_a_boss_changes_phase_once_at_half_health_and_calls_helpers(boss, phase, tacks):
     battle = stage("dash", ["tails"] * 3, [{"unit": boss, "hp": 505, "stats": {"hp": 1000, "evasion": -99}}])
-    assert phase not in battle.fighters[3].sheet.traits
+    assert phase not in battle.fighters[3].derived.traits
     assert len(of_kind(act(battle, "attack", 3, crit=False), "joined")) == tacks
-    assert phase in battle.fighters[3].sheet.traits
+    assert phase in battle.fighters[3].derived.traits
     assert {fighter.unit for fighter in battle.fighters[4:]} == {"tack"}
     assert not of_kind(act(battle, "attack", 3, crit=False), "joined")
 

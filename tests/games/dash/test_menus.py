@@ -14,7 +14,7 @@ from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.solver import JUMP
 from duelkit.games.dash.screens.cards import unit_details
 from duelkit.games.dash.team import Team
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.shell.commands import Key, Point, Tick
 from duelkit.ui.shell.session import Session

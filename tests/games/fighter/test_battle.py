@@ -57,7 +57,7 @@ def test_the_first_fight():
     battle = PACK.battle("first_fight")
     player = battle.fighters[0]
     assert (battle.request.actor, player.level, player.hp, battle.pools[0]) == (0, 1, 10, {"potion": 2})
-    assert set(player.sheet.traits) == {"sword", "leather"}
+    assert set(player.derived.traits) == {"sword", "leather"}
     act(battle, "attack", hit=10)
     assert battle.request.actor == 1
 

@@ -152,5 +152,5 @@ def test_a_guard_or_the_toadstone_stops_a_curse(unit, move, rolls, curse):
         battle, hero, _ = duel(foe={"unit": unit}, trinket=trinket)
         act(battle, answer, **draws)
         act(battle, move, **rolls)
-        cursed.append(curse in hero.sheet.traits)
+        cursed.append(curse in hero.derived.traits)
     assert cursed == [True, False, False]

@@ -8,12 +8,12 @@ from support import ROOT
 
 import duelkit
 from duelkit.agents import decide
-from duelkit.campaign.autopilot import choose_between_battles
-from duelkit.campaign.choices import Choice, Task
-from duelkit.campaign.errands import foes_ahead
+from duelkit.campaign.autoplay.decisions import choose_between_battles
+from duelkit.campaign.autoplay.playthrough import play_through
+from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive
-from duelkit.campaign.unattended import play_through
+from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.tasks import Choice, Task
 from duelkit.ui.draw.rigs import posed
 
 PACK = duelkit.load("fighter")

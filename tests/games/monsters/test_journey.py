@@ -6,12 +6,12 @@ from support import ROOT, act, cli, offered, refusal, stage
 
 import duelkit
 from duelkit import make_agent
-from duelkit.campaign.autopilot import choose_between_battles
+from duelkit.campaign.autoplay.decisions import choose_between_battles
+from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.unattended import play_through
 from duelkit.engine.base.dice import Dice
 from duelkit.lab import calc
-from duelkit.storage.legacies import legacy_of, update_legacy
+from duelkit.storage.meta_progress import legacy_of, update_legacy
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name

@@ -6,11 +6,11 @@ from support import ROOT, act, cli, of_kind, offered, stage
 
 import duelkit
 from duelkit.agents import decide
-from duelkit.campaign.choices import CONCLUDE, Choice, Task
-from duelkit.campaign.chronicle import Legacy
+from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive
-from duelkit.campaign.unattended import play_through
+from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.state.story_state import MetaProgress
+from duelkit.campaign.tasks import CONCLUDE, Choice, Task
 from duelkit.games.pokemon import Charmander, Game, Pokemon, Trainer
 from duelkit.storage.slots import Slot
 
@@ -47,7 +47,7 @@ def test_abilities_held_items_and_secrets_stay_in_the_gauntlet():
         assert [fighter.traits for fighter in battle.fighters if fighter.traits] == []
         assert [f.unit for f in battle.observe(0).fighters] == [f.unit for f in battle.fighters]
     battle = arrive(begun(1), "crags_bandit").battle
-    assert battle.fighters[0].sheet.traits.keys() == {"torrent", "devotion"}
+    assert battle.fighters[0].derived.traits.keys() == {"torrent", "devotion"}
     assert "duskwyrm" not in [fighter.unit for fighter in battle.observe(0).fighters if fighter]
 
 
@@ -174,7 +174,7 @@ def test_a_win_unlocks_starters_and_the_next_tier():
     run = begun(2)
     run.battle, run.party.team = None, [run.newcomer(unit, 90) for unit in ("squirtle", "anvilisk", "somnoram")]
     assert play_through(arrive(run, "vale"), "greedy").result == "won"
-    legacy = run.legacy_after(Legacy())
+    legacy = run.legacy_after(MetaProgress())
     assert (legacy.tiers, len(WORLD.story.tiers)) == (1, 6)
     assert {"lullamb", "gloamlet"} <= {choice.what for choice in Run.begin(WORLD, legacy=legacy).options()}
 

@@ -124,7 +124,7 @@ def test_a_campaigns_page_has_its_difficulty_curve(tmp_path):
 )
 def test_a_missing_extra_gets_one_line(monkeypatch, tmp_path, arguments, extra):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("duelkit.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("duelkit.support.extras.find_spec", lambda name: None)
     result = cli(*arguments.split())
     assert (result.code, result.err.count("\n"), f'pip install "duelkit[{extra}]"' in result.err) == (2, 1, True)
     assert not list(tmp_path.iterdir())

@@ -9,7 +9,7 @@ from stories import campaign, scene
 import duelkit
 from duelkit.agents import seat_agents
 from duelkit.campaign.run import Run
-from duelkit.storage.legacies import legacy_of
+from duelkit.storage.meta_progress import legacy_of
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name
 from duelkit.ui.shell.commands import Point, Skip, Tick
@@ -70,7 +70,7 @@ a = {}
 b = {}
 last = { icon = "boss" }"""
     screen = until_asked(begun(make_pack(campaign(more))))
-    drawn = [line.split() for line in map_in_characters(screen.atlas, screen.menu)]
+    drawn = [line.split() for line in map_in_characters(screen.map_view, screen.menu)]
     assert drawn == [["Boss"], ["/", "\\"], ["Event", "Event"], ["\\", "/"], ["1:Rest"]]
 
 

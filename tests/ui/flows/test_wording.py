@@ -4,9 +4,9 @@ from support import BASIC, write_pack
 
 import duelkit
 from duelkit.engine.definitions.rulebook import Pool
+from duelkit.support.wording import fill
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import game_for
-from duelkit.wording import fill
 
 
 @pytest.mark.parametrize(

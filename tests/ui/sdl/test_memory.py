@@ -26,7 +26,7 @@ def test_a_new_run_frees_what_the_last_one_worked_out():
     pack = duelkit.load("fighter")
     memos = (pack.world.matchups, pack.rules.sheets, pack.rules.forecasts)
     for memo in memos:
-        memo.keep("of an earlier run", True)
+        memo.put("of an earlier run", True)
     model = game_for(pack, 1)
     for label in ("Play Game", "New run"):
         pick(model, label)

@@ -11,7 +11,7 @@ from playing import until_asked
 from support import BASIC, cli, write_pack
 
 import duelkit
-from duelkit.packs.sources import Bundle
+from duelkit.packs.read.sources import Bundle
 from duelkit.ui.draw.shapes import Sprite
 from duelkit.ui.flows.game import game_for
 

@@ -10,8 +10,8 @@ from support import BASIC, GAMES, cli, write_pack
 
 import duelkit
 from duelkit.games.pokemon import GUI, Game, Input, Pikachu, Squirtle, Trainer
-from duelkit.packs.pictures import backdrop_files, picture_file
-from duelkit.packs.sources import Folder
+from duelkit.packs.assets.pictures import backdrop_files, picture_file
+from duelkit.packs.read.sources import Folder
 from duelkit.storage.replays import Recorder, read_replay
 from duelkit.storage.settings import Settings, load_settings
 from duelkit.ui import Controller, Model, View

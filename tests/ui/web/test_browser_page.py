@@ -11,7 +11,7 @@ import pytest
 from browser import DESKTOP, PATIENCE, LikeItchIo, Phone, serving
 from support import BASIC, ROOT, cli, write_pack
 
-from duelkit.packs.media import built_in
+from duelkit.packs.assets.media import built_in
 from duelkit.publishing.payload import notes_of
 from duelkit.ui.sdl.synth import render
 from duelkit.ui.shell.tunes import SAMPLE_RATE

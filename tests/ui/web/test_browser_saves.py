@@ -6,7 +6,7 @@ from pathlib import Path
 from browser import PATIENCE, Phone, serving
 from support import cli, edit
 
-from duelkit.campaign.stored import StoredRun
+from duelkit.campaign.save import StoredRun
 from duelkit.storage.files import decode
 
 REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no', 'SecurityError'); } })"

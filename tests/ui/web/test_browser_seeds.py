@@ -2,7 +2,7 @@ import json
 
 SEEDED = """
 import hashlib, json, duelkit
-from duelkit.campaign.unattended import play_through
+from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
 
 def battle(pack, scenario, seed):

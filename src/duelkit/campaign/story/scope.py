@@ -1,4 +1,4 @@
-"""The names that a campaign's formulas may read. They are worked out from a `Standpoint`."""
+"""The names that a campaign's formulas may read. They are worked out from a `FormulaContext`."""
 
 from dataclasses import replace
 

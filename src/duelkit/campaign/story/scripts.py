@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from duelkit.campaign.story.steps import SceneScript, Stagehand
+from duelkit.campaign.story.compiler import SceneScript, ScriptCompiler
 from duelkit.engine.base.errors import dotted
 
 
 class Scripts(Mapping[str, SceneScript]):
-    def __init__(self, hand: Stagehand, texts: Iterable[tuple[str, tuple[str, ...]]]) -> None:
+    def __init__(self, hand: ScriptCompiler, texts: Iterable[tuple[str, tuple[str, ...]]]) -> None:
         self._hand = hand
         self._texts = {dotted(path): (text, *path) for text, path in texts if text}
         self._compiled: dict[str, SceneScript] = {}

@@ -45,7 +45,7 @@ class Notes(NamedTuple):
     recharging: tuple[str, ...] = ()
 
 
-class Invitation(NamedTuple):
+class ReactionPrompt(NamedTuple):
     """`fighter` may answer a moment of `subject`'s with `action`, aimed at `other`."""
 
     fighter: int
@@ -78,7 +78,7 @@ class Commons(NamedTuple):
     clock: Size = 0  # the share of the round that has passed, with gauges
     pace: Size = 0  # the speed that fills a gauge in one round
     picks: tuple[Pick, ...] = ()
-    invitations: tuple[Invitation, ...] = ()
+    invitations: tuple[ReactionPrompt, ...] = ()
     declared: Declared | None = None
     closing: int = -1  # the fighter whose turn ends once those three are done with
 

@@ -15,7 +15,7 @@ NOTHING: Final[Reads] = frozenset()
 UNKNOWN: Final = "unknown"
 ANYTHING: Final[Reads] = frozenset([UNKNOWN])  # no key would do, so nothing is cached
 HEALTH: Final = "c.user.hp"  # a fighter's part is written for the user, and is read of each fighter concerned
-EVERYONE: Final = "tuple([(f.sheet, f.side, f.standing) for f in c.battle.fighters])"
+EVERYONE: Final = "tuple([(f.derived, f.side, f.standing) for f in c.battle.fighters])"
 
 
 @lru_cache(maxsize=4096)

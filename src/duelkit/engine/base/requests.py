@@ -48,7 +48,7 @@ class Outcome(_Result):
     caught: tuple[int, ...] = ()  # no part of the tuple, which programs unpack into four
 
 
-class Ties(NamedTuple):
+class TraitSource(NamedTuple):
     """Who gave a trait, where that matters; the action that it is about; and the place that holds it, if one does."""
 
     giver: int = -1
@@ -56,16 +56,16 @@ class Ties(NamedTuple):
     place: int = -1
 
 
-class Held(NamedTuple):
+class TraitInstance(NamedTuple):
     """A trait on a fighter or a place. With no duration, `turns_left` is 0."""
 
     rule: TraitRule
     stacks: float = 1
     turns_left: int = 0
-    ties: Ties | None = None
+    ties: TraitSource | None = None
 
 
-class Cue(NamedTuple):
+class TriggerCause(NamedTuple):
     """The moment that set a trigger off, the fighter who brought it about, and the trait that it concerns."""
 
     moment: str = ""
@@ -73,7 +73,7 @@ class Cue(NamedTuple):
     trait: TraitRule | None = None
 
 
-NO_CUE: Final = Cue()
+NO_CUE: Final = TriggerCause()
 
 
 class MenuEntry(NamedTuple):

@@ -145,7 +145,9 @@ class Definition(BaseModel):
     """Frozen data from a pack or a file."""
 
     model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True)
-    also_shown: ClassVar[tuple[str, ...]] = ()  # keys that a player reads, beside those that `packs/texts.py` knows
+    also_shown: ClassVar[
+        tuple[str, ...]
+    ] = ()  # keys that a player reads, beside those that `packs/assets/translatable.py` knows
 
     @classmethod
     def expand(cls, data: Any) -> Any:

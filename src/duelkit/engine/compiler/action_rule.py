@@ -6,16 +6,16 @@ from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import Constant, total
 from duelkit.engine.base.reads import ANYTHING, Reads
 from duelkit.engine.base.requests import Option
+from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.compiler.features import EVERYTHING
-from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.content import Action, Occasion
 from duelkit.engine.effects.attack import Attack
 from duelkit.engine.effects.damage import Damage
 from duelkit.engine.effects.effect import Effect, compile_effects, every_effect, users_code
 from duelkit.engine.effects.summon import Summon
-from duelkit.engine.mechanics.state import Deed
-from duelkit.engine.mechanics.targeting import Finder
+from duelkit.engine.mechanics.state import CompiledEffect
+from duelkit.engine.mechanics.targeting import CompiledSelector
 
 
 def _hurts(effect: Effect) -> bool:
@@ -25,7 +25,7 @@ def _hurts(effect: Effect) -> bool:
 class OccasionRule:
     """When an action may be used out of turn."""
 
-    def __init__(self, occasion: Occasion, link: Linker) -> None:
+    def __init__(self, occasion: Occasion, link: CompileContext) -> None:
         link.needs |= {"answers", occasion.on}
         self.on, self.whose = occasion.on, occasion.whose
         with link.at("answers", scope="answering"):
@@ -35,7 +35,7 @@ class OccasionRule:
 
 
 class ActionRule:
-    def __init__(self, action: Action, link: Linker) -> None:
+    def __init__(self, action: Action, link: CompileContext) -> None:
         self.definition = action
         self.id, self.tags, self.priority = action.id, action.tags, action.priority
         self.uses, self.quick, self.cooldown = action.uses, action.quick, action.cooldown
@@ -52,7 +52,7 @@ class ActionRule:
         self.requires = link.condition(action.requires, "requires", looking=True)
         self.appeal: Formula | None = link.formula(action.appeal, "appeal", looking=True) if action.appeal else None
         with link.at("target"):
-            self.finder = finder = Finder(action.target, link, may_be_a_place=True)
+            self.finder = finder = CompiledSelector(action.target, link, may_be_a_place=True)
             if action.target.who in ("actor", "giver"):
                 link.report(f"only a trigger has {action.target.who!r}; an answer is aimed at `other`")
         self.answers = None if action.answers is None else OccasionRule(action.answers, link)
@@ -79,7 +79,7 @@ class ActionRule:
             self.effects = self._compile(link)
         link.moment = link.place_aimed = ""
         overridden = type(action).perform is not Action.perform
-        self.perform: Deed = users_code(action.perform) if overridden else self.effects
+        self.perform: CompiledEffect = users_code(action.perform) if overridden else self.effects
         self.reads: Reads = ANYTHING if overridden else noted.reads
         # Whether a trial shows all that it is for. One that only speaks is there for its words, or for triggers.
         acts = action.power is not None or any([effect.verb not in ("say", "do") for effect in effects])
@@ -99,7 +99,7 @@ class ActionRule:
             known = self._options[target] = Option(self.id, None if target < 0 else target)
         return known
 
-    def _compile(self, link: Linker) -> Deed:
+    def _compile(self, link: CompileContext) -> CompiledEffect:
         action = self.definition
         if action.power is None and action.accuracy is None:
             for key in {"times", "retargets", "immune_if", "on_miss"} & action.model_fields_set:

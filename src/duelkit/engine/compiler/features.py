@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Final
 
-from duelkit.engine.base.memo import Memo
+from duelkit.engine.base.cache import BoundedCache
 
 EVERYTHING: Final = "everything"  # the need of what may bring anything about, such as Python or a random action
 RULES: Final = "rules"
@@ -39,8 +39,8 @@ class Needs:
     def __init__(self, by_owner: dict[str, set[str]]) -> None:
         self._by_owner = by_owner
         self.all = Features(frozenset([need for needs in by_owner.values() for need in needs]))
-        self._closures: Memo[frozenset[str]] = Memo(5_000)
-        self._features: Memo[Features] = Memo(200)
+        self._closures: BoundedCache[frozenset[str]] = BoundedCache(5_000)
+        self._features: BoundedCache[Features] = BoundedCache(200)
 
     def _closure(self, owner: str) -> frozenset[str]:
         found, seen = [owner], {owner}
@@ -54,6 +54,6 @@ class Needs:
         words: set[str] = set()
         for owner in [RULES, *owners]:
             known = self._closures.get(owner)
-            words |= self._closures.keep(owner, self._closure(owner)) if known is None else known
+            words |= self._closures.put(owner, self._closure(owner)) if known is None else known
         key = frozenset(words)
-        return self.all if EVERYTHING in key else self._features.get(key) or self._features.keep(key, Features(key))
+        return self.all if EVERYTHING in key else self._features.get(key) or self._features.put(key, Features(key))

@@ -7,7 +7,7 @@ from typing import Any
 from duelkit.engine.base.schema import default_name
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.definitions.rulebook import Pool, Rulebook, Stat
-from duelkit.language import later
+from duelkit.support.language import later
 
 Names = Mapping[str, Collection[str]]
 WAIT, SEND_IN, GIVE_UP = "wait", "send_in", "give_up"

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.formulas import Formula
-from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.numbers import ROUNDINGS
 from duelkit.engine.base.reads import ANYTHING, EVERYONE, NOTHING, Reads
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.checker import Checker
+from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.compiler.features import Needs
-from duelkit.engine.compiler.linker import Linker
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS, WAIT, Index, Names
 from duelkit.engine.compiler.tables import (
     check_chart,
@@ -28,12 +28,12 @@ from duelkit.engine.mechanics.attack import Pipeline
 
 if TYPE_CHECKING:
     from duelkit.engine.definitions.scenarios import Scenario
-    from duelkit.engine.mechanics.sheets import Baseline, Sheet
+    from duelkit.engine.mechanics.derived_stats import BaseStats, DerivedStats
     from duelkit.engine.play.forecast import KeptForecast
     from duelkit.engine.play.roster import Roster
 
 
-def _compile_traits_and_actions(link: Linker) -> dict[str, ActionRule]:
+def _compile_traits_and_actions(link: CompileContext) -> dict[str, ActionRule]:
     actions: dict[str, ActionRule] = {}
     for name, trait in link.book.traits.items():
         with link.at("traits", name), link.owned_by("trait", name):
@@ -54,7 +54,7 @@ class CompiledRules:
 
     def __init__(self, book: Rulebook, problems: list[Problem] | None = None) -> None:
         index = Index(book)
-        link = Linker(index, problems)
+        link = CompileContext(index, problems)
         self.book: Final = book
         self.index: Final = index
         self.names: Final[Names] = index.names
@@ -113,19 +113,19 @@ class CompiledRules:
         steered = frozenset([EVERYONE]) if self.features.has_steered_auras else NOTHING
         self.aura_reads: Final[Reads] = ANYTHING if any(rule.reach_reads for rule in traits) else steered
 
-        self.baselines: Final[Memo[Baseline]] = Memo(1_000)
-        self.sheets: Final[Memo[Sheet]] = Memo(2_000)
-        self.guesses: Final[Memo[Roster]] = Memo(300)
-        self.trials: Final[Memo[bool]] = Memo(8_000)
-        self.forecasts: Final[Memo[KeptForecast]] = Memo(16_000)
+        self.baselines: Final[BoundedCache[BaseStats]] = BoundedCache(1_000)
+        self.sheets: Final[BoundedCache[DerivedStats]] = BoundedCache(2_000)
+        self.guesses: Final[BoundedCache[Roster]] = BoundedCache(300)
+        self.trials: Final[BoundedCache[bool]] = BoundedCache(8_000)
+        self.forecasts: Final[BoundedCache[KeptForecast]] = BoundedCache(16_000)
 
     def forget(self) -> None:
         """Free what was worked out for fighters who will not be met again."""
-        self.baselines.forget()
-        self.sheets.forget()
-        self.guesses.forget()
-        self.trials.forget()
-        self.forecasts.forget()
+        self.baselines.clear()
+        self.sheets.clear()
+        self.guesses.clear()
+        self.trials.clear()
+        self.forecasts.clear()
 
     def checker(self, problems: list[Problem] | None = None, more: Names | None = None) -> Checker:
         """For definitions from outside the book."""

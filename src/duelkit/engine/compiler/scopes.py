@@ -8,9 +8,7 @@ from functools import lru_cache
 
 from duelkit.engine.base.formulas import Function, Kind, Scope, Term
 from duelkit.engine.base.reads import ANYTHING
-from duelkit.engine.compiler.features import EVERYTHING
-from duelkit.engine.compiler.names import Index
-from duelkit.engine.compiler.parts import (
+from duelkit.engine.compiler.attributes import (
     action_term,
     bystander,
     field_term,
@@ -19,6 +17,8 @@ from duelkit.engine.compiler.parts import (
     story_term,
     trait_term,
 )
+from duelkit.engine.compiler.features import EVERYTHING
+from duelkit.engine.compiler.names import Index
 from duelkit.engine.mechanics.memory import gave, givings, once, random_action, random_action_of, uses_left
 from duelkit.engine.turn_orders import TURN_ORDERS
 
@@ -32,7 +32,7 @@ def _functions(index: Index) -> dict[str, Function]:
     labels, traits = index.names["action, group or tag"], index.names["trait"]
     return {
         "chart": Function("chart({all})", (text, texts), choices=index.names["chart entry"]),
-        "stacks_of": Function("{0}.sheet.felt.get({1}, 0)", (fighter, text), choices=traits),
+        "stacks_of": Function("{0}.derived.felt.get({1}, 0)", (fighter, text), choices=traits),
         "uses_left": Function("uses_left({0}, {1})", (fighter, (Kind.ACTION,)), reads=_USES),
         "gave": Function("gave({all})", (fighter, text, fighter), choices=traits, reads=_TIES, needs="givers"),
         "givings": Function("givings(c, {all})", (fighter, text), choices=traits, reads=_TIES, needs="givers"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from duelkit.engine.base.formulas import Formula
-from duelkit.engine.compiler.linker import Linker
+from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.definitions.content import Unit
 from duelkit.engine.definitions.rulebook import Stat
 
@@ -12,7 +12,7 @@ RESERVED = """max_hp level id types tags traits slots spent allies enemies
 power hit_chance hit_roll crit_chance damage_dealt damage_taken""".split()  # noqa: SIM905
 
 
-def compile_stats(link: Linker) -> list[tuple[Stat, Formula | None]]:
+def compile_stats(link: CompileContext) -> list[tuple[Stat, Formula | None]]:
     stats = []
     for name, stat in link.stats.items():
         with link.at("stats", name, scope="stat"):
@@ -24,7 +24,7 @@ def compile_stats(link: Linker) -> list[tuple[Stat, Formula | None]]:
     return stats
 
 
-def compile_regens(link: Linker) -> list[tuple[str, Formula]]:
+def compile_regens(link: CompileContext) -> list[tuple[str, Formula]]:
     regens = []
     for name, pool in link.book.pools.items():
         with link.at("pools", name, scope="order"):
@@ -37,14 +37,14 @@ def compile_regens(link: Linker) -> list[tuple[str, Formula]]:
     return regens
 
 
-def check_chart(link: Linker) -> None:
+def check_chart(link: CompileContext) -> None:
     for attacking, row in link.book.chart.items():
         link.known("chart entry", attacking, "chart", attacking)
         for defending in row:
             link.known("chart entry", defending, "chart", attacking, defending)
 
 
-def compile_ruleset(link: Linker) -> Formula:
+def compile_ruleset(link: CompileContext) -> Formula:
     """Gives the formula for speed."""
     ruleset = link.book.ruleset
     with link.at("rules", scope="order"):
@@ -59,7 +59,7 @@ def compile_ruleset(link: Linker) -> Formula:
         return link.formula(ruleset.speed or ("user.speed" if "speed" in link.stats else 0), "speed", label="speed")
 
 
-def check_unit(unit: Unit, link: Linker) -> dict[str, Any]:
+def check_unit(unit: Unit, link: CompileContext) -> dict[str, Any]:
     """Gives its values for the ruleset's `unit_fields`."""
     link.level(unit.level, "level")
     link.actions(unit.actions, "actions")
@@ -74,7 +74,7 @@ def check_unit(unit: Unit, link: Linker) -> dict[str, Any]:
     return link.fields(unit, link.book.ruleset.unit_fields)
 
 
-def compile_habits(unit: Unit, link: Linker) -> dict[str, Formula]:
+def compile_habits(unit: Unit, link: CompileContext) -> dict[str, Formula]:
     """A `pattern` is a habit for each of its actions, which holds in that one's rounds alone."""
     weights: dict[str, float | str] = {}
     for name in link.checked("action", unit.pattern, "pattern"):

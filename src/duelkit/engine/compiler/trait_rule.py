@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.reads import NOTHING, Reads
-from duelkit.engine.base.requests import Ties
+from duelkit.engine.base.requests import TraitSource
 from duelkit.engine.compiler.action_rule import ActionRule
-from duelkit.engine.compiler.linker import Linker
+from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.effects.effect import compile_effects
 from duelkit.engine.mechanics.modifiers import DEFENCES, ModifierRule
-from duelkit.engine.mechanics.targeting import Finder
+from duelkit.engine.mechanics.targeting import CompiledSelector
 from duelkit.engine.mechanics.triggers import TriggerRule
 
 
 class TraitRule:
     """Made in two steps, because traits and actions refer to each other."""
 
-    def __init__(self, trait: Trait, link: Linker) -> None:
+    def __init__(self, trait: Trait, link: CompileContext) -> None:
         self.definition = trait
         self.id, self.zones = trait.id, trait.zones
         # Read in the loop, where a definition's own attributes are slow.
@@ -44,10 +44,10 @@ class TraitRule:
             self.absorbs_if = link.condition(trait.absorbs_if, "absorbs_if")
         if not trait.absorbs and (trait.absorbs_if or not trait.spills):
             link.report("this needs `absorbs = true`", "absorbs_if" if trait.absorbs_if else "spills")
-        self.reach: Finder | None = None
+        self.reach: CompiledSelector | None = None
         with link.at("reach", scope="aura"), link.noting() as reaching:
             if trait.reach is not None:
-                self.reach = Finder(trait.reach, link)
+                self.reach = CompiledSelector(trait.reach, link)
                 if self.reach.fixed or trait.reach.pick == "random":
                     link.report("a trait reaches everyone who fits, such as `all_allies`")
         self.reach_reads, self.reach_names = reaching.reads, reaching.parts
@@ -63,7 +63,7 @@ class TraitRule:
         self.grants: tuple[ActionRule, ...] = ()
         self.triggers: list[TriggerRule] = []
 
-    def forbids(self, action: ActionRule, ties: Ties | None) -> bool:
+    def forbids(self, action: ActionRule, ties: TraitSource | None) -> bool:
         if not self.allows.isdisjoint(action.labels):
             return False
         if ties is not None and ties.action:
@@ -79,7 +79,7 @@ class TraitRule:
         sways = any([modifier.of in DEFENCES and not modifier.is_stat for modifier in self.modifiers])
         return sways or bool(self.resists or self.immune) or any([on.on == "targeted" for on in self.triggers])
 
-    def finish(self, link: Linker, actions: dict[str, ActionRule]) -> None:
+    def finish(self, link: CompileContext, actions: dict[str, ActionRule]) -> None:
         self.grants = tuple(actions[name] for name in link.checked("action", self.definition.grants, "grants"))
         for index, trigger in enumerate(self.definition.triggers):
             link.moment = trigger.on

@@ -22,7 +22,7 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.base.selectors import Row, Selector
 from duelkit.engine.effects import Effects
-from duelkit.wording import fill
+from duelkit.support.wording import fill
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.state import Context

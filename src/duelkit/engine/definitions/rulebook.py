@@ -28,8 +28,8 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario, Secret, TurnOrderName
-from duelkit.language import tr
-from duelkit.wording import fill
+from duelkit.support.language import tr
+from duelkit.support.wording import fill
 
 Rounding = Literal["down", "up", "nearest", "none"]
 

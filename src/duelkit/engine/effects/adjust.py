@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import pools
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Adjust(Effect):
@@ -18,7 +18,7 @@ class Adjust(Effect):
     adjust: Id
     by: Amount
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         link.known("pool", self.adjust, "adjust")
         pool, by = self.adjust, link.formula(self.by, "by")
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.reads import ANYTHING, NOTHING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import effect_steps, places, remarks, traits
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import effect_steps, field_conditions, messages, traits
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Apply(Effect):
@@ -23,7 +23,7 @@ class Apply(Effect):
     duration: Amount | None = None
     action: str | None = None
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         if not link.known("trait", self.apply, "apply"):
             return effect_steps.nothing
         rule, stacks = link.traits[self.apply], link.formula(self.stacks, "stacks")
@@ -44,9 +44,11 @@ class Apply(Effect):
         def apply(context: Context) -> None:
             about = "" if action is None else action(context).id
             if about == context.battle.rules.wait.id:
-                remarks.unaffected(context, "failed")
+                messages.unaffected(context, "failed")
             elif place:
-                places.lay(context, places.place_for(context, place), rule, stacks(context), duration, about)
+                field_conditions.lay(
+                    context, field_conditions.place_for(context, place), rule, stacks(context), duration, about
+                )
             else:
                 traits.apply_trait(context, rule, stacks(context), duration, quiet, about)
 

@@ -7,10 +7,10 @@ from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.attack import Strike
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Attack(Effect):
@@ -30,7 +30,7 @@ class Attack(Effect):
     def deals_damage(self) -> bool:
         return self.attack != "none"
 
-    def compile(self, link: Linker, power_key: str = "attack", hit_key: str = "on_hit") -> Deed:
+    def compile(self, link: CompileContext, power_key: str = "attack", hit_key: str = "on_hit") -> CompiledEffect:
         link.read(link.attack.reads)
         strike = Strike(
             link.attack,

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Cancel(Effect):
@@ -17,7 +17,7 @@ class Cancel(Effect):
     reads = NOTHING
     cancel: bool
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         if link.moment not in ("before_action", "targeted"):
             link.report("only a before_action or targeted trigger, or an answer to those moments, can cancel", "cancel")
 

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import positions, remarks
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import messages, positions
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Capture(Effect):
@@ -17,18 +17,18 @@ class Capture(Effect):
     verb = "capture"
     capture: Amount
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         chance = link.formula(self.capture, "capture", label="capture")
 
         def capture(context: Context) -> None:
             battle, target = context.battle, context.target
             if target.hp <= 0:
                 return
-            if target.side == context.user.side or target.place.summoned:
-                remarks.unaffected(context, "failed")
+            if target.side == context.user.side or target.spec.summoned:
+                messages.unaffected(context, "failed")
             elif battle.dice.chance("capture", chance(context)):
                 positions.leave(battle, target, "caught")
             else:
-                remarks.unaffected(context, "broke_free")
+                messages.unaffected(context, "broke_free")
 
         return capture

@@ -9,11 +9,11 @@ from pydantic import Field
 from duelkit.engine.base.notes import Pile
 from duelkit.engine.base.schema import Amount, Many, Text
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import cards, remarks
-from duelkit.engine.mechanics.state import Context, Deed, Fighter
+from duelkit.engine.mechanics import cards, messages
+from duelkit.engine.mechanics.state import CompiledEffect, Context, Fighter
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class _OnCards(Effect):
@@ -29,7 +29,7 @@ class _MoveCards(_OnCards):
     pick: Literal["random", "chosen"] = "random"
     only: Many[Text] = ()
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         count, source = link.formula(getattr(self, self.verb), self.verb), self.source or self.usual_source
         labels = tuple(link.checked("action, group or tag", self.only, "only")) or cards.ANY_CARD
         if source == self.into or (self.into == "kept" and source != "hand"):
@@ -69,7 +69,7 @@ class AddCard(_OnCards):
     count: Amount = 1
     into: Literal["hand", "draw", "discard"] = "discard"
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         if self.add_card in link.names["action"]:
             link.deck({self.add_card: 1}, "add_card")
         card, count = link.action(self.add_card, "add_card"), link.formula(self.count, "count")
@@ -80,6 +80,6 @@ class AddCard(_OnCards):
             if not (
                 can_be_one and cards.add_cards(battle, self.owner(context), action.id, int(count(context)), self.into)
             ):
-                remarks.unaffected(context, "failed")
+                messages.unaffected(context, "failed")
 
         return add_card

@@ -6,10 +6,10 @@ from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Damage(Effect):
@@ -24,7 +24,7 @@ class Damage(Effect):
     def deals_damage(self) -> bool:
         return True
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         amount = link.formula(self.damage, "damage", label="damage")
         if kind := self.type:
             link.known("type", kind, "type")

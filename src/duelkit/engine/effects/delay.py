@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import gauges
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Delay(Effect):
@@ -17,6 +17,6 @@ class Delay(Effect):
     verb = "delay"
     delay: Amount
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         percent = link.formula(self.delay, "delay")
         return lambda context: gauges.set_back(context.battle, context.target, percent(context))

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Do(Effect):
@@ -18,5 +18,5 @@ class Do(Effect):
     suits_a_place = True
     do: Effects
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         return compile_effects(self.do, link, "do")

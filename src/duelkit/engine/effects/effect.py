@@ -15,11 +15,11 @@ from duelkit.engine.base.reads import ANYTHING, Reads
 from duelkit.engine.base.schema import Amount, Check, Definition, Many, keys_of
 from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics import effect_steps
-from duelkit.engine.mechanics.state import Context, Deed
-from duelkit.engine.mechanics.targeting import Finder
+from duelkit.engine.mechanics.state import CompiledEffect, Context
+from duelkit.engine.mechanics.targeting import CompiledSelector
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 VERBS: dict[str, type["Effect"]] = {}
 _CHANGING_VERBS = threading.RLock()
@@ -72,7 +72,7 @@ else:  # with no mention of the class, pydantic can build each effect's checker 
     Effects = Many[Annotated[Any, Check("before", _read_effect)]]
 
 
-def users_code(run: Deed) -> Deed:
+def users_code(run: CompiledEffect) -> CompiledEffect:
     """A mistake in it becomes a `RuleError`, like a mistake in a formula."""
 
     def run_guarded(context: Context) -> None:
@@ -86,7 +86,7 @@ def users_code(run: Deed) -> Deed:
     return run_guarded
 
 
-def compile_effects(effects: Effects, link: "Linker", key: str) -> Deed:
+def compile_effects(effects: Effects, link: "CompileContext", key: str) -> CompiledEffect:
     runs = []
     for index, effect in enumerate(effects):
         with link.at(key, index):
@@ -133,12 +133,12 @@ class Effect(Definition):
         """Act on `context.target`. `amount` is the value of the verb's own number or formula."""
         raise NotImplementedError
 
-    def compile(self, link: "Linker") -> Deed:
+    def compile(self, link: "CompileContext") -> CompiledEffect:
         """The function that does this to `context.target`."""
         amount = link.formula(getattr(self, self.verb), self.verb)
         return users_code(lambda context: self.perform(context, amount(context)))
 
-    def link(self, link: "Linker") -> Deed:
+    def link(self, link: "CompileContext") -> CompiledEffect:
         link.read(self.reads)
         if not self.is_built_in:
             link.needs.add("everything")
@@ -153,7 +153,7 @@ class Effect(Definition):
         link.place_aimed = outer
         return run
 
-    def _guarded(self, run: Deed, link: "Linker") -> Deed:
+    def _guarded(self, run: CompiledEffect, link: "CompileContext") -> CompiledEffect:
         if self.when is None and self.chance is None:
             if self.otherwise:
                 link.report("`else` needs an `if` or a `chance`", "else")
@@ -162,11 +162,11 @@ class Effect(Definition):
         chance = None if self.chance is None else link.formula(self.chance, "chance")
         return effect_steps.guarded(run, when, chance, compile_effects(self.otherwise, link, "else"))
 
-    def _aimed(self, run: Deed, link: "Linker") -> Deed:
+    def _aimed(self, run: CompiledEffect, link: "CompileContext") -> CompiledEffect:
         if self.to is None:
             return run
         with link.at("to"):
-            finder, place = Finder(self.to, link, may_be_a_place=True), link.place()
+            finder, place = CompiledSelector(self.to, link, may_be_a_place=True), link.place()
             if self.to.who in ("actor", "giver") and link.scope != "trigger":
                 link.report(f"only a trigger has {self.to.who!r}; in an answer, write `other`")
             if finder.chosen:

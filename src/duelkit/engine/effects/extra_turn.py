@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import effect_steps, gauges, remarks, turns
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import effect_steps, gauges, messages, turns
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 def _grant(context: Context) -> None:
     battle, target = context.battle, context.target
     waiting = battle.agenda.count((turns.extra_turn, target.index))
     if target.hp <= 0 or target.slot < 0 or gauges.turns_had(battle, target) + waiting >= limits.TURNS_A_ROUND:
-        return remarks.unaffected(context, "failed")
+        return messages.unaffected(context, "failed")
     # Below whatever is left of the turn under way.
     at = len(battle.agenda)
     while at and battle.agenda[at - 1][0] in (turns.continue_turn, turns.ask_plan_again):
@@ -31,5 +31,5 @@ class ExtraTurn(Effect):
     verb = "extra_turn"
     extra_turn: bool
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         return _grant if self.extra_turn else effect_steps.nothing

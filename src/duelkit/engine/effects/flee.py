@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Flee(Effect):
@@ -18,7 +18,7 @@ class Flee(Effect):
     reads = NOTHING
     flee: bool
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         def flee(context: Context) -> None:
             context.battle.fled = context.user.side
             context.battle.unjudged = True

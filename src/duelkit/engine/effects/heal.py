@@ -6,10 +6,10 @@ from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Heal(Effect):
@@ -19,6 +19,6 @@ class Heal(Effect):
     reads = NOTHING
     heal: Amount
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         amount = link.formula(self.heal, "heal", label="heal")
         return lambda context: health.heal(context, amount(context))

@@ -3,11 +3,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import positions, remarks
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import messages, positions
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class ChangeRow(Effect):
@@ -16,7 +16,7 @@ class ChangeRow(Effect):
     verb = "move"
     move: Literal["front", "back", "across"]
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         link.needs.add("rows")
 
         def move(context: Context) -> None:
@@ -26,7 +26,7 @@ class ChangeRow(Effect):
             back = not target.notes.back if self.move == "across" else self.move == "back"
             is_the_whole_front = battle.rules.ruleset.step_up and positions.front_of(battle, target.side) == [target]
             if back == target.notes.back or is_the_whole_front or target.slot < 0:
-                remarks.unaffected(context, "failed")
+                messages.unaffected(context, "failed")
             else:
                 positions.change_row(battle, target, back)
 

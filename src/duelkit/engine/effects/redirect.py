@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 def _redirect(context: Context) -> None:
@@ -23,7 +23,7 @@ class Redirect(Effect):
     reads = NOTHING
     redirect: bool
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         if link.moment != "targeted":
             link.report("only a trigger or an answer for the moment `targeted` can redirect", "redirect")
         return _redirect if self.redirect else effect_steps.nothing

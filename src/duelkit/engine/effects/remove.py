@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.reads import ANYTHING, NOTHING
 from duelkit.engine.base.schema import Many, Text
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import places, traits
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import field_conditions, traits
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Remove(Effect):
@@ -20,16 +20,16 @@ class Remove(Effect):
     suits_a_place = True
     remove: Many[Text]
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         names = frozenset(link.checked("trait, slot or tag", self.remove, "remove"))
         if word := link.place_aimed:
             link.read(ANYTHING)
 
             def lift(context: Context) -> None:
-                place = places.place_for(context, word)
-                places.lift(
+                place = field_conditions.place_for(context, word)
+                field_conditions.lift(
                     context.battle,
-                    lambda held: places.place_of(held) == place and not names.isdisjoint(held.rule.labels),
+                    lambda held: field_conditions.place_of(held) == place and not names.isdisjoint(held.rule.labels),
                 )
 
             return lift

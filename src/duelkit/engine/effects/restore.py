@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
+from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.refreshing import refresh_live
-from duelkit.engine.mechanics.remarks import unaffected
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 def _restore_one(context: Context, action: ActionRule, count: int) -> None:
@@ -29,7 +29,7 @@ class Restore(Effect):
     restore: Amount
     action: str | None = None
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         uses = link.formula(self.restore, "restore")
 
         if self.action is not None:

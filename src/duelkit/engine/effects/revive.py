@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Revive(Effect):
@@ -17,6 +17,6 @@ class Revive(Effect):
     verb = "revive"
     revive: Amount
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         amount = link.formula(self.revive, "revive")
         return lambda context: health.revive(context.battle, context.target, amount(context))

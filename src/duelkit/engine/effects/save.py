@@ -9,10 +9,10 @@ from duelkit.engine.base.schema import Amount, Id, Positive
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics import effect_steps, health
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Save(Effect):
@@ -32,7 +32,7 @@ class Save(Effect):
     def deals_damage(self) -> bool:
         return self.halves is not None
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         bonus, against = link.formula(self.save, "save"), link.formula(self.against, "against")
         on_pass, on_fail = (
             compile_effects(self.on_pass, link, "on_pass"),

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.base.schema import Text
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import remarks
-from duelkit.engine.mechanics.state import Deed
+from duelkit.engine.mechanics import messages
+from duelkit.engine.mechanics.state import CompiledEffect
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Say(Effect):
@@ -20,5 +20,5 @@ class Say(Effect):
     suits_a_place = True
     say: Text
 
-    def compile(self, link: Linker) -> Deed:
-        return lambda context: remarks.say(context, self.say)
+    def compile(self, link: CompileContext) -> CompiledEffect:
+        return lambda context: messages.say(context, self.say)

@@ -7,11 +7,11 @@ from duelkit.engine.base.requests import Arrival
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.base.selectors import Row
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import effect_steps, positions, remarks
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics import effect_steps, messages, positions
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Summon(Effect):
@@ -26,7 +26,7 @@ class Summon(Effect):
     row: Row | None = None
     fights_on: bool = False
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         link.needs |= {"summons", "rows"} if self.row else {"summons"}
         if not link.known("unit", self.summon, "summon"):
             return effect_steps.nothing
@@ -40,7 +40,7 @@ class Summon(Effect):
             battle, user = context.battle, context.user
             for number in range(min(int(count(context)), ruleset.max_summons)):
                 if not positions.has_room(battle, user.side):
-                    return None if number else remarks.unaffected(context, "failed")
+                    return None if number else messages.unaffected(context, "failed")
                 arrival = Arrival(
                     self.summon, int(clamp(level(context), 1, ruleset.max_level)), user.seat, self.fights_on
                 )

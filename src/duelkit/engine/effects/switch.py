@@ -3,12 +3,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import effect_steps, positions, remarks
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, Context, Deed
+from duelkit.engine.mechanics import effect_steps, messages, positions
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, CompiledEffect, Context
 from duelkit.engine.mechanics.targeting import can_replace
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 def _switch(context: Context) -> None:
@@ -20,7 +20,7 @@ def _switch(context: Context) -> None:
     elif target.zone == ACTIVE and (reserves := positions.reserves_for(battle, target)):
         positions.switch(battle, target, battle.dice.pick("target", reserves))
     else:
-        remarks.unaffected(context, "failed")
+        messages.unaffected(context, "failed")
 
 
 class Switch(Effect):
@@ -29,5 +29,5 @@ class Switch(Effect):
     verb = "switch"
     switch: bool
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         return _switch if self.switch else effect_steps.nothing

@@ -6,32 +6,32 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from duelkit.engine.base.requests import Held
+from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.base.schema import Many, Text
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import pools, remarks, traits
-from duelkit.engine.mechanics.state import Context, Deed, Fighter
+from duelkit.engine.mechanics import messages, pools, traits
+from duelkit.engine.mechanics.state import CompiledEffect, Context, Fighter
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
-def _matching(fighter: Fighter, names: frozenset[str]) -> list[Held]:
+def _matching(fighter: Fighter, names: frozenset[str]) -> list[TraitInstance]:
     return [held for held in fighter.traits if not names.isdisjoint(held.rule.labels)]
 
 
-def _strip(context: Context, fighter: Fighter, gone: list[Held]) -> None:
+def _strip(context: Context, fighter: Fighter, gone: list[TraitInstance]) -> None:
     traits.remove_traits(context.battle, fighter, lambda held: held in gone, quiet=True)
 
 
-def _fitting(context: Context, taker: Fighter, offered: list[Held], makes_room: bool) -> list[Held]:
+def _fitting(context: Context, taker: Fighter, offered: list[TraitInstance], makes_room: bool) -> list[TraitInstance]:
     """Those that the taker is not immune to and, unless it `makes_room`, has a slot free for."""
     trial = Context(context.battle, context.user, taker, context.action)
-    full = set() if makes_room else taker.sheet.slots - {None}
+    full = set() if makes_room else taker.derived.slots - {None}
     return [held for held in offered if not (held.rule.definition.slot in full or traits.is_immune(trial, held.rule))]
 
 
-def _dress(context: Context, fighter: Fighter, gained: list[Held]) -> None:
+def _dress(context: Context, fighter: Fighter, gained: list[TraitInstance]) -> None:
     for held in gained:
         slot = held.rule.definition.slot
         _strip(context, fighter, [old for old in fighter.traits if slot and old.rule.definition.slot == slot])
@@ -47,18 +47,18 @@ class _Trade(Effect):
         """Gives whether anything changed hands."""
         raise NotImplementedError
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         written = next(value for key, value in self if (type(self).model_fields[key].alias or key) == self.verb)
         names = frozenset(link.checked(self.names, written, self.verb))
 
         def run(context: Context) -> None:
             if not self.trade(context, names) and context.is_direct and not context.action.attacks:
-                remarks.unaffected(context, "failed")
+                messages.unaffected(context, "failed")
 
         return run
 
 
-def _replace(context: Context, fighter: Fighter, names: frozenset[str], offered: list[Held]) -> bool:
+def _replace(context: Context, fighter: Fighter, names: frozenset[str], offered: list[TraitInstance]) -> bool:
     had, gained = _matching(fighter, names), _fitting(context, fighter, offered, makes_room=True)
     if had == gained or fighter.hp <= 0:
         return False
@@ -130,5 +130,5 @@ class Revert(_Trade):
     revert: Many[Text]
 
     def trade(self, context: Context, names: frozenset[str]) -> bool:
-        own = [Held(rule) for rule in context.target.place.own_traits if not names.isdisjoint(rule.labels)]
+        own = [TraitInstance(rule) for rule in context.target.spec.own_traits if not names.isdisjoint(rule.labels)]
         return _replace(context, context.target, names, own)

@@ -6,10 +6,10 @@ from duelkit.engine.base.reads import NOTHING
 from duelkit.engine.base.schema import Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, traits
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 class Transform(Effect):
@@ -19,7 +19,7 @@ class Transform(Effect):
     reads = NOTHING
     transform: Id
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         if not link.known("trait", self.transform, "transform"):
             return effect_steps.nothing
         rule = link.traits[self.transform]

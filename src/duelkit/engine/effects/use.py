@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics import effect_steps, remarks
+from duelkit.engine.mechanics import effect_steps, messages
 from duelkit.engine.mechanics.acting import aim, reach_each
 from duelkit.engine.mechanics.defence import reached
 from duelkit.engine.mechanics.memory import can_be_borrowed
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 
 def _within(context: Context, action: ActionRule, place: str) -> Context:
@@ -40,7 +40,7 @@ def _borrow(context: Context, action: ActionRule, place: str) -> None:
     """It is named, and finds its own targets: this effect's, if that will do."""
     battle, inner = context.battle, _within(context, action, place)
     if action is battle.rules.wait or not can_be_borrowed(action) or not (targets := aim(inner, context.target.index)):
-        return remarks.unaffected(context, "failed")
+        return messages.unaffected(context, "failed")
     if battle.log is not None:
         battle.log.append(events.Used(context.user.index, action.id, [target.index for target in targets]))
     reach_each(inner, targets)
@@ -57,7 +57,7 @@ class Use(Effect):
     def improvises(self) -> bool:
         return not self.use.isidentifier()
 
-    def compile(self, link: Linker) -> Deed:
+    def compile(self, link: CompileContext) -> CompiledEffect:
         action, place = link.action(self.use, "use"), link.place("use")
         run = use_action if self.use in link.names["action"] else _borrow
         return lambda context: run(context, action(context), place)

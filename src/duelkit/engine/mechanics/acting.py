@@ -8,12 +8,12 @@ from duelkit.engine.base import events
 from duelkit.engine.base.notes import Declared
 from duelkit.engine.mechanics import cards
 from duelkit.engine.mechanics.defence import reached
+from duelkit.engine.mechanics.field_conditions import lift_the_lapsed
 from duelkit.engine.mechanics.gauges import set_back
 from duelkit.engine.mechanics.health import faint
-from duelkit.engine.mechanics.invitations import invite
 from duelkit.engine.mechanics.memory import remember_action
-from duelkit.engine.mechanics.places import lift_the_lapsed
 from duelkit.engine.mechanics.pools import adjust_pool
+from duelkit.engine.mechanics.reaction_prompts import invite
 from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.secrecy import show
 from duelkit.engine.mechanics.state import Context, Fighter
@@ -37,7 +37,7 @@ def aim(context: Context, chosen: int | None) -> list[Fighter]:
             return [target]
     if not (others := finder.candidates(context)):
         return []
-    if chosen is not None and (home := battle.fighters[chosen].place.home) is not None:
+    if chosen is not None and (home := battle.fighters[chosen].spec.home) is not None:
         others = [other for other in others if other.slot == home] or others
     return [draw(context, others, battle.roster.aims[context.user.side] if finder.hostile else None)]
 

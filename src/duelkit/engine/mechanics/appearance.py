@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.mechanics.cards import shown_piles
+from duelkit.engine.mechanics.field_conditions import shown_place
 from duelkit.engine.mechanics.gauges import queue_of
-from duelkit.engine.mechanics.places import shown_place
 from duelkit.engine.mechanics.secrecy import is_unseen, secret_gear
 from duelkit.engine.mechanics.state import ACTIVE, GONE, Fighter
-from duelkit.language import later
+from duelkit.support.language import later
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -21,7 +21,7 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
     return events.FighterState(
         unit=fighter.unit,
         name=fighter.name,
-        art=fighter.sheet.art,
+        art=fighter.derived.art,
         level=fighter.level,
         side=fighter.side,
         seat=fighter.seat,
@@ -29,12 +29,12 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         slot=fighter.slot if fighter.zone == ACTIVE else None,
         hp=fighter.hp,
         max_hp=fighter.max_hp,
-        traits=dict(fighter.sheet.traits),
+        traits=dict(fighter.derived.traits),
         pools=dict(fighter.own_pools),
         plan=plan.action if plan else None,
         plan_target=plan.target if plan else None,
         back=fighter.notes.back,
-        summoned=fighter.place.summoned,
+        summoned=fighter.spec.summoned,
         unseen=is_unseen(battle, fighter),
         secret=[rule.id for rule in secret_gear(battle, fighter)],
         piles=shown_piles(fighter.notes.piles),

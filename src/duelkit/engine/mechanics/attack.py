@@ -8,14 +8,14 @@ from duelkit.engine.base.numbers import tidy, value_of
 from duelkit.engine.mechanics.defence import resistance
 from duelkit.engine.mechanics.health import hurt
 from duelkit.engine.mechanics.hit_check import HitCheck
+from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.remarks import unaffected
-from duelkit.engine.mechanics.state import Context, Deed
+from duelkit.engine.mechanics.state import CompiledEffect, Context
 from duelkit.engine.mechanics.triggers import announce
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
     from duelkit.engine.definitions.rulebook import AttackRules
 
 NO_SUMS: Final[dict[str, float]] = {}
@@ -24,7 +24,7 @@ NO_SUMS: Final[dict[str, float]] = {}
 class Pipeline:
     """The pack's `[attack]` table, compiled: what every blow shares."""
 
-    def __init__(self, rules: AttackRules, link: Linker) -> None:
+    def __init__(self, rules: AttackRules, link: CompileContext) -> None:
         with link.noting() as noted:
             self.check = HitCheck(rules, link)
             self.effectiveness = link.formula(rules.effectiveness, "effectiveness", looking=True)
@@ -43,8 +43,8 @@ class Strike:
         power: Formula | None,
         accuracy: Formula,
         immune: Formula | None,
-        on_hit: Deed | None,
-        on_miss: Deed,
+        on_hit: CompiledEffect | None,
+        on_miss: CompiledEffect,
         is_typed: bool,
     ) -> None:
         self.pipeline, self.power, self.accuracy, self.immune = pipeline, power, accuracy, immune
@@ -74,7 +74,7 @@ class Strike:
             context.critical = False
             context.effectiveness = self.pipeline.effectiveness(context)
             context.damage_type = context.action.type if self.is_typed else ""
-            if len(context.target.sheet.modifiers) > 0:
+            if len(context.target.derived.modifiers) > 0:
                 context.effectiveness = modified(context, context.target, "effectiveness", context.effectiveness)
         if self.power is not None:
             context.amount = 0.0  # a blow that does nothing must not pass off the last one's damage as its own
@@ -87,16 +87,20 @@ class Strike:
     def _is_immune(self, context: Context) -> bool:
         if self.power is not None and not context.effectiveness:
             return True
-        if self.power is not None and len(context.target.sheet.resists) > 0 and not resistance(context, context.target):
+        if (
+            self.power is not None
+            and len(context.target.derived.resists) > 0
+            and not resistance(context, context.target)
+        ):
             return True
         return self.immune is not None and bool(self.immune(context))
 
     def _roll_critical(self, context: Context) -> None:
         user, chance = context.user, self.pipeline.check.crit_chance(context)
-        if len(user.sheet.modifiers) > 0:
+        if len(user.derived.modifiers) > 0:
             context.power = modified(context, user, "power", context.power)
             chance = modified(context, user, "crit_chance", chance)
-        if len(context.target.sheet.modifiers) > 0:
+        if len(context.target.derived.modifiers) > 0:
             chance = modified(context, context.target, "crit_chance_taken", chance)
         context.critical = context.battle.dice.chance("crit", chance)
 
@@ -108,9 +112,9 @@ class Strike:
         else:
             steps = pipeline.damage_steps(context)
             damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))
-        if len(user.sheet.modifiers) > 0:
+        if len(user.derived.modifiers) > 0:
             damage = modified(context, user, "damage_dealt", damage)
-        if len(target.sheet.modifiers) > 0:
+        if len(target.derived.modifiers) > 0:
             damage = modified(context, target, "damage_taken", damage)
         damage = context.battle.rules.rounded(damage)
         hurt(context, damage if damage > pipeline.minimum else pipeline.minimum, sums)

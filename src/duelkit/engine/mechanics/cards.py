@@ -19,7 +19,7 @@ ANY_CARD: Final = ("all",)
 def piles_of(battle: Battle, fighter: Fighter) -> Piles | None:
     """Its own deck, or else its side's. A summon has no share in that."""
     own = fighter.notes.piles
-    if own is not None or fighter.place.summoned:
+    if own is not None or fighter.spec.summoned:
         return own
     return battle.commons.piles[1] if fighter.side else battle.commons.piles[0]
 
@@ -44,11 +44,11 @@ def pile_of(battle: Battle, fighter: Fighter, pile: str, labels: tuple[str, ...]
 def hand_of(battle: Battle, fighter: Fighter) -> list[ActionRule]:
     """Each kind of card once, but not any that it knows anyway."""
     cards = [battle.rules.actions[card] for card in dict.fromkeys(pile_of(battle, fighter, "hand"))]
-    return [card for card in cards if card not in fighter.sheet.actions]
+    return [card for card in cards if card not in fighter.derived.actions]
 
 
 def is_card(battle: Battle, fighter: Fighter, action: ActionRule) -> bool:
-    return action not in fighter.sheet.actions and action.id in pile_of(battle, fighter, "hand")
+    return action not in fighter.derived.actions and action.id in pile_of(battle, fighter, "hand")
 
 
 def move(battle: Battle, fighter: Fighter, cards: list[str], source: str, into: str, quiet: bool = False) -> None:

@@ -57,7 +57,7 @@ def reached(context: Context, target: Fighter) -> Fighter | None:
 def resistance(context: Context, holder: Fighter) -> float:
     """The product of its factors for the damage's type and, unless a trigger deals it, for the action's tags."""
     factor = 1.0
-    for resists in holder.sheet.resists:
+    for resists in holder.derived.resists:
         factor *= resists.get(context.damage_type, 1.0)
         for tag in context.action.tags if context.is_direct else ():
             factor *= 1.0 if tag == context.damage_type else resists.get(tag, 1.0)

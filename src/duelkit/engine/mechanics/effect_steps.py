@@ -8,8 +8,8 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.numbers import value_of
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.state import Context, Deed
-from duelkit.engine.mechanics.targeting import Finder
+from duelkit.engine.mechanics.state import CompiledEffect, Context
+from duelkit.engine.mechanics.targeting import CompiledSelector
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -19,7 +19,7 @@ def nothing(context: Context) -> None:
     pass
 
 
-def in_order(runs: list[Deed]) -> Deed:
+def in_order(runs: list[CompiledEffect]) -> CompiledEffect:
     def run_all(context: Context) -> None:
         for run in runs:
             run(context)
@@ -29,14 +29,16 @@ def in_order(runs: list[Deed]) -> Deed:
 
 def _odds(context: Context, chance: Formula) -> float:
     odds = value_of(chance, context)
-    if len(context.user.sheet.modifiers) + len(context.target.sheet.modifiers) > 0 and context.is_direct:
+    if len(context.user.derived.modifiers) + len(context.target.derived.modifiers) > 0 and context.is_direct:
         odds = modified(context, context.user, "effect_chance", odds)
         if context.target is not context.user:
             odds = modified(context, context.target, "effect_chance_taken", odds)
     return odds
 
 
-def guarded(run: Deed, when: Formula | None, chance: Formula | None, otherwise: Deed) -> Deed:
+def guarded(
+    run: CompiledEffect, when: Formula | None, chance: Formula | None, otherwise: CompiledEffect
+) -> CompiledEffect:
     def run_or_else(context: Context) -> None:
         holds = when is None or when(context)
         if holds and (chance is None or context.battle.dice.chance("chance", _odds(context, chance))):
@@ -53,7 +55,7 @@ def count_repeats(context: Context, count: int, place: str) -> None:
         raise RuleError.at(place, f"one action may repeat its effects {limits.EFFECT_REPEATS:,} times")
 
 
-def aimed(run: Deed, finder: Finder, place: str) -> Deed:
+def aimed(run: CompiledEffect, finder: CompiledSelector, place: str) -> CompiledEffect:
     def run_on_each(context: Context) -> None:
         target, reached = context.target, finder.select(context)
         count_repeats(context, len(reached), place)
@@ -74,7 +76,7 @@ def _move_on(context: Context) -> bool:
     return len(found) > 0
 
 
-def repeated(run: Deed, times: Formula, place: str, retargets: bool) -> Deed:
+def repeated(run: CompiledEffect, times: Formula, place: str, retargets: bool) -> CompiledEffect:
     def run_again(context: Context) -> None:
         count, first = max(0, int(times(context))), context.target
         count_repeats(context, count, place)

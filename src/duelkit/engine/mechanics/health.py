@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.numbers import clamp, tidy
-from duelkit.engine.base.requests import Held
+from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.mechanics.defence import resistance
 from duelkit.engine.mechanics.memory import remember_wound
+from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.modifiers import modified
 from duelkit.engine.mechanics.refreshing import refresh, refresh_live
-from duelkit.engine.mechanics.remarks import unaffected
 from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.traits import remove_traits
@@ -28,7 +28,7 @@ def _cause(context: Context) -> tuple[str, bool]:
 def _absorb(context: Context, amount: float) -> float:
     """Wear down the target's shields, oldest first, and give the damage that is left."""
     battle, target = context.battle, context.target
-    for shield in target.sheet.shields:
+    for shield in target.derived.shields:
         rule, stopped = shield.rule, min(amount, shield.stacks)
         if stopped <= 0 or not _soaks(context, shield, amount):
             continue
@@ -45,7 +45,7 @@ def _absorb(context: Context, amount: float) -> float:
     return amount
 
 
-def _soaks(context: Context, shield: Held, amount: float) -> bool:
+def _soaks(context: Context, shield: TraitInstance, amount: float) -> bool:
     if (test := shield.rule.absorbs_if) is None:
         return True
     outer, context.held, context.amount = context.held, shield, amount
@@ -57,15 +57,15 @@ def _soaks(context: Context, shield: Held, amount: float) -> bool:
 def _after_defences(context: Context, amount: float) -> float | None:
     """Resistances, then shields, then the modifiers of `health_lost`. None if nothing gets through."""
     target, rounded = context.target, context.battle.rules.rounded
-    if len(target.sheet.resists) > 0:
+    if len(target.derived.resists) > 0:
         if not (factor := resistance(context, target)):
             if context.is_direct:
                 unaffected(context, "immune")
             return None
         amount = clamp(rounded(amount * factor), 1 - limits.NUMBER, limits.NUMBER - 1)
-    if len(target.sheet.shields) > 0 and amount > 0 and (amount := _absorb(context, amount)) <= 0:
+    if len(target.derived.shields) > 0 and amount > 0 and (amount := _absorb(context, amount)) <= 0:
         return None
-    if amount > 0 and "health_lost" in target.sheet.modifiers:
+    if amount > 0 and "health_lost" in target.derived.modifiers:
         context.amount = amount
         amount = rounded(modified(context, target, "health_lost", amount))
         context.amount = 0.0
@@ -79,7 +79,7 @@ def hurt(context: Context, amount: float, sums: dict[str, float] | None = None) 
     context.amount = 0.0
     if before <= 0:
         return
-    sheet = target.sheet
+    sheet = target.derived
     if amount > 0 and len(sheet.shields) + len(sheet.resists) + len(sheet.modifiers) > 0:
         if (left := _after_defences(context, amount)) is None:
             return
@@ -130,11 +130,11 @@ def faint(battle: Battle, fighter: Fighter) -> None:
     if battle.log is not None:
         battle.log.append(events.Fainted(fighter.index))
     announce(battle, "fainted", fighter, battle.fighters[battle.last_actor])
-    own = fighter.place.own_traits
+    own = fighter.spec.own_traits
     remove_traits(
         battle, fighter, lambda held: held.rule not in own and held.rule.definition.lasts != "always", quiet=True
     )
-    if fighter.place.summoned:
+    if fighter.spec.summoned:
         fighter.notes = fighter.notes._replace(exit="vanished")
         if battle.log is not None:
             battle.log.append(events.Left(fighter.index, "vanished"))

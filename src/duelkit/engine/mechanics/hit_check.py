@@ -7,15 +7,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.base.memo import Memo
 from duelkit.engine.base.numbers import clamp, tidy, value_of
+from duelkit.engine.mechanics.cache_keys import key_of
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.situations import key_of
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
     from duelkit.engine.definitions.rulebook import AttackRules
     from duelkit.engine.mechanics.state import Context
 
@@ -33,13 +33,13 @@ def _edge(context: Context) -> float:
 
 
 class HitCheck:
-    def __init__(self, rules: AttackRules, link: Linker) -> None:
+    def __init__(self, rules: AttackRules, link: CompileContext) -> None:
         with link.noting() as noted:
             self._compile(rules, link)
         self.reads = noted.reads
-        self._typical: Memo[tuple[list[Roll], list[float]]] = Memo(4_000)
+        self._typical: BoundedCache[tuple[list[Roll], list[float]]] = BoundedCache(4_000)
 
-    def _compile(self, rules: AttackRules, link: Linker) -> None:
+    def _compile(self, rules: AttackRules, link: CompileContext) -> None:
         self.hit_chance = link.formula(rules.hit_chance, "hit_chance", label="hit")
         self.roll = None if rules.roll is None else link.formula(rules.roll, "roll", label="hit")
         self.bonus = link.formula(rules.bonus, "bonus", label="hit")
@@ -56,9 +56,9 @@ class HitCheck:
         battle, user, target = context.battle, context.user, context.target
         if self.roll is None:
             chance = self.hit_chance(context)
-            if len(user.sheet.modifiers) > 0:
+            if len(user.derived.modifiers) > 0:
                 chance = modified(context, user, "hit_chance", chance)
-            if len(target.sheet.modifiers) > 0:
+            if len(target.derived.modifiers) > 0:
                 chance = modified(context, target, "hit_chance_taken", chance)
             hit = battle.dice.chance("hit", chance)
             if battle.log is not None:
@@ -90,7 +90,7 @@ class HitCheck:
     def _typical_roll(self, context: Context, formula: Formula, explorer: Explorer) -> Roll:
         """For estimates, rolls that hit and crit alike are one branch: a d20 then costs two runs, and not twenty."""
         user, target, key = context.user, context.target, None
-        reads = self.reads | user.sheet.reads | target.sheet.reads
+        reads = self.reads | user.derived.reads | target.derived.reads
         if context.is_direct and (where := key_of(context.battle, reads, context.action, user, target)) is not None:
             key = (where, context.accuracy, context.power, context.effectiveness, context.amount)
         known = None if key is None else self._typical.get(key)
@@ -98,7 +98,7 @@ class HitCheck:
             known = self._kinds_of_roll(context, formula)
             context.battle.dice = explorer
             if key is not None:
-                self._typical.keep(key, known)
+                self._typical.put(key, known)
         return known[0][explorer.weighted("hit", known[1])]
 
     def _naturals(self, context: Context, formula: Formula) -> dict[float, float]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from duelkit.engine.base.notes import Invitation
+from duelkit.engine.base.notes import ReactionPrompt
 from duelkit.engine.base.requests import MenuEntry, Option, Request
 from duelkit.engine.mechanics.cards import hand_of, is_card, piles_of
+from duelkit.engine.mechanics.dry_run import could_change
 from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.positions import has_room
 from duelkit.engine.mechanics.state import Context, Fighter
-from duelkit.engine.mechanics.trials import could_change
-from duelkit.language import tr, trn
+from duelkit.support.language import tr, trn
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 _SOMETHING: Final = "?"
 
 
-class Offer:
+class CachedOptions:
     """The part of a request that stays the same while the same fighters stand in the same places."""
 
     def __init__(self, battle: Battle, actor: Fighter, kind: str) -> None:
-        actions = actor.sheet.actions
+        actions = actor.derived.actions
         self.aimings = [_aimings(battle, actor, action) if action.has_steady_aim else None for action in actions]
         # The whole request, if only running out of uses, or having items, could change it.
         self.request: Request | None = None
@@ -36,7 +36,7 @@ class Offer:
 def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
     """Those that its side has, or has had, and those that each fighter carries; but not any that it knows anyway."""
     found: list[ActionRule] = []
-    if not actor.place.summoned:
+    if not actor.spec.summoned:
         _add_items(battle, battle.pools[actor.side], actor, found)
     if len(actor.own_pools) > 0:
         _add_items(battle, actor.own_pools, actor, found)
@@ -46,7 +46,7 @@ def items_of(battle: Battle, actor: Fighter) -> list[ActionRule]:
 def _add_items(battle: Battle, pools: dict[str, float], actor: Fighter, found: list[ActionRule]) -> None:
     for name in pools:
         item = None if name in battle.rules.key_items else battle.rules.items.get(name)
-        if item is not None and name not in actor.sheet.action_ids:
+        if item is not None and name not in actor.derived.action_ids:
             found.append(item)
 
 
@@ -54,7 +54,7 @@ def _obstacle(battle: Battle, actor: Fighter, action: ActionRule, answering: boo
     """Empty if there is none. Putting it in words takes longer than finding it, so only menus ask for them."""
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
         return tr("No uses left.") if worded else _SOMETHING
-    for held in actor.sheet.blocks:
+    for held in actor.derived.blocks:
         if held.rule.forbids(action, held.ties):
             return tr("Blocked by {name}.", name=held.rule.definition.name) if worded else _SOMETHING
     if not action.gated:
@@ -112,10 +112,10 @@ def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Opt
     return () if is_barred(battle, actor, action) else _aimings(battle, actor, action)
 
 
-def answers_for(battle: Battle, actor: Fighter, invitation: Invitation) -> tuple[Option, ...]:
+def answers_for(battle: Battle, actor: Fighter, invitation: ReactionPrompt) -> tuple[Option, ...]:
     """One that is aimed at `other` names that fighter as its target."""
     action, other = battle.rules.actions[invitation.action], battle.fighters[invitation.other]
-    is_at_hand = action.is_item or action in actor.sheet.actions or is_card(battle, actor, action)
+    is_at_hand = action.is_item or action in actor.derived.actions or is_card(battle, actor, action)
     if not is_at_hand or is_barred(battle, actor, action, answering=True):
         return ()
     if action.finder.who != "other":
@@ -124,8 +124,8 @@ def answers_for(battle: Battle, actor: Fighter, invitation: Invitation) -> tuple
     return (action.option(other.index),) if other.standing and action.finder.candidates(context) else ()
 
 
-def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: list[ActionRule]) -> Request:
-    rules, own = battle.rules, actor.sheet.actions
+def _request(battle: Battle, actor: Fighter, kind: str, offer: CachedOptions, items: list[ActionRule]) -> Request:
+    rules, own = battle.rules, actor.derived.actions
     fallback = rules.fallback
     options: list[Option] = []
     spends_turn = False
@@ -144,14 +144,14 @@ def _request(battle: Battle, actor: Fighter, kind: str, offer: Offer, items: lis
         options.append(rules.wait.option(-1))  # to end the turn with cards in hand
     elif not (spends_turn or last_resort):
         last_resort = (rules.wait.option(-1),)
-    return tuple.__new__(Request, (actor.place.seat, actor.index, last_resort + tuple(options), kind))  # twice as quick
+    return tuple.__new__(Request, (actor.spec.seat, actor.index, last_resort + tuple(options), kind))  # twice as quick
 
 
 def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
-    key: object = (actor.index, battle.lineup, actor.sheet.menu_key, kind)
+    key: object = (actor.index, battle.lineup, actor.derived.menu_key, kind)
     offer = battle.roster.offers.get(key)
     if offer is None:
-        offer = battle.roster.offers.keep(key, Offer(battle, actor, kind))
+        offer = battle.roster.offers.put(key, CachedOptions(battle, actor, kind))
     if battle.roster.has_cards:
         return _request(battle, actor, kind, offer, hand_of(battle, actor) + items_of(battle, actor))
     may_have_items = len(battle.rules.items) > 0 and len(battle.pools[actor.side]) + len(actor.own_pools) > 0
@@ -170,7 +170,7 @@ def _why_no_target(battle: Battle, actor: Fighter, action: ActionRule) -> str:
 def menu_for(battle: Battle, request: Request, own_actions: bool) -> list[MenuEntry]:
     """The request's options by action and, with `own_actions`, the actor's other actions with their refusals."""
     actor = battle.fighters[request.actor]
-    at_hand = (*hand_of(battle, actor), *actor.sheet.actions, *items_of(battle, actor))
+    at_hand = (*hand_of(battle, actor), *actor.derived.actions, *items_of(battle, actor))
     known = [action.id for action in at_hand] if own_actions else []
     entries = []
     for name in dict.fromkeys([*known, *[option.action for option in request.options]]):

@@ -73,4 +73,4 @@ def random_action(context: Context, label: str) -> ActionRule:
 
 def random_action_of(context: Context, fighter: Fighter) -> ActionRule:
     common = context.battle.rules.ruleset.common_actions
-    return _any_of(context, [action for action in fighter.sheet.actions if action.id not in common])
+    return _any_of(context, [action for action in fighter.derived.actions if action.id not in common])

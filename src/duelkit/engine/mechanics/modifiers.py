@@ -9,8 +9,8 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
 
 if TYPE_CHECKING:
-    from duelkit.engine.base.requests import Held
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.base.requests import TraitInstance
+    from duelkit.engine.compiler.context import CompileContext
     from duelkit.engine.definitions.content import Modifier
     from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -45,7 +45,7 @@ _VERBS = ("set", "add", "multiply", "min", "max")
 class ModifierRule:
     """`names` are all that its formulas read, and `needs` the stats among them."""
 
-    def __init__(self, modifier: Modifier, link: Linker, short_form: bool) -> None:
+    def __init__(self, modifier: Modifier, link: CompileContext, short_form: bool) -> None:
         self.of = "hp" if modifier.of == "max_hp" else modifier.of
         self.is_stat = self.of in link.stats
         self.place, self.path = link.place(), link.path
@@ -66,7 +66,7 @@ class ModifierRule:
             link.report(f"a modifier needs one of {', '.join(_VERBS)}")
 
 
-def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, Held]], value: float) -> float:
+def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, TraitInstance]], value: float) -> float:
     """All sets, then all additions, then all factors, then the clamps. Of several sets, the last gained wins."""
     added, factor, low, high, place = 0.0, 1.0, -limits.NUMBER, limits.NUMBER, ""
     outer = context.held
@@ -94,5 +94,5 @@ def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, He
 
 
 def modified(context: Context, holder: Fighter, quantity: str, value: float) -> float:
-    modifiers = holder.sheet.modifiers.get(quantity) if len(holder.sheet.modifiers) > 0 else None
+    modifiers = holder.derived.modifiers.get(quantity) if len(holder.derived.modifiers) > 0 else None
     return apply_modifiers(context, modifiers, value) if modifiers else value

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Arrival
 from duelkit.engine.mechanics.appearance import describe_fighter
+from duelkit.engine.mechanics.field_conditions import lift_the_lapsed
 from duelkit.engine.mechanics.memory import forget
-from duelkit.engine.mechanics.places import lift_the_lapsed
 from duelkit.engine.mechanics.pools import fill_pools
 from duelkit.engine.mechanics.refreshing import refresh, refresh_all, refresh_live
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, Fighter
@@ -74,7 +74,7 @@ def make_room_for(battle: Battle, arrival: Arrival, index: int) -> Fighter:
 
 
 def summons_of(battle: Battle, side: int) -> list[Fighter]:
-    return [fighter for fighter in battle.fighters if fighter.place.summoned and fighter.side == side]
+    return [fighter for fighter in battle.fighters if fighter.spec.summoned and fighter.side == side]
 
 
 def has_room(battle: Battle, side: int) -> bool:

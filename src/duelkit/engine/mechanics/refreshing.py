@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
-from duelkit.engine.base.requests import Held
-from duelkit.engine.mechanics.sheets import Sheet, auras_among, covers, is_of_a_place, look_up_sheet
+from duelkit.engine.base.requests import TraitInstance
+from duelkit.engine.mechanics.derived_stats import DerivedStats, auras_among, covers, is_of_a_place, look_up_sheet
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _spread_auras(battle: Battle) -> None:
             giver = battle.fighters[held.ties.giver]
             sources.append(Context(battle, giver, giver, battle.rules.wait, held))
     for fighter in battle.fighters:
-        auras: list[Held] = []
+        auras: list[TraitInstance] = []
         for source in sources:
             aura = source.held
             if aura is None or (is_of_a_place(aura) and not covers(aura, fighter)):
@@ -59,9 +59,9 @@ def _fit_health(fighter: Fighter, was: float, now: float) -> None:
         fighter.hp = now
 
 
-def _fit(battle: Battle, fighter: Fighter, old: Sheet) -> bool:
+def _fit(battle: Battle, fighter: Fighter, old: DerivedStats) -> bool:
     """Whether its health or a pool changed."""
-    new, hp, pools = fighter.sheet, fighter.hp, fighter.own_pools
+    new, hp, pools = fighter.derived, fighter.hp, fighter.own_pools
     if new is old:
         return False
     if new.stats[0] != old.stats[0]:
@@ -79,7 +79,7 @@ def _fit(battle: Battle, fighter: Fighter, old: Sheet) -> bool:
 
 def refresh_all(battle: Battle) -> None:
     for _ in range(_PASSES):
-        before, moved = [fighter.sheet for fighter in battle.fighters], False
+        before, moved = [fighter.derived for fighter in battle.fighters], False
         rebuild_sheets(battle)
         for index, fighter in enumerate(battle.fighters):
             moved = _fit(battle, fighter, before[index]) or moved
@@ -92,14 +92,14 @@ def refresh(battle: Battle, changed: Fighter) -> None:
     if battle.features.has_auras or battle.features.has_live_stats:
         refresh_all(battle)
     else:
-        old = changed.sheet
+        old = changed.derived
         look_up_sheet(battle, changed, ())
         _fit(battle, changed, old)
 
 
 def refresh_traits(battle: Battle, changed: Fighter) -> None:
     """After a change to its traits alone. Unless one is an aura, the same auras still reach everyone."""
-    old, features = changed.sheet, battle.features
+    old, features = changed.derived, battle.features
     if (
         features.has_steered_auras
         or features.has_live_stats

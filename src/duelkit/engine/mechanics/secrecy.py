@@ -27,7 +27,7 @@ def can_be_hidden(battle: Battle, gear: TraitRule) -> bool:
 def secret_gear(battle: Battle, fighter: Fighter) -> list[TraitRule]:
     if "gear" not in battle.roster.secrets:
         return []
-    return [rule for rule in fighter.place.gear if rule.id not in fighter.notes.exposed and can_be_hidden(battle, rule)]
+    return [rule for rule in fighter.spec.gear if rule.id not in fighter.notes.exposed and can_be_hidden(battle, rule)]
 
 
 def expose(battle: Battle, fighter: Fighter, trait: TraitRule) -> None:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.notes import NO_NOTES, Notes
 from duelkit.engine.base.numbers import exact
-from duelkit.engine.base.requests import NO_CUE, Cue, Held, Option
+from duelkit.engine.base.requests import NO_CUE, Option, TraitInstance, TriggerCause
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.definitions.content import Action
-    from duelkit.engine.mechanics.sheets import Baseline, Sheet
+    from duelkit.engine.mechanics.derived_stats import BaseStats, DerivedStats
     from duelkit.engine.play.battle import Battle
 
 ACTIVE: Final = "active"
@@ -22,14 +22,14 @@ SUPPORT: Final = "support"
 GONE: Final = "gone"  # only as it is shown: in the battle, one that has left lies in its slot like the fallen
 
 
-class Place:
+class FighterSpec:
     """What never changes about a fighter. One that shares a slot has that slot as its `home`.
 
     `own_traits` are its unit's and its gear, which it keeps when it falls.
     """
 
     def __init__(
-        self, baseline: Baseline, side: int, seat: int, vital: bool, home: int | None, own_traits: list[TraitRule]
+        self, baseline: BaseStats, side: int, seat: int, vital: bool, home: int | None, own_traits: list[TraitRule]
     ) -> None:
         self.baseline, self.side, self.seat, self.vital, self.home = baseline, side, seat, vital, home
         self.own_traits = own_traits
@@ -45,8 +45,8 @@ class Fighter:
 
     index: int
     side: int
-    place: Place
-    sheet: Sheet
+    spec: FighterSpec
+    derived: DerivedStats
     hp: float
     scarred: bool  # its health no longer follows a rising maximum, even when it is full
     standing: bool
@@ -54,7 +54,7 @@ class Fighter:
     slot: int  # -1 unless active
     entered: int  # the round in which it took the field
     acted: int  # the round of its last turn, or of that of the fighter whose place it took
-    traits: tuple[Held, ...]
+    traits: tuple[TraitInstance, ...]
     own_pools: dict[str, float]
     spent: dict[str, int]  # uses, by action
     drained: bool  # False only if no action has run out of uses
@@ -63,9 +63,9 @@ class Fighter:
     notes: Notes
 
     @staticmethod
-    def fresh(index: int, place: Place, sheet: Sheet, zone: str, slot: int) -> Fighter:
+    def fresh(index: int, place: FighterSpec, sheet: DerivedStats, zone: str, slot: int) -> Fighter:
         fighter = Fighter()
-        fighter.index, fighter.side, fighter.place, fighter.sheet = index, place.side, place, sheet
+        fighter.index, fighter.side, fighter.spec, fighter.derived = index, place.side, place, sheet
         fighter.hp, fighter.scarred, fighter.standing = sheet.stats[0], False, True
         fighter.zone, fighter.slot, fighter.entered, fighter.acted = zone, slot, 0, 0
         fighter.traits, fighter.own_pools = (), {}
@@ -77,8 +77,8 @@ class Fighter:
         twin = Fighter()
         twin.index = self.index
         twin.side = self.side
-        twin.place = self.place
-        twin.sheet = self.sheet
+        twin.spec = self.spec
+        twin.derived = self.derived
         twin.hp = self.hp
         twin.scarred = self.scarred
         twin.standing = self.standing
@@ -103,19 +103,19 @@ class Fighter:
 
     @property
     def name(self) -> str:
-        return self.sheet.name
+        return self.derived.name
 
     @property
     def unit(self) -> str:
-        return self.place.baseline.unit.id
+        return self.spec.baseline.unit.id
 
     @property
     def level(self) -> int:
-        return self.place.baseline.level
+        return self.spec.baseline.level
 
     @property
     def seat(self) -> int:
-        return self.place.seat
+        return self.spec.seat
 
     @property
     def row(self) -> str:
@@ -123,20 +123,20 @@ class Fighter:
 
     @property
     def max_hp(self) -> float:
-        return self.sheet.stats[0]
+        return self.derived.stats[0]
 
     @property
     def stats(self) -> dict[str, int | float]:
         """Final values by id, with `max_hp` for the greatest health."""
-        return dict(zip(self.place.baseline.stat_names, map(exact, self.sheet.stats), strict=True))
+        return dict(zip(self.spec.baseline.stat_names, map(exact, self.derived.stats), strict=True))
 
     @property
     def actions(self) -> tuple[Action, ...]:
         """What it knows now, whether or not it can use it."""
-        return tuple([action.definition for action in self.sheet.actions])
+        return tuple([action.definition for action in self.derived.actions])
 
     def stacks(self, trait: str) -> float:
-        return self.sheet.traits.get(trait, 0)
+        return self.derived.traits.get(trait, 0)
 
     def __repr__(self) -> str:
         return f"<Fighter {self.index}: {self.name}, {self.hp:g}/{self.max_hp:g}, {self.zone}>"
@@ -149,7 +149,7 @@ class Context:
     power: float
 
     def __init__(
-        self, battle: Battle, user: Fighter, target: Fighter, action: ActionRule, held: Held | None = None
+        self, battle: Battle, user: Fighter, target: Fighter, action: ActionRule, held: TraitInstance | None = None
     ) -> None:
         self.battle = battle
         self.user = user
@@ -162,7 +162,7 @@ class Context:
         self.effectiveness: float = 1.0
         self.critical = self.cancelled = self.reaction = False
         self.repeats = self.depth = 0
-        self.cue: Cue = NO_CUE
+        self.cue: TriggerCause = NO_CUE
         self.rolled: dict[str, float] | None = None  # by `once`
         self.diverted: Fighter | None = None  # by `redirect`
         self.damage_type = ""
@@ -170,19 +170,19 @@ class Context:
     # Formulas are not compiled to machine code, and pay for each dot. These save them some.
     @property
     def user_stats(self) -> list[float]:
-        return self.user.sheet.stats
+        return self.user.derived.stats
 
     @property
     def target_stats(self) -> list[float]:
-        return self.target.sheet.stats
+        return self.target.derived.stats
 
     @property
-    def user_sheet(self) -> Sheet:
-        return self.user.sheet
+    def user_sheet(self) -> DerivedStats:
+        return self.user.derived
 
     @property
-    def target_sheet(self) -> Sheet:
-        return self.target.sheet
+    def target_sheet(self) -> DerivedStats:
+        return self.target.derived
 
     @property
     def turn_order(self) -> str:
@@ -215,5 +215,5 @@ class Context:
         self.effectiveness, self.critical = 1.0, False
 
 
-Deed = Callable[[Context], None]
+CompiledEffect = Callable[[Context], None]
 """What effects compile to: it acts on `context.target`."""

@@ -9,7 +9,7 @@ from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Context, Fighter
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.linker import Linker
+    from duelkit.engine.compiler.context import CompileContext
 
 _ZONES: Final = {
     "active": (ACTIVE,),
@@ -20,8 +20,8 @@ _ZONES: Final = {
 }
 
 
-class Finder:
-    def __init__(self, selector: Selector, link: Linker, may_be_a_place: bool = False) -> None:
+class CompiledSelector:
+    def __init__(self, selector: Selector, link: CompileContext, may_be_a_place: bool = False) -> None:
         self.place = selector.who if selector.who in PLACES else ""
         if self.place and not may_be_a_place:
             link.report("this needs fighters, and not the field or a side")
@@ -56,7 +56,7 @@ class Finder:
             return [one] if one is not None and self._qualifies(context, one) else []
         found = [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
         if self.can_be_taunted and context.battle.rules.has_taunts:
-            return [fighter for fighter in found if fighter.sheet.taunts] or found
+            return [fighter for fighter in found if fighter.derived.taunts] or found
         return found
 
     def _linked(self, context: Context) -> Fighter | None:
@@ -77,7 +77,7 @@ class Finder:
         )
 
     def _qualifies(self, context: Context, fighter: Fighter) -> bool:
-        if self.tags and self.tags.isdisjoint(fighter.sheet.tags):
+        if self.tags and self.tags.isdisjoint(fighter.derived.tags):
             return False
         if self.row is not None and self.row != fighter.row:
             return False
@@ -99,8 +99,8 @@ def draw(context: Context, fighters: list[Fighter], weight: int | None) -> Fight
     dice = context.battle.dice
     if weight is None or len(fighters) == 1:
         return dice.pick("target", fighters)
-    return fighters[dice.weighted("target", [max(0, fighter.sheet.stats[weight]) for fighter in fighters])]
+    return fighters[dice.weighted("target", [max(0, fighter.derived.stats[weight]) for fighter in fighters])]
 
 
 def can_replace(reserve: Fighter, fighter: Fighter) -> bool:
-    return reserve.place.home == fighter.place.home and reserve.place.seat == fighter.place.seat
+    return reserve.spec.home == fighter.spec.home and reserve.spec.seat == fighter.spec.seat

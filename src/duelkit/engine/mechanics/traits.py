@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.base.requests import Cue, Held, Ties
+from duelkit.engine.base.requests import TraitInstance, TraitSource, TriggerCause
+from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.modifiers import modified
 from duelkit.engine.mechanics.refreshing import refresh_traits
-from duelkit.engine.mechanics.remarks import unaffected
 from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 from duelkit.engine.mechanics.triggers import announce
@@ -22,16 +22,16 @@ if TYPE_CHECKING:
 
 
 def _swayed(context: Context, rule: TraitRule, quantity: str, value: float) -> float:
-    if quantity not in context.target.sheet.modifiers:
+    if quantity not in context.target.derived.modifiers:
         return value
-    outer, context.cue = context.cue, Cue(context.cue.moment, context.cue.actor, rule)
+    outer, context.cue = context.cue, TriggerCause(context.cue.moment, context.cue.actor, rule)
     value = modified(context, context.target, quantity, value)
     context.cue = outer
     return value
 
 
 def is_immune(context: Context, rule: TraitRule) -> bool:
-    immune = context.target.sheet.immune
+    immune = context.target.derived.immune
     if len(immune) > 0 and not immune.isdisjoint(rule.labels):
         return True
     return rule.requires is not None and not rule.requires(context)
@@ -59,7 +59,7 @@ def apply_trait(
     failure = None
     if is_immune(context, rule) or (change and not swayed):
         failure = "immune"
-    elif rule.slot and rule.slot in target.sheet.slots:
+    elif rule.slot and rule.slot in target.derived.slots:
         failure = None if before and stacks != before else "occupied"
     elif stacks == before and not about and (duration is None or not stacks):
         failure = why_unchanged(rule, before, swayed)
@@ -73,14 +73,14 @@ def apply_trait(
         # The turn in which a fighter gains a trait is not one of the turns that it lasts.
         turns += rule.ticks == "turn_end" and target.index == battle.acting
     ties = (
-        Ties(context.user.index if battle.features.has_givers else -1, about)
+        TraitSource(context.user.index if battle.features.has_givers else -1, about)
         if about or battle.features.has_givers
         else None
     )
-    hold(battle, target, tuple.__new__(Held, (rule, stacks, turns, ties)), context.user)  # twice as quick
+    hold(battle, target, tuple.__new__(TraitInstance, (rule, stacks, turns, ties)), context.user)  # twice as quick
 
 
-def hold(battle: Battle, fighter: Fighter, held: Held, giver: Fighter) -> None:
+def hold(battle: Battle, fighter: Fighter, held: TraitInstance, giver: Fighter) -> None:
     """Make this the fighter's, in place of any of the same trait."""
     rule, before = held.rule, fighter.stacks(held.rule.id)
     others = tuple([other for other in fighter.traits if other.rule is not rule])
@@ -97,7 +97,7 @@ def hold(battle: Battle, fighter: Fighter, held: Held, giver: Fighter) -> None:
         announce(battle, "gained", fighter, giver, amount=held.stacks - before, trait=rule)
 
 
-def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[Held], bool], quiet: bool = False) -> None:
+def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[TraitInstance], bool], quiet: bool = False) -> None:
     if not (lost := [held for held in fighter.traits if goes(held)]):
         return
     fighter.traits = tuple([held for held in fighter.traits if held not in lost])
@@ -124,15 +124,15 @@ def start_timers(battle: Battle, fighter: Fighter) -> None:
 
 def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False) -> None:
     """Count down the durations that run on this moment."""
-    counted: list[Held] = []
-    ending: list[Held] = []
+    counted: list[TraitInstance] = []
+    ending: list[TraitInstance] = []
     for held in fighter.traits:
         rule, turns_left = held.rule, held.turns_left
         runs = turns_left > 0 and rule.ticks == moment
         if not runs or (only_auras and (rule.reach is None or fighter.zone not in rule.zones)):
             counted.append(held)
         elif turns_left > 1:
-            counted.append(tuple.__new__(Held, (rule, held.stacks, turns_left - 1, held.ties)))
+            counted.append(tuple.__new__(TraitInstance, (rule, held.stacks, turns_left - 1, held.ties)))
         else:
             ending.append(held)
     for held in ending if battle.features.watches_traits else []:
@@ -144,7 +144,7 @@ def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False
         refresh_traits(battle, fighter)
 
 
-def has_lapsed(battle: Battle, holder: Fighter, held: Held) -> bool:
+def has_lapsed(battle: Battle, holder: Fighter, held: TraitInstance) -> bool:
     if not held.rule.may_lapse:
         return False
     context = Context(battle, holder, holder, battle.rules.wait, held)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.requests import Cue, Held
-from duelkit.engine.mechanics.invitations import invite, is_concerned
+from duelkit.engine.base.requests import TraitInstance, TriggerCause
+from duelkit.engine.mechanics.reaction_prompts import invite, is_concerned
 from duelkit.engine.mechanics.secrecy import expose
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.compiler.trait_rule import TraitRule
-    from duelkit.engine.mechanics.state import Deed
+    from duelkit.engine.mechanics.state import CompiledEffect
     from duelkit.engine.play.battle import Battle
 
 
 class TriggerRule:
-    def __init__(self, on: str, whose: str, when: Formula | None, run: Deed) -> None:
+    def __init__(self, on: str, whose: str, when: Formula | None, run: CompiledEffect) -> None:
         self.on, self.whose, self.when, self.run = on, whose, when, run
 
 
@@ -41,14 +41,14 @@ def reactions_to(
     for holder in battle.fighters if battle.features.has_watchers else [subject]:
         if holder is not subject and (holder.zone == BENCH or not holder.standing):
             continue
-        waiting = holder.sheet.triggers.get(moment)
+        waiting = holder.derived.triggers.get(moment)
         for trigger, held in waiting if waiting is not None else []:
             if is_concerned(trigger.whose, holder, subject) and (moment != "expired" or held.rule is trait):
                 context = Context(battle, holder, holder, action, held)
                 context.other = other if trigger.whose == "own" else subject
                 context.amount, context.reaction = amount, battle.reacting
                 actor = subject if moment in _OWN_DOINGS else other
-                context.cue = tuple.__new__(Cue, (moment, actor.index, trait))  # twice as quick
+                context.cue = tuple.__new__(TriggerCause, (moment, actor.index, trait))  # twice as quick
                 if blow is not None:
                     context.roll, context.natural = blow.roll, blow.natural
                     context.critical, context.effectiveness = blow.critical, blow.effectiveness
@@ -58,7 +58,7 @@ def reactions_to(
 
 def awaited(battle: Battle, subject: Fighter, moment: str) -> bool:
     """Whether any trigger may be waiting for this moment of `subject`'s."""
-    triggers = subject.sheet.triggers
+    triggers = subject.derived.triggers
     return (len(triggers) > 0 and moment in triggers) or battle.features.has_watchers
 
 
@@ -86,7 +86,7 @@ def _still_waits(context: Context) -> bool:
     holder, held, cue = context.user, context.held, context.cue
     if cue.moment in ("fainted", "left"):
         return True
-    return holder.hp > 0 and held is not None and (held.rule.id in holder.sheet.felt or held.rule is cue.trait)
+    return holder.hp > 0 and held is not None and (held.rule.id in holder.derived.felt or held.rule is cue.trait)
 
 
 def react(trigger: TriggerRule, context: Context) -> None:
@@ -112,7 +112,7 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
         battle.reacting = False
 
 
-def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> Held | None:
+def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> TraitInstance | None:
     """Run the `before_action` triggers at once, and give the trait that cancels the action, if any."""
     for trigger, context in reactions_to(battle, "before_action", actor, target, action):
         react(trigger, context)

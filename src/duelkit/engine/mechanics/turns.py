@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.requests import PLAN, TURN, Option, Request
-from duelkit.engine.mechanics import cards, places
+from duelkit.engine.mechanics import cards, field_conditions
 from duelkit.engine.mechanics.acting import aim, drop, settle, use
+from duelkit.engine.mechanics.dry_run import could_change
 from duelkit.engine.mechanics.gauges import count_turn, queue_of, turns_had
 from duelkit.engine.mechanics.legality import is_aimed_for, is_barred, request_for
 from duelkit.engine.mechanics.pools import adjust_pool
@@ -17,7 +18,6 @@ from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.secrecy import show
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, Context, Fighter
 from duelkit.engine.mechanics.traits import start_timers, tick
-from duelkit.engine.mechanics.trials import could_change
 from duelkit.engine.mechanics.triggers import announce, awaited
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def pass_moment(battle: Battle, fighters: list[Fighter], moment: str) -> None:
         announce(battle, moment, fighter)
     settle(battle)
     for fighter in fighters:
-        if moment in fighter.sheet.timers:
+        if moment in fighter.derived.timers:
             tick(battle, fighter, moment)
     if battle.unsettled or battle.features.has_lapsing_traits:
         settle(battle)
@@ -48,7 +48,7 @@ def open_battle(battle: Battle, _: int) -> None:
         if fighter.traits:
             start_timers(battle, fighter)
     if battle.roster.has_opening_places:
-        places.lay_the_opening_ones(battle)
+        field_conditions.lay_the_opening_ones(battle)
     fighters = in_play(battle)
     for fighter in fighters:
         announce(battle, "battle_start", fighter)
@@ -73,12 +73,12 @@ def open_round(battle: Battle, _: int) -> None:
 def close_round(battle: Battle, _: int) -> None:
     pass_moment(battle, in_play(battle), "round_end")
     for fighter in battle.fighters if battle.features.has_auras or battle.features.has_summons else []:
-        if fighter.zone == BENCH and fighter.standing and "round_end" in fighter.sheet.timers:
+        if fighter.zone == BENCH and fighter.standing and "round_end" in fighter.derived.timers:
             tick(battle, fighter, "round_end", only_auras=True)  # one that works from the bench runs out there too
         if fighter.notes.last_round and battle.round >= fighter.notes.last_round:
             leave(battle, fighter, "vanished")
     if len(battle.shared) > 0:
-        places.count_down(battle)
+        field_conditions.count_down(battle)
     for holder in cards.side_holders(battle) if battle.roster.has_cards else []:
         cards.clear_away(battle, holder)
     settle(battle)
@@ -121,7 +121,7 @@ def _open_turn(battle: Battle, actor: Fighter) -> None:
             _get_ready(battle, actor)
     for pool, regen in battle.rules.regens:
         adjust_pool(battle, actor, pool, regen(Context(battle, actor, actor, battle.rules.wait)), quiet=True)
-    if actor.sheet.timers or awaited(battle, actor, "turn_start") or battle.features.has_lapsing_traits:
+    if actor.derived.timers or awaited(battle, actor, "turn_start") or battle.features.has_lapsing_traits:
         pass_moment(battle, [actor], "turn_start")
         if battle.unjudged:
             battle.agenda.append((continue_turn, index))
@@ -131,11 +131,11 @@ def _open_turn(battle: Battle, actor: Fighter) -> None:
 
 def _is_at_hand(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
     always_there = action.is_item or action is battle.rules.wait or action is battle.rules.fallback
-    return always_there or action in actor.sheet.actions or cards.is_card(battle, actor, action)
+    return always_there or action in actor.derived.actions or cards.is_card(battle, actor, action)
 
 
 def _forced_instead(battle: Battle, actor: Fighter) -> ActionRule | None:
-    for held in actor.sheet.blocks:
+    for held in actor.derived.blocks:
         if held.rule.definition.its_action == "forced" and held.ties is not None and held.ties.action:
             action = battle.rules.actions[held.ties.action]
             if _is_at_hand(battle, actor, action) and not is_barred(battle, actor, action):
@@ -164,7 +164,7 @@ def continue_turn(battle: Battle, index: int) -> None:
     else:
         actor.plan = None
         action = battle.rules.actions[plan.action]
-        may_have_lapsed = action.gated or len(actor.sheet.blocks) > 0 or battle.roster.has_cards
+        may_have_lapsed = action.gated or len(actor.derived.blocks) > 0 or battle.roster.has_cards
         if not (may_have_lapsed and _has_lapsed(battle, actor, action, plan.target)):
             use(battle, actor, action, plan.target)
         elif (forced := _forced_instead(battle, actor)) is not None:
@@ -228,7 +228,7 @@ def close_turn(battle: Battle, actor: Fighter) -> None:
     if battle.unjudged and has_questions(battle):
         battle.commons = battle.commons._replace(closing=actor.index)
         return
-    has_business = len(actor.sheet.timers) > 0 or awaited(battle, actor, "turn_end")
+    has_business = len(actor.derived.timers) > 0 or awaited(battle, actor, "turn_end")
     if has_business and actor.standing and actor.zone == ACTIVE and battle.fled is None:
         pass_moment(battle, [actor], "turn_end")
     if battle.roster.has_cards:

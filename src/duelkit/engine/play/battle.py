@@ -15,23 +15,23 @@ from duelkit.engine.base.requests import (
     REPLACE,
     RESCUE,
     TURN,
-    Held,
     MenuEntry,
     Option,
     Outcome,
     Request,
+    TraitInstance,
 )
 from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.cards import pile_of
+from duelkit.engine.mechanics.field_conditions import place_of
 from duelkit.engine.mechanics.legality import menu_for
-from duelkit.engine.mechanics.places import place_of
 from duelkit.engine.mechanics.positions import lineup_of
 from duelkit.engine.mechanics.state import ACTIVE, Fighter
 from duelkit.engine.mechanics.turns import Step, answer_turn, close_round, count_round, open_battle, open_round
-from duelkit.engine.play.hearsay import Told
-from duelkit.engine.play.judging import answer_replace, answer_rescue, finish, judge
+from duelkit.engine.play.event_history import Told
 from duelkit.engine.play.observation import Observation
-from duelkit.engine.play.questions import answer_card, answer_invitation
+from duelkit.engine.play.outcome import answer_replace, answer_rescue, finish, judge
+from duelkit.engine.play.prompts import answer_card, answer_invitation
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import restore, snapshot
 
@@ -66,7 +66,7 @@ class Battle:
         self.fled: int | None = None
         self.conceded: tuple[int, ...] = ()
         self.order: tuple[int, ...] = ()  # by initiative, once it is rolled
-        self.shared: tuple[Held, ...] = ()  # the traits of the field and the sides
+        self.shared: tuple[TraitInstance, ...] = ()  # the traits of the field and the sides
         self.commons = roster.commons
         self.shows_sums = True  # whether a blow's event has each step of the damage formula
         self.guesswork: dict[object, Any] | None = None  # which rollouts share: see `roughly`

@@ -14,8 +14,8 @@ from duelkit.engine.base.reads import HEALTH
 from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
 from duelkit.engine.mechanics.attack import NO_SUMS
+from duelkit.engine.mechanics.cache_keys import reads_between, roughly, situation
 from duelkit.engine.mechanics.gauges import queue_of
-from duelkit.engine.mechanics.situations import reads_between, roughly, situation
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
@@ -240,7 +240,7 @@ def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter)
         found = _summarise(
             explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh, undefended=True)[0]
         )
-        known = rules.forecasts.keep(key, KeptForecast(found, actor, target.index))
+        known = rules.forecasts.put(key, KeptForecast(found, actor, target.index))
     return known.between(actor, target.index)
 
 

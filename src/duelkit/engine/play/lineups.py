@@ -1,7 +1,7 @@
 """The rosters of one scenario. Setting one up costs more than a short battle, so a repeated draw's is kept."""
 
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.dice import Dice, derive_seed
-from duelkit.engine.base.memo import Memo
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
@@ -14,8 +14,8 @@ class Lineups:
     def __init__(self, rules: CompiledRules, scenario: Scenario) -> None:
         self.rules, self.scenario = rules, scenario
         self._fixed = None if scenario.is_random else Roster(rules, scenario, is_closed=True)
-        self._drawn: Memo[Roster] = Memo(200)
-        self._seen: Memo[bool] = Memo(400)
+        self._drawn: BoundedCache[Roster] = BoundedCache(200)
+        self._seen: BoundedCache[bool] = BoundedCache(400)
 
     def battle(self, seed: int, events: bool) -> Battle:
         roster = self._fixed
@@ -24,7 +24,7 @@ class Lineups:
             roster = self._drawn.get(units) or Roster(self.rules, self.scenario.cast(units), is_closed=True)
             # Where draws seldom repeat, to keep each would only give the garbage collector more to walk.
             if self._seen.get(units):
-                self._drawn.keep(units, roster)
+                self._drawn.put(units, roster)
             else:
-                self._seen.keep(units, True)
+                self._seen.put(units, True)
         return Battle.start(roster, seed, events)

@@ -8,14 +8,14 @@ from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.events import Event, PlaceState
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.cards import piles_of, shown_piles
+from duelkit.engine.mechanics.field_conditions import shown_place
 from duelkit.engine.mechanics.gauges import queue_of
 from duelkit.engine.mechanics.legality import request_for
-from duelkit.engine.mechanics.places import shown_place
 from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.play.determinize import guess_secrets
+from duelkit.engine.play.event_history import Secrets, face_down, told_since
 from duelkit.engine.play.forecast import Forecast, forecast
-from duelkit.engine.play.guessing import guess_secrets
-from duelkit.engine.play.hearsay import Secrets, face_down, told_since
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -32,10 +32,10 @@ class SeenFighter:
         self.unit, self.name, self.level = fighter.unit, fighter.name, fighter.level
         self.hp, self.max_hp, self.standing, self.zone = fighter.hp, fighter.max_hp, fighter.standing, fighter.zone
         self.stats, self.pools, self.actions = fighter.stats, dict(fighter.own_pools), fighter.actions
-        self.traits, self.plan = dict(fighter.sheet.traits), fighter.plan
+        self.traits, self.plan = dict(fighter.derived.traits), fighter.plan
         self.durations = {held.rule.id: held.turns_left for held in fighter.traits if held.turns_left}
         self.spent, self.ready = dict(fighter.spent), dict(fighter.ready)
-        self.row, self.summoned, self.exit = fighter.row, fighter.place.summoned, fighter.notes.exit
+        self.row, self.summoned, self.exit = fighter.row, fighter.spec.summoned, fighter.notes.exit
         self.gauge, self.last_action = fighter.notes.charge, fighter.notes.last_action
         self.piles = shown_piles(piles_of(world, fighter))
         self.known = not (is_foe and is_unseen(world, fighter))
@@ -63,9 +63,9 @@ def _secrets_of(battle: Battle, side: int) -> Secrets:
     for fighter in battle.fighters:
         if fighter.side == side and is_unseen(battle, fighter):
             secrets.unseen_fighters.add(fighter.index)
-            secrets.secret_traits.update(fighter.sheet.traits)
+            secrets.secret_traits.update(fighter.derived.traits)
         else:
-            visible_traits.update(fighter.sheet.traits)
+            visible_traits.update(fighter.derived.traits)
         if fighter.side == side and "hand" in battle.roster.secrets:
             secrets.hidden_hands.add(fighter.index)
         if fighter.side == side and "actions" in battle.roster.secrets:

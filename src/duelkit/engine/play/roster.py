@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from duelkit.engine.base.memo import Memo
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.notes import NO_COMMONS, Commons, Notes, Piles
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.base.requests import Arrival, Held
+from duelkit.engine.base.requests import Arrival, TraitInstance
 from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.derived_stats import BaseStats
 from duelkit.engine.mechanics.pools import fill_pools
 from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
-from duelkit.engine.mechanics.sheets import Baseline
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter, Place
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter, FighterSpec
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
@@ -21,19 +21,19 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.rules import CompiledRules
     from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.definitions.scenarios import Scenario, Side
-    from duelkit.engine.mechanics.legality import Offer
+    from duelkit.engine.mechanics.legality import CachedOptions
     from duelkit.engine.play.battle import Battle
 
 
 def _baseline_of(
     rules: CompiledRules, member: Member, side_level: int | None, pinned: dict[str, float] | None
-) -> Baseline:
+) -> BaseStats:
     assert member.unit is not None
     level = member.level or side_level or rules.book.units[member.unit].level or rules.ruleset.default_level
     if pinned:
-        return Baseline(rules, member, level, pinned)
+        return BaseStats(rules, member, level, pinned)
     key = (member.unit, member.name, level, member.actions, member.stats)
-    return rules.baselines.get(key) or rules.baselines.keep(key, Baseline(rules, member, level, {}))
+    return rules.baselines.get(key) or rules.baselines.put(key, BaseStats(rules, member, level, {}))
 
 
 def _roll_call(side: Side, first_slot: int) -> Iterator[tuple[Member, int, str, int, int | None]]:
@@ -48,11 +48,11 @@ def _roll_call(side: Side, first_slot: int) -> Iterator[tuple[Member, int, str, 
         yield member, member.seat, SUPPORT, -1, None
 
 
-def _held(rule: TraitRule, member: Member) -> Held:
+def _held(rule: TraitRule, member: Member) -> TraitInstance:
     """Within the trait's bounds, which may have changed since a save."""
     trait = rule.definition
     stacks = clamp(member.stacks.get(rule.id, 1), trait.min_stacks, trait.max_stacks)
-    return Held(rule, stacks or 1, member.durations.get(rule.id, 0))
+    return TraitInstance(rule, stacks or 1, member.durations.get(rule.id, 0))
 
 
 def _piles(deck: dict[str, int]) -> Piles | None:
@@ -105,7 +105,7 @@ class Roster:
         for arrival in arrivals:
             member = Member.model_construct(unit=arrival.unit, level=arrival.level)
             self._enlist(member, None, arrival.seat, ACTIVE, len(self.slot_sides), len(self.slot_sides))
-            self.fighters[-1].place.summoned, self.fighters[-1].place.fights_on = True, arrival.fights_on
+            self.fighters[-1].spec.summoned, self.fighters[-1].spec.fights_on = True, arrival.fights_on
             self.slot_sides.append(self.seat_sides[arrival.seat])
         self.field = tuple([fighter.index for fighter in self.fighters if fighter.zone == ACTIVE])
         self.pools = (_starting_pools(rules, scenario.sides[0]), _starting_pools(rules, scenario.sides[1]))
@@ -128,9 +128,11 @@ class Roster:
         )
         self.keeps_notes = self.keeps_notes or self.features.has_recharge
         self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
-        self.offers: Memo[Offer] = Memo(8_000)
-        self.guesses: Memo[Roster] = Memo(50)
-        self._longer: Memo[Roster] = Memo(200)  # only the origin's is used, so that together they stay bounded
+        self.offers: BoundedCache[CachedOptions] = BoundedCache(8_000)
+        self.guesses: BoundedCache[Roster] = BoundedCache(50)
+        self._longer: BoundedCache[Roster] = BoundedCache(
+            200
+        )  # only the origin's is used, so that together they stay bounded
         self.dressed = False
 
     @property
@@ -145,7 +147,7 @@ class Roster:
         actions += [side.rescue for side in sides if side.rescue]
         for fighter in self.fighters:
             traits += [held.rule.id for held in fighter.traits]
-            actions += [action.id for action in fighter.place.baseline.actions]
+            actions += [action.id for action in fighter.spec.baseline.actions]
             actions += fighter.notes.piles.draw if fighter.notes.piles else ()
         habits = {f"habits {fighter.unit}" for fighter in self.fighters}
         return habits | {f"trait {name}" for name in traits} | {f"action {name}" for name in actions}
@@ -155,7 +157,7 @@ class Roster:
         origin, at = self.origin, index - len(self.origin.fighters)
         arrivals = (*self.arrivals[:at], arrival, *self.arrivals[at + 1 :])
         known = origin._longer.get(arrivals)
-        return known or origin._longer.keep(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
+        return known or origin._longer.put(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
 
     def _enlist(self, member: Member, level: int | None, seat: int, zone: str, slot: int, home: int | None) -> None:
         index, traits = len(self.fighters), self.rules.traits
@@ -163,7 +165,7 @@ class Roster:
         unit = baseline.unit
         gear = unit.gear if member.gear is None else member.gear
         own = (*(unit.traits if member.passives and self.has_passives else ()), *gear)
-        place = Place(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
+        place = FighterSpec(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
         place.gear = [traits[name] for name in gear]
         fighter = Fighter.fresh(index, place, baseline.bare, zone, slot)
         back, deck = (member.row or unit.row) == "back", unit.deck if member.deck is None else member.deck

@@ -12,7 +12,7 @@ from pydantic import Field, ValidationError
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, dotted, unknown
 from duelkit.engine.base.notes import NO_COMMONS, NO_NOTES, Commons, Notes
-from duelkit.engine.base.requests import PLAN, TURN, Arrival, Held, Option, Ties
+from duelkit.engine.base.requests import PLAN, TURN, Arrival, Option, TraitInstance, TraitSource
 from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain
 from duelkit.engine.mechanics import turns
 from duelkit.engine.mechanics.legality import request_for
@@ -20,7 +20,7 @@ from duelkit.engine.mechanics.pools import pool_limit
 from duelkit.engine.mechanics.positions import lineup_of, make_room_for
 from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter
-from duelkit.engine.play.judging import outcome_of
+from duelkit.engine.play.outcome import outcome_of
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class StoredState(Definition):
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Held):
+    if isinstance(value, TraitInstance):
         return [value.rule.id, value.stacks, value.turns_left, *([list(value.ties)] if value.ties else [])]
     if isinstance(value, Notes | Commons):  # by name, so that a later release can add to them
         usual = type(value)._field_defaults
@@ -82,8 +82,10 @@ def _plain(value: Any) -> Any:
     return dict(value) if isinstance(value, dict) else value
 
 
-def _held(battle: Battle, stored: Any) -> Held:
-    return Held(battle.rules.traits[stored[0]], stored[1], stored[2], Ties(*stored[3]) if stored[3:] else None)
+def _held(battle: Battle, stored: Any) -> TraitInstance:
+    return TraitInstance(
+        battle.rules.traits[stored[0]], stored[1], stored[2], TraitSource(*stored[3]) if stored[3:] else None
+    )
 
 
 def _all_held(stored: StoredState) -> list[Any]:

@@ -30,7 +30,7 @@ def ranked(battle: Battle, fighters: tuple[int, ...], by_priority: bool, fallen_
             continue
         plan = fighter.plan
         priority = rules.actions[plan.action].priority if by_priority and plan is not None else 0.0
-        speed: float = rules.speed(context) if rules.speed_stat < 0 else fighter.sheet.stats[rules.speed_stat]
+        speed: float = rules.speed(context) if rules.speed_stat < 0 else fighter.derived.stats[rules.speed_stat]
         rank, slower, equal = Rank(index, priority, speed), 0, 0
         for other in slowest_first:
             if rank.beats(other):

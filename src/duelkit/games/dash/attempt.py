@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from duelkit.agents import Agent, seat_agents
-from duelkit.campaign.stored import StoredBattle
+from duelkit.campaign.save import StoredBattle
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.events import Event
 from duelkit.engine.base.requests import Option
@@ -14,19 +14,19 @@ from duelkit.engine.definitions.scenarios import Scenario, Side
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
 from duelkit.games.dash.definitions import RED_RINGS, RINGS, Edge, Stage, Tile, Zone
+from duelkit.games.dash.earnings import Earning, settle_up
 from duelkit.games.dash.garden import Pet
-from duelkit.games.dash.honours import Earning, settle_up
 from duelkit.games.dash.profile import Profile, StoredAttempt
-from duelkit.games.dash.running.chase import Chase, Happening
+from duelkit.games.dash.running.chase import Chase, ChaseEvent
 from duelkit.games.dash.running.track import endless_leg, stage_track
-from duelkit.games.dash.showing import Showing
+from duelkit.games.dash.stage_stats import StageStats
 from duelkit.games.dash.team import Team, members, supporters
-from duelkit.language import tr
+from duelkit.support.language import tr
 
 _COUNTED = {"hits": "hit", "robots": "robot", "homings": "home", "springs": "spring", "dashes": "dash"}
 
 
-class Outing:
+class RunSession:
     """Banked rings stay behind. Red rings come along, and each gain or spending is saved at once."""
 
     chase: Chase
@@ -56,7 +56,7 @@ class Outing:
     def _free(self, robot: str | None) -> None:
         self.freed += filter(None, [robot and self.profile.zoo.free(robot, self.zone.id)])
 
-    def _notice(self, happening: Happening) -> None:
+    def _notice(self, happening: ChaseEvent) -> None:
         if happening.kind == "robot":  # saved with whatever comes next, as a save would cost a frame
             self._free(self.zone.flyer if happening.amount else self.zone.walker)
         elif happening.kind == "crash":
@@ -67,7 +67,7 @@ class Outing:
         self._keep_red_rings(self.chase.battle.pools[0])
 
 
-class Attempt(Outing):
+class Attempt(RunSession):
     """`begin_chase`, `begin_duel` and `end_duel`, in turn, until `won` is set or a crash is not continued from."""
 
     battle: Battle
@@ -77,7 +77,7 @@ class Attempt(Outing):
     ) -> None:
         super().__init__(profile, team, seed, profile.catalogue.zones[stage.zone])
         self.stage, self.tiles, self.enemies = stage, tiles, stage.enemies
-        self.showing, self.chases = Showing(stage.id, profile.cleared), 0
+        self.showing, self.chases = StageStats(stage.id, profile.cleared), 0
         self.won: bool | None = None
         self.edge: Edge | None = None
         self.earnings: list[Earning] = []
@@ -93,7 +93,7 @@ class Attempt(Outing):
         battle = stored.duel.resumed(catalogue.pack.world)
         attempt = cls(profile, stored.team._replace(goods=()), stage, stored.seed, tiles)  # which are paid for
         attempt.team, attempt.chases, attempt.battle = stored.team, stored.chases, battle
-        counts: dict[str, Any] = {name: count for name, count in stored.showing.items() if name in asdict(Showing())}
+        counts: dict[str, Any] = {name: count for name, count in stored.showing.items() if name in asdict(StageStats())}
         attempt.showing, attempt.freed = replace(attempt.showing, **counts), list(stored.freed)
         attempt.enemies = battle.roster.scenario.sides[1].team
         return attempt
@@ -128,7 +128,7 @@ class Attempt(Outing):
         self.chases += 1
         return self.chase
 
-    def _notice(self, happening: Happening) -> None:
+    def _notice(self, happening: ChaseEvent) -> None:
         super()._notice(happening)
         if happening.kind == "red_ring":
             taken = self.profile.red_rings_taken
@@ -154,7 +154,7 @@ class Attempt(Outing):
         running, runners, edge = self.catalogue.running, self.chase.battle, self.edge
         runs = (fighter for fighter in runners.fighters if not fighter.side)
         carried = {
-            f.unit: {"hp": self._health.get(f.unit), "traits": (*f.sheet.traits, *(edge.ours if edge else ()))}
+            f.unit: {"hp": self._health.get(f.unit), "traits": (*f.derived.traits, *(edge.ours if edge else ()))}
             for f in runs
         }
         ours = Side(
@@ -217,7 +217,7 @@ class Attempt(Outing):
         self.pools = dict(self.battle.pools[0])
         self._health = {fighter.unit: fighter.hp for fighter in fighters if fighter.side == 0}
         left = [f for f in fighters if f.side == 1 and f.standing]
-        left, spent = [f for f in left if not f.place.summoned] or left, {t for edge in edges for t in edge.theirs}
+        left, spent = [f for f in left if not f.spec.summoned] or left, {t for edge in edges for t in edge.theirs}
         foes = ((self.battle.roster.members[fighter.index], fighter.hp) for fighter in left)
         self.enemies = tuple(
             foe.replace(hp=hp, partners=(), traits=tuple(name for name in foe.traits if name not in spent))
@@ -225,7 +225,7 @@ class Attempt(Outing):
         )
 
 
-class EndlessRun(Outing):
+class EndlessRun(RunSession):
     """Each checkpoint banks the rings in hand but one, so that the next hit is not the last, and quickens the pace."""
 
     def __init__(self, profile: Profile, team: Team, seed: int) -> None:
@@ -240,7 +240,7 @@ class EndlessRun(Outing):
     def distance(self) -> int:
         return int(self.chase.next_row * self.catalogue.running.row_metres)
 
-    def _notice(self, happening: Happening) -> None:
+    def _notice(self, happening: ChaseEvent) -> None:
         super()._notice(happening)
         chase = self.chase
         if happening.kind in ("checkpoint", "crash"):

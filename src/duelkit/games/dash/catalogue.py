@@ -31,14 +31,14 @@ from duelkit.games.dash.definitions import (
     Zone,
 )
 from duelkit.games.dash.running import solver
-from duelkit.games.dash.showing import Showing, showing_scope
-from duelkit.language import tr
+from duelkit.games.dash.stage_stats import StageStats, showing_scope
 from duelkit.packs import Pack
-from duelkit.packs.documents import Documents
 from duelkit.packs.presentation import PACK_FORMAT, Manifest
-from duelkit.packs.sources import Folder
-from duelkit.packs.tables import TableReader
+from duelkit.packs.read.documents import Documents
+from duelkit.packs.read.sources import Folder
+from duelkit.packs.read.tables import TableReader
 from duelkit.storage.files import home
+from duelkit.support.language import tr
 
 TABLES: dict[str, type[Definition]] = {
     "running": Running,
@@ -100,7 +100,7 @@ class Catalogue:
         self._scope = showing_scope(self.stages)
         self._formula = cache(lambda source: pack.rules.checker().compiled(self._scope, source).run)
 
-    def holds(self, condition: str | None, showing: Showing) -> bool:
+    def holds(self, condition: str | None, showing: StageStats) -> bool:
         return condition is None or bool(self._formula(condition)(showing))
 
     @property

@@ -8,20 +8,20 @@ from duelkit.engine.base.errors import DuelkitError
 from duelkit.games.dash.attempt import Attempt, EndlessRun
 from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
 from duelkit.games.dash.definitions import Stage, Tile
-from duelkit.games.dash.honours import is_done
+from duelkit.games.dash.earnings import is_done
 from duelkit.games.dash.profile import Profile, StoredProfile
 from duelkit.games.dash.screens import builder, collection
 from duelkit.games.dash.screens.cards import card_item, price_text, wallet_text
 from duelkit.games.dash.screens.garden_visit import visit_garden
 from duelkit.games.dash.screens.stage_flow import play_endless, play_stage
 from duelkit.games.dash.screens.zoo_visit import visit_zoo
-from duelkit.language import later, tr, trn
-from duelkit.ui.flows.adventure.belongings import browse
-from duelkit.ui.flows.adventure.describing import art_of
+from duelkit.support.language import later, tr, trn
+from duelkit.ui.flows.adventure.menu_items import art_of
+from duelkit.ui.flows.adventure.party_menus import browse
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.flows.saving import Keeper
+from duelkit.ui.flows.saving import SaveManager
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Door, Flow, Item, Menu, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back
 
 GROUPS = {
     "official": later("Classic moments, relived."),
@@ -38,7 +38,7 @@ KEYS = later(
 
 
 class Game(StandardGame):
-    def title_menu(self) -> Flow[Door]:
+    def title_menu(self) -> Flow[MenuAction]:
         doors: dict[str, Callable[[Profile], Flow[None]]] = {
             tr("Story"): partial(self._choose_stage, "story"),
             tr("Stages"): self._choose_group,
@@ -52,15 +52,17 @@ class Game(StandardGame):
         doors[tr("Endless run")] = self._endless
         items = [Item(label, partial(self._with_profile, door)) for label, door in doors.items()]
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
-        picked: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        picked: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return picked
 
     @property
     def keeps_a_save(self) -> bool:
         return True
 
-    def keeper(self) -> Keeper[StoredProfile, Profile]:
-        return Keeper(self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue_of(self.pack)))
+    def keeper(self) -> SaveManager[StoredProfile, Profile]:
+        return SaveManager(
+            self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue_of(self.pack))
+        )
 
     def _with_profile(self, door: Callable[[Profile], Flow[None]]) -> Flow[None]:
         catalogue, keeper = catalogue_of(self.pack), self.keeper()

@@ -1,7 +1,7 @@
 """Stages played by the autopilot and an agent, for the lab."""
 
 from duelkit.agents import decide
-from duelkit.campaign.choices import Journey, Visit
+from duelkit.campaign.tasks import FightResult, RunResult
 from duelkit.engine.base.dice import derive_seed
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.catalogue import Catalogue, catalogue_of
@@ -51,12 +51,12 @@ def _spend(profile: Profile) -> None:
             profile.place(False, len(profile.support), name)
 
 
-def _visit(stop: str, step: int, attempt: Attempt, agent: str, funds: int) -> Visit:
+def _visit(stop: str, step: int, attempt: Attempt, agent: str, funds: int) -> FightResult:
     rounds, won = play_stage(attempt, agent), attempt.won
-    return Visit(stop, step, bool(won), not won, won is None, rounds, 1, funds + attempt.banked)
+    return FightResult(stop, step, bool(won), not won, won is None, rounds, 1, funds + attempt.banked)
 
 
-def career(catalogue: Catalogue, seed: int, agent: str) -> list[Visit]:
+def career(catalogue: Catalogue, seed: int, agent: str) -> list[FightResult]:
     """Story with what it earns on the way. Each stage has a second try, and the last visit says how it ended."""
     profile, visits = Profile(catalogue), []
     for step, stage in enumerate((s for s in catalogue.stages.values() if s.group == "story"), start=1):
@@ -71,7 +71,7 @@ def career(catalogue: Catalogue, seed: int, agent: str) -> list[Visit]:
     return visits
 
 
-def with_nothing_bought(catalogue: Catalogue, seed: int, agent: str) -> list[Visit]:
+def with_nothing_bought(catalogue: Catalogue, seed: int, agent: str) -> list[FightResult]:
     """Each line-up, once. In Story, funds are all that has been banked so far."""
     visits, funds = [], 0
     for stop, (stage, team) in line_ups(catalogue).items():
@@ -82,10 +82,10 @@ def with_nothing_bought(catalogue: Catalogue, seed: int, agent: str) -> list[Vis
     return visits
 
 
-def play_through(pack: Pack, seed: int, agent: str) -> Journey:
+def play_through(pack: Pack, seed: int, agent: str) -> RunResult:
     """It is won if the career finishes Story."""
     catalogue = catalogue_of(pack)
     story = career(catalogue, seed, agent)
-    return Journey(
+    return RunResult(
         "lost" if story and story[-1].lost else "won", [*story, *with_nothing_bought(catalogue, seed, agent)]
     )

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.choices import Journey
+from duelkit.campaign.tasks import RunResult
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.games.dash.catalogue import TABLES, Catalogue
@@ -29,7 +29,7 @@ class DashPlugin(Plugin):
         }
         return story | {stop: s.name if stop == s.id else f"{s.name} (reference team)" for stop, (s, _) in stops}
 
-    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> Journey:
+    def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> RunResult:
         from duelkit.games.dash.playthroughs import play_through
 
         return play_through(pack, seed, agent)

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from duelkit.campaign.stored import StoredBattle
+from duelkit.campaign.save import StoredBattle
 from duelkit.engine.base.errors import DuelkitError, IllegalChoice, unknown
 from duelkit.engine.base.schema import EMPTY, Definition, Number, Table, Whole
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import Stage, Tile, Upgrade
 from duelkit.games.dash.garden import Garden, Pet
-from duelkit.games.dash.showing import Showing
+from duelkit.games.dash.stage_stats import StageStats
 from duelkit.games.dash.team import Team
 from duelkit.games.dash.zoo import Zoo
-from duelkit.language import and_list, tr
+from duelkit.support.language import and_list, tr
 
 SAVED_TEAMS = 3
 Grids = tuple[tuple[str, ...], tuple[str, ...]]
@@ -112,7 +112,7 @@ class Profile:
 
     def is_locked(self, card: str) -> bool:
         when = self.catalogue.cards[card].when
-        return card not in self.cards and not self.catalogue.holds(when, Showing(cleared=self.cleared))
+        return card not in self.cards and not self.catalogue.holds(when, StageStats(cleared=self.cleared))
 
     def refusal(self, name: str) -> str:
         """Why this card or good cannot be bought."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from duelkit.campaign.character import line_up
+from duelkit.campaign.state.character import line_up
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.battle import Battle
@@ -51,7 +51,7 @@ def assembled(
 
 def passives(battle: Battle, holder: Fighter) -> Iterator[tuple[str, bool, list[Fighter]]]:
     """Each of a fighter's passives, whether it is live where the fighter stands, and whom it reaches."""
-    for name in holder.place.baseline.unit.traits:
+    for name in holder.spec.baseline.unit.traits:
         rule = battle.rules.traits[name]
         reached = rule.reach.candidates(Context(battle, holder, holder, battle.rules.wait)) if rule.reach else [holder]
         yield name, holder.zone in rule.zones, reached

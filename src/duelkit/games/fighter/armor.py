@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions.content import Trait
-from duelkit.packs.binding import Bound
+from duelkit.packs.plugins.binding import Bound
 
 
 class Armor(Bound, Trait):

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from duelkit.games.fighter.self_test import run_self_test
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Door, Flow, Item, Menu, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back
 
 VERSION = "v0.1"
 
@@ -21,11 +21,11 @@ class Game(StandardGame):
         prompt = tr("(((Tap)))") if self.session.device.touch else tr("(((Press Enter)))")
         yield replace(self.title, title=self.heading, text=prompt, insists=True)
 
-    def title_menu(self) -> Flow[Door]:
+    def title_menu(self) -> Flow[MenuAction]:
         items = [Item(tr("Play Game"), self._choose_run), *quit_items(self.session)]
         if self.has_save:
             items.append(Item(tr("Continue"), self.continue_run))
-        door: Door = yield replace(
+        door: MenuAction = yield replace(
             self.title, title=self.heading, menu=Menu(tuple(items), "title", secrets={"99": self._test})
         )
         return door

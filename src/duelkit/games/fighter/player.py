@@ -1,5 +1,5 @@
-from duelkit.campaign.character import Character
-from duelkit.campaign.party import Party
+from duelkit.campaign.state.character import Character
+from duelkit.campaign.state.party import Party
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.play.battle import Battle

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.character import Character
+from duelkit.campaign.state.character import Character
 from duelkit.engine.base.schema import Definition
 from duelkit.games.fighter import Armor, Player, Weapon
 from duelkit.packs import Plugin

@@ -6,7 +6,7 @@ from duelkit.engine.base.dice import ScriptedDice
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.base.requests import Option
 from duelkit.games.fighter import Armor, Player, Weapon
-from duelkit.language import later, tr
+from duelkit.support.language import later, tr
 
 
 def _new_player() -> bool:

@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from duelkit.agents import HUMAN, seat_agents
-from duelkit.language import later, tr
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
-from duelkit.ui.flows.adventure.describing import unit_item
+from duelkit.support.language import later, tr
+from duelkit.support.wording import fill
+from duelkit.ui.flows.adventure.menu_items import unit_item
 from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen, TextField, back
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, TextField, back
 from duelkit.ui.shell.session import Session
-from duelkit.wording import fill
 
 LONGEST_NAME = 20
 NAMELESS = later("Thingy")
@@ -43,7 +43,7 @@ class Game(StandardGame):
         variants = self.pack.tables["lines"][key].variants
         return fill(variants[self._visits % len(variants)], {"name": self.name})
 
-    def title_menu(self) -> Flow[Door]:
+    def title_menu(self) -> Flow[MenuAction]:
         typed = yield replace(self._lab, text=self._line("greeting"), entry=TextField("", LONGEST_NAME))
         self.name = typed or tr(NAMELESS)
         if not typed:
@@ -68,7 +68,7 @@ class Game(StandardGame):
                 journeys = self.run_items(self.name, self.pack.scenario(scenario).sides[0].team[0].unit or "")
                 about = (self.pack.world.campaign.description, tr(_TOGETHER))
                 modes += [replace(item, detail=(text,)) for item, text in zip(journeys, about, strict=False)]
-            door: Door | None = yield replace(self._lab, text=self._line("send_off"), menu=Menu((*modes, back())))
+            door: MenuAction | None = yield replace(self._lab, text=self._line("send_off"), menu=Menu((*modes, back())))
             if door:
                 self._visits += 1
                 return door

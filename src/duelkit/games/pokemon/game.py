@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from duelkit.campaign.party import Party
+from duelkit.campaign.state.party import Party
 from duelkit.engine.base.dice import Dice, derive_seed
-from duelkit.language import later, tr
 from duelkit.packs import Pack, load
-from duelkit.ui.flows.adventure.describing import unit_item
+from duelkit.support.language import later, tr
+from duelkit.ui.flows.adventure.menu_items import unit_item
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.screens import Flow, Item, Menu, back
 from duelkit.ui.shell.session import Session

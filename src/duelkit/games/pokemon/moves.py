@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions.content import Action
-from duelkit.packs.binding import Bound
+from duelkit.packs.plugins.binding import Bound
 
 
 class Move(Bound, Action):

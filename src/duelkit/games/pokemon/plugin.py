@@ -2,12 +2,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from duelkit.campaign.character import Character
+from duelkit.campaign.state.character import Character
 from duelkit.engine.base.schema import Definition
 from duelkit.games.pokemon import moves, species
 from duelkit.games.pokemon.trainer import Trainer
 from duelkit.packs import Plugin
-from duelkit.packs.binding import classes_by_id
+from duelkit.packs.plugins.binding import classes_by_id
 
 _MOVES = classes_by_id(moves, moves.Move)
 _SPECIES = classes_by_id(species, species.Pokemon)

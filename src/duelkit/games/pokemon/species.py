@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from duelkit.campaign.character import Character
+from duelkit.campaign.state.character import Character
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.base.schema import id_of_class
 from duelkit.engine.definitions.content import Action, Unit

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from duelkit.campaign.party import Party
+from duelkit.campaign.state.party import Party
 from duelkit.engine.play.battle import Battle
 from duelkit.games.pokemon.species import Pokemon
 from duelkit.packs import load

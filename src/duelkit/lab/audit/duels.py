@@ -15,10 +15,10 @@ from duelkit.lab.measures.census import MILLI, health_lead
 from duelkit.lab.measures.statistics import Estimate, mean, share, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report
+from duelkit.lab.running.experiments import Experiment, played, together
 from duelkit.lab.running.jobs import fight, game_seed
-from duelkit.lab.running.lockstep import Inquiry, played, together
 from duelkit.packs import Pack
-from duelkit.packs.venues import face_to_face
+from duelkit.packs.battle_setups import face_to_face
 
 MOST_UNITS = 20  # in the matrix
 MATRIX_DUELS = 5000
@@ -153,7 +153,7 @@ def _sampled_pairs(pack: Pack) -> Iterator[tuple[str, str]]:
             yield from zip(ring, [*ring[1:], ring[0]], strict=True)
 
 
-def league(pack: Pack, agent: str, thrift: float) -> Inquiry[League]:
+def league(pack: Pack, agent: str, thrift: float) -> Experiment[League]:
     """`thrift` divides the number of duels, for an agent that takes longer."""
 
     def job(pairs: Iterable[tuple[str, str]], census: bool) -> DuelJob:
@@ -168,7 +168,7 @@ def league(pack: Pack, agent: str, thrift: float) -> Inquiry[League]:
     return League(pack, units, [(job, tally) for (job, _), tally in zip(work, tallies, strict=True)])
 
 
-def stat_gains(pack: Pack, agent: str, thrift: float) -> Inquiry[list[Report]]:
+def stat_gains(pack: Pack, agent: str, thrift: float) -> Experiment[list[Report]]:
     """Every unit against a copy of itself whose base is higher by a tenth, or by 1 if that is more."""
     units, stats = studied_units(pack), {name: stat for name, stat in pack.rules.stats.items() if not stat.hidden}
     jobs = []

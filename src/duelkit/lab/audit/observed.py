@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from duelkit.lab.audit.verdicts import Severity, command, finding, run_command
+from duelkit.lab.audit.findings import Severity, command, finding, run_command
 from duelkit.lab.measures.statistics import Z_SURE, by_battles, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report, first_mover

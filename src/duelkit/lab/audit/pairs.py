@@ -7,12 +7,12 @@ from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.lab.audit import strategies
 from duelkit.lab.audit.exploits import HEAT, SURELY, race
-from duelkit.lab.audit.grounds import Brief, Ground, is_even, scout, stand_ins
+from duelkit.lab.audit.findings import finding, names
 from duelkit.lab.audit.strategies import Strategy, agent_for
+from duelkit.lab.audit.survey import AuditConfig, Ground, is_even, scout, stand_ins
 from duelkit.lab.audit.trials import FRESH, Arena, Trial, afford, sample
-from duelkit.lab.audit.verdicts import finding, names
-from duelkit.lab.running.lockstep import Inquiry, together
-from duelkit.packs.venues import Venue
+from duelkit.lab.running.experiments import Experiment, together
+from duelkit.packs.battle_setups import BattleSetup
 
 ALLOWANCE = 6_000
 TO_CONFIRM = 400
@@ -22,7 +22,7 @@ SUSPECT, TOGETHER, APART = 0.8, 0.87, 0.7  # win rates
 Pair = tuple[str, str]
 
 
-def _arena(brief: Brief, setup: Scenario, pool: list[str], pairs: list[Pair]) -> Arena:
+def _arena(brief: AuditConfig, setup: Scenario, pool: list[str], pairs: list[Pair]) -> Arena:
     """Fixed foes who are peers take turns with the others, as the pair may be among them."""
     venues, theirs = [], setup.sides[1].team
     for pair in pairs:
@@ -30,11 +30,11 @@ def _arena(brief: Brief, setup: Scenario, pool: list[str], pairs: list[Pair]) ->
         rivals = (
             list(combinations(others, 2))[:MOST_FOES] if theirs[0].unit and is_even(brief.pack, setup, pool) else []
         )
-        venues += [Venue(setup.id, pair, foes) for foes in rivals] or [Venue(setup.id, pair)]
+        venues += [BattleSetup(setup.id, pair, foes) for foes in rivals] or [BattleSetup(setup.id, pair)]
     return Arena.at(brief.pack, f"{setup.name} with {names(brief.pack, pairs[0])}", *venues, rival=brief.rival)
 
 
-def _teamwork(brief: Brief, pair: Pair, pool: list[str]) -> list[Strategy]:
+def _teamwork(brief: AuditConfig, pair: Pair, pool: list[str]) -> list[Strategy]:
     """With what sets the two apart from their peers: each alone, and one after the other."""
     pack = brief.pack
     common = set.intersection(*(set(pack.units[unit].actions) for unit in pool))
@@ -44,7 +44,9 @@ def _teamwork(brief: Brief, pair: Pair, pool: list[str]) -> list[Strategy]:
     return [*alone, *((Order(a, NEW), Order(b, when)) for when in ("", NEW) for a in subtle for b in subtle if a != b)]
 
 
-def _best_play(brief: Brief, ground: Ground, field: list[Strategy], games: int) -> Inquiry[tuple[Strategy, float]]:
+def _best_play(
+    brief: AuditConfig, ground: Ground, field: list[Strategy], games: int
+) -> Experiment[tuple[Strategy, float]]:
     best = next(iter((yield from race(ground, field, HEAT)))) if field else ()
     plays = list(dict.fromkeys([(), best]))
     trials = (Trial(ground.arena, agent_for(ground.player, play), seed=2) for play in plays)
@@ -56,7 +58,7 @@ def _best_play(brief: Brief, ground: Ground, field: list[Strategy], games: int) 
     return play, result.score if result.wins >= SUSPECT else 0
 
 
-def _confirm(brief: Brief, setup: Scenario, pool: list[str], ground: Ground, play: Strategy) -> Inquiry[None]:
+def _confirm(brief: AuditConfig, setup: Scenario, pool: list[str], ground: Ground, play: Strategy) -> Experiment[None]:
     first, second = ground.arena.venue.team
     agent, games = agent_for(ground.player, play), afford(TO_CONFIRM, ground.cost(), 40, 160)
     others = Dice(0).shuffled("others", [unit for unit in pool if unit not in (first, second)])[:MOST_FOES]
@@ -78,7 +80,7 @@ def _confirm(brief: Brief, setup: Scenario, pool: list[str], ground: Ground, pla
         )
 
 
-def _among(brief: Brief, setup: Scenario, pool: list[str], allowance: float) -> Inquiry[None]:
+def _among(brief: AuditConfig, setup: Scenario, pool: list[str], allowance: float) -> Experiment[None]:
     first = yield from scout(_arena(brief, setup, pool, [(pool[0], pool[1])]), brief.player)
     count, dice = len(pool) * (len(pool) - 1) // 2, Dice(0)
     room = min(MOST_PAIRS, int(allowance / 2 / (FEWEST * first.cost())))
@@ -97,7 +99,7 @@ def _among(brief: Brief, setup: Scenario, pool: list[str], allowance: float) -> 
     yield from together(_confirm(brief, setup, pool, ground, play) for ground, (play, _) in suspects[:MOST_SUSPECTS])
 
 
-def try_pairs(brief: Brief) -> Inquiry[None]:
+def try_pairs(brief: AuditConfig) -> Experiment[None]:
     """In the smallest team that each set of peers plays in; those who share the field come first."""
     teams: dict[tuple[str, ...], Scenario] = {}
     setups = [setup for setup in brief.pack.scenarios.values() if len(setup.sides[0].team) > 1]

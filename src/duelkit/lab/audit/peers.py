@@ -8,13 +8,13 @@ from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.lab.audit.duels import League, peer_groups
 from duelkit.lab.audit.exploits import Hunt
-from duelkit.lab.audit.grounds import Brief, is_even, kit_of, scout, stand_ins
+from duelkit.lab.audit.findings import Severity, finding, names
 from duelkit.lab.audit.strategies import agent_for
+from duelkit.lab.audit.survey import AuditConfig, is_even, kit_of, scout, stand_ins
 from duelkit.lab.audit.trials import FRESH, Arena, Sample, Trial, afford, sample
-from duelkit.lab.audit.verdicts import Severity, finding, names
 from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.lockstep import Inquiry, together
-from duelkit.packs.venues import Venue
+from duelkit.lab.running.experiments import Experiment, together
+from duelkit.packs.battle_setups import BattleSetup
 
 TO_CONFIRM = 900
 MOST_SUSPECTS, MOST_FOES = 3, 16  # of each sort
@@ -28,7 +28,7 @@ class Outlier(NamedTuple):
     lead: float
 
 
-def _outliers(brief: Brief, league: League) -> Iterator[Outlier]:
+def _outliers(brief: AuditConfig, league: League) -> Iterator[Outlier]:
     """Not where a culprit is known already, as it is enough to explain them."""
     pack, blamed = brief.pack, brief.dossier.blamed
     weak = {found["subject"] for found in brief.dossier.findings if found["kind"] == "useless_action"}
@@ -44,15 +44,15 @@ def _outliers(brief: Brief, league: League) -> Iterator[Outlier]:
                 yield Outlier(unit, group, standing.lead)
 
 
-def _proving_ground(brief: Brief, outlier: Outlier) -> Arena:
+def _proving_ground(brief: AuditConfig, outlier: Outlier) -> Arena:
     """A duel; but a healer is no duellist, so those who share the field are judged there."""
     pack, unit = brief.pack, outlier.unit
     for setup in pack.scenarios.values():
         pool = stand_ins(pack, setup)
         if setup.sides[0].slot_count > 1 and setup.is_random and unit in pool and is_even(pack, setup, pool):
-            return Arena.at(pack, f"battles in {setup.name}", Venue(setup.id, (unit,)))
+            return Arena.at(pack, f"battles in {setup.name}", BattleSetup(setup.id, (unit,)))
     foes = Dice(0).shuffled("foes", [foe for foe in outlier.group if foe != unit])[:MOST_FOES]
-    return Arena.at(pack, "duels with its peers", *(Venue(None, (unit,), (foe,)) for foe in foes))
+    return Arena.at(pack, "duels with its peers", *(BattleSetup(None, (unit,), (foe,)) for foe in foes))
 
 
 def _altered(arena: Arena, **changes: object) -> Arena:
@@ -63,7 +63,9 @@ def _altered(arena: Arena, **changes: object) -> Arena:
     return replace(arena, setups=tuple(s.replace(sides=both) for s, both in zip(arena.setups, sides, strict=True)))
 
 
-def _cause(brief: Brief, outlier: Outlier, arena: Arena, usual: Sample, games: int) -> Inquiry[tuple[list[str], float]]:
+def _cause(
+    brief: AuditConfig, outlier: Outlier, arena: Arena, usual: Sample, games: int
+) -> Experiment[tuple[list[str], float]]:
     """What sets it apart, if it is fair without that; and its win rate then."""
     unit, peers = brief.pack.units[outlier.unit], [brief.pack.units[peer] for peer in outlier.group[:50]]
     peer, uses = next(peer for peer in peers if peer is not unit), usual.by_action(0, "uses")
@@ -85,7 +87,7 @@ def _cause(brief: Brief, outlier: Outlier, arena: Arena, usual: Sample, games: i
     return next(((things, result.wins) for (things, _), result in fair), ([], 0.0))
 
 
-def _verdict(brief: Brief, outlier: Outlier, hunts: list[Hunt]) -> Inquiry[Report | None]:
+def _verdict(brief: AuditConfig, outlier: Outlier, hunts: list[Hunt]) -> Experiment[Report | None]:
     pack, arena, is_strong = brief.pack, _proving_ground(brief, outlier), outlier.lead > 0
     ground = yield from scout(arena, brief.player)
     losers = [unit for unit in outlier.group if unit != outlier.unit] if is_strong else [outlier.unit]
@@ -122,7 +124,7 @@ def _verdict(brief: Brief, outlier: Outlier, hunts: list[Hunt]) -> Inquiry[Repor
     )
 
 
-def judge_peers(brief: Brief, league: League, hunts: list[Hunt]) -> Inquiry[None]:
+def judge_peers(brief: AuditConfig, league: League, hunts: list[Hunt]) -> Experiment[None]:
     outliers = sorted({one.unit: one for one in _outliers(brief, league)}.values(), key=lambda one: -abs(one.lead))
     most = max(1, int(MOST_SUSPECTS * brief.effort))
     tried = [one for is_strong in (True, False) for one in [o for o in outliers if (o.lead > 0) == is_strong][:most]]

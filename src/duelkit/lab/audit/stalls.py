@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from duelkit.lab.audit.grounds import Brief, scout
+from duelkit.lab.audit.findings import finding, names
 from duelkit.lab.audit.observed import by_subject
 from duelkit.lab.audit.strategies import agent_for
+from duelkit.lab.audit.survey import AuditConfig, scout
 from duelkit.lab.audit.trials import FRESH, Arena, Sample, Trial, afford, sample
-from duelkit.lab.audit.verdicts import finding, names
 from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.lockstep import Inquiry, together
-from duelkit.packs.venues import Venue
+from duelkit.lab.running.experiments import Experiment, together
+from duelkit.packs.battle_setups import BattleSetup
 
 TO_CONFIRM = 400
 DRAGGING = 50  # rounds, which one battle in ten passes
@@ -28,7 +28,7 @@ def _is_cured(usual: Sample, result: Sample) -> bool:
     return SHORTER * result.each("rounds") <= usual.each("rounds") or (stalled >= 0.1 and still <= stalled / 5)
 
 
-def _explain(brief: Brief, venue: Venue, known: Report | None) -> Inquiry[None]:
+def _explain(brief: AuditConfig, venue: BattleSetup, known: Report | None) -> Experiment[None]:
     pack, arena = brief.pack, Arena.at(brief.pack, "", venue, rival=brief.rival)
     ground = yield from scout(arena, brief.player)
     games, foe = afford(TO_CONFIRM, ground.cost(), 16, 80), arena.seats(arena.setups[0], brief.player)[-1]
@@ -58,10 +58,10 @@ def _explain(brief: Brief, venue: Venue, known: Report | None) -> Inquiry[None]:
     )
 
 
-def explain_stalls(brief: Brief, studies: list[Report]) -> Inquiry[None]:
+def explain_stalls(brief: AuditConfig, studies: list[Report]) -> Experiment[None]:
     """`studies` are the scenarios' own results."""
     stalls = {found["subject"]: found for found in brief.dossier.findings if found["kind"] == "stalemate"}
     reached = {*brief.pack.scenarios, *(fight.id for fight in brief.fights)}
     slow = [study["scenario"] for study in studies if study["rounds"]["p90"] > DRAGGING]
     places = [name for name in dict.fromkeys([*stalls, *slow]) if name in reached][:MOST_PLACES]
-    yield from together(_explain(brief, Venue(name), stalls.get(name)) for name in places)
+    yield from together(_explain(brief, BattleSetup(name), stalls.get(name)) for name in places)

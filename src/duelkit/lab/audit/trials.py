@@ -8,14 +8,14 @@ from duelkit.agents.registry import may_read_events, read_name
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
-from duelkit.lab.audit.verdicts import command
+from duelkit.lab.audit.findings import command
 from duelkit.lab.measures.census import MILLI, Census, health_lead
 from duelkit.lab.measures.statistics import Estimate, mean, mean_of, paired_difference, wilson
 from duelkit.lab.measures.tally import Tally
+from duelkit.lab.running.experiments import Experiment, played
 from duelkit.lab.running.jobs import game_seed
-from duelkit.lab.running.lockstep import Inquiry, played
 from duelkit.packs import Pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.battle_setups import BattleSetup
 
 PATIENCE = 150  # rounds, after which a trial is given up as a stall
 FRESH = 1  # the seed of a confirmation; whatever was chosen for doing well was chosen on seed 0
@@ -41,12 +41,12 @@ class Arena:
     pack: Pack
     title: str
     setups: tuple[Scenario, ...]
-    venue: Venue
+    venue: BattleSetup
     rival: str = ""
     among_peers: bool = False  # whether the two sides should be about even
 
     @staticmethod
-    def at(pack: Pack, title: str, *venues: Venue, rival: str = "", among_peers: bool = False) -> "Arena":
+    def at(pack: Pack, title: str, *venues: BattleSetup, rival: str = "", among_peers: bool = False) -> "Arena":
         return Arena(pack, title, tuple(venue.setup(pack) for venue in venues), venues[0], rival, among_peers)
 
     def seats(self, setup: Scenario, player: str, rival: str = "") -> list[str]:
@@ -153,7 +153,7 @@ class Sample:
         return list(dict.fromkeys(unit for unit, offered, _ in offers if action in ("", offered)))
 
 
-def sample(trial: Trial, games: int) -> Inquiry[Sample]:
+def sample(trial: Trial, games: int) -> Experiment[Sample]:
     return Sample((yield from played(trial, range(games))))
 
 

@@ -18,7 +18,7 @@ def health_lead(battle: Battle) -> float:
     """The first side's share of its full health, less the second's."""
     ours = theirs = our_most = their_most = 0.0
     for fighter in battle.fighters:
-        if fighter.zone != SUPPORT and not fighter.place.summoned:
+        if fighter.zone != SUPPORT and not fighter.spec.summoned:
             if fighter.side == 0:
                 ours, our_most = ours + fighter.hp, our_most + fighter.max_hp
             else:

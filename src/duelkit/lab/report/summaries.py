@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from duelkit.campaign.ledger import GOODS
+from duelkit.campaign.autoplay.ledger import GOODS
 from duelkit.lab.measures.census import MILLI
 from duelkit.lab.measures.statistics import mean, quantile, share, wilson
 from duelkit.lab.measures.tally import Tally

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from duelkit.lab.measures.statistics import Estimate
 from duelkit.lab.report.summaries import Report
 from duelkit.packs.targets import is_a_rate
-from duelkit.shell_words import command_line
-from duelkit.wording import counted
+from duelkit.support.shell_words import command_line
+from duelkit.support.wording import counted
 
 _BAR = 40  # characters, for a win rate of 100%
 _ENTRIES = {

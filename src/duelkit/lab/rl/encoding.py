@@ -36,7 +36,7 @@ class Encoding:
         )
         places = range(self.teams + 2 * self.most_summons)
         self.units = list(pack.units if is_open else dict.fromkeys(fighter.unit for fighter in fighters))
-        usable = {action.id for fighter in fighters for action in fighter.sheet.actions}
+        usable = {action.id for fighter in fighters for action in fighter.derived.actions}
         usable |= {name for trait in pack.traits.values() for name in trait.grants}
         usable |= {*BUILT_IN_ACTIONS, *(name for side in setup.sides for name in (*side.pools, side.rescue or ""))}
         written = [effect for action in pack.actions.values() for effect in (*action.effects, *action.on_miss)]
@@ -56,7 +56,7 @@ class Encoding:
         self.own_pools = [name for name, pool in rules.pools.items() if pool.owner == "fighter"]
         self.side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
         self.plans = self.actions if any(side.telegraph for side in setup.sides) else []
-        self.scales = [max(abs(f.sheet.stats[index]) for f in fighters) for index in range(len(rules.stat_names))]
+        self.scales = [max(abs(f.derived.stats[index]) for f in fighters) for index in range(len(rules.stat_names))]
         of_fighter = ["health", "standing", "active", "support", "ours", "acting", *rules.stat_names]
         for kind, names in (("is", self.units), ("has", self.traits), ("pool", self.own_pools), ("plans", self.plans)):
             of_fighter += [f"{kind}_{name}" for name in names]
@@ -72,7 +72,7 @@ class Encoding:
         if fighter.side != seen.side and is_unseen(world_of(seen), fighter):
             return [float(fighter.standing)] * 2 + self.blank[2:]
         acting = seen.request is not None and seen.request.actor == fighter.index
-        held, plan = fighter.sheet.traits, fighter.plan and fighter.plan.action
+        held, plan = fighter.derived.traits, fighter.plan and fighter.plan.action
         return [
             fighter.hp / fighter.max_hp,
             fighter.standing,
@@ -80,7 +80,7 @@ class Encoding:
             fighter.zone == SUPPORT,
             fighter.side == seen.side,
             acting,
-            *map(squashed, fighter.sheet.stats, self.scales),
+            *map(squashed, fighter.derived.stats, self.scales),
             *(unit == fighter.unit for unit in self.units),
             *self._traits.of((trait, squashed(stacks, 1)) for trait, stacks in held.items()),
             *(squashed(fighter.own_pools.get(pool, 0), 10) for pool in self.own_pools),

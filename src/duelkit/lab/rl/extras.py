@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from itertools import product
 
 from duelkit.engine.base.requests import ANSWER, CARD, FIELD
-from duelkit.engine.mechanics.places import place_of
+from duelkit.engine.mechanics.field_conditions import place_of
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of

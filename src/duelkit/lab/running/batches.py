@@ -16,7 +16,7 @@ class WorkerDied(Exception):
     """The batch was not played, and may be sent again."""
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     """Whoever plays the batches of one list of jobs."""
 
     size: int

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.extras import require
 from duelkit.lab.running.batches import Batch, Job, Played, WorkerDied, play_batch
 from duelkit.lab.running.interrupts import interrupts_held
-from duelkit.packs.code import Script
+from duelkit.packs.plugins.scripts import Script
+from duelkit.support.extras import require
 
 CONNECT_SECONDS = 3
 FIRST_WORKER_SECONDS = 8

@@ -13,7 +13,7 @@ from duelkit.lab.measures.census import MILLI, Census
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.running.batches import play_batch
 from duelkit.packs import Pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.battle_setups import BattleSetup
 
 NO_WINNER = 2
 PILOT_GAMES = 6
@@ -45,7 +45,7 @@ class BattleJob:
     agents: tuple[str, ...]
     seed: int = 0
     census: bool = False
-    venue: Venue = field(default=Venue(), compare=False)
+    venue: BattleSetup = field(default=BattleSetup(), compare=False)
 
     def __call__(self, game: int, tally: Tally) -> None:
         events = self.census or may_read_events(self.agents)
@@ -129,18 +129,18 @@ def total_rounds(tally: Tally) -> int:
 
 def battle_job(
     pack: Pack,
-    where: Venue | str | None,
+    where: BattleSetup | str | None,
     agents: Sequence[str],
     seed: int = 0,
     census: bool = False,
     quick: bool = False,
 ) -> BattleJob:
     """`agents` take the place of the scenario's own. If `quick`, greedy stands in where those would search."""
-    venue = where if isinstance(where, Venue) else Venue(where)
+    venue = where if isinstance(where, BattleSetup) else BattleSetup(where)
     setup = venue.setup(pack)
     names = seat_names([without_search(name) if quick else name for name in setup.agents], agents, unattended=True)
     pack.check_agents(names)  # here, and not in a worker
-    return BattleJob(pack, setup, tuple(names), seed, census, venue if venue.words else Venue(setup.id))
+    return BattleJob(pack, setup, tuple(names), seed, census, venue if venue.words else BattleSetup(setup.id))
 
 
 def run_job(pack: Pack, agents: Sequence[str], seed: int = 0, quick: bool = False) -> RunJob:
@@ -152,7 +152,7 @@ def run_job(pack: Pack, agents: Sequence[str], seed: int = 0, quick: bool = Fals
 
 
 def playing(
-    pack: Pack, venue: Venue, campaign: bool, agents: Sequence[str], seed: int, census: bool = False
+    pack: Pack, venue: BattleSetup, campaign: bool, agents: Sequence[str], seed: int, census: bool = False
 ) -> Playing:
     """In a pack with no campaign, a playthrough is one battle."""
     if not (campaign and pack.has_campaign):

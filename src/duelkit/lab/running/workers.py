@@ -8,7 +8,7 @@ from contextlib import closing
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.running.batches import Alone, Batch, Crew, Job, Played, WorkerDied
+from duelkit.lab.running.batches import Alone, Batch, Executor, Job, Played, WorkerDied
 from duelkit.lab.running.interrupts import interrupts_held, interrupts_noted
 from duelkit.lab.running.processes import Processes
 
@@ -42,7 +42,7 @@ class _Plan:
 
 
 @interrupts_held()
-def _collect(crew: Crew, pending: dict[Future[Played], Batch]) -> list[tuple[Batch, Played | None]]:
+def _collect(crew: Executor, pending: dict[Future[Played], Batch]) -> list[tuple[Batch, Played | None]]:
     """Takes the finished batches out of `pending`. One whose worker died has no result."""
     finished: list[tuple[Batch, Played | None]] = []
     for future in wait(pending, timeout=WAIT_SECONDS, return_when=FIRST_COMPLETED).done:
@@ -54,7 +54,7 @@ def _collect(crew: Crew, pending: dict[Future[Played], Batch]) -> list[tuple[Bat
     return finished
 
 
-def _played(crew: Crew, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
+def _played(crew: Executor, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
     plan, deaths = _Plan(games, max(1, crew.size)), 0
     pending: dict[Future[Played], Batch] = {}  # a short queue keeps memory flat
     while plan.left or pending:
@@ -95,7 +95,7 @@ class Workers:
         found.interrupted = False
         return found
 
-    def _crew(self, jobs: Sequence[Job], games: int) -> Crew:
+    def _crew(self, jobs: Sequence[Job], games: int) -> Executor:
         if self.cluster is not None:
             from duelkit.lab.running.cluster import Cluster
 

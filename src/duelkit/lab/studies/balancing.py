@@ -5,27 +5,38 @@ from dataclasses import replace
 
 from duelkit.agents import seat_names
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.lab.audit import duds, duels, exploits, observed, pairs, peers, spending, stalls, walls, worth
-from duelkit.lab.audit.grounds import Brief, Ground, survey
+from duelkit.lab.audit import (
+    ablation,
+    difficulty_spikes,
+    duels,
+    economy,
+    exploits,
+    observed,
+    pairs,
+    peers,
+    stalls,
+    weak_actions,
+)
+from duelkit.lab.audit.findings import AuditReport, command, ranked
+from duelkit.lab.audit.survey import AuditConfig, Ground, survey
 from duelkit.lab.audit.trials import Arena, cost_factor
-from duelkit.lab.audit.verdicts import Dossier, command, ranked
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report import summaries
 from duelkit.lab.report.summaries import Report
+from duelkit.lab.running.experiments import Experiment, carry_out, played, together
 from duelkit.lab.running.jobs import BattleJob, PairJob, Playing, affordable, battle_job, run_job
-from duelkit.lab.running.lockstep import Inquiry, carry_out, played, together
 from duelkit.lab.running.workers import Workers
 from duelkit.lab.studies import targets
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
+from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.read.lookup import PackName
 
 RANDOM_SHARE = 4  # random play only has to try each action, so it gets a quarter of the games
 MOST_THRIFT = 5  # times fewer games, for an agent that thinks
 
 
-def _usual(job: Playing | PairJob, divisor: float = 1) -> Inquiry[Tally]:
+def _usual(job: Playing | PairJob, divisor: float = 1) -> Experiment[Tally]:
     sample = job.after if isinstance(job, PairJob) else job
     games = sample.pack.study.battles if isinstance(sample, BattleJob) else sample.pack.study.playthroughs
     return played(job, range(affordable(sample, max(1, int(games / divisor)))))
@@ -43,22 +54,22 @@ def _with_drawn_first_move(job: BattleJob) -> BattleJob | None:
 class _Audit:
     """Each step fills in its part of `result`, so that Ctrl-C leaves what is known."""
 
-    def __init__(self, brief: Brief, workers: Workers) -> None:
+    def __init__(self, brief: AuditConfig, workers: Workers) -> None:
         self.brief, self.pack, self.workers, self.found = brief, brief.pack, workers, brief.dossier.findings
         self.thrift = min(MOST_THRIFT, cost_factor(brief.player, brief.rival))
         self.result: Report = {}
-        self.by_greedy: list[duds.Counted] = []
+        self.by_greedy: list[weak_actions.Counted] = []
         self.grounds: list[Ground] = []
         self.hunts: list[exploits.Hunt] = []
 
     def _job(self, name: str) -> BattleJob:
-        arena, setup = Arena.at(self.pack, "", Venue(name), rival=self.brief.rival), self.pack.scenario(name)
+        arena, setup = Arena.at(self.pack, "", BattleSetup(name), rival=self.brief.rival), self.pack.scenario(name)
         is_chosen = (self.brief.player, self.brief.rival) != ("greedy", "")
         return battle_job(
             self.pack, name, arena.seats(setup, self.brief.player) if is_chosen else (), census=True, quick=True
         )
 
-    def _scenarios(self) -> Inquiry[None]:
+    def _scenarios(self) -> Experiment[None]:
         jobs = [self._job(name) for name in self.pack.scenarios]
         greedy, chance = (
             [replace(job, agents=(name,) * len(job.agents)) for job in jobs] for name in ("greedy", "random")
@@ -71,17 +82,17 @@ class _Audit:
         )
         self.found += [found for study in usual for found in observed.in_scenario(*study)]
         self.found += [found for study in drawn_first for found in observed.first_move(*study)]
-        duds.doing_nothing(self.brief, [*by_chance, *self.by_greedy])
+        weak_actions.doing_nothing(self.brief, [*by_chance, *self.by_greedy])
         self.result["scenarios"] = [summaries.battles(*study) for study in usual]
 
-    def _campaign(self) -> Inquiry[None]:
+    def _campaign(self) -> Experiment[None]:
         self.result["campaign"] = None
         if self.pack.has_campaign:
             tally = yield from _usual(job := run_job(self.pack, [self.brief.player], quick=True), self.thrift)
             self.found += observed.in_campaign(job, tally)
             self.result["campaign"] = summaries.playthroughs(job, tally)
 
-    def _targets(self) -> Inquiry[None]:
+    def _targets(self) -> Experiment[None]:
         wanted, inquiries = list(self.pack.targets.values()), []
         for target in wanted:
             job = targets.job_for(self.pack, target)
@@ -94,35 +105,35 @@ class _Audit:
         self.found[:0] = missed
         self.result |= {"passed": not missed, "targets": rows}
 
-    def _duels(self) -> Inquiry[None]:
+    def _duels(self) -> Experiment[None]:
         self.league = yield from duels.league(self.pack, self.brief.player, self.thrift)
         foe = self.league.units[0]
 
         def duel(unit: str) -> str:
-            return command(self.pack, "simulate", *Venue(None, (foe,), (unit,)).words, "-n", "100")
+            return command(self.pack, "simulate", *BattleSetup(None, (foe,), (unit,)).words, "-n", "100")
 
         self.found += observed.untouchable(self.pack, self.league.census, "in a duel", duel)
         self.result["matchups"] = self.league.to_json()
 
-    def _stats(self) -> Inquiry[None]:
+    def _stats(self) -> Experiment[None]:
         self.result["stats"] = yield from duels.stat_gains(self.pack, self.brief.player, self.thrift)
 
-    def _strategies(self) -> Inquiry[None]:
+    def _strategies(self) -> Experiment[None]:
         self.grounds = yield from survey(self.brief)
         self.hunts = yield from exploits.hunt_everywhere(self.brief, self.grounds)
-        yield from worth.weigh_actions(self.brief, self.grounds, self.hunts)
+        yield from ablation.weigh_actions(self.brief, self.grounds, self.hunts)
 
-    def inquiry(self) -> Inquiry[None]:
+    def inquiry(self) -> Experiment[None]:
         """What is too strong is sought before what is too weak, which may only be its victim."""
         brief = self.brief
         yield from together([self._scenarios(), self._campaign(), self._targets(), self._duels(), self._stats()])
         if not brief.effort or self.workers.interrupted:
             brief.dossier.not_tested.append("No exploit was hunted, and nothing was weighed by restricted play.")
             return
-        explained = (stalls.explain_stalls(brief, self.result["scenarios"]), walls.measure_walls(brief))
-        yield from together([self._strategies(), pairs.try_pairs(brief), spending.audit_spending(brief), *explained])
+        explained = (stalls.explain_stalls(brief, self.result["scenarios"]), difficulty_spikes.measure_walls(brief))
+        yield from together([self._strategies(), pairs.try_pairs(brief), economy.audit_spending(brief), *explained])
         yield from peers.judge_peers(brief, self.league, self.hunts)
-        yield from duds.seek_duds(brief, self.grounds, self.hunts, self.by_greedy, self.league.census)
+        yield from weak_actions.seek_duds(brief, self.grounds, self.hunts, self.by_greedy, self.league.census)
 
 
 def _once_each(findings: list[Report]) -> list[Report]:
@@ -151,7 +162,7 @@ def balance(
         raise DuelkitError("the effort must be from 0 to 1000")
     player, rival = seat_names(["greedy", ""], agents, unattended=True)
     pack.check_agents([player, rival or player])
-    audit = _Audit(Brief(pack, player, rival, effort, dossier := Dossier()), workers)
+    audit = _Audit(AuditConfig(pack, player, rival, effort, dossier := AuditReport()), workers)
     try:
         carry_out(audit.inquiry(), workers)
     except KeyboardInterrupt:  # between two rounds of play

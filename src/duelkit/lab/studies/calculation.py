@@ -17,8 +17,8 @@ from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import Branch, explore, hit_chance
 from duelkit.engine.play.roster import Roster
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
 from duelkit.packs.loader import as_pack
+from duelkit.packs.read.lookup import PackName
 
 _FIGHTER = re.compile(r"([^@+]+)(?:@(\d{1,9}))?((?:\+[^@+]+)*)")
 _MOST_BRANCHES = 40_000

@@ -9,9 +9,9 @@ from duelkit.lab.report.summaries import Report
 from duelkit.lab.running.jobs import PairJob, Playing, playing
 from duelkit.lab.running.workers import Workers
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
+from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.read.lookup import PackName
 
 
 def compare(
@@ -30,7 +30,7 @@ def compare(
 
     def job(pack: Pack) -> Playing:
         try:
-            return playing(pack, Venue(name), campaign, agents, seed)
+            return playing(pack, BattleSetup(name), campaign, agents, seed)
         except DuelkitError as error:
             raise DuelkitError(f"{pack.id}: {error}") from None
 

@@ -12,9 +12,9 @@ from duelkit.lab.report.summaries import Report
 from duelkit.lab.running.jobs import Playing, RunJob, playing
 from duelkit.lab.running.workers import Workers
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
+from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.read.lookup import PackName
 
 GAMES = 1000
 FIRST_LOOK = 100
@@ -57,7 +57,7 @@ def simulate(
     `games`. With `campaign`, a game is a playthrough; in a pack that has none, that is one battle.
     """
     pack, workers = as_pack(pack), Workers.of(workers)
-    job = playing(pack, Venue(scenario, tuple(team), tuple(foes)), campaign, agents, seed, census=True)
+    job = playing(pack, BattleSetup(scenario, tuple(team), tuple(foes)), campaign, agents, seed, census=True)
     tally = _measure(job, games, precision, workers)
     if isinstance(job, RunJob):
         result, found = summaries.playthroughs(job, tally), observed.in_campaign(job, tally)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from duelkit.lab.audit.verdicts import command, finding
+from duelkit.lab.audit.findings import command, finding
 from duelkit.lab.measures.statistics import Estimate, mean, median, paired_difference, spread, wilson
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.summaries import Report, first_mover

@@ -15,9 +15,9 @@ from duelkit.lab.report.summaries import Report
 from duelkit.lab.running.jobs import fight, game_seed
 from duelkit.lab.running.workers import Workers
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName
+from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
-from duelkit.packs.venues import Venue
+from duelkit.packs.read.lookup import PackName
 
 SEEDS = 100
 USUAL = ("random", "greedy", "planner")
@@ -60,7 +60,7 @@ def tournament(
     if len(names) < 2 or len(set(names)) < len(names) or HUMAN in names or games < 1:
         raise DuelkitError("a tournament needs at least one game, and two or more different agents, none of them human")
     pack.check_agents(names)
-    setup, pairs = Venue(scenario).setup(pack), list(combinations(range(len(names)), 2))
+    setup, pairs = BattleSetup(scenario).setup(pack), list(combinations(range(len(names)), 2))
     tallies = workers.run([(MatchJob(pack, setup, (names[a], names[b]), seed), range(games)) for a, b in pairs])
     shares = {
         pair: [points / 4 for points, count in tally.under("points").items() for _ in range(count)]

@@ -12,9 +12,10 @@ from duelkit.lab.measures.statistics import Estimate, wilson
 from duelkit.lab.report.summaries import Report
 from duelkit.lab.running.jobs import affordable, battle_job, run_job
 from duelkit.lab.running.workers import Workers
-from duelkit.packs import Pack, keys
-from duelkit.packs.finding import PackName, open_pack
+from duelkit.packs import Pack
 from duelkit.packs.loader import as_pack, build
+from duelkit.packs.read import key_paths
+from duelkit.packs.read.lookup import PackName, open_pack
 
 CAMPAIGN = "campaign"
 TOLERANCE = 0.02
@@ -35,7 +36,7 @@ class _Dial:
         self.documents, self.allow_code = open_pack(pack.address), bool(pack.scripts)
         if build(self.documents, self.allow_code).digest != pack.digest:
             raise DuelkitError("tune works on a pack's files, and this pack differs from them")
-        self.path = keys.as_written(self.documents.tables, keys.parse_key(key))
+        self.path = key_paths.as_written(self.documents.tables, key_paths.parse_key(key))
         self.start = self._current(pack)
         self.whole_campaign = scenario == CAMPAIGN and scenario not in pack.scenarios
         if not self.whole_campaign and scenario not in pack.scenarios:
@@ -50,11 +51,11 @@ class _Dial:
         tables, path = self.documents.tables, self.path
         if len(path) == 4 and (path[0], path[2]) == ("units", "stats") and path[1] in pack.units:
             stat = pack.rules.stats.get(str(path[3]))
-            if stat and keys.find(tables, path) is None:
+            if stat and key_paths.find(tables, path) is None:
                 return stat.default
-        if (value := keys.find(tables, path)) is None:
-            numbers = [dotted(key) for key, leaf in keys.leaves(tables) if isinstance(leaf, int | float)]
-            alike = [key for key in numbers if set(path) <= set(keys.parse_key(key))]
+        if (value := key_paths.find(tables, path)) is None:
+            numbers = [dotted(key) for key, leaf in key_paths.leaves(tables) if isinstance(leaf, int | float)]
+            alike = [key for key in numbers if set(path) <= set(key_paths.parse_key(key))]
             raise DuelkitError(unknown("key", dotted(path), alike or numbers))
         if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
             kind = "a formula or a text" if isinstance(value, str) else "no single number"
@@ -62,7 +63,7 @@ class _Dial:
         return value
 
     def measure(self, value: float, seed: int, games: int, rounds_each: int = LONG_BATTLE) -> Estimate:
-        tables = keys.with_value(self.documents.tables, self.path, value)
+        tables = key_paths.with_value(self.documents.tables, self.path, value)
         pack = build(replace(self.documents, tables=tables), self.allow_code)
         job = (
             run_job(pack, self.agents, seed, quick=True)

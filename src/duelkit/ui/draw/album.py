@@ -1,6 +1,6 @@
 """Cards laid out to be looked through, and beside them the one under the cursor, large."""
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.draw.buttons import button, cells, control, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
 from duelkit.ui.draw.shapes import Box, Dot, Rect

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from duelkit.packs.pictures import Picture, backdrop_files, picture_file
-from duelkit.packs.sources import Source
+from duelkit.packs.assets.pictures import Picture, backdrop_files, picture_file
+from duelkit.packs.read.sources import Source
+from duelkit.support.wording import undressed
 from duelkit.ui.draw import rigs
-from duelkit.wording import undressed
 
 DIM = (96, 92, 122)  # what a dimmed backdrop is multiplied by
 UPCOMING_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, mix
 from duelkit.ui.draw.shapes import Box, Rect
 from duelkit.ui.shell.commands import Command, Point

@@ -2,6 +2,7 @@
 
 import math
 
+from duelkit.support.wording import undressed
 from duelkit.ui.draw import effects, menus, places
 from duelkit.ui.draw.album import album
 from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, Ruler, ease, span
@@ -13,7 +14,6 @@ from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Dot, Oval, Rect
 from duelkit.ui.draw.surroundings import draw_surroundings
 from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Snapshot
-from duelkit.wording import undressed
 
 _HAPPY_JINGLES = ("win", "level")
 _BESIDE_A_WIDE_MENU = 0.74  # the share that is left of the room on each side

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from duelkit.engine.base import events
-from duelkit.language import tr
-from duelkit.packs.media import sound_file
+from duelkit.packs.assets.media import sound_file
+from duelkit.support.language import tr
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease, span
 from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Rect, Spot

@@ -1,6 +1,6 @@
 """A hand of cards, in the text bar, with the turn's other buttons beside it."""
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.buttons import button, cells, control, touch_page
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix

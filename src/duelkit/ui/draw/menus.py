@@ -2,7 +2,7 @@
 
 import math
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.draw.artwork import STILL_SHARE
 from duelkit.ui.draw.buttons import button, cells, control, scroll_bar, touch_grid, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, LINE_HEIGHT, SOFT, WARNING, WHITE, Canvas, mix, wrap

@@ -2,12 +2,12 @@
 
 import math
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.draw import menus
 from duelkit.ui.draw.buttons import button, cells, control, touch_page, visible_rows
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Dot, Oval, Polygon, Rect, Spot
-from duelkit.ui.shell.screens import Atlas, Item, Landmark, Menu
+from duelkit.ui.shell.screens import Item, Landmark, MapView, Menu
 
 _PAPER, _SEPIA, _TRAVELLED = "#f6eeda", "#5a4126", "#b8322a"
 _MOST_SPOTS = 7
@@ -69,7 +69,7 @@ def _road(canvas: Canvas, start: Spot, end: Spot, color: str, radius: float, gap
         canvas.add(Dot(round(x), round(y), radius, color))
 
 
-def _roads(canvas: Canvas, atlas: Atlas, spots: list[Spot], chosen: int | None, gap: float) -> None:
+def _roads(canvas: Canvas, atlas: MapView, spots: list[Spot], chosen: int | None, gap: float) -> None:
     marks = atlas.landmarks
     roads = [(mark.state == "here", index, other) for index, mark in enumerate(marks) for other in mark.roads]
     for is_from_here, index, other in sorted(roads):
@@ -107,7 +107,7 @@ def _landmark(canvas: Canvas, landmark: Landmark, at: Spot, radius: float, is_op
     canvas.sprite(landmark.art, x, y + radius * 0.74, radius * 2.55, "idle0", alpha=alpha)
 
 
-def _spots(atlas: Atlas, area: Rect) -> list[Spot]:
+def _spots(atlas: MapView, area: Rect) -> list[Spot]:
     """The stops of a generated map are nudged off their grid, the same way each time."""
     nudge = min(9, 120 / atlas.floors) if atlas.floors else 0
     return [
@@ -120,7 +120,7 @@ def _spots(atlas: Atlas, area: Rect) -> list[Spot]:
 
 
 def atlas_menu(canvas: Canvas, menu: Menu) -> None:
-    atlas, cursor = canvas.screen.atlas, canvas.snapshot.cursor
+    atlas, cursor = canvas.screen.map_view, canvas.snapshot.cursor
     assert atlas is not None
     marks, open_stops = atlas.landmarks, {item.stop: index for index, item in enumerate(menu.items[: menu.cards])}
     area = Rect(50, 92, 1180, canvas.bar_top - 104) if atlas.floors else Rect(80, 130, 1120, canvas.bar_top - 205)

@@ -2,8 +2,8 @@
 
 from duelkit.engine.base import events
 from duelkit.engine.mechanics.state import BENCH
-from duelkit.language import tr
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
+from duelkit.support.language import tr
 from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, ease, mix, span
 from duelkit.ui.draw.field import Field
 from duelkit.ui.draw.shapes import Box, Dot, Polygon, Rect

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from zlib import crc32
 
-from duelkit.packs.pictures import built_in_rigs
+from duelkit.packs.assets.pictures import built_in_rigs
 
 BATTLE_POSES = ("windup", "attack", "hurt", "faint", "cheer0", "cheer1")
 FEET = 0.85  # how far down its box a rig's feet are

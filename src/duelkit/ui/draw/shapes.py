@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 
 WIDTH, HEIGHT = 1280, 720
 Spot = tuple[float, float]

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import replace
 
 from duelkit.engine.base.errors import PackError, RuleError
-from duelkit.language import speak, tr
 from duelkit.packs import installed_games, load
+from duelkit.packs.assets.locales import catalogue_for
 from duelkit.packs.loader import peek
-from duelkit.packs.locales import catalogue_for
-from duelkit.packs.sources import user_packs
+from duelkit.packs.read.sources import user_packs
+from duelkit.support.language import speak, tr
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import settings_menu

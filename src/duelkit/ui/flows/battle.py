@@ -11,9 +11,9 @@ from duelkit.engine.base.requests import Option, Outcome
 from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.state import GONE, SUPPORT
 from duelkit.engine.play.battle import Battle
-from duelkit.language import tr, trn
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
+from duelkit.support.language import tr, trn
 from duelkit.ui.flows.battle_items import threats
 from duelkit.ui.flows.battle_menus import BattleMenus
 from duelkit.ui.flows.thinking import think
@@ -25,7 +25,7 @@ from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
 
-class Bout(Protocol):
+class BattleDriver(Protocol):
     """A battle, and whoever wants to know of each choice: a recorder, or a run that saves itself."""
 
     @property
@@ -61,7 +61,7 @@ def _exit_menu(session: Session, place: Screen, question: str) -> Flow[None]:
 def fight(
     session: Session,
     pack: Pack,
-    bout: Bout,
+    bout: BattleDriver,
     agents: Sequence[Agent | None],
     place: Screen,
     extras: Callable[[Screen], Sequence[Item]] = lambda place: (),
@@ -81,7 +81,7 @@ def fight(
         if (agent := agents[request.seat]) is not None:
             waiting = replace(place, board=narrator.board, text=narrator.line(pack.text.thinking, request.actor))
             choice = yield from think(session, agent, bout.battle.observe(request.seat), waiting)
-        elif len(request.options) == 1 and bout.battle.fighters[request.actor].place.summoned:
+        elif len(request.options) == 1 and bout.battle.fighters[request.actor].spec.summoned:
             choice = request.options[0]
         else:
             board = Board.of(pack, describe(bout.battle), (1 - bout.battle.roster.seat_sides[request.seat],))

@@ -15,9 +15,9 @@ from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.forecast import Impact, forecast, queue_after
 from duelkit.engine.play.observation import Observation, world_of
-from duelkit.language import tr
 from duelkit.packs import Pack
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
+from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board, health_text
 from duelkit.ui.narration.card_words import piles_page
 from duelkit.ui.shell.pause import scenery
@@ -227,7 +227,7 @@ class BattleItems:
     def target(self, option: Option, as_card: bool) -> Item:
         assert option.target is not None
         fighter = self.battle.fighters[option.target]
-        known = [action.definition.name for action in fighter.sheet.actions if not action.finder.reserve]
+        known = [action.definition.name for action in fighter.derived.actions if not action.finder.reserve]
         detail = ", ".join(known) if as_card else " · ".join(self._preview(option))
         if self.board.is_unseen(fighter.index):
             return Item("?", option, detail=(tr("It has not been seen yet."),))
@@ -239,7 +239,7 @@ class BattleItems:
             value=option,
             note=health_text(fighter.hp, fighter.max_hp),
             detail=(detail,) if detail else (),
-            art=fighter.sheet.art if as_card else "",
+            art=fighter.derived.art if as_card else "",
             gauge=fighter.hp / fighter.max_hp,
             badges=self.board.badges(fighter.index),
             facts=self._matchup(fighter) if as_card and self.battle.rules.actions[option.action].finder.reserve else (),

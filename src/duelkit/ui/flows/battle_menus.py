@@ -9,7 +9,8 @@ from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, MenuEntr
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import world_of
-from duelkit.language import and_list, tr
+from duelkit.support.language import and_list, tr
+from duelkit.support.wording import fill
 from duelkit.ui.flows.battle_items import BattleItems, action_color, action_facts, price
 from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import health_text
@@ -17,9 +18,8 @@ from duelkit.ui.narration.card_words import PICK_VERBS
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.controls import DEFAULT_KEYS
-from duelkit.ui.shell.screens import Door, Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, Screen, back
 from duelkit.ui.shell.session import Session
-from duelkit.wording import fill
 
 
 class BattleMenus:
@@ -38,7 +38,7 @@ class BattleMenus:
         self.memory = memory  # where each fighter's cursor last was
         self.advice: Option | None = None  # once a hint has been asked for
 
-    def choose(self, extras: Sequence[Item]) -> Flow[Option | Door]:
+    def choose(self, extras: Sequence[Item]) -> Flow[Option | MenuAction]:
         entries, words = self.entries, self.pack.text
         if self.request.kind == REPLACE:
             option: Option = yield from self._show(self._target_screen(entries[0], words.replacement, ()))
@@ -61,7 +61,7 @@ class BattleMenus:
             elif isinstance(picked, MenuEntry):
                 picked = yield from self._aim(picked)
             if picked is not None:
-                return cast(Option | Door, picked)
+                return cast(Option | MenuAction, picked)
 
     def _invitation(self) -> str:
         """It names what is about to land, since the line that told of it has gone."""

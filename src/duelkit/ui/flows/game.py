@@ -7,25 +7,25 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from duelkit.campaign.chronicle import Legacy
 from duelkit.campaign.run import Run
-from duelkit.campaign.stored import StoredRun, revive, store
+from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.engine.base.dice import derive_seed
-from duelkit.language import tr, trn
 from duelkit.packs import Pack
-from duelkit.packs.locales import in_language
+from duelkit.packs.assets.locales import in_language
 from duelkit.storage.files import StorageError
-from duelkit.storage.legacies import legacy_of, update_legacy
+from duelkit.storage.meta_progress import legacy_of, update_legacy
 from duelkit.storage.records import Record, add_record, best_runs
 from duelkit.storage.replays import Recorder
-from duelkit.ui.flows.adventure.belongings import book
-from duelkit.ui.flows.adventure.playhouse import Playhouse
+from duelkit.support.language import tr, trn
+from duelkit.ui.flows.adventure.context import RunUiContext
+from duelkit.ui.flows.adventure.party_menus import book
 from duelkit.ui.flows.adventure.playthrough import RunFlow
 from duelkit.ui.flows.battle import lone_battle
-from duelkit.ui.flows.saving import Keeper, storage_name
+from duelkit.ui.flows.saving import SaveManager, storage_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import quit_items, scenery, settings_menu
-from duelkit.ui.shell.screens import Door, Figure, Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back
 from duelkit.ui.shell.session import Leave, QuitGame, Session
 
 _STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
@@ -91,7 +91,7 @@ class StandardGame(FlowModel):
         """Whatever comes once, before the title menu."""
         yield from ()
 
-    def title_menu(self) -> Flow[Door]:
+    def title_menu(self) -> Flow[MenuAction]:
         items = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
         if self.pack.world.has_campaign:
             items += self.run_items()
@@ -101,7 +101,7 @@ class StandardGame(FlowModel):
         if self.pack.world.campaign.book:
             items.append(Item(self.pack.world.campaign.book, self.show_book))
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
-        door: Door = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        door: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
         return door
 
     def run_items(self, hero: str = "", leader: str = "") -> list[Item]:
@@ -112,9 +112,9 @@ class StandardGame(FlowModel):
     def settings_items(self) -> list[Item]:
         return [] if self.session.text_only else [Item(tr("Settings"), lambda: settings_menu(self.session, self.title))]
 
-    def keeper(self) -> Keeper[Any, Any]:
+    def keeper(self) -> SaveManager[Any, Any]:
         """For the game's save."""
-        return Keeper(
+        return SaveManager(
             self.session, self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin)
         )
 
@@ -155,19 +155,19 @@ class StandardGame(FlowModel):
         finally:
             keeper.release()
 
-    def legacy(self) -> Legacy:
+    def legacy(self) -> MetaProgress:
         legacy, fault = legacy_of(storage_name(self.pack))
         if fault:
             self.session.alerts.append((tr("Your unlocks could not all be read. The file has been kept."), fault))
         return legacy
 
-    def unlock(self, change: Callable[[Legacy], Legacy]) -> None:
+    def unlock(self, change: Callable[[MetaProgress], MetaProgress]) -> None:
         try:
             update_legacy(storage_name(self.pack), change)
         except StorageError as error:
             self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
 
-    def _tier(self, legacy: Legacy) -> Flow[int | None]:
+    def _tier(self, legacy: MetaProgress) -> Flow[int | None]:
         tiers = list(self.pack.world.story.tiers.values())
         if not legacy.tiers or len(tiers) < 2:
             return 0
@@ -197,7 +197,7 @@ class StandardGame(FlowModel):
         finally:
             keeper.release()
 
-    def _play_run(self, run: Run, keeper: Keeper[StoredRun, Run]) -> Flow[None]:
+    def _play_run(self, run: Run, keeper: SaveManager[StoredRun, Run]) -> Flow[None]:
         notes: list[str] = []
         legacy = legacy_of(storage_name(self.pack))[0]
 
@@ -213,7 +213,7 @@ class StandardGame(FlowModel):
             keeper.save(None if run.result else store(run))
 
         run.world.forget()  # so that a long sitting takes no more memory than one run
-        flow = RunFlow(Playhouse(self.session, self.pack, run, save))
+        flow = RunFlow(RunUiContext(self.session, self.pack, run, save))
         yield from flow.play()
         # In a browser it offers a link, which a player who is tapping through the lines should not miss.
         menu = Menu((Item(tr("Title screen")),)) if self.session.device.browser else None
@@ -223,7 +223,7 @@ class StandardGame(FlowModel):
             ending = replace(ending, text="", jingle="")
         yield replace(ending, detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
 
-    def _earnings(self, run: Run, legacy: Legacy, tiers_before: int) -> Iterator[str]:
+    def _earnings(self, run: Run, legacy: MetaProgress, tiers_before: int) -> Iterator[str]:
         endings, tiers = run.world.story.endings, list(run.world.story.tiers.values())
         if run.ending and len(endings) > 1:
             found = len(endings.keys() & set(legacy.endings))

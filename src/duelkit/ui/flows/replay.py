@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from duelkit.language import later, tr
 from duelkit.packs import Pack
-from duelkit.packs.locales import in_language
+from duelkit.packs.assets.locales import in_language
 from duelkit.storage.replays import Replay
+from duelkit.support.language import later, tr
 from duelkit.ui.flows.battle import battle_place, beat_screen
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key

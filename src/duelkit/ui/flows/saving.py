@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
-from duelkit.language import tr
 from duelkit.packs import Pack
 from duelkit.storage import files
+from duelkit.storage.backend import InUse
 from duelkit.storage.files import StorageError
-from duelkit.storage.shelf import InUse
 from duelkit.storage.slots import Slot
+from duelkit.support.language import tr
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 from duelkit.ui.shell.session import Session
 
@@ -25,7 +25,7 @@ def storage_name(pack: Pack) -> str:
     return pack.id if pack.bundled else f"pack-{pack.save_id.replace('.', '_')}"
 
 
-class Keeper(Generic[D, T]):
+class SaveManager(Generic[D, T]):
     """Holds the save from `resume` or `make_room` until `release`. `revive` turns it into what is played."""
 
     def __init__(self, session: Session, pack: Pack, place: Screen, model: type[D], revive: Callable[[D], T]) -> None:

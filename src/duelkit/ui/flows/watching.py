@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from duelkit.engine.base.errors import DuelkitError, PackError
-from duelkit.language import tr
 from duelkit.packs import Pack
-from duelkit.packs.finding import PackName, locate, open_pack
-from duelkit.packs.sources import CODE, MANIFEST, Bundle, Source
+from duelkit.packs.read.lookup import PackName, locate, open_pack
+from duelkit.packs.read.sources import CODE, MANIFEST, Bundle, Source
 from duelkit.storage.replays import Recorder
+from duelkit.support.language import tr
 from duelkit.ui.flows.battle import lone_battle
 from duelkit.ui.shell.commands import Command, Tick
 from duelkit.ui.shell.model import FlowModel

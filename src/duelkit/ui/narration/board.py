@@ -8,9 +8,9 @@ from typing import NamedTuple
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import shown_health
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
-from duelkit.language import tr
 from duelkit.packs import Pack
-from duelkit.wording import dressed
+from duelkit.support.language import tr
+from duelkit.support.wording import dressed
 
 RAISED, LOWERED, NEUTRAL = "#2c8a57", "#b8453c", "#565d91"
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from duelkit.engine.base import events
-from duelkit.language import later, tr, trn
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Wording
+from duelkit.support.language import later, tr, trn
 from duelkit.ui.narration.board import Board
 
 PILE_NAMES = {

@@ -7,11 +7,11 @@ from itertools import takewhile
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import round_nearest, tidy
 from duelkit.engine.compiler.names import WAIT
-from duelkit.language import and_list, later, tr
 from duelkit.packs import Pack
+from duelkit.support.language import and_list, later, tr
+from duelkit.support.wording import fill
 from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.card_words import card_names, card_template
-from duelkit.wording import fill
 
 _SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
 _NEEDED = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from duelkit.campaign.choices import Likeness
-from duelkit.language import tr
+from duelkit.campaign.tasks import MemberView
+from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board, health_text
 
 
@@ -31,7 +31,7 @@ def board_in_words(board: Board) -> list[str]:
     return lines
 
 
-def party_in_words(party: Iterable[Likeness]) -> str:
+def party_in_words(party: Iterable[MemberView]) -> str:
     return " · ".join(
         f"{member.name} {health_text(member.hp, member.max_hp)}" + (member.pools and f" ({member.pools})")
         for member in party

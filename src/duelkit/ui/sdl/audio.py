@@ -9,9 +9,9 @@ from contextlib import suppress
 import pygame
 
 from duelkit.packs import Pack
-from duelkit.packs.media import built_in, read_sound, sound_file, sound_names
+from duelkit.packs.assets.media import built_in, read_sound, sound_file, sound_names
 from duelkit.packs.presentation import Tune
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.shapes import Sound
 from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE, gain, tune_named

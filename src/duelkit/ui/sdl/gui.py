@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pygame
 
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.packs.media import font_file
-from duelkit.packs.sources import Source
+from duelkit.packs.assets.media import font_file
+from duelkit.packs.read.sources import Source
 from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH

@@ -9,7 +9,7 @@ from functools import partial
 
 import pygame
 
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 from duelkit.ui.draw import rigs
 from duelkit.ui.draw.artwork import DIM, UPCOMING_POSES, Artwork, backdrop_artwork, sprite_artwork
 from duelkit.ui.sdl.surfaces import SurfaceCache

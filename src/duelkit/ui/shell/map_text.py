@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
-from duelkit.language import tr
-from duelkit.ui.shell.screens import Atlas, Menu
+from duelkit.support.language import tr
+from duelkit.ui.shell.screens import MapView, Menu
 
 _COLUMNS = 66
 
 
-def map_in_words(atlas: Atlas) -> list[str]:
+def map_in_words(atlas: MapView) -> list[str]:
     """Where each place ahead leads."""
     marks = atlas.landmarks
     floors = sorted({mark.x for mark in marks})
@@ -30,7 +30,7 @@ def map_in_words(atlas: Atlas) -> list[str]:
     ]
 
 
-def map_in_characters(atlas: Atlas, menu: Menu) -> list[str]:
+def map_in_characters(atlas: MapView, menu: Menu) -> list[str]:
     """The floors ahead, the last at the top. A stop that can be chosen has its number."""
     if not atlas.floors:
         return map_in_words(atlas)

@@ -10,7 +10,7 @@ from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.shell.commands import Captured, Command, Entered, Key, Point, Quit, Skip, Tick, Typed
 from duelkit.ui.shell.interfaces import Model
 from duelkit.ui.shell.pause import alert, log_page, pause_menu

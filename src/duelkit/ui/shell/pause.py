@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any, get_args
 
-from duelkit.language import later, speak, tr
-from duelkit.packs.locales import catalogue_for, languages_of
+from duelkit.packs.assets.locales import catalogue_for, languages_of
 from duelkit.storage.files import StorageError
 from duelkit.storage.settings import Speed, save_settings
+from duelkit.support.language import later, speak, tr
 from duelkit.ui.shell.commands import Captured
 from duelkit.ui.shell.controls import DEFAULT_BUTTONS, DEFAULT_KEYS
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
@@ -113,7 +113,7 @@ def leave_item(session: Session) -> Item:
 def pause_menu(session: Session, behind: Screen) -> Flow[None]:
     items = (*side_doors(session, behind), *quit_items(session), Item(tr("Resume")))
     place = replace(
-        scenery(behind), board=behind.board, figures=() if behind.atlas else behind.figures, title=tr("Paused")
+        scenery(behind), board=behind.board, figures=() if behind.map_view else behind.figures, title=tr("Paused")
     )
     while door := (yield replace(place, menu=Menu(items, "title", len(items) - 1))):
         yield from door()

@@ -4,11 +4,11 @@ from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from duelkit.campaign.choices import Likeness
-from duelkit.language import tr
+from duelkit.campaign.tasks import MemberView
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
+from duelkit.support.language import tr
 from duelkit.ui.narration.board import Badge, Board
 from duelkit.ui.narration.narrator import Beat
 from duelkit.ui.narration.spoken import sentences
@@ -81,7 +81,7 @@ class Landmark(NamedTuple):
     closed: tuple[int, ...] = ()  # of its roads
 
 
-class Atlas(NamedTuple):
+class MapView(NamedTuple):
     """A map of `floors` runs from left to right, and shows only the signs of its stops."""
 
     landmarks: tuple[Landmark, ...]
@@ -163,8 +163,8 @@ class Screen:
     banner: str = ""  # a word of triumph or woe, over a scene
     status: str = ""
     figures: tuple[Figure, ...] = ()
-    party: tuple[Likeness, ...] = ()  # whose health is shown
-    atlas: Atlas | None = None
+    party: tuple[MemberView, ...] = ()  # whose health is shown
+    map_view: MapView | None = None
     portrait: str = ""
     board: Board | None = None
     beat: Beat | None = None
@@ -188,7 +188,7 @@ class Screen:
 
 Flow = Generator[Screen, Any, T]
 """A part of a game: it yields screens, and is sent the player's answers."""
-Door = Callable[[], Flow[None]]
+MenuAction = Callable[[], Flow[None]]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from duelkit.language import later
 from duelkit.storage.settings import Settings, load_settings
+from duelkit.support.language import later
 
 LOG_LINES = 600
 

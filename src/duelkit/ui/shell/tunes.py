@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from duelkit.packs import Pack
-from duelkit.packs.media import built_in, sound_file
+from duelkit.packs.assets.media import built_in, sound_file
 from duelkit.packs.presentation import Tune
 
 SAMPLE_RATE = 22_050

@@ -6,7 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.padding import Padding
 from rich.text import Text
 
-from duelkit.language import tr
+from duelkit.support.language import tr
 from duelkit.ui.narration.board import Badge, Board, health_text
 from duelkit.ui.narration.spoken import party_in_words
 from duelkit.ui.shell.commands import Key
@@ -67,8 +67,8 @@ class TerminalView(View):
         if screen.board and screen.menu and screen.board != self._board:
             self._board = screen.board
             self._print_board(screen.board)
-        if screen.atlas and screen.menu:
-            for line in map_in_characters(screen.atlas, screen.menu):
+        if screen.map_view and screen.menu:
+            for line in map_in_characters(screen.map_view, screen.menu):
                 say(plain(line, "dim"))
         for line in screen.page:
             say(plain(line))

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.language import tr
-from duelkit.packs import checked, load
-from duelkit.packs.media import sound_file, sound_names
+from duelkit.packs import load, precompiled
+from duelkit.packs.assets.media import sound_file, sound_names
 from duelkit.packs.presentation import language_code
-from duelkit.packs.sources import Source
-from duelkit.storage import shelf
+from duelkit.packs.read.sources import Source
+from duelkit.storage import backend
+from duelkit.support.language import tr
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.commands import Command, Entered, Key, Point, Tick
@@ -24,7 +24,7 @@ from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.screens import Snapshot
 from duelkit.ui.shell.session import Device, Session
-from duelkit.ui.web.shelf import BrowserShelf, Store
+from duelkit.ui.web.storage import BrowserStorage, Store
 from duelkit.ui.web.view import WebView
 
 FINGER_PIXELS, LEGIBLE_PIXELS = 44, 13  # in CSS pixels
@@ -50,7 +50,7 @@ class Host:
 
     def __init__(self, options: str, store: Store, width_of: Callable[[str, bool], float]) -> None:
         self.options = json.loads(options)
-        shelf.current, checked.folder = BrowserShelf(store), Path(checked.IN_A_PAGE)
+        backend.current, precompiled.folder = BrowserStorage(store), Path(precompiled.IN_A_PAGE)
         self.session, self.view, self.controls = Session.stored(), WebView(width_of), Controls()
         self.session.device = _device(self.options["touch"], self.options["scale"])
         self.session.alerts += [tuple(alert) for alert in self.options["alerts"]]

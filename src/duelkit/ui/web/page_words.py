@@ -1,6 +1,6 @@
 """What the page itself says, once the game has started. It is handed these in the player's language."""
 
-from duelkit.language import later, tr
+from duelkit.support.language import later, tr
 
 WORDS = (
     later("The battle"),

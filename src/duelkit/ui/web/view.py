@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_json  # several times as quick as `json` with fractions
 
-from duelkit.packs.sources import Source
+from duelkit.packs.read.sources import Source
 from duelkit.ui.draw.canvas import Canvas, Ruler
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.menus import needs_a_look
@@ -102,8 +102,8 @@ class WebView(View):
             "field": screen.entry and {"place": canvas.text_field, "longest": screen.entry.longest},
             "board": board_in_words(screen.board)
             if screen.board and menu
-            else map_in_words(screen.atlas)
-            if screen.atlas
+            else map_in_words(screen.map_view)
+            if screen.map_view
             else [],
             "offersHint": Key.HINT in screen.listens and snapshot.settings.hints,
             "game": screen.pack and screen.pack.id,

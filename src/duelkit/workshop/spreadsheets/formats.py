@@ -14,10 +14,10 @@ from typing import Any
 from unicodedata import normalize
 
 from duelkit.engine.base.errors import DuelkitError, Problem
-from duelkit.extras import require
-from duelkit.packs.sources import BUNDLE_BYTES
-from duelkit.packs.text import FileText
+from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.sources import BUNDLE_BYTES
 from duelkit.storage import files
+from duelkit.support.extras import require
 from duelkit.workshop.spreadsheets.layout import Cell
 
 Grid = list[list[Cell]]

@@ -10,8 +10,9 @@ from unicodedata import normalize
 
 from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, dotted, unknown
 from duelkit.engine.base.schema import check_id
-from duelkit.packs import Pack, keys
-from duelkit.packs.documents import Documents
+from duelkit.packs import Pack
+from duelkit.packs.read import key_paths
+from duelkit.packs.read.documents import Documents
 from duelkit.workshop import editing
 from duelkit.workshop.schema import pack_schema
 from duelkit.workshop.spreadsheets.cells import Column, Shapes, as_id, decimal_mark
@@ -92,7 +93,7 @@ class _Importer:
 
     def _column(self, layout: Layout, heading: str) -> Column | None:
         heading = re.sub(r"\s*\(?%\)?$", "", heading)
-        written = tuple(as_id(key) if isinstance(key, str) else key for key in keys.parse_key(heading))
+        written = tuple(as_id(key) if isinstance(key, str) else key for key in key_paths.parse_key(heading))
         for path in (written, self._aliases(layout).get(_squashed(heading))):
             shapes = self.shapes.at(layout.table, path) if path else []
             if path and any(shape.get("type") != "object" for shape in shapes):
@@ -190,8 +191,11 @@ class _Importer:
             self.plan.changes[whole] = Change(whole, None, {}, row, "")
         for x, cell in cells.items():
             column = columns[x]
-            inner, label = keys.as_written(data, column.path), f"column {_letter(x)} ({layout.heading(column.path)})"
-            path, old = (*whole, *inner), keys.find(data, inner)
+            inner, label = (
+                key_paths.as_written(data, column.path),
+                f"column {_letter(x)} ({layout.heading(column.path)})",
+            )
+            path, old = (*whole, *inner), key_paths.find(data, inner)
             old = shown.get(inner) if old is None else old
             try:
                 if isinstance(cell, Unreadable):
@@ -203,7 +207,7 @@ class _Importer:
             except ValueError as error:
                 self.faults.append(f"{row}, {label}: {error}")
                 continue
-            is_absent = new is None and keys.find(data, inner) is None
+            is_absent = new is None and key_paths.find(data, inner) is None
             if new not in (old, [old]) and not is_absent:
                 self.plan.changes[path] = Change(path, old, new, row, label)
 

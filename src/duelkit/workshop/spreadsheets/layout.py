@@ -10,8 +10,8 @@ from duelkit.engine.base.errors import KeyPath, dotted
 from duelkit.engine.base.schema import default_name, keys_of
 from duelkit.engine.definitions.content import Unit
 from duelkit.packs import Pack
-from duelkit.packs.documents import Documents
 from duelkit.packs.loader import MANY_TABLES
+from duelkit.packs.read.documents import Documents
 
 Cell = str | int | float | bool | None
 LIST_MARKS = re.compile(r"[,;|\n]")

@@ -29,11 +29,11 @@ class Autopilot:
 
     def _lead_with(self, kind: str) -> None:
         chase = self.chase
-        able = [fighter for fighter in chase.battle.fighters if fighter.side == 0 and kind in fighter.sheet.types]
-        cards = [fighter.slot if fighter.place.home is None else fighter.place.home for fighter in able]
+        able = [fighter for fighter in chase.battle.fighters if fighter.side == 0 and kind in fighter.derived.types]
+        cards = [fighter.slot if fighter.spec.home is None else fighter.spec.home for fighter in able]
         if chase.lead not in cards:
             chase.take_lead(max((card for card in cards if card >= 0), key=chase.readiness, default=chase.lead))
-        while chase.lead in cards and kind not in chase.leader.sheet.types:
+        while chase.lead in cards and kind not in chase.leader.derived.types:
             chase.swap()
 
     def run(self) -> None:

@@ -33,7 +33,7 @@ from duelkit.games.dash.running.solver import (
     Row,
 )
 from duelkit.games.dash.team import Team, assembled
-from duelkit.language import tr
+from duelkit.support.language import tr
 
 STEP = 1 / 240  # seconds
 HOMING_ROWS = 2
@@ -41,7 +41,7 @@ BUFFER_ROWS = 0.6  # a jump pressed this long before landing is kept
 _PICKUPS = {EGG: "egg", SPRING: "spring", MAGNET: "magnet", SHIELD: "guard"}
 
 
-class Happening(NamedTuple):
+class ChaseEvent(NamedTuple):
     """`kind` is ring, red_ring, egg, hit, shield, smash, robot, spring, magnet, guard, throw, section, checkpoint,
     crash, jump, slide, home, dash, lead or form. A robot's `amount` is 1 for a flyer, and a throw's is the bomb's row.
     """
@@ -84,8 +84,8 @@ class Chase:
         self.meter, self.dashing = min(1.0, self.stats["head_start"]), False
         self.shields = int(self.stats["shields"])
         self.crash = ""
-        self.happenings: deque[Happening] = deque(maxlen=24)
-        self.listener: Callable[[Happening], None] | None = None
+        self.happenings: deque[ChaseEvent] = deque(maxlen=24)
+        self.listener: Callable[[ChaseEvent], None] | None = None
 
     def fighter(self, card: int) -> Fighter:
         return self.battle.fighters[self.battle.field[card]]
@@ -186,7 +186,7 @@ class Chase:
 
     def partner(self) -> Fighter | None:
         """The next unit of the leading card."""
-        others = positions.reserves_for(self.battle, self.leader) if self.leader.place.home is not None else []
+        others = positions.reserves_for(self.battle, self.leader) if self.leader.spec.home is not None else []
         return min(others, key=lambda other: other.index < self.leader.index, default=None)
 
     def swap(self) -> None:
@@ -196,7 +196,7 @@ class Chase:
 
     def transformation(self) -> tuple[ActionRule, str] | None:
         """The leader's, with the reason why it cannot be used now, if there is one."""
-        for action in self.leader.sheet.actions:
+        for action in self.leader.derived.actions:
             if any(isinstance(effect, Transform) for effect in action.definition.effects):
                 return action, refusal(self.battle, self.leader, action)
         return None
@@ -269,7 +269,7 @@ class Chase:
                 self._note("throw", number)
 
     def _pass_section(self, section: Section) -> None:
-        if self.dashing or section.needs in self.leader.sheet.types:
+        if self.dashing or section.needs in self.leader.derived.types:
             return self._note("section")
         kind, self.has_fallen = self.catalogue.pack.rules.book.types[section.needs].name, section.gap
         self._end(tr("The {name} needs a {kind} type in the lead.", name=section.name.lower(), kind=kind))
@@ -341,6 +341,6 @@ class Chase:
     def _note(self, kind: str, amount: int = 0) -> None:
         self.counts[kind] += 1
         number = self.happenings[-1].number + 1 if self.happenings else 0
-        self.happenings.append(happening := Happening(number, self.time, kind, amount, self.next_row - 1))
+        self.happenings.append(happening := ChaseEvent(number, self.time, kind, amount, self.next_row - 1))
         if self.listener:
             self.listener(happening)

@@ -7,7 +7,7 @@ from duelkit.engine.play.battle import Battle
 from duelkit.games.dash.profile import SAVED_TEAMS, Profile
 from duelkit.games.dash.screens.cards import card_item
 from duelkit.games.dash.team import assembled, passives
-from duelkit.language import and_list, tr
+from duelkit.support.language import and_list, tr
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 
 

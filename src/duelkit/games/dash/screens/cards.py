@@ -10,9 +10,9 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import Team, assembled
-from duelkit.language import and_list, tr, trn
 from duelkit.packs import Pack
-from duelkit.ui.flows.adventure.describing import art_of
+from duelkit.support.language import and_list, tr, trn
+from duelkit.ui.flows.adventure.menu_items import art_of
 from duelkit.ui.flows.battle_items import action_facts, price
 from duelkit.ui.narration.board import Badge, signs_of, unit_badges
 from duelkit.ui.shell.screens import Item
@@ -43,7 +43,7 @@ def sign_text(pack: Pack, sign: str) -> str:
 
 
 def _face(catalogue: Catalogue, fighter: Fighter) -> Iterator[tuple[str, str]]:
-    pack, unit = catalogue.pack, fighter.place.baseline.unit
+    pack, unit = catalogue.pack, fighter.spec.baseline.unit
     for action in (
         pack.actions[name] for name in unit.actions if pack.actions[name].cost or pack.actions[name].requires
     ):
@@ -60,7 +60,7 @@ def card_item(profile: Profile, name: str) -> Item:
     badges = tuple(Badge(kind.name, kind.color) for kind in types) or (Badge(tr("No type")),)
     mates = tr("{names}: one plays at a time.", names=", ".join(unit.name for unit in units))
     fighter = assembled(catalogue, Team((name,), upgrades=(name,) * level), passives=False).fighters[0]
-    stats = dict(zip(pack.rules.stats, fighter.sheet.stats, strict=True))
+    stats = dict(zip(pack.rules.stats, fighter.derived.stats, strict=True))
     facts = tuple((pack.rules.stats[stat].name, f"{stats[stat]:.0f}") for stat in _ON_THE_FACE if stat in stats)
     return Item(
         card.name + " +" * bool(level) + str(level or ""),

@@ -5,8 +5,8 @@ from dataclasses import replace
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.builder import build_team
 from duelkit.games.dash.screens.cards import card_item, price_tag, price_text, sign_text, unit_details, wallet_text
-from duelkit.language import tr
-from duelkit.ui.flows.adventure.belongings import browse
+from duelkit.support.language import tr
+from duelkit.ui.flows.adventure.party_menus import browse
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 
 _TEAM, _SIGNS, _TAB = object(), object(), object()

@@ -6,9 +6,9 @@ from itertools import count
 from duelkit.games.dash.garden import Garden, Pet
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.cards import price_text, wallet_text
-from duelkit.language import and_list, tr, trn
+from duelkit.support.language import and_list, tr, trn
+from duelkit.support.wording import fill
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen, TextField, back
-from duelkit.wording import fill
 
 LONGEST_NAME = 12
 

@@ -4,7 +4,7 @@ import math
 
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.solver import HAZARDS
-from duelkit.language import later, tr
+from duelkit.support.language import later, tr
 from duelkit.ui.draw.buttons import control
 from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect, Sprite
@@ -48,9 +48,11 @@ def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
     """What the signpost says, and whether the leader can pass."""
     section = chase.catalogue.sections[chase.row(row).section]
     kind = chase.catalogue.pack.rules.book.types[section.needs].name
-    if section.needs in chase.leader.sheet.types:
+    if section.needs in chase.leader.derived.types:
         return tr("{name} ahead: {other} can pass", name=section.name, other=chase.leader.name), True
-    able = (f for f in chase.battle.fighters if f.side == 0 and f.zone != "support" and section.needs in f.sheet.types)
+    able = (
+        f for f in chase.battle.fighters if f.side == 0 and f.zone != "support" and section.needs in f.derived.types
+    )
     who = next((tr("switch to {name}", name=fighter.name) for fighter in able), tr("only a Dash will do"))
     return tr("{name} ahead needs {kind}: {who}!", name=section.name, kind=kind, who=who), False
 
@@ -62,10 +64,10 @@ def _cards(canvas: Canvas, chase: Chase) -> None:
         fighter, rect, leads = chase.fighter(card), Rect(16, 150 + pitch * card, 206, pitch - 8), card == chase.lead
         canvas.controls.append((rect.inset(0, -4), tr("Lead with {name}", name=fighter.name), Typed(str(card + 1))))
         canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
-        canvas.add(Sprite(canvas.source, fighter.sheet.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
+        canvas.add(Sprite(canvas.source, fighter.derived.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
         words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24 + more)
         canvas.text(fighter.name if canvas.finger else f"{card + 1} {fighter.name}", words, 18)
-        kinds = " + ".join(types[kind].name for kind in fighter.sheet.types) or tr("No type")
+        kinds = " + ".join(types[kind].name for kind in fighter.derived.types) or tr("No type")
         canvas.text(
             tr("{kinds}, leads", kinds=kinds) if leads else kinds,
             words.strip(22 + more, 20 + more),
@@ -163,7 +165,7 @@ def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool) -> None
     )
     canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
     _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
-    cards = [(chase.fighter(card).sheet, chase.readiness(card)) for card in range(chase.cards)]
+    cards = [(chase.fighter(card).derived, chase.readiness(card)) for card in range(chase.cards)]
     canvas.kept(lambda: _cards(canvas, chase), chase.lead, cards)
     (_touch_buttons if canvas.finger else _key_hints)(canvas, chase)
     _goal(canvas, chase)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from duelkit.games.dash.running.chase import Chase, Happening
+from duelkit.games.dash.running.chase import Chase, ChaseEvent
 from duelkit.games.dash.running.solver import (
     BOMB,
     EGG,
@@ -22,11 +22,11 @@ from duelkit.games.dash.running.solver import (
     WALKER,
 )
 from duelkit.games.dash.screens.hud import gap_metres, section_advice
-from duelkit.language import and_list, later, tr, trn
+from duelkit.support.language import and_list, later, tr, trn
+from duelkit.support.wording import fill
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
-from duelkit.wording import fill
 
 _LANES = (later("left"), later("middle"), later("right"))
 _CELLS = {
@@ -117,13 +117,13 @@ def _controls(chase: Chase) -> list[Item]:
     ]
     for card in (card for card in range(chase.cards) if card != chase.lead):
         fighter, ready = chase.fighter(card), chase.readiness(card)
-        note = _types(chase, fighter.sheet.types) or tr("no type")
+        note = _types(chase, fighter.derived.types) or tr("no type")
         refusal = "" if ready >= 1 else tr("Its cooldown is {ready} full.", ready=f"{ready:.0%}")
         items.append(
             Item(tr("Lead with {name}", name=fighter.name), partial(chase.take_lead, card), note, refusal=refusal)
         )
     if partner := chase.partner():
-        items.append(Item(tr("Swap to {name}", name=partner.name), chase.swap, _types(chase, partner.sheet.types)))
+        items.append(Item(tr("Swap to {name}", name=partner.name), chase.swap, _types(chase, partner.derived.types)))
     if (target := chase.homing_target()) and target != (chase.next_row, chase.lane):
         items.append(Item(tr("Home in"), partial(_home_in, chase), tr(_LANES[target[1]])))
     if chase.meter >= 1 and not chase.dashing:
@@ -133,7 +133,7 @@ def _controls(chase: Chase) -> list[Item]:
     return items
 
 
-def _news(happenings: list[Happening]) -> str:
+def _news(happenings: list[ChaseEvent]) -> str:
     gained = sum(happening.amount for happening in happenings if happening.kind == "ring")
     told = [
         tr(_NEWS[happening.kind], rings=_rings(happening.amount)) for happening in happenings if happening.kind in _NEWS
@@ -161,7 +161,7 @@ def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
         if session.text_only:
             screen = replace(place, page=tuple(lines), menu=Menu(items, "title"))
         else:
-            figures = (Figure(chase.leader.sheet.art, (chase.lane + 1) / 4),)
+            figures = (Figure(chase.leader.derived.art, (chase.lane + 1) / 4),)
             screen = replace(place, figures=figures, text=lines[0], detail=" ".join(lines[1:]), menu=Menu(items))
         control: Callable[[], None] = yield screen
         seen = chase.happenings[-1].number if chase.happenings else -1

@@ -5,7 +5,7 @@ import math
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.solver import JUMP, SLIDE
 from duelkit.games.dash.screens.road import PIT, Road
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, span
 from duelkit.ui.draw.shapes import Dot, Oval, Rect, Sound, Sprite
@@ -24,7 +24,9 @@ _BURSTS |= dict.fromkeys(("shield", "form", "lead", "red_ring", "egg", "magnet",
 def looping(chase: Chase, number: int) -> float | None:
     """How far round the loop at this row the runner is, from 0 to 1, while it is in it."""
     section, past = chase.catalogue.sections.get(chase.row(number).section), chase.position - number - 1
-    can_pass = section and section.circles and (past > 0 or chase.dashing or section.needs in chase.leader.sheet.types)
+    can_pass = (
+        section and section.circles and (past > 0 or chase.dashing or section.needs in chase.leader.derived.types)
+    )
     return span(past, *LOOP) if can_pass and LOOP[0] < past < LOOP[1] and not chase.crash else None
 
 
@@ -39,14 +41,14 @@ def _lift(chase: Chase) -> float:
         lift = max(lift, _arc((chase.position - start) / (end - start + 0.2), min(290, 75 * (end - start))))
     for number in range(chase.next_row - 4, chase.next_row + 1):
         section, past = chase.catalogue.sections.get(chase.row(number).section), chase.position - number - 1
-        if section and section.gap and (past > 0 or chase.dashing or section.needs in chase.leader.sheet.types):
+        if section and section.gap and (past > 0 or chase.dashing or section.needs in chase.leader.derived.types):
             lift = max(lift, _arc((past + 0.5) / (PIT[1] + 0.7), 150))
     return lift
 
 
 def draw_runner(road: Road) -> None:
     canvas, chase, view = road.canvas, road.chase, road.view
-    (x, y), art, zoom = road.at(view.lane, 0), chase.leader.sheet.art, 1.0
+    (x, y), art, zoom = road.at(view.lane, 0), chase.leader.derived.art, 1.0
     art = f"run/{art}" if picture_file(canvas.source, f"run/{art}") else art
     if chase.has_fallen:
         fall = span(view.since_end, 0, 0.7)

@@ -7,24 +7,24 @@ from dataclasses import replace
 from duelkit.agents import HUMAN
 from duelkit.campaign.definitions import Speech
 from duelkit.engine.definitions.content import Unit
-from duelkit.games.dash.attempt import Attempt, EndlessRun, Outing
-from duelkit.games.dash.honours import rank_of
+from duelkit.games.dash.attempt import Attempt, EndlessRun, RunSession
+from duelkit.games.dash.earnings import rank_of
 from duelkit.games.dash.running.autopilot import Autopilot
 from duelkit.games.dash.screens.cards import price_text, wallet_text
 from duelkit.games.dash.screens.live import LiveChase
 from duelkit.games.dash.screens.rows import chase_by_rows
-from duelkit.language import tr, trn
-from duelkit.ui.flows.adventure.describing import art_of
+from duelkit.support.language import tr, trn
+from duelkit.ui.flows.adventure.menu_items import art_of
 from duelkit.ui.flows.battle import battle_place, fight
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
 
-def _place(outing: Outing) -> Screen:
+def _place(outing: RunSession) -> Screen:
     return Screen(pack=outing.catalogue.pack, backdrop=outing.zone.backdrop, tune=outing.zone.tune)
 
 
-def _team_figures(outing: Outing, pose: str) -> tuple[Figure, ...]:
+def _team_figures(outing: RunSession, pose: str) -> tuple[Figure, ...]:
     units = [outing.catalogue.pack.units[outing.catalogue.cards[card].units[0]] for card in outing.team.main]
     cards = [Figure(art_of(unit), (index + 1) / (len(units) + 1), pose) for index, unit in enumerate(units)]
     return (*cards, *(Figure(pet.form, 0.9, pose, 0.5) for pet in outing.profile.garden.pets if pet.comes_along))
@@ -38,7 +38,7 @@ def _scene(place: Screen, speeches: tuple[Speech, ...]) -> Iterable[Screen]:
         yield replace(place, figures=figures, speaker=speech.who, text=speech.say)
 
 
-def _chase(session: Session, outing: Outing, live: LiveChase, by_rows: bool) -> Flow[bool]:
+def _chase(session: Session, outing: RunSession, live: LiveChase, by_rows: bool) -> Flow[bool]:
     """Whether it reached the end of the track."""
     chase, place = outing.chase, _place(outing)
     while True:
@@ -53,7 +53,7 @@ def _chase(session: Session, outing: Outing, live: LiveChase, by_rows: bool) -> 
         offer = (trn("You have {count} red ring.", "You have {count} red rings.", chase.red_rings),)
         go_on = Item(tr("Use a red ring"), True, detail=offer, refusal="" if chase.red_rings else tr("You have none."))
         menu = Menu((go_on, Item(tr("Give up"), False)), cursor=0 if chase.red_rings else 1)
-        figures = () if chase.has_fallen else (Figure(chase.leader.sheet.art, 0.5, "faint"),)
+        figures = () if chase.has_fallen else (Figure(chase.leader.derived.art, 0.5, "faint"),)
         if not (yield replace(place, tune="", banner=tr("Game over"), figures=figures, text=chase.crash, menu=menu)):
             return False
         outing.use_continue()
@@ -129,7 +129,7 @@ def _takings(attempt: Attempt) -> Iterator[Screen]:
         yield replace(_place(attempt), title=tr("Earnings"), page=(how, *lines))
 
 
-def _results(outing: Outing, banner: str, happy: bool, pilot: bool = False) -> Screen:
+def _results(outing: RunSession, banner: str, happy: bool, pilot: bool = False) -> Screen:
     kept = trn("{count} ring left.", "{count} rings left.", outing.banked)
     detail = [tr("You now have {things}.", things=wallet_text(outing.profile))]
     detail += [tr("Something stirs in the garden!")] if outing.profile.garden.ready() else []

@@ -8,7 +8,7 @@ from duelkit.games.dash.running.solver import BOMB, FLYER, HAZARDS, JUMP, RED, R
 from duelkit.games.dash.screens import hud
 from duelkit.games.dash.screens.road import FAR, HORIZON, NEAR, Framing, Road
 from duelkit.games.dash.screens.runner import LOOP, LOOP_AHEAD, draw_happenings, draw_runner, looping
-from duelkit.packs.pictures import picture_file
+from duelkit.packs.assets.pictures import picture_file
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas, span
 from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Polygon, Rect
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from duelkit.games.dash.definitions import Habitat
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.cards import price_text, wallet_text
-from duelkit.language import tr
-from duelkit.ui.flows.adventure.belongings import browse
+from duelkit.support.language import tr
+from duelkit.ui.flows.adventure.party_menus import browse
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
 
 MOST_SHOWN = 3  # of a kind

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from duelkit.campaign.choices import CONCLUDE, Choice, Task
+from duelkit.campaign.tasks import CONCLUDE, Choice, Task
 from duelkit.engine.base.events import Event
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.battle import Battle
-from duelkit.language import tr, trn
-from duelkit.ui.flows.adventure import belongings
-from duelkit.ui.flows.adventure.describing import own_art
-from duelkit.ui.flows.adventure.playhouse import Playhouse
+from duelkit.support.language import tr, trn
+from duelkit.ui.flows.adventure import party_menus
+from duelkit.ui.flows.adventure.context import RunUiContext
+from duelkit.ui.flows.adventure.menu_items import own_art
 from duelkit.ui.flows.adventure.questions import question
 from duelkit.ui.flows.adventure.travel import Travel
 from duelkit.ui.flows.battle import battle_place, fight
@@ -18,9 +18,9 @@ from duelkit.ui.shell.screens import Figure, Flow, Item, Screen
 
 
 class RunFlow:
-    """Also the `Bout` of the run's battles, so that every choice in them is saved."""
+    """Also the `BattleDriver` of the run's battles, so that every choice in them is saved."""
 
-    def __init__(self, house: Playhouse) -> None:
+    def __init__(self, house: RunUiContext) -> None:
         self.house, self.run, self.pack, self.travel = house, house.run, house.pack, Travel(house)
 
     @property
@@ -46,7 +46,7 @@ class RunFlow:
         if task.kind in ("path", "route"):
             return (yield from self.travel.choose())
         if task.kind == "shop":
-            return (yield from belongings.shop(self.house))
+            return (yield from party_menus.shop(self.house))
         choice: Choice = yield question(self.house, task)
         return choice
 
@@ -58,7 +58,7 @@ class RunFlow:
             has_things = inventory.gear or inventory.relics or any(member.gear for member in run.party.team)
             about = (tr("See and change your gear. Costs no turn.") if run.world.gear else tr("See what you carry."),)
             return (
-                [Item(tr("Inventory"), partial(belongings.bag, self.house), detail=about)]
+                [Item(tr("Inventory"), partial(party_menus.bag, self.house), detail=about)]
                 if has_things and run.world.campaign.extras_in_battle
                 else []
             )

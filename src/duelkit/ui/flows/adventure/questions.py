@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from duelkit.campaign import collecting
-from duelkit.campaign.choices import SKIP, Choice, Task
+from duelkit.campaign.autoplay.routing import known_foes
 from duelkit.campaign.definitions import Speech
-from duelkit.campaign.errands import known_foes
-from duelkit.campaign.story.playing import answers, price_of
-from duelkit.language import and_list, tr
-from duelkit.ui.flows.adventure import describing
-from duelkit.ui.flows.adventure.belongings import card_items, outfit_item
-from duelkit.ui.flows.adventure.playhouse import Playhouse
+from duelkit.campaign.story.interpreter import answers, price_of
+from duelkit.campaign.systems import collecting
+from duelkit.campaign.tasks import SKIP, Choice, Task
+from duelkit.support.language import and_list, tr
+from duelkit.ui.flows.adventure import menu_items
+from duelkit.ui.flows.adventure.context import RunUiContext
+from duelkit.ui.flows.adventure.party_menus import card_items, outfit_item
 from duelkit.ui.shell.screens import Item, Menu, Screen
 
 
-def _in_a_scene(house: Playhouse, task: Task) -> Screen:
+def _in_a_scene(house: RunUiContext, task: Task) -> Screen:
     run, items = house.run, []
     for step, refusal in answers(run, task):
         cost = run.world.counted(step.what, price_of(run, step)) if step.what else ""
@@ -25,10 +25,10 @@ def _in_a_scene(house: Playhouse, task: Task) -> Screen:
     return house.news.sounded(replace(screen, party=place.party, status=place.status, menu=menu))
 
 
-def _starters(house: Playhouse, options: list[Choice]) -> Screen:
+def _starters(house: RunUiContext, options: list[Choice]) -> Screen:
     campaign, items = house.run.world.campaign, []
     for unit in campaign.starters:
-        item = describing.unit_item(house.pack, unit, Choice("start", unit), campaign.level)
+        item = menu_items.unit_item(house.pack, unit, Choice("start", unit), campaign.level)
         items.append(
             item
             if item.value in options
@@ -38,7 +38,7 @@ def _starters(house: Playhouse, options: list[Choice]) -> Screen:
     return house.menu(tr("Choose your hero") if is_the_hero else tr("Choose your partner"), "", items)
 
 
-def _line_up(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+def _line_up(house: RunUiContext, task: Task, options: list[Choice]) -> Screen:
     run, pack, partner = house.run, house.pack, house.run.world.campaign.partner
     title = tr("Who takes place {place}?", place=task.who + 1)
     if partner and task.who < 2:
@@ -51,20 +51,20 @@ def _line_up(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
     return replace(house.menu(title, text, house.members(options)), party=())
 
 
-def _forgetting(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+def _forgetting(house: RunUiContext, task: Task, options: list[Choice]) -> Screen:
     member = house.run.party.team[task.who]
-    new, art = describing.action_item(house.pack, task.what, SKIP), describing.art_of(member.unit)
-    items = [describing.action_item(house.pack, choice.what, choice) for choice in options[:-1]]
+    new, art = menu_items.action_item(house.pack, task.what, SKIP), menu_items.art_of(member.unit)
+    items = [menu_items.action_item(house.pack, choice.what, choice) for choice in options[:-1]]
     items = [replace(item, label=tr("Forget {action}", action=item.label), art=art) for item in items]
     items.append(replace(new, label=tr("Skip {action}", action=new.label), art=art))
     title = tr("{name} can learn {action}", name=member.name, action=new.label)
     return house.menu(title, f"{new.label}: {'. '.join(new.detail)}", items, "list")
 
 
-def _card_choice(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
+def _card_choice(house: RunUiContext, task: Task, options: list[Choice]) -> Screen:
     items, cards = card_items(house, options[:-1]), house.pack.actions
     if task.kind == "upgrade":
-        betters = (describing.thing_item(house.pack, cards[choice.what].upgrade or "", None) for choice in options[:-1])
+        betters = (menu_items.thing_item(house.pack, cards[choice.what].upgrade or "", None) for choice in options[:-1])
         changes = (f"{better.label} ({better.note}): " if better.note else f"{better.label}: " for better in betters)
         items = [
             replace(item, detail=(*item.detail, change + cards[cards[item.value.what].upgrade or ""].description))
@@ -74,7 +74,7 @@ def _card_choice(house: Playhouse, task: Task, options: list[Choice]) -> Screen:
     return house.menu(title, "", [*items, Item(tr("None"), SKIP)])
 
 
-def question(house: Playhouse, task: Task) -> Screen:
+def question(house: RunUiContext, task: Task) -> Screen:
     run, pack, options, nobody = house.run, house.pack, house.run.options(), Item(tr("Nobody"), SKIP)
     match task.kind:
         case "ask":
@@ -88,10 +88,10 @@ def question(house: Playhouse, task: Task) -> Screen:
         case "upgrade" | "thin":
             return _card_choice(house, task, options)
         case "reward":
-            items = [Item(tr("None"), c) if c == SKIP else describing.offer_item(pack, run, c.what, c) for c in options]
+            items = [Item(tr("None"), c) if c == SKIP else menu_items.offer_item(pack, run, c.what, c) for c in options]
             return house.menu(tr("Choose a reward"), "", items)
         case "perk":
-            items = [describing.thing_item(pack, choice.what, choice) for choice in options]
+            items = [menu_items.thing_item(pack, choice.what, choice) for choice in options]
             return house.menu(tr("A perk for {name}", name=run.party.team[task.who].name), "", items)
         case "someone":
             return house.menu(
@@ -108,12 +108,12 @@ def question(house: Playhouse, task: Task) -> Screen:
             title = tr("Who makes room for {name}?", name=pack.units[task.what].name)
             return house.menu(title, "", [*house.members(options), nobody])
         case "crowded":
-            newcomer = describing.member_item(pack, run.party.store[collecting.newcomer_of(run, task)], SKIP)
+            newcomer = menu_items.member_item(pack, run.party.store[collecting.newcomer_of(run, task)], SKIP)
             items = [*house.members(options), replace(newcomer, note=tr("New"))]
             return house.menu(tr("Who waits in the store?"), "", items, cursor=len(items) - 1)
         case "gear":
             piece, about = run.world.gear[task.what], (tr("It goes in your inventory."),)
-            keep = Item(tr("Keep it for later"), SKIP, detail=about, art=describing.thing_art(pack, piece.id))
+            keep = Item(tr("Keep it for later"), SKIP, detail=about, art=menu_items.thing_art(pack, piece.id))
             items = [*(outfit_item(house, choice) for choice in options[:-1]), keep]
             return house.menu(tr("Equip the {thing}?", thing=piece.name), "", items, "list")
     menu = Menu((Item(tr("Go on, endlessly"), options[0]), Item(tr("Retire"), options[1])))

@@ -3,22 +3,22 @@
 from dataclasses import replace
 from functools import partial
 
-from duelkit.campaign import road
-from duelkit.campaign.choices import SKIP, Choice
-from duelkit.campaign.chronicle import Chart
-from duelkit.language import tr
-from duelkit.ui.flows.adventure import atlases, belongings
-from duelkit.ui.flows.adventure.describing import place_item
-from duelkit.ui.flows.adventure.playhouse import Playhouse
+from duelkit.campaign.state.story_state import Chart
+from duelkit.campaign.systems import travel
+from duelkit.campaign.tasks import SKIP, Choice
+from duelkit.support.language import tr
+from duelkit.ui.flows.adventure import map_views, party_menus
+from duelkit.ui.flows.adventure.context import RunUiContext
+from duelkit.ui.flows.adventure.menu_items import place_item
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.shell.pause import pause_menu
-from duelkit.ui.shell.screens import Atlas, Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, MapView, Menu, Screen, back
 
 _ROADS = "roads"
 
 
 class Travel:
-    def __init__(self, house: Playhouse) -> None:
+    def __init__(self, house: RunUiContext) -> None:
         self.house, self.run, self.pack = house, house.run, house.pack
         self._cursors: dict[str, int] = {}  # by town
 
@@ -26,7 +26,7 @@ class Travel:
         """None if what was done in camp has led to another decision."""
         run, task, is_leaving = self.run, self.run.decision, False
         while run.decision is task:
-            is_in_town = bool(road.open_spots(run))
+            is_in_town = bool(travel.open_spots(run))
             screen = self._town() if is_in_town and not is_leaving else self._roads(can_stay=is_in_town)
             picked = yield screen
             if screen.menu and screen.menu.style == "town":
@@ -44,12 +44,12 @@ class Travel:
         doors = []
         if len(party.team) > 1 or party.store:
             doors.append(
-                Item(tr("Team"), partial(belongings.team, house), detail=(tr("See your team, and choose who leads."),))
+                Item(tr("Team"), partial(party_menus.team, house), detail=(tr("See your team, and choose who leads."),))
             )
         doors.append(
             Item(
                 tr("Inventory"),
-                partial(belongings.bag, house),
+                partial(party_menus.bag, house),
                 detail=(
                     tr("Use items and change gear.")
                     if self.run.world.gear or self.pack.rules.items
@@ -58,9 +58,9 @@ class Travel:
             )
         )
         if party.decks:
-            doors.append(Item(tr("Deck"), partial(belongings.deck, house), detail=(tr("See your cards."),)))
+            doors.append(Item(tr("Deck"), partial(party_menus.deck, house), detail=(tr("See your cards."),)))
         if name := self.run.world.campaign.book:
-            book = partial(belongings.book, self.pack, house.place(), story.seen, story.caught)
+            book = partial(party_menus.book, self.pack, house.place(), story.seen, story.caught)
             doors.append(Item(name, book, detail=(tr("What you have seen and caught."),)))
         if text.help:
             doors.append(Item(tr("Help"), partial(help_page, house.place(), text.help), detail=(tr("The rules."),)))
@@ -69,7 +69,7 @@ class Travel:
 
     def _town(self) -> Screen:
         run, place, items = self.run, self.run.encounter, []
-        for name in road.open_spots(run):
+        for name in travel.open_spots(run):
             item = place_item(self.pack, run, name, Choice("visit", name))
             items.append(replace(item, art="icon:talk") if item.art == "icon:event" else item)
         if run.tasks[0].options or SKIP in run.ways():
@@ -90,7 +90,7 @@ class Travel:
             return self.house.menu(
                 tr("Choose your path") if len(items) > 1 else tr("Next on the road"), "", [*items, *doors]
             )
-        atlas, names = atlases.of_places(run, task.options)
+        atlas, names = map_views.of_places(run, task.options)
         items = [replace(item, stop=names.index(item.value.what)) for item in items]
         screen = self._map(tr("Where to?"), atlas)
         fresh = next((index for index, item in enumerate(items) if item.value.what not in run.story.visits), 0)
@@ -98,7 +98,7 @@ class Travel:
 
     def _floors(self, chart: Chart) -> Screen:
         """A stop shows what kind it is. Who waits there shows on a floor of one, or with `scouting`."""
-        run, (atlas, shown), items = self.run, atlases.of_floors(self.run, chart), []
+        run, (atlas, shown), items = self.run, map_views.of_floors(self.run, chart), []
         for way in run.ways():
             landmark, floor = atlas.landmarks[stop := shown.index(way.who)], chart.stops[way.who].floor
             then = dict.fromkeys(atlas.landmarks[index].name for index in landmark.roads)
@@ -112,9 +112,11 @@ class Travel:
         title = f"{place.name} {len(chart.trail) + 1}/{floors}"
         return replace(self._map(title, atlas, place.map_backdrop), menu=Menu((*items, *self._doors()), "map"))
 
-    def _map(self, title: str, atlas: Atlas, backdrop: str = "") -> Screen:
+    def _map(self, title: str, atlas: MapView, backdrop: str = "") -> Screen:
         token, backdrop = (
             self.house.news.line_up(self.run.setting)[:1],
             backdrop or self.run.world.campaign.map_backdrop,
         )
-        return replace(self.house.place(with_plates=True), title=title, atlas=atlas, figures=token, backdrop=backdrop)
+        return replace(
+            self.house.place(with_plates=True), title=title, map_view=atlas, figures=token, backdrop=backdrop
+        )

@@ -4,12 +4,12 @@ import { Sound } from "./audio.js";
 import { announce, Overlay } from "./controls.js";
 import { listenToKeys, listenToPads, listenToPointers } from "./devices.js";
 import { byId, fail } from "./dom.js";
-import { Easel } from "./easel.js";
 import { download, MissingFile, startPython } from "./loading.js";
 import { loadFonts, ruler } from "./painter.js";
-import { setUpRail } from "./rail.js";
+import { Easel } from "./renderer.js";
 import { Stage } from "./stage.js";
 import { Store } from "./store.js";
+import { setUpRail } from "./toolbar.js";
 import { speak, tr } from "./words.js";
 
 /** @type {Site} */

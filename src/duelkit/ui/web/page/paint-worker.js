@@ -1,4 +1,4 @@
-// Paints the latest draw list, off the main thread, so that Python has that to itself. `easel.js` is the other end.
+// Paints the latest draw list, off the main thread, so that Python has that to itself. `renderer.js` is the other end.
 /** @import { DrawList } from "./types.js" */
 import { bitmapOf } from "./cutouts.js";
 import { loadFonts, Painter } from "./painter.js";

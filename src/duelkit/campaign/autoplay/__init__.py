@@ -1,0 +1,1 @@
+"""The simulated player, who plays whole runs for the lab."""

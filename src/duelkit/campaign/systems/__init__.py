@@ -1,0 +1,1 @@
+"""The rules between battles: travel, fights, shops, rewards and the like."""

@@ -1,0 +1,1 @@
+"""Python code that comes with a pack."""

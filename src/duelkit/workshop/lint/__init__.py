@@ -1,0 +1,1 @@
+"""The checkers behind `duelkit check`."""
