@@ -30,25 +30,36 @@ __all__ = [
     "load",
     "make_agent",
 ]
-_HOMES = (
-    "packs",
-    "agents",
-    "engine.base.errors",
-    "engine.base.requests",
-    "engine.base.events",
-    "engine.play.battle",
-    "engine.definitions.scenarios",
-)
+
+# The module that defines each public name.
+_MODULES = {
+    "Agent": "duelkit.agents",
+    "Battle": "duelkit.engine.play.battle",
+    "DuelkitError": "duelkit.engine.base.errors",
+    "Event": "duelkit.engine.base.events",
+    "IllegalChoice": "duelkit.engine.base.errors",
+    "Observation": "duelkit.engine.play.observation",
+    "Option": "duelkit.engine.base.requests",
+    "Outcome": "duelkit.engine.base.requests",
+    "Pack": "duelkit.packs",
+    "PackError": "duelkit.engine.base.errors",
+    "Request": "duelkit.engine.base.requests",
+    "RuleError": "duelkit.engine.base.errors",
+    "Scenario": "duelkit.engine.definitions.scenarios",
+    "load": "duelkit.packs",
+    "make_agent": "duelkit.agents",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Names are imported on first use, which lets the command start faster."""
-    for home in _HOMES if name in __all__ else ():
-        if found := getattr(import_module(f"duelkit.{home}"), name, None):
-            globals()[name] = found
-            return found
-    raise AttributeError(f"module 'duelkit' has no attribute {name!r}")
+    """Import a public name when it is first used, which lets the command start faster."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'duelkit' has no attribute {name!r}")
+    value = getattr(import_module(_MODULES[name]), name)
+    globals()[name] = value  # so that the next use does not come here
+    return value
 
 
 def __dir__() -> list[str]:
+    """List the module's names, including the public ones that are not imported yet."""
     return sorted({*globals(), *__all__})

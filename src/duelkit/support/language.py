@@ -1,35 +1,48 @@
-"""The language that the player reads. Texts are written in English, and looked up with gettext as they are shown."""
+"""Translation into the player's language.
+
+Texts are written in English, and looked up in a gettext catalogue as they are shown. The catalogue's keys are
+collected from the source, so a text must be a literal argument of `tr`, `trn` or `tr_noop`.
+"""
 
 from collections.abc import Iterable
 from gettext import NullTranslations
 
 from duelkit.support.wording import fill
 
+_PLURAL_COUNT = 2  # gettext takes only whole numbers, so a fraction gets the form that this one does
+
 _catalogue = NullTranslations()
 
 
 def speak(catalogue: NullTranslations) -> None:
+    """Make this the catalogue that all texts are looked up in. A bare `NullTranslations` gives English."""
     global _catalogue
     _catalogue = catalogue
 
 
 def tr(text: str, /, **values: object) -> str:
-    """The text in the player's language, with its {blanks} filled."""
-    text = _catalogue.gettext(text) if text else ""
-    return fill(text, values) if values else text
+    """Translate a text and fill its blanks, as in `tr("Needs {cost}.", cost="3 Mana")`."""
+    if not text:
+        return ""  # under the empty key, gettext keeps the catalogue's header
+    translated = _catalogue.gettext(text)
+    return fill(translated, values) if values else translated
 
 
-def trn(one: str, many: str, number: float, /, **values: object) -> str:
-    """The form that suits the number, which fills {count}."""
-    text = _catalogue.ngettext(one, many, abs(int(number)) if number % 1 == 0 else 2)
-    comma = "," if text in (one, many) else ""  # in many languages it would read as a decimal point
-    return fill(text, {"count": f"{number:{comma}g}" if number % 1 else f"{int(number):{comma}}", **values})
+def trn(singular: str, plural: str, number: float, /, **values: object) -> str:
+    """Translate a text in the form that suits `number`, which fills the blank `{count}`."""
+    is_whole = number % 1 == 0
+    text = _catalogue.ngettext(singular, plural, abs(int(number)) if is_whole else _PLURAL_COUNT)
+    # Only English gets a comma between thousands. In many languages it would read as a decimal point.
+    separator = "," if text in (singular, plural) else ""
+    count = f"{int(number):{separator}}" if is_whole else f"{number:{separator}g}"
+    return fill(text, {"count": count, **values})
 
 
 def later(text: str) -> str:
-    """Marks a text for the catalogue, where it is written in one place and given to `tr` in another."""
+    """Mark a text for the catalogue without translating it, where it is written here and given to `tr` elsewhere."""
     return text
 
 
 def and_list(words: Iterable[str]) -> str:
+    """Join words with the player's word for "and", as in "Ada and Bob and Cy"."""
     return (" " + tr("and") + " ").join(words)

@@ -1,14 +1,19 @@
+"""Formulas give the right values, refuse all that is not arithmetic, and explain their mistakes."""
+
 import math
 from fractions import Fraction
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from duelkit import RuleError
-from duelkit.engine.base.formulas import BadFormula, Kind, Scope, Term, compile_formula
+from duelkit.engine.base.formula_compiler import compile_formula
+from duelkit.engine.base.formulas import BadFormula, Kind, Scope, Term
 
+X = 7  # the value of both `x` and `user.hp`
 SCOPE = Scope(
     {
         "x": Term("c.x"),
@@ -17,8 +22,10 @@ SCOPE = Scope(
 )
 
 
-def value(source, x=7):
-    return compile_formula(source, SCOPE, "here").run(SimpleNamespace(x=x, tags=("anti-hero",)))
+def run_formula(source):
+    """Compile a formula in `SCOPE`, and return its value."""
+    context = SimpleNamespace(x=X, tags=("anti-hero",))
+    return compile_formula(source, SCOPE, "here").run(context)
 
 
 @pytest.mark.parametrize(
@@ -34,8 +41,8 @@ def value(source, x=7):
         ("x\n  + 1", 8),
     ],
 )
-def test_values(source, expected):
-    assert value(source) == expected
+def test_a_formula_has_the_value_that_a_designer_expects(source, expected):
+    assert run_formula(source) == expected
 
 
 @pytest.mark.parametrize(
@@ -68,9 +75,9 @@ def test_values(source, expected):
         "x\0",
     ],
 )
-def test_nothing_reaches_python(source):
+def test_anything_but_arithmetic_on_known_names_is_refused(source):
     with pytest.raises(BadFormula):
-        value(source)
+        run_formula(source)
 
 
 @pytest.mark.parametrize(
@@ -86,44 +93,62 @@ def test_nothing_reaches_python(source):
         ("abs(1, 2)", "takes 1 values"),
     ],
 )
-def test_messages(source, message):
+def test_a_bad_formula_is_explained(source, message):
     with pytest.raises(BadFormula, match=message):
-        value(source)
+        run_formula(source)
 
 
-def combine(parts):
-    (left, a), (right, b), operator = parts
-    if operator in ("min", "max"):
-        return f"{operator}({left}, {right})", (min if operator == "min" else max)(a, b)
+class Expression(NamedTuple):
+    """A formula, with the value that exact arithmetic gives it."""
+
+    source: str
+    value: Fraction
+
+
+def decimal(tenths):
+    """The expression for a number with one decimal place."""
+    return Expression(f"({tenths / 10})", Fraction(tenths, 10))
+
+
+def combine(left, right, operator):
+    """Join two expressions with an operator or a function. In place of a division by zero, give the left one."""
+    if operator == "min":
+        return Expression(f"min({left.source}, {right.source})", min(left.value, right.value))
+    if operator == "max":
+        return Expression(f"max({left.source}, {right.source})", max(left.value, right.value))
+    source = f"({left.source} {operator} {right.source})"
     if operator == "//":
-        return (f"({left} // {right})", Fraction(math.floor(a / b))) if b else (left, a)
-    return f"({left} {operator} {right})", {"+": a + b, "-": a - b, "*": a * b}[operator]
+        return Expression(source, Fraction(math.floor(left.value / right.value))) if right.value else left
+    results = {"+": left.value + right.value, "-": left.value - right.value, "*": left.value * right.value}
+    return Expression(source, results[operator])
 
 
-LEAVES = st.just(("x", Fraction(7))) | st.integers(-50, 50).map(lambda n: (f"({n / 10})", Fraction(n, 10)))
+LEAVES = st.just(Expression("x", Fraction(X))) | st.integers(-50, 50).map(decimal)
 OPERATORS = st.sampled_from(["+", "-", "*", "//", "min", "max"])
+EXPRESSIONS = st.recursive(LEAVES, lambda operands: st.builds(combine, operands, operands, OPERATORS), max_leaves=8)
 
 
-@given(st.recursive(LEAVES, lambda inner: st.tuples(inner, inner, OPERATORS).map(combine), max_leaves=8))
-def test_formulas_agree_with_exact_arithmetic(pair):
-    assert value(pair[0]) == pytest.approx(float(pair[1]), abs=1e-6)
+@given(EXPRESSIONS)
+def test_formulas_agree_with_exact_arithmetic(expression):
+    assert run_formula(expression.source) == pytest.approx(float(expression.value), abs=1e-6)
 
 
-WORDS = [*"()+-*/%.,<>[]'\"x1 0", "user", ".hp", " if ", " else ", " in ", "min", "sqrt", "**", "1e14", "é", "not "]
+# Pieces that random text is made from, so that some of it comes close to being a formula.
+FRAGMENTS = [*"()+-*/%.,<>[]'\"x1 0", "user", ".hp", " if ", " else ", " in ", "min", "sqrt", "**", "1e14", "é", "not "]
 
 
-@given(st.lists(st.sampled_from(WORDS), max_size=12).map("".join) | st.text(max_size=20))
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join) | st.text(max_size=20))
 def test_any_text_gives_a_number_or_a_clear_error(source):
     try:
-        result = value(source)
+        result = run_formula(source)
     except (BadFormula, RuleError) as error:
         assert str(error)
     else:
         assert math.isfinite(result)
 
 
-def test_the_same_formula_in_two_places_fails_in_its_own():
-    formulas = {place: compile_formula("1 / x", SCOPE, place).run for place in ("here", "there")}
-    for place, formula in formulas.items():
-        with pytest.raises(RuleError, match=rf"\b{place}\b"):
+def test_the_same_formula_in_two_locations_names_its_own_when_it_fails():
+    formulas = {location: compile_formula("1 / x", SCOPE, location).run for location in ("here", "there")}
+    for location, formula in formulas.items():
+        with pytest.raises(RuleError, match=rf"\b{location}\b"):
             formula(SimpleNamespace(x=0))

@@ -6,24 +6,30 @@ import inspect
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
-from duelkit.engine.base.formulas import Scope, compile_formula
+from duelkit.engine.base.formula_compiler import compile_formula
+from duelkit.engine.base.formulas import Scope
 
 
-def value_of(source):
+def run_formula(source):
+    """Compile a formula that uses no names, and return its value."""
     return compile_formula(source, Scope({}), "here").run(None)
 
 
 @contextmanager
 def interrupting_the_parser(interruption):
-    """Call this from inside `ast.parse`. A collection of garbage is where Python lets another thread in."""
+    """Inside the block, call `interruption` in the middle of `ast.parse`.
+
+    It is called from a garbage collection, which is where Python lets another thread in.
+    """
 
     def on_collection(phase, info):
-        if inspect.currentframe().f_back.f_code is ast.parse.__code__:
+        interrupted_frame = inspect.currentframe().f_back
+        if interrupted_frame.f_code is ast.parse.__code__:
             interruption()
 
     thresholds = gc.get_threshold()
     gc.callbacks.append(on_collection)
-    gc.set_threshold(20)
+    gc.set_threshold(20)  # so low that parsing a long formula is sure to set off a collection
     try:
         yield
     finally:
@@ -32,13 +38,13 @@ def interrupting_the_parser(interruption):
 
 
 def test_a_thread_can_compile_a_formula_while_another_is_parsing_one():
-    others = []
+    other_compilations = []
 
     def let_another_thread_compile():
-        if not others:
-            others.append(threads.submit(value_of, "1234 + 4321"))
-            wait(others, timeout=0.2)
+        if not other_compilations:
+            other_compilations.append(threads.submit(run_formula, "1234 + 4321"))
+            wait(other_compilations, timeout=0.2)  # it cannot finish yet if it is rightly kept waiting
 
     with ThreadPoolExecutor(1) as threads, interrupting_the_parser(let_another_thread_compile):
-        assert value_of(" + ".join(["max(1, 2)"] * 30)) == 60
-    assert [other.result() for other in others] == [5555]
+        assert run_formula(" + ".join(["max(1, 2)"] * 30)) == 60
+    assert [future.result() for future in other_compilations] == [5555]

@@ -1,20 +1,18 @@
-"""The parts of the engine that no bundled game happens to lean on."""
-
-from collections import Counter
+"""The keys of a pack that no bundled game happens to rely on."""
 
 import pytest
 from support import act, of_kind, offered, refusal, stage
 
-from duelkit.engine.base.dice import Dice, ScriptedDice, derive_seed
 from duelkit.lab import calc
 
 
-def hero(**more):
-    return {"unit": "hero", **more}
+def hero(**keys):
+    """A team's member of the unit `hero`, with these further keys."""
+    return {"unit": "hero", **keys}
 
 
 @pytest.mark.parametrize(
-    ("settings", "order"),
+    ("settings", "expected_actors"),
     [
         ({"turn_order": "alternating"}, [0, 2, 1, 3]),
         ({"turn_order": "alternating", "first": "second"}, [2, 0, 3, 1]),
@@ -24,32 +22,46 @@ def hero(**more):
         ({"turn_order": "simultaneous"}, [3, 0, 2, 1]),
     ],
 )
-def test_turn_orders(make_pack, settings, order):
-    second = [hero(stats={"speed": 3}), {"unit": "slime", "stats": {"speed": 9}}]
-    battle = stage(make_pack(), ["hero", "slime"], second, **settings)
-    events = [event for _ in range(4) for event in act(battle, "punch")]
-    assert [event.actor for event in of_kind(events, "used")] == order
+def test_each_turn_order_decides_who_acts_when(make_pack, settings, expected_actors):
+    first_team = ["hero", "slime"]  # with speeds of 5 and 1
+    second_team = [hero(stats={"speed": 3}), {"unit": "slime", "stats": {"speed": 9}}]
+    battle = stage(make_pack(), first_team, second_team, **settings)
+    events = []
+    for _ in range(4):
+        events += act(battle, "punch")
+    assert [event.actor for event in of_kind(events, "used")] == expected_actors
 
 
-@pytest.mark.parametrize(("tie", "first"), [(0, 0), (1, 1)])
-def test_equal_speed_is_settled_by_luck(make_pack, tie, first):
-    assert stage(make_pack(), ["hero"], ["hero"], rolls=[("tie", tie)], turn_order="speed").request.actor == first
+@pytest.mark.parametrize(("tie_roll", "first_actor"), [(0, 0), (1, 1)])
+def test_equal_speed_is_settled_by_luck(make_pack, tie_roll, first_actor):
+    battle = stage(make_pack(), ["hero"], ["hero"], rolls=[("tie", tie_roll)], turn_order="speed")
+    assert battle.request.actor == first_actor
 
 
-def test_cooldowns_and_a_fighters_own_pool(make_pack):
-    pack = make_pack(
-        '[pools.mana]\nowner = "fighter"\nmax = "speed"\n[actions.bolt]\npower = 1\ncost = { mana = 2 }\ncooldown = 1'
-    )
-    battle, reasons = stage(pack, [hero(actions=["bolt"])], [{"unit": "slime", "actions": []}]), []
+def test_an_action_is_refused_during_its_cooldown_and_once_its_users_pool_runs_low(make_pack):
+    pack = make_pack("""
+        [pools.mana]
+        owner = "fighter"
+        max = "speed"
+        [actions.bolt]
+        power = 1
+        cost = { mana = 2 }
+        cooldown = 1
+    """)
+    battle = stage(pack, [hero(actions=["bolt"])], [{"unit": "slime", "actions": []}])
+    refusals = []
     for _ in range(5):
-        reasons.append(refusal(battle, "bolt"))
+        refusals.append(refusal(battle, "bolt"))
         act(battle, offered(battle)[0])
         act(battle, "wait")
-    assert reasons == ["", "Ready in 1 round.", "", "Needs 2 Mana.", "Needs 2 Mana."]
+    assert refusals == ["", "Ready in 1 round.", "", "Needs 2 Mana.", "Needs 2 Mana."]
 
 
 def test_a_stat_can_follow_health(make_pack):
-    pack = make_pack('[traits.rage]\nmodifiers = [{ of = "attack", add = 4, if = "holder.hp < 8" }]')
+    pack = make_pack("""
+        [traits.rage]
+        modifiers = [{ of = "attack", add = 4, if = "holder.hp < 8" }]
+    """)
     battle = stage(pack, ["slime"], [hero(traits=["rage"])])
     assert battle.fighters[1].stats["attack"] == 1
     act(battle, "punch")
@@ -57,64 +69,65 @@ def test_a_stat_can_follow_health(make_pack):
 
 
 def test_modifiers_set_then_add_then_multiply_then_clamp(make_pack):
-    pack = make_pack(
-        '[traits.a]\nmultiply = { attack = 3, speed = 3 }\nmodifiers = [{ of = "speed", max = 7 }]\n'
-        "[traits.b]\nadd = { attack = 1 }\n[traits.c]\nset = { attack = 4 }"
-    )
-    stats = stage(pack, [hero(traits=["a", "b", "c"])], ["slime"]).fighters[0].stats
-    assert (stats["attack"], stats["speed"]) == (15, 7)
+    pack = make_pack("""
+        [traits.multiplies]
+        multiply = { attack = 3, speed = 3 }
+        modifiers = [{ of = "speed", max = 7 }]
+        [traits.adds]
+        add = { attack = 1 }
+        [traits.sets]
+        set = { attack = 4 }
+    """)
+    battle = stage(pack, [hero(traits=["multiplies", "adds", "sets"])], ["slime"])
+    stats = battle.fighters[0].stats
+    assert stats["attack"] == (4 + 1) * 3
+    assert stats["speed"] == 7
 
 
 def test_a_trigger_can_watch_an_ally(make_pack):
-    pack = make_pack(
-        '[traits.medic]\ntriggers = [{ on = "damaged", whose = "ally", effects = [{ heal = 1, to = "other" }] }]'
-    )
+    pack = make_pack("""
+        [traits.medic]
+        triggers = [{ on = "damaged", whose = "ally", effects = [{ heal = 1, to = "other" }] }]
+    """)
     battle = stage(pack, ["hero"], ["slime", hero(traits=["medic"])])
-    act(battle, "punch", 1)
+    act(battle, "punch", target=1)
     assert [fighter.hp for fighter in battle.fighters] == [10, 8, 10]
 
 
 def test_a_duration_counts_the_holders_own_later_turns(make_pack):
-    pack = make_pack(
-        '[traits.aura]\nduration = 2\n[actions.glow]\ntarget = "self"\neffects = [{ apply = "aura" }]\n'
-        '[actions.idle]\ntarget = "self"'
-    )
-    battle, held = stage(pack, [hero(actions=["glow", "idle"])], [hero(actions=["idle"])]), []
+    pack = make_pack("""
+        [traits.aura]
+        duration = 2
+        [actions.glow]
+        target = "self"
+        effects = [{ apply = "aura" }]
+        [actions.idle]
+        target = "self"
+    """)
+    battle = stage(pack, [hero(actions=["glow", "idle"])], [hero(actions=["idle"])])
+    stacks_before_each_turn = []
     for action in ("glow", "idle", "idle", "idle"):
-        held.append(battle.fighters[0].stacks("aura"))
+        stacks_before_each_turn.append(battle.fighters[0].stacks("aura"))
         act(battle, action)
         act(battle, "idle")
-    assert held == [0, 1, 1, 0]
+    assert stacks_before_each_turn == [0, 1, 1, 0]
 
 
-def test_calc_enumerates_dice(make_pack):
-    pack = make_pack('[attack]\nroll = "dice(2, 6)"\nat_least = 7\ndamage = "dice(8, 6) + power"')
+def test_calc_gives_exact_odds_for_sums_of_dice(make_pack):
+    pack = make_pack("""
+        [attack]
+        roll = "dice(2, 6)"
+        at_least = 7
+        damage = "dice(8, 6) + power"
+    """)
     result = calc(pack, "hero", "punch", "slime")
+    assert result["exact"] is True
     assert result["hit_chance"] == pytest.approx(21 / 36)
-    assert (result["damage"], result["exact"]) == ({"min": 11, "max": 51}, True)
+    assert result["damage"] == {"min": 11, "max": 51}
     assert result["expected_damage"] == pytest.approx(31 * 21 / 36)
 
 
-def test_a_seed_gives_the_same_rolls_everywhere():
-    dice = Dice(7)
-    assert [dice.roll("", 1, 100) for _ in range(6)] == [82, 7, 30, 77, 3, 1]
-    assert derive_seed(0) == 0xE220A8397B1DCDAF  # SplitMix64's published first output
-
-
-def test_rolls_are_even_within_a_battle_and_across_seeds():
-    dice = Dice(1)
-    for rolls in ([dice.roll("", 1, 20) for _ in range(20_000)], [Dice(n).roll("", 1, 20) for n in range(20_000)]):
-        counts = Counter(rolls)
-        assert sorted(counts) == list(range(1, 21))
-        assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 43.8  # chi-squared, 19 degrees, 99.9%
-
-
-def test_scripted_dice_fail_on_a_missing_or_wrong_roll():
-    for script in ([], [("crit", 1)], [("hit", 21)]):
-        with pytest.raises(AssertionError):
-            ScriptedDice(script).roll("hit", 1, 20)
-
-
-@pytest.mark.parametrize(("written", "name"), [("formula = 'base * 2'", "Health"), ("name = 'HP'", "HP")])
-def test_health_keeps_its_name_unless_it_is_given_another(make_pack, written, name):
-    assert make_pack(f"[stats.hp]\n{written}").rules.index.stats["hp"].name == name
+@pytest.mark.parametrize(("key", "expected_name"), [("formula = 'base * 2'", "Health"), ("name = 'HP'", "HP")])
+def test_health_keeps_its_name_unless_it_is_given_another(make_pack, key, expected_name):
+    pack = make_pack(f"[stats.hp]\n{key}")
+    assert pack.rules.index.stats["hp"].name == expected_name

@@ -1,1 +1,1 @@
-"""What all of the engine stands on: errors, numbers, dice, formulas, events and requests."""
+"""The lowest layer of the engine: errors, limits, numbers, dice, formulas, selectors, events and requests."""

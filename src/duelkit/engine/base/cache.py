@@ -1,39 +1,44 @@
-"""A bounded cache of results that can always be worked out again."""
+"""A bounded cache for results that can always be worked out again."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final, Generic, TypeVar
 
 V = TypeVar("V")
-_off: Final[list[bool]] = []
+
+# One item for each open `caching_disabled` block. Compiled code reads a final list much faster than a mutable global.
+_disabling_blocks: Final[list[bool]] = []
 
 
 @contextmanager
 def caching_disabled() -> Iterator[None]:
-    """No memo keeps anything meanwhile. Tests use it to show that no result depends on one."""
-    _off.append(True)
+    """Stop every `BoundedCache` from storing values inside the block. Tests use it to show that no result needs one."""
+    _disabling_blocks.append(True)
     try:
         yield
     finally:
-        _off.pop()
+        _disabling_blocks.pop()
 
 
 class BoundedCache(Generic[V]):
-    """When it is full it starts afresh, which costs less than tracking use."""
+    """A cache of at most `max_size` values. When it is full it is emptied, which costs less than tracking use."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, max_size: int) -> None:
+        self._max_size = max_size
         self._values: dict[object, V] = {}
 
     def get(self, key: object) -> V | None:
+        """The value stored under this key, or None if there is none."""
         return self._values.get(key)
 
-    def clear(self) -> None:
-        self._values.clear()
-
     def put(self, key: object, value: V) -> V:
-        if len(self._values) >= self._size:
+        """Store a value and return it, so that a caller can write `cache.get(key) or cache.put(key, compute())`."""
+        if len(self._values) >= self._max_size:
             self._values.clear()
-        if not _off:
+        if not _disabling_blocks:
             self._values[key] = value
         return value
+
+    def clear(self) -> None:
+        """Drop every value."""
+        self._values.clear()

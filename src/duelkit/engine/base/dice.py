@@ -1,4 +1,8 @@
-"""Seeded randomness. Every draw has a label, so tests can script it and forecasts can enumerate it."""
+"""Seeded randomness.
+
+Every draw has a label, such as "hit" or "crit", that says what it decides. Ordinary dice ignore the label. It lets
+tests script draws (`ScriptedDice`), and lets forecasts treat some draws differently from others (`explorer.py`).
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final, TypeVar
@@ -11,96 +15,140 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 T = TypeVar("T")
-_MASK: Final = (1 << 64) - 1
+
+# The published constants of SplitMix64.
+_LOW_64_BITS: Final = (1 << 64) - 1
+_SPLITMIX_INCREMENT: Final = 0x9E3779B97F4A7C15
+_SPLITMIX_MULTIPLIER_1: Final = 0xBF58476D1CE4E5B9
+_SPLITMIX_MULTIPLIER_2: Final = 0x94D049BB133111EB
+
+# The published constants of L'Ecuyer's two generators, A and B.
+_MULTIPLIER_A: Final = 40014
+_MULTIPLIER_B: Final = 40692
 _MODULUS_A: Final = 2147483563
 _MODULUS_B: Final = 2147483399
 
 
 def derive_seed(seed: int, *parts: int | str) -> int:
-    """A seed unrelated to its neighbours, for one named use of `seed` (the SplitMix64 finaliser)."""
+    """A new seed for one named use of `seed`, as in `derive_seed(seed, "team", 3)`.
+
+    Neighbouring seeds, or neighbouring parts, give unrelated results.
+    """
     for part in parts or (0,):
         number = crc32(part.encode()) if isinstance(part, str) else part
-        seed = (seed + product(number + 1, 0x9E3779B97F4A7C15)) & _MASK
-        seed = product(seed ^ seed >> 30, 0xBF58476D1CE4E5B9) & _MASK
-        seed = product(seed ^ seed >> 27, 0x94D049BB133111EB) & _MASK
-        seed ^= seed >> 31
+        seed = _mix_bits((seed + product(number + 1, _SPLITMIX_INCREMENT)) & _LOW_64_BITS)
     return seed
 
 
+def _mix_bits(value: int) -> int:
+    """Scramble a 64-bit number with the finaliser of SplitMix64."""
+    value = product(value ^ (value >> 30), _SPLITMIX_MULTIPLIER_1) & _LOW_64_BITS
+    value = product(value ^ (value >> 27), _SPLITMIX_MULTIPLIER_2) & _LOW_64_BITS
+    return value ^ (value >> 31)
+
+
 class Dice:
-    """L'Ecuyer's combined generator of 1988: two small numbers of state, and the same on every platform."""
+    """A source of random draws that gives the same results on every platform.
+
+    It is L'Ecuyer's combined generator of 1988. Its state is two small numbers, so it is cheap to copy and to save.
+    """
 
     __slots__ = ("_a", "_b")
 
     def __init__(self, seed: int | None = 0) -> None:
-        """With no seed, the dice are blank until their `state` is set."""
-        self._a = self._b = 1
+        """With a `seed` of None, the cost of seeding is skipped, and the dice stay blank until `state` is set."""
+        self._a = 1
+        self._b = 1
         if seed is not None:
             self.state = derive_seed(seed)
 
     @property
     def state(self) -> int:
+        """The states of both generators packed into one number, as saves hold it."""
         return product(self._a - 1, _MODULUS_B - 1) + self._b - 1
 
     @state.setter
     def state(self, state: int) -> None:
+        # Each generator's state runs from 1 to its modulus less 1, so any whole number gives a valid pair.
         self._a = state // (_MODULUS_B - 1) % (_MODULUS_A - 1) + 1
         self._b = state % (_MODULUS_B - 1) + 1
 
     def copy(self) -> "Dice":
-        twin = Dice(None)
-        twin._a, twin._b = self._a, self._b
-        return twin
+        """Independent dice that will make the same draws as these."""
+        copied = Dice(None)
+        copied._a = self._a
+        copied._b = self._b
+        return copied
 
     def fraction(self) -> float:
-        """From 0 up to, but not including, 1."""
-        a: i64 = self._a  # machine words: as safe as `product`, and much quicker
+        """Draw a number from 0 up to, but not including, 1."""
+        # When compiled, `i64` is a machine word. Multiplying those is as safe from signals as the helper for large
+        # products in `numbers.py`, and much quicker.
+        a: i64 = self._a
         b: i64 = self._b
-        self._a = a * 40014 % _MODULUS_A
-        self._b = b * 40692 % _MODULUS_B
+        self._a = a * _MULTIPLIER_A % _MODULUS_A
+        self._b = b * _MULTIPLIER_B % _MODULUS_B
         return (self._a - self._b) % (_MODULUS_A - 1) / (_MODULUS_A - 1)
 
     def chance(self, label: str, percent: float) -> bool:
-        """True `percent` times in 100. A certain result draws nothing."""
-        return self.fraction() * 100 < percent if 0 < percent < 100 else percent > 0
+        """Return True `percent` times in 100. Nothing is drawn if the result is certain."""
+        if 0 < percent < 100:
+            return self.fraction() * 100 < percent
+        return percent > 0
 
     def roll(self, label: str, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
+        """Draw a whole number from `low` to `high`, both included."""
         return low + int(self.fraction() * (high - low + 1))
 
     def total(self, label: str, count: int, sides: int) -> int:
+        """Roll `count` dice with `sides` sides each, and add them up."""
         return sum(self.roll(label, 1, sides) for _ in range(count))
 
     def check(self, label: str, sides: int, needed: int) -> int:
-        """One die, of which it matters only whether it reaches `needed`."""
+        """Roll one die, of which it matters only whether it reaches `needed`.
+
+        Knowing that lets a forecast follow two outcomes in place of one for each side of the die.
+        """
         return self.roll(label, 1, sides)
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
-        """An index, in proportion to its weight; any index if none has weight."""
-        if not (whole := total(weights)):
+        """Draw an index into `weights`, in proportion to its weight. If all are 0, each is as likely."""
+        total_weight = total(weights)
+        if not total_weight:
             return self.roll(label, 0, len(weights) - 1)
-        left = self.fraction() * whole
+        remaining = self.fraction() * total_weight
         for index, weight in enumerate(weights):
-            left -= weight
-            if left < 0:
+            remaining -= weight
+            if remaining < 0:
                 return index
+        # Only a rounding error leads here. The heaviest is taken, since the last might have no weight.
         return max(range(len(weights)), key=weights.__getitem__)
 
     def pick(self, label: str, items: Sequence[T]) -> T:
-        return items[self.roll(label, 0, len(items) - 1)] if len(items) > 1 else items[0]
+        """Draw one of the items. Nothing is drawn if there is only one."""
+        if len(items) > 1:
+            return items[self.roll(label, 0, len(items) - 1)]
+        return items[0]
 
     def shuffled(self, label: str, items: Iterable[T]) -> list[T]:
-        left = list(items)
-        return [left.pop(self.roll(label, 0, len(left) - 1)) for _ in range(len(left))]
+        """A new list of the items in a random order."""
+        remaining = list(items)
+        shuffled = []
+        while remaining:
+            index = self.roll(label, 0, len(remaining) - 1)
+            shuffled.append(remaining.pop(index))
+        return shuffled
 
 
 def checked_roll(dice: Dice, label: str, low: float, high: float) -> int:
+    """Run a formula's `roll(low, high)`, raising `ValueError` if the range is empty."""
     if low > high:
         raise ValueError(f"a roll from {low:g} to {high:g} has no result")
     return dice.roll(label, int(low), int(high))
 
 
 def checked_total(dice: Dice, label: str, count: float, sides: float) -> int:
+    """Run a formula's `dice(count, sides)`, raising `ValueError` if there are too many dice or too few sides."""
     if not 0 <= count <= limits.DICE or sides < 1:
         raise ValueError(
             f"a roll takes at most {limits.DICE:,} dice with at least 1 side, not {count:g} with {sides:g}"
@@ -109,30 +157,38 @@ def checked_total(dice: Dice, label: str, count: float, sides: float) -> int:
 
 
 class ScriptedDice(Dice):
-    """Dice for tests: each draw takes the next `(label, result)`, and fails if it is another's."""
+    """Dice for tests, which give the results in a script of `(label, result)` pairs, in order.
+
+    With `[("hit", 1), ("crit", 0)]`, an attack hits and is not critical. A draw raises `AssertionError` if the next
+    pair has another label, or a result that the draw could not give.
+    """
 
     __slots__ = ("script",)
 
     def __init__(self, script: Iterable[tuple[str, int]]) -> None:
         super().__init__()
-        self.script = list(script)
+        self.script = list(script)  # the pairs that are not used yet
 
     def copy(self) -> "ScriptedDice":
         return ScriptedDice(self.script)
 
     def chance(self, label: str, percent: float) -> bool:
-        return bool(self._next(label, 0, 1)) if 0 < percent < 100 else percent > 0
+        if 0 < percent < 100:
+            return bool(self._next_result(label, 0, 1))
+        return percent > 0
 
     def roll(self, label: str, low: int, high: int) -> int:
-        return self._next(label, low, high)
+        return self._next_result(label, low, high)
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
-        return self._next(label, 0, len(weights) - 1)
+        return self._next_result(label, 0, len(weights) - 1)
 
-    def _next(self, label: str, low: int, high: int) -> int:
-        if not self.script or self.script[0][0] != label:
+    def _next_result(self, label: str, low: int, high: int) -> int:
+        """Take the next result from the script, and check that it suits this draw."""
+        next_label = self.script[0][0] if self.script else None
+        if next_label != label:
             raise AssertionError(f"a {label!r} draw was made, but the script holds {self.script}")
-        result = self.script.pop(0)[1]
+        _, result = self.script.pop(0)
         if not low <= result <= high:
             raise AssertionError(f"the {label!r} draw goes from {low} to {high}, so it cannot be {result}")
         return result

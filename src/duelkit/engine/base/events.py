@@ -1,4 +1,8 @@
-"""Facts about a battle, with the values that resulted. Fighters are indexes into `Began.fighters`, then `Joined`."""
+"""Events: the facts that a battle reports, each with the values that resulted.
+
+Screens and replays are drawn from events alone. Replays store each event's `kind` and field names, so neither may be
+renamed. A fighter (`actor`, `target` and so on) is an index into `Began.fighters`, which `Joined` can extend.
+"""
 
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
@@ -10,46 +14,56 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import unknown
 from duelkit.engine.base.numbers import exact
 
-KINDS: dict[str, type["Event"]] = {}
-_RARE = {"rare": True}  # left out of JSON while it is empty
+KINDS: dict[str, type["Event"]] = {}  # every class of event, by its `kind`
+Quantity = Annotated[int | float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]  # checked when a replay is read
+
+# The metadata of a field that few battles need, and that is left out of JSON while it is empty.
+_OMIT_IF_EMPTY = {"omit_if_empty": True}
 
 
 @dataclass(slots=True)
 class Event:
+    """Something that happened in a battle. Each subclass has a `kind`, which names it in JSON."""
+
     kind: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
         KINDS[cls.kind] = cls
 
     def to_json(self) -> dict[str, Any]:
-        return {"kind": self.kind, **_plain(self)}
+        """The event as plain data: its `kind`, and then its fields."""
+        return {"kind": self.kind, **_to_plain_data(self)}
 
 
-def _plain(value: Any) -> Any:
-    """Whole numbers lose their `.0`, which compiled and pure builds would not agree on."""
+def _to_plain_data(value: Any) -> Any:
+    """Turn an event, or any value inside one, into what JSON can hold."""
     if is_dataclass(value):
-        parts = ((part, getattr(value, part.name)) for part in fields(value))
-        return {part.name: _plain(item) for part, item in parts if item or not part.metadata}
+        data = {}
+        for member in fields(value):
+            item = getattr(value, member.name)
+            if item or member.metadata != _OMIT_IF_EMPTY:
+                data[member.name] = _to_plain_data(item)
+        return data
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _to_plain_data(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_plain(item) for item in value]
-    return exact(value) if isinstance(value, float) else value
+        return [_to_plain_data(item) for item in value]
+    if isinstance(value, float):
+        return exact(value)  # the compiled engine has 3.0 where plain Python has 3, and their JSON must agree
+    return value
 
 
 @cache
-def _reader(kind: str) -> TypeAdapter[Event]:
+def _validator_for(kind: str) -> TypeAdapter[Event]:
     return TypeAdapter(KINDS[kind])
 
 
 def event_from_json(data: object) -> Event:
+    """Rebuild an event from the result of `Event.to_json`. Raise `ValueError` if the data is not a valid event."""
     kind = data.get("kind") if isinstance(data, dict) else None
     if not isinstance(kind, str) or kind not in KINDS:
         raise ValueError(unknown("event", kind, KINDS))
-    return _reader(kind).validate_python(data)
-
-
-Quantity = Annotated[int | float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]
+    return _validator_for(kind).validate_python(data)
 
 
 @dataclass(slots=True)
@@ -63,23 +77,23 @@ class FighterState:
     side: int
     seat: int
     zone: str
-    slot: int | None
+    slot: int | None  # None unless it is on the field
     hp: Quantity
     max_hp: Annotated[Quantity, Field(gt=0)]
-    traits: dict[str, Quantity]
+    traits: dict[str, Quantity]  # the stacks of each
     pools: dict[str, Quantity]
-    plan: str | None = None
+    plan: str | None = None  # the action that it has announced
     plan_target: int | None = None
-    back: bool = field(default=False, metadata=_RARE)
-    summoned: bool = field(default=False, metadata=_RARE)
-    unseen: bool = field(default=False, metadata=_RARE)  # by the other side
-    secret: list[str] = field(default_factory=list, metadata=_RARE)  # those of its traits that are
-    piles: dict[str, list[str]] = field(default_factory=dict, metadata=_RARE)
+    back: bool = field(default=False, metadata=_OMIT_IF_EMPTY)  # whether it is in the back row
+    summoned: bool = field(default=False, metadata=_OMIT_IF_EMPTY)
+    unseen: bool = field(default=False, metadata=_OMIT_IF_EMPTY)  # whether the other side has yet to see it
+    secret: list[str] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # the ids of its secret traits
+    piles: dict[str, list[str]] = field(default_factory=dict, metadata=_OMIT_IF_EMPTY)  # its own deck, by pile
 
 
 @dataclass(slots=True)
 class PlaceState:
-    """A trait that a side holds, or with no `side` the field. With no duration, `rounds` is 0."""
+    """A trait that a side holds or, if `side` is None, the field. `rounds` is 0 if it has no duration."""
 
     side: int | None
     trait: str
@@ -89,27 +103,31 @@ class PlaceState:
 
 @dataclass(slots=True)
 class Began(Event):
+    """The battle opened or was resumed. This holds its whole visible state, which later events change."""
+
     kind = "began"
-    sides: list[str]
+    sides: list[str]  # their names
     fighters: list[FighterState]
-    pools: list[dict[str, Quantity]]
+    pools: list[dict[str, Quantity]]  # by side
     round: int
     round_limit: int | None
-    places: list[PlaceState] = field(default_factory=list, metadata=_RARE)
-    piles: list[dict[str, list[str]]] = field(default_factory=list, metadata=_RARE)
-    queue: list[int] = field(default_factory=list, metadata=_RARE)
-    secrets: list[str] = field(default_factory=list, metadata=_RARE)
+    places: list[PlaceState] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)
+    piles: list[dict[str, list[str]]] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # shared decks, by side
+    queue: list[int] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # as in `Queued`
+    secrets: list[str] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # the kinds that are kept
 
 
 @dataclass(slots=True)
 class RoundBegan(Event):
+    """A round began. The first is 1."""
+
     kind = "round_began"
     round: int
 
 
 @dataclass(slots=True)
 class InitiativeRolled(Event):
-    """The order of turns for the whole battle, and what each fighter in it rolled."""
+    """The order of turns was settled for the whole battle. `rolls` are the speeds of the fighters in `order`."""
 
     kind = "initiative_rolled"
     order: list[int]
@@ -118,7 +136,7 @@ class InitiativeRolled(Event):
 
 @dataclass(slots=True)
 class Planned(Event):
-    """A move announced ahead of its turn. Sealed choices have no event."""
+    """A fighter announced its action ahead of its turn. A choice that is made in secret has no event."""
 
     kind = "planned"
     actor: int
@@ -128,6 +146,8 @@ class Planned(Event):
 
 @dataclass(slots=True)
 class Used(Event):
+    """A fighter used an action on these targets."""
+
     kind = "used"
     actor: int
     action: str
@@ -136,7 +156,7 @@ class Used(Event):
 
 @dataclass(slots=True)
 class Resumed(Event):
-    """An action that was `used`, and waited for any answers to it, now lands."""
+    """An action that was used, and then waited for any answers to it, is landing."""
 
     kind = "resumed"
     actor: int
@@ -145,7 +165,7 @@ class Resumed(Event):
 
 @dataclass(slots=True)
 class Checked(Event):
-    """A hit check: a chance in percent, or a roll against a number."""
+    """A hit check was made: either by a `chance` in percent, or by a `roll` against the number `needed`."""
 
     kind = "checked"
     actor: int
@@ -158,7 +178,7 @@ class Checked(Event):
 
 @dataclass(slots=True)
 class Saved(Event):
-    """A saving throw. `roll` includes the bonus."""
+    """A saving throw was made. `roll` includes the bonus."""
 
     kind = "saved"
     target: int
@@ -169,7 +189,7 @@ class Saved(Event):
 
 @dataclass(slots=True)
 class Absorbed(Event):
-    """The shield `trait` stopped `amount` of the damage from `cause`, which is as in `Damaged`."""
+    """The shield `trait` stopped `amount` damage. `cause` and `by_trait` are as in `Damaged`."""
 
     kind = "absorbed"
     actor: int
@@ -182,23 +202,23 @@ class Absorbed(Event):
 
 @dataclass(slots=True)
 class Damaged(Event):
-    """`amount` is not capped by the health left. `cause` is an action's id, or a trait's if `by_trait`."""
+    """A fighter took damage, and has `hp` health left."""
 
     kind = "damaged"
     actor: int
     target: int
-    amount: Quantity
+    amount: Quantity  # it may be more than the health that was left
     hp: Quantity
-    cause: str
+    cause: str  # an action's id, or a trait's if `by_trait`
     by_trait: bool = False
     critical: bool = False
     effectiveness: Quantity = 1
-    sums: dict[str, Quantity] = field(default_factory=dict)
+    sums: dict[str, Quantity] = field(default_factory=dict)  # the value of each step of the damage formula
 
 
 @dataclass(slots=True)
 class Healed(Event):
-    """`amount` is what was really restored, out of `offered`."""
+    """A fighter regained `amount` health, out of the `offered`, and has `hp` as a result."""
 
     kind = "healed"
     target: int
@@ -209,47 +229,47 @@ class Healed(Event):
 
 @dataclass(slots=True)
 class TraitChanged(Event):
-    """A trait was gained, stacked or, at 0 `stacks`, lost. A `quiet` change needs no words."""
+    """A fighter's trait was gained, stacked, renewed or, at 0 `stacks`, lost."""
 
     kind = "trait_changed"
     target: int
     trait: str
     stacks: Quantity
     change: Quantity
-    removed: bool = False
-    quiet: bool = False
-    action: str | None = field(default=None, metadata=_RARE)
+    removed: bool = False  # whether it ran out or was taken away whole
+    quiet: bool = False  # whether to leave it out of the narration
+    action: str | None = field(default=None, metadata=_OMIT_IF_EMPTY)  # the one that the trait is about
 
 
 @dataclass(slots=True)
 class PlaceChanged(Event):
-    """A side, or with no `side` the field, gained, stacked or lost a trait. A `quiet` one only counted down."""
+    """A side or, if `side` is None, the field gained, stacked or lost a trait, which has `rounds` left."""
 
     kind = "place_changed"
     side: int | None
     trait: str
     stacks: Quantity
     rounds: int
-    quiet: bool = False
+    quiet: bool = False  # whether it only counted down
 
 
 @dataclass(slots=True)
 class CardsMoved(Event):
-    """`piles` is the deck afterwards. `source` is empty for new cards. With `shared`, the deck is the side's."""
+    """Cards went from one pile of a fighter's deck to another."""
 
     kind = "cards_moved"
     target: int
     cards: list[str]
-    source: str
+    source: str  # empty for new cards
     into: str
-    piles: dict[str, list[str]]
-    shared: bool = False
-    quiet: bool = False
+    piles: dict[str, list[str]]  # the whole deck afterwards
+    shared: bool = False  # whether the deck is the side's
+    quiet: bool = False  # whether to leave it out of the narration
 
 
 @dataclass(slots=True)
 class Queued(Event):
-    """With gauges, who has the next few turns."""
+    """In the `gauge` turn order, a turn began. `order` lists who has it, and who has the next few."""
 
     kind = "queued"
     order: list[int]
@@ -257,7 +277,7 @@ class Queued(Event):
 
 @dataclass(slots=True)
 class Delayed(Event):
-    """By this percent of its gauge; below 0, it was hurried."""
+    """A fighter's gauge was set back by `amount` percent, or forward if that is below 0."""
 
     kind = "delayed"
     target: int
@@ -266,13 +286,15 @@ class Delayed(Event):
 
 @dataclass(slots=True)
 class TurnGranted(Event):
+    """A fighter was given an extra turn."""
+
     kind = "turn_granted"
     target: int
 
 
 @dataclass(slots=True)
 class Redirected(Event):
-    """What was aimed at `spared` goes to `target`, because of a trait or, with none, an answer."""
+    """What `actor` aimed at `spared` went to `target`, because of `trait` or, if that is None, of an answer."""
 
     kind = "redirected"
     actor: int
@@ -283,6 +305,8 @@ class Redirected(Event):
 
 @dataclass(slots=True)
 class Moved(Event):
+    """A fighter went to the back row or, unless `back`, to the front row."""
+
     kind = "moved"
     target: int
     back: bool
@@ -290,7 +314,7 @@ class Moved(Event):
 
 @dataclass(slots=True)
 class Left(Event):
-    """A fighter is out of the battle. `how` is caught, fled or vanished."""
+    """A fighter left the battle. `how` is caught, fled or vanished."""
 
     kind = "left"
     target: int
@@ -299,7 +323,7 @@ class Left(Event):
 
 @dataclass(slots=True)
 class Exposed(Event):
-    """A secret piece of gear was seen."""
+    """A fighter's secret piece of gear was seen by the other side."""
 
     kind = "exposed"
     target: int
@@ -320,7 +344,10 @@ class Reshaped(Event):
 
 @dataclass(slots=True)
 class Unaffected(Event):
-    """`reason` is immune, occupied, highest, lowest, blocked, broke_free or failed."""
+    """Something did nothing to a fighter.
+
+    `reason` is immune, occupied, highest, lowest, blocked, broke_free or failed. `trait` is the one concerned, if any.
+    """
 
     kind = "unaffected"
     target: int
@@ -330,19 +357,21 @@ class Unaffected(Event):
 
 @dataclass(slots=True)
 class PoolChanged(Event):
-    """`fighter` is None for a side's pool. A `quiet` change, such as an action's cost, needs no words."""
+    """A pool, such as mana, moved by `change` to `value`."""
 
     kind = "pool_changed"
     side: int
-    fighter: int | None
+    fighter: int | None  # None for a side's pool
     pool: str
     change: Quantity
     value: Quantity
-    quiet: bool = False
+    quiet: bool = False  # whether to leave it out of the narration, as for an action's cost
 
 
 @dataclass(slots=True)
 class Switched(Event):
+    """The fighter `entering` took the slot of the one `leaving`."""
+
     kind = "switched"
     leaving: int
     entering: int
@@ -351,7 +380,7 @@ class Switched(Event):
 
 @dataclass(slots=True)
 class Joined(Event):
-    """A fighter who was not in the battle takes the field, with the next index or that of a summon that has gone."""
+    """A summon took the field. `target` is its index: the next one, or that of a summon that has gone."""
 
     kind = "joined"
     target: int
@@ -360,12 +389,16 @@ class Joined(Event):
 
 @dataclass(slots=True)
 class Fainted(Event):
+    """A fighter fell."""
+
     kind = "fainted"
     target: int
 
 
 @dataclass(slots=True)
 class Revived(Event):
+    """A fallen fighter came back, with `hp` health."""
+
     kind = "revived"
     target: int
     hp: Quantity
@@ -373,7 +406,10 @@ class Revived(Event):
 
 @dataclass(slots=True)
 class Dropped(Event):
-    """An action did not happen. `reason` is a trait's id if `by_trait`, else no_target, unavailable or countered."""
+    """An action did not happen.
+
+    If `by_trait`, `reason` is the id of the trait that cancelled it. If not, it is no_target, unavailable or countered.
+    """
 
     kind = "dropped"
     actor: int
@@ -384,7 +420,7 @@ class Dropped(Event):
 
 @dataclass(slots=True)
 class Said(Event):
-    """A line from the pack, whose `{user}` and `{target}` are still to be filled in."""
+    """A line from the pack was spoken. Its blanks, such as `{user}` and `{target}`, are still to be filled in."""
 
     kind = "said"
     actor: int
@@ -394,18 +430,22 @@ class Said(Event):
 
 @dataclass(slots=True)
 class ChainStopped(Event):
+    """Triggers kept setting each other off, and were stopped. `traits` are those in the loop."""
+
     kind = "chain_stopped"
     traits: list[str]
 
 
 @dataclass(slots=True)
 class Ended(Event):
+    """The battle ended. The fields are those of its `Outcome`."""
+
     kind = "ended"
     winner: int | None
     reason: str
     rounds: int
     side: int | None = None
-    caught: list[int] = field(default_factory=list, metadata=_RARE)
+    caught: list[int] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)
 
 
 _ABOUT_THE_ACTOR = (Planned, Used, Resumed, Dropped, Said)
@@ -426,7 +466,7 @@ _ABOUT_THE_TARGET = (
 
 
 def private_to(event: Event) -> int | None:
-    """The fighter that an event is about, if it must stay untold for as long as that fighter is unseen.
+    """The fighter whom the other side must have seen before it is told of this event, or None if anyone may be told.
 
     Who has fallen, left or been revived is always known, so those events are private to nobody.
     """

@@ -1,90 +1,135 @@
-"""Dice that fall every way in turn, so that the real rules can be run for each."""
+"""Dice that give every possible sequence of results in turn, so that the real rules can be run once for each."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
+from typing import Final
 
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.numbers import product, total
 
-_WIDEST_ROLL = 100_000
+# The results that one draw can give, each with its probability.
+Distribution = Sequence[tuple[int, float]]
+
+_MAX_ROLL_RANGE: Final = 100_000
+_MAX_DISTRIBUTION_STEPS: Final = 2_000_000  # of the work to find the distribution of a sum of dice
+_ALWAYS_EXACT_ROLLS: Final = ("hit", "target")  # by label: an average makes no sense for these
 
 
 class TooMany(Exception):
-    pass
+    """A draw has too many possible results to try each one."""
 
 
 @lru_cache(maxsize=64)
-def _totals(count: int, sides: int) -> list[tuple[int, float]]:
-    if product(count * count, sides) > 20 * _WIDEST_ROLL:
+def _distribution_of_sum(count: int, sides: int) -> list[tuple[int, float]]:
+    """Each total that `count` dice with `sides` sides can show, with its probability."""
+    if product(count * count, sides) > _MAX_DISTRIBUTION_STEPS:
         raise TooMany
-    odds = [1.0]
+    probabilities = [1.0]
     for _ in range(count):
-        sums = [0.0, *accumulate(odds)]
-        odds = [
-            max(0.0, sums[min(index + 1, len(odds))] - sums[max(0, index + 1 - sides)]) / sides
-            for index in range(len(odds) + sides - 1)
-        ]
-    return list(enumerate(odds, start=count))
+        probabilities = _with_another_die(probabilities, sides)
+    return list(enumerate(probabilities, start=count))
+
+
+def _with_another_die(probabilities: list[float], sides: int) -> list[float]:
+    """Given the probabilities of consecutive totals, return those of the totals with one more die added."""
+    # Each new total is reached from a window of up to `sides` old ones. Running sums add up a window in one step.
+    running_sums = [0.0, *accumulate(probabilities)]
+    result = []
+    for index in range(len(probabilities) + sides - 1):
+        window_start = max(0, index + 1 - sides)
+        window_end = min(index + 1, len(probabilities))
+        window_sum = running_sums[window_end] - running_sums[window_start]
+        result.append(max(0.0, window_sum) / sides)
+    return result
+
+
+class _BranchPoint:
+    """One draw on a path: how many results it can give, and the index of the one that the path takes."""
+
+    __slots__ = ("branch_count", "taken")
+
+    def __init__(self, branch_count: int) -> None:
+        self.branch_count = branch_count
+        self.taken = 0
 
 
 class Explorer(Dice):
-    """Follows a path of earlier decisions, then takes the first branch of each new draw."""
+    """Dice that walk the tree of possible draws depth first.
 
-    __slots__ = ("depth", "path", "rough", "weight")
+    A *path* is one result for each draw that some code makes. Run the code with these dice, read the probability of
+    the path, and call `next_path`; repeat until that returns False. Each run repeats the draws that it shares with the
+    last one, and takes the first result of any draw that is new.
+
+    Approximate dice have far fewer paths: a roll gives its middle value, unless it decides a hit or a target.
+    """
+
+    __slots__ = ("_path", "depth", "rough", "weight")
 
     def __init__(self, rough: bool) -> None:
         super().__init__(None)
         self.rough = rough
-        self.path: list[list[int]] = []  # [branch taken, branches] for each draw
-        self.depth, self.weight = 0, 1.0
-
-    def _branch(self, results: Sequence[tuple[int, float]]) -> int:
-        if self.depth == len(self.path):
-            self.path.append([0, len(results)])
-        result, odds = results[self.path[self.depth][0]]
-        self.depth += 1
-        self.weight *= odds
-        return result
+        self.depth = 0  # how many branch points this run has passed
+        self.weight = 1.0  # the probability of this run's results so far
+        self._path: list[_BranchPoint] = []
 
     def next_path(self) -> bool:
-        while self.path and self.path[-1][0] + 1 == self.path[-1][1]:
-            self.path.pop()
-        if self.path:
-            self.path[-1][0] += 1
-        self.depth, self.weight = 0, 1.0
-        return bool(self.path)
+        """Get ready for a run along the next path. Return False if every path has been taken."""
+        self.depth = 0
+        self.weight = 1.0
+        while self._path:
+            last = self._path[-1]
+            last.taken += 1
+            if last.taken != last.branch_count:
+                return True
+            self._path.pop()
+        return False
 
     def chance(self, label: str, percent: float) -> bool:
-        # Even a certain critical gets its other branch, at no weight, to show what a plain hit does.
-        if percent <= 0 or (percent >= 100 and (label != "crit" or self.rough)):
-            return percent > 0
-        odds = min(percent, 100) / 100
-        return bool(self._branch(((1, odds), (0, 1 - odds))))
+        if percent <= 0:
+            return False
+        # Even a certain critical hit gets its other branch, with probability 0, to show what a plain hit does.
+        if percent >= 100 and (label != "crit" or self.rough):
+            return True
+        probability = min(percent, 100) / 100
+        return bool(self._draw_from(((1, probability), (0, 1 - probability))))
 
     def roll(self, label: str, low: int, high: int) -> int:
-        if self.rough and label not in ("hit", "target"):
+        if self.rough and label not in _ALWAYS_EXACT_ROLLS:
             return (low + high) // 2
-        if high - low > _WIDEST_ROLL:
+        if high - low > _MAX_ROLL_RANGE:
             raise TooMany
-        if self.depth == len(self.path):
-            self.path.append([0, high - low + 1])
-        self.depth += 1
-        self.weight /= high - low + 1
-        return low + self.path[self.depth - 1][0]
+        result_count = high - low + 1
+        self.weight /= result_count
+        return low + self._take_branch(result_count)
 
     def total(self, label: str, count: int, sides: int) -> int:
         if self.rough and label != "hit":
             return product(count, sides + 1) // 2
-        return self._branch(_totals(count, sides))
+        return self._draw_from(_distribution_of_sum(count, sides))
 
     def check(self, label: str, sides: int, needed: int) -> int:
         if not 1 < needed <= sides:
-            return sides
-        odds = (sides - needed + 1) / sides
-        return self._branch(((needed, odds), (needed - 1, 1 - odds)))
+            return sides  # every roll passes, or none does, so any one will do
+        pass_probability = (sides - needed + 1) / sides
+        return self._draw_from(((needed, pass_probability), (needed - 1, 1 - pass_probability)))
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
-        if not (whole := total(weights)):
+        total_weight = total(weights)
+        if not total_weight:
             return self.roll(label, 0, len(weights) - 1)
-        return self._branch([(index, weight / whole) for index, weight in enumerate(weights) if weight])
+        return self._draw_from([(index, share / total_weight) for index, share in enumerate(weights) if share])
+
+    def _draw_from(self, distribution: Distribution) -> int:
+        """Return the result that the path takes at this draw, and count in its probability."""
+        result, probability = distribution[self._take_branch(len(distribution))]
+        self.weight *= probability
+        return result
+
+    def _take_branch(self, branch_count: int) -> int:
+        """Pass the next branch point, adding it to the path if it is new. Return the index of the branch taken."""
+        if self.depth == len(self._path):
+            self._path.append(_BranchPoint(branch_count))
+        point = self._path[self.depth]
+        self.depth += 1
+        return point.taken

@@ -1,4 +1,8 @@
-"""State that few packs use. It is gathered in immutable values, so that a battle without it copies no slower."""
+"""Battle state that few packs use.
+
+It is gathered into one immutable record for each fighter and one for the battle. Copying a battle then copies one
+reference for each record, so packs that use none of it lose no speed. Saves store these records by their field names.
+"""
 
 from typing import Annotated, Final, Literal, NamedTuple
 
@@ -6,47 +10,59 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 
-Size = Annotated[float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]
+BoundedFloat = Annotated[float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]  # checked when a save is read
 Pile = Literal["draw", "hand", "kept", "played", "discard", "exhaust"]
 
 
 class Piles(NamedTuple):
-    """A deck's cards, each in one pile. `draw` is kept sorted and drawn from at random, so it has no order to leak."""
+    """The cards of one deck, as action ids, by the pile that each is in."""
 
-    draw: tuple[str, ...] = ()
+    draw: tuple[str, ...] = ()  # kept sorted and drawn from at random, so that it has no order to leak
     hand: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()  # set aside until the hand has been discarded
-    played: tuple[str, ...] = ()  # in this turn; they are discarded at its end, so none is drawn again meanwhile
+    played: tuple[str, ...] = ()  # in this turn; discarded only at its end, so that none is drawn again meanwhile
     discard: tuple[str, ...] = ()
-    exhaust: tuple[str, ...] = ()
+    exhaust: tuple[str, ...] = ()  # out of the battle
 
 
 class Notes(NamedTuple):
-    """Of one fighter. `memory.py` counts on the order of the first six."""
+    """The rarely used state of one fighter."""
 
+    # Its memory. For speed, `mechanics/memory.py` and `compiler/attributes.py` reach these six by position.
     last_action: str = ""
-    streak: int = 0
-    attacker: int = -1
-    hit_by: str = ""
-    wound: Size = 0
-    wounded_in: int = 0
-    back: bool = False  # in the back row
-    exit: Literal["", "caught", "fled", "vanished"] = ""
-    exit_hp: Size = 0  # what it had as it left; in the battle it has none, like the fallen
-    last_round: int = 0  # of a summon that stays for some rounds
-    charge: Size = 0  # of its gauge, in percent
+    streak: int = 0  # how many times in a row it has used that action
+    attacker: int = -1  # the index of the foe whose action last took health from it
+    hit_by: str = ""  # that foe's action
+    wound: BoundedFloat = 0  # the health that it lost then
+    wounded_in: int = 0  # the round of that blow
+
+    # Its position.
+    back: bool = False  # whether it is in the back row
+    exit: Literal["", "caught", "fled", "vanished"] = ""  # how it left the battle, if it has
+    exit_hp: BoundedFloat = 0  # its health as it left; in the battle it then has none, like the fallen
+    last_round: int = 0  # for a summon that stays for some rounds, the last of them
+
+    # Its turns.
+    charge: BoundedFloat = 0  # how full its gauge is, in percent
     turns: int = 0  # how many it has had in the round `turns_in`, where it can have several
     turns_in: int = 0
-    seen: bool = False  # it has left the field for the bench
-    shown: tuple[str, ...] = ()  # the ids of its secret actions that the other side has seen
-    exposed: tuple[str, ...] = ()  # and of its secret gear
-    piles: Piles | None = None
-    plays: int = 0  # cards, in this turn
-    recharging: tuple[str, ...] = ()
+
+    # What the other side has seen of its secrets.
+    seen: bool = False  # whether it has left the field for the bench, and so is a known reserve
+    shown: tuple[str, ...] = ()  # the ids of its actions
+    exposed: tuple[str, ...] = ()  # the ids of its gear
+
+    # Its cards and actions.
+    piles: Piles | None = None  # its own deck, if it has one
+    plays: int = 0  # how many cards it has played in this turn
+    recharging: tuple[str, ...] = ()  # the ids of the actions that it cannot use until they recharge
 
 
 class ReactionPrompt(NamedTuple):
-    """`fighter` may answer a moment of `subject`'s with `action`, aimed at `other`."""
+    """A pending offer to act out of turn.
+
+    `fighter` may answer a moment of `subject`'s with `action`, aimed at `other`. The fighters are given by index.
+    """
 
     fighter: int
     action: str
@@ -55,7 +71,7 @@ class ReactionPrompt(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """`fighter` is to choose a card with one of these `labels`, to be moved."""
+    """A pending choice of a card: `fighter` is to move one with any of these `labels` from `source` `into` a pile."""
 
     fighter: int
     source: Pile
@@ -64,7 +80,7 @@ class Pick(NamedTuple):
 
 
 class Declared(NamedTuple):
-    """An action that is paid for, and waits for any answers to it."""
+    """An action that has been paid for, and waits for any answers to it before it lands."""
 
     actor: int
     action: str
@@ -72,15 +88,19 @@ class Declared(NamedTuple):
 
 
 class Commons(NamedTuple):
-    """Of the battle as a whole."""
+    """The rarely used state of the battle as a whole."""
 
-    piles: tuple[Piles | None, Piles | None] = (None, None)  # the sides' decks
-    clock: Size = 0  # the share of the round that has passed, with gauges
-    pace: Size = 0  # the speed that fills a gauge in one round
+    piles: tuple[Piles | None, Piles | None] = (None, None)  # each side's shared deck, if it has one
+
+    # For the `gauge` turn order.
+    clock: BoundedFloat = 0  # the share of the round that has passed
+    pace: BoundedFloat = 0  # the speed that fills a gauge in one round
+
+    # What is pending in the middle of a turn.
     picks: tuple[Pick, ...] = ()
     invitations: tuple[ReactionPrompt, ...] = ()
     declared: Declared | None = None
-    closing: int = -1  # the fighter whose turn ends once those three are done with
+    closing: int = -1  # the index of the fighter whose turn ends once the three above are dealt with
 
 
 NO_NOTES: Final = Notes()

@@ -1,9 +1,10 @@
 """What a rule reads of a battle, which decides what its results are cached on.
 
-A read is Python source for one value, in terms of the context `c`. Every cache is keyed on the sheets of the fighters
-concerned, on the turn order, and on the values of its rules' reads. So leaving something undeclared costs speed,
-and never gives a stale number: a name in a formula is its own read unless it says otherwise, and an effect reads
-`ANYTHING`.
+A *read* is Python source for one value, in terms of the context `c`, such as `"c.battle.round"`. Every cache is keyed
+on the derived stats of the fighters concerned, on the turn order, and on the values of its rules' reads.
+
+Declaring nothing costs speed, but never gives a stale number. A name in a formula is its own read unless it says
+otherwise, and an effect counts as reading anything unless it says otherwise.
 """
 
 from collections.abc import Callable
@@ -11,15 +12,18 @@ from functools import lru_cache
 from typing import Any, Final
 
 Reads = frozenset[str]
-NOTHING: Final[Reads] = frozenset()
-UNKNOWN: Final = "unknown"
-ANYTHING: Final[Reads] = frozenset([UNKNOWN])  # no key would do, so nothing is cached
-HEALTH: Final = "c.user.hp"  # a fighter's part is written for the user, and is read of each fighter concerned
+
+UNKNOWN: Final = "unknown"  # stands for a value that no key can capture, so that nothing is cached
+# A fighter's attribute is always written for `c.user`. Keys are made with each fighter concerned as the user in turn.
+HEALTH: Final = "c.user.hp"
 EVERYONE: Final = "tuple([(f.derived, f.side, f.standing) for f in c.battle.fighters])"
+
+NOTHING: Final[Reads] = frozenset()
+ANYTHING: Final[Reads] = frozenset([UNKNOWN])
 
 
 @lru_cache(maxsize=4096)
 def reader(reads: Reads) -> Callable[[Any], object]:
-    """The function from a context to the values read."""
-    read: Callable[[Any], object] = eval(f"lambda c: ({', '.join(sorted(reads))},)")
-    return read
+    """Build the function that takes a context and returns the values of these reads, for use in a cache key."""
+    read_values: Callable[[Any], object] = eval(f"lambda c: ({', '.join(sorted(reads))},)")
+    return read_values

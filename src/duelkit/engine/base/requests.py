@@ -1,4 +1,8 @@
-"""Small immutable values: what a battle asks, what it is told, and how it ends."""
+"""Small immutable records: what a battle asks, what it is told, how it ends, and the traits that are held in it.
+
+They are gathered in this module, which is not compiled, because a compiled named tuple cannot mention a type that is
+imported only for checking. Fighters are given by their index in the battle.
+"""
 
 from __future__ import annotations
 
@@ -7,24 +11,27 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 if TYPE_CHECKING:
     from duelkit.engine.compiler.trait_rule import TraitRule
 
-TURN: Final = "turn"
-PLAN: Final = "plan"
-REPLACE: Final = "replace"
-RESCUE: Final = "rescue"
-ANSWER: Final = "answer"
-CARD: Final = "card"
-FIELD: Final = 2  # as a place that holds traits, beside the sides 0 and 1
+# The kinds of `Request`.
+TURN: Final = "turn"  # an action to use now
+PLAN: Final = "plan"  # an action to use later in the round
+REPLACE: Final = "replace"  # a reserve to take a fallen fighter's slot
+RESCUE: Final = "rescue"  # whether a beaten side uses its rescue action
+ANSWER: Final = "answer"  # an action to use out of turn; `wait` declines
+CARD: Final = "card"  # a card to move to another pile; each option names one
+
+# A *place* holds traits for everyone who stands in it. The places are the sides, 0 and 1, and the whole field.
+FIELD: Final = 2
 
 
 class Option(NamedTuple):
-    """An action's id, and the index of its target when there is one to choose."""
+    """One legal choice: an action's id, and the index of its target when there is one to choose."""
 
     action: str
     target: int | None = None
 
 
 class Request(NamedTuple):
-    """A decision for `seat` about the fighter with index `actor`.
+    """A decision that a battle waits for: `seat` must pick one of `options` for the fighter with index `actor`.
 
     `kind` is turn, plan, replace, rescue, answer (out of turn; `wait` declines) or card (each option names one).
     """
@@ -35,49 +42,55 @@ class Request(NamedTuple):
     kind: str = TURN
 
 
-class _Result(NamedTuple):
+class _OutcomeFields(NamedTuple):
+    """The part of an `Outcome` that is a tuple."""
+
     winner: int | None
     reason: str
     rounds: int
     side: int | None = None
 
 
-class Outcome(_Result):
-    """`reason` is defeat, tie, fled (by `side`), round_limit or round_cap. `caught` lists fighters by index."""
+class Outcome(_OutcomeFields):
+    """How a battle ended, after `rounds` rounds.
 
-    caught: tuple[int, ...] = ()  # no part of the tuple, which programs unpack into four
+    `winner` is a side's index, or None if nobody won. `reason` is defeat, tie, fled, round_limit or round_cap, and
+    `side` is the side that fled, if one did. `caught` lists the fighters who were caught, by index.
+    """
+
+    caught: tuple[int, ...] = ()  # not part of the tuple, which programs may unpack into four
 
 
 class TraitSource(NamedTuple):
-    """Who gave a trait, where that matters; the action that it is about; and the place that holds it, if one does."""
+    """How a trait came to be held. It is recorded only where some rule depends on it."""
 
-    giver: int = -1
-    action: str = ""
-    place: int = -1
+    giver: int = -1  # the fighter who gave it, or -1
+    action: str = ""  # the id of the action that it is about, such as one that it blocks
+    place: int = -1  # the side or `FIELD` that holds it, or -1 if a fighter does
 
 
 class TraitInstance(NamedTuple):
-    """A trait on a fighter or a place. With no duration, `turns_left` is 0."""
+    """A trait as one fighter or place holds it."""
 
     rule: TraitRule
     stacks: float = 1
-    turns_left: int = 0
+    turns_left: int = 0  # 0 if it has no duration
     ties: TraitSource | None = None
 
 
 class TriggerCause(NamedTuple):
-    """The moment that set a trigger off, the fighter who brought it about, and the trait that it concerns."""
+    """What set a trigger off."""
 
-    moment: str = ""
-    actor: int = -1
-    trait: TraitRule | None = None
+    moment: str = ""  # such as "struck"; empty if an action is running, and not a trigger
+    actor: int = -1  # the fighter who brought the moment about, or -1
+    trait: TraitRule | None = None  # the trait that the moment concerns, such as the one that was gained
 
 
 NO_CUE: Final = TriggerCause()
 
 
 class MenuEntry(NamedTuple):
-    """An action in a menu: its options, or the reason why it has none."""
+    """An action in a menu, with its options or, if it has none, the reason why."""
 
     action: str
     options: tuple[Option, ...]
@@ -85,9 +98,9 @@ class MenuEntry(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    """A fighter who joins a battle under way. Unless it `fights_on`, it does not keep its side in the fight."""
+    """A summon: a fighter who joins a battle that is under way."""
 
     unit: str
     level: int
     seat: int
-    fights_on: bool = False
+    fights_on: bool = False  # whether it keeps its side in the fight once everyone else has fallen

@@ -1,10 +1,11 @@
-"""Who an action, an effect or an aura reaches."""
+"""Selectors, which say who an action, an effect or an aura reaches."""
 
 from typing import Any, Literal
 
 from duelkit.engine.base.errors import unknown
 from duelkit.engine.base.schema import Definition, Id, Many, Text
 
+# The words that a pack may write in place of a selector's table.
 SHORT_FORMS: dict[str, dict[str, str]] = {
     "self": {"who": "self"},
     "other": {"who": "other"},
@@ -19,13 +20,22 @@ SHORT_FORMS: dict[str, dict[str, str]] = {
     "reserve": {"who": "ally", "zone": "reserve"},
     "fallen_ally": {"who": "ally", "zone": "party", "state": "fallen"},
     "front_enemy": {"who": "enemy", "row": "front"},
-    **{word: {"who": word} for word in ("actor", "giver", "attacker", "field", "own_side", "enemy_side")},
+    "actor": {"who": "actor"},
+    "giver": {"who": "giver"},
+    "attacker": {"who": "attacker"},
+    "field": {"who": "field"},
+    "own_side": {"who": "own_side"},
+    "enemy_side": {"who": "enemy_side"},
 }
-PLACES = ("field", "own_side", "enemy_side")
+PLACES = ("field", "own_side", "enemy_side")  # the values of `who` that name the field or a side, and not fighters
+TRIGGER_ONLY = ("actor", "giver")  # the values of `who` that mean nothing outside a trigger
+
 Row = Literal["front", "back"]
 
 
 class Selector(Definition):
+    """A description of the fighters to reach, who must fit every key. `"all_enemies"` is short for one."""
+
     who: Literal[
         "self",
         "other",
@@ -40,16 +50,17 @@ class Selector(Definition):
         "own_side",
         "enemy_side",
     ] = "enemy"
-    pick: Literal["chosen", "all", "random"] = "chosen"
+    pick: Literal["chosen", "all", "random"] = "chosen"  # which of those who fit are reached
     zone: Literal["active", "bench", "reserve", "party", "support"] = "active"
     state: Literal["standing", "fallen", "any"] = "standing"
     row: Row | None = None
     tags: Many[Text] = ()
-    where: str | None = None
-    weight: Id | None = None
+    where: str | None = None  # a condition, in which `target` is the candidate
+    weight: Id | None = None  # a stat that a random pick is in proportion to
 
     @classmethod
     def expand(cls, data: Any) -> Any:
+        """Turn one of the words in `SHORT_FORMS` into its table."""
         if not isinstance(data, str):
             return data
         if data not in SHORT_FORMS:
@@ -58,4 +69,5 @@ class Selector(Definition):
 
     @property
     def friendly(self) -> bool:
+        """Whether it picks among the fighters of the user's own side."""
         return self.who in ("ally", "teammate")

@@ -1,1 +1,1 @@
-"""From definitions to rules that run: names checked, and formulas turned into functions."""
+"""The compiler, which turns definitions into rules that run: it checks names, and makes formulas into functions."""

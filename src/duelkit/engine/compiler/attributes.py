@@ -1,4 +1,7 @@
-"""The parts that a dot reads: of a fighter, an action, a trait and the field."""
+"""The attributes that a formula can read after a dot: those of a fighter, an action, a trait, the field and the story.
+
+The functions here take Python source, such as `"c.user"`, and build the `Term` that a scope gives a name to.
+"""
 
 from __future__ import annotations
 
@@ -6,117 +9,176 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from duelkit.engine.base.formulas import Kind, Term
+from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import ANYTHING, HEALTH, NOTHING, Reads
 from duelkit.engine.compiler.names import Index
+from duelkit.engine.definitions.rulebook import FieldDeclaration
 
-_MEMORY = frozenset(["c.user.notes[:6]"])
-
-
-def settled(code: str, kind: Kind = Kind.NUMBER, choices: Collection[str] | None = None) -> Term:
-    """One that follows from what every cache is keyed on anyway, or that the action itself works out."""
-    return Term(code, kind, choices, NOTHING)
+_MEMORY_READS = frozenset(["c.user.notes[:6]"])  # the six fields that hold a fighter's memory
+# `Context` has properties that lead straight to the derived stats of these two, which saves a formula some look-ups.
+_FIGHTERS_WITH_SHORTCUTS = ("c.user", "c.target")
 
 
-def _live(code: str, fighter: str, kind: Kind = Kind.NUMBER, choices: Collection[str] | None = None) -> Term:
-    """A part of `fighter` that can change while its sheet stays the same."""
-    return Term(code.format(fighter), kind, choices, frozenset([code.format("c.user")]))
+def stable_term(code: str, value_type: Kind = Kind.NUMBER, choices: Collection[str] | None = None) -> Term:
+    """A term that adds nothing to a cache's key.
+
+    Its value either follows from what every cache is keyed on anyway, or is worked out by the action itself.
+    """
+    return Term(code, value_type, choices, reads=NOTHING)
 
 
-def _sheet(fighter: str) -> str:
-    return f"{fighter}_sheet" if fighter in ("c.user", "c.target") else f"{fighter}.derived"
+def _changing_term(
+    template: str, fighter: str, value_type: Kind = Kind.NUMBER, choices: Collection[str] | None = None
+) -> Term:
+    """A fighter's attribute that can change while its derived stats stay the same, so that caches must key on it.
+
+    `template` is its source, with `{0}` for the fighter. As always, the read is written for `c.user`.
+    """
+    return Term(template.format(fighter), value_type, choices, reads=frozenset([template.format("c.user")]))
 
 
-def _stats(fighter: str) -> str:
-    return f"{fighter}_stats" if fighter in ("c.user", "c.target") else f"{fighter}.derived.stats"
+def _derived_code(fighter: str) -> str:
+    """The source for a fighter's `DerivedStats`."""
+    return f"{fighter}_sheet" if fighter in _FIGHTERS_WITH_SHORTCUTS else f"{fighter}.derived"
 
 
-def _fields(code: str, fields: Mapping[str, object]) -> dict[str, Term]:
-    terms = {}
-    for name, default in fields.items():
-        kind = Kind.TEXT if isinstance(default, str | tuple) else Kind.NUMBER
-        terms[name] = settled(f"{code}[{name!r}]", kind, default if isinstance(default, tuple) else None)
-    return terms
+def _stat_code(fighter: str, stat_index: int) -> str:
+    """The source for one of a fighter's stats."""
+    stats = f"{fighter}_stats" if fighter in _FIGHTERS_WITH_SHORTCUTS else f"{fighter}.derived.stats"
+    return f"{stats}[{stat_index}]"
 
 
-def _memory(code: str, index: Index, with_attacker: bool) -> dict[str, Term]:
-    parts = {
-        name: action_term(f"c.battle.rules.actions[{code}.notes.{name} or 'wait']", index, _MEMORY)
-        for name in ("last_action", "hit_by")
-    }
-    parts |= {name: Term(f"{code}.notes.{name}", reads=_MEMORY) for name in ("streak", "wounded_in", "wound")}
-    if with_attacker:
-        parts["attacker"] = bystander(f"c.battle.attacker_of({code})", index)
-    return {name: replace(term, needs="memory") for name, term in parts.items()}
+def fighter_term(fighter: str, index: Index, *, with_attacker: bool = True) -> Term:
+    """The term for the user or the target, with the built-in attributes and the pack's own stats, pools and fields.
+
+    A pack's own name takes the place of a built-in attribute that came after format 1, so that older packs keep their
+    meaning. It never takes the place of one that format 1 had.
+    """
+    format_1 = _format_1_attributes(fighter, index)
+    members = format_1 | _newer_attributes(fighter, index, with_attacker=with_attacker)
+    members |= _pack_attributes(fighter, index)
+    members |= format_1
+    return Term(fighter, Kind.FIGHTER, reads=NOTHING, members=members)
 
 
-def built_in_parts(code: str, index: Index, with_attacker: bool = True) -> dict[str, Term]:
+def bystander_term(fighter: str, index: Index, needs: str = "") -> Term:
+    """The term for a fighter who may be neither the user nor the target, so that no cache can be keyed on it."""
+    return replace(fighter_term(fighter, index, with_attacker=False), reads=ANYTHING, needs=needs)
+
+
+def built_in_parts(fighter: str, index: Index) -> dict[str, Term]:
+    """The attributes that a fighter has in every pack, for the reference to list."""
+    return _format_1_attributes(fighter, index) | _newer_attributes(fighter, index, with_attacker=True)
+
+
+def _format_1_attributes(fighter: str, index: Index) -> dict[str, Term]:
+    """The built-in attributes that a fighter has had since the first version of the pack format."""
     names = index.names
+    derived = _derived_code(fighter)
     return {
-        "hp": Term(f"{code}.hp", reads=frozenset([HEALTH])),
-        "max_hp": settled(f"{_stats(code)}[0]"),
-        "level": settled(f"{_sheet(code)}.level"),
-        "id": settled(f"{code}.unit", Kind.TEXT, names["unit"]),
-        "types": settled(f"{_sheet(code)}.types", Kind.LIST, names["type"]),
-        "tags": settled(f"{_sheet(code)}.tags", Kind.LIST, names["tag"]),
-        "traits": settled(f"{_sheet(code)}.felt", Kind.LIST, names["trait"]),
-        "slots": settled(f"{_sheet(code)}.slots", Kind.LIST, names["slot"]),
-        "spent": _live("sum({0}.spent.values())", code),
-        "allies": _live("c.battle.standing_on({0}.side)", code),
-        "enemies": _live("c.battle.standing_on(1 - {0}.side)", code),
-        "side": _live("{0}.side", code),
-        "row": _live("{0}.row", code, Kind.TEXT, ("front", "back")),
-        "entered": _live("{0}.entered", code),
-        "summoned": _live("{0}.spec.summoned", code),
-        "hand": _live("c.battle.cards_in_hand({0})", code),
-        **_memory(code, index, with_attacker),
+        "hp": Term(f"{fighter}.hp", reads=frozenset([HEALTH])),
+        "max_hp": stable_term(_stat_code(fighter, index.stat_indexes["max_hp"])),
+        "level": stable_term(f"{derived}.level"),
+        "id": stable_term(f"{fighter}.unit", Kind.TEXT, names["unit"]),
+        "types": stable_term(f"{derived}.types", Kind.LIST, names["type"]),
+        "tags": stable_term(f"{derived}.tags", Kind.LIST, names["tag"]),
+        "traits": stable_term(f"{derived}.felt", Kind.LIST, names["trait"]),
+        "slots": stable_term(f"{derived}.slots", Kind.LIST, names["slot"]),
+        "spent": _changing_term("sum({0}.spent.values())", fighter),
+        "allies": _changing_term("c.battle.standing_on({0}.side)", fighter),
+        "enemies": _changing_term("c.battle.standing_on(1 - {0}.side)", fighter),
     }
 
 
-def fighter_term(code: str, index: Index, with_attacker: bool = True) -> Term:
-    """A pack's own stats, pools and fields win over any part of that name that came after format 1."""
-    built_in = built_in_parts(code, index, with_attacker)
-    members = built_in | _fields(f"{code}.spec.baseline.fields", index.book.ruleset.unit_fields)
+def _newer_attributes(fighter: str, index: Index, *, with_attacker: bool) -> dict[str, Term]:
+    """The built-in attributes of a fighter that came after format 1."""
+    return {
+        "side": _changing_term("{0}.side", fighter),
+        "row": _changing_term("{0}.row", fighter, Kind.TEXT, ("front", "back")),
+        "entered": _changing_term("{0}.entered", fighter),
+        "summoned": _changing_term("{0}.spec.summoned", fighter),
+        "hand": _changing_term("c.battle.cards_in_hand({0})", fighter),
+        **_memory_attributes(fighter, index, with_attacker=with_attacker),
+    }
+
+
+def _memory_attributes(fighter: str, index: Index, *, with_attacker: bool) -> dict[str, Term]:
+    """What a fighter remembers of its last action and its last wound. Battles record it only if a formula asks."""
+    attributes = {}
+    for name in ("last_action", "hit_by"):
+        action = f"c.battle.rules.actions[{fighter}.notes.{name} or 'wait']"
+        attributes[name] = action_term(action, index, _MEMORY_READS)
+    for name in ("streak", "wounded_in", "wound"):
+        attributes[name] = Term(f"{fighter}.notes.{name}", reads=_MEMORY_READS)
+    if with_attacker:
+        attributes["attacker"] = bystander_term(f"c.battle.attacker_of({fighter})", index)
+    return {name: replace(term, needs=Need.MEMORY) for name, term in attributes.items()}
+
+
+def _pack_attributes(fighter: str, index: Index) -> dict[str, Term]:
+    """The attributes that the pack gives a fighter. Of several with one name, a stat wins, and then a pool."""
+    attributes = _custom_field_attributes(f"{fighter}.spec.baseline.fields", index.book.ruleset.unit_fields)
     for pool in index.pools.values():
-        table = "{0}.own_pools" if pool.owner == "fighter" else "c.battle.pools[{0}.side]"
-        members[pool.id] = _live(f"{table}.get({pool.id!r}, 0)", code)
-    members |= {stat: settled(f"{_stats(code)}[{number}]") for number, stat in enumerate(index.stats)}
-    members |= {name: built_in[name] for name in list(built_in)[: list(built_in).index("side")]}
-    return Term(code, Kind.FIGHTER, reads=NOTHING, members=members)
+        pools = "{0}.own_pools" if pool.owner == "fighter" else "c.battle.pools[{0}.side]"
+        attributes[pool.id] = _changing_term(f"{pools}.get({pool.id!r}, 0)", fighter)
+    for stat_index, stat_id in enumerate(index.stats):
+        attributes[stat_id] = stable_term(_stat_code(fighter, stat_index))
+    return attributes
 
 
-def bystander(code: str, index: Index, needs: str = "") -> Term:
-    """A fighter who may be neither the user nor the target, so that no cache can be keyed on it."""
-    return replace(fighter_term(code, index, with_attacker=False), reads=ANYTHING, needs=needs)
+def _custom_field_attributes(fields: str, declared: Mapping[str, FieldDeclaration]) -> dict[str, Term]:
+    """An attribute for each key that the ruleset declares. `fields` is the source for the dict of their values."""
+    attributes = {}
+    for name, declaration in declared.items():
+        code = f"{fields}[{name!r}]"
+        if isinstance(declaration, tuple):
+            attributes[name] = stable_term(code, Kind.TEXT, choices=declaration)
+        elif isinstance(declaration, str):
+            attributes[name] = stable_term(code, Kind.TEXT)
+        else:
+            attributes[name] = stable_term(code, Kind.NUMBER)
+    return attributes
 
 
-def action_term(code: str, index: Index, reads: Reads = NOTHING) -> Term:
+def action_term(action: str, index: Index, reads: Reads = NOTHING) -> Term:
+    """The term for an action, where `reads` is whatever decides which action it is.
+
+    As with a fighter, a pack's own field takes the place of only those attributes that came after format 1.
+    """
     names = index.names
-    later = {name: settled(f"{code}.{name}") for name in ("area", "attacks", "power")}
-    members = later | _fields(f"{code}.fields", index.book.ruleset.action_fields)
-    members |= {
-        "id": settled(f"{code}.id", Kind.TEXT, names["action"]),
-        "type": settled(f"{code}.type", Kind.TEXT, names["type"]),
-        "group": settled(f"{code}.group", Kind.TEXT, names["group"]),
-        "tags": settled(f"{code}.tags", Kind.LIST, names["tag"]),
-        "priority": settled(f"{code}.priority"),
+    newer = {
+        "area": stable_term(f"{action}.area"),
+        "attacks": stable_term(f"{action}.attacks"),
+        "power": stable_term(f"{action}.power"),
     }
-    return Term(code, Kind.ACTION, reads=reads, members=members)
+    custom = _custom_field_attributes(f"{action}.fields", index.book.ruleset.action_fields)
+    format_1 = {
+        "id": stable_term(f"{action}.id", Kind.TEXT, names["action"]),
+        "type": stable_term(f"{action}.type", Kind.TEXT, names["type"]),
+        "group": stable_term(f"{action}.group", Kind.TEXT, names["group"]),
+        "tags": stable_term(f"{action}.tags", Kind.LIST, names["tag"]),
+        "priority": stable_term(f"{action}.priority"),
+    }
+    return Term(action, Kind.ACTION, reads=reads, members=newer | custom | format_1)
 
 
-def trait_term(code: str, index: Index) -> Term:
+def trait_term(trait: str, index: Index) -> Term:
+    """The term for a trait, given the source for its `TraitRule`."""
     members = {
-        "id": settled(f"{code}.id", Kind.TEXT, index.names["trait"]),
-        "slot": settled(f"{code}.definition.slot", Kind.TEXT, index.names["slot"]),
-        "tags": settled(f"{code}.definition.tags", Kind.LIST, index.names["tag"]),
+        "id": stable_term(f"{trait}.id", Kind.TEXT, index.names["trait"]),
+        "slot": stable_term(f"{trait}.definition.slot", Kind.TEXT, index.names["slot"]),
+        "tags": stable_term(f"{trait}.definition.tags", Kind.LIST, index.names["tag"]),
     }
-    return Term(code, Kind.THING, reads=NOTHING, members=members)
+    return Term(trait, Kind.THING, reads=NOTHING, members=members)
 
 
 def field_term(index: Index) -> Term:
+    """The term for the field, whose one attribute is the list of its traits: `'rain' in field.traits`."""
     traits = Term("c.battle.field_traits", Kind.LIST, index.names["trait"])
     return Term("c.battle", Kind.THING, reads=NOTHING, members={"traits": traits})
 
 
 def story_term(index: Index) -> Term:
+    """The term for the story, whose attributes are its variables: `story.trust`."""
     members = {name: Term(f"c.battle.roster.story[{name!r}]") for name in index.story}
     return Term("c.battle", Kind.THING, reads=NOTHING, members=members)

@@ -8,145 +8,193 @@ from typing import Any
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import (
+    MAX_QUOTED_LENGTH,
     GarbledFormula,
+    KeyLocation,
     KeyPath,
-    KeyPlace,
     MissingDefinition,
     PackError,
     Problem,
     dotted,
     unknown,
 )
-from duelkit.engine.base.formulas import (
-    BadFormula,
-    Compiled,
-    Kind,
-    Scope,
-    UnknownWord,
-    UnparsedFormula,
-    compile_formula,
-)
+from duelkit.engine.base.formula_compiler import compile_formula
+from duelkit.engine.base.formulas import BadFormula, Compiled, FormulaSyntaxError, Kind, Scope, UnknownName
 from duelkit.engine.base.numbers import Constant
 from duelkit.engine.base.schema import Definition, keys_of
 from duelkit.engine.compiler.names import Index, Names
+from duelkit.engine.definitions.rulebook import FieldDeclaration
 
-KeyPart = str | int
-_MOST_SUGGESTIONS = 40
+KeyPart = str | int  # one step of a `KeyPath`
+
+_MAX_PROBLEMS_WITH_SUGGESTIONS = 40  # finding the nearest valid name takes longer the larger the pack is
 
 
 class Checker:
-    """For one job. It adds to `problems` if it is given a list, and knows the kinds in `more` beside the book's."""
+    """Checks definitions against a rulebook's names, and gathers the mistakes in `problems` instead of raising them.
+
+    It keeps track of the `path` of the table being checked. A method's `*keys` lead on from there to the value that
+    it checks, so this reports an unknown trait at `units.goblin.gear`:
+
+        with checker.at("units", "goblin"):
+            checker.check_name("trait", "clubb", "gear")
+
+    It adds to `problems` if it is given a list. `more` supplies kinds of name besides the rulebook's own.
+    """
 
     def __init__(self, index: Index, problems: list[Problem] | None = None, more: Names | None = None) -> None:
-        self.index, self.book, self.stats, self.pools = index, index.book, index.stats, index.pools
+        self.index = index
+        self.book = index.book
+        self.stats = index.stats
+        self.pools = index.pools
         self.names: Names = {**index.names, **(more or {})}
         self.problems = [] if problems is None else problems
         self.path: KeyPath = ()
 
     @contextmanager
     def at(self, *keys: KeyPart) -> Iterator[None]:
-        before, self.path = self.path, self.path + keys
+        """Extend the current path with these keys inside the block."""
+        outer_path = self.path
+        self.path = outer_path + keys
         try:
             yield
         finally:
-            self.path = before
+            self.path = outer_path
 
     def place(self, *keys: KeyPart) -> str:
-        place = KeyPlace(f"pack {self.book.name!r}, {dotted(self.path + keys)}")
-        place.path = self.path + keys
-        return place
+        """The text that names a key in an error during play, such as "pack 'Pond Wars', actions.bite.power"."""
+        path = self.path + keys
+        location = KeyLocation(f"pack {self.book.name!r}, {dotted(path)}")
+        location.path = path
+        return location
 
     def report(self, message: str, *keys: KeyPart) -> None:
+        """Record a mistake."""
         self.problems.append(Problem(self.path + keys, message))
 
     def report_unknown(self, kind: str, name: str, valid: Iterable[str], *keys: KeyPart) -> None:
-        """Only the first few get a suggestion, as finding one takes longer in a larger pack."""
-        worded = (
-            unknown(kind, name, valid) if len(self.problems) < _MOST_SUGGESTIONS else f"unknown {kind} {name[:80]!r}"
-        )
-        self.problems.append(MissingDefinition(self.path + keys, worded, kind=kind, name=name))
+        """Record the use of a name that does not exist. Only the first few mistakes get a suggestion."""
+        if len(self.problems) < _MAX_PROBLEMS_WITH_SUGGESTIONS:
+            message = unknown(kind, name, valid)
+        else:
+            message = f"unknown {kind} {name[:MAX_QUOTED_LENGTH]!r}"
+        self.problems.append(MissingDefinition(self.path + keys, message, kind=kind, name=name))
+
+    def report_bad_formula(self, error: BadFormula, *keys: KeyPart) -> None:
+        """Record a formula's mistake as the matching class of `Problem`."""
+        if isinstance(error, UnknownName):
+            self.report_unknown(error.kind, error.name, error.valid, *keys)
+        elif isinstance(error, FormulaSyntaxError):
+            self.problems.append(GarbledFormula(self.path + keys, str(error)))
+        else:
+            self.report(str(error), *keys)
 
     def raise_problems(self) -> None:
+        """Raise `PackError` if any mistake has been recorded."""
         if self.problems:
             raise PackError(self.problems)
 
     def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
+        """Return whether a name of this kind, such as "trait", exists, and report it if it does not."""
         if name not in self.names[kind]:
             self.report_unknown(kind, name, self.names[kind], *keys)
             return False
         return True
 
     def checked(self, kind: str, names: Iterable[str], *keys: KeyPart) -> list[str]:
-        """Those of `names` that exist."""
+        """Check a list of names of one kind, and return those that exist."""
         return [name for index, name in enumerate(names) if self.known(kind, name, *keys, index)]
 
+    def check_keys(self, kind: str, table: Iterable[str], *keys: KeyPart) -> list[str]:
+        """Check a table whose keys are names of one kind, such as a unit's `stats`, and return those that exist."""
+        return [name for name in table if self.known(kind, name, *keys, name)]
+
     def stat(self, name: str, *keys: KeyPart) -> int:
-        name = "hp" if name == "max_hp" else name
-        return self.index.stat_indexes[name] if self.known("stat", name, *keys) else 0
+        """Check a stat's name, and return its index among a fighter's stats, or 0 if it does not exist."""
+        stat_id = "hp" if name == "max_hp" else name
+        if not self.known("stat", stat_id, *keys):
+            return 0
+        return self.index.stat_indexes[stat_id]
 
     def level(self, level: int | None, *keys: KeyPart) -> None:
-        if level is not None and not 1 <= level <= self.book.ruleset.max_level:
-            self.report(f"levels go from 1 to {self.book.ruleset.max_level}, not {level}", *keys)
+        """Check that a level, if one is given, is within the ruleset's range."""
+        max_level = self.book.ruleset.max_level
+        if level is not None and not 1 <= level <= max_level:
+            self.report(f"levels go from 1 to {max_level}, not {level}", *keys)
 
-    def actions(self, names: Collection[str], *keys: KeyPart) -> None:
+    def check_actions(self, names: Collection[str], *keys: KeyPart) -> None:
+        """Check that a fighter's actions exist, and that they are not more than it can know."""
         self.checked("action", names, *keys)
-        most = self.book.ruleset.max_actions
-        if most is not None and len(names) > most:
-            self.report(f"a fighter can know {most} actions, not {len(names)}", *keys)
+        max_actions = self.book.ruleset.max_actions
+        if max_actions is not None and len(names) > max_actions:
+            self.report(f"a fighter can know {max_actions} actions, not {len(names)}", *keys)
 
-    def gear(self, names: Iterable[str], *keys: KeyPart) -> None:
-        worn: dict[str, str] = {}
+    def check_gear(self, names: Iterable[str], *keys: KeyPart) -> None:
+        """Check that a fighter's pieces of gear are traits, each with a slot of its own."""
+        gear_by_slot: dict[str, str] = {}
         for name in self.checked("trait", names, *keys):
             slot = self.book.traits[name].slot
             if slot is None:
                 self.report(f"{name!r} is no gear: it has no slot", *keys)
-            elif worn.setdefault(slot, name) != name:
-                self.report(f"{worn[slot]!r} and {name!r} both need the {slot} slot", *keys)
+            elif slot not in gear_by_slot:
+                gear_by_slot[slot] = name
+            elif gear_by_slot[slot] != name:
+                self.report(f"{gear_by_slot[slot]!r} and {name!r} both need the {slot} slot", *keys)
 
     def deck(self, deck: Mapping[str, int], *keys: KeyPart) -> None:
+        """Check that a deck, given as copies by action, holds only actions that can be cards, and not too many."""
         for name in deck:
-            if self.known("action", name, *keys, name) and (
-                name not in self.book.actions or self.book.actions[name].item
-            ):
+            if not self.known("action", name, *keys, name):
+                continue
+            is_built_in = name not in self.book.actions
+            if is_built_in or self.book.actions[name].item:
                 self.report("an item or a built-in action cannot be a card", *keys, name)
-        if (count := sum(deck.values())) > limits.CARDS:
-            self.report(f"a deck may have {limits.CARDS} cards, not {count:,}", *keys)
+        card_count = sum(deck.values())
+        if card_count > limits.CARDS:
+            self.report(f"a deck may have {limits.CARDS} cards, not {card_count:,}", *keys)
 
     def place_traits(self, names: Iterable[str], *keys: KeyPart) -> None:
+        """Check that these are traits that the field or a side can hold."""
         for name in self.checked("trait", names, *keys):
             if self.book.traits[name].absorbs:
                 self.report(f"{name!r} absorbs damage, so only a fighter can hold it", *keys)
 
-    def fields(self, definition: Definition, declared: Mapping[str, Any]) -> dict[str, Any]:
-        """A definition's values for the keys that the ruleset declares."""
-        values = {name: default[0] if isinstance(default, tuple) else default for name, default in declared.items()}
+    def custom_fields(self, definition: Definition, declared: Mapping[str, FieldDeclaration]) -> dict[str, Any]:
+        """Check a definition's extra keys against those that the ruleset declares, and return every one's value.
+
+        A key that is left out, or is given a bad value, has its default.
+        """
+        values = {name: _default_value(declaration) for name, declaration in declared.items()}
         for name, value in (definition.model_extra or {}).items():
             if name not in declared:
                 self.report(unknown("key", name, [*keys_of(type(definition)), *declared]), name)
-            elif isinstance(declared[name], tuple) and value not in declared[name]:
-                self.report(unknown(name, value, declared[name]), name)
-            elif isinstance(values[name], str) and not isinstance(value, str):
-                self.report(f"expected text, not {value!r}", name)
-            elif not isinstance(values[name], str) and not (
-                isinstance(value, int | float) and abs(value) < limits.NUMBER
-            ):
-                self.report(f"expected a number, not {value!r}", name)
+            elif mistake := _mistake_in_field(name, value, declared[name]):
+                self.report(mistake, name)
             else:
                 values[name] = value
         return values
 
     def compiled(
-        self, scope: Scope, source: str | float, *keys: KeyPart, label: str = "effect", gives: Kind = Kind.NUMBER
+        self, scope: Scope, source: str | float, *keys: KeyPart, label: str = "effect", result_type: Kind = Kind.NUMBER
     ) -> Compiled:
+        """Compile a formula in a scope. If it is bad, report it and return the constant 0, so that checking goes on."""
+        location = self.place(*keys) if isinstance(source, str) else ""  # a bare number cannot fail in play
         try:
-            return compile_formula(source, scope, self.place(*keys) if isinstance(source, str) else "", label, gives)
+            return compile_formula(source, scope, location, label, result_type)
         except BadFormula as error:
-            self.report_formula(error, *keys)
+            self.report_bad_formula(error, *keys)
             return Compiled(Constant(0))
 
-    def report_formula(self, error: BadFormula, *keys: KeyPart) -> None:
-        if isinstance(error, UnknownWord):
-            self.report_unknown(error.kind, error.name, error.valid, *keys)
-        else:
-            kind = GarbledFormula if isinstance(error, UnparsedFormula) else Problem
-            self.problems.append(kind(self.path + keys, str(error)))
+
+def _default_value(declaration: FieldDeclaration) -> str | float:
+    return declaration[0] if isinstance(declaration, tuple) else declaration
+
+
+def _mistake_in_field(name: str, value: object, declaration: FieldDeclaration) -> str | None:
+    """What is wrong with a custom field's value, or None if it is of the declared sort."""
+    if isinstance(declaration, tuple):
+        return None if value in declaration else unknown(name, value, declaration)
+    if isinstance(declaration, str):
+        return None if isinstance(value, str) else f"expected text, not {value!r}"
+    is_valid_number = isinstance(value, int | float) and abs(value) < limits.NUMBER
+    return None if is_valid_number else f"expected a number, not {value!r}"

@@ -1,4 +1,4 @@
-"""What definitions are handed while they compile. It is dropped once the rules are made."""
+"""The state that definitions share while they are compiled. It is dropped once the rules are made."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.errors import Problem
-from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, Kind, compile_steps
+from duelkit.engine.base.formula_compiler import compile_steps
+from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, Kind
 from duelkit.engine.base.reads import ANYTHING, NOTHING, Reads
 from duelkit.engine.compiler.checker import Checker, KeyPart
-from duelkit.engine.compiler.features import RULES
+from duelkit.engine.compiler.features import RULES_OWNER, owner_key
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.compiler.scopes import battle_scopes
 
@@ -20,96 +21,174 @@ if TYPE_CHECKING:
     from duelkit.engine.mechanics.attack import Pipeline
 
 
-class Noted:
-    """What the formulas and effects compiled in one block read. `parts` are the fighters' parts that they name."""
+class Dependencies:
+    """What all the formulas and effects that were compiled in one block depend on."""
 
     def __init__(self) -> None:
         self.reads: Reads = NOTHING
-        self.parts: frozenset[str] = frozenset()
+        self.parts: frozenset[str] = frozenset()  # the attributes that they name, such as `hp` for `holder.hp`
 
 
 class CompileContext(Checker):
-    attack: Pipeline  # set first, as any effect may need it
+    """A checker that also compiles a battle's formulas, and records what each definition depends on.
+
+    It records two things. *Reads* are the values that a rule's results must be cached on (`base/reads.py`). *Needs*
+    are the optional mechanics that a definition uses, and the other definitions that it can bring into a battle
+    (`features.py`).
+    """
+
+    attack: Pipeline  # set before any effect is compiled, since any effect may need it
 
     def __init__(self, index: Index, problems: list[Problem] | None) -> None:
         super().__init__(index, problems)
         self.scopes = battle_scopes(index)
-        self.scope = "action"
-        self.moment = ""  # what the trigger being compiled waits for
-        self.place_aimed = ""  # the field or a side, while what is being compiled goes to one
-        self.needs: set[str] = set()  # of the definition being compiled: see `Features`
-        self.needs_by_owner = {RULES: self.needs}
-        self.applied: set[str] = set()  # the traits that effects give
-        self.traits: dict[str, TraitRule] = {}
         self.has_taunts = any(trait.taunts for trait in index.book.traits.values())
-        self._noting: list[Noted] = []
+
+        # About what is being compiled at present.
+        self.scope = "action"  # the key in `scopes` for its formulas
+        self.moment = ""  # the moment that it waits for, if it is a trigger or an answer
+        self.target_place = ""  # the selector's word, if it goes to the field or a side
+        self.needs: set[str] = set()  # of the definition that it belongs to
+        self._open_recordings: list[Dependencies] = []
+
+        # The results so far.
+        self.traits: dict[str, TraitRule] = {}
+        self.applied_traits: set[str] = set()  # the ids of those that some effect gives
+        self.needs_by_owner = {RULES_OWNER: self.needs}
+
+    @property
+    def is_in_trigger(self) -> bool:
+        """Whether what is being compiled is part of a trait's trigger."""
+        return self.scope == "trigger"
 
     @contextmanager
     def at(self, *keys: KeyPart, scope: str | None = None) -> Iterator[None]:
-        before = self.path, self.scope
-        self.path, self.scope = self.path + keys, scope or self.scope
+        """Extend the current path with these keys inside the block, and compile its formulas in `scope`, if given."""
+        outer_path = self.path
+        outer_scope = self.scope
+        self.path = outer_path + keys
+        self.scope = scope or outer_scope
         try:
             yield
         finally:
-            self.path, self.scope = before
+            self.path = outer_path
+            self.scope = outer_scope
 
     @contextmanager
-    def owned_by(self, kind: str, name: str) -> Iterator[None]:
-        outer, self.needs = self.needs, self.needs_by_owner.setdefault(f"{kind} {name}", set())
+    def waiting_for(self, moment: str) -> Iterator[None]:
+        """Compile the block's effects as part of a trigger or an answer for this moment, or of neither if empty."""
+        outer_moment = self.moment
+        self.moment = moment
         try:
             yield
         finally:
-            self.needs = outer
-
-    def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
-        if kind in ("action", "trait", "unit") or (kind == "pool" and name in self.names["action"]):
-            self.needs.add(f"{'action' if kind == 'pool' else kind} {name}")
-        return super().known(kind, name, *keys)
+            self.moment = outer_moment
 
     @contextmanager
-    def noting(self) -> Iterator[Noted]:
-        self._noting.append(Noted())
+    def targeting_place(self, place_word: str) -> Iterator[None]:
+        """Compile the block's effects as going to the field or a side, or to fighters if the word is empty."""
+        outer_place = self.target_place
+        self.target_place = place_word
         try:
-            yield self._noting[-1]
+            yield
         finally:
-            self._noting.pop()
+            self.target_place = outer_place
+
+    @contextmanager
+    def collecting_needs_of(self, kind: str, name: str) -> Iterator[None]:
+        """Count whatever the block needs as needed by the definition of this kind and id."""
+        outer_needs = self.needs
+        self.needs = self.needs_by_owner.setdefault(owner_key(kind, name), set())
+        try:
+            yield
+        finally:
+            self.needs = outer_needs
+
+    @contextmanager
+    def noting(self) -> Iterator[Dependencies]:
+        """Yield a record that gathers the dependencies of all that the block compiles. Such blocks may be nested."""
+        dependencies = Dependencies()
+        self._open_recordings.append(dependencies)
+        try:
+            yield dependencies
+        finally:
+            self._open_recordings.pop()
 
     def read(self, reads: Reads) -> None:
-        """Note that what is being compiled depends on these values."""
-        for noted in self._noting if reads else ():
-            noted.reads |= reads
+        """Record that what is being compiled depends on these values."""
+        if reads:
+            for dependencies in self._open_recordings:
+                dependencies.reads |= reads
 
-    def _noted(self, compiled: Compiled) -> Formula:
-        self.read(compiled.reads)
-        self.needs |= compiled.needs
-        for noted in self._noting if compiled.names else ():
-            noted.parts |= {name.partition(".")[2] for name in compiled.names if not name.startswith("action.")}
-        return compiled.run
+    def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
+        """Check a name as any checker does, and record that the definition it names may come into a battle."""
+        if kind in ("action", "trait", "unit"):
+            self.needs.add(owner_key(kind, name))
+        elif kind == "pool" and name in self.names["action"]:  # filling an item's pool makes the item usable
+            self.needs.add(owner_key("action", name))
+        return super().known(kind, name, *keys)
+
+    def trait_to_apply(self, trait_id: str) -> TraitRule:
+        """Return a trait's rule, and record that the effect being compiled gives that trait."""
+        rule = self.traits[trait_id]
+        self.read(rule.reads)
+        self.applied_traits.add(trait_id)
+        return rule
 
     def formula(self, source: str | float, *keys: KeyPart, label: str = "effect", looking: bool = False) -> Formula:
-        """Compile in the current scope. A formula read while `looking` may not draw."""
+        """Compile a number or a formula in the current scope. `label` is given to its random draws.
+
+        Dice must be forbidden in a formula that menus and previews read, since looking at a battle may not change it.
+        """
         scope = self.scopes[self.scope]
-        return self._noted(self.compiled(replace(scope, dice="") if looking else scope, source, *keys, label=label))
+        if looking:
+            scope = replace(scope, dice="")
+        return self._record_dependencies(self.compiled(scope, source, *keys, label=label))
+
+    def optional_formula(self, source: str | float | None, *keys: KeyPart, label: str = "effect") -> Formula | None:
+        """Like `formula`, for a key that may be left out."""
+        return None if source is None else self.formula(source, *keys, label=label)
 
     def condition(self, source: str | None, *keys: KeyPart, looking: bool = False) -> Formula | None:
+        """Compile a test, such as an `if`. Return None if it is left out, which means that it always holds."""
         return None if source is None else self.formula(source, *keys, looking=looking)
 
-    def action(self, source: str, *keys: KeyPart) -> Formula:
-        """An action's id, or a formula that gives one, such as `target.last_action`."""
-        if source in self.names["action"] or (source.isidentifier() and source not in self.scopes[self.scope].names):
+    def action_formula(self, source: str, *keys: KeyPart) -> Formula:
+        """Compile an action's id, or a formula such as `target.last_action`, into a function that gives the action."""
+        scope = self.scopes[self.scope]
+        is_misspelt_id = source.isidentifier() and source not in scope.names
+        if source in self.names["action"] or is_misspelt_id:
             self.known("action", source, *keys)
-            return lambda context: context.battle.rules.actions[source]
+            return lambda context: context.battle.rules.actions[source]  # it may not be compiled yet
         self.read(ANYTHING)
-        return self._noted(self.compiled(self.scopes[self.scope], source, *keys, label="action", gives=Kind.ACTION))
+        return self._record_dependencies(self.compiled(scope, source, *keys, label="action", result_type=Kind.ACTION))
 
     def steps(self, steps: Mapping[str, str | float], key: str) -> tuple[Formula, Formula]:
-        """Two builds of the same named formulas: one gives the last value, the other every value."""
-        scope, place, sound = self.scopes[self.scope], self.place(key), dict(steps)
+        """Compile named formulas that build on each other, such as the steps of the `damage` in `[attack]`.
+
+        Return two functions: the first gives the last step's value, and the second a list of every step's.
+        """
+        scope = self.scopes[self.scope]
+        location = self.place(key)
+        valid_steps = dict(steps)
         while True:
             try:
-                last = compile_steps(sound, scope, place, key)
+                last_value = compile_steps(valid_steps, scope, location, label=key)
+                break
             except BadFormula as error:
-                self.report_formula(error, key, error.step)
-                sound[error.step] = 0
-            else:
-                return self._noted(last), compile_steps(sound, scope, place, key, every_step=True).run
+                # Go round again with a constant in its place, so that mistakes in later steps are found too.
+                self.report_bad_formula(error, key, error.step)
+                valid_steps[error.step] = 0
+        every_value = compile_steps(valid_steps, scope, location, label=key, return_every_step=True)
+        return self._record_dependencies(last_value), every_value.run
+
+    def _record_dependencies(self, formula: Compiled) -> Formula:
+        """Record a formula's reads, needs and attributes, and return its function."""
+        self.read(formula.reads)
+        self.needs |= formula.needs
+        if formula.names:
+            # An action's attribute is left out, so that it is not taken for a stat of the same name.
+            attributes = {name.partition(".")[2] for name in formula.names if not name.startswith("action.")}
+            for dependencies in self._open_recordings:
+                dependencies.parts |= attributes
+        return formula.run

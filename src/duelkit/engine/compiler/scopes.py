@@ -1,118 +1,180 @@
-"""The names that formulas may read, in each place where a pack can write one."""
+"""The names and functions that formulas may use, in each place where a pack can write one for a battle."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 
 from duelkit.engine.base.formulas import Function, Kind, Scope, Term
+from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import ANYTHING
 from duelkit.engine.compiler.attributes import (
     action_term,
-    bystander,
+    bystander_term,
     field_term,
     fighter_term,
-    settled,
+    stable_term,
     story_term,
     trait_term,
 )
-from duelkit.engine.compiler.features import EVERYTHING
 from duelkit.engine.compiler.names import Index
 from duelkit.engine.mechanics.memory import gave, givings, once, random_action, random_action_of, uses_left
 from duelkit.engine.turn_orders import TURN_ORDERS
 
-STAT_SCOPE = Scope({"base": Term("c.base"), "level": Term("c.level")})
-_USES = frozenset(["tuple(c.user.spent.items())"])
-_TIES = frozenset(["c.user.index", "tuple([fighter.traits for fighter in c.battle.fighters if fighter.standing])"])
+Terms = dict[str, Term]
+
+_STAT_SCOPE = Scope({"base": Term("c.base"), "level": Term("c.level")})
+
+_SPENT_USES_READS = frozenset(["tuple(c.user.spent.items())"])
+_GIVER_READS = frozenset(
+    ["c.user.index", "tuple([fighter.traits for fighter in c.battle.fighters if fighter.standing])"]
+)
+
+# How the latest attack went.
+_HIT_RESULT: Terms = {
+    "roll": stable_term("c.roll"),
+    "natural": stable_term("c.natural"),
+    "critical": stable_term("c.critical"),
+    "effectiveness": stable_term("c.effectiveness"),
+}
+# The trait that the formula belongs to, as it is held.
+_TRAIT_STATE: Terms = {
+    "stacks": stable_term("c.held.stacks"),
+    # A trait that is gained in its holder's own turn starts with one more turn left, so it matters whose turn it is.
+    "turns_left": Term("c.held.turns_left", reads=frozenset(["c.battle.acting == c.user.index"])),
+}
 
 
-def _functions(index: Index) -> dict[str, Function]:
-    text, texts, fighter = (Kind.TEXT,), (Kind.TEXT, Kind.LIST), (Kind.FIGHTER,)
-    labels, traits = index.names["action, group or tag"], index.names["trait"]
+def battle_scopes(index: Index) -> dict[str, Scope]:
+    """Every scope that a battle's formulas are compiled in, by the name that `CompileContext.at` takes."""
+    functions = _battle_functions(index)
+    helpers = _battle_helpers(index)
+
+    def with_dice(names: Terms) -> Scope:
+        return Scope(names, functions, helpers, dice="c.battle.dice")
+
+    def without_dice(names: Terms) -> Scope:
+        return Scope(names, functions, helpers)
+
+    user = fighter_term("c.user", index)
+    target = fighter_term("c.target", index)
+    # Derived stats are worked out from their own fighter's state, so the formulas behind them can name nobody else.
+    user_alone = fighter_term("c.user", index, with_attacker=False)
+
+    everywhere = _battle_terms(index)
+    in_action = everywhere | {"user": user, "target": target, "action": action_term("c.action", index)}
+    after_hit = in_action | _HIT_RESULT
+    in_effect = after_hit | {"other": fighter_term("c.other", index), "amount": stable_term("c.amount")}
+    in_attack = after_hit | {"power": stable_term("c.power"), "accuracy": stable_term("c.accuracy")}
+    in_damage = after_hit | _damage_terms(index)
+    own_trait = _TRAIT_STATE | _trait_source_terms(index)
+    trait_concerned = {"trait": trait_term("(c.cue.trait or c.held.rule)", index)}
+    at_moment = {"holder": user, "reaction": Term("c.reaction"), "actor": bystander_term("c.actor", index)}
+
     return {
-        "chart": Function("chart({all})", (text, texts), choices=index.names["chart entry"]),
-        "stacks_of": Function("{0}.derived.felt.get({1}, 0)", (fighter, text), choices=traits),
-        "uses_left": Function("uses_left({0}, {1})", (fighter, (Kind.ACTION,)), reads=_USES),
-        "gave": Function("gave({all})", (fighter, text, fighter), choices=traits, reads=_TIES, needs="givers"),
-        "givings": Function("givings(c, {all})", (fighter, text), choices=traits, reads=_TIES, needs="givers"),
-        "once": Function("once(c, {0!r}, lambda: {0})", ((Kind.NUMBER,),), draws=True),
+        "stat": _STAT_SCOPE,  # a stat's `formula`
+        "order": with_dice(everywhere | {"user": user}),  # the rules' `speed`, and a pool's `regen`
+        "action": with_dice(in_effect),  # an action and its effects
+        "trigger": with_dice(in_effect | own_trait | trait_concerned | at_moment),  # a trigger and its effects
+        "answering": without_dice(in_effect | at_moment),  # the `if` of an action's `answers`
+        "attack": with_dice(in_attack),  # the `[attack]` table
+        "gaining": with_dice(everywhere | {"user": user, "holder": target}),  # a trait's `requires` and `duration`
+        "holding": without_dice(everywhere | _TRAIT_STATE | {"holder": user_alone}),  # a modifier of a stat
+        "lasting": without_dice(everywhere | own_trait | {"holder": user}),  # a trait's `while`
+        "aura": without_dice(everywhere | {"holder": user, "target": target}),  # a trait's `reach`
+        # The rest are for modifiers of other quantities. They differ in what is under way, and in who the holder is.
+        "attacking": without_dice(in_attack | own_trait | {"holder": user}),
+        "attacked": without_dice(in_attack | own_trait | {"holder": target}),
+        "giving": without_dice(in_action | own_trait | {"holder": user}),
+        "receiving": without_dice(in_action | own_trait | {"holder": target}),
+        "wounded": without_dice(in_damage | own_trait | {"holder": target}),  # also a shield's `absorbs_if`
+        "changed": without_dice(in_action | own_trait | trait_concerned | {"holder": target}),
+    }
+
+
+def _battle_terms(index: Index) -> Terms:
+    """The names that describe the battle as a whole."""
+    return {
+        "round": Term("c.battle.round"),
+        "turn_order": stable_term("c.turn_order", Kind.TEXT, TURN_ORDERS),
+        "field": field_term(index),
+        "story": story_term(index),
+    }
+
+
+def _damage_terms(index: Index) -> Terms:
+    """The names that describe damage that is about to be taken."""
+    return {
+        "amount": stable_term("c.amount"),
+        "damage_type": stable_term("c.damage_type", Kind.TEXT, index.names["type"]),
+        "direct": stable_term("c.is_direct"),
+    }
+
+
+def _trait_source_terms(index: Index) -> Terms:
+    """The names that say who gave the formula's own trait, and which action it is about."""
+    return {
+        "giver": bystander_term("c.giver", index, needs=Need.GIVERS),
+        "its_action": action_term("c.its_action", index, reads=ANYTHING),
+    }
+
+
+def _battle_functions(index: Index) -> dict[str, Function]:
+    """The functions that a battle's formulas may call, besides those that every formula has."""
+    number = (Kind.NUMBER,)
+    word = (Kind.TEXT,)
+    word_or_list = (Kind.TEXT, Kind.LIST)
+    fighter = (Kind.FIGHTER,)
+    action = (Kind.ACTION,)
+    traits = index.names["trait"]
+    return {
+        "chart": Function("chart({all})", (word, word_or_list), choices=index.names["chart entry"]),
+        "stacks_of": Function("{0}.derived.felt.get({1}, 0)", (fighter, word), choices=traits),
+        "uses_left": Function("uses_left({0}, {1})", (fighter, action), reads=_SPENT_USES_READS),
+        "gave": Function(
+            "gave({all})", (fighter, word, fighter), choices=traits, reads=_GIVER_READS, needs=Need.GIVERS
+        ),
+        "givings": Function(
+            "givings(c, {all})", (fighter, word), choices=traits, reads=_GIVER_READS, needs=Need.GIVERS
+        ),
+        # The argument's own source is the key that its value is remembered under.
+        "once": Function("once(c, {0!r}, lambda: {0})", (number,), draws=True),
         "random_action": Function(
-            "random_action(c, {0})", (text,), draws=True, choices=labels, gives=Kind.ACTION, needs=EVERYTHING
+            "random_action(c, {0})",
+            (word,),
+            draws=True,
+            choices=index.names["action, group or tag"],
+            gives=Kind.ACTION,
+            needs=Need.EVERYTHING,
         ),
         "random_action_of": Function("random_action_of(c, {0})", (fighter,), draws=True, gives=Kind.ACTION),
     }
 
 
-def battle_scopes(index: Index) -> dict[str, Scope]:
-    chart = index.book.chart
-
-    @lru_cache(maxsize=4096)
-    def look_up_chart(attacking: str, defending: str | Collection[str]) -> float:
-        row, product = chart.get(attacking, {}), 1.0
-        for name in (defending,) if isinstance(defending, str) else defending:
-            product *= row.get(name, 1)
-        return product
-
-    user, target = fighter_term("c.user", index), fighter_term("c.target", index)
-    # A sheet is worked out from its own fighter's state, so its formulas can name nobody else.
-    alone = fighter_term("c.user", index, with_attacker=False)
-    always = {
-        "round": Term("c.battle.round"),
-        "turn_order": settled("c.turn_order", Kind.TEXT, TURN_ORDERS),
-        "field": field_term(index),
-        "story": story_term(index),
-    }
-    acting = always | {"user": user, "target": target, "action": action_term("c.action", index)}
-    blow = {name: settled(f"c.{name}") for name in ("roll", "natural", "critical", "effectiveness")}
-    effect = acting | blow | {"other": fighter_term("c.other", index), "amount": settled("c.amount")}
-    attack = acting | blow | {"power": settled("c.power"), "accuracy": settled("c.accuracy")}
-    wound = (
-        acting
-        | blow
-        | {
-            "amount": settled("c.amount"),
-            "damage_type": settled("c.damage_type", Kind.TEXT, index.names["type"]),
-            "direct": settled("c.is_direct"),
-        }
-    )
-    # A trait gained in its holder's own turn starts with one more turn left.
-    held = {
-        "stacks": settled("c.held.stacks"),
-        "turns_left": Term("c.held.turns_left", reads=frozenset(["c.battle.acting == c.user.index"])),
-    }
-    tied = held | {
-        "giver": bystander("c.giver", index, needs="givers"),
-        "its_action": action_term("c.its_action", index, ANYTHING),
-    }
-    trait = {"trait": trait_term("(c.cue.trait or c.held.rule)", index)}
-    moment = {"holder": user, "reaction": Term("c.reaction"), "actor": bystander("c.actor", index)}
-    helpers = {
-        "chart": look_up_chart,
+def _battle_helpers(index: Index) -> dict[str, object]:
+    """The Python functions that the source of a battle's names and functions calls."""
+    return {
+        "chart": _chart_lookup(index.book.chart),
         "sum": sum,
         "once": once,
         "uses_left": uses_left,
         "gave": gave,
         "givings": givings,
+        "random_action": random_action,
+        "random_action_of": random_action_of,
     }
-    helpers |= {"random_action": random_action, "random_action_of": random_action_of}
-    base = Scope({}, functions=_functions(index), helpers=helpers)
-    drawing = replace(base, dice="c.battle.dice")
-    return {
-        "stat": STAT_SCOPE,
-        "order": replace(drawing, names=always | {"user": user}),
-        "action": replace(drawing, names=effect),
-        "trigger": replace(drawing, names=effect | tied | trait | moment),
-        "answering": replace(base, names=effect | moment),
-        "attack": replace(drawing, names=attack),
-        "gaining": replace(drawing, names=always | {"user": user, "holder": target}),
-        "holding": replace(base, names=always | held | {"holder": alone}),
-        "lasting": replace(base, names=always | tied | {"holder": user}),
-        "aura": replace(base, names=always | {"holder": user, "target": target}),
-        "attacking": replace(base, names=attack | tied | {"holder": user}),
-        "attacked": replace(base, names=attack | tied | {"holder": target}),
-        "giving": replace(base, names=acting | tied | {"holder": user}),
-        "receiving": replace(base, names=acting | tied | {"holder": target}),
-        "wounded": replace(base, names=wound | tied | {"holder": target}),
-        "changed": replace(base, names=acting | tied | trait | {"holder": target}),
-    }
+
+
+def _chart_lookup(chart: Mapping[str, Mapping[str, float]]) -> Callable[..., float]:
+    """Build the formulas' `chart`: the factor for one attacking word against a defending word, or against several."""
+
+    @lru_cache(maxsize=4096)
+    def look_up(attacking: str, defending: str | Collection[str]) -> float:
+        row = chart.get(attacking, {})
+        defending_words = (defending,) if isinstance(defending, str) else defending
+        factor = 1.0
+        for word in defending_words:
+            factor *= row.get(word, 1)
+        return factor
+
+    return look_up

@@ -1,4 +1,4 @@
-"""Checks and compiles a rulebook's smaller tables."""
+"""Checks and compiles a rulebook's smaller tables: stats, pools, the chart, the ruleset and units."""
 
 from typing import Any
 
@@ -7,81 +7,112 @@ from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.definitions.content import Unit
 from duelkit.engine.definitions.rulebook import Stat
 
-# Names that came after format 1 are not here: a pack's own stat of such a name wins.
-RESERVED = """max_hp level id types tags traits slots spent allies enemies
-power hit_chance hit_roll crit_chance damage_dealt damage_taken""".split()  # noqa: SIM905
+# The names that a stat cannot have, since formulas or modifiers use them. Names that came after format 1 are not
+# here: a pack's own stat of such a name takes its place.
+_RESERVED_STAT_NAMES = (
+    "max_hp",
+    "level",
+    "id",
+    "types",
+    "tags",
+    "traits",
+    "slots",
+    "spent",
+    "allies",
+    "enemies",
+    "power",
+    "hit_chance",
+    "hit_roll",
+    "crit_chance",
+    "damage_dealt",
+    "damage_taken",
+)
 
 
-def compile_stats(link: CompileContext) -> list[tuple[Stat, Formula | None]]:
+def compile_stats(compiler: CompileContext) -> list[tuple[Stat, Formula | None]]:
+    """Check the stats, and return each with its compiled `formula`, if it has one, in the order of their indexes."""
     stats = []
-    for name, stat in link.stats.items():
-        with link.at("stats", name, scope="stat"):
-            if name != "hp" and name in RESERVED:
-                link.report(f"formulas already use the name {name!r}; choose another")
-            if not stat.min <= stat.max:
-                link.report("`min` is above `max`", "min")
-            stats.append((stat, link.condition(stat.formula, "formula")))
+    for name, stat in compiler.stats.items():
+        with compiler.at("stats", name, scope="stat"):
+            if name in _RESERVED_STAT_NAMES:
+                compiler.report(f"formulas already use the name {name!r}; choose another")
+            if not stat.min <= stat.max:  # written so as to refuse NaN too
+                compiler.report("`min` is above `max`", "min")
+            stats.append((stat, compiler.optional_formula(stat.formula, "formula")))
     return stats
 
 
-def compile_regens(link: CompileContext) -> list[tuple[str, Formula]]:
+def compile_pools(compiler: CompileContext) -> list[tuple[str, Formula]]:
+    """Check the pools, and return the id and the compiled `regen` of each one that refills."""
     regens = []
-    for name, pool in link.book.pools.items():
-        with link.at("pools", name, scope="order"):
+    for name, pool in compiler.book.pools.items():
+        with compiler.at("pools", name, scope="order"):
             if pool.regen is not None:
-                regens.append((name, link.formula(pool.regen, "regen")))
+                regens.append((name, compiler.formula(pool.regen, "regen")))
             if isinstance(pool.max, str):
-                link.stat(pool.max, "max")
+                compiler.stat(pool.max, "max")
                 if pool.owner == "side" or pool.max == "hp":
-                    link.report("only a fighter's own pool can be capped by a stat, such as max_hp", "max")
+                    compiler.report("only a fighter's own pool can be capped by a stat, such as max_hp", "max")
     return regens
 
 
-def check_chart(link: CompileContext) -> None:
-    for attacking, row in link.book.chart.items():
-        link.known("chart entry", attacking, "chart", attacking)
-        for defending in row:
-            link.known("chart entry", defending, "chart", attacking, defending)
+def check_chart(compiler: CompileContext) -> None:
+    """Check that each row and column of the chart is a type, or a word that a custom field allows."""
+    for attacking, row in compiler.book.chart.items():
+        compiler.known("chart entry", attacking, "chart", attacking)
+        compiler.check_keys("chart entry", row, "chart", attacking)
 
 
-def compile_ruleset(link: CompileContext) -> Formula:
-    """Gives the formula for speed."""
-    ruleset = link.book.ruleset
-    with link.at("rules", scope="order"):
-        link.level(ruleset.default_level, "default_level")
-        link.checked("action", ruleset.common_actions, "common_actions")
+def check_ruleset(compiler: CompileContext) -> None:
+    """Check the names and numbers in the `[rules]` table."""
+    ruleset = compiler.book.ruleset
+    with compiler.at("rules"):
+        compiler.level(ruleset.default_level, "default_level")
+        compiler.checked("action", ruleset.common_actions, "common_actions")
         if ruleset.cards.hand > ruleset.cards.max_hand:
-            link.report(f"this is above `max_hand`, which is {ruleset.cards.max_hand}", "cards", "hand")
+            compiler.report(f"this is above `max_hand`, which is {ruleset.cards.max_hand}", "cards", "hand")
         if ruleset.fallback:
-            link.known("action", ruleset.fallback, "fallback")
+            compiler.known("action", ruleset.fallback, "fallback")
         if ruleset.default_scenario:
-            link.known("scenario", ruleset.default_scenario, "default_scenario")
-        return link.formula(ruleset.speed or ("user.speed" if "speed" in link.stats else 0), "speed", label="speed")
+            compiler.known("scenario", ruleset.default_scenario, "default_scenario")
 
 
-def check_unit(unit: Unit, link: CompileContext) -> dict[str, Any]:
-    """Gives its values for the ruleset's `unit_fields`."""
-    link.level(unit.level, "level")
-    link.actions(unit.actions, "actions")
-    link.gear(unit.gear, "gear")
-    link.deck(unit.deck, "deck")
-    link.checked("type", unit.types, "types")
-    link.checked("trait", unit.traits, "traits")
-    tables = (("stats", "stat", unit.stats), ("learns", "action", unit.learns), ("perks", "trait", unit.perks))
-    for key, kind, names in tables:
-        for name in names:
-            link.known(kind, name, key, name)
-    return link.fields(unit, link.book.ruleset.unit_fields)
+def compile_speed(compiler: CompileContext) -> Formula:
+    """Compile the ruleset's formula for a fighter's speed. By default it is the stat of that name, or else 0."""
+    default = "user.speed" if "speed" in compiler.stats else 0
+    with compiler.at("rules", scope="order"):
+        return compiler.formula(compiler.book.ruleset.speed or default, "speed", label="speed")
 
 
-def compile_habits(unit: Unit, link: CompileContext) -> dict[str, Formula]:
-    """A `pattern` is a habit for each of its actions, which holds in that one's rounds alone."""
+def check_unit(unit: Unit, compiler: CompileContext) -> dict[str, Any]:
+    """Check all that a unit names, and return its values for the ruleset's `unit_fields`."""
+    compiler.level(unit.level, "level")
+    compiler.check_actions(unit.actions, "actions")
+    compiler.check_gear(unit.gear, "gear")
+    compiler.deck(unit.deck, "deck")
+    compiler.checked("type", unit.types, "types")
+    compiler.checked("trait", unit.traits, "traits")
+    compiler.check_keys("stat", unit.stats, "stats")
+    compiler.check_keys("action", unit.learns, "learns")
+    compiler.check_keys("trait", unit.perks, "perks")
+    return compiler.custom_fields(unit, compiler.book.ruleset.unit_fields)
+
+
+def compile_habits(unit: Unit, compiler: CompileContext) -> dict[str, Formula]:
+    """Compile the weights by which the `habit` agent picks a unit's actions, from its `pattern` and its `habits`."""
     weights: dict[str, float | str] = {}
-    for name in link.checked("action", unit.pattern, "pattern"):
-        turns = [turn for turn, action in enumerate(unit.pattern) if action == name]
-        weights[name] = " or ".join(f"(round - 1) % {len(unit.pattern)} == {turn}" for turn in turns)
-    return {
-        name: link.formula(weight, "habits", name, looking=True)
-        for name, weight in (weights | unit.habits).items()
-        if link.known("action", name, "habits", name)
-    }
+    for action in compiler.checked("action", unit.pattern, "pattern"):
+        weights[action] = _pattern_weight(unit.pattern, action)
+    weights |= unit.habits
+
+    habits = {}
+    for action, weight in weights.items():
+        if compiler.known("action", action, "habits", action):
+            habits[action] = compiler.formula(weight, "habits", action, looking=True)
+    return habits
+
+
+def _pattern_weight(pattern: tuple[str, ...], action: str) -> str:
+    """A formula that is 1 in the rounds that a repeating pattern gives to this action, and 0 in all others."""
+    positions = [position for position, name in enumerate(pattern) if name == action]
+    return " or ".join(f"(round - 1) % {len(pattern)} == {position}" for position in positions)

@@ -1,4 +1,7 @@
-"""A battle's set-up: who fights, who decides, and in what order."""
+"""Scenarios, each of which sets up one battle: who fights, who decides for them, and in what order.
+
+`workshop/glossary.toml` explains every key in full.
+"""
 
 from __future__ import annotations
 
@@ -21,200 +24,268 @@ if TYPE_CHECKING:
 
     TurnOrderName = str
 else:
-    TurnOrderName = Literal[tuple(TURN_ORDERS)]
-Secret = Literal["bench", "actions", "gear", "hand"]
-_OF_THE_PLACE = ("level", "seat", "vital", "passives")  # what a member keeps when another unit takes its place
+    TurnOrderName = Literal[tuple(TURN_ORDERS)]  # built at run time, which a type checker cannot follow
+
+Secret = Literal["bench", "actions", "gear", "hand"]  # what one side may be kept from seeing of the other
 
 
 class Member(Definition):
-    """A unit in a team. `"id"` is short for `{ unit = "id" }`, and with no unit one is drawn by its `tag`."""
+    """One fighter in a team: a unit, and any ways in which this fighter differs from it or starts the battle.
+
+    `"goblin"` is short for `{ unit = "goblin" }`. A member with no unit is *random*: one is drawn for each battle.
+    """
 
     unit: Id | None = None
-    tag: Text | None = None
-    but: Many[Id] = ()
+    tag: Text | None = None  # a random member is drawn from the units with this tag
+    but: Many[Id] = ()  # and not from these, while any other is left
     name: Text = ""
     level: Positive | None = None
-    actions: Many[Id] | None = None
-    gear: Many[Id] | None = None
-    traits: Many[Id] = ()
-    stacks: Table[Number] = EMPTY
-    durations: Table[Positive] = EMPTY
+    actions: Many[Id] | None = None  # in place of its unit's
+    gear: Many[Id] | None = None  # in place of its unit's
+    traits: Many[Id] = ()  # besides its unit's
+    stacks: Table[Number] = EMPTY  # by trait
+    durations: Table[Positive] = EMPTY  # by trait
     stats: Table[Number] = EMPTY
     hp: Annotated[Number, Field(ge=0)] | None = None
-    spent: Table[Whole] = EMPTY
+    spent: Table[Whole] = EMPTY  # the uses that it has spent already, by action
     pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
     deck: Deck | None = None
     row: Row | None = None
-    seat: Whole = 0
-    vital: bool = False
-    passives: bool = True
-    partners: Many[Member] = ()
+    seat: Whole = 0  # which of its side's `agents` controls it
+    vital: bool = False  # whether its side is beaten as soon as it falls
+    passives: bool = True  # whether it has its unit's `traits`
+    partners: Many[Member] = ()  # reserves who share its slot, and can take no other
 
     @classmethod
     def expand(cls, data: Any) -> Any:
+        """Turn a unit's bare id, or the word `random`, into a table."""
         if isinstance(data, str):
             return {} if data == "random" else {"unit": data}
         return data
 
 
 class Side(Definition):
+    """One of a scenario's two sides: its fighters, who plays them, and what they share."""
+
     name: Text = ""
     art: Text = ""
-    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.TEAM_SIZE)] = ("greedy",)
+    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.TEAM_SIZE)] = ("greedy",)  # one for each seat
     team: Annotated[Many[Member], Field(min_length=1)]
-    support: Many[Member] = ()
+    support: Many[Member] = ()  # those who stay off the field, and help only through their traits
     level: Positive | None = None
-    slots: Positive | None = None
+    slots: Positive | None = None  # how many of the team are on the field at once; by default, all
     pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
     deck: Deck = EMPTY
     traits: Many[Id] = ()
-    aim: Id | None = None
-    telegraph: bool = False
-    rescue: Id | None = None
+    aim: Id | None = None  # a stat; if given, the side's targets are drawn in proportion to it, and not chosen
+    telegraph: bool = False  # whether it chooses at the start of each round, and shows its choices
+    rescue: Id | None = None  # an action that it is offered when it is beaten
 
     @property
     def slot_count(self) -> int:
-        return min(self.slots or len(self.team), len(self.team))
+        """How many of the team start on the field."""
+        team_size = len(self.team)
+        return min(self.slots or team_size, team_size)
+
+    @property
+    def starters(self) -> tuple[Member, ...]:
+        """The members who start on the field. The rest of the team are reserves."""
+        return self.team[: self.slot_count]
 
 
 class Scenario(Named):
+    """The set-up of one battle: its two sides, and any ways in which it departs from the ruleset."""
+
     sides: Annotated[tuple[Side, ...], Field(min_length=2, max_length=2)]
     turn_order: TurnOrderName | None = None
-    first: Literal["first", "second", "random"] | None = None
-    rotation: Many[Id] = ()
+    first: Literal["first", "second", "random"] | None = None  # which side leads each round
+    rotation: Many[Id] = ()  # for the turn order of that name: the units on the field, in the order that they act
     round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
-    field: Many[Id] = ()
-    story: Table[Number] = EMPTY
+    field: Many[Id] = ()  # the traits that the field starts with
+    story: Table[Number] = EMPTY  # the values of the story's variables
     secrets: Many[Secret] = ()
     passives: bool | None = None
     backdrop: Text = ""
 
     @property
     def agents(self) -> tuple[str, ...]:
-        """Who plays each seat."""
-        return tuple(agent for side in self.sides for agent in side.agents)
+        """Who plays each seat, beginning with the first side's."""
+        return (*self.sides[0].agents, *self.sides[1].agents)
 
     @property
     def is_random(self) -> bool:
-        return any(member.unit is None for side in self.sides for member in side.team)
+        """Whether it has a random member, whose unit must be drawn before a battle can start."""
+        return any(member.unit is None for member in (*self.sides[0].team, *self.sides[1].team))
 
     def has_first_mover(self, book: Rulebook) -> bool:
         """Whether one side goes first, as opposed to the fastest fighter or a fixed rotation."""
-        return TURN_ORDERS[self.turn_order or book.ruleset.turn_order].has_first_side and not self.rotation
+        turn_order = TURN_ORDERS[self.turn_order or book.ruleset.turn_order]
+        return turn_order.has_first_side and not self.rotation
 
     def draw(self, book: Rulebook, dice: Dice) -> tuple[str, ...]:
-        """A unit for each random member, none twice on a side while others are left."""
-        drawn: list[str] = []
+        """Draw a unit for each random member, in order. No side gets a unit twice while there are others to draw."""
+        drawn_units: list[str] = []
         for side in self.sides:
-            taken = {member.unit for member in side.team}
+            in_team = {member.unit for member in side.team if member.unit is not None}
             for member in side.team:
                 if member.unit is None:
-                    units = book.tagged[member.tag]
-                    shunned = taken if taken.union(member.but).issuperset(units) else taken.union(member.but)
-                    while (unit := dice.pick("team", units)) in shunned and not shunned.issuperset(units):
-                        pass  # drawing again costs the same in a pack of any size
-                    drawn.append(unit)
-                    taken.add(unit)
-        return tuple(drawn)
+                    unit = _draw_unit(book.tagged[member.tag], dice, in_team=in_team, unwanted=member.but)
+                    drawn_units.append(unit)
+                    in_team.add(unit)
+        return tuple(drawn_units)
 
     def cast(self, units: Iterable[str]) -> Scenario:
-        """With these in the places of its random members."""
-        left, sides = iter(units), []
+        """A copy in which the random members have these units, in order."""
+        remaining = iter(units)
+        sides = []
         for side in self.sides:
-            team = [member if member.unit else member.model_copy(update={"unit": next(left)}) for member in side.team]
+            team = []
+            for member in side.team:
+                team.append(member if member.unit else member.model_copy(update={"unit": next(remaining)}))
             sides.append(side.model_copy(update={"team": tuple(team)}))
         return self.model_copy(update={"sides": tuple(sides)})
 
     def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
+        """A copy in which each random member has had a unit drawn for it."""
         return self.cast(self.draw(book, dice))
 
     def fielding(self, units: Sequence[str], side: int = 0) -> Scenario:
-        """With these units in the side's first places. The other side then draws none of them."""
-        ours, theirs = self.sides[side], self.sides[1 - side]
-        if len(units) > len(ours.team):
-            raise DuelkitError(f"that side of {self.id} has room for {len(ours.team)}, not {len(units)}")
-        team = [
-            old if old.unit == unit else Member(unit=unit, **{key: getattr(old, key) for key in _OF_THE_PLACE})
-            for old, unit in zip(ours.team, units, strict=False)
-        ]
-        swaps = dict(zip((member.unit for member in ours.team), units, strict=False))
-        rivals = tuple(m if m.unit else m.model_copy(update={"but": (*m.but, *units)}) for m in theirs.team)
-        sides = (ours.replace(team=(*team, *ours.team[len(units) :])), theirs.replace(team=rivals))
-        rotation = tuple(swaps.pop(unit, unit) for unit in self.rotation)
-        return self.replace(sides=sides[::-1] if side else sides, rotation=rotation)
+        """A copy in which these units replace the first members of a side, and the other side avoids drawing them.
 
-    def check(self, check: Checker) -> None:
+        Raise `DuelkitError` if the side's team has fewer members than that.
+        """
+        team = self.sides[side].team
+        if len(units) > len(team):
+            raise DuelkitError(f"that side of {self.id} has room for {len(team)}, not {len(units)}")
+        replaced = team[: len(units)]
+        substitutes = [_substitute(member, unit) for member, unit in zip(replaced, units, strict=True)]
+        sides = list(self.sides)
+        sides[side] = sides[side].replace(team=(*substitutes, *team[len(units) :]))
+        sides[1 - side] = _avoiding_units(sides[1 - side], units)
+
+        # Each substitute takes over the first turn in the rotation that was the replaced unit's.
+        new_unit_for = {member.unit: unit for member, unit in zip(replaced, units, strict=True)}
+        rotation = tuple(new_unit_for.pop(unit, unit) for unit in self.rotation)
+        return self.replace(sides=tuple(sides), rotation=rotation)
+
+    def check(self, checker: Checker) -> None:
+        """Report each way in which the scenario does not fit the checker's rulebook."""
         for index, side in enumerate(self.sides):
-            with check.at("sides", index):
-                _check_side(side, check)
-        check.place_traits(self.field, "field")
-        for name in self.story:
-            check.known("variable", name, "story", name)
-        fielded = [member.unit or "" for side in self.sides for member in side.team[: side.slot_count]]
-        if self.rotation and sorted(self.rotation) != sorted(fielded):
-            check.report(f"list each fighter on the field once: {', '.join(fielded)}", "rotation")
+            with checker.at("sides", index):
+                _check_side(side, checker)
+        checker.place_traits(self.field, "field")
+        checker.check_keys("variable", self.story, "story")
+        starting_units = [member.unit or "" for member in (*self.sides[0].starters, *self.sides[1].starters)]
+        if self.rotation and sorted(self.rotation) != sorted(starting_units):
+            checker.report(f"list each fighter on the field once: {', '.join(starting_units)}", "rotation")
+
+
+def _draw_unit(candidates: list[str], dice: Dice, *, in_team: set[str], unwanted: tuple[str, ...]) -> str:
+    """Draw a candidate that is neither in the team nor unwanted. If there is none, allow the unwanted, and then any."""
+    excluded = in_team.union(unwanted)
+    if excluded.issuperset(candidates):
+        excluded = set() if in_team.issuperset(candidates) else in_team
+    # Drawing again, unlike filtering the candidates first, costs the same in a pack of any size.
+    unit = dice.pick("team", candidates)
+    while unit in excluded:
+        unit = dice.pick("team", candidates)
+    return unit
+
+
+def _substitute(member: Member, unit: str) -> Member:
+    """A member of this unit to take another's place. It keeps only what belongs to the place, not to the old unit."""
+    if member.unit == unit:
+        return member
+    return Member(unit=unit, level=member.level, seat=member.seat, vital=member.vital, passives=member.passives)
+
+
+def _avoiding_units(side: Side, units: Sequence[str]) -> Side:
+    """A copy of a side whose random members avoid these units too."""
+    team = []
+    for member in side.team:
+        team.append(member if member.unit else member.model_copy(update={"but": (*member.but, *units)}))
+    return side.replace(team=tuple(team))
+
+
+def _check_side(side: Side, checker: Checker) -> None:
+    """Check a side's members, and all else that it names."""
+    check_members(side.team, checker, "team", seat_count=len(side.agents), may_be_random=True)
+    check_members(side.support, checker, "support", seat_count=len(side.agents))
+    if all(member.hp == 0 for member in side.team):
+        checker.report("nobody in this team can fight", "team")
+    _check_reserves(side, checker)
+    checker.level(side.level, "level")
+    for pool in side.pools:
+        if checker.known("pool", pool, "pools", pool) and checker.pools[pool].owner != "side":
+            checker.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
+    checker.deck(side.deck, "deck")
+    checker.place_traits(side.traits, "traits")
+    if side.aim:
+        checker.stat(side.aim, "aim")
+    if side.rescue:
+        checker.known("action", side.rescue, "rescue")
+
+
+def _check_reserves(side: Side, checker: Checker) -> None:
+    """Check that each reserve has no partners, and has a slot that it could come into."""
+    # A reserve can replace only a fighter of its own seat, and a slot with partners is closed to anyone else.
+    seats_with_open_slots = {member.seat for member in side.starters if not member.partners}
+    for index in range(side.slot_count, len(side.team)):
+        reserve = side.team[index]
+        if reserve.partners:
+            checker.report("only a member who starts on the field can share a slot", "team", index, "partners")
+        if reserve.seat not in seats_with_open_slots:
+            checker.report("this reserve's seat has no slot on the field for it to take", "team", index)
 
 
 def check_members(
-    members: tuple[Member, ...], check: Checker, key: str, seats: int = 1, may_be_random: bool = False
+    members: tuple[Member, ...], checker: Checker, key: str, seat_count: int = 1, may_be_random: bool = False
 ) -> None:
-    most = check.book.ruleset.max_support if key == "support" else check.book.ruleset.max_team
-    if len(members) > most:
-        check.report(f"there is room for {most}, not {len(members)}", key)
+    """Check the list of members that is written under `key`, for a side with this many seats."""
+    ruleset = checker.book.ruleset
+    max_members = ruleset.max_support if key == "support" else ruleset.max_team
+    if len(members) > max_members:
+        checker.report(f"there is room for {max_members}, not {len(members)}", key)
     for index, member in enumerate(members):
-        with check.at(key, index):
-            _check_member(member, seats, check, may_be_random)
+        with checker.at(key, index):
+            _check_member(member, checker, seat_count, may_be_random=may_be_random)
 
 
-def _check_side(side: Side, check: Checker) -> None:
-    check_members(side.team, check, "team", len(side.agents), may_be_random=True)
-    check_members(side.support, check, "support", len(side.agents))
-    if all(member.hp == 0 for member in side.team):
-        check.report("nobody in this team can fight", "team")
-    for index, member in enumerate(side.team[side.slot_count :], start=side.slot_count):
-        if member.partners:
-            check.report("only a member who starts on the field can share a slot", "team", index, "partners")
-        if not any(first.seat == member.seat and not first.partners for first in side.team[: side.slot_count]):
-            check.report("this reserve's seat has no slot on the field for it to take", "team", index)
-    check.level(side.level, "level")
-    for pool in side.pools:
-        if check.known("pool", pool, "pools", pool) and check.pools[pool].owner != "side":
-            check.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
-    check.deck(side.deck, "deck")
-    check.place_traits(side.traits, "traits")
-    if side.aim:
-        check.stat(side.aim, "aim")
-    if side.rescue:
-        check.known("action", side.rescue, "rescue")
-
-
-def _check_member(member: Member, seats: int, check: Checker, may_be_random: bool = False) -> None:
-    if member.unit is not None:
-        check.known("unit", member.unit, "unit")
-    elif not may_be_random:
-        check.report("only a team's members can be random; name a unit", "unit")
-    elif not check.book.tagged.get(member.tag):
-        check.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
-    check.checked("unit", member.but, "but")
-    check.level(member.level, "level")
-    check.actions(member.actions or (), "actions")
-    check.gear(member.gear or (), "gear")
-    check.deck(member.deck or {}, "deck")
-    check.checked("trait", member.traits, "traits")
-    for key, traits in (("stacks", member.stacks), ("durations", member.durations)):
-        for trait in traits:
-            check.known("trait", trait, key, trait)
-    for stat in member.stats:
-        check.known("stat", stat, "stats", stat)
-    for action in member.spent:
-        check.known("action", action, "spent", action)
-    for pool in member.pools:
-        if check.known("pool", pool, "pools", pool) and check.pools[pool].owner != "fighter":
-            check.report(f"{pool!r} belongs to a side, not to each fighter", "pools", pool)
-    if member.seat >= seats:
-        check.report(f"this side has {seats} in `agents`, and seats count from 0", "seat")
+def _check_member(member: Member, checker: Checker, seat_count: int, *, may_be_random: bool) -> None:
+    """Check one member, and then its partners."""
+    _check_unit_choice(member, checker, may_be_random=may_be_random)
+    _check_starting_state(member, checker)
+    if member.seat >= seat_count:
+        checker.report(f"this side has {seat_count} in `agents`, and seats count from 0", "seat")
     for index, partner in enumerate(member.partners):
-        with check.at("partners", index):
+        with checker.at("partners", index):
             if partner.partners:
-                check.report("a partner cannot have partners of its own", "partners")
-            _check_member(partner, seats, check)
+                checker.report("a partner cannot have partners of its own", "partners")
+            _check_member(partner, checker, seat_count, may_be_random=False)
+
+
+def _check_unit_choice(member: Member, checker: Checker, *, may_be_random: bool) -> None:
+    """Check that a member's unit exists or, for a random member, that one can be drawn."""
+    if member.unit is not None:
+        checker.known("unit", member.unit, "unit")
+    elif not may_be_random:
+        checker.report("only a team's members can be random; name a unit", "unit")
+    elif not checker.book.tagged.get(member.tag):
+        checker.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
+    checker.checked("unit", member.but, "but")
+
+
+def _check_starting_state(member: Member, checker: Checker) -> None:
+    """Check the level, actions, traits, stats and pools that a member starts with."""
+    checker.level(member.level, "level")
+    checker.check_actions(member.actions or (), "actions")
+    checker.check_gear(member.gear or (), "gear")
+    checker.deck(member.deck or {}, "deck")
+    checker.checked("trait", member.traits, "traits")
+    checker.check_keys("trait", member.stacks, "stacks")
+    checker.check_keys("trait", member.durations, "durations")
+    checker.check_keys("stat", member.stats, "stats")
+    checker.check_keys("action", member.spent, "spent")
+    for pool in member.pools:
+        if checker.known("pool", pool, "pools", pool) and checker.pools[pool].owner != "fighter":
+            checker.report(f"{pool!r} belongs to a side, not to each fighter", "pools", pool)

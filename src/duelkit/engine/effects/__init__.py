@@ -1,9 +1,10 @@
-"""What actions and triggers do. Each effect, or family of effects, is one module, named once below."""
+"""Effects: what actions and triggers do. Each effect, or family of effects, is one module, named once below."""
 
 from importlib import import_module
 
 from duelkit.engine.effects.effect import VERBS, Effect, Effects, compile_effects
 
+# Importing a module registers its effects. They appear in this order in the reference and the schema.
 _BUILT_IN = (
     "do",
     "attack",

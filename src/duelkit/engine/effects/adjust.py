@@ -1,3 +1,5 @@
+"""The `adjust` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,17 +14,19 @@ if TYPE_CHECKING:
 
 
 class Adjust(Effect):
-    """Change a pool of the target, or of its side."""
+    """Changes a pool of the target, or of its side. The size of the change really made becomes `amount`."""
 
     verb = "adjust"
-    adjust: Id
+    adjust: Id  # the pool
     by: Amount
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        link.known("pool", self.adjust, "adjust")
-        pool, by = self.adjust, link.formula(self.by, "by")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        pool = self.adjust
+        compiler.known("pool", pool, "adjust")
+        requested_change = compiler.formula(self.by, "by")
 
         def adjust(context: Context) -> None:
-            context.amount = abs(pools.adjust_pool(context.battle, context.target, pool, by(context)))
+            change = pools.adjust_pool(context.battle, context.target, pool, requested_change(context))
+            context.amount = abs(change)
 
         return adjust

@@ -1,7 +1,10 @@
+"""The `apply` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import ANYTHING, NOTHING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
@@ -9,47 +12,56 @@ from duelkit.engine.mechanics import effect_steps, field_conditions, messages, t
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
+    from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.context import CompileContext
+    from duelkit.engine.compiler.trait_rule import TraitRule
 
 
 class Apply(Effect):
-    """Give the target a trait, or stack or renew the one that it has."""
+    """Gives the target a trait, or stacks or renews the one that it has. It can also go to the field or a side."""
 
     verb = "apply"
     reads = NOTHING
-    suits_a_place = True
-    apply: Id
+    can_target_place = True
+    apply: Id  # the trait
     stacks: Amount = 1
-    duration: Amount | None = None
-    action: str | None = None
+    duration: Amount | None = None  # in place of the trait's own
+    action: str | None = None  # the action that the trait is about, such as one that it blocks, by id or formula
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        if not link.known("trait", self.apply, "apply"):
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        if not compiler.known("trait", self.apply, "apply"):
             return effect_steps.nothing
-        rule, stacks = link.traits[self.apply], link.formula(self.stacks, "stacks")
-        duration = None if self.duration is None else link.formula(self.duration, "duration", label="duration")
-        quiet = self.chance is not None  # a side effect that cannot take hold is not news
-        link.read(rule.reads)
-        link.applied.add(rule.id)
-        place, action = link.place_aimed, None if self.action is None else link.action(self.action, "action")
-        if rule.definition.its_action and action is None:
-            link.report(f'{rule.id!r} is about an action; say which, as in action = "target.last_action"', "apply")
-        if place:
-            link.needs.add("places")
-            link.read(ANYTHING)
-            link.place_traits([rule.id], "apply")
-        elif action is None:
-            return lambda context: traits.apply_trait(context, rule, stacks(context), duration, quiet)
+        rule = compiler.trait_to_apply(self.apply)
+        stacks = compiler.formula(self.stacks, "stacks")
+        duration = compiler.optional_formula(self.duration, "duration", label="duration")
+        action = self._compile_action(compiler, rule)
+        quiet = self.chance is not None  # the failure of a mere side effect is not worth a message
+        place_word = compiler.target_place
+        if place_word:
+            compiler.needs.add(Need.PLACES)
+            compiler.read(ANYTHING)
+            compiler.place_traits([rule.id], "apply")
 
-        def apply(context: Context) -> None:
-            about = "" if action is None else action(context).id
-            if about == context.battle.rules.wait.id:
+        def apply_to_fighter(context: Context) -> None:
+            traits.apply_trait(context, rule, stacks(context), duration, quiet)
+
+        def apply_in_general(context: Context) -> None:
+            action_id = "" if action is None else action(context).id
+            if action_id == context.battle.rules.wait.id:  # which a formula gives when there is no such action
                 messages.unaffected(context, "failed")
-            elif place:
-                field_conditions.lay(
-                    context, field_conditions.place_for(context, place), rule, stacks(context), duration, about
-                )
+            elif place_word:
+                place = field_conditions.place_for(context, place_word)
+                field_conditions.lay(context, place, rule, stacks(context), duration, action_id)
             else:
-                traits.apply_trait(context, rule, stacks(context), duration, quiet, about)
+                traits.apply_trait(context, rule, stacks(context), duration, quiet, action_id)
 
-        return apply
+        # The common case has a function of its own, for speed.
+        return apply_to_fighter if action is None and not place_word else apply_in_general
+
+    def _compile_action(self, compiler: CompileContext, rule: TraitRule) -> Formula | None:
+        """Compile the `action` key, and report its absence if the trait cannot do without it."""
+        if self.action is not None:
+            return compiler.action_formula(self.action, "action")
+        if rule.definition.its_action:
+            compiler.report(f'{rule.id!r} is about an action; say which, as in action = "target.last_action"', "apply")
+        return None

@@ -1,3 +1,5 @@
+"""The `attack` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,37 +14,46 @@ from duelkit.engine.mechanics.state import CompiledEffect
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
+NO_POWER = "none"  # in place of a power, it makes the attack a hit check alone
+DEFAULT_ACCURACY = 100
+
 
 class Attack(Effect):
-    """A blow of this power through the attack pipeline. With `attack = "none"` it is only a hit check."""
+    """Makes an attack of this power by the pack's `[attack]` rules: a hit check, and then damage."""
 
     verb = "attack"
     reads = NOTHING
-    attack: Amount
-    accuracy: Amount = 100
+    attack: Amount  # the power, or `NO_POWER`
+    accuracy: Amount = DEFAULT_ACCURACY
     times: Amount = 1
-    retargets: bool = False
+    retargets: bool = False  # whether strikes that are left when the target falls move on to another
     immune_if: str | None = None
     on_hit: Effects = ()
     on_miss: Effects = ()
 
     @property
     def deals_damage(self) -> bool:
-        return self.attack != "none"
+        return self.attack != NO_POWER
 
-    def compile(self, link: CompileContext, power_key: str = "attack", hit_key: str = "on_hit") -> CompiledEffect:
-        link.read(link.attack.reads)
+    def compile(self, compiler: CompileContext, power_key: str = "attack", hit_key: str = "on_hit") -> CompiledEffect:
+        """Build the function that makes the attack.
+
+        An action with a `power` is compiled as one of these. `power_key` and `hit_key` then give the keys under which
+        it wrote `attack` and `on_hit`, so that mistakes are reported in the right place.
+        """
+        compiler.read(compiler.attack.reads)
         strike = Strike(
-            link.attack,
-            power=None if self.attack == "none" else link.formula(self.attack, power_key),
-            accuracy=link.formula(self.accuracy, "accuracy"),
-            immune=link.condition(self.immune_if, "immune_if"),
-            on_hit=compile_effects(self.on_hit, link, hit_key) if self.on_hit else None,
-            on_miss=compile_effects(self.on_miss, link, "on_miss"),
-            is_typed=link.scope != "trigger",
+            compiler.attack,
+            power=compiler.formula(self.attack, power_key) if self.deals_damage else None,
+            accuracy=compiler.formula(self.accuracy, "accuracy"),
+            immune=compiler.condition(self.immune_if, "immune_if"),
+            on_hit=compile_effects(self.on_hit, compiler, hit_key) if self.on_hit else None,
+            on_miss=compile_effects(self.on_miss, compiler, "on_miss"),
+            is_typed=not compiler.is_in_trigger,
         )
         if self.times == 1:
             return strike.land
-        link.read(ANYTHING if self.retargets else NOTHING)
-        times = link.formula(self.times, "times", label="times")
-        return effect_steps.repeated(strike.land, times, link.place("times"), self.retargets)
+        if self.retargets:
+            compiler.read(ANYTHING)
+        times = compiler.formula(self.times, "times", label="times")
+        return effect_steps.repeated(strike.land, times, compiler.place("times"), self.retargets)

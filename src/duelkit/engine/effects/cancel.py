@@ -1,3 +1,5 @@
+"""The `cancel` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -9,17 +11,20 @@ from duelkit.engine.mechanics.state import CompiledEffect, Context
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
+_CANCELLABLE_MOMENTS = ("before_action", "targeted")
+
 
 class Cancel(Effect):
-    """Stops the action that is about to happen: all of it, or for one fighter who is `targeted`."""
+    """Stops the action that is about to happen: all of it or, at the moment `targeted`, for that one fighter."""
 
     verb = "cancel"
     reads = NOTHING
     cancel: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        if link.moment not in ("before_action", "targeted"):
-            link.report("only a before_action or targeted trigger, or an answer to those moments, can cancel", "cancel")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        if compiler.moment not in _CANCELLABLE_MOMENTS:
+            message = "only a before_action or targeted trigger, or an answer to those moments, can cancel"
+            compiler.report(message, "cancel")
 
         def cancel(context: Context) -> None:
             context.cancelled = self.cancel

@@ -1,3 +1,5 @@
+"""The `capture` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,16 +14,17 @@ if TYPE_CHECKING:
 
 
 class Capture(Effect):
-    """With this chance, in percent, a foe is taken out of the battle."""
+    """Tries to catch a foe, which takes it out of the battle. An ally or a summon cannot be caught."""
 
     verb = "capture"
-    capture: Amount
+    capture: Amount  # the chance, in percent
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        chance = link.formula(self.capture, "capture", label="capture")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        chance = compiler.formula(self.capture, "capture", label="capture")
 
         def capture(context: Context) -> None:
-            battle, target = context.battle, context.target
+            battle = context.battle
+            target = context.target
             if target.hp <= 0:
                 return
             if target.side == context.user.side or target.spec.summoned:

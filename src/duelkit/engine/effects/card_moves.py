@@ -1,4 +1,4 @@
-"""Effects on a deck: one family, since all but one are the same move between other piles."""
+"""The effects on a deck: `draw`, `discard`, `exhaust` and `keep`, which move cards, and `add_card`."""
 
 from __future__ import annotations
 
@@ -16,70 +16,95 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-class _OnCards(Effect):
-    def owner(self, context: Context) -> Fighter:
+class _DeckEffect(Effect):
+    """An effect on one fighter's deck."""
+
+    def deck_owner(self, context: Context) -> Fighter:
         """The user, unless `to` says otherwise: an attack that draws a card draws it for the attacker."""
         return context.user if self.to is None else context.target
 
 
-class _MoveCards(_OnCards):
-    into: ClassVar[Pile]
-    usual_source: ClassVar[Pile] = "hand"
+class _MoveCards(_DeckEffect):
+    """Moves some cards from one pile to another. The verb's own key says how many."""
+
+    destination: ClassVar[Pile]
+    default_source: ClassVar[Pile] = "hand"
     source: Literal["draw", "hand", "discard", "exhaust"] | None = Field(None, alias="from")
     pick: Literal["random", "chosen"] = "random"
-    only: Many[Text] = ()
+    only: Many[Text] = ()  # the ids, groups or tags of the cards that may be moved
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        count, source = link.formula(getattr(self, self.verb), self.verb), self.source or self.usual_source
-        labels = tuple(link.checked("action, group or tag", self.only, "only")) or cards.ANY_CARD
-        if source == self.into or (self.into == "kept" and source != "hand"):
-            link.report(f"cards cannot go from {source!r} to {self.into!r}", "from")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        count = compiler.formula(self.verb_value, self.verb)
+        labels = tuple(compiler.checked("action, group or tag", self.only, "only")) or cards.ANY_CARD
+        source = self.source or self.default_source
+        destination = self.destination
+        if source == destination or (destination == "kept" and source != "hand"):
+            compiler.report(f"cards cannot go from {source!r} to {destination!r}", "from")
         move = cards.ask_to_move if self.pick == "chosen" else cards.move_at_random
-        return lambda context: move(context.battle, self.owner(context), int(count(context)), source, self.into, labels)
+
+        def move_cards(context: Context) -> None:
+            move(context.battle, self.deck_owner(context), int(count(context)), source, destination, labels)
+
+        return move_cards
 
 
 class Draw(_MoveCards):
+    """Takes cards into the hand, from the draw pile unless another is named."""
+
     verb = "draw"
-    worth = 0.05
-    into, usual_source = "hand", "draw"
+    default_appeal = 0.05
+    destination = "hand"
+    default_source = "draw"
     draw: Amount
 
 
 class Discard(_MoveCards):
+    """Moves cards to the discard pile."""
+
     verb = "discard"
-    into = "discard"
+    destination = "discard"
     discard: Amount
 
 
 class Exhaust(_MoveCards):
+    """Takes cards out of play for the rest of the battle."""
+
     verb = "exhaust"
-    into = "exhaust"
+    destination = "exhaust"
     exhaust: Amount
 
 
 class Keep(_MoveCards):
+    """Sets cards aside, so that they are not discarded with the rest of the hand."""
+
     verb = "keep"
-    into = "kept"
+    destination = "kept"
     keep: Amount
 
 
-class AddCard(_OnCards):
+class AddCard(_DeckEffect):
+    """Adds new copies of a card to a deck, for this battle."""
+
     verb = "add_card"
-    add_card: str
+    add_card: str  # an action, by id or formula
     count: Amount = 1
     into: Literal["hand", "draw", "discard"] = "discard"
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        if self.add_card in link.names["action"]:
-            link.deck({self.add_card: 1}, "add_card")
-        card, count = link.action(self.add_card, "add_card"), link.formula(self.count, "count")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        if self.add_card in compiler.names["action"]:  # what a formula gives can only be checked in play
+            compiler.deck({self.add_card: 1}, "add_card")
+        card = compiler.action_formula(self.add_card, "add_card")
+        count = compiler.formula(self.count, "count")
 
         def add_card(context: Context) -> None:
-            battle, action = context.battle, card(context)
-            can_be_one = action.id in battle.rules.book.actions and not action.is_item
-            if not (
-                can_be_one and cards.add_cards(battle, self.owner(context), action.id, int(count(context)), self.into)
-            ):
+            battle = context.battle
+            action = card(context)
+            is_built_in = action.id not in battle.rules.book.actions
+            if is_built_in or action.is_item:
+                messages.unaffected(context, "failed")
+                return
+            was_added = cards.add_cards(battle, self.deck_owner(context), action.id, int(count(context)), self.into)
+            if not was_added:
                 messages.unaffected(context, "failed")
 
         return add_card

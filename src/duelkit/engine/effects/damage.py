@@ -1,3 +1,5 @@
+"""The `damage` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -13,19 +15,20 @@ if TYPE_CHECKING:
 
 
 class Damage(Effect):
-    """Exactly this much damage, outside the attack pipeline."""
+    """Takes this much health from the target, with no hit check or damage formula."""
 
     verb = "damage"
     reads = NOTHING
     damage: Amount
-    type: Id | None = None
+    type: Id | None = None  # for resistances, in place of the action's
 
     @property
     def deals_damage(self) -> bool:
         return True
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        amount = link.formula(self.damage, "damage", label="damage")
-        if kind := self.type:
-            link.known("type", kind, "type")
-        return lambda context: health.damage(context, amount(context), kind)
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        amount = compiler.formula(self.damage, "damage", label="damage")
+        damage_type = self.type
+        if damage_type:
+            compiler.known("type", damage_type, "type")
+        return lambda context: health.damage(context, amount(context), damage_type)

@@ -1,3 +1,5 @@
+"""The `delay` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,11 +14,11 @@ if TYPE_CHECKING:
 
 
 class Delay(Effect):
-    """Set the target's gauge back by this percent, or forward if it is below 0."""
+    """Sets the target's gauge back by this percent, or forward if it is below 0."""
 
     verb = "delay"
     delay: Amount
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        percent = link.formula(self.delay, "delay")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        percent = compiler.formula(self.delay, "delay")
         return lambda context: gauges.set_back(context.battle, context.target, percent(context))

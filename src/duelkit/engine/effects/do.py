@@ -1,3 +1,5 @@
+"""The `do` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -11,12 +13,12 @@ if TYPE_CHECKING:
 
 
 class Do(Effect):
-    """Several effects under one `to`, `if` or `chance`."""
+    """Groups several effects under one `to`, `if` or `chance`."""
 
     verb = "do"
     reads = NOTHING
-    suits_a_place = True
+    can_target_place = True
     do: Effects
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        return compile_effects(self.do, link, "do")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        return compile_effects(self.do, compiler, "do")

@@ -1,4 +1,8 @@
-"""What every effect shares. An effect is a table named by one of its keys, and compiles to a function."""
+"""The base class of effects, and how they are read from a pack and compiled.
+
+An effect is a table that does one thing, such as `{ damage = 5, to = "self" }`. The key that names that thing, here
+`damage`, is its *verb*. An effect compiles to a function that takes a `Context` and acts on `context.target`.
+"""
 
 # No `from __future__ import annotations`: pydantic would evaluate each annotation again for every subclass.
 import threading
@@ -11,9 +15,10 @@ from pydantic import Field
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, RuleError, fault_in_code, unknown
 from duelkit.engine.base.explorer import TooMany
+from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import ANYTHING, Reads
 from duelkit.engine.base.schema import Amount, Check, Definition, Many, keys_of
-from duelkit.engine.base.selectors import PLACES, Selector
+from duelkit.engine.base.selectors import PLACES, TRIGGER_ONLY, Selector
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 from duelkit.engine.mechanics.targeting import CompiledSelector
@@ -21,87 +26,87 @@ from duelkit.engine.mechanics.targeting import CompiledSelector
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
-VERBS: dict[str, type["Effect"]] = {}
-_CHANGING_VERBS = threading.RLock()
+VERBS: dict[str, type["Effect"]] = {}  # the effects that can be written in TOML, by verb
+_REGISTRY_LOCK = threading.RLock()
 
 
 @contextmanager
 def knowing(verbs: Mapping[str, type["Effect"]]) -> Iterator[None]:
-    """These effects can be written in TOML for as long as this lasts, as can any that are defined meanwhile."""
-    with _CHANGING_VERBS:
-        before = dict(VERBS)
+    """Register a pack's own effects for the length of the block, so that they stay out of other packs.
+
+    Any effect class that is defined inside the block is unregistered at its end too.
+    """
+    with _REGISTRY_LOCK:
+        previous = dict(VERBS)
         try:
             VERBS.update(verbs)
             yield
         finally:
-            # Never emptied, since another thread may be reading the built-in effects.
-            for verb in VERBS.keys() - before.keys():
+            # The registry is never emptied, since another thread may be reading the built-in effects.
+            for verb in VERBS.keys() - previous.keys():
                 del VERBS[verb]
-            VERBS.update(before)
-
-
-def _too_deep(data: object, depth: int = 1) -> bool:
-    if isinstance(data, list):
-        return any(isinstance(item, dict) and _too_deep(item, depth) for item in data)
-    if not isinstance(data, dict) or VERBS.keys().isdisjoint(data):
-        return False
-    return depth > limits.EFFECT_DEPTH or any(_too_deep(value, depth + 1) for value in data.values())
+            VERBS.update(previous)
 
 
 def _read_effect(data: object) -> object:
+    """Validate a table as the class of effect that its verb names. `workshop/schema.py` knows this function's name."""
     if isinstance(data, Effect):
         return data
     if not isinstance(data, dict) or not data:
         raise ValueError("an effect is a table such as { damage = 5 }")
-    if _too_deep(data):
+    if _is_nested_too_deeply(data):
         raise ValueError(f"effects may be nested {limits.EFFECT_DEPTH} levels deep")
-    verbs = [key for key in data if key in VERBS]
-    if len(verbs) > 1:  # one effect's key may be another's verb
-        verbs = [verb for verb in verbs if set(verbs) <= set(keys_of(VERBS[verb]))] or verbs
+    return VERBS[_find_verb(data)].model_validate(data)
+
+
+def _is_nested_too_deeply(data: object, depth: int = 1) -> bool:
+    """Whether raw data, which is inside `depth - 1` effects, holds an effect past the limit on nesting."""
+    if isinstance(data, list):
+        return any(isinstance(item, dict) and _is_nested_too_deeply(item, depth) for item in data)
+    if not isinstance(data, dict) or VERBS.keys().isdisjoint(data):
+        return False
+    if depth > limits.EFFECT_DEPTH:
+        return True
+    return any(_is_nested_too_deeply(value, depth + 1) for value in data.values())
+
+
+def _find_verb(table: dict[str, object]) -> str:
+    """The key that says what kind of effect a table is. Raise `ValueError` unless there is exactly one."""
+    verbs = [key for key in table if key in VERBS]
     if not verbs:
-        guess = next((key for key in data if key not in ("to", "if", "chance", "else")), "")
-        raise ValueError(unknown("effect", guess, VERBS))
+        likely_verb = next((key for key in table if key not in keys_of(Effect)), "")
+        raise ValueError(unknown("effect", likely_verb, VERBS))
+    if len(verbs) > 1:
+        # One effect's verb may be an ordinary key of another, so prefer an effect that has all of these keys.
+        verbs = [verb for verb in verbs if set(verbs) <= set(keys_of(VERBS[verb]))] or verbs
     if len(verbs) > 1:
         raise ValueError(f"an effect does one thing; put {verbs[0]!r} and {verbs[1]!r} in tables of their own")
-    return VERBS[verbs[0]].model_validate(data)
+    return verbs[0]
 
 
+# The type of a key that holds a list of effects.
 if TYPE_CHECKING:
     Effects = tuple["Effect", ...]
-else:  # with no mention of the class, pydantic can build each effect's checker by itself, and only when it is used
+else:  # with no mention of the class, pydantic can build each effect's validator by itself, and only when it is used
     Effects = Many[Annotated[Any, Check("before", _read_effect)]]
 
 
-def users_code(run: CompiledEffect) -> CompiledEffect:
-    """A mistake in it becomes a `RuleError`, like a mistake in a formula."""
-
-    def run_guarded(context: Context) -> None:
-        try:
-            run(context)
-        except (DuelkitError, TooMany):
-            raise
-        except Exception as error:
-            raise RuleError(str(fault_in_code(error))) from error
-
-    return run_guarded
-
-
-def compile_effects(effects: Effects, link: "CompileContext", key: str) -> CompiledEffect:
-    runs = []
-    for index, effect in enumerate(effects):
-        with link.at(key, index):
-            runs.append(effect.link(link))
-    return effect_steps.in_order(runs)
-
-
 class Effect(Definition):
-    """A subclass sets `verb`, has a field of that name, and implements `perform` or, for more control, `compile`."""
+    """One thing that an action or a trigger does.
+
+    A subclass sets `verb`, declares a field of that name, and implements `perform`. If it has other keys, or needs
+    more control, it overrides `compile` instead. The keys `to`, `if`, `chance` and `else` then work for it too.
+    """
 
     verb: ClassVar[str]
-    reads: ClassVar[Reads] = ANYTHING  # `NOTHING` if it goes by the user's and the target's sheets and health alone
-    worth: ClassVar[float] = 0  # to the greedy agent, of an action with no `appeal`
-    suits_a_place: ClassVar[bool] = False  # whether it can go to the field or a side
-    to: Selector | None = None
+    # What it depends on, besides its formulas: nothing, if only on its user's and target's derived stats and health.
+    reads: ClassVar[Reads] = ANYTHING
+    # What it adds to the greedy agent's score for an action that states no `appeal`.
+    default_appeal: ClassVar[float] = 0
+    # Whether it can go to the field or a side, as well as to fighters.
+    can_target_place: ClassVar[bool] = False
+
+    to: Selector | None = None  # whom it acts on, in place of the current target
     when: str | None = Field(None, alias="if")
     chance: Amount | None = None
     otherwise: Effects = Field((), alias="else")
@@ -112,71 +117,114 @@ class Effect(Definition):
             VERBS[cls.verb] = cls
 
     @property
+    def verb_value(self) -> Any:
+        """What the pack wrote under the verb's own key: the 5 of `{ damage = 5 }`."""
+        return getattr(self, self.verb)
+
+    @property
     def deals_damage(self) -> bool:
-        """Whether it does so itself, apart from any effects inside it."""
+        """Whether it deals damage itself, leaving aside any effects inside it."""
         return False
 
     @property
     def improvises(self) -> bool:
-        """Whether it uses an action that is only known in play. Such an action cannot itself be borrowed."""
+        """Whether it uses an action that is only known in play. An action that does so cannot itself be borrowed."""
         return False
 
     @property
     def is_built_in(self) -> bool:
+        """Whether it is one of the engine's own effects, and not a pack's."""
         return type(self).__module__.startswith(__package__)
 
     @property
-    def inner(self) -> list["Effect"]:
-        return [part for _, value in self if isinstance(value, tuple) for part in value if isinstance(part, Effect)]
+    def nested_effects(self) -> list["Effect"]:
+        """The effects directly inside it, under keys such as `on_hit` and `else`."""
+        nested: list[Effect] = []
+        for _, value in self:
+            if isinstance(value, tuple):
+                nested += [item for item in value if isinstance(item, Effect)]
+        return nested
 
     def perform(self, context: Context, amount: float) -> None:
-        """Act on `context.target`. `amount` is the value of the verb's own number or formula."""
+        """Act on `context.target`. `amount` is the value of the number or formula under the verb's own key."""
         raise NotImplementedError
 
-    def compile(self, link: "CompileContext") -> CompiledEffect:
-        """The function that does this to `context.target`."""
-        amount = link.formula(getattr(self, self.verb), self.verb)
-        return users_code(lambda context: self.perform(context, amount(context)))
+    def compile(self, compiler: "CompileContext") -> CompiledEffect:
+        """Build the function that does this to `context.target`, leaving aside `to`, `if`, `chance` and `else`."""
+        amount = compiler.formula(self.verb_value, self.verb)
+        return guard_user_code(lambda context: self.perform(context, amount(context)))
 
-    def link(self, link: "CompileContext") -> CompiledEffect:
-        link.read(self.reads)
+    def compile_with_common_keys(self, compiler: "CompileContext") -> CompiledEffect:
+        """Build the function for the whole table: that of `compile`, under any `to`, `if`, `chance` and `else`."""
+        compiler.read(self.reads)
         if not self.is_built_in:
-            link.needs.add("everything")
-        outer = link.place_aimed
-        if self.to is not None:
-            link.place_aimed = self.to.who if self.to.who in PLACES else ""
-        if link.place_aimed and not self.suits_a_place:
-            link.report(
-                f"only `apply` and `remove` can go to {link.place_aimed!r}; give this a `to` that names fighters"
-            )
-        run = self._aimed(self._guarded(self.compile(link), link), link)
-        link.place_aimed = outer
-        return run
+            compiler.needs.add(Need.EVERYTHING)
+        place_word = self._target_place(inherited=compiler.target_place)
+        if place_word and not self.can_target_place:
+            compiler.report(f"only `apply` and `remove` can go to {place_word!r}; give this a `to` that names fighters")
+        with compiler.targeting_place(place_word):
+            run = self.compile(compiler)
+            run = self._with_condition(run, compiler)
+            return self._with_selector(run, compiler)
 
-    def _guarded(self, run: CompiledEffect, link: "CompileContext") -> CompiledEffect:
+    def _target_place(self, inherited: str) -> str:
+        """The word for the field or the side that it goes to, or an empty one if it goes to fighters."""
+        if self.to is None:
+            return inherited
+        return self.to.who if self.to.who in PLACES else ""
+
+    def _with_condition(self, run: CompiledEffect, compiler: "CompileContext") -> CompiledEffect:
+        """Wrap `run` so that it obeys `if` and `chance`, and so that `else` happens when they fail."""
         if self.when is None and self.chance is None:
             if self.otherwise:
-                link.report("`else` needs an `if` or a `chance`", "else")
+                compiler.report("`else` needs an `if` or a `chance`", "else")
             return run
-        when = link.condition(self.when, "if")
-        chance = None if self.chance is None else link.formula(self.chance, "chance")
-        return effect_steps.guarded(run, when, chance, compile_effects(self.otherwise, link, "else"))
+        condition = compiler.condition(self.when, "if")
+        chance = compiler.optional_formula(self.chance, "chance")
+        otherwise = compile_effects(self.otherwise, compiler, "else")
+        return effect_steps.guarded(run, condition, chance, otherwise)
 
-    def _aimed(self, run: CompiledEffect, link: "CompileContext") -> CompiledEffect:
+    def _with_selector(self, run: CompiledEffect, compiler: "CompileContext") -> CompiledEffect:
+        """Wrap `run` so that it happens once for each fighter that `to` reaches."""
         if self.to is None:
             return run
-        with link.at("to"):
-            finder, place = CompiledSelector(self.to, link, may_be_a_place=True), link.place()
-            if self.to.who in ("actor", "giver") and link.scope != "trigger":
-                link.report(f"only a trigger has {self.to.who!r}; in an answer, write `other`")
-            if finder.chosen:
-                link.report('nobody chooses in the middle of an effect; use pick = "all" or "random"')
-        if not finder.fixed:
-            link.read(ANYTHING)
-        return effect_steps.aimed(run, finder, place)
+        with compiler.at("to"):
+            location = compiler.place()
+            selector = CompiledSelector(self.to, compiler, may_be_a_place=True)
+            if self.to.who in TRIGGER_ONLY and not compiler.is_in_trigger:
+                compiler.report(f"only a trigger has {self.to.who!r}; in an answer, write `other`")
+            if selector.chosen:
+                compiler.report('nobody chooses in the middle of an effect; use pick = "all" or "random"')
+        if not selector.fixed:
+            compiler.read(ANYTHING)  # it may reach fighters that no cache is keyed on
+        return effect_steps.aimed(run, selector, location)
+
+
+def compile_effects(effects: Effects, compiler: "CompileContext", key: str) -> CompiledEffect:
+    """Compile the list of effects that is written under `key` into one function, which runs them in order."""
+    compiled = []
+    for index, effect in enumerate(effects):
+        with compiler.at(key, index):
+            compiled.append(effect.compile_with_common_keys(compiler))
+    return effect_steps.in_order(compiled)
+
+
+def guard_user_code(run: CompiledEffect) -> CompiledEffect:
+    """Wrap a pack's own Python, so that a mistake in it becomes a `RuleError`, like a mistake in a formula."""
+
+    def run_guarded(context: Context) -> None:
+        try:
+            run(context)
+        except (DuelkitError, TooMany):  # the engine's own, which callers handle
+            raise
+        except Exception as error:
+            raise RuleError(str(fault_in_code(error))) from error
+
+    return run_guarded
 
 
 def every_effect(effects: Iterable[Effect]) -> Iterator[Effect]:
+    """Yield each of these effects, followed by all those nested inside it."""
     for effect in effects:
         yield effect
-        yield from every_effect(effect.inner)
+        yield from every_effect(effect.nested_effects)

@@ -1,3 +1,5 @@
+"""The `extra_turn` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -11,25 +13,36 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _grant(context: Context) -> None:
-    battle, target = context.battle, context.target
-    waiting = battle.agenda.count((turns.extra_turn, target.index))
-    if target.hp <= 0 or target.slot < 0 or gauges.turns_had(battle, target) + waiting >= limits.TURNS_A_ROUND:
-        return messages.unaffected(context, "failed")
-    # Below whatever is left of the turn under way.
-    at = len(battle.agenda)
-    while at and battle.agenda[at - 1][0] in (turns.continue_turn, turns.ask_plan_again):
-        at -= 1
-    battle.agenda.insert(at, (turns.extra_turn, target.index))
-    if battle.log is not None:
-        battle.log.append(events.TurnGranted(target.index))
-
-
 class ExtraTurn(Effect):
-    """The target has one more turn, straight after this one."""
+    """Gives the target one more turn, straight after the one that is under way."""
 
     verb = "extra_turn"
     extra_turn: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        return _grant if self.extra_turn else effect_steps.nothing
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        return _grant_turn if self.extra_turn else effect_steps.nothing
+
+
+def _grant_turn(context: Context) -> None:
+    """Put a turn for the target on the agenda, unless it is out of the fight or has reached the limit for a round."""
+    battle = context.battle
+    target = context.target
+    step = (turns.extra_turn, target.index)
+    turns_this_round = gauges.turns_had(battle, target) + battle.agenda.count(step)
+    is_on_field = target.slot >= 0
+    if target.hp <= 0 or not is_on_field or turns_this_round >= limits.TURNS_A_ROUND:
+        messages.unaffected(context, "failed")
+        return
+    battle.agenda.insert(_position_after_current_turn(battle.agenda), step)
+    if battle.log is not None:
+        battle.log.append(events.TurnGranted(target.index))
+
+
+def _position_after_current_turn(agenda: list[turns.Step]) -> int:
+    """Where to insert a step so that it follows the turn under way, whose remaining steps are on top of the stack."""
+    position = len(agenda)
+    for step_function, _ in reversed(agenda):
+        if step_function not in (turns.continue_turn, turns.ask_plan_again):
+            break
+        position -= 1
+    return position

@@ -1,3 +1,5 @@
+"""The `flee` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,15 +14,17 @@ if TYPE_CHECKING:
 
 
 class Flee(Effect):
-    """End the battle with no winner."""
+    """Makes the user's side flee, which ends the battle with no winner."""
 
     verb = "flee"
     reads = NOTHING
     flee: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        def flee(context: Context) -> None:
-            context.battle.fled = context.user.side
-            context.battle.unjudged = True
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        return _flee if self.flee else effect_steps.nothing
 
-        return flee if self.flee else effect_steps.nothing
+
+def _flee(context: Context) -> None:
+    """Record who fled. The battle ends when its outcome is next judged, after the action."""
+    context.battle.fled = context.user.side
+    context.battle.unjudged = True

@@ -1,3 +1,5 @@
+"""The `heal` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -13,12 +15,12 @@ if TYPE_CHECKING:
 
 
 class Heal(Effect):
-    """Give health to a target that stands."""
+    """Gives the target this much health, unless it has fallen."""
 
     verb = "heal"
     reads = NOTHING
     heal: Amount
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        amount = link.formula(self.heal, "heal", label="heal")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        amount = compiler.formula(self.heal, "heal", label="heal")
         return lambda context: health.heal(context, amount(context))

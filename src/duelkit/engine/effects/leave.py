@@ -1,3 +1,5 @@
+"""The `leave` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -10,15 +12,17 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _leave(context: Context) -> None:
-    positions.leave(context.battle, context.target, "vanished" if context.target.spec.summoned else "fled")
-
-
 class Depart(Effect):
-    """The target alone flees."""
+    """Takes the target out of the battle, while the rest of its side fights on."""
 
     verb = "leave"
     leave: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
         return _leave if self.leave else effect_steps.nothing
+
+
+def _leave(context: Context) -> None:
+    """Take the target out. A summon is said to vanish, and anyone else to flee."""
+    target = context.target
+    positions.leave(context.battle, target, "vanished" if target.spec.summoned else "fled")

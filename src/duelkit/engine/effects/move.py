@@ -1,7 +1,10 @@
+"""The `move` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
+from duelkit.engine.base.needs import Need
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import messages, positions
 from duelkit.engine.mechanics.state import CompiledEffect, Context
@@ -11,23 +14,27 @@ if TYPE_CHECKING:
 
 
 class ChangeRow(Effect):
-    """Put the target in a row."""
+    """Moves the target to the front row, to the back row, or `across` to the row that it is not in."""
 
     verb = "move"
     move: Literal["front", "back", "across"]
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        link.needs.add("rows")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        compiler.needs.add(Need.ROWS)
+        return self._change_row
 
-        def move(context: Context) -> None:
-            battle, target = context.battle, context.target
-            if target.hp <= 0:
-                return
-            back = not target.notes.back if self.move == "across" else self.move == "back"
-            is_the_whole_front = battle.rules.ruleset.step_up and positions.front_of(battle, target.side) == [target]
-            if back == target.notes.back or is_the_whole_front or target.slot < 0:
-                messages.unaffected(context, "failed")
-            else:
-                positions.change_row(battle, target, back)
-
-        return move
+    def _change_row(self, context: Context) -> None:
+        """Move the target, or report a failure if it is off the field or would end up where it is."""
+        battle = context.battle
+        target = context.target
+        if target.hp <= 0:
+            return
+        is_at_back = target.notes.back
+        goes_to_back = (not is_at_back) if self.move == "across" else (self.move == "back")
+        is_on_field = target.slot >= 0
+        # With `step_up`, a back row moves forward as soon as the front is empty.
+        would_step_up_again = battle.rules.ruleset.step_up and positions.front_of(battle, target.side) == [target]
+        if goes_to_back == is_at_back or would_step_up_again or not is_on_field:
+            messages.unaffected(context, "failed")
+        else:
+            positions.change_row(battle, target, goes_to_back)

@@ -1,3 +1,5 @@
+"""The `redirect` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -11,19 +13,20 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _redirect(context: Context) -> None:
-    if context.target.hp > 0:
-        context.diverted = context.target
-
-
 class Redirect(Effect):
-    """While a fighter is `targeted`: the action goes to this effect's target instead."""
+    """At the moment `targeted`, sends the incoming action to this effect's target instead."""
 
     verb = "redirect"
     reads = NOTHING
     redirect: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        if link.moment != "targeted":
-            link.report("only a trigger or an answer for the moment `targeted` can redirect", "redirect")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        if compiler.moment != "targeted":
+            compiler.report("only a trigger or an answer for the moment `targeted` can redirect", "redirect")
         return _redirect if self.redirect else effect_steps.nothing
+
+
+def _redirect(context: Context) -> None:
+    """Record the action's new target, unless it has no health left."""
+    if context.target.hp > 0:
+        context.diverted = context.target

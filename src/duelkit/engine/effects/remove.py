@@ -1,8 +1,11 @@
+"""The `remove` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.reads import ANYTHING, NOTHING
+from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.base.schema import Many, Text
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import field_conditions, traits
@@ -13,26 +16,30 @@ if TYPE_CHECKING:
 
 
 class Remove(Effect):
-    """Remove traits by id, slot or tag."""
+    """Takes traits from the target, or from the field or a side, with all their stacks."""
 
     verb = "remove"
     reads = NOTHING
-    suits_a_place = True
-    remove: Many[Text]
+    can_target_place = True
+    remove: Many[Text]  # the ids, slots or tags of the traits
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        names = frozenset(link.checked("trait, slot or tag", self.remove, "remove"))
-        if word := link.place_aimed:
-            link.read(ANYTHING)
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        labels = frozenset(compiler.checked("trait, slot or tag", self.remove, "remove"))
+        place_word = compiler.target_place
 
-            def lift(context: Context) -> None:
-                place = field_conditions.place_for(context, word)
-                field_conditions.lift(
-                    context.battle,
-                    lambda held: field_conditions.place_of(held) == place and not names.isdisjoint(held.rule.labels),
-                )
+        def matches(instance: TraitInstance) -> bool:
+            return not labels.isdisjoint(instance.rule.labels)
 
-            return lift
-        return lambda context: traits.remove_traits(
-            context.battle, context.target, lambda held: not names.isdisjoint(held.rule.labels)
-        )
+        def remove_from_fighter(context: Context) -> None:
+            traits.remove_traits(context.battle, context.target, matches)
+
+        def remove_from_place(context: Context) -> None:
+            place = field_conditions.place_for(context, place_word)
+            field_conditions.lift(
+                context.battle, lambda instance: field_conditions.place_of(instance) == place and matches(instance)
+            )
+
+        if not place_word:
+            return remove_from_fighter
+        compiler.read(ANYTHING)
+        return remove_from_place

@@ -1,3 +1,5 @@
+"""The `restore` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -13,32 +15,37 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _restore_one(context: Context, action: ActionRule, count: int) -> None:
-    target = context.target
-    before = target.spent.get(action.id, 0)
-    if (spent := min(max(0, before - count), action.uses or 0)) == before:
-        return unaffected(context, "failed")
-    target.spent, target.drained = {**target.spent, action.id: spent}, True
-    refresh_live(context.battle)
-
-
 class Restore(Effect):
-    """Give back this many uses of each of the target's actions, or of one. Below 0, it takes uses of that one."""
+    """Gives the target back this many uses of each of its actions, or of one. Below 0, it takes uses of that one."""
 
     verb = "restore"
     restore: Amount
-    action: str | None = None
+    action: str | None = None  # by id or formula
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        uses = link.formula(self.restore, "restore")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        count = compiler.formula(self.restore, "restore")
+        if self.action is None:
+            return lambda context: _restore_every_action(context, int(count(context)))
+        action = compiler.action_formula(self.action, "action")
+        return lambda context: _restore_one_action(context, action(context), int(count(context)))
 
-        if self.action is not None:
-            action = link.action(self.action, "action")
-            return lambda context: _restore_one(context, action(context), int(uses(context)))
 
-        def restore(context: Context) -> None:
-            count, target = max(0, int(uses(context))), context.target
-            target.spent = {action: spent - count for action, spent in target.spent.items() if spent > count}
-            refresh_live(context.battle)
+def _restore_every_action(context: Context, count: int) -> None:
+    """Give the target back up to `count` uses of each action. A negative count is taken as 0."""
+    target = context.target
+    count = max(0, count)
+    target.spent = {action: spent - count for action, spent in target.spent.items() if spent > count}
+    refresh_live(context.battle)
 
-        return restore
+
+def _restore_one_action(context: Context, action: ActionRule, count: int) -> None:
+    """Give the target back up to `count` uses of an action, or take them away if `count` is negative."""
+    target = context.target
+    spent_before = target.spent.get(action.id, 0)
+    spent_after = min(max(0, spent_before - count), action.uses or 0)
+    if spent_after == spent_before:
+        unaffected(context, "failed")
+        return
+    target.spent = {**target.spent, action.id: spent_after}
+    target.drained = True  # it only means that an action may have run out, which taking uses can cause
+    refresh_live(context.battle)

@@ -1,3 +1,5 @@
+"""The `revive` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -12,11 +14,11 @@ if TYPE_CHECKING:
 
 
 class Revive(Effect):
-    """Raise a fallen target with this much health."""
+    """Raises a fallen target, with this much health."""
 
     verb = "revive"
     revive: Amount
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        amount = link.formula(self.revive, "revive")
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        amount = compiler.formula(self.revive, "revive")
         return lambda context: health.revive(context.battle, context.target, amount(context))

@@ -1,3 +1,5 @@
+"""The `say` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -13,12 +15,12 @@ if TYPE_CHECKING:
 
 
 class Say(Effect):
-    """Show a line."""
+    """Shows a line of text, whose blanks, such as `{user}`, the narrator fills in."""
 
     verb = "say"
     reads = NOTHING
-    suits_a_place = True
+    can_target_place = True
     say: Text
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
         return lambda context: messages.say(context, self.say)

@@ -1,3 +1,5 @@
+"""The `switch` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -11,23 +13,31 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _switch(context: Context) -> None:
-    battle, user, target = context.battle, context.user, context.target
-    if target.hp <= 0:
-        return
-    if target.zone == BENCH and user.zone == ACTIVE and can_replace(target, user):
-        positions.switch(battle, user, target)
-    elif target.zone == ACTIVE and (reserves := positions.reserves_for(battle, target)):
-        positions.switch(battle, target, battle.dice.pick("target", reserves))
-    else:
-        messages.unaffected(context, "failed")
-
-
 class Switch(Effect):
-    """A target on the bench takes the user's place. One on the field is sent out for a random reserve."""
+    """Swaps a fighter on the field for a reserve.
+
+    A target on the bench takes the user's place. A target on the field is replaced by a random reserve of its own.
+    """
 
     verb = "switch"
     switch: bool
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
         return _switch if self.switch else effect_steps.nothing
+
+
+def _switch(context: Context) -> None:
+    """Bring the target in or send it out, whichever its zone allows, or else report a failure."""
+    battle = context.battle
+    user = context.user
+    target = context.target
+    if target.hp <= 0:
+        return
+    if target.zone == BENCH and user.zone == ACTIVE and can_replace(target, user):
+        positions.switch(battle, user, target)
+        return
+    reserves = positions.reserves_for(battle, target) if target.zone == ACTIVE else []
+    if reserves:
+        positions.switch(battle, target, battle.dice.pick("target", reserves))
+    else:
+        messages.unaffected(context, "failed")

@@ -1,3 +1,5 @@
+"""The `use` effect."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -16,48 +18,66 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
 
-def _within(context: Context, action: ActionRule, place: str) -> Context:
-    if context.depth >= limits.EFFECT_DEPTH:
-        raise RuleError.at(place, f"actions may use each other {limits.EFFECT_DEPTH} levels deep")
-    effect_steps.count_repeats(context, 1, place)
-    inner = Context(context.battle, context.user, context.target, action, context.held)
-    inner.depth, inner.repeats, inner.cue = context.depth + 1, context.repeats, context.cue
-    return inner
-
-
-def use_action(context: Context, action: ActionRule, place: str) -> None:
-    inner = _within(context, action, place)
-    # An action's own target has had its say already; a trigger's has not.
-    if context.battle.features.has_defenders and context.cue.moment not in ("", "targeted"):
-        if (target := reached(inner, inner.target)) is None:
-            return
-        inner.turn_to(target)
-    action.perform(inner)
-    context.amount, context.repeats = inner.amount, inner.repeats
-
-
-def _borrow(context: Context, action: ActionRule, place: str) -> None:
-    """It is named, and finds its own targets: this effect's, if that will do."""
-    battle, inner = context.battle, _within(context, action, place)
-    if action is battle.rules.wait or not can_be_borrowed(action) or not (targets := aim(inner, context.target.index)):
-        return messages.unaffected(context, "failed")
-    if battle.log is not None:
-        battle.log.append(events.Used(context.user.index, action.id, [target.index for target in targets]))
-    reach_each(inner, targets)
-    context.amount, context.repeats = inner.amount, inner.repeats
-
-
 class Use(Effect):
-    """Do to the target what this action does, with its own type and fields, and at no cost."""
+    """Does what another action does, with that action's own type and fields, and at no cost."""
 
     verb = "use"
-    use: str
+    use: str  # the action, by id or formula
 
     @property
     def improvises(self) -> bool:
         return not self.use.isidentifier()
 
-    def compile(self, link: CompileContext) -> CompiledEffect:
-        action, place = link.action(self.use, "use"), link.place("use")
-        run = use_action if self.use in link.names["action"] else _borrow
-        return lambda context: run(context, action(context), place)
+    def compile(self, compiler: CompileContext) -> CompiledEffect:
+        action = compiler.action_formula(self.use, "use")
+        location = compiler.place("use")
+        is_given_by_id = self.use in compiler.names["action"]
+        run = use_action if is_given_by_id else _borrow_action
+        return lambda context: run(context, action(context), location)
+
+
+def use_action(context: Context, action: ActionRule, location: str) -> None:
+    """Perform an action on the context's target, unannounced. `location` names the pack's key in any error."""
+    nested = _nested_context(context, action, location)
+    # The target's `targeted` triggers may block or redirect it. They have run already if this is part of an action,
+    # and are running now if this is one of them, so only another kind of trigger still has to consult them.
+    if context.battle.features.has_defenders and context.cue.moment not in ("", "targeted"):
+        target = reached(nested, nested.target)
+        if target is None:
+            return
+        nested.turn_to(target)
+    action.perform(nested)
+    _copy_results(nested, into=context)
+
+
+def _borrow_action(context: Context, action: ActionRule, location: str) -> None:
+    """Perform an action that a formula gave. It is announced, and finds its own targets: this effect's, if it can."""
+    battle = context.battle
+    nested = _nested_context(context, action, location)
+    is_usable = action is not battle.rules.wait and can_be_borrowed(action)
+    targets = aim(nested, context.target.index) if is_usable else []
+    if not targets:
+        messages.unaffected(context, "failed")
+        return
+    if battle.log is not None:
+        battle.log.append(events.Used(context.user.index, action.id, [target.index for target in targets]))
+    reach_each(nested, targets)
+    _copy_results(nested, into=context)
+
+
+def _nested_context(context: Context, action: ActionRule, location: str) -> Context:
+    """The context for an action that runs inside another. Raise `RuleError` if they nest or repeat too much."""
+    if context.depth >= limits.EFFECT_DEPTH:
+        raise RuleError.at(location, f"actions may use each other {limits.EFFECT_DEPTH} levels deep")
+    effect_steps.count_repeats(context, 1, location)
+    nested = Context(context.battle, context.user, context.target, action, context.held)
+    nested.depth = context.depth + 1
+    nested.repeats = context.repeats
+    nested.cue = context.cue
+    return nested
+
+
+def _copy_results(nested: Context, *, into: Context) -> None:
+    """Let the outer action see the inner one's `amount`, and count the inner one's repeats towards its own limit."""
+    into.amount = nested.amount
+    into.repeats = nested.repeats

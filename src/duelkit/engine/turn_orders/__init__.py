@@ -1,4 +1,4 @@
-"""Who acts when. Each turn order is one module with an `ORDER`, named once below."""
+"""Turn orders, which decide who acts when in a round. Each is one module with an `ORDER`, named once below."""
 
 from importlib import import_module
 
@@ -13,4 +13,6 @@ _BUILT_IN = (
     "simultaneous",
     "gauge",
 )
+
+# By the name that a pack gives as its `turn_order`.
 TURN_ORDERS: dict[str, TurnOrder] = {name: import_module(f"{__name__}.{name}").ORDER for name in _BUILT_IN}

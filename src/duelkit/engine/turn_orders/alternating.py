@@ -1,4 +1,4 @@
-"""The sides take it in turns, one fighter at a time."""
+"""The `alternating` turn order: the sides take it in turns, one fighter at a time."""
 
 from __future__ import annotations
 
@@ -11,8 +11,12 @@ if TYPE_CHECKING:
     from duelkit.engine.play.roster import Roster
 
 
-def _interleaved(roster: Roster, first: list[int], second: list[int]) -> list[int]:
-    return [slot for pair in zip_longest(first, second) for slot in pair if slot is not None]
+def _interleave(roster: Roster, leading_slots: list[int], trailing_slots: list[int]) -> list[int]:
+    """Take a slot from each side in turn. If one side has more, its remaining slots come last."""
+    order: list[int] = []
+    for pair in zip_longest(leading_slots, trailing_slots):
+        order += [slot for slot in pair if slot is not None]
+    return order
 
 
-ORDER = TurnOrder(slots=_interleaved)
+ORDER = TurnOrder(slots=_interleave)

@@ -1,11 +1,14 @@
-"""Each fighter acts whenever its gauge is full."""
+"""The `gauge` turn order: each fighter has a gauge that fills with its speed, and acts whenever that is full.
+
+Time is measured in rounds, so a round is a stretch of length 1, in which a fighter may have several turns or none.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import limits
-from duelkit.engine.mechanics.gauges import SLACK, gauges_of, pace_of, pass_time, soonest, turns_had
+from duelkit.engine.mechanics.gauges import SLACK, Gauge, gauges_of, pace_of, pass_time, soonest, turns_had
 from duelkit.engine.mechanics.turns import extra_turn
 from duelkit.engine.turn_orders.order import TurnOrder
 
@@ -14,20 +17,36 @@ if TYPE_CHECKING:
 
 
 def fill_gauges(battle: Battle, _: int) -> None:
-    """Up to the next turn, or to the end of the round."""
-    gauges, left = gauges_of(battle), 1 - battle.commons.clock
+    """Let time pass until a gauge is full, and give its fighter a turn; or, if none will be, until the round ends."""
+    gauges = gauges_of(battle)
+    time_left = 1 - battle.commons.clock
+    next_full = _next_to_fill(battle, gauges, time_left)
+    if next_full is None:
+        pass_time(gauges, time_left)
+        _store_time(battle, gauges, clock=0.0)
+        return
+
+    elapsed = min(time_left, next_full.wait)
+    pass_time(gauges, elapsed)
+    next_full.charge = 0.0
+    _store_time(battle, gauges, clock=battle.commons.clock + elapsed)
+    battle.agenda.append((fill_gauges, 0))  # to carry on with the round once this turn is over
+    extra_turn(battle, next_full.fighter.index)
+
+
+def _next_to_fill(battle: Battle, gauges: list[Gauge], time_left: float) -> Gauge | None:
+    """The gauge that fills first, among those whose fighter may act again. None if none fills in the time left."""
     first = soonest([gauge for gauge in gauges if turns_had(battle, gauge.fighter) < limits.TURNS_A_ROUND])
-    if first is not None and first.wait > left + SLACK:
-        first = None
-    time = left if first is None else min(left, first.wait)
-    pass_time(gauges, time)
+    if first is None or first.wait > time_left + SLACK:
+        return None
+    return first
+
+
+def _store_time(battle: Battle, gauges: list[Gauge], clock: float) -> None:
+    """Write the gauges' charges, and how much of the round has passed, back into the battle."""
     for gauge in gauges:
-        gauge.fighter.notes = gauge.fighter.notes._replace(charge=0.0 if gauge is first else gauge.charge)
-    clock = 0.0 if first is None else battle.commons.clock + time
+        gauge.fighter.notes = gauge.fighter.notes._replace(charge=gauge.charge)
     battle.commons = battle.commons._replace(clock=clock, pace=pace_of(battle))
-    if first is not None:
-        battle.agenda.append((fill_gauges, 0))
-        extra_turn(battle, first.fighter.index)
 
 
 ORDER = TurnOrder(queue=fill_gauges, has_gauges=True)

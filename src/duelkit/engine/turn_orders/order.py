@@ -12,41 +12,55 @@ if TYPE_CHECKING:
     from duelkit.engine.play.roster import Roster
 
 
-def side_by_side(roster: Roster, first: list[int], second: list[int]) -> list[int]:
-    return first + second
+def one_side_then_the_other(roster: Roster, leading_slots: list[int], trailing_slots: list[int]) -> list[int]:
+    """Order all the slots of the side that goes first before those of the other side."""
+    return leading_slots + trailing_slots
 
 
 class TurnOrder:
-    """`slots` puts the first and the second side's slots in a line, and each then has its turn.
+    """A rule for who acts when in each round. A *slot* is a position on the field, which one fighter fills at a time.
 
-    With `queue`, nobody goes first as a side: that step runs once a round, and puts the turns on the agenda itself,
-    last first. Saves hold its name. If `sealed`, everyone chooses before it runs.
+    An order that is fixed for the whole battle gives `slots`: a function that merges the slots of the side that goes
+    first with those of the other side. Each slot then has its turn, in that order.
+
+    An order that is worked out in play gives `queue`, and no side goes first. That is a step which runs once a round,
+    and pushes the turns onto the battle's agenda itself, last first. Saves hold the step's name, so do not rename one.
     """
 
     def __init__(
         self,
-        slots: Callable[[Roster, list[int], list[int]], list[int]] = side_by_side,
+        slots: Callable[[Roster, list[int], list[int]], list[int]] = one_side_then_the_other,
         queue: Callable[[Battle, int], None] | None = None,
         sealed: bool = False,
         has_gauges: bool = False,
     ) -> None:
-        self.slots, self.queue, self.sealed = slots, queue, sealed
-        self.has_gauges = has_gauges  # then `delay` counts, the next turns are shown, and `first` settles ties
+        self.slots = slots
+        self.queue = queue
+        self.sealed = sealed  # whether everyone chooses in secret before anyone acts
+        self.has_gauges = has_gauges  # if so, `delay` counts, the next turns are shown, and `first` settles ties
 
     @property
     def has_first_side(self) -> bool:
+        """Whether it matters which side is said to go first."""
         return self.queue is None or self.has_gauges
 
     def round(self, roster: Roster, first_side: int) -> list[Step]:
-        """One round's steps, last first, as the agenda is a stack."""
-        sides = [[slot for slot, owner in enumerate(roster.slot_sides) if owner == side] for side in (0, 1)]
-        slots = self.slots(roster, sides[first_side], sides[1 - first_side])
-        planning = [slot for slot in slots if roster.telegraphs[roster.slot_sides[slot]]]
-        if self.sealed:
-            planning += [slot for slot in sorted(slots) if slot not in planning]
-        steps: list[Step] = [(ask_plan, slot) for slot in planning]
+        """The steps of one round: any choices made ahead, then the turns. They are last first, to go on a stack."""
+        slots = self.slots(roster, _slots_of_side(roster, first_side), _slots_of_side(roster, 1 - first_side))
+        steps: list[Step] = [(ask_plan, slot) for slot in self._slots_that_choose_ahead(roster, slots)]
         if self.queue is None:
             steps += [(slot_turn, slot) for slot in slots]
         else:
             steps.append((self.queue, 0))
         return steps[::-1]
+
+    def _slots_that_choose_ahead(self, roster: Roster, slots: list[int]) -> list[int]:
+        """The slots that choose as a round begins. Those that announce their choice go first, so others can see it."""
+        announcing = [slot for slot in slots if roster.telegraphs[roster.slot_sides[slot]]]
+        if not self.sealed:
+            return announcing
+        return announcing + [slot for slot in sorted(slots) if slot not in announcing]
+
+
+def _slots_of_side(roster: Roster, side: int) -> list[int]:
+    return [slot for slot, owner in enumerate(roster.slot_sides) if owner == side]

@@ -1,4 +1,4 @@
-"""A fixed order that the scenario lists. Whoever joins later comes after."""
+"""The `rotation` turn order: a fixed order of units that the scenario lists. Whoever joins later comes last."""
 
 from __future__ import annotations
 
@@ -10,14 +10,22 @@ if TYPE_CHECKING:
     from duelkit.engine.play.roster import Roster
 
 
-def _as_listed(roster: Roster, first: list[int], second: list[int]) -> list[int]:
+def _order_as_listed(roster: Roster, leading_slots: list[int], trailing_slots: list[int]) -> list[int]:
+    """Order the slots by the unit that starts in each. With no list, one whole side follows the other."""
     if not roster.scenario.rotation:
-        return first + second
-    left, order = sorted(first + second), []
+        return leading_slots + trailing_slots
+    remaining = sorted(leading_slots + trailing_slots)
+    order = []
     for unit in roster.scenario.rotation:
-        order.append(next(slot for slot in left if roster.fighters[roster.field[slot]].unit == unit))
-        left.remove(order[-1])
-    return order + left
+        # A unit may be listed more than once, and each mention takes the next slot that it fills.
+        next_slot = next(slot for slot in remaining if _starting_unit(roster, slot) == unit)
+        remaining.remove(next_slot)
+        order.append(next_slot)
+    return order + remaining
 
 
-ORDER = TurnOrder(slots=_as_listed)
+def _starting_unit(roster: Roster, slot: int) -> str:
+    return roster.fighters[roster.field[slot]].unit
+
+
+ORDER = TurnOrder(slots=_order_as_listed)

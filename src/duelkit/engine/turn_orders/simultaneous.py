@@ -1,4 +1,4 @@
-"""Everyone chooses in secret; then priority and speed decide."""
+"""The `simultaneous` turn order: everyone chooses in secret, and the actions then go by priority and speed."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def order_plans(battle: Battle, _: int) -> None:
+    """Queue the turns of a round, once everyone has chosen an action."""
     queue_by_speed(battle, by_priority=True)
 
 

@@ -1,4 +1,4 @@
-"""The fastest first, read afresh each round."""
+"""The `speed` turn order: fastest first, by speeds that are read afresh in each round."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def order_by_speed(battle: Battle, _: int) -> None:
+    """Queue the turns of a round, by the speeds that the fighters have as it begins."""
     queue_by_speed(battle, by_priority=False)
 
 
