@@ -34,7 +34,8 @@ Row = Literal["front", "back"]
 
 
 class Selector(Definition):
-    """A description of the fighters to reach, who must fit every key. `"all_enemies"` is short for one."""
+    # A description of the fighters to reach, who must fit every key. `"all_enemies"` is short for one.
+    # (As a docstring, this would change the order of the keys in the published JSON Schema.)
 
     who: Literal[
         "self",

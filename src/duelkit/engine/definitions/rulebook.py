@@ -154,7 +154,8 @@ class AttackRules(Definition):
 
 
 class CardRules(Definition):
-    """The `[rules.cards]` table, which says how decks are played."""
+    # The `[rules.cards]` table, which says how decks are played.
+    # (As a docstring, this would change the order of the keys in the published JSON Schema.)
 
     hand: Annotated[Whole, Field(le=limits.CARDS)] = 5  # the size that a hand is filled up to
     max_hand: Annotated[Positive, Field(le=limits.CARDS)] = 10
