@@ -42,7 +42,7 @@ class OccasionRule:
 class ActionRule:
     """An action that is ready to run, with the facts about it that the battle loop and the agents ask for.
 
-    Its attributes are all set in `__init__` itself, which lets compiled code read them without checking that they are.
+    Every attribute is set in `__init__` itself, so that compiled code need not check that it exists on each read.
     """
 
     def __init__(self, action: Action, compiler: CompileContext) -> None:
@@ -99,9 +99,9 @@ class ActionRule:
 
         # How much of the work of offering it can be cached.
         obeys_taunts = selector.can_be_taunted and compiler.has_taunts
-        # Whether its own keys make its being offered depend on more than who stands where.
+        # Whether one of its own keys, such as a cost, can keep it from being offered though nobody has moved.
         self.restricted = bool(self.cost) or self.summons or selector.filtered or _has_conditions_of_use(action)
-        # Whether anything does, taunts included.
+        # Whether that or a taunt can, so that it must be checked afresh for every request.
         self.gated = self.restricted or obeys_taunts
         # Whether its possible targets depend only on who stands where.
         self.has_steady_aim = not (selector.filtered or action.item or obeys_taunts)

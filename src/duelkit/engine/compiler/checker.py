@@ -39,7 +39,7 @@ class Checker:
         with checker.at("units", "goblin"):
             checker.check_name("trait", "clubb", "gear")
 
-    It adds to `problems` if it is given a list. `more` supplies kinds of name besides the rulebook's own.
+    It adds to `problems` if it is given a list. `extra_names` supplies kinds of name besides the rulebook's own.
     """
 
     def __init__(self, index: Index, problems: list[Problem] | None = None, more: Names | None = None) -> None:

@@ -156,8 +156,8 @@ class CompileContext(Checker):
     def action_formula(self, source: str, *keys: KeyPart) -> Formula:
         """Compile an action's id, or a formula such as `target.last_action`, into a function that gives the action."""
         scope = self.scopes[self.scope]
-        is_misspelt_id = source.isidentifier() and source not in scope.names
-        if source in self.names["action"] or is_misspelt_id:
+        looks_like_an_id = source.isidentifier() and source not in scope.names
+        if source in self.names["action"] or looks_like_an_id:
             self.known("action", source, *keys)
             return lambda context: context.battle.rules.actions[source]  # it may not be compiled yet
         self.read(ANYTHING)
