@@ -1,3 +1,5 @@
+"""Saves and settings on the disk: continuing a game, and surviving damage, a full disk and a second copy."""
+
 import errno
 import json
 import os
@@ -18,8 +20,11 @@ from duelkit.storage.slots import Slot
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.shell.commands import Quit
 
+WATER_GUN = 'type = "water"\ncategory = "special"\npower = 40'
+
 
 def leave_in_a_battle(pack=None):
+    """Play one turn of a Pokémon run and quit, which leaves a save. Return the board that was on screen."""
     model = Game(pack, seed=4)
     pick(model, "Gauntlet", "Squirtle", "FIGHT", "Tail Whip")
     board = model.snapshot().screen.board
@@ -29,12 +34,14 @@ def leave_in_a_battle(pack=None):
 
 @pytest.fixture
 def save(home):
+    """The path of a Pokémon save that is in the middle of a battle."""
     leave_in_a_battle()
     return home / "saves" / "pokemon.json"
 
 
 def test_a_battle_continues_where_it_was_left():
-    board, model = leave_in_a_battle(), Game()
+    board = leave_in_a_battle()
+    model = Game()
     pick(model, "Continue")
     assert model.snapshot().screen.board == board
     model.close()
@@ -52,19 +59,22 @@ def test_a_battle_continues_where_it_was_left():
     ],
 )
 def test_a_damaged_save_is_kept_and_the_last_good_copy_offered(save, damage, message):
-    save.write_text(broken := damage(save.read_text()))
+    broken = damage(save.read_text())
+    save.write_text(broken)
     model = Game()
     pick(model, "Continue")
     assert message in model.snapshot().screen.detail
     pick(model, "Back")
     assert save.read_text() == broken
     pick(model, "Continue", "Use the last good copy")
-    assert (labels(model)[0], save.with_suffix(".kept-1.json").read_text()) == ("FIGHT", broken)
+    assert labels(model)[0] == "FIGHT"
+    assert save.with_suffix(".kept-1.json").read_text() == broken
     model.close()
 
 
 def test_a_new_run_never_overwrites_an_unreadable_save_and_asks_about_a_good_one(save):
-    good, model = save.read_bytes(), Game()
+    good = save.read_bytes()
+    model = Game()
     pick(model, "Gauntlet", "Back")
     assert save.read_bytes() == good
     save.write_text("junk")
@@ -73,8 +83,9 @@ def test_a_new_run_never_overwrites_an_unreadable_save_and_asks_about_a_good_one
     model.close()
 
 
-def test_two_copies_share_a_save(save):
-    first, second = Game(), Game(seed=9)
+def test_a_second_copy_of_the_game_leaves_an_open_save_alone(save):
+    first = Game()
+    second = Game(seed=9)
     pick(first, "Continue")
     before = save.read_bytes()
     assert "another copy" in pick(second, "Continue")
@@ -87,7 +98,7 @@ def test_two_copies_share_a_save(save):
 def test_a_save_continues_under_new_numbers_but_names_a_missing_id(tmp_path, home):
     folder = copy_of("pokemon", tmp_path / "mine")
     leave_in_a_battle(duelkit.load(folder))
-    edit(folder / "moves.toml", 'type = "water"\ncategory = "special"\npower = 40', 'type = "water"\npower = 999')
+    edit(folder / "moves.toml", WATER_GUN, 'type = "water"\npower = 999')
     model = Game(duelkit.load(folder))
     assert "fainted!" in pick(model, "Continue", "FIGHT", "Water Gun")
     model.close()
@@ -108,16 +119,18 @@ def test_a_full_disk_leaves_the_old_save_and_the_game_goes_on(save, monkeypatch)
     monkeypatch.setattr(os, "fsync", disk_full)
     assert "No space left" in pick(model, "FIGHT", "Tail Whip")
     assert "No space left" not in pick(model, "FIGHT", "Tail Whip")
-    assert (save.read_bytes(), list(save.parent.glob("*.tmp"))) == (before, [])
+    assert save.read_bytes() == before
+    assert list(save.parent.glob("*.tmp")) == []
     model.close()
 
 
 def test_a_formula_that_fails_in_play_harms_no_save(tmp_path, home):
     folder = copy_of("pokemon", tmp_path / "mine")
-    edit(folder / "moves.toml", 'type = "water"\ncategory = "special"\npower = 40', 'effects = [{ heal = "1 / 0" }]')
+    edit(folder / "moves.toml", WATER_GUN, 'effects = [{ heal = "1 / 0" }]')
     edit(folder / "moves.toml", 'effects = [{ heal = "1 / 0" }]\naccuracy = 100', 'effects = [{ heal = "1 / 0" }]')
     leave_in_a_battle(duelkit.load(folder))
-    before, model = (home / "saves" / "pack-mine.json").read_bytes(), Game(duelkit.load(folder))
+    before = (home / "saves" / "pack-mine.json").read_bytes()
+    model = Game(duelkit.load(folder))
     with pytest.raises(duelkit.RuleError, match="divided by zero"):
         pick(model, "Continue", "FIGHT", "Water Gun")
     assert (home / "saves" / "pack-mine.json").read_bytes() == before
@@ -153,9 +166,10 @@ def test_damaged_settings_fall_back_and_are_kept(home):
     save_settings(Settings(music_volume=2))
     assert json.loads((home / "settings.json").read_text())["format"] == 1
     (home / "settings.json").write_text("{")
-    said = []
-    until_asked(game_for(duelkit.load("pokemon")), said)
-    assert "last good settings" in said[0]
-    assert load_settings()[0].music_volume == 1
+    texts_shown = []
+    until_asked(game_for(duelkit.load("pokemon")), texts_shown)
+    assert "last good settings" in texts_shown[0]
+    settings, _ = load_settings()
+    assert settings.music_volume == 1
     save_settings(Settings())
     assert (home / "settings.kept-1.json").read_text() == "{"

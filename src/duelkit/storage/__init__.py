@@ -1,1 +1,1 @@
-"""Saves, settings and replays: versioned JSON, written atomically."""
+"""Saves, unlocks, records, settings and replays: versioned JSON that is written atomically."""

@@ -1,32 +1,28 @@
-"""What a game keeps from one run to the next: unlocks, tiers won, endings and the book."""
+"""Stores what a game keeps from one run to the next: unlocks, tiers won, endings and the book."""
 
 from collections.abc import Callable
 
 from duelkit.campaign.state.story_state import MetaProgress
-from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot
 
 
 def _slot(game: str) -> Slot[MetaProgress]:
-    return Slot(f"unlocks/{game}", "unlocks", MetaProgress)
+    return Slot(f"unlocks/{game}", kind="unlocks", model=MetaProgress)
 
 
 def legacy_of(game: str) -> tuple[MetaProgress, str]:
-    """And what was wrong with the file, if anything."""
-    legacy, fault = _slot(game).read_or_backup()
-    return legacy or MetaProgress(), fault
+    """Return a game's stored progress, or none yet; and what was wrong with its file, if anything was."""
+    stored, fault = _slot(game).read_or_backup()
+    return stored or MetaProgress(), fault
 
 
 def update_legacy(game: str, change: Callable[[MetaProgress], MetaProgress]) -> MetaProgress:
-    """Raises `StorageError`. A file that cannot be read is set aside, and never written over."""
+    """Apply a change to a game's stored progress, and return the result.
+
+    Raises `StorageError` if it cannot be stored. A file that cannot be read is set aside, and never overwritten.
+    """
     slot = _slot(game)
-    try:
-        slot.claim(wait=1)
-        try:
-            old = slot.read()
-        except StorageError:
-            old = slot.read_backup() or MetaProgress()
-        slot.write((new := change(old)).to_json())
-    finally:
-        slot.release()
-    return new
+    with slot.locked():
+        updated = change(slot.read_for_update() or MetaProgress())
+        slot.write(updated.to_json())
+    return updated

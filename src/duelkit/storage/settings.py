@@ -1,4 +1,4 @@
-"""The player's preferences, shared by every game."""
+"""Stores the player's preferences, which all games share."""
 
 from typing import Annotated, Literal
 
@@ -9,10 +9,11 @@ from duelkit.storage.slots import Slot
 
 Speed = Literal["slow", "normal", "fast", "instant"]
 Volume = Annotated[int, Field(ge=0, le=10)]
+LanguageCode = Annotated[str, Field(pattern=r"^[A-Za-z_]{0,20}$")]
 
 
 class Settings(Definition):
-    """`keys` and `buttons` map a control to the key or gamepad button that the player has bound to it."""
+    """The player's preferences."""
 
     text_speed: Speed = "normal"
     animation_speed: Speed = "normal"
@@ -21,25 +22,27 @@ class Settings(Definition):
     reduced_motion: bool = False
     hints: bool = True
     full_screen: bool = False
-    language: Annotated[str, Field(pattern=r"^[A-Za-z_]{0,20}$")] = ""
-    keys: Table[str] = EMPTY
-    buttons: Table[str] = EMPTY
+    language: LanguageCode = ""  # empty for each game's own
+    keys: Table[str] = EMPTY  # for each control that the player has rebound, its key
+    buttons: Table[str] = EMPTY  # the same, for a gamepad
 
 
 def _slot() -> Slot[Settings]:
-    return Slot("settings", "settings", Settings)
+    return Slot("settings", kind="settings", model=Settings)
 
 
 def load_settings() -> tuple[Settings, str]:
-    """The settings, and a warning if they are not the stored ones."""
+    """Return the settings, and a warning if the stored ones could not be read and others are used instead."""
     stored, fault = _slot().read_or_backup()
-    return stored or Settings(), fault and f"{fault}. Using {'the last good' if stored else 'the default'} settings."
+    settings = stored or Settings()
+    if not fault:
+        return settings, ""
+    substitute = "the last good" if stored else "the default"
+    return settings, f"{fault}. Using {substitute} settings."
 
 
 def save_settings(settings: Settings) -> None:
+    """Store the settings. Raises `StorageError` if that fails."""
     slot = _slot()
-    try:
-        slot.claim(wait=1)
+    with slot.locked():
         slot.write(settings.to_json())
-    finally:
-        slot.release()
