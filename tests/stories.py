@@ -1,4 +1,4 @@
-"""Small campaigns, and a way to walk through them."""
+"""Small campaigns for tests, and a way to walk through them."""
 
 import json
 
@@ -29,49 +29,74 @@ start = "here"
 
 
 def campaign(more, party='["hero"]'):
-    """`more` goes on in the table [campaign]."""
+    """Return the TOML of a campaign that starts at the place `here`. `more` goes on in the table [campaign]."""
     return f"{BASE}party = {party}\n{more}"
 
 
 def scene(script, more=""):
+    """Return the TOML of a campaign whose first place plays this script."""
     return campaign(f"{more}\n[encounters.here]\nscene = '''\n{script}'''\n")
 
 
-def said(run):
+def spoken_lines(run: Run):
+    """Return the text of each line that has been spoken since the last choice."""
     return [notice.speech.say for notice in run.notices if notice.speech]
 
 
-def reloaded(run):
-    return revive(run.world, StoredRun.model_validate(json.loads(json.dumps(store(run)))))
+def reloaded(run: Run) -> Run:
+    """Save a run as JSON text, and return the run that continues from that save."""
+    saved_text = json.dumps(store(run))
+    return revive(run.world, StoredRun.model_validate(json.loads(saved_text)))
 
 
 class Walker:
-    """Plays by the start of an answer's text or by an id, and goes on from the save after every choice."""
+    """Plays a run, and goes on from its save after every choice, so that each test also shows what a save keeps.
 
-    def __init__(self, pack, seed=0, **more):
-        self.run = Run.begin(pack.world, seed, **more)
-        self.lines = said(self.run)
+    The methods that play return the walker, so that they can be chained.
+    """
 
-    def __getattr__(self, name):
-        return getattr(self.run, name)
+    def __init__(self, pack, seed=0):
+        self.run = Run.begin(pack.world, seed)
+        self.lines = spoken_lines(self.run)  # since the last choice
 
-    def answers(self):
+    @property
+    def party(self):
+        """The run's party."""
+        return self.run.party
+
+    @property
+    def leader(self):
+        """The first member of the team."""
+        return self.run.party.team[0]
+
+    @property
+    def battle(self):
+        """The battle under way."""
+        return self.run.battle
+
+    def refusals(self):
+        """Return why each listed answer cannot be given, by its text. That is empty for an answer that can."""
         return {step.more: refusal for step, refusal in answers(self.run, self.run.decision)}
 
     def offered(self, verb):
+        """Return the ids in the options that have this verb."""
         return [choice.what for choice in self.run.options() if choice.verb == verb]
 
-    def choose(self, *choice):
-        self.run.choose(Choice(*choice))
-        self.lines = said(self.run)
-        self.run = self.run if self.run.result else reloaded(self.run)
+    def choose(self, verb, what="", who=-1):
+        """Make a choice."""
+        self.run.choose(Choice(verb, what, who))
+        self.lines = spoken_lines(self.run)
+        if self.run.result is None:
+            self.run = reloaded(self.run)
         return self
 
-    def answer(self, start):
-        return self.choose(
-            "answer", next(s.anchor for s, _ in answers(self.run, self.decision) if s.more.startswith(start))
-        )
+    def answer(self, first_words):
+        """Give the answer whose text starts with these words."""
+        steps = [answer.step for answer in answers(self.run, self.run.decision)]
+        step = next(step for step in steps if step.more.startswith(first_words))
+        return self.choose("answer", step.anchor)
 
     def fight(self):
-        play_out(self.run.battle, seat_agents(["greedy"] * 2, 0))
-        return self.choose(*CONCLUDE)
+        """Have `greedy` play both sides of the battle to its end, and conclude it."""
+        play_out(self.run.battle, seat_agents(["greedy", "greedy"], 0))
+        return self.choose(CONCLUDE.verb)

@@ -1,13 +1,11 @@
-"""What a party owns, between battle, camp, gear and roster."""
-
-import json
+"""What a party owns, as it passes between battles, the camp, changes of gear and changes of team."""
 
 import pytest
+from stories import reloaded
 from support import of_kind, play_first
 
 from duelkit import IllegalChoice, Option
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive, store
 from duelkit.campaign.tasks import CONCLUDE, Choice
 
 CAMP = """
@@ -19,13 +17,13 @@ start = ["camp"]
 """
 
 
-def reloaded(run):
-    return revive(run.world, StoredRun.model_validate(json.loads(json.dumps(store(run)))))
-
-
 def test_each_use_in_camp_has_fresh_dice(load_sample):
     run = Run.begin(load_sample("camp_item_same_roll").world)
-    assert len({run.choose(Choice("use", "tonic", 0))[0].amount for _ in range(6)}) > 3
+    amounts_healed = set()
+    for _ in range(6):
+        notices = run.choose(Choice("use", "tonic", 0))
+        amounts_healed.add(notices[0].amount)
+    assert len(amounts_healed) > 3
     assert run.party.inventory["tonic"] == 0
 
 
@@ -40,14 +38,14 @@ def test_each_use_in_camp_has_fresh_dice(load_sample):
         ('target = "enemy"', [], [1, 2]),
     ],
 )
-def test_camp_keeps_the_battles_rules(make_pack, item, patients, health):
+def test_an_item_follows_the_battles_rules_in_camp(make_pack, item, patients, health):
     party = 'party = [{ unit = "hero", hp = 1 }, { unit = "slime", hp = 2 }]\ninventory = { vial = 1, mp = 2 }'
     pack = make_pack(f"{CAMP}{party}\n[pools.mp]\n[actions.vial]\nitem = true\neffects = [{{ heal = 5 }}]\n{item}")
     run = Run.begin(pack.world)
     uses = [choice for choice in run.options() if choice.verb == "use"]
     assert [choice.who for choice in uses] == patients
-    for choice in uses[:1]:
-        run.choose(choice)
+    if uses:
+        run.choose(uses[0])
     assert [member.hp for member in run.party.team] == health
 
 
@@ -65,13 +63,14 @@ def test_a_lasting_trait_keeps_its_stacks(load_sample):
     run.choose(CONCLUDE)
     run = reloaded(run)
     run.choose(Choice("go", "road"))
-    assert of_kind(play_first(run.battle, 2), "damaged")[0].amount == 4
+    first_hit = of_kind(play_first(run.battle, 2), "damaged")[0]
+    assert first_hit.amount == 4
 
 
 def test_gear_comes_back_as_it_was_taken_off(load_sample):
     run = Run.begin(load_sample("reequip_resets_gear").world)
     for _ in range(3):
-        while run.battle.request.seat:
+        while run.battle.request.seat != 0:
             run.battle.choose(Option("wait"))
         run.battle.choose(Option("wait"))
         run.choose(Choice("equip", "string", 0))
@@ -91,26 +90,36 @@ def test_changing_gear_never_heals(make_pack, hp, in_battle):
     for piece in ("rope", "belt") * 2:
         run.choose(Choice("equip", piece, 0))
         run = reloaded(run)
-    assert (run.battle.fighters if in_battle else run.party.team)[0].hp == min(hp, 10)
+    wearer = run.battle.fighters[0] if in_battle else run.party.team[0]
+    assert wearer.hp == min(hp, 10)
 
 
 def test_a_win_by_the_tie_rule_leaves_someone_standing(load_sample):
     run = Run.begin(load_sample("victory_then_defeat").world)
     play_first(run.battle)
     run.choose(CONCLUDE)
-    assert (run.result, run.party.team[0].hp) == (None, 1)
+    assert run.result is None
+    assert run.party.team[0].hp == 1
 
 
 def test_loot_never_overfills(load_sample):
     run = Run.begin(load_sample("pool_over_max").world)
-    assert (run.party.inventory["mp"], [notice.kind for notice in run.notices]) == (12, ["full"])
+    assert run.party.inventory["mp"] == 12
+    assert [notice.kind for notice in run.notices] == ["full"]
 
 
 def test_nobody_pays_for_what_cannot_be_held(make_pack):
-    pack = make_pack(
-        "[pools]\ngold = { start = 9 }\nmp = { max = 1 }\n[encounters.stall]\nshop = { mp = 2 }\n"
-        '[campaign]\nstart = "stall"\nparty = "hero"\ncurrency = "gold"'
-    )
+    pack = make_pack("""
+[pools]
+gold = { start = 9 }
+mp = { max = 1 }
+[encounters.stall]
+shop = { mp = 2 }
+[campaign]
+start = "stall"
+party = "hero"
+currency = "gold"
+""")
     run = Run.begin(pack.world)
     run.choose(Choice("buy", "mp"))
     with pytest.raises(IllegalChoice, match="cannot carry any more"):
@@ -119,20 +128,31 @@ def test_nobody_pays_for_what_cannot_be_held(make_pack):
 
 
 def test_one_who_is_dismissed_leaves_its_gear(make_pack):
-    pack = make_pack(
-        '[rules]\nmax_team = 1\n[traits.belt]\nslot = "waist"\n[rewards.friend]\nrecruit = "slime"\n[encounters.inn]\n'
-        'rewards = "friend"\n[campaign]\nstart = "inn"\nparty = [{ unit = "hero", gear = "belt" }]'
-    )
+    pack = make_pack("""
+[rules]
+max_team = 1
+[traits.belt]
+slot = "waist"
+[rewards.friend]
+recruit = "slime"
+[encounters.inn]
+rewards = "friend"
+[campaign]
+start = "inn"
+party = [{ unit = "hero", gear = "belt" }]
+""")
     run = Run.begin(pack.world)
-    for _ in range(2):
-        run.choose(run.options()[0])
-    assert (run.party.team[0].name, run.party.inventory["belt"]) == ("Slime", 1)
+    run.choose(Choice("take", "friend:slime"))
+    run.choose(Choice("dismiss", "slime", 0))
+    assert run.party.team[0].name == "Slime"
+    assert run.party.inventory["belt"] == 1
 
 
 def test_a_rest_takes_nothing_from_one_whom_an_aura_has_enlarged(make_pack):
     party = 'party = [{ unit = "hero", hp = 18 }, "bard"]\n[units.bard]\ntraits = "song"\n'
     song = '[traits.song]\nreach = "all_allies"\nadd = { hp = 10 }'
-    run = Run.begin(make_pack(CAMP.replace("camp = {", "camp = { rest = 10,") + party + song).world)
+    restful_camp = CAMP.replace("camp = {", "camp = { rest = 10,")
+    run = Run.begin(make_pack(restful_camp + party + song).world)
     run.choose(Choice("go", "road"))
     assert run.battle.fighters[0].hp >= 19
 
@@ -142,8 +162,8 @@ def test_lasting_gear_keeps_its_stacks_in_the_bag(make_pack):
     party = 'party = [{ unit = "hero", gear = "ward", stacks = { ward = 15 } }]\ninventory = { rope = 1 }'
     circuit = CAMP.replace('["slime"]', '["slime"], next = "camp"')
     run = Run.begin(make_pack(f"{circuit}{party}\n{gear}").world)
-    for choice in (Choice("equip", "rope", 0), Choice("go", "road")):
-        run.choose(choice)
+    run.choose(Choice("equip", "rope", 0))
+    run.choose(Choice("go", "road"))
     play_first(run.battle)
     run.choose(CONCLUDE)
     run = reloaded(run)

@@ -1,5 +1,7 @@
 """Towns, shops, maps and defeats."""
 
+from itertools import product
+
 import pytest
 from stories import Walker, campaign
 from support import cli_json, sample
@@ -7,6 +9,7 @@ from support import cli_json, sample
 from duelkit import Option
 from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
+from duelkit.campaign.systems.shops import best_bids
 from duelkit.lab import simulate
 
 TOWN = """inventory = { gold = 30, pearl = 1 }
@@ -17,25 +20,61 @@ inn = { rest = 100, price = 20 }
 stall = { shop = { tonic = 6 }, stock = { tonic = 2 }, buys = 50, pays = { pearl = 1 } }
 guard = { scene = "Go on.", once = true }
 cave = { team = "gnat" }"""
+WOUNDED_HERO = '[{ unit = "hero", hp = 1 }]'
 
 
-def test_a_town(make_pack):
-    walker = Walker(make_pack(campaign(TOWN, '[{ unit = "hero", hp = 1 }]')))
-    assert (walker.offered("visit"), walker.offered("go")) == (["inn", "stall", "guard"], [])
+def test_a_towns_spots_and_roads_follow_money_stock_and_conditions(make_pack):
+    walker = Walker(make_pack(campaign(TOWN, WOUNDED_HERO)))
+    assert walker.offered("visit") == ["inn", "stall", "guard"]
+    assert walker.offered("go") == []
+
     walker.choose("visit", "stall").choose("buy", "tonic").choose("buy", "tonic")
-    assert (walker.offered("buy"), walker.offered("sell"), walker.money) == ([], ["tonic", "pearl"], 18)
-    assert walker.choose("skip").offered("visit") == ["stall", "guard"]
+    assert walker.offered("buy") == []
+    assert walker.offered("sell") == ["tonic", "pearl"]
+    assert walker.run.money == 18
+
+    walker.choose("skip")
+    assert walker.offered("visit") == ["stall", "guard"]
+
     walker.choose("visit", "stall").choose("sell", "tonic").choose("sell", "pearl")
-    assert (walker.offered("buy"), walker.money) == ([], 22)
+    assert walker.offered("buy") == []
+    assert walker.run.money == 22
+
     walker.choose("skip").choose("visit", "inn").choose("visit", "guard")
-    assert (walker.party.team[0].hp, walker.money) == (10, 2)
-    assert (walker.offered("visit"), walker.offered("go")) == (["stall"], ["cave"])
+    assert walker.leader.hp == 10
+    assert walker.run.money == 2
+    assert walker.offered("visit") == ["stall"]
+    assert walker.offered("go") == ["cave"]
 
 
-def test_the_labs_player_does_its_errands_and_leaves(make_pack, tmp_path):
-    run = Run.begin(make_pack(campaign(TOWN, '[{ unit = "hero", hp = 1 }]')).world)
-    assert (play_through(run, "greedy").result, run.story.visits["inn"], run.party.count("pearl")) == ("won", 1, 0)
-    assert cli_json("simulate", sample("town_loop", tmp_path), "--campaign", "-n", 5, "--workers", 1)["wins"] == [5, 0]
+def test_a_place_has_only_the_components_that_its_keys_ask_for(make_pack):
+    places = make_pack(campaign(TOWN)).world.places
+    assert [name for name, place in places.items() if place.town] == ["here"]
+    assert [name for name, place in places.items() if place.shop] == ["stall"]
+    assert [name for name, place in places.items() if place.fight] == ["cave"]
+    assert [name for name, place in places.items() if place.gifts.rest] == ["inn"]
+    assert not any(place.generated_map for place in places.values())
+
+
+def test_the_best_bids_are_freed_with_the_worlds_other_caches(make_pack):
+    world = make_pack(campaign(TOWN)).world
+    bids = best_bids(world)
+    assert bids == {"tonic": 3, "pearl": 1}
+    assert best_bids(world) is bids
+    world.forget()
+    assert best_bids(world) is not bids
+
+
+def test_the_simulated_player_does_its_errands_and_leaves(make_pack):
+    run = Run.begin(make_pack(campaign(TOWN, WOUNDED_HERO)).world)
+    assert play_through(run, "greedy").result == "won"
+    assert run.story.visits["inn"] == 1
+    assert run.party.count("pearl") == 0
+
+
+def test_the_simulated_player_gets_out_of_a_town_whose_roads_loop(tmp_path):
+    result = cli_json("simulate", sample("town_loop", tmp_path), "--campaign", "-n", 5, "--workers", 1)
+    assert result["wins"] == [5, 0]
 
 
 @pytest.mark.parametrize(
@@ -48,11 +87,12 @@ def test_the_labs_player_does_its_errands_and_leaves(make_pack, tmp_path):
     ],
 )
 def test_a_run_that_cannot_end_names_where(make_pack, places):
-    (finding,) = simulate(make_pack(campaign(f"[encounters]\n{places}")), games=2, campaign=True, workers=1)["findings"]
+    pack = make_pack(campaign(f"[encounters]\n{places}"))
+    (finding,) = simulate(pack, games=2, campaign=True, workers=1)["findings"]
     assert finding["message"] == "2 of 2 playthroughs never ended: 2 at Pit (pit)."
 
 
-def test_every_answer_is_offered(load_sample):
+def test_every_road_is_offered_where_none_leads_to_a_fight(load_sample):
     assert Walker(load_sample("scene_clone_and_imps")).offered("go") == ["yes", "no", "maybe"]
 
 
@@ -70,41 +110,56 @@ boss = { scene = "Floor {floor}." }
 out = { scene = "Out." }"""
 
 
+def assert_roads_are_sound(stops):
+    """Check that a map's roads climb one floor at a time, reach every stop, end at the boss, and never cross."""
+    roads = []
+    entered = set()
+    for stop in stops:
+        roads += [(stop, stops[index]) for index in stop.next]
+        entered.update(stop.next)
+    assert all(end.floor == start.floor + 1 for start, end in roads)
+    assert entered == {index for index, stop in enumerate(stops) if stop.floor > 1}
+    assert [stop.place for stop in stops if not stop.next] == ["boss"]
+    for (start, end), (other_start, other_end) in product(roads, repeat=2):
+        if start.floor == other_start.floor and start.across < other_start.across:
+            assert end.across <= other_end.across
+
+
 @pytest.mark.parametrize("lanes", [1, 2, 4, 6])
-def test_every_route_reaches_the_end_and_no_roads_cross(make_pack, lanes):
-    pack, charts = make_pack(campaign(MAP.replace("LANES", str(lanes)))), set()
-    for seed in range(40):
-        charts.add(stops := Run.begin(pack.world, seed).story.chart.stops)
-        roads = [(stop, stops[index]) for stop in stops for index in stop.next]
-        assert all(after.floor == before.floor + 1 for before, after in roads)
-        assert [stop.place for stop in stops if not stop.next] == ["boss"]
-        assert {index for stop in stops for index in stop.next} == {i for i, s in enumerate(stops) if s.floor > 1}
-        assert not any(
-            a.floor == c.floor and a.across < c.across and b.across > d.across for a, b in roads for c, d in roads
-        )
-        assert not any((s.place, s.floor < 3) in (("easy", False), ("hard", True)) for s in stops)
+def test_each_seed_draws_a_sound_map_that_keeps_its_places_conditions(make_pack, lanes):
+    pack = make_pack(campaign(MAP.replace("LANES", str(lanes))))
+    maps = [Run.begin(pack.world, seed).story.chart.stops for seed in range(40)]
+    for stops in maps:
+        assert_roads_are_sound(stops)
+        assert all(stop.floor < 3 for stop in stops if stop.place == "easy")
+        assert all(stop.floor > 3 for stop in stops if stop.place == "hard")
         assert [stop.place for stop in stops].count("shrine") <= 1
-    assert len(charts) > 3
-    assert Run.begin(pack.world, 39).story.chart.stops == stops
+    assert len(set(maps)) > 3
+    assert Run.begin(pack.world, 39).story.chart.stops == maps[39]
 
 
 def test_a_map_is_walked_to_its_last_floor_and_left(make_pack):
     walker = Walker(make_pack(campaign(MAP.replace("LANES", "3"))))
     for _ in range(6):
-        walker.choose(*walker.ways()[-1])
-    assert (walker.lines, walker.story.chart, walker.offered("go")) == (["Floor 6."], None, ["out"])
+        walker.choose(*walker.run.ways()[-1])
+    assert walker.lines == ["Floor 6."]
+    assert walker.run.story.chart is None
+    assert walker.offered("go") == ["out"]
 
 
-def beaten(make_pack, lost):
+def beaten(make_pack, lost_scene):
+    """Return a walker that has passed a checkpoint, won at the bridge, and drunk its tonic and lost in the lair."""
     places = f"""inventory = {{ gold = 10, tonic = 1 }}
 [encounters]
 here = {{ checkpoint = true, next = "bridge" }}
 bridge = {{ team = "gnat", once = true, next = "lair" }}
-lair = {{ team = "ogre", lost = "{lost}", loot = "tonic", next = "after" }}
+lair = {{ team = "ogre", lost = "{lost_scene}", loot = "tonic", next = "after" }}
 after = {{}}"""
     walker = Walker(make_pack(campaign(places, '[{ unit = "hero", hp = 4 }]')))
-    walker.choose("go", "bridge").battle.choose(Option("punch", 1))
-    walker.fight().choose("go", "lair").battle.choose(Option("tonic"))
+    walker.choose("go", "bridge")
+    walker.battle.choose(Option("punch", 1))
+    walker.fight().choose("go", "lair")
+    walker.battle.choose(Option("tonic"))
     return walker.fight()
 
 
@@ -114,17 +169,26 @@ def test_a_retry_is_the_same_fight_afresh_and_keeps_its_price(make_pack):
     assert walker.party.inventory.counts == {"tonic": 1, "gold": 7}
 
 
-def test_back_to_a_checkpoint_rested_and_what_was_cleared_stays_so(make_pack):
+def test_going_back_to_a_checkpoint_rests_the_party_and_what_was_cleared_stays_so(make_pack):
     walker = beaten(make_pack, "~ take (gold / 2) gold\\n~ back")
-    assert (walker.at, walker.party.team[0].hp, walker.party.inventory.counts) == ("here", 10, {"gold": 5})
+    assert walker.run.at == "here"
+    assert walker.leader.hp == 10
+    assert walker.party.inventory.counts == {"gold": 5}
     assert walker.choose("go", "bridge").offered("go") == ["lair"]
 
 
-def test_the_story_can_go_on_from_a_defeat_or_end_there(make_pack):
+def test_the_story_can_go_on_from_a_defeat_without_the_spoils(make_pack):
     walker = beaten(make_pack, "Ouch.")
-    assert (walker.offered("go"), walker.party.team[0].hp, walker.party.count("tonic")) == (["after"], 1, 0)
-    assert [beaten(make_pack, lost).result for lost in ("", "~ end")] == ["lost", "lost"]
+    assert walker.offered("go") == ["after"]
+    assert walker.leader.hp == 1
+    assert walker.party.count("tonic") == 0
+
+
+@pytest.mark.parametrize("lost_scene", ["", "~ end"])
+def test_a_defeat_ends_the_run_if_it_has_no_scene_or_its_scene_says_so(make_pack, lost_scene):
+    assert beaten(make_pack, lost_scene).run.result == "lost"
 
 
 def test_losing_the_last_fight_is_no_victory(make_pack):
-    assert Walker(make_pack(campaign('[encounters]\nhere = { team = "ogre", lost = "Oh." }'))).fight().result == "lost"
+    walker = Walker(make_pack(campaign('[encounters]\nhere = { team = "ogre", lost = "Oh." }')))
+    assert walker.fight().run.result == "lost"

@@ -1,186 +1,262 @@
-"""Finds the mistakes in a campaign's tables, and compiles their formulas."""
+"""Finds the mistakes in a campaign's tables, and compiles the formulas in them."""
 
 from collections.abc import Collection, Iterable, Mapping
 
 from duelkit.agents import built_in_fault
-from duelkit.campaign.definitions import Encounter, Loot, Reward, Storybook
-from duelkit.campaign.story.scope import LEVEL_SCOPE, TAKEN
+from duelkit.campaign.definitions import Campaign, Encounter, Endless, Loot, Reward, Storybook, Tier
+from duelkit.campaign.story.scope import LEVEL_SCOPE, RESERVED_NAMES
 from duelkit.engine.base.formulas import Compiled, Scope
 from duelkit.engine.compiler.checker import Checker, KeyPart
-from duelkit.engine.definitions.content import Unit
+from duelkit.engine.definitions.content import Evolution, Unit
 from duelkit.engine.definitions.scenarios import check_members
 
+# The keys of a team member that a `Character` has nowhere to keep between battles.
+_BATTLE_ONLY_KEYS = {"stats", "partners", "vital", "passives"}
 
-class CampaignCheck:
-    def __init__(self, story: Storybook, check: Checker, scope: Scope) -> None:
-        self.story, self.check, self.scope = story, check, scope
-        self.formulas: dict[str, Compiled] = {}
-        maps = [place for place in story.encounters.values() if place.floors]
-        self.map_labels = {label for place in maps for label in (place.id, *place.tags)}
 
-    def everything(self) -> dict[str, Compiled]:
-        """Gives the formulas, by their text."""
-        check, book = self.check, self.check.book
-        with check.at("campaign"):
-            self.campaign()
-        for name, place in self.story.encounters.items():
-            with check.at("encounters", name):
-                self.fight(place)
-                self.shop(place)
-                self.ways(place)
-        for name, reward in self.story.rewards.items():
-            with check.at("rewards", name):
-                self.reward(reward)
-        for name, tier in self.story.tiers.items():
-            check.place_traits(tier.foes, "tiers", name, "foes")
-            check.place_traits(tier.party, "tiers", name, "party")
-            if tier.agent and (fault := built_in_fault(tier.agent)):
-                check.report(fault, "tiers", name, "agent")
+def level_formula_key(source: str) -> str:
+    """Return the key of `level_formula` among the compiled formulas.
+
+    It has a scope of its own, so it must not be mistaken for another formula with the same source.
+    """
+    return f"level: {source}"
+
+
+class CampaignChecker:
+    """Reports a campaign's mistakes to a `Checker`. Scripts are left to their own compiler.
+
+    Wherever a method takes `keys`, they lead from the table that is being checked to the value in question.
+    """
+
+    def __init__(self, storybook: Storybook, checker: Checker, scope: Scope) -> None:
+        self._storybook = storybook
+        self._checker = checker
+        self._scope = scope
+        self._formulas: dict[str, Compiled] = {}
+        self._labels_of_maps: set[str] = set()
+        for encounter in storybook.encounters.values():
+            if encounter.floors:
+                self._labels_of_maps.update((encounter.id, *encounter.tags))
+
+    def check_all(self) -> dict[str, Compiled]:
+        """Check every table, and return the compiled formulas by their source."""
+        checker = self._checker
+        with checker.at("campaign"):
+            self._check_campaign(self._storybook.campaign)
+        for name, encounter in self._storybook.encounters.items():
+            with checker.at("encounters", name):
+                self._check_fight_and_gifts(encounter)
+                self._check_shop(encounter)
+                self._check_destinations(encounter)
+        for name, reward in self._storybook.rewards.items():
+            with checker.at("rewards", name):
+                self._check_reward(reward)
+        for name, tier in self._storybook.tiers.items():
+            with checker.at("tiers", name):
+                self._check_tier(tier)
+        self._check_rulebook()
+        return self._formulas
+
+    def _check_campaign(self, campaign: Campaign) -> None:
+        checker = self._checker
+        checker.checked("encounter", campaign.start, "start")
+        checker.checked("unit", campaign.starters, "starters")
+        checker.checked("reward", campaign.rewards, "rewards")
+        self._check_perks(checker.checked("trait", campaign.perks, "perks"))
+        self._check_starting_party(campaign)
+        self._check_loot(campaign.loot)
+        self._check_battle_settings(campaign)
+        self._check_unlocks(campaign)
+        self._compile_experience_formulas(campaign)
+        self._check_run_can_start(campaign)
+        self._check_limits(campaign)
+        if campaign.currency:
+            checker.known("pool", campaign.currency, "currency")
+        if campaign.book_tag:
+            checker.known("tag", campaign.book_tag, "book_tag")
+        if campaign.endless:
+            with checker.at("endless"):
+                self._check_endless(campaign.endless)
+
+    def _check_starting_party(self, campaign: Campaign) -> None:
+        checker = self._checker
+        checker.level(campaign.level, "level")
+        checker.deck(campaign.deck, "deck")
+        check_members(campaign.party, checker, "party")
+        for index, member in enumerate(campaign.party):
+            for key in _BATTLE_ONLY_KEYS & member.model_fields_set:
+                checker.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
+        self._check_things(campaign.inventory, "inventory")
+
+    def _check_battle_settings(self, campaign: Campaign) -> None:
+        self._check_agent(campaign.agent, "agent")
+        if campaign.partner:
+            self._check_agent(campaign.partner.agent, "partner", "agent")
+            if campaign.slots == 1:
+                self._checker.report("a partner needs a second of the `slots`", "partner")
+        if campaign.line_up and not campaign.slots:
+            self._checker.report("say how many fight at once, in `slots`", "line_up")
+
+    def _check_unlocks(self, campaign: Campaign) -> None:
+        self._check_only_if(campaign.only_if, listed=(*campaign.start, *campaign.starters))
+        for unit in campaign.locked:
+            if unit not in campaign.starters:
+                self._checker.report("this is none of the `starters`", "locked", unit)
+
+    def _compile_experience_formulas(self, campaign: Campaign) -> None:
+        self._compile_formula(campaign.experience, "experience")
+        if source := campaign.level_formula:
+            self._formulas[level_formula_key(source)] = self._checker.compiled(LEVEL_SCOPE, source, "level_formula")
+
+    def _check_run_can_start(self, campaign: Campaign) -> None:
+        if self._storybook.encounters and not campaign.start:
+            self._checker.report("name the first encounter in `start`")
+        if campaign.start and not (campaign.party or campaign.starters):
+            self._checker.report("give a `party` or `starters`")
+
+    def _check_limits(self, campaign: Campaign) -> None:
+        """Check that the totals in `levels` rise, and that the starting party fits in a team."""
+        if list(campaign.levels) != sorted(set(campaign.levels)):
+            self._checker.report("each total must be above the last", "levels")
+        party_size = len(campaign.party)
+        if campaign.starters:
+            party_size += 1
+        if party_size > self._checker.book.ruleset.max_team:
+            self._checker.report("too many members", "party")
+
+    def _check_endless(self, endless: Endless) -> None:
+        self._checker.checked("encounter", endless.encounters, "encounters")
+        self._compile_formula(endless.level, "level")
+        self._check_loot(endless.loot)
+        for stat, bonus in endless.bonus.items():
+            self._checker.known("stat", stat, "bonus", stat)
+            self._compile_formula(bonus, "bonus", stat)
+
+    def _check_fight_and_gifts(self, encounter: Encounter) -> None:
+        checker = self._checker
+        check_members(encounter.team, checker, "team", may_be_random=True)
+        checker.checked("reward", encounter.rewards or (), "rewards")
+        for pool in encounter.pools:
+            checker.known("pool", pool, "pools", pool)
+        self._check_agent(encounter.agent, "agent")
+        checker.place_traits(encounter.traits, "traits")
+        checker.place_traits(encounter.field, "field")
+        checker.deck(encounter.deck, "deck")
+        for key, script in (("won", encounter.won), ("lost", encounter.lost)):
+            if script and not encounter.team:
+                checker.report("with no `team` there is no fight; use `scene`", key)
+        self._check_loot(encounter.loot)
+        self._compile_formula(encounter.level, "level")
+        self._compile_formula(encounter.experience, "experience")
+
+    def _check_shop(self, encounter: Encounter) -> None:
+        if not self._storybook.campaign.currency:
+            if encounter.has_shop:
+                self._checker.report("a shop needs a `currency` in [campaign]", "shop")
+            if encounter.price:
+                self._checker.report("a price needs a `currency` in [campaign]", "price")
+        self._check_things(encounter.shop, "shop")
+        self._check_things(encounter.pays, "pays")
+        for thing in encounter.stock:
+            if thing not in encounter.shop:
+                self._checker.report(f"{thing!r} has no price in this `shop`", "stock", thing)
+
+    def _check_destinations(self, encounter: Encounter) -> None:
+        """Check a place's roads, spots and floors, and the conditions on them."""
+        checker = self._checker
+        checker.checked("encounter", encounter.next, "next")
+        checker.checked("encounter", encounter.spots, "spots")
+        if encounter.spots and encounter.floors:
+            checker.report("a place is a town or a map, but not both", "floors")
+        self._compile_formula(encounter.when, "if")
+        self._check_only_if(encounter.only_if, listed=(*encounter.next, *encounter.spots, *encounter.shop))
+        for index, floor in enumerate(encounter.floors):
+            for label in floor:
+                checker.known("encounter or tag", label, "floors", index)
+                if label in self._labels_of_maps:
+                    checker.report("a map cannot hold a map; chain them by `next`", "floors", index)
+
+    def _check_reward(self, reward: Reward) -> None:
+        checker = self._checker
+        checker.checked("unit", reward.recruit, "recruit")
+        checker.checked("action", reward.teach, "teach")
+        checker.checked("item or gear", reward.give, "give")
+        if reward.recruit and reward.teach:
+            checker.report("a reward can recruit or teach, but not both", "teach")
+        if reward.give and (reward.recruit or reward.teach):
+            checker.report("a reward draws from one list", "give")
+        self._check_things(reward.items, "items")
+        self._compile_formula(reward.experience, "experience")
+        self._compile_formula(reward.when, "if")
+
+    def _check_tier(self, tier: Tier) -> None:
+        self._checker.place_traits(tier.foes, "foes")
+        self._checker.place_traits(tier.party, "party")
+        if tier.agent:
+            self._check_agent(tier.agent, "agent")
+
+    def _check_rulebook(self) -> None:
+        """Check the keys of variables, units, actions and traits that only a campaign reads."""
+        checker = self._checker
+        book = checker.book
         for name in book.variables:
-            self.unless(name not in TAKEN and name not in check.pools, "this name is taken", "variables", name)
+            if name in RESERVED_NAMES or name in checker.pools:
+                checker.report("this name is taken", "variables", name)
         for name, unit in book.units.items():
             if unit.perks or unit.evolves:
-                with check.at("units", name):
-                    self.growth(unit)
+                with checker.at("units", name):
+                    self._check_growth(unit)
         for name, action in book.actions.items():
             if action.upgrade:
-                check.deck({action.upgrade: 1}, "actions", name, "upgrade")
-        check.place_traits([name for name, trait in book.traits.items() if trait.relic], "traits")
-        return self.formulas
+                checker.deck({action.upgrade: 1}, "actions", name, "upgrade")
+        relics = [name for name, trait in book.traits.items() if trait.relic]
+        checker.place_traits(relics, "traits")
 
-    def unless(self, is_sound: object, message: str, *keys: KeyPart) -> None:
-        if not is_sound:
-            self.check.report(message, *keys)
+    def _check_growth(self, unit: Unit) -> None:
+        self._check_perks(unit.perks)
+        for index, evolution in enumerate(unit.evolves):
+            with self._checker.at("evolves", index):
+                self._check_evolution(unit, evolution)
 
-    def formula(self, source: float | str | None, *keys: KeyPart) -> None:
-        if isinstance(source, str):
-            self.formulas[source] = self.check.compiled(self.scope, source, *keys)
+    def _check_evolution(self, unit: Unit, evolution: Evolution) -> None:
+        checker = self._checker
+        checker.known("unit", evolution.into, "into")
+        checker.level(evolution.level, "level")
+        self._compile_formula(evolution.when, "if")
+        if evolution.item:
+            checker.known("pool", evolution.item, "item")
+        if not (evolution.level or evolution.item or evolution.when):
+            checker.report("give a `level`, an `item` or an `if`")
+        if evolution.into == unit.id:
+            checker.report("a unit cannot evolve into itself", "into")
 
-    def things(self, things: Iterable[str], *keys: str) -> None:
-        for name in things:
-            self.check.known("item or gear", name, *keys, name)
+    def _check_perks(self, perks: Iterable[str]) -> None:
+        for name in perks:
+            trait = self._checker.book.traits.get(name)
+            if trait and trait.lasts != "always":
+                self._checker.report(f'a perk needs lasts = "always", as {name!r} has not', "perks")
 
-    def loot(self, loot: Iterable[Loot], *keys: str) -> None:
+    def _check_loot(self, loot: Iterable[Loot]) -> None:
         for index, drop in enumerate(loot):
-            self.check.checked("item or gear", drop.find, *keys, index, "find")
-            self.formula(drop.when, *keys, index, "if")
+            self._checker.checked("item or gear", drop.find, "loot", index, "find")
+            self._compile_formula(drop.when, "loot", index, "if")
 
-    def only_if(self, conditions: Mapping[str, str], listed: Collection[str]) -> None:
+    def _check_only_if(self, conditions: Mapping[str, str], listed: Collection[str]) -> None:
+        """Check that each condition is on one of the ids that its table lists, and compile it."""
         for name, condition in conditions.items():
             if name not in listed:
-                self.check.report_unknown("entry of this table", name, listed, "only_if", name)
-            self.formula(condition, "only_if", name)
+                self._checker.report_unknown("entry of this table", name, listed, "only_if", name)
+            self._compile_formula(condition, "only_if", name)
 
-    def perks(self, names: Iterable[str]) -> None:
-        for name in names:
-            trait = self.check.book.traits.get(name)
-            self.unless(
-                not trait or trait.lasts == "always", f'a perk needs lasts = "always", as {name!r} has not', "perks"
-            )
+    def _check_things(self, things: Iterable[str], *keys: KeyPart) -> None:
+        for thing in things:
+            self._checker.known("item or gear", thing, *keys, thing)
 
-    def campaign(self) -> None:
-        check, campaign = self.check, self.story.campaign
-        check.checked("encounter", campaign.start, "start")
-        check.checked("unit", campaign.starters, "starters")
-        check.checked("reward", campaign.rewards, "rewards")
-        self.perks(check.checked("trait", campaign.perks, "perks"))
-        check.level(campaign.level, "level")
-        check.deck(campaign.deck, "deck")
-        check_members(campaign.party, check, "party")
-        for index, member in enumerate(campaign.party):
-            for key in {"stats", "partners", "vital", "passives"} & member.model_fields_set:
-                check.report("a campaign's party cannot keep this; give it a unit of its own", "party", index, key)
-        self.things(campaign.inventory, "inventory")
-        self.loot(campaign.loot, "loot")
-        if fault := built_in_fault(campaign.agent):
-            check.report(fault, "agent")
-        if campaign.partner and (fault := built_in_fault(campaign.partner.agent)):
-            check.report(fault, "partner", "agent")
-        self.unless(not campaign.partner or campaign.slots != 1, "a partner needs a second of the `slots`", "partner")
-        self.unless(campaign.slots or not campaign.line_up, "say how many fight at once, in `slots`", "line_up")
-        self.only_if(campaign.only_if, (*campaign.start, *campaign.starters))
-        for name in campaign.locked:
-            self.unless(name in campaign.starters, "this is none of the `starters`", "locked", name)
-        self.formula(campaign.experience, "experience")
-        if source := campaign.level_formula:
-            self.formulas[f"level: {source}"] = check.compiled(LEVEL_SCOPE, source, "level_formula")
-        self.unless(campaign.start or not self.story.encounters, "name the first encounter in `start`")
-        self.unless(not campaign.start or campaign.party or campaign.starters, "give a `party` or `starters`")
-        self.unless(
-            list(campaign.levels) == sorted(set(campaign.levels)), "each total must be above the last", "levels"
-        )
-        size = len(campaign.party) + bool(campaign.starters)
-        self.unless(size <= check.book.ruleset.max_team, "too many members", "party")
-        if campaign.currency:
-            check.known("pool", campaign.currency, "currency")
-        if campaign.book_tag:
-            check.known("tag", campaign.book_tag, "book_tag")
-        if endless := campaign.endless:
-            check.checked("encounter", endless.encounters, "endless", "encounters")
-            self.formula(endless.level, "endless", "level")
-            self.loot(endless.loot, "endless", "loot")
-            for stat, bonus in endless.bonus.items():
-                check.known("stat", stat, "endless", "bonus", stat)
-                self.formula(bonus, "endless", "bonus", stat)
+    def _check_agent(self, agent: str, *keys: KeyPart) -> None:
+        if fault := built_in_fault(agent):
+            self._checker.report(fault, *keys)
 
-    def fight(self, place: Encounter) -> None:
-        check = self.check
-        check_members(place.team, check, "team", may_be_random=True)
-        check.checked("reward", place.rewards or (), "rewards")
-        for pool in place.pools:
-            check.known("pool", pool, "pools", pool)
-        if fault := built_in_fault(place.agent):
-            check.report(fault, "agent")
-        check.place_traits(place.traits, "traits")
-        check.place_traits(place.field, "field")
-        check.deck(place.deck, "deck")
-        for key in ("won", "lost"):
-            self.unless(place.team or not getattr(place, key), "with no `team` there is no fight; use `scene`", key)
-        self.loot(place.loot, "loot")
-        self.formula(place.level, "level")
-        self.formula(place.experience, "experience")
-
-    def shop(self, place: Encounter) -> None:
-        has_money = self.story.campaign.currency
-        self.unless(has_money or not place.trades, "a shop needs a `currency` in [campaign]", "shop")
-        self.unless(has_money or not place.price, "a price needs a `currency` in [campaign]", "price")
-        self.things(place.shop, "shop")
-        self.things(place.pays, "pays")
-        for thing in place.stock:
-            self.unless(thing in place.shop, f"{thing!r} has no price in this `shop`", "stock", thing)
-
-    def ways(self, place: Encounter) -> None:
-        check = self.check
-        check.checked("encounter", place.next, "next")
-        check.checked("encounter", place.spots, "spots")
-        self.unless(not (place.spots and place.floors), "a place is a town or a map, but not both", "floors")
-        self.formula(place.when, "if")
-        self.only_if(place.only_if, (*place.next, *place.spots, *place.shop))
-        for index, floor in enumerate(place.floors):
-            for label in floor:
-                check.known("encounter or tag", label, "floors", index)
-                self.unless(
-                    label not in self.map_labels, "a map cannot hold a map; chain them by `next`", "floors", index
-                )
-
-    def reward(self, reward: Reward) -> None:
-        self.check.checked("unit", reward.recruit, "recruit")
-        self.check.checked("action", reward.teach, "teach")
-        self.check.checked("item or gear", reward.give, "give")
-        self.unless(not (reward.recruit and reward.teach), "a reward can recruit or teach, but not both", "teach")
-        self.unless(not (reward.give and (reward.recruit or reward.teach)), "a reward draws from one list", "give")
-        self.things(reward.items, "items")
-        self.formula(reward.experience, "experience")
-        self.formula(reward.when, "if")
-
-    def growth(self, unit: Unit) -> None:
-        self.perks(unit.perks)
-        for index, evolution in enumerate(unit.evolves):
-            with self.check.at("evolves", index):
-                self.check.known("unit", evolution.into, "into")
-                self.check.level(evolution.level, "level")
-                self.formula(evolution.when, "if")
-                if evolution.item:
-                    self.check.known("pool", evolution.item, "item")
-                self.unless(evolution.level or evolution.item or evolution.when, "give a `level`, an `item` or an `if`")
-                self.unless(evolution.into != unit.id, "a unit cannot evolve into itself", "into")
+    def _compile_formula(self, source: float | str | None, *keys: KeyPart) -> None:
+        """Compile a key's value if it is a formula, and not a plain number or left out."""
+        if isinstance(source, str):
+            self._formulas[source] = self._checker.compiled(self._scope, source, *keys)

@@ -1,8 +1,12 @@
-"""A campaign as a designer writes it."""
+"""A campaign as a designer writes it.
+
+The fields are the keys of a pack, and `workshop/glossary.toml` explains each of them. Wherever a field is named `when`,
+its key is `if`, and it holds the source of a condition.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -30,14 +34,19 @@ Icon = Literal["fight", "elite", "boss", "event", "shop", "rest", "treasure", "t
 
 
 def _weighted(floor: object) -> object:
+    """Expand a floor that is written as one label into a table of weights.
+
+    `workshop/schema.py` recognises this validator by its name.
+    """
     return {floor: 1} if isinstance(floor, str) else floor
 
 
+# One floor of a generated map: a weight for each place id or tag that its stops may be drawn from.
 Floor = Annotated[Table[Annotated[Number, Field(gt=0)]], Field(min_length=1), Check("before", _weighted)]
 
 
 class Speech(Definition):
-    """A line of a scene. A bare text is the narrator's."""
+    """A line of dialogue, with its speaker's name and picture. A bare text is a line of the narrator's."""
 
     say: Text
     who: Text = ""
@@ -49,7 +58,7 @@ class Speech(Definition):
 
 
 class Loot(Definition):
-    """One of the items, pieces of gear or pools in `find`, if the chance comes up."""
+    """A possible find: if its chance comes up, one of the items, pieces of gear or pools in `find` is drawn."""
 
     find: Annotated[Many[Id], Field(min_length=1)]
     count: Positive = 1
@@ -62,7 +71,10 @@ class Loot(Definition):
 
 
 class Reward(Named):
-    """Something to choose after a win. Of `recruit`, `teach` or `give`, an entry is drawn when it is offered."""
+    """Something that the player may pick after a win.
+
+    `recruit`, `teach` and `give` list candidates, from which `draws` entries are drawn when the reward is offered.
+    """
 
     art: Text = ""
     recruit: Many[Id] = ()
@@ -77,17 +89,21 @@ class Reward(Named):
 
 
 class Scene(Named):
-    """A script that others play. A bare text is short for `{ script = ... }`."""
+    """A shared script, which other scripts call with `~ play`. A bare text is short for `{ script = ... }`."""
 
     short_key = "script"
     script: str
 
 
 class Speaker(Named):
+    """Someone who talks in scenes, and is neither a unit nor a place."""
+
     art: Text = ""
 
 
 class Ending(Named):
+    """A named end of the story, which a script reaches with `~ end`."""
+
     art: Text = ""
     backdrop: Text = ""
     tune: Id | None = None
@@ -95,15 +111,22 @@ class Ending(Named):
 
 
 class Tier(Named):
+    """A difficulty level. `foes` and `party` are the traits that each side holds in every battle."""
+
     foes: Many[Id] = ()
     party: Many[Id] = ()
     agent: Text = ""
 
 
 class Encounter(Named):
-    """A place. In turn come its scene, its fight, what it gives and sells, its spots or floors, and the ways on."""
+    """A place as it is written: one flat table, which `places.py` compiles into components.
+
+    Its parts are played in this order: its scene, its fight, its gifts, its shop, its spots or floors, and its roads.
+    """
 
     also_shown = ("foes",)
+
+    # How it is shown
     art: Text = ""
     icon: Icon | None = None
     sign: Text = ""
@@ -111,14 +134,20 @@ class Encounter(Named):
     backdrop: Text = ""
     map_backdrop: Text = ""
     tune: Id | None = None
+
+    # How it is reached
     tags: Many[Text] = ()
     when: str | None = Field(None, alias="if")
     once: bool = False
     retired: bool = False
     price: Whole = 0
     checkpoint: bool = False
+
+    # The scene on arriving
     before: Many[Speech] = ()
     scene: str = ""
+
+    # Its fight
     opening: Text = ""
     team: Many[Member] = ()
     foes: Text = ""
@@ -135,33 +164,54 @@ class Encounter(Named):
     after: Many[Speech] = ()
     won: str = ""
     lost: str = ""
+
+    # What it gives
     experience: Amount | None = None
     rest: Percent = 0
     loot: Many[Loot] = ()
     rewards: Many[Id] | None = None
+
+    # Its shop
     shop: Table[Whole] = EMPTY
     stock: Table[Positive] = EMPTY
     wares: Positive | None = None
     buys: Percent = 0
     pays: Table[Positive] = EMPTY
+
+    # As a town, or as a generated map
     spots: Many[Id] = ()
     floors: Annotated[tuple[Floor, ...], Field(max_length=limits.FLOORS)] = ()
     lanes: Annotated[Positive, Field(le=limits.LANES)] = 4
+
+    # The roads out
     next: Many[Id] = ()
     only_if: Table[str] = EMPTY
 
     @property
-    def trades(self) -> bool:
+    def has_shop(self) -> bool:
+        """Whether the party can buy or sell anything here."""
         return bool(self.shop or self.buys or self.pays)
 
     @property
-    def shown_as(self) -> str:
-        signs = {"town": self.spots, "fight": self.team, "shop": self.trades, "rest": self.rest, "treasure": self.loot}
-        return self.icon or next((icon for icon, has_it in signs.items() if has_it), "event")
+    def shown_as(self) -> Icon:
+        """The icon that stands for this place on a map: its own `icon`, or else one that suits what it has."""
+        if self.icon:
+            return self.icon
+        if self.spots:
+            return "town"
+        if self.team:
+            return "fight"
+        if self.has_shop:
+            return "shop"
+        if self.rest:
+            return "rest"
+        if self.loot:
+            return "treasure"
+        return "event"
 
 
 class Endless(Definition):
-    """What follows the last encounter, for those who want more. `bonus` adds to the enemies' base stats."""
+    """The fights that a player may go on to after winning the campaign. `bonus` adds to the foes' base stats."""
 
     encounters: Annotated[Many[Id], Field(min_length=1)]
     level: Amount | None = None
@@ -170,12 +220,16 @@ class Endless(Definition):
 
 
 class Partner(Definition):
+    """A companion who plays the party's second fighter on the field."""
+
     name: Text
     art: Text = ""
     agent: Text = "greedy"
 
 
 class Campaign(Definition):
+    """The table `[campaign]`: how a run starts and ends, and the rules that hold in every place."""
+
     also_shown = ("locked",)
     name: Text = "Campaign"
     description: Text = ""
@@ -224,9 +278,20 @@ class Campaign(Definition):
     endless: Endless | None = None
 
 
+class CastMember(NamedTuple):
+    """The name and the picture that are shown for a speaker in a script."""
+
+    name: str
+    art: str
+
+
+# Everyone who may speak in a script, by id and by name in lower case.
+Cast = Mapping[str, CastMember]
+
+
 @dataclass(frozen=True)
 class Storybook:
-    """Every table of a campaign."""
+    """All the tables of a campaign, as a `Rulebook` holds all the tables of the battle rules."""
 
     campaign: Campaign
     encounters: Mapping[str, Encounter]
@@ -235,5 +300,7 @@ class Storybook:
     speakers: Mapping[str, Speaker]
     endings: Mapping[str, Ending]
     tiers: Mapping[str, Tier]
-    cast: Mapping[str, tuple[str, str]] | None = None  # of the original, whose names a translation's scripts still use
-    verbs: Mapping[str, type[Effect]] = field(default_factory=dict)  # the pack's own effects, which a script may use
+    # Given for a translated pack only: the original's cast, since the scripts still use the original names.
+    cast: Cast | None = None
+    # The effects that the pack's own code defines, which a script may use.
+    verbs: Mapping[str, type[Effect]] = field(default_factory=dict)

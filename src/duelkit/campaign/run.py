@@ -1,63 +1,118 @@
-"""One playthrough: exactly one pending decision, or a result."""
+"""One playthrough of a campaign, as a loop of tasks and choices."""
 
 from collections.abc import Callable
 
+from duelkit.campaign.options import options_for_decision, ways_on
 from duelkit.campaign.state.party import Classes
 from duelkit.campaign.state.run_state import RunState
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.story import interpreter
-from duelkit.campaign.systems import collecting, decks, fights, maps, rewards, shops, travel
-from duelkit.campaign.systems.camp import treatments
-from duelkit.campaign.systems.equipment import refit
-from duelkit.campaign.tasks import CONCLUDE, SKIP, Choice, Notice, Task
+from duelkit.campaign.systems import (
+    camp,
+    collecting,
+    decks,
+    defeats,
+    endings,
+    equipment,
+    evolution,
+    fights,
+    gifts,
+    growth,
+    maps,
+    rewards,
+    shops,
+    travel,
+)
+from duelkit.campaign.tasks import CAMP_DECISIONS, Choice, Notice, Task
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import IllegalChoice, RuleError
 from duelkit.engine.definitions.scenarios import Member
 
-# Tasks that need nobody to choose. One that turns out to need a choice puts a decision in its place.
-_AUTOMATIC: dict[str, Callable[[RunState, Task], None]] = {
-    "onward": travel.offer_paths,
+
+def _enlist_starter(run: RunState, task: Task, choice: Choice) -> None:
+    run.enlist(Member(unit=choice.what))
+
+
+def _change_leader(run: RunState, task: Task, choice: Choice) -> None:
+    run.party.move_member(choice.who, to=0)
+
+
+def _decline(run: RunState, task: Task, choice: Choice) -> None:
+    """Pass over a decision. Only a newcomer who is left in the store calls for a notice."""
+    if task.kind == "crowded":
+        collecting.leave_in_store(run, task)
+
+
+# The tasks that need nobody to choose, by kind. One that turns out to need a choice pushes a decision in its place.
+_TASK_HANDLERS: dict[str, Callable[[RunState, Task], None]] = {
+    "onward": travel.offer_roads,
     "enter": travel.enter,
-    "return": travel.come_back,
+    "return": travel.return_from_visit,
     "leave": travel.leave,
-    "floor": maps.climb,
-    "scene": interpreter.play,
+    "floor": maps.return_to_map,
+    "scene": interpreter.play_step,
     "meet": fights.meet,
-    "go_on": fights.go_on,
+    "spoils": fights.give_spoils,
+    "go_on": defeats.carry_on,
     "join": collecting.join,
-    "ripen": collecting.check_evolutions,
-    "grow": rewards.grow,
-    "learn": rewards.learn,
-    "find": rewards.find,
-    "recruit": rewards.recruit,
+    "recruit": collecting.recruit,
+    "ripen": evolution.check_evolutions,
+    "grow": growth.grow,
+    "learn": growth.learn,
+    "find": gifts.receive,
     "offer": rewards.offer_rewards,
+    "victory": endings.end_in_victory,
+    "defeat": endings.end_in_defeat,
 }
-_ANSWERS: dict[str, Callable[[RunState, Task, Choice], None]] = {
-    "answer": interpreter.answer,
-    "single_out": interpreter.single_out,
-    "field": fights.take_the_field,
-    "take": rewards.take,
-    "teach": rewards.teach,
-    "forget": rewards.forget,
-    "dismiss": rewards.dismiss,
-    "perk": rewards.take_perk,
-    "use": rewards.use,
+# What each choice does, by verb. The handler is also given the decision that the choice answers.
+_CHOICE_HANDLERS: dict[str, Callable[[RunState, Task, Choice], None]] = {
+    "start": _enlist_starter,
+    "lead": _change_leader,
+    "skip": _decline,
+    "go": travel.take_road,
+    "visit": travel.visit_spot,
+    "travel": maps.go_to_stop,
+    "answer": interpreter.give_answer,
+    "single_out": interpreter.affect_chosen_member,
+    "field": fights.fill_position,
+    "conclude": fights.conclude,
+    "take": rewards.take_reward,
+    "teach": growth.teach,
+    "forget": growth.replace_action,
+    "perk": growth.take_perk,
+    "use": camp.treat,
+    "equip": equipment.equip,
     "buy": shops.buy,
     "sell": shops.sell,
     "deal": decks.deal,
     "upgrade": decks.upgrade,
     "thin": decks.thin,
+    "dismiss": collecting.replace_with_recruit,
     "swap": collecting.swap,
     "withdraw": collecting.withdraw,
-    "evolve": collecting.use_item,
+    "evolve": evolution.evolve_by_item,
+    "endless": endings.begin_endless_play,
+    "retire": endings.retire,
 }
-_ERRANDS_KEPT = 200
-_ON_THE_WAY = ("go", "visit", "travel", "skip", "conclude")  # in camp or a shop, any other choice leaves one there
+# One choice settles most decisions. These stay open, for any number of choices, until one has a leaving verb.
+_LINGERING_DECISIONS = (*CAMP_DECISIONS, "shop", "battle")
+_LEAVING_VERBS = ("go", "visit", "travel", "skip", "conclude")
+# These only rearrange the party, and are not counted in `StoryState.choices`.
+_UNCOUNTED_VERBS = ("lead", "equip")
 
 
 class Run(RunState):
-    """Answer `decision` with one of `options`. While it is a battle, play `battle` to its end and then `CONCLUDE`."""
+    """A playthrough, which always has either one pending `decision` or a `result`.
+
+    Answer the decision by giving `choose` one of `options()`. While it is a battle, first play `battle` to its end.
+
+        run = Run.begin(pack.world, seed=7)
+        while run.result is None:
+            if run.battle:
+                play_out(run.battle, run.agents("greedy"))
+            run.choose(run.options()[0])
+    """
 
     @classmethod
     def begin(
@@ -72,161 +127,112 @@ class Run(RunState):
         hero: str = "",
         leader: str = "",
     ) -> "Run":
-        """`leader` is one of the party, who then goes first; or a starter, locked or not, who is then the only one."""
-        run, campaign, book = cls(world, seed, events, classes), world.campaign, world.rules.book
-        run.story.tier, run.party.deck = tier, dict(campaign.deck)
-        for name, value in legacy.variables.items() if legacy else ():
-            if name in book.variables and book.variables[name].lasts == "always":
-                run.variables[name] = value
-        run.story.hero, run.party.name = hero, hero or run.party.name
-        for member in sorted(campaign.party, key=lambda member: member.unit != leader):
-            run.enlist(member)
-        starts = {name: pool.start for name, pool in book.pools.items() if pool.owner == "side" and pool.start}
-        things = starts | campaign.inventory
-        for thing in things.keys() & world.carried:
-            run.party.inventory.keep(thing, things[thing])
-        run.say(campaign.intro)
-        run.next(*(Task("find", card, amount=int(count)) for card, count in things.items() if card in world.cards))
-        run.tasks.append(Task("onward", options=campaign.start))
-        if campaign.starters:
-            run.next(Task("starter", leader if leader in campaign.starters else ""))
-        run.next(*run.scene(world.script("campaign", "scene")))
+        """Start a run, and play it up to its first decision.
+
+        `hero` names the party. `leader` is a unit: one of the starting party, who then goes first, or a starter, who
+        is then the only one on offer, even if it is locked.
+        """
+        run = cls(world, seed, events, classes)
+        run.story.tier = tier
+        run.story.hero = hero
+        run.party.name = hero or run.party.name
+        if legacy:
+            run._restore_lasting_variables(legacy)
+        run._form_party(leader)
+        run.tasks = run._opening_tasks(leader)
         run.advance()
         return run
 
+    def _restore_lasting_variables(self, meta_progress: MetaProgress) -> None:
+        definitions = self.world.rules.book.variables
+        for name, value in meta_progress.variables.items():
+            if name in definitions and definitions[name].lasts == "always":
+                self.variables[name] = value
+
+    def _form_party(self, leader: str) -> None:
+        """Give the party its first members, its shared deck and its inventory."""
+        campaign = self.world.campaign
+        self.party.deck = dict(campaign.deck)
+        leader_first = sorted(campaign.party, key=lambda member: member.unit != leader)
+        for member in leader_first:
+            self.enlist(member)
+        for thing, count in self._starting_things().items():
+            if thing in self.world.carried:
+                self.party.inventory.keep(thing, count)
+
+    def _starting_things(self) -> dict[str, float]:
+        """Return what the party starts with: each side pool's `start`, overridden by the campaign's `inventory`."""
+        pools = self.world.rules.book.pools
+        starting_pools = {name: pool.start for name, pool in pools.items() if pool.owner == "side" and pool.start}
+        return {**starting_pools, **self.world.campaign.inventory}
+
+    def _opening_tasks(self, leader: str) -> list[Task]:
+        campaign = self.world.campaign
+        tasks = [*self.scene_tasks_at("campaign", "intro"), *self.scene_tasks_at("campaign", "scene")]
+        if campaign.starters:
+            tasks.append(Task("starter", leader if leader in campaign.starters else ""))
+        # Cards come after the starter, whose deck may be the one to take them.
+        for thing, count in self._starting_things().items():
+            if thing in self.world.cards:
+                tasks.append(Task("find", thing, amount=int(count)))
+        tasks.append(Task("onward", options=campaign.start))
+        return tasks
+
     def options(self) -> list[Choice]:
-        if (task := self.decision) is None:
+        """Return every legal answer to the pending decision, or none once the run is over."""
+        if self.decision is None:
             return []
-        team, everyone, campaign = self.party.team, range(len(self.party.team)), self.world.campaign
-        match task.kind:
-            case "starter":
-                unlocked = [unit for unit in campaign.starters if self.holds(campaign.only_if.get(unit))]
-                return [
-                    Choice("start", unit) for unit in ([task.what] if task.what else unlocked or campaign.starters[:1])
-                ]
-            case "path" | "route":
-                return [*self.ways(), *self._chores()]
-            case "battle":
-                return [CONCLUDE] if self.battle and self.battle.outcome else self.outfits()
-            case "ask":
-                return [
-                    Choice("answer", step.anchor) for step, refusal in interpreter.answers(self, task) if not refusal
-                ]
-            case "someone":
-                return [Choice("single_out", who=who) for who in everyone]
-            case "line_up":
-                return [Choice("field", team[who].unit.id, who) for who in everyone[task.who :] if team[who].standing]
-            case "reward":
-                return [
-                    *(Choice("take", offer) for offer in task.options),
-                    *([SKIP] if rewards.may_pass(self, task) else []),
-                ]
-            case "perk":
-                return [Choice("perk", name, task.who) for name in task.options]
-            case "teach":
-                pupils = (who for who in everyone if all(known.id != task.what for known in team[who].actions))
-                return [*(Choice("teach", task.what, who) for who in pupils), SKIP]
-            case "forget":
-                return [*(Choice("forget", action.id, task.who) for action in team[task.who].actions), SKIP]
-            case "dismiss":
-                return [*(Choice("dismiss", task.what, who) for who in everyone), SKIP]
-            case "crowded":
-                return [*collecting.swaps(self, collecting.newcomer_of(self, task)), SKIP]
-            case "gear":
-                return [*(Choice("equip", task.what, who) for who in everyone), SKIP]
-            case "deal":
-                return [*(Choice("deal", task.what, who) for who in decks.with_room(self)), SKIP]
-            case "upgrade" | "thin":
-                return [*decks.candidates(self, task.kind), SKIP]
-            case "shop":
-                buys = [Choice("buy", thing) for thing in shops.wares(self) if not shops.why_not_buy(self, thing)]
-                return [*buys, *(Choice("sell", thing) for thing in shops.bids(self)), SKIP]
-        return [Choice("endless"), Choice("retire")]
+        return options_for_decision(self, self.decision)
 
     def ways(self) -> list[Choice]:
-        """Where the party can go from its camp."""
-        task, chart = self.tasks[0], self.story.chart
-        if task.kind == "route" and chart:
-            return [Choice("travel", chart.stops[index].place, index) for index in chart.ahead]
-        ways = [*(Choice("go", name) for name in task.options), *(Choice("visit", n) for n in travel.open_spots(self))]
-        return [*(way for way in ways if travel.can_afford(self, way.what)), *([SKIP] if len(self.tasks) > 1 else [])]
-
-    def _chores(self) -> list[Choice]:
-        team, store = self.party.team, range(len(self.party.store))
-        chores = [Choice("use", found.item, found.who) for found in treatments(self)] + self.outfits()
-        chores += [Choice("lead", who=who) for who, member in enumerate(team) if who and member.standing]
-        chores += [Choice("withdraw", who=waiting) for waiting in store if collecting.has_room(self)]
-        return [
-            *chores,
-            *(swap for waiting in store for swap in collecting.swaps(self, waiting)),
-            *collecting.by_item(self),
-        ]
-
-    def outfits(self) -> list[Choice]:
-        spare = self.party.inventory.gear
-        return [Choice("equip", piece.id, who) for piece in spare for who in range(len(self.party.team))]
+        """Return where the party can go from its camp: the part of `options()` that is quick to work out."""
+        return ways_on(self, self.tasks[0])
 
     def choose(self, choice: Choice) -> list[Notice]:
-        """Raises `IllegalChoice`, and changes nothing, unless the choice is one of `options()`."""
-        is_in_camp = self.result is None and self.tasks[0].kind in ("path", "route")
-        if not (is_in_camp and choice in self.ways()) and choice not in self.options():  # the first spares trying items
+        """Answer the pending decision, play on to the next one, and return the notices of what happened.
+
+        Raises `IllegalChoice`, and changes nothing, unless the choice is one of `options()`.
+        """
+        if not self._is_legal(choice):
             raise IllegalChoice(self._why_illegal(choice))
-        self.notices, task, team = [], self.tasks[0], self.party.team
-        self.story.choices += choice.verb not in ("lead", "equip")
-        if choice.verb in _ON_THE_WAY or task.kind not in ("path", "route", "shop", "battle"):
+        task = self.tasks[0]
+        self.notices = []
+        if choice.verb not in _UNCOUNTED_VERBS:
+            self.story.choices += 1
+        if task.kind not in _LINGERING_DECISIONS or choice.verb in _LEAVING_VERBS:
             del self.tasks[0]
-        match choice.verb:
-            case "start":
-                self.enlist(Member(unit=choice.what))
-            case "go":
-                travel.pay_for(self, choice.what)
-                self.next(Task("enter", choice.what))
-            case "visit":
-                travel.pay_for(self, choice.what)
-                self.story.errands = [*self.story.errands[-_ERRANDS_KEPT:], choice.what]
-                self.next(Task("onward", options=self.encounter.next))
-                travel.visit(self, choice.what)
-            case "travel":
-                maps.travel(self, choice.who)
-            case "conclude":
-                fights.conclude(self)
-            case "endless":
-                self.depth = 0
-                self.next(Task("onward"))
-            case "retire":
-                self.result = "won"
-            case "lead":
-                self.party.team = [team[choice.who], *team[: choice.who], *team[choice.who + 1 :]]
-            case "equip":
-                self._equip(choice)
-            case "skip" if task.kind == "crowded":
-                self.tell("stored", self.party.store[collecting.newcomer_of(self, task)].unit.id)
-            case verb if verb in _ANSWERS:
-                _ANSWERS[verb](self, task, choice)
+        _CHOICE_HANDLERS[choice.verb](self, task, choice)
         self.advance()
         return self.notices
 
+    def _is_legal(self, choice: Choice) -> bool:
+        # Listing all the options in camp means trying out every item, which a way on has no need of.
+        is_in_camp = self.result is None and self.next_task_is(*CAMP_DECISIONS)
+        if is_in_camp and choice in self.ways():
+            return True
+        return choice in self.options()
+
     def _why_illegal(self, choice: Choice) -> str:
-        is_buying = self.decision and self.decision.kind == "shop" and getattr(choice, "verb", "") == "buy"
-        if is_buying and choice.what in shops.wares(self):
+        is_in_shop = self.result is None and self.next_task_is("shop")
+        is_purchase = getattr(choice, "verb", "") == "buy"  # a program may have passed something that is no `Choice`
+        if is_in_shop and is_purchase and choice.what in shops.wares(self):
             return f"{self.world.name_of(choice.what)}: {shops.why_not_buy(self, choice.what)}"
         return f"{choice!r} is not an option now"
 
     def advance(self) -> None:
-        """To the next decision."""
-        steps = 0
-        while self.result is None and self.tasks[0].kind in _AUTOMATIC:
+        """Carry out tasks until one is a decision or the run is over. Raises `RuleError` if the story is in a loop."""
+        story_steps = 0
+        while self.result is None and self.tasks[0].kind in _TASK_HANDLERS:
             task = self.tasks.pop(0)
-            _AUTOMATIC[task.kind](self, task)
-            if (steps := steps + (task.kind in ("scene", "enter"))) > limits.STORY_STEPS:
+            _TASK_HANDLERS[task.kind](self, task)
+            if self._can_loop(task):
+                story_steps += 1
+            if story_steps > limits.STORY_STEPS:
                 where = task.what if task.kind == "scene" else f"encounters.{task.what}"
                 raise RuleError(
                     f"{where}: the story went on for {limits.STORY_STEPS:,} steps with no choice; it is in a loop"
                 )
 
-    def _equip(self, choice: Choice) -> None:
-        wearer = self.party.team[choice.who]
-        old = wearer.worn(self.world.gear[choice.what].slot)
-        wearer.equip(choice.what)
-        self.tell("equipped", choice.what, choice.who)
-        refit(self, wearer, old.id if old else None, choice.what)
+    def _can_loop(self, task: Task) -> bool:
+        """Whether a task enters a place or plays a written script. A list of plain lines always comes to its end."""
+        return task.kind == "enter" or (task.kind == "scene" and task.what in self.world.scripts)

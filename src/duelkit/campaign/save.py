@@ -1,13 +1,18 @@
-"""A run as plain data, by id, so that it continues under the pack's current numbers."""
+"""Turns a run into plain data and back.
 
-from collections.abc import Iterable
-from typing import Annotated, Any
+A save refers to the pack's definitions by id, so a run continues under the pack's current numbers.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
+from duelkit.campaign.definitions import Reward
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
 from duelkit.campaign.state.party import Classes
+from duelkit.campaign.state.run_state import RemovedGear
 from duelkit.campaign.state.story_state import Chart, StoryState
 from duelkit.campaign.tasks import Task
 from duelkit.campaign.world import World
@@ -19,82 +24,117 @@ from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import snapshot
 
-# What each kind of task names in `what`, and in `options`.
-_TASK_NAMES: dict[str, tuple[str | None, str | None]] = {
-    "starter": (None, None),
-    "onward": (None, "encounter"),
-    "path": (None, "encounter"),
-    "enter": ("encounter", None),
-    "battle": (None, None),
-    "leave": (None, None),
-    "grow": (None, None),
-    "learn": ("action", None),
-    "teach": ("action", None),
-    "forget": ("action", None),
-    "find": ("item or gear", None),
-    "gear": ("item or gear", None),
-    "recruit": ("unit", None),
-    "dismiss": ("unit", None),
-    "offer": (None, "reward"),
-    "reward": (None, "reward"),
-    "shop": (None, None),
-    "perk": (None, "trait"),
-    "deal": ("item or gear", None),
+
+class _IdKinds(NamedTuple):
+    """Which kind of id a task has in `what` and in `options`, as keys of `World.names`. None is not checked."""
+
+    what: str | None = None
+    options: str | None = None
+
+
+# Every kind of task that a save can hold. The others are always over before the next decision.
+_SAVED_TASKS = {
+    "starter": _IdKinds(),
+    "onward": _IdKinds(options="encounter"),
+    "path": _IdKinds(options="encounter"),
+    "enter": _IdKinds(what="encounter"),
+    "return": _IdKinds(),  # its `what` may be empty, and is checked apart
+    "floor": _IdKinds(),
+    "route": _IdKinds(),
+    "scene": _IdKinds(),
+    "ask": _IdKinds(),
+    "someone": _IdKinds(),
+    "meet": _IdKinds(),
+    "line_up": _IdKinds(),
+    "battle": _IdKinds(),
+    "go_on": _IdKinds(),
+    "leave": _IdKinds(),
+    "grow": _IdKinds(),
+    "perk": _IdKinds(options="trait"),
+    "learn": _IdKinds(what="action"),
+    "teach": _IdKinds(what="action"),
+    "forget": _IdKinds(what="action"),
+    "ripen": _IdKinds(),
+    "find": _IdKinds(what="item or gear"),
+    "gear": _IdKinds(what="item or gear"),
+    "deal": _IdKinds(what="item or gear"),
+    "upgrade": _IdKinds(),
+    "thin": _IdKinds(),
+    "recruit": _IdKinds(what="unit"),
+    "dismiss": _IdKinds(what="unit"),
+    "join": _IdKinds(),
+    "crowded": _IdKinds(),
+    "offer": _IdKinds(options="reward"),
+    "reward": _IdKinds(options="reward"),
+    "shop": _IdKinds(),
+    "finale": _IdKinds(),
 }
-_TASK_NAMES |= dict.fromkeys(("finale", "meet", "go_on", "return", "floor", "route", "ripen"), (None, None))
-_TASK_NAMES |= dict.fromkeys(("scene", "ask", "someone", "join", "crowded", "upgrade", "thin", "line_up"), (None, None))
-_LAST_TASKS = ("onward", "path", "enter", "meet", "battle", "go_on", "leave", "finale")  # each leads on by itself
-_IN_A_SCENE = ("scene", "ask", "someone")
+# The kinds that can be at the bottom of the stack, because each pushes whatever follows it or ends the run.
+_BOTTOM_TASKS = ("onward", "path", "enter", "meet", "battle", "go_on", "leave", "finale")
+_SCRIPT_TASKS = ("scene", "ask", "someone")
 
 
-class _StoredMember(Definition):
+class _Reference(NamedTuple):
+    """An id that a save uses, and that the pack must therefore still have."""
+
+    kind: str  # a key of `World.names`
+    id: str
+
+
+class _StoredCharacter(Definition):
+    """A character as a save holds it."""
+
     member: Member
     experience: Whole
 
 
 class StoredBattle(Definition):
+    """A battle under way: the set-up that it began from, and a snapshot of where it has got to."""
+
     setup: Scenario
     state: dict[str, Any]
 
     @staticmethod
     def of(battle: Battle) -> dict[str, Any]:
+        """Return the JSON that stores a battle."""
         return {"setup": battle.roster.scenario.to_json(), "state": snapshot(battle)}
 
     def resumed(self, world: World) -> Battle:
+        """Rebuild the battle under the world's current rules. Story variables that the pack has dropped are ignored."""
         story = {name: value for name, value in self.setup.story.items() if name in world.names["variable"]}
-        world.rules.check(setup := self.setup.replace(story=story))
+        setup = self.setup.replace(story=story)
+        world.rules.check(setup)
         return Battle.resume(Roster(world.rules, setup), self.state)
 
 
 class StoredRun(Definition):
+    """The contents of a save file. `RunState` explains the fields."""
+
     seed: int
     dice: int
     label: Text = ""
-    team: list[_StoredMember]
+    team: list[_StoredCharacter]
     inventory: Table[Annotated[Number, Field(ge=0)]]
-    tasks: list[tuple[str, str, int, int, tuple[str, ...]]]
-    at: str | None
+    tasks: list[tuple[str, str, int, int, tuple[str, ...]]]  # the fields of each `Task`
+    at: str | None  # the current place
     wins: Whole
     stops: Whole
-    depth: Whole | None
+    depth: Whole | None  # the wins in endless play
     battle: StoredBattle | None
-    shelved: tuple[tuple[str, Number, Whole], ...] = ()
-    store: tuple[_StoredMember, ...] = ()
+    shelved: tuple[tuple[str, Number, Whole], ...] = ()  # the fields of each `RemovedGear`
+    store: tuple[_StoredCharacter, ...] = ()
     deck: Deck | None = None
     story: StoryState = Field(default_factory=StoryState)
 
 
-def _stored(members: Iterable[Character]) -> list[dict[str, Any]]:
-    return [{"member": member.as_member().to_json(), "experience": member.experience} for member in members]
-
-
 def store(run: Run) -> dict[str, Any]:
+    """Return the JSON of a run's save, which reads back as a `StoredRun`."""
     return {
         "seed": run.seed,
         "dice": run.dice.state,
         "label": run.label,
-        "team": _stored(run.party.team),
-        "store": _stored(run.party.store),
+        "team": [_character_json(member) for member in run.party.team],
+        "store": [_character_json(member) for member in run.party.store],
         "deck": run.party.deck or None,
         "story": run.story.model_dump(mode="json", by_alias=True, exclude_defaults=True),
         "inventory": run.party.inventory.counts,
@@ -103,89 +143,189 @@ def store(run: Run) -> dict[str, Any]:
         "wins": run.wins,
         "stops": run.stops,
         "depth": run.depth,
-        "shelved": run.shelved,
-        "battle": run.battle and StoredBattle.of(run.battle),
+        "shelved": run.removed_gear,
+        "battle": StoredBattle.of(run.battle) if run.battle else None,
     }
 
 
-def _names_in(task: Task, world: World) -> list[tuple[str, str | None]]:
-    what, options = _TASK_NAMES[task.kind]
-    wanted: list[tuple[str, str | None]] = [(what, task.what)] if what else []
-    for name, _, drawn in (option.partition(":") for option in task.options if options):
-        wanted.append((options or "", name))
-        if drawn and (reward := world.rewards.get(name)):
-            wanted.append(("unit" if reward.recruit else "item or gear" if reward.give else "action", drawn))
-    return [*wanted, ("encounter", task.what or None)] if task.kind == "return" else wanted
-
-
-def _is_sound(task: Task, stored: StoredRun, chart: Chart | None) -> bool:
-    match task.kind:
-        case "grow" | "learn" | "forget" | "perk" | "line_up":
-            return task.who in range(len(stored.team))
-        case "join" | "crowded":
-            return task.amount in range(len(stored.store))
-        case "floor" | "route":
-            indexes = [*chart.trail, *(index for stop in chart.stops for index in stop.next)] if chart else [-1]
-            return chart is not None and all(index in range(len(chart.stops)) for index in indexes)
-    return task.kind in _TASK_NAMES and (task.kind != "return" or len(task.options) == 2)
-
-
-def _check_names(world: World, stored: StoredRun, tasks: list[Task]) -> None:
-    story, members = stored.story, [kept.member for kept in (*stored.team, *stored.store)]
-    members += story.rematch.team if story.rematch else ()
-    wanted = [("encounter", stored.at), *(("unit", member.unit or "") for member in members)]
-    wanted += [("action", card) for deck in (stored.deck, *(member.deck for member in members)) for card in deck or ()]
-    plans = [(tasks, story.chart)]
-    if mark := story.checkpoint:
-        plans.append((list(mark.tasks), mark.chart))
-        wanted.append(("encounter", mark.place))
-    for planned, chart in plans:
-        wanted += [("encounter", name) for name in (chart.place, *(s.place for s in chart.stops))] if chart else []
-        for task in planned:
-            if not _is_sound(task, stored, chart):
-                raise DuelkitError(f"it is damaged: the step {task.kind!r} makes no sense")
-            wanted += _names_in(task, world)
-    for kind, wanted_name in wanted:
-        if wanted_name is not None and wanted_name not in world.names[kind]:
-            raise DuelkitError(unknown(kind, wanted_name, world.names[kind]))
-    kinds = [task.kind for task in tasks]
-    is_whole = kinds and kinds[-1] in _LAST_TASKS and (stored.team or "starter" in kinds)
-    if not is_whole or (kinds[0] == "battle") != bool(stored.battle):
-        raise DuelkitError("it is damaged: its steps do not fit together")
-
-
-def _replaced(run: Run, tasks: Iterable[Task]) -> list[Task]:
-    """Where the line that a scene had reached is gone, and others have come or gone too, that scene starts again."""
-    found = []
-    for task in tasks:
-        script = run.world.scripts.get(task.what)
-        is_lost = task.kind in _IN_A_SCENE and not (script and task.options and task.options[0] in script.anchors)
-        index = max(0, task.who) if script and script.shape == task.amount else 0
-        found += run.scene(script, index) if is_lost else [task._replace(kind="scene") if task.kind == "ask" else task]
-    return found
+def _character_json(character: Character) -> dict[str, Any]:
+    return {"member": character.as_member().to_json(), "experience": character.experience}
 
 
 def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> Run:
-    """Raises `DuelkitError`, naming the id, if the pack no longer has something that the run needs."""
-    tasks = [Task(*task) for task in stored.tasks]
-    _check_names(world, stored, tasks)
+    """Rebuild a saved run, ready at its pending decision.
+
+    Raises `DuelkitError` if the save is damaged, or if it needs an id that the pack no longer has.
+    """
+    tasks = [Task(*fields) for fields in stored.tasks]
+    _check_save(world, stored, tasks)
     run = Run(world, stored.seed, classes=classes)
-    run.dice.state, run.tasks, run.label = stored.dice, _replaced(run, tasks), stored.label
-    run.at, run.wins, run.stops, run.depth = stored.at, stored.wins, stored.stops, stored.depth
-    variables = {name: stored.story.variables.get(name, start) for name, start in run.variables.items()}
-    run.story = stored.story.model_copy(update={"variables": variables}, deep=True)
-    run.party.name = run.story.hero or run.party.name
-    if mark := run.story.checkpoint:
-        run.story.checkpoint = mark.replace(tasks=_replaced(run, mark.tasks))
-    for kept in stored.team:
-        run.enlist(kept.member)
-        run.party.team[-1].keep_experience(kept.experience)
-    for kept in stored.store:
-        run.party.store.append(run.newcomer(kept.member.unit or "", kept.member.level).become(kept.member))
-        run.party.store[-1].keep_experience(kept.experience)
-    for thing, count in stored.inventory.items():
-        run.party.inventory.keep(thing, count)
-    run.shelved, run.party.deck = list(stored.shelved), dict(stored.deck or world.campaign.deck)
+    run.dice.state = stored.dice
+    run.tasks = _resumable_tasks(run, tasks)
+    run.label = stored.label
+    run.at = stored.at
+    run.wins = stored.wins
+    run.stops = stored.stops
+    run.depth = stored.depth
+    run.removed_gear = [RemovedGear(*fields) for fields in stored.shelved]
+    _restore_story(run, stored.story)
+    _restore_party(run, stored)
     run.battle = stored.battle.resumed(world) if stored.battle else None
     run.advance()
     return run
+
+
+def _restore_story(run: Run, story: StoryState) -> None:
+    """Give a new run a saved story. It gets the variables that the pack has now, and any new ones at their start."""
+    variables = {name: story.variables.get(name, start) for name, start in run.variables.items()}
+    run.story = story.model_copy(update={"variables": variables}, deep=True)
+    if checkpoint := run.story.checkpoint:
+        run.story.checkpoint = checkpoint.replace(tasks=_resumable_tasks(run, checkpoint.tasks))
+
+
+def _restore_party(run: Run, stored: StoredRun) -> None:
+    party = run.party
+    party.name = stored.story.hero or party.name
+    for saved in stored.team:
+        run.enlist(saved.member)
+        party.team[-1].restore_experience(saved.experience)
+    for saved in stored.store:
+        character = run.character_from(saved.member)
+        character.restore_experience(saved.experience)
+        party.store.append(character)
+    for thing, count in stored.inventory.items():
+        party.inventory.keep(thing, count)
+    party.deck = dict(stored.deck or run.world.campaign.deck)
+
+
+def _resumable_tasks(run: Run, tasks: Iterable[Task]) -> list[Task]:
+    """Return saved tasks with each position in a script fitted to the script as it is now."""
+    resumable = []
+    for task in tasks:
+        if task.kind in _SCRIPT_TASKS:
+            resumable += _resume_script(run, task)
+        else:
+            resumable.append(task)
+    return resumable
+
+
+def _resume_script(run: Run, task: Task) -> list[Task]:
+    """Return the task that goes on with a script, which may have been edited since the save, or none if it is gone.
+
+    The script goes on from the same line if that is still there. Otherwise it goes on from the same index if lines
+    have only been reworded, and starts again if any have come or gone.
+    """
+    script = run.world.scripts.get(task.what)
+    if script is None:
+        return []
+    has_same_line = bool(task.options) and task.options[0] in script.anchors
+    if has_same_line:
+        # A question is played again, since it may no longer have an answer that can be given.
+        return [task._replace(kind="scene") if task.kind == "ask" else task]
+    has_same_shape = script.shape == task.amount
+    return run.scene_tasks(script, index=max(0, task.who) if has_same_shape else 0)
+
+
+def _check_save(world: World, stored: StoredRun, tasks: list[Task]) -> None:
+    """Raise `DuelkitError` unless the save makes sense, and the pack has every id that it uses."""
+    _check_tasks_are_sound(stored, tasks, stored.story.chart)
+    if checkpoint := stored.story.checkpoint:
+        _check_tasks_are_sound(stored, checkpoint.tasks, checkpoint.chart)
+    for reference in _references_in_save(world, stored, tasks):
+        known_ids = world.names[reference.kind]
+        if reference.id not in known_ids:
+            raise DuelkitError(unknown(reference.kind, reference.id, known_ids))
+    if not _is_complete_stack(stored, tasks):
+        raise DuelkitError("it is damaged: its steps do not fit together")
+
+
+def _check_tasks_are_sound(stored: StoredRun, tasks: Iterable[Task], chart: Chart | None) -> None:
+    for task in tasks:
+        if not _is_sound(stored, task, chart):
+            raise DuelkitError(f"it is damaged: the step {task.kind!r} makes no sense")
+
+
+def _is_sound(stored: StoredRun, task: Task, chart: Chart | None) -> bool:
+    """Whether a task is of a known kind, and whatever it points to is there."""
+    match task.kind:
+        case "grow" | "learn" | "forget" | "perk" | "line_up":
+            return 0 <= task.who < len(stored.team)
+        case "join" | "crowded":
+            return 0 <= task.amount < len(stored.store)
+        case "floor" | "route":
+            return chart is not None and _has_valid_indexes(chart)
+        case "return":
+            return len(task.options) == 2  # a backdrop and a tune
+    return task.kind in _SAVED_TASKS
+
+
+def _has_valid_indexes(chart: Chart) -> bool:
+    indexes = list(chart.trail)
+    for stop in chart.stops:
+        indexes += stop.next
+    return all(0 <= index < len(chart.stops) for index in indexes)
+
+
+def _is_complete_stack(stored: StoredRun, tasks: list[Task]) -> bool:
+    """Whether the tasks lead on to an end, have a team to work with, and agree on whether a battle is under way."""
+    if not tasks or tasks[-1].kind not in _BOTTOM_TASKS:
+        return False
+    will_have_team = bool(stored.team) or any(task.kind == "starter" for task in tasks)
+    expects_battle = tasks[0].kind == "battle"
+    has_battle = stored.battle is not None
+    return will_have_team and expects_battle == has_battle
+
+
+def _references_in_save(world: World, stored: StoredRun, tasks: list[Task]) -> Iterator[_Reference]:
+    if stored.at is not None:
+        yield _Reference("encounter", stored.at)
+    yield from _references_in_party(stored)
+    checkpoint = stored.story.checkpoint
+    if checkpoint:
+        yield _Reference("encounter", checkpoint.place)
+    yield from _references_in_stack(world, tasks, stored.story.chart)
+    if checkpoint:
+        yield from _references_in_stack(world, checkpoint.tasks, checkpoint.chart)
+
+
+def _references_in_party(stored: StoredRun) -> Iterator[_Reference]:
+    """Yield the party's units and cards. Its other ids are checked as they are set on its characters."""
+    members = [saved.member for saved in (*stored.team, *stored.store)]
+    if stored.story.rematch:
+        members += stored.story.rematch.team
+    for member in members:
+        yield _Reference("unit", member.unit or "")
+    for deck in (stored.deck, *(member.deck for member in members)):
+        if deck:
+            yield from (_Reference("action", card) for card in deck)
+
+
+def _references_in_stack(world: World, tasks: Sequence[Task], chart: Chart | None) -> Iterator[_Reference]:
+    """Yield the ids in a stack of tasks, and in the map that goes with it."""
+    if chart:
+        yield _Reference("encounter", chart.place)
+        yield from (_Reference("encounter", stop.place) for stop in chart.stops)
+    for task in tasks:
+        yield from _references_in_task(world, task)
+
+
+def _references_in_task(world: World, task: Task) -> Iterator[_Reference]:
+    id_kinds = _SAVED_TASKS[task.kind]
+    if task.kind == "return" and task.what:
+        yield _Reference("encounter", task.what)
+    if id_kinds.what:
+        yield _Reference(id_kinds.what, task.what)
+    if id_kinds.options:
+        for option in task.options:
+            option_id, _, drawn = option.partition(":")  # an offer also names what was drawn for its reward
+            yield _Reference(id_kinds.options, option_id)
+            if drawn and option_id in world.rewards:
+                yield _Reference(_kind_drawn_by(world.rewards[option_id]), drawn)
+
+
+def _kind_drawn_by(reward: Reward) -> str:
+    if reward.recruit:
+        return "unit"
+    if reward.give:
+        return "item or gear"
+    return "action"

@@ -1,4 +1,4 @@
-"""What a run asks, what it is told, and what it reports."""
+"""The records that pass between a run and its player: tasks, choices, notices, and the results of a playthrough."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -9,7 +9,53 @@ from duelkit.engine.definitions.scenarios import Scenario
 
 
 class Task(NamedTuple):
-    """Something still to happen in a run. The first task is either carried out or is the pending decision."""
+    """Something that is still to happen in a run.
+
+    A run keeps a stack of tasks, and saves store them as they are. `kind` says what the other fields mean.
+
+    The run carries out these kinds by itself:
+
+        onward    Offer the roads in `options`.
+        enter     Arrive at the place `what`.
+        meet      Start the place's fight, if it has one. `amount` is 1 once the party has been lined up.
+        spoils    Give the experience for a win over foes whose levels add up to `amount`.
+        go_on     Carry on after a defeat. `amount` is 1 if the defeat was in a battle.
+        leave     Give the place's gifts, and open its shop, its map and its roads.
+        return    Come back to the place `what` after a visit. `options` are the backdrop and the tune to restore.
+        floor     Come back to the generated map after one of its stops.
+        scene     Run one step of the script `what`; see `RunState.scene_tasks`.
+        find      Receive `amount` of the thing `what`.
+        grow      Raise member `who` towards a total experience of `amount`.
+        learn     Have member `who` learn the action `what`.
+        recruit   Recruit the unit `what`, at level `amount` if that is not 0.
+        join      Move a newcomer from the store to the team. `amount` others entered the store after it.
+        ripen     Evolve the members who are ready.
+        offer     Draw offers from the rewards in `options`. `amount` is 1 to show them all.
+        victory   End the run as won, unless endless play is on offer.
+        defeat    End the run as lost.
+
+    These kinds are decisions, which wait for a `Choice`:
+
+        starter   Pick a starter. `what` is the only one on offer, if it is given.
+        path      Pick one of the roads in `options`, or a spot in the town.
+        route     Pick the next stop on the generated map.
+        line_up   Pick the member who takes position `who` on the field.
+        battle    Play `run.battle`, and then conclude it.
+        ask       Answer a script's question. The other fields are as for `scene`.
+        someone   Pick the member whom a script's effect is for. The other fields are as for `scene`.
+        reward    Pick one of the offers in `options`.
+        perk      Pick one of the perks in `options` for member `who`.
+        teach     Pick the member who learns the action `what`.
+        forget    Pick the action that member `who` gives up for `what`.
+        dismiss   Pick the member who makes room for a recruit. The other fields are as for `recruit`.
+        crowded   Pick the member who waits in the store, as the team is full. `amount` is as for `join`.
+        gear      Pick the member who wears the gear `what`.
+        deal      Pick the deck that takes `amount` of the card `what`.
+        upgrade   Pick a card to upgrade.
+        thin      Pick a card to give up.
+        shop      Buy and sell. If `amount` is 1, only the wares in `options` are on show.
+        finale    Retire, or go on to endless play.
+    """
 
     kind: str
     what: str = ""
@@ -18,24 +64,37 @@ class Task(NamedTuple):
     options: tuple[str, ...] = ()
 
 
+# The decisions at which the party is in camp: it picks where to go, and may first use items and change its gear.
+CAMP_DECISIONS = ("path", "route")
+
+
 class Choice(NamedTuple):
-    """`what` is an id, and `who` a place in the party, the store or a map."""
+    """A player's answer to a decision, such as `Choice("equip", "sword", 0)`."""
 
     verb: str
-    what: str = ""
-    who: int = -1
+    what: str = ""  # an id
+    who: int = -1  # an index into the team, the store or the stops of a map
+
+
+SKIP = Choice("skip")
+CONCLUDE = Choice("conclude")  # applies the outcome of a battle that has ended
 
 
 class MemberView(NamedTuple):
+    """A party member as a screen shows it."""
+
     name: str
     art: str
     hp: float
     max_hp: float
-    pools: str = ""  # its lasting ones, in words
+    pools: str = ""  # its lasting pools in words, such as "Mana 3/10"
 
 
 class Setting(NamedTuple):
-    """Where the party was, and how it looked. By the time that a notice is shown, the run has gone on."""
+    """Where the party was at some moment, and how it looked.
+
+    A notice carries one, because the run has gone on by the time that the notice is shown.
+    """
 
     place: str
     backdrop: str
@@ -44,42 +103,38 @@ class Setting(NamedTuple):
 
 
 class Notice(NamedTuple):
-    """Something to tell the player. `ui/flows/news.py` has a screen for each kind."""
+    """Something to tell the player. `ui/flows/adventure/notices.py` has a screen for each kind."""
 
     kind: str
-    what: str = ""
-    who: int = -1
+    what: str = ""  # usually an id
+    who: int = -1  # an index into the team, or -1 if it concerns the whole party
     amount: float = 0
     speech: Speech | None = None
-    setting: Setting | None = None
-
-
-SKIP = Choice("skip")
-CONCLUDE = Choice("conclude")
+    setting: Setting | None = None  # None in a run that builds no events
 
 
 class FightResult(NamedTuple):
-    """One fight of a playthrough. `step` counts along the road, and is 0 for a fight that lies off it."""
+    """How one fight of a simulated playthrough went."""
 
-    stop: str
-    step: int
+    stop: str  # the id of the place
+    step: int  # how far along the road it was; 0 for a fight that lies off the road
     won: bool
     lost: bool
     stalled: bool  # it reached the round cap
     rounds: int
-    level: int
-    funds: int
+    level: int  # the party's, going in
+    funds: int  # the party's money afterwards
 
 
 class RunResult(NamedTuple):
-    """`result` is won, lost, or None for a playthrough that was given up as endless."""
+    """How a simulated playthrough went."""
 
-    result: str | None
+    result: str | None  # "won", "lost", or None if it was given up because it would never end
     visits: list[FightResult]
     ending: str = ""
     stuck_at: str = ""  # the place that it could not get past
-    ledger: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent, by how and on what
-    deeds: Mapping[tuple[str, str], int] = MappingProxyType({})  # how often each choice was made
-    held: frozenset[str] = frozenset()  # the gear, perks and relics that it ended with
-    decisions: int = 0  # in battles
-    fights: tuple[Scenario, ...] = ()  # as each began
+    ledger: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent; see `Ledger.money`
+    deeds: Mapping[tuple[str, str], int] = MappingProxyType({})  # how often each choice was made, by verb and subject
+    held: frozenset[str] = frozenset()  # the gear, perks and relics that the party ended with
+    decisions: int = 0  # in all its battles
+    fights: tuple[Scenario, ...] = ()  # the set-up that each battle began from

@@ -1,7 +1,10 @@
+"""Scripts: how they are read, played, saved and checked."""
+
+import json
 import pickle
 
 import pytest
-from stories import Walker, campaign, reloaded, said, scene
+from stories import Walker, campaign, reloaded, scene, spoken_lines
 from support import BASIC, cli, write_pack
 
 import duelkit
@@ -9,7 +12,7 @@ from duelkit.campaign.run import Run
 from duelkit.campaign.save import StoredRun, revive, store
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.story.compiler import GRAMMAR
-from duelkit.campaign.story.interpreter import OUTCOMES
+from duelkit.campaign.systems.outcomes import OUTCOMES
 from duelkit.packs.assets.translatable import reworded
 
 TALK = """
@@ -28,20 +31,29 @@ Slime: You have {gold} gold, {hero}.
 ~ else
     Strangers.
 """
+GOLD_AND_TRUST = "inventory = { gold = 7 }\n[variables]\ntrust = 0"
 
 
-def test_every_outcome_has_its_words_and_its_deed():
+def test_every_outcome_in_the_grammar_has_a_handler():
     assert {*GRAMMAR, "say"} == set(OUTCOMES)
 
 
 def test_answers_have_conditions_and_prices_and_can_come_once(make_pack):
-    walker = Walker(make_pack(scene(TALK, "inventory = { gold = 7 }\n[variables]\ntrust = 0")))
-    assert (walker.lines, walker.answers()) == (["You have 7 gold, You."], {"Pay.": "", "Joke.": ""})
-    assert walker.answer("Joke").lines == ["Ha."]
-    assert walker.answer("Pay").answers() == {"Pay.": "It costs 5 Gold, and you have 2.", "Leave.": ""}
+    walker = Walker(make_pack(scene(TALK, GOLD_AND_TRUST)))
+    assert walker.lines == ["You have 7 gold, You."]
+    assert walker.refusals() == {"Pay.": "", "Joke.": ""}
+
+    walker.answer("Joke")
+    assert walker.lines == ["Ha."]
+
+    walker.answer("Pay")
+    assert walker.refusals() == {"Pay.": "It costs 5 Gold, and you have 2.", "Leave.": ""}
     with pytest.raises(duelkit.IllegalChoice):
         walker.answer("Pay")
-    assert (walker.answer("Leave").lines, walker.result) == (["So be it: acquaintances."], "won")
+
+    walker.answer("Leave")
+    assert walker.lines == ["So be it: acquaintances."]
+    assert walker.run.result == "won"
 
 
 @pytest.mark.parametrize(
@@ -54,8 +66,8 @@ def test_answers_have_conditions_and_prices_and_can_come_once(make_pack):
         lambda text: text.replace("trust > 3", "trust > 3:").replace("[if", "[ If").replace("5 gold", "5 Gold"),
     ],
 )
-def test_a_script_as_people_type_it(make_pack, retyped):
-    walker = Walker(make_pack(scene(retyped(TALK), "inventory = { gold = 7 }\n[variables]\ntrust = 0")))
+def test_a_script_is_read_however_it_is_spaced_and_capitalised(make_pack, retyped):
+    walker = Walker(make_pack(scene(retyped(TALK), GOLD_AND_TRUST)))
     assert walker.answer("Pay").answer("Leave").lines == ["So be it: acquaintances."]
 
 
@@ -89,10 +101,11 @@ def test_a_mistake_in_a_script_is_given_its_line(make_pack, line, complaint):
     with pytest.raises(duelkit.PackError) as caught:
         make_pack(text)
     (problem,) = caught.value.problems
-    assert (text.split("\n")[problem.line - 1], complaint in problem.message) == (line, True), problem
+    assert text.split("\n")[problem.line - 1] == line
+    assert complaint in problem.message
 
 
-def test_outcomes(make_pack):
+def test_outcomes_change_the_party_its_things_and_the_ending(make_pack):
     script = """
 ~ give 3 tonic
 ~ take tonic
@@ -113,9 +126,14 @@ add = { attack = 2 }
 [endings.gone]
 won = false"""
     walker = Walker(make_pack(scene(script, more)))
-    assert [(member.level, member.hp) for member in walker.party.team] == [(1, 10), (4, 1)]
-    assert walker.choose("single_out", "", 0).lines == ["Aside.", "2 of us, 2 tonics."]
-    assert ([m.stats["attack"] for m in walker.party.team], walker.result, walker.ending) == ([3], "lost", "gone")
+    assert [member.level for member in walker.party.team] == [1, 4]
+    assert [member.hp for member in walker.party.team] == [10, 1]
+
+    walker.choose("single_out", who=0)
+    assert walker.lines == ["Aside.", "2 of us, 2 tonics."]
+    assert [member.stats["attack"] for member in walker.party.team] == [3]
+    assert walker.run.result == "lost"
+    assert walker.run.ending == "gone"
 
 
 def test_a_fight_in_a_scene_comes_back_and_reads_the_story(make_pack):
@@ -127,8 +145,53 @@ power = "1 + story.rage"
 team = ["slime"]"""
     text = scene("~ set rage = 20\n~ teach fury\n~ fight ambush\nWon. [if won and done('ambush')]\n", more)
     walker = Walker(make_pack(text)).choose("teach", "fury", 0)
-    assert walker.battle.choose(duelkit.Option("fury", 1))[-1].kind == "ended"
-    assert (walker.fight().lines, walker.result) == (["Won."], "won")
+    events = walker.battle.choose(duelkit.Option("fury", 1))
+    assert events[-1].kind == "ended"
+    walker.fight()
+    assert walker.lines == ["Won."]
+    assert walker.run.result == "won"
+
+
+DIALOGUE = """intro = "Intro."
+scene = "Opening."
+victory = "Victory."
+defeat = "Defeat."
+experience = 5
+[encounters.here]
+before = "Before."
+scene = "Scene."
+team = "FOE"
+after = "After."
+won = "Won."
+"""
+
+
+def test_lists_of_lines_and_scripts_are_played_in_order(make_pack):
+    walker = Walker(make_pack(campaign(DIALOGUE.replace("FOE", "gnat"))))
+    assert walker.lines == ["Intro.", "Opening.", "Before.", "Scene."]
+    walker.fight()
+    assert walker.lines == ["After.", "Won.", "Victory."]
+    assert [notice.kind for notice in walker.run.notices] == ["speech", "experience", "speech", "speech"]
+    assert walker.run.result == "won"
+
+
+def test_the_defeat_lines_are_played_before_the_run_is_lost(make_pack):
+    walker = Walker(make_pack(campaign(DIALOGUE.replace("FOE", "ogre")))).fight()
+    assert walker.lines == ["Defeat."]
+    assert walker.run.result == "lost"
+
+
+def test_a_list_of_lines_is_never_read_as_a_script(make_pack):
+    lines = ["* Sighs.", "~ give tonic", "Slime: Hello.", "# One", "| Two", "Maybe. [if nothing]", "  {unknown}"]
+    walker = Walker(make_pack(campaign(f"[encounters.here]\nbefore = {json.dumps(lines)}")))
+    assert walker.lines == lines
+
+
+def test_a_list_of_lines_is_translated(make_pack):
+    pack = make_pack(campaign('[encounters.here]\nbefore = { say = "Hello.", who = "Slime" }'))
+    (notice,) = Walker(reworded(pack, str.upper)).run.notices
+    assert notice.speech.say == "HELLO."
+    assert notice.speech.who == "SLIME"
 
 
 def test_going_elsewhere_keeps_the_spoils(make_pack):
@@ -153,24 +216,30 @@ def test_a_story_in_a_loop_is_stopped_by_name(make_pack):
     ],
 )
 def test_a_save_keeps_its_place_in_an_edited_scene_or_starts_it_again(make_pack, edited, lines, tonics):
-    saved = StoredRun.model_validate(store(Run.begin(make_pack(scene("~ give tonic\nWell?\n* Yes.\n* No.\n")).world)))
+    original = make_pack(scene("~ give tonic\nWell?\n* Yes.\n* No.\n"))
+    saved = StoredRun.model_validate(store(Run.begin(original.world)))
     run = revive(make_pack(scene(edited)).world, saved)
-    assert (said(run), run.party.inventory["tonic"], run.decision.kind) == (lines, tonics, "ask")
+    assert spoken_lines(run) == lines
+    assert run.party.inventory["tonic"] == tonics
+    assert run.decision.kind == "ask"
     assert reloaded(run).story.prompt.say in ("Well?", "So?")
 
 
 def test_only_what_lasts_always_is_kept_between_runs(make_pack):
     more = '[variables]\nruns = { lasts = "always", announce = "Again!" }\nsteps = 0\n[tiers]\na = {}\nb = {}'
-    pack, legacy, lines = (
-        make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)),
-        MetaProgress(),
-        [],
-    )
-    for tier in (0, 1):
-        run = Run.begin(pack.world, legacy=legacy, tier=tier)
-        legacy = run.legacy_after(legacy)
-        lines.append((said(run), [notice.kind for notice in run.notices].count("unlocked"), legacy.tiers))
-    assert lines == [(["1 1"], 1, 1), (["2 1"], 0, 2)]
+    world = make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)).world
+
+    first_run = Run.begin(world, legacy=MetaProgress(), tier=0)
+    meta_progress = first_run.legacy_after(MetaProgress())
+    assert spoken_lines(first_run) == ["1 1"]
+    assert [notice.kind for notice in first_run.notices].count("unlocked") == 1
+    assert meta_progress.tiers == 1
+
+    second_run = Run.begin(world, legacy=meta_progress, tier=1)
+    meta_progress = second_run.legacy_after(meta_progress)
+    assert spoken_lines(second_run) == ["2 1"]
+    assert "unlocked" not in [notice.kind for notice in second_run.notices]
+    assert meta_progress.tiers == 2
 
 
 WAY = 'here = { scene = "~ end fine [if key]", next = "last" }\nlast = {}\n'
@@ -180,6 +249,17 @@ well = {}
 last = { scene = "~ end fine" }"""
 
 
+def warnings_in(check_output, toml):
+    """Return each warning about the story's file as a pair: the line of TOML that it points to, and its message."""
+    found = []
+    for line in check_output.splitlines():
+        if "more.toml" in line and "no scenario" not in line:
+            line_number, message = line.split(":", 3)[2:]
+            found.append((toml.split("\n")[int(line_number) - 1], message))
+    return found
+
+
+# Each expected warning is a piece of the line that it points to, with a piece of its message.
 @pytest.mark.parametrize(
     ("story", "warnings"),
     [
@@ -208,16 +288,17 @@ last = { scene = "~ end fine" }"""
 )
 def test_check_finds_a_storys_mistakes(tmp_path, story, warnings):
     text = campaign(f"[variables]\nkey = 0\n[endings.fine]\n[encounters]\n{story}")
-    out = cli("check", write_pack(tmp_path / "story", BASIC, text), "--all").out
-    found = [line.split(":", 3)[2:] for line in out.splitlines() if "more.toml" in line and "no scenario" not in line]
-    assert len(found) == len(warnings), out
-    for written, words in warnings.items():
-        assert any(written in text.split("\n")[int(line) - 1] and words in message for line, message in found), out
+    output = cli("check", write_pack(tmp_path / "story", BASIC, text), "--all").out
+    found = warnings_in(output, text)
+    assert len(found) == len(warnings), output
+    for part_of_line, part_of_message in warnings.items():
+        assert any(part_of_line in line and part_of_message in message for line, message in found), output
 
 
 def test_check_plays_the_scenes(tmp_path):
     result = cli("check", write_pack(tmp_path / "story", BASIC, scene("* Share.\n  ~ give (6 / gold) gold\n")))
-    assert (result.code, "scene[1]: in play, `(6 / gold)` divided by zero" in result.err) == (1, True), result
+    assert result.code == 1
+    assert "scene[1]: in play, `(6 / gold)` divided by zero" in result.err
 
 
 OWN_EFFECT = """
@@ -243,6 +324,8 @@ class Bite(Effect):
     ids=["as loaded", "in a worker", "translated", "added to"],
 )
 def test_a_script_can_use_the_packs_own_effect(tmp_path, remade):
-    (write_pack(tmp_path, extra=scene("~ everyone bite = 3\nOuch.\n* On.\n")) / "plugin.py").write_text(OWN_EFFECT)
-    (hero,) = Walker(remade(duelkit.load(tmp_path, allow_code=True))).party.team
+    folder = write_pack(tmp_path, extra=scene("~ everyone bite = 3\nOuch.\n* On.\n"))
+    (folder / "plugin.py").write_text(OWN_EFFECT)
+    pack = remade(duelkit.load(folder, allow_code=True))
+    (hero,) = Walker(pack).party.team
     assert hero.hp == 4

@@ -1,39 +1,70 @@
-"""A simulated player's way with nets: it wants what its book lacks, and wastes none on the rest."""
+"""How a simulated player catches foes: it tries for those that its book lacks, and wastes no net on the rest.
+
+A *net* is any action with a `capture` effect, and a *throw* is an option that aims one at a foe.
+"""
 
 from duelkit.agents import Agent
 from duelkit.agents.base import ask
 from duelkit.agents.policies import score
 from duelkit.campaign.state.run_state import RunState
 from duelkit.engine.base.requests import Option
+from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
 from duelkit.engine.play.observation import Observation, world_of
 
-GOOD_ODDS = 0.5
-RISK = 0.3  # of knocking it out
+_GOOD_CATCH_CHANCE = 0.5  # from here up, it throws at once
+_HIGH_KNOCKOUT_CHANCE = 0.3  # from here up, even a poor throw is better than another attack
 
 
 class Catcher(Agent):
-    """`fighter` makes every other choice."""
+    """Decides when to throw a net, and leaves every other choice to `base_agent`. It throws none that is `shunned`."""
 
-    def __init__(self, fighter: Agent, run: RunState, shunned: frozenset[str]) -> None:
+    def __init__(self, base_agent: Agent, run: RunState, shunned: frozenset[str]) -> None:
         super().__init__()  # it draws nothing, and a user's agent may have no `seed` to pass on
-        self.fighter, self.owned, self.shunned = fighter, run.story.caught, shunned
-        actions = run.world.rules.book.actions.values()
-        self.nets = {a.id for a in actions if any(effect.verb == "capture" for effect in every_effect(a.effects))}
+        self._base_agent = base_agent
+        self._caught_units = run.story.caught
+        self._shunned = shunned
+        self._nets = {action.id for action in run.world.rules.book.actions.values() if _can_capture(action)}
 
     def choose(self, observation: Observation) -> Option:
-        choice, request, battle = ask(self.fighter, observation), observation.request, world_of(observation)
+        choice = ask(self._base_agent, observation)
+        request = observation.request
         assert request is not None
-        throws = [option for option in request.options if option.action in self.nets and option.target is not None]
-        wanted = [option for option in throws if battle.fighters[option.target or 0].unit not in self.owned]
-        wanted = [option for option in wanted if option.action not in self.shunned]
-        if choice in throws and choice not in wanted and len(throws) < len(request.options):
-            others = [option for option in request.options if option not in throws]
-            choice = max(others, key=lambda option: score(battle, battle.fighters[request.actor], option))
-        if not wanted or choice in wanted:
+        battle = world_of(observation)
+        throws = [option for option in request.options if option.action in self._nets and option.target is not None]
+        wanted_throws = [throw for throw in throws if self._is_wanted(battle, throw)]
+        if choice in wanted_throws:
             return choice
-        odds, throw = max((forecast(battle, request.actor, option).catch_chance, option) for option in wanted)
-        quarry, changes = battle.fighters[throw.target or 0], forecast(battle, request.actor, choice).changes
-        risk = sum(change.odds for change in changes if change.fighter == quarry.index and change.damage >= quarry.hp)
-        return throw if odds >= GOOD_ODDS or (odds and risk >= RISK) else choice
+
+        other_options = [option for option in request.options if option not in throws]
+        if choice in throws and other_options:
+            actor = battle.fighters[request.actor]
+            choice = max(other_options, key=lambda option: score(battle, actor, option))
+        if not wanted_throws:
+            return choice
+        return _throw_or(choice, wanted_throws, battle, request.actor)
+
+    def _is_wanted(self, battle: Battle, throw: Option) -> bool:
+        return _target_of(battle, throw).unit not in self._caught_units and throw.action not in self._shunned
+
+
+def _can_capture(action: Action) -> bool:
+    return any(effect.verb == "capture" for effect in every_effect(action.effects))
+
+
+def _target_of(battle: Battle, throw: Option) -> Fighter:
+    assert throw.target is not None
+    return battle.fighters[throw.target]
+
+
+def _throw_or(alternative: Option, throws: list[Option], battle: Battle, actor: int) -> Option:
+    """Return the best throw if it is likely to work or if the alternative may fell its target, or else that."""
+    catch_chance, best_throw = max((forecast(battle, actor, throw).catch_chance, throw) for throw in throws)
+    target = _target_of(battle, best_throw)
+    changes = [change for change in forecast(battle, actor, alternative).changes if change.fighter == target.index]
+    knockout_chance = sum(change.odds for change in changes if change.damage >= target.hp)
+    is_last_chance = catch_chance > 0 and knockout_chance >= _HIGH_KNOCKOUT_CHANCE
+    return best_throw if catch_chance >= _GOOD_CATCH_CHANCE or is_last_chance else alternative

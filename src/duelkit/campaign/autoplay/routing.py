@@ -1,108 +1,137 @@
-"""Where a simulated party goes, and what it buys. It is thorough: it sees what it can come back from first."""
+"""Where a simulated party goes, and which foes it expects there.
 
-from collections.abc import Iterable, Iterator
+It is thorough: it first sees every place that it can come back from.
+"""
 
-from duelkit.campaign.definitions import Encounter
-from duelkit.campaign.run import Run
-from duelkit.campaign.state.character import Character
+from collections.abc import Iterable
+
+from duelkit.campaign.autoplay.valuation import advantage
+from duelkit.campaign.places import Place
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.systems import fights, shops
-from duelkit.campaign.systems.gear_comparison import matchup, wearing
+from duelkit.campaign.systems.battle_setup import foes_at
 from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.numbers import total
-from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member
 
-TIRED, HURT = 80, 50  # the party's health, in percent
-STOCKED = 3  # of each item, in a town
-BETTER = 1.0001
-HORIZON = 60  # places
+# The party's average health, in percent, below which it is tired or hurt.
+_TIRED_BELOW = 80
+_HURT_BELOW = 50
+_LOW_POOL_PERCENT = 40
+_MAX_RESTS_PER_STAY = 3
+_RETREAT_PERCENT = 90  # how often a hurt party takes a road to a rest, so that it cannot circle for ever
+_MAX_PLACES_SEARCHED = 60
+_BETTER_THAN_ANY_FIGHT = 1e6
 
 
-def merit(member: Character, foes: list[Member], gear: tuple[Trait, ...] | None = None) -> float:
-    return total(matchup(member, foe, gear).merit for foe in foes) / max(1, len(foes))
-
-
-def gain_from(member: Character, piece: Trait, foes: list[Member]) -> float:
-    """As a factor. What a piece does by a trigger or an action shows in no trial, so that is worth an empty slot."""
-    gain = merit(member, foes, wearing(member, piece)) / (merit(member, foes) or 1e-9)
-    is_subtle = (piece.triggers or piece.grants or piece.immune) and not member.worn(piece.slot)
-    return max(gain, 1.01) if is_subtle and gain > 0.999 else gain
-
-
-def known_foes(run: RunState, name: str) -> list[Member]:
-    return [foe for foe in fights.foes(run, run.world.encounters[name]) if foe.unit]
-
-
-def _beyond(run: RunState, names: Iterable[str]) -> Iterator[str]:
-    """These places, and those that they lead to, the nearest first."""
-    found = list(dict.fromkeys(names))
-    for name in found:
-        yield name
-        if len(found) < HORIZON:
-            found += [onward for onward in run.world.encounters[name].next if onward not in found]
+def known_foes(run: RunState, place_id: str) -> list[Member]:
+    """Return a place's foes as they would be met now, leaving out any that are still to be drawn at random."""
+    return [foe for foe in foes_at(run, place_id) if foe.unit]
 
 
 def foes_ahead(run: RunState) -> list[Member]:
-    """The next that the party may meet, or else those that it has just met."""
-    chart = run.story.chart
-    ahead = [name for task in run.tasks if task.kind in ("path", "onward") for name in task.options]
-    ahead = [stop.place for stop in chart.stops if stop.floor > len(chart.trail)] if chart else ahead
-    names = sorted(
-        _beyond(run, [*ahead, run.encounter.id]), key=lambda name: name in run.story.done and run.depth is None
-    )
-    is_open = (name for name in names if name == run.at or run.holds(run.world.encounters[name].when))
-    return next(filter(None, (known_foes(run, name) for name in is_open)), [])
+    """Return the foes that the party may meet next or, if there are none, those that it has just met."""
+
+    def is_done(place_id: str) -> bool:
+        return place_id in run.story.done and not run.is_endless
+
+    nearest_first = _reachable_from(run, [*_places_ahead(run), run.place.id])
+    for place_id in sorted(nearest_first, key=is_done):
+        is_open = place_id == run.at or run.holds(run.world.places[place_id].condition)
+        foes = known_foes(run, place_id) if is_open else []
+        if foes:
+            return foes
+    return []
 
 
-def _needs_rest(run: Run, below: float) -> bool:
-    meters = [now / full for member in run.party.team for now, full in member.meters.values() if full]
-    return run.health < below or 100 * min(meters, default=1) < below / 2
+def _places_ahead(run: RunState) -> list[str]:
+    """Return the stops on the floors still to come or, off a map, the roads that the waiting tasks will offer."""
+    if chart := run.story.chart:
+        return [stop.place for stop in chart.stops if stop.floor > run.story.current_floor]
+    roads: list[str] = []
+    for task in run.tasks:
+        if task.kind in ("path", "onward"):
+            roads += task.options
+    return roads
 
 
-def _worth(run: Run, place: Encounter) -> float:
-    if not place.team:
-        return 1e6 if bool(place.rest) == (run.health < TIRED) else 0
-    foes = known_foes(run, place.id)
-    return max(merit(member, foes) for member in run.party.team if member.standing)
+def _reachable_from(run: RunState, place_ids: Iterable[str]) -> list[str]:
+    """Return these places and those that their roads lead to, the nearest first, as far as a limit."""
+    found = list(dict.fromkeys(place_ids))
+    for place_id in found:  # a breadth-first search: the list grows as it is walked
+        if len(found) >= _MAX_PLACES_SEARCHED:
+            break
+        found += [road for road in run.world.places[place_id].roads if road not in found]
+    return found
 
 
-def way_on(run: Run, ways: list[Choice], dice: Dice) -> Choice:
-    places, visits = run.world.encounters, run.story.visits
+def choose_way(run: RunState, ways: list[Choice], dice: Dice) -> Choice:
+    """Pick where to go: a stop on the map, or else a spot that is still worth a visit, or else a road."""
     if ways[0].verb == "travel":
-        restful = [way for way in ways if not places[way.what].team and run.health < HURT]
-        return dice.pick("way", [way for way in restful if places[way.what].shown_as == "rest"] or restful or ways)
+        return _choose_stop(run, ways, dice)
     spots = [way for way in ways if way.verb == "visit"]
     roads = [way for way in ways if way.verb == "go"]
-    for way in spots:
-        place = places[way.what]
-        if run.story.errands.count(way.what) < (STOCKED * _needs_rest(run, TIRED) if place.rest else 1):
-            return way
-    if not roads:
-        return SKIP if SKIP in ways else dice.pick("way", spots)
-    loops = [way for way in roads if run.encounter.id in _beyond(run, [way.what])]
-    if havens := [way for way in loops if run.health < HURT and (places[way.what].rest or places[way.what].spots)]:
-        roads = havens if not spots and dice.chance("way", 90) else roads
-    fewest = min(visits.get(way.what, 0) for way in roads)
-    roads = [way for way in roads if visits.get(way.what, 0) == fewest]
-    roads = [way for way in roads if way in loops] or roads
-    if run.world.story.endings:  # every branch of a story should be read
-        return dice.pick("way", roads)
-    return max(roads, key=lambda way: _worth(run, places[way.what]))
+    for spot in spots:
+        if _is_worth_visiting(run, run.world.places[spot.what]):
+            return spot
+    if roads:
+        return _choose_road(run, roads, dice, is_in_town=bool(spots))
+    return SKIP if SKIP in ways else dice.pick("way", spots)
 
 
-def in_a_shop(run: Run, options: list[Choice], dice: Dice) -> Choice:
-    world, place = run.world, run.encounter
-    if treasure := [choice for choice in options if choice.verb == "sell" and choice.what not in world.lowest_prices]:
-        return treasure[0]
-    wares = [choice for choice in options if choice.verb == "buy"]
-    wares = [choice for choice in wares if place.shop[choice.what] > 0 or shops.stock_of(run, choice.what)]
-    gear = [choice for choice in wares if choice.what in world.gear and not run.party.inventory[choice.what]]
-    foes = foes_ahead(run) if gear else []
-    gains = [max(gain_from(member, world.gear[choice.what], foes) for member in run.party.team) for choice in gear]
-    if gear and max(gains) > BETTER:
-        return gear[gains.index(max(gains))]
-    most = STOCKED if len(run.tasks) > 2 else None  # elsewhere in a town there is more to spend on
-    wanted = [choice for choice in wares if choice.what not in world.gear]
-    return dice.pick("shop", [choice for choice in wanted if not most or run.party.count(choice.what) < most] or [SKIP])
+def _choose_stop(run: RunState, stops: list[Choice], dice: Dice) -> Choice:
+    """Pick a stop at random. A hurt party prefers a rest, and failing that anything but a fight."""
+    if run.health >= _HURT_BELOW:
+        return dice.pick("way", stops)
+    places = run.world.places
+    peaceful = [stop for stop in stops if places[stop.what].fight is None]
+    restful = [stop for stop in peaceful if places[stop.what].icon == "rest"]
+    return dice.pick("way", restful or peaceful or stops)
+
+
+def _is_worth_visiting(run: RunState, spot: Place) -> bool:
+    """Whether to go to a spot during this stay in town: to an inn while rest is needed, and to any other once."""
+    visits = run.story.errands.count(spot.id)
+    if spot.gifts.rest:
+        return visits < _MAX_RESTS_PER_STAY and _needs_rest(run)
+    return visits == 0
+
+
+def _needs_rest(run: RunState) -> bool:
+    """Whether the party is tired, or some member is low on a lasting pool."""
+    if run.health < _TIRED_BELOW:
+        return True
+    for member in run.party.team:
+        if any(full and 100 * (current / full) < _LOW_POOL_PERCENT for current, full in member.meters.values()):
+            return True
+    return False
+
+
+def _choose_road(run: RunState, roads: list[Choice], dice: Dice, *, is_in_town: bool) -> Choice:
+    """Pick among the least travelled roads, preferring those that lead back here. A hurt party seeks a rest first."""
+    places = run.world.places
+    round_trips = [road for road in roads if run.place.id in _reachable_from(run, [road.what])]
+    retreats = [road for road in round_trips if places[road.what].gifts.rest or places[road.what].town]
+    wants_retreat = bool(retreats) and run.health < _HURT_BELOW and not is_in_town
+    if wants_retreat and dice.chance("way", _RETREAT_PERCENT):
+        roads = retreats
+
+    visits = run.story.visits
+    min_visits = min(visits.get(road.what, 0) for road in roads)
+    least_travelled = [road for road in roads if visits.get(road.what, 0) == min_visits]
+    candidates = [road for road in least_travelled if road in round_trips] or least_travelled
+    if run.world.story.endings:
+        return dice.pick("way", candidates)  # so that, over many runs, every branch of the story is played
+    return max(candidates, key=lambda road: _appeal(run, places[road.what]))
+
+
+def _appeal(run: RunState, place: Place) -> float:
+    """Rate a place to go to. A fight rates as the best member's advantage in it.
+
+    A place with no fight beats any fight if it suits the party: a rest if the party is tired, and otherwise any other.
+    """
+    if place.fight:
+        foes = known_foes(run, place.id)
+        return max(advantage(member, foes) for member in run.party.team if member.standing)
+    gives_rest = bool(place.gifts.rest)
+    is_tired = run.health < _TIRED_BELOW
+    return _BETTER_THAN_ANY_FIGHT if gives_rest == is_tired else 0

@@ -1,65 +1,101 @@
-"""What an agent's orders mean between battles: `+thing` goes for it at every chance, and `-thing` does without."""
+"""What an agent's orders mean between battles: `+thing` goes for it at every chance, and `-thing` does without it."""
 
 from duelkit.agents.orders import Orders
-from duelkit.campaign.autoplay.ledger import Ledger, subject_of
+from duelkit.campaign.autoplay.ledger import GOODS, Ledger, subject_of
 from duelkit.campaign.run import Run
-from duelkit.campaign.systems import shops
-from duelkit.campaign.systems.camp import treatments
+from duelkit.campaign.systems import camp, shops
 from duelkit.campaign.tasks import SKIP, Choice
 
-MOST_TIMES = 60  # of buying, using or visiting one thing in a run, as a loop that makes money never ends by itself
-KEPT_IN_STOCK = 5
+# How often one thing is bought, sold, used or visited in a run, since a loop that makes money never ends by itself.
+MOST_TIMES = 60
+_ITEMS_KEPT_IN_STOCK = 5
 
 
-def allowed(run: Run, options: list[Choice], orders: Orders) -> list[Choice]:
+def allowed_options(run: Run, options: list[Choice], orders: Orders) -> list[Choice]:
+    """Return the options that go against none of the orders or, if every one does, all of them."""
     if not orders.shunned and not orders.wanted:
         return options
-    world, wanted = run.world, [order.thing for order in orders.wanted]
-    gear = [world.gear[thing] for thing in wanted if thing in world.gear]
-    is_saving = any(piece.id in world.lowest_prices and not run.party.count(piece.id) for piece in gear)
+    wanted = [order.thing for order in orders.wanted]
+    is_saving_up = any(_is_gear_to_save_for(run, thing) for thing in wanted)
 
     def is_allowed(choice: Choice) -> bool:
-        if choice.verb == "equip" and (worn := run.party.team[choice.who].worn(world.gear[choice.what].slot)):
-            return worn.id not in wanted and choice.what not in orders.shunned
-        if choice.verb in ("buy", "sell") and (is_saving if choice.verb == "buy" else choice.what in wanted):
+        if choice.verb == "equip" and _gear_replaced_by(run, choice) in wanted:
+            return False
+        if choice.verb == "buy" and is_saving_up:
+            return False
+        if choice.verb == "sell" and choice.what in wanted:
             return False
         return subject_of(run, choice) not in orders.shunned
 
-    return list(filter(is_allowed, options)) or options
+    return [choice for choice in options if is_allowed(choice)] or options
 
 
-def _trade(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> Choice | None:
-    """It sells at a profit, and what its use has made. It stocks up only on what turns into money."""
-    price, bid = run.world.lowest_prices.get(thing, 0), shops.bids(run).get(thing, 0)
-    if bid > price > 0 and ledger.deeds["sell", thing] < MOST_TIMES:
-        return Choice("sell", thing)
-    if ledger.money["goods", thing] > 0 and (made := [c for c in options if c.verb == "sell" and c.what != thing]):
-        return made[0]
-    pays = shops.best_bids(run.world).get(thing, 0) > price or ledger.money["use", thing] > 0
-    most = MOST_TIMES if pays else KEPT_IN_STOCK if thing in run.world.rules.pools else 1
-    is_wanted = run.party.count(thing) < most and ledger.deeds["buy", thing] < MOST_TIMES
-    return Choice("buy", thing) if is_wanted and Choice("buy", thing) in options else None
+def _is_gear_to_save_for(run: Run, thing: str) -> bool:
+    """Whether a thing is gear that some shop sells, and that the party does not have yet."""
+    return thing in run.world.gear and thing in run.world.lowest_prices and not run.party.count(thing)
 
 
-def wished(run: Run, orders: Orders, ledger: Ledger) -> Choice | None:
-    """The choice that the orders ask for now, if any."""
-    options, kind = run.options() if orders.wanted else [], run.tasks[0].kind
-    for thing in (order.thing for order in orders.wanted):
-        if kind == "shop":
-            if choice := _trade(run, thing, options, ledger):
-                return choice
-            continue
-        for choice in options:
-            if choice == SKIP or subject_of(run, choice) != thing or ledger.deeds[choice.verb, thing] >= MOST_TIMES:
-                continue
-            if choice.verb == "equip" and any(piece.id == thing for piece in run.party.team[choice.who].gear):
-                continue
-            if choice.verb != "use" or _is_no_cure(run, choice):
-                return choice
+def _gear_replaced_by(run: Run, choice: Choice) -> str | None:
+    worn = run.party.team[choice.who].worn(run.world.gear[choice.what].slot)
+    return worn.id if worn else None
+
+
+def ordered_choice(run: Run, orders: Orders, ledger: Ledger) -> Choice | None:
+    """Return the choice that the orders ask for now, if there is one. Earlier orders come first."""
+    if not orders.wanted:
+        return None
+    options = run.options()
+    find_choice = _trade_for if run.next_task_is("shop") else _choice_of
+    for order in orders.wanted:
+        if (choice := find_choice(run, order.thing, options, ledger)) is not None:
+            return choice
     return None
 
 
-def _is_no_cure(run: Run, choice: Choice) -> bool:
-    """Cures are left to the usual care, which wastes none."""
-    found = (treatment for treatment in treatments(run) if treatment[:2] == (choice.what, choice.who))
-    return next(found).hp == run.party.team[choice.who].hp and choice.what in run.world.rules.items
+def _trade_for(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> Choice | None:
+    """Sell a wanted thing if that makes a profit, or else sell what using it has produced, or else buy it."""
+    price = run.world.lowest_prices.get(thing, 0)
+    bid = shops.bids(run).get(thing, 0)
+    if bid > price > 0 and ledger.choice_counts["sell", thing] < MOST_TIMES:
+        return Choice("sell", thing)
+
+    has_produced_goods = ledger.money[GOODS, thing] > 0
+    other_sales = [choice for choice in options if choice.verb == "sell" and choice.what != thing]
+    if has_produced_goods and other_sales:
+        return other_sales[0]
+
+    purchase = Choice("buy", thing)
+    needs_more = run.party.count(thing) < _stock_target(run, thing, ledger)
+    if needs_more and ledger.choice_counts["buy", thing] < MOST_TIMES and purchase in options:
+        return purchase
+    return None
+
+
+def _stock_target(run: Run, thing: str, ledger: Ledger) -> int:
+    """Return how many of a wanted thing to own. The party stocks up only on what turns into money."""
+    sells_at_profit = shops.best_bids(run.world).get(thing, 0) > run.world.lowest_prices.get(thing, 0)
+    if sells_at_profit or ledger.money["use", thing] > 0:
+        return MOST_TIMES
+    if thing in run.world.rules.pools:
+        return _ITEMS_KEPT_IN_STOCK
+    return 1
+
+
+def _choice_of(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> Choice | None:
+    """Return the first option that takes, uses, wears or visits a wanted thing, if there is one worth making."""
+    for choice in options:
+        if choice == SKIP or subject_of(run, choice) != thing:
+            continue
+        if ledger.choice_counts[choice.verb, thing] >= MOST_TIMES:
+            continue
+        if choice.verb == "equip" and thing in run.party.team[choice.who].gear_ids:
+            continue
+        if choice.verb == "use" and _is_cure_or_spell(run, choice):
+            continue  # these are left to the usual care, which wastes none
+        return choice
+    return None
+
+
+def _is_cure_or_spell(run: Run, choice: Choice) -> bool:
+    changes_health = camp.find_treatment(run, choice).health_after != run.party.team[choice.who].hp
+    return changes_health or choice.what not in run.world.rules.items

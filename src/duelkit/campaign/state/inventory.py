@@ -3,54 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import cast
 
+from duelkit.campaign.state.validation import checked_whole_number
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import BadValue, unknown
 from duelkit.engine.base.numbers import clamp, exact
 from duelkit.engine.definitions.content import Trait
 
-
-def checked_whole(what: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-        raise BadValue(f"{what} must be a whole number from {low} to {high}, not {value!r}")
-    return value
+_MAX_COUNT = 10**15 - 1
 
 
 class Inventory:
-    """Items, money, relics and spare gear, counted by id."""
+    """Items, money, relics and spare gear, counted by id: `inventory["potion"] = 3`.
+
+    Counts are whole, unless a battle has left a pool at a fraction. Iterating gives the ids of what is carried.
+    """
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._counts: dict[str, Any] = {}  # whole, unless a battle left a pool at a fraction
+        self._counts: dict[str, float] = {}
 
     def __getitem__(self, thing: str) -> int:
-        count: int = self._counts.get(thing, 0)
-        return count
+        return cast(int, self._counts.get(thing, 0))
 
     def __setitem__(self, thing: str, count: int) -> None:
-        self.keep(thing, checked_whole(f"the number of {thing}", count, 0, 10**15 - 1))
+        self.keep(thing, checked_whole_number(f"the number of {thing}", count, low=0, high=_MAX_COUNT))
 
     def keep(self, thing: str, count: float) -> None:
-        """As much of it as can be held."""
-        known = self.world.carried
-        if thing not in known:
-            raise BadValue(unknown("item or gear", thing, known))
-        self._counts[thing] = exact(self._bounded(thing, count))
+        """Set the count of a thing, or come as near to it as the thing's limits allow."""
+        if thing not in self.world.carried:
+            raise BadValue(unknown("item or gear", thing, self.world.carried))
+        self._counts[thing] = exact(self._within_limits(thing, count))
 
     def add(self, thing: str, count: float) -> float:
-        """Gives the change really made."""
+        """Add to a count, or with a negative number take from it. Return the change that its limits allowed."""
         before = self[thing]
         self.keep(thing, before + count)
         return self[thing] - before
 
     def has_room_for(self, thing: str) -> bool:
-        return self._bounded(thing, self[thing] + 1) == self[thing] + 1
+        """Whether one more of a thing can be carried."""
+        one_more = self[thing] + 1
+        return self._within_limits(thing, one_more) == one_more
 
-    def _bounded(self, thing: str, count: float) -> float:
+    def _within_limits(self, thing: str, count: float) -> float:
         if thing in self.world.relics:
             return clamp(count, 0, 1)
-        return max(0, count) if thing in self.world.gear else self.world.rules.pools[thing].bounded(count)
+        if thing in self.world.gear:
+            return max(0, count)
+        return self.world.rules.pools[thing].bounded(count)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.counts)
@@ -63,21 +65,26 @@ class Inventory:
 
     @property
     def counts(self) -> dict[str, int]:
-        """In the pack's order, so that menus do not shuffle."""
-        order = self.world.carried
-        return {thing: self._counts[thing] for thing in order if self._counts.get(thing)}
+        """The counts that are not 0. They are in the pack's order, so that menus do not shuffle."""
+        return {thing: self[thing] for thing in self.world.carried if self._counts.get(thing)}
 
     @property
     def gear(self) -> list[Trait]:
+        """Each kind of spare gear that is carried."""
         return [self.world.gear[thing] for thing in self.counts if thing in self.world.gear]
 
     @property
     def relics(self) -> list[Trait]:
+        """The relics that are carried."""
         return [relic for name, relic in self.world.relics.items() if self[name]]
 
     @property
     def pools(self) -> dict[str, int]:
-        pools = self.world.rules.book.pools.values()
-        emptied = {pool.id: 0 for pool in pools if pool.start and pool.owner == "side"}  # or a battle would refill them
-        gear, relics = self.world.gear, self.world.relics
-        return emptied | {thing: n for thing, n in self.counts.items() if thing not in gear and thing not in relics}
+        """The items and other side pools, as a battle should begin with them."""
+        world = self.world
+        # A battle gives any pool that is left out its `start`, so one that has been used up must be listed as 0.
+        pools = {pool.id: 0 for pool in world.rules.book.pools.values() if pool.start and pool.owner == "side"}
+        for thing, count in self.counts.items():
+            if thing not in world.gear and thing not in world.relics:
+                pools[thing] = count
+        return pools

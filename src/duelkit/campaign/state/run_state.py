@@ -1,14 +1,16 @@
-"""Where a playthrough stands."""
+"""The state of one playthrough."""
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from duelkit.agents import HUMAN, Agent, seat_agents
-from duelkit.campaign.definitions import Encounter, Speech
+from duelkit.campaign.definitions import Encounter, Endless, Speech
+from duelkit.campaign.places import Place
 from duelkit.campaign.state.character import Character, line_up
 from duelkit.campaign.state.party import Classes
-from duelkit.campaign.state.story_state import MetaProgress, StoryState, note
-from duelkit.campaign.story.compiler import SceneScript
+from duelkit.campaign.state.story_state import MetaProgress, StoryState
+from duelkit.campaign.story.steps import SceneScript
 from duelkit.campaign.tasks import MemberView, Notice, Setting, Task
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
@@ -21,155 +23,250 @@ from duelkit.support.language import tr
 from duelkit.support.wording import BLANK
 
 
+class RemovedGear(NamedTuple):
+    """A piece of gear that has been taken off, with the state that it resumes when it is next worn."""
+
+    id: str
+    stacks: float = 1  # 0 if it was used up in the current battle
+    turns_left: int = 0  # 0 if it does not run out
+
+
 class RunState:
-    """The state that the road and the spoils work on. `Run` adds the decisions."""
+    """The state that the campaign's systems work on. Its subclass `Run` adds the player's options and choices."""
 
     def __init__(self, world: World, seed: int = 0, events: bool = True, classes: Classes | None = None) -> None:
         if not world.has_campaign:
             raise DuelkitError("this pack has no campaign")
-        self.world, self.seed, self.events = world, seed, events
+        self.world = world
+        self.seed = seed
+        self.events = events  # False builds no battle events and no settings for notices, for speed
         self.dice = Dice(derive_seed(seed, "run"))
         self.classes = classes or Classes()
         self.party = self.classes.party_class.create(world, world.campaign.hero)
         self.party.art = world.campaign.art
-        self.tasks: list[Task] = []
+        starting_values = {name: variable.start for name, variable in world.rules.book.variables.items()}
+        self.story = StoryState(variables=starting_values)
+        self.tasks: list[Task] = []  # a stack, whose top is the first entry
         self.notices: list[Notice] = []  # since the last choice
-        self.at: str | None = None  # the latest encounter
+        self.at: str | None = None  # the id of the current place; None until the party has entered one
         self.battle: Battle | None = None
-        self.shelved: list[tuple[str, float, int]] = []  # gear that was taken off, with its stacks and turns left
-        self.wins = self.stops = 0
-        self.depth: int | None = None  # wins since the last encounter, once the run is endless
-        self.result: str | None = None  # won, lost, or stuck where no way is open
-        self.ending = ""
-        self.story = StoryState(variables={name: kept.start for name, kept in world.rules.book.variables.items()})
+        self.removed_gear: list[RemovedGear] = []
+        self.wins = 0
+        self.stops = 0  # the places entered and the fights restarted; it gives each battle a seed of its own
+        self.depth: int | None = None  # the wins in endless play; None until that has begun
+        self.result: Literal["won", "lost", "stuck"] | None = None  # "stuck" if no way on is open
+        self.ending = ""  # the id of the named ending, if one was reached
         self.label = ""  # the player's note on the run, such as the day of a daily seed
 
     @property
     def decision(self) -> Task | None:
+        """The task that waits for the player's choice, or None once the run is over."""
         return self.tasks[0] if self.result is None else None
 
     @property
+    def place(self) -> Place:
+        """The place where the party is. Until it has entered one, this is the campaign's first."""
+        return self.world.places[self.at or self.world.campaign.start[0]]
+
+    @property
     def encounter(self) -> Encounter:
-        return self.world.encounters[self.at or self.world.campaign.start[0]]
+        """The definition that the current place was compiled from."""
+        return self.world.encounters[self.place.id]
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether the campaign has been won, and the player has gone on to endless play."""
+        return self.depth is not None
+
+    @property
+    def endless_rules(self) -> Endless | None:
+        """The rules of endless play, once that has begun."""
+        return self.world.campaign.endless if self.is_endless else None
 
     @property
     def variables(self) -> dict[str, float]:
+        """The values of the story's variables."""
         return self.story.variables
 
     @property
     def level(self) -> int:
+        """The level of the party's highest member."""
         return max((member.level for member in self.party.team), default=1)
 
     @property
     def money(self) -> int:
-        return self.party.inventory[self.world.campaign.currency or ""]
+        """How much of the campaign's currency the party has."""
+        return self.party.inventory[self.world.currency]
 
     @property
     def health(self) -> float:
-        """In percent, on average."""
-        return 100 * total(member.hp / member.max_hp for member in self.party.team) / max(1, len(self.party.team))
-
-    @property
-    def circumstances(self) -> dict[str, float]:
-        """What battles read as `story`, where it differs from the start."""
-        now = self.variables | {
-            "floor": len(self.story.chart.trail) if self.story.chart else 0,
-            "tier": self.story.tier,
-        }
-        return {name: value for name, value in now.items() if value != self.world.rules.index.story[name]}
-
-    def amount(self, source: float | str, enemy_levels: int = 0) -> int:
-        return int(
-            self.world.formulas[source].run(FormulaContext(self, enemy_levels)) if isinstance(source, str) else source
-        )
-
-    def holds(self, condition: str | None, floor: int | None = None, who: int = 0) -> bool:
-        return condition is None or bool(self.world.formulas[condition].run(FormulaContext(self, 0, floor, who)))
-
-    def camp(self) -> Battle:
-        """The party on a field with no foe."""
-        if not self.party.team:
-            raise RuleError("a scene or a condition needs the party, before it has anyone in it")
-        members = [member.as_member() for member in self.party.team]
-        return line_up(self.world, members, story=self.circumstances, pools=self.party.inventory.pools)
-
-    def agents(self, player: str = HUMAN) -> list[Agent | None]:
-        """Who plays each seat of the current battle."""
-        assert self.battle is not None
-        return seat_agents([player if name == HUMAN else name for name in self.battle.roster.agents], self.battle.seed)
+        """The team's average health, in percent."""
+        team = self.party.team
+        return 100 * total(member.hp / member.max_hp for member in team) / max(1, len(team))
 
     @property
     def setting(self) -> Setting:
-        party = tuple(MemberView(m.name, m.art, m.hp, m.max_hp, m.meters_text) for m in self.party.team)
-        return Setting(self.encounter.id, self.story.backdrop or self.encounter.backdrop, self.story.tune, party)
-
-    def tell(self, kind: str, what: str = "", who: int = -1, amount: float = 0, speech: Speech | None = None) -> None:
-        self.notices.append(Notice(kind, what, who, amount, speech, self.setting if self.events else None))
-
-    def worded(self, text: str) -> str:
-        """In the player's language, with its blanks filled."""
-        names = {"hero": self.party.name, "leader": next((m.name for m in self.party.team), self.party.name)}
-        counts = {blank[1] for blank in BLANK.finditer(text) if blank[1] in self.world.names["blank"]} - names.keys()
-        return tr(
-            text, **names, **{name: f"{round(self.world.blank(name)(FormulaContext(self)), 2):.15g}" for name in counts}
+        """Where the party is and how it looks, for a screen."""
+        members = tuple(
+            MemberView(member.name, member.art, member.hp, member.max_hp, member.describe_pools())
+            for member in self.party.team
         )
+        backdrop = self.story.backdrop or self.place.backdrop
+        return Setting(place=self.place.id, backdrop=backdrop, tune=self.story.tune, party=members)
 
-    def say(self, scene: Iterable[Speech]) -> None:
-        for speech in scene:
-            self.story.prompt = speech.model_copy(update={"say": self.worded(speech.say)})
-            self.tell("speech", speech=self.story.prompt)
-
-    def scene(self, script: SceneScript | None, index: int = 0) -> list[Task]:
-        """The task that plays it from a step, if anything is left."""
-        step = script.landing(index) if script else None
-        if script is None or step is None:
-            return []
-        return [Task("scene", script.id, script.anchors[step.anchor], script.shape, (step.anchor,))]
-
-    def legacy_after(self, old: MetaProgress) -> MetaProgress:
-        book, story = self.world.rules.book, self.story
-        lasting = {name: value for name, value in self.variables.items() if book.variables[name].lasts == "always"}
-        has_won = self.result == "won" or self.depth is not None or self.tasks[:1] == [Task("finale")]
-        return MetaProgress(
-            opened=old.opened,
-            variables=old.variables | lasting,
-            tiers=max(old.tiers, story.tier + 1 if has_won and self.world.story.tiers else 0),
-            endings=tuple(dict.fromkeys(filter(None, (*old.endings, self.ending)))),
-            seen=tuple(dict.fromkeys((*old.seen, *story.seen))) if self.world.campaign.book else old.seen,
-            caught=tuple(dict.fromkeys((*old.caught, *story.caught))) if self.world.campaign.book else old.caught,
-        )
-
-    def next(self, *tasks: Task) -> None:
+    def push(self, *tasks: Task) -> None:
+        """Put tasks on top of the stack. They happen in the order given, before all that was already waiting."""
         self.tasks[:0] = tasks
 
+    def scene_tasks(self, script: SceneScript | None, index: int = 0) -> list[Task]:
+        """Return the task that plays a script from one of its steps, or no task if nothing is left to play.
+
+        The task names the step by its anchor, in `options`. In case a saved run finds that line reworded, it also
+        has the step's index in `who`, and the script's shape in `amount`.
+        """
+        if script is None:
+            return []
+        step = script.first_step_from(index)
+        if step is None:
+            return []
+        return [Task("scene", script.id, who=script.anchors[step.anchor], amount=script.shape, options=(step.anchor,))]
+
+    def scene_tasks_at(self, *path: str) -> list[Task]:
+        """Return the task that plays the script under a key of the pack, or no task if that key is empty."""
+        return self.scene_tasks(self.world.script_at(*path))
+
+    def notify(self, kind: str, what: str = "", who: int = -1, amount: float = 0, speech: Speech | None = None) -> None:
+        """Add a notice for the player."""
+        setting = self.setting if self.events else None
+        self.notices.append(Notice(kind, what, who, amount, speech, setting))
+
+    def worded(self, text: str) -> str:
+        """Return a text in the player's language, with blanks such as `{hero}` and `{gold}` filled in."""
+        team = self.party.team
+        values = {"hero": self.party.name, "leader": team[0].name if team else self.party.name}
+        for blank in BLANK.finditer(text):
+            name = blank[1]
+            if name not in values and name in self.world.names["blank"]:
+                number = self.world.blank_formula(name).run(FormulaContext(self))
+                values[name] = f"{round(number, 2):.15g}"
+        return tr(text, **values)
+
+    def amount(self, source: float | str, enemy_levels: int = 0) -> int:
+        """Return the whole value of a key that holds a number or a formula."""
+        if isinstance(source, str):
+            return int(self.world.formulas[source].run(FormulaContext(self, enemy_levels=enemy_levels)))
+        return int(source)
+
+    def holds(self, condition: str | None, floor: int | None = None, who: int = 0) -> bool:
+        """Whether a condition is true now. One that is left out always is.
+
+        The condition reads `floor` as the current floor unless another is given, and `user` as the member `who`.
+        """
+        if condition is None:
+            return True
+        return bool(self.world.formulas[condition].run(FormulaContext(self, floor=floor, who=who)))
+
+    def story_for_battle(self) -> dict[str, float]:
+        """Return what a battle's formulas read as `story`, leaving out the values that are still at their start."""
+        values = {**self.variables, "floor": self.story.current_floor, "tier": self.story.tier}
+        starting_values = self.world.rules.index.story
+        return {name: value for name, value in values.items() if value != starting_values[name]}
+
+    def camp_battle(self) -> Battle:
+        """Put the party on a field with no foe, so that the battle's rules can be used between battles."""
+        if not self.party.team:
+            raise RuleError("a scene or a condition needs the party, before it has anyone in it")
+        members = [member.as_member() for member in self.party.team]
+        return line_up(self.world, members, story=self.story_for_battle(), pools=self.party.inventory.pools)
+
+    def agents(self, player: str = HUMAN) -> list[Agent | None]:
+        """Return the agent for each seat of the current battle, with the one named `player` in the human seats."""
+        assert self.battle is not None
+        names = [player if name == HUMAN else name for name in self.battle.roster.agents]
+        return seat_agents(names, self.battle.seed)
+
     def newcomer(self, unit: str, level: int | None) -> Character:
+        """Create a character of the game's own class, who is not yet in the party."""
         return self.classes.character_class(unit).create(self.world, unit, level or self.world.campaign.level)
 
-    def enlist(self, member: Member) -> None:
-        assert member.unit is not None
-        self.party.add(self.newcomer(member.unit, member.level).become(member))
-        self.collect(member.unit)
+    def character_from(self, member: Member) -> Character:
+        """Create the character that a team member's definition describes."""
+        character = self.newcomer(member.unit or "", member.level)
+        character.load_member(member)
+        return character
 
-    def collect(self, unit: str, is_owned: bool = True) -> None:
-        """Enter it in the book."""
+    def enlist(self, member: Member) -> None:
+        """Add the character that a team member's definition describes to the team."""
+        assert member.unit is not None
+        self.party.add(self.character_from(member))
+        self.record_caught(member.unit)
+
+    def record_seen(self, unit: str) -> None:
+        """Enter a unit in the book as seen."""
+        if self._belongs_in_book(unit) and unit not in self.story.seen:
+            self.story.seen.append(unit)
+
+    def record_caught(self, unit: str) -> None:
+        """Enter a unit in the book as seen and caught."""
+        self.record_seen(unit)
+        if self._belongs_in_book(unit) and unit not in self.story.caught:
+            self.story.caught.append(unit)
+
+    def _belongs_in_book(self, unit: str) -> bool:
         tag = self.world.campaign.book_tag
-        if tag is None or tag in self.world.rules.book.units[unit].tags:
-            note(self.story.seen, unit)
-            if is_owned:
-                note(self.story.caught, unit)
+        return tag is None or tag in self.world.rules.book.units[unit].tags
+
+    def legacy_after(self, old: MetaProgress) -> MetaProgress:
+        """Return the player's progress between runs, with all that this run has earned so far added to it."""
+        definitions = self.world.rules.book.variables
+        lasting_variables = {
+            name: value for name, value in self.variables.items() if definitions[name].lasts == "always"
+        }
+        has_won = self.result == "won" or self.is_endless or self.next_task_is("finale")
+        tiers_won = self.story.tier + 1 if has_won and self.world.story.tiers else 0
+        endings = [ending for ending in (*old.endings, self.ending) if ending]
+        has_book = bool(self.world.campaign.book)
+        return MetaProgress(
+            opened=old.opened,
+            variables=old.variables | lasting_variables,
+            tiers=max(old.tiers, tiers_won),
+            endings=_without_repeats(endings),
+            seen=_without_repeats([*old.seen, *self.story.seen]) if has_book else old.seen,
+            caught=_without_repeats([*old.caught, *self.story.caught]) if has_book else old.caught,
+        )
+
+    def next_task_is(self, *kinds: str) -> bool:
+        """Whether there is a task on top of the stack, and it is of one of these kinds."""
+        return bool(self.tasks) and self.tasks[0].kind in kinds
+
+
+def _without_repeats(ids: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(ids))
 
 
 class FormulaContext:
-    """The one argument of a campaign's formulas. A fighter's parts are read from a battle, set up only if need be."""
+    """The one argument of a campaign's compiled formulas; `story/scope.py` says what they read from it.
 
-    def __init__(self, run: RunState, enemy_levels: int = 0, floor: int | None = None, who: int = 0) -> None:
-        self.run, self.variables, self.enemy_levels, self._who = run, run.variables, enemy_levels, who
-        self.floor = floor or (len(run.story.chart.trail) if run.story.chart else 0)
+    Any attribute that it lacks, such as `user`, comes from the `Context` of a battle. Setting up that battle is slow,
+    so it is done only if a formula reads such an attribute.
+    """
+
+    def __init__(self, run: RunState, *, enemy_levels: int = 0, floor: int | None = None, who: int = 0) -> None:
+        self.run = run
+        self.variables = run.variables
+        self.enemy_levels = enemy_levels
+        self.floor = floor or run.story.current_floor
+        self._who = who
 
     @cached_property
-    def _context(self) -> Context:
-        camp = self.run.camp()
-        return Context(camp, camp.fighters[self._who], camp.fighters[self._who], camp.rules.wait)
+    def _battle_context(self) -> Context:
+        return context_on_self(self.run.camp_battle(), self._who)
 
     def __getattr__(self, name: str) -> object:
-        return getattr(self._context, name)
+        return getattr(self._battle_context, name)
+
+
+def context_on_self(battle: Battle, who: int) -> Context:
+    """Make a context in which one fighter is both the user and the target, outside any real action."""
+    fighter = battle.fighters[who]
+    return Context(battle, fighter, fighter, battle.rules.wait)

@@ -1,4 +1,7 @@
-"""What a run remembers of its story, and what is kept from one run to the next."""
+"""What a run remembers of its story, and what is kept from one run to the next.
+
+The names of all these fields are keys in stored files.
+"""
 
 from typing import NamedTuple
 
@@ -10,78 +13,91 @@ from duelkit.engine.base.schema import EMPTY, Definition, Number, Table, Text, W
 from duelkit.engine.definitions.scenarios import Member
 
 
-class Stop(NamedTuple):
-    """A place on a generated map. `across` runs from 0 to 1, and `next` are other stops, by index."""
+class MapStop(NamedTuple):
+    """One node of a generated map."""
 
     place: str
-    floor: int
-    across: Number
-    next: tuple[int, ...]
+    floor: int  # counted from 1
+    across: Number  # where it is drawn on its floor, from 0 to 1
+    next: tuple[int, ...]  # the indexes of the stops that it has roads to
 
 
 class Chart(Definition):
-    place: str
-    stops: tuple[Stop, ...]
-    trail: tuple[int, ...] = ()
+    """A generated map as it was drawn for this run, and how far the party has come on it."""
+
+    place: str  # the id of the place that is the map
+    stops: tuple[MapStop, ...]
+    trail: tuple[int, ...] = ()  # the indexes of the stops that the party has gone to, one a floor
 
     @property
     def ahead(self) -> tuple[int, ...]:
+        """The indexes of the stops that the party can go to next. There are none after the last floor."""
         if self.trail:
             return self.stops[self.trail[-1]].next
         return tuple(index for index, stop in enumerate(self.stops) if stop.floor == 1)
 
 
 class Checkpoint(Definition):
+    """Where `~ back` returns to: a place, with the tasks and the map that the run had there."""
+
     place: str
     tasks: tuple[Task, ...]
     chart: Chart | None = None
 
 
 class Rematch(Definition):
-    """The party as it went into the fight that it lost, and what that cost of its things."""
+    """What `~ retry` needs to undo a lost fight."""
 
-    team: tuple[Member, ...]
-    spent: Table[Number]
+    team: tuple[Member, ...]  # as it went into the fight
+    spent: Table[Number]  # how many of each thing the fight cost
 
 
 class StoryState(BaseModel):
-    """Every key has a default, which is all that a save from before it has."""
+    """What a run remembers besides its party and its tasks.
+
+    Every field needs a default, because a save that is older than the field has no value for it.
+    """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     variables: dict[str, Number] = Field(default_factory=dict)
-    visits: dict[str, Whole] = Field(default_factory=dict)
-    done: list[str] = Field(default_factory=list)
+    visits: dict[str, Whole] = Field(default_factory=dict)  # how often each place has been entered
+    done: list[str] = Field(default_factory=list)  # the places that have been completed
     errands: list[str] = Field(default_factory=list)  # the spots visited since the party last moved on
-    used: list[str] = Field(default_factory=list)  # the lines that come only once
-    bought: dict[str, dict[str, Whole]] = Field(default_factory=dict)  # by shop
-    seen: list[str] = Field(default_factory=list)
-    caught: list[str] = Field(default_factory=list)
+    used: list[str] = Field(default_factory=list)  # the `[once]` lines that have been played
+    bought: dict[str, dict[str, Whole]] = Field(default_factory=dict)  # limited wares, by shop and then by thing
+    seen: list[str] = Field(default_factory=list)  # units, for the book
+    caught: list[str] = Field(default_factory=list)  # the units that the party has ever had, for the book
     hero: Text = ""  # the name that the player gave, if any
     co_op: bool = False  # a second person plays the partner
-    tier: Whole = 0
+    tier: Whole = 0  # the index of the difficulty
     defeats: Whole = 0
-    choices: Whole = 0
-    won: bool = False
-    chart: Chart | None = None
+    choices: Whole = 0  # how many have been made between battles
+    won: bool = False  # whether the latest battle was
+    chart: Chart | None = None  # while the party is on a generated map
     checkpoint: Checkpoint | None = None
-    rematch: Rematch | None = None
-    backdrop: Text = ""
+    rematch: Rematch | None = None  # while the scene after a lost fight is playing
+    backdrop: Text = ""  # in place of the current place's own
     tune: Text = ""
-    prompt: Speech | None = None  # the line that a question answers
+    prompt: Speech | None = None  # the latest line spoken, which stays on screen while a question is asked
 
+    @property
+    def current_floor(self) -> int:
+        """The floor of the generated map that the party is on, or 0 if it is on none."""
+        return len(self.chart.trail) if self.chart else 0
 
-def note(kept: list[str], name: str) -> None:
-    if name not in kept:
-        kept.append(name)
+    def mark_done(self, place_id: str) -> None:
+        """Remember that a place has been completed."""
+        if place_id not in self.done:
+            self.done.append(place_id)
 
 
 class MetaProgress(Definition):
-    """`tiers` is how many have been won. `opened` is for a game whose campaign has to be earned."""
+    """What a player keeps from one run to the next."""
 
-    opened: bool = False
-    variables: Table[Number] = EMPTY
-    tiers: Whole = 0
+    opened: bool = False  # for a game whose campaign has to be earned: whether it has been
+    variables: Table[Number] = EMPTY  # those with `lasts = "always"`
+    tiers: Whole = 0  # how many difficulties have been won
     endings: tuple[Text, ...] = ()
     seen: tuple[Text, ...] = ()
     caught: tuple[Text, ...] = ()

@@ -1,1 +1,1 @@
-"""Scenes: from a script's text to its steps, and from those to what happens."""
+"""The language of scenes: how a script is parsed and compiled to steps, and what its formulas can read."""

@@ -1,283 +1,378 @@
-"""Compiles a script to a flat list of steps, so that a place in it is one number."""
+"""Compiles a script, or a list of plain lines, to steps."""
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
-from typing import Any
-from zlib import crc32
 
 from pydantic import ValidationError
 
-from duelkit.campaign.definitions import Speech
-from duelkit.campaign.story.parser import ANSWER, SAY, ScriptLine, read_lines
-from duelkit.engine.base.errors import KeyPath, dotted, near_miss, unknown
+from duelkit.campaign.definitions import Cast, CastMember, Speech
+from duelkit.campaign.story.parser import LineKind, ScriptLine, parse_script
+from duelkit.campaign.story.steps import SceneScript, Step
+from duelkit.engine.base.errors import KeyPath, near_miss, unknown
 from duelkit.engine.base.formulas import Compiled, Scope
 from duelkit.engine.base.schema import Definition, explain
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.effects import Effects
 from duelkit.engine.effects.effect import Effect, compile_effects, knowing
+from duelkit.engine.mechanics.state import CompiledEffect
 from duelkit.support.wording import BLANK
 
-# What follows each outcome's word. A word of the grammar is a kind of name, or one of these shapes.
+
+class Argument(Enum):
+    """What follows the word of an outcome, with an example of each."""
+
+    NOTHING = auto()  # ~ retry
+    ASSIGNMENT = auto()  # ~ set trust += 2
+    COUNTED_THING = auto()  # ~ give 2 potion
+    AMOUNT = auto()  # ~ rest 50
+    EFFECT = auto()  # ~ everyone heal = 20
+    UNIT_AND_LEVEL = auto()  # ~ recruit wolf 5
+    REWARDS = auto()  # ~ offer tonic, lesson
+    ASSET = auto()  # ~ music sad
+    ACTION = auto()  # ~ teach fireball
+    UNIT = auto()  # ~ dismiss wolf
+    PLACE = auto()  # ~ go harbour
+    PLACE_WITH_FIGHT = auto()  # ~ fight ambush
+    SCENE = auto()  # ~ play gossip
+    OPTIONAL_ENDING = auto()  # ~ end crowned
+
+
+# The argument of each outcome. To add an outcome, give it a row here and one in `systems/outcomes.py`.
 GRAMMAR = {
-    "set": "assignment",
-    "give": "counted",
-    "take": "counted",
-    "rest": "amount",
-    "experience": "amount",
-    "everyone": "effect",
-    "leader": "effect",
-    "someone": "effect",
-    "teach": "action",
-    "recruit": "recruit",
-    "dismiss": "unit",
-    "offer": "rewards",
-    "upgrade": "",
-    "thin": "",
-    "fight": "encounter",
-    "visit": "encounter",
-    "play": "scene",
-    "go": "encounter",
-    "end": "ending?",
-    "retry": "",
-    "back": "",
-    "backdrop": "word",
-    "music": "word",
-    "sound": "word",
+    "set": Argument.ASSIGNMENT,
+    "give": Argument.COUNTED_THING,
+    "take": Argument.COUNTED_THING,
+    "rest": Argument.AMOUNT,
+    "experience": Argument.AMOUNT,
+    "everyone": Argument.EFFECT,
+    "leader": Argument.EFFECT,
+    "someone": Argument.EFFECT,
+    "teach": Argument.ACTION,
+    "recruit": Argument.UNIT_AND_LEVEL,
+    "dismiss": Argument.UNIT,
+    "offer": Argument.REWARDS,
+    "upgrade": Argument.NOTHING,
+    "thin": Argument.NOTHING,
+    "fight": Argument.PLACE_WITH_FIGHT,
+    "visit": Argument.PLACE,
+    "play": Argument.SCENE,
+    "go": Argument.PLACE,
+    "end": Argument.OPTIONAL_ENDING,
+    "retry": Argument.NOTHING,
+    "back": Argument.NOTHING,
+    "backdrop": Argument.ASSET,
+    "music": Argument.ASSET,
+    "sound": Argument.ASSET,
 }
+# The words that may also follow a `~`, and that compile to jumps.
 FLOW_WORDS = ("if", "else", "again", "stop")
-_ASSIGNMENT = re.compile(r"(\w+)\s*(?:([-+]?)=(?!=)\s*(.+))?")
+
+# For each argument that is one id, the kind of name that the checker looks it up as.
+_KINDS_OF_ID = {
+    Argument.ACTION: "action",
+    Argument.UNIT: "unit",
+    Argument.PLACE: "encounter",
+    Argument.PLACE_WITH_FIGHT: "fought encounter",
+    Argument.SCENE: "scene",
+    Argument.OPTIONAL_ENDING: "ending",
+}
+# The keys of the scripts that can run after a defeat: `lost` scenes, and the shared scenes that they may play.
+_KEYS_AFTER_DEFEAT = ("lost", "script")
+_ASSIGNMENT = re.compile(r"(?P<variable>\w+)\s*(?:(?P<operator>[-+]?)=(?!=)\s*(?P<value>.+))?")
+_BRANCH = re.compile(r"(?:else\b)?\s*(?:if\b(?P<condition>.*?))?:?", re.IGNORECASE)
+_NARRATOR = CastMember(name="", art="")
 
 
-@dataclass
-class Step:
-    """`verb` is an outcome, or say, ask, answer, unless or jump. With no `jump`, the next step follows."""
+def compile_dialogue(lines: Iterable[Speech], path: KeyPath) -> SceneScript:
+    """Compile a list of plain lines, such as a place's `before`, to a script that speaks each in turn.
 
-    verb: str
-    line: int
-    anchor: str = ""
-    what: str = ""  # an id, or a text
-    amount: Compiled | None = None
-    when: Compiled | None = None
-    once: bool = False
-    jump: int | None = None
-    more: Any = None  # an ask's answers, a speech, a deed, or a list of rewards
-
-
-@dataclass
-class SceneScript:
-    path: KeyPath
-    steps: list[Step] = field(default_factory=list)
-
-    @property
-    def id(self) -> str:
-        return dotted(self.path)
-
-    @cached_property
-    def anchors(self) -> dict[str, int]:
-        return {step.anchor: index for index, step in enumerate(self.steps) if step.anchor}
-
-    @cached_property
-    def shape(self) -> int:
-        """The same for as long as only the words of its lines change."""
-        return crc32(" ".join(step.verb for step in self.steps).encode())
-
-    def landing(self, index: int) -> Step | None:
-        """The step that is really run next from here; None at the end."""
-        while index < len(self.steps) and (step := self.steps[index]).verb == "jump" and not step.anchor:
-            index = step.jump or 0
-        return self.steps[index] if index < len(self.steps) else None
-
-
-class _Deed(Definition):
-    effects: Effects
+    The lines never go through the parser, so a `*`, a `~`, a colon or a bracket in them is just text.
+    """
+    steps = [Step("say", line=index, anchor=str(index), more=speech) for index, speech in enumerate(lines)]
+    return SceneScript(path, steps)
 
 
 @dataclass(frozen=True)
 class ScriptCompiler:
-    """What every script of a pack is compiled with. `cast` has each speaker's name and art, by small letters."""
+    """Compiles the scripts of one pack, and reports their mistakes to `checker`."""
 
-    check: Checker
+    checker: Checker
     scope: Scope
-    cast: Mapping[str, tuple[str, str]]
-    linker: Callable[[], CompileContext]
-    verbs: Mapping[str, type[Effect]]
+    cast: Cast
+    effect_compiler: Callable[[], CompileContext]  # a function, so that it is made only if a script has an effect
+    effect_classes: Mapping[str, type[Effect]]  # those that the pack's own code defines, by verb
 
     @cached_property
-    def drawing(self) -> Scope:
+    def scope_with_dice(self) -> Scope:
+        """The scope of the formulas that may roll the run's dice."""
         return replace(self.scope, dice="c.run.dice")
 
-    def compile(self, text: str, *path: str) -> SceneScript:
-        script = SceneScript(path)
-        with self.check.at(*path):
-            compiler = _Compiler(self, script.steps, may_rewind=path[-1] in ("lost", "script"))
-            compiler.block(read_lines(text, self.check.report), asking=None)
-        for step in script.steps:
-            if step.verb == "stop":
-                step.verb, step.jump = "jump", len(script.steps)
-        return script
+    def compile(self, text: str, path: KeyPath) -> SceneScript:
+        """Compile the script that is written under the key `path`."""
+        generator = _StepGenerator(self, may_follow_defeat=path[-1] in _KEYS_AFTER_DEFEAT)
+        with self.checker.at(*path):
+            steps = generator.generate(parse_script(text, self.checker.report))
+        return SceneScript(path, steps)
 
 
-class _Compiler:
-    def __init__(self, hand: ScriptCompiler, steps: list[Step], may_rewind: bool) -> None:
-        self.hand, self.check, self.steps, self.may_rewind = hand, hand.check, steps, may_rewind
+class _WrittenEffects(Definition):
+    """A table for validating the effects of an outcome, just as an action's are validated."""
 
-    def formula(self, source: str, line: ScriptLine, draws: bool = True) -> Compiled:
-        scope = self.hand.drawing if draws else self.hand.scope
-        return self.check.compiled(scope, source, line.number, label="story")
+    effects: Effects
 
-    def add(self, verb: str, line: ScriptLine) -> Step:
-        when = self.formula(line.tags["if"], line, draws=verb != "answer") if "if" in line.tags else None
-        if "costs" in line.tags and verb != "answer":
-            self.check.report("only an answer, which starts with *, can have a price", line.number)
-        self.steps.append(Step(verb, line.number, line.anchor, when=when, once="once" in line.tags))
-        return self.steps[-1]
 
-    def jump_out(self, line: ScriptLine) -> Step:
-        self.steps.append(Step("jump", line.number))
-        return self.steps[-1]
+class _StepGenerator:
+    """Turns the tree of one script's lines into steps.
 
-    def block(self, lines: list[ScriptLine], asking: int | None) -> None:
-        left = lines[::-1]
-        while left:
-            group = [left.pop()]
-            if group[0].mark == ANSWER:
-                while left and left[-1].mark == ANSWER:
-                    group.append(left.pop())
-                self.question(group)
-            elif _word(group[0]) == "if":
-                while left and _word(left[-1]) == "else":
-                    group.append(left.pop())
-                self.branches(group, asking)
+    A jump forwards is added before its target is known, and is filled in once the steps in between have been added.
+    Wherever a method takes `question`, that is the index of the enclosing `ask` step, to which `~ again` jumps.
+    """
+
+    def __init__(self, compiler: ScriptCompiler, *, may_follow_defeat: bool) -> None:
+        self._compiler = compiler
+        self._checker = compiler.checker
+        self._may_follow_defeat = may_follow_defeat
+        self._steps: list[Step] = []
+        self._jumps_to_end: list[Step] = []
+
+    def generate(self, lines: list[ScriptLine]) -> list[Step]:
+        """Return the steps of a whole script."""
+        self._add_block(lines, question=None)
+        self._point_here(self._jumps_to_end)
+        return self._steps
+
+    def _add_block(self, lines: list[ScriptLine], question: int | None) -> None:
+        """Add sibling lines. Answers in a row make one question, and an `if` takes the `else` lines after it."""
+        remaining = deque(lines)
+        while remaining:
+            line = remaining.popleft()
+            if _is_answer(line):
+                self._add_question([line, *_pop_while(remaining, _is_answer)])
+            elif _keyword(line) == "if":
+                self._add_branches([line, *_pop_while(remaining, _is_else)], question)
             else:
-                self.single(group[0], asking)
+                self._add_line(line, question)
 
-    def question(self, answers: list[ScriptLine]) -> None:
-        at, exits = len(self.steps), []
-        self.steps.append(ask := Step("ask", answers[0].number, f"?{answers[0].anchor}", more=[]))
-        for line in answers:
-            ask.more.append(len(self.steps))
-            step = self.add("answer", line)
-            step.more = self.text(line)
-            if "costs" in line.tags:
-                step.what, step.amount = self.counted(line.tags["costs"], line, draws=False)
-            self.block(line.inner, asking=at)
-            exits.append(self.jump_out(line))
-        for step in (ask, *exits):
-            step.jump = len(self.steps)
-
-    def branches(self, lines: list[ScriptLine], asking: int | None) -> None:
+    def _add_question(self, answers: list[ScriptLine]) -> None:
+        question = len(self._steps)
+        first = answers[0]
+        ask = Step("ask", first.number, anchor=f"?{first.anchor}", more=[])
+        self._steps.append(ask)
         exits = []
-        for line in lines:
-            words = re.fullmatch(r"(?:else\b)?\s*(?:if\b(.*?))?:?", line.text, re.IGNORECASE)
-            if words is None or line.tags or (words[1] is None and line is not lines[-1]):
-                self.check.report("write `~ if FORMULA`, `~ else if FORMULA` or, last of all, `~ else`", line.number)
+        for line in answers:
+            ask.more.append(len(self._steps))
+            answer = self._add_step("answer", line)
+            answer.more = self._checked_text(line)
+            if "costs" in line.tags:
+                answer.what, answer.amount = self._counted_thing(line.tags["costs"], line, may_roll=False)
+            self._add_block(line.children, question)
+            exits.append(self._add_exit(line))
+        self._point_here([ask, *exits])
+
+    def _add_branches(self, branches: list[ScriptLine], question: int | None) -> None:
+        """Add an `if` line and the `else if` and `else` lines that follow it."""
+        exits = []
+        for line in branches:
+            condition = _branch_condition(line, is_last=line is branches[-1])
+            if condition is None:
+                self._report("write `~ if FORMULA`, `~ else if FORMULA` or, last of all, `~ else`", line)
                 continue
-            if not line.inner:
-                self.check.report("indent the lines that hang on this below it", line.number)
-            test = Step("unless", line.number, line.anchor, amount=self.formula(words[1] or "1", line))
-            self.steps.append(test)
-            self.block(line.inner, asking)
-            exits.append(self.jump_out(line))
-            test.jump = len(self.steps)
-        for step in exits:
-            step.jump = len(self.steps)
+            if not line.children:
+                self._report("indent the lines that hang on this below it", line)
+            test = Step("unless", line.number, line.anchor, amount=self._formula(condition, line))
+            self._steps.append(test)
+            self._add_block(line.children, question)
+            exits.append(self._add_exit(line))
+            self._point_here([test])
+        self._point_here(exits)
 
-    def single(self, line: ScriptLine, asking: int | None) -> None:
-        if line.inner:
-            self.check.report("this is indented, but not under an answer or an `~ if`", line.inner[0].number)
-        verb = _word(line)
-        if line.mark == SAY:
-            name, art = self.speaker(line)
-            self.add(SAY, line).more = Speech.model_construct(say=self.text(line), who=name, art=art)
-        elif verb == "else" or (verb == "again" and asking is None):
-            wanted = "an `~ if` just above it" if verb == "else" else "to be indented under an answer"
-            self.check.report(f"`~ {verb}` needs {wanted}", line.number)
-        elif verb in ("again", "stop"):
-            self.add("jump" if verb == "again" else verb, line).jump = asking
-        elif verb in ("retry", "back") and not self.may_rewind:
-            self.check.report(f"`~ {verb}` belongs in a `lost` scene", line.number)
-        elif verb in GRAMMAR:
-            self.outcome(self.add(verb, line), line.text[len(verb) :].strip(), line)
+    def _add_line(self, line: ScriptLine, question: int | None) -> None:
+        """Add a line that stands alone: speech, an outcome, `~ again` or `~ stop`."""
+        if line.children:
+            self._report("this is indented, but not under an answer or an `~ if`", line.children[0])
+        keyword = _keyword(line)
+        if line.kind is LineKind.SPEECH:
+            self._add_speech(line)
+        elif keyword == "else":
+            self._report("`~ else` needs an `~ if` just above it", line)
+        elif keyword == "again" and question is None:
+            self._report("`~ again` needs to be indented under an answer", line)
+        elif keyword == "again":
+            self._add_step("jump", line).jump = question
+        elif keyword == "stop":
+            self._jumps_to_end.append(self._add_step("jump", line))
+        elif keyword in ("retry", "back") and not self._may_follow_defeat:
+            self._report(f"`~ {keyword}` belongs in a `lost` scene", line)
+        elif keyword in GRAMMAR:
+            self._add_outcome(keyword, line)
         else:
-            self.check.report(unknown("outcome", verb, [*GRAMMAR, *FLOW_WORDS]), line.number)
+            self._report(unknown("outcome", keyword, [*GRAMMAR, *FLOW_WORDS]), line)
 
-    def speaker(self, line: ScriptLine) -> tuple[str, str]:
-        if line.speaker and line.speaker.lower() not in self.hand.cast:
-            close = near_miss(line.speaker, self.hand.cast)
-            hint = f"unknown speaker {line.speaker!r}" + (
-                f"; did you mean {self.hand.cast[close][0]!r}?" if close else ""
-            )
-            advice = "add it to [speakers], or start the narrator's line with |"
-            self.check.report(f"{hint} ({advice})", line.number)
-        return self.hand.cast.get(line.speaker.lower(), ("", ""))
+    def _add_speech(self, line: ScriptLine) -> None:
+        speaker = self._speaker(line)
+        text = self._checked_text(line)
+        step = self._add_step("say", line)
+        step.more = Speech.model_construct(say=text, who=speaker.name, art=speaker.art)
 
-    def text(self, line: ScriptLine) -> str:
+    def _add_outcome(self, verb: str, line: ScriptLine) -> None:
+        step = self._add_step(verb, line)
+        expected = GRAMMAR[verb]
+        text = line.text[len(verb) :].strip()
+        if text:
+            self._fill_in_argument(step, expected, text, line)
+        elif expected not in (Argument.NOTHING, Argument.OPTIONAL_ENDING):
+            self._report(f"`~ {verb}` needs more: see the outcomes in the guide to adventures", line)
+
+    def _fill_in_argument(self, step: Step, expected: Argument, text: str, line: ScriptLine) -> None:
+        """Compile the text after an outcome's word into the fields of its step."""
+        match expected:
+            case Argument.NOTHING:
+                self._report(f"nothing follows `~ {step.verb}`", line)
+            case Argument.ASSIGNMENT:
+                self._fill_in_assignment(step, text, line)
+            case Argument.COUNTED_THING:
+                step.what, step.amount = self._counted_thing(text, line)
+            case Argument.AMOUNT:
+                step.amount = self._formula(text.removesuffix("%"), line)
+            case Argument.EFFECT:
+                step.what = text
+                step.more = self._effect(text, line)
+            case Argument.UNIT_AND_LEVEL:
+                unit, _, level = text.partition(" ")
+                step.what = unit.lower()
+                step.amount = self._formula(level or "0", line)  # 0 stands for the party's level
+                self._checker.known("unit", step.what, line.number)
+            case Argument.REWARDS:
+                rewards = re.findall(r"[^\s,]+", text.lower())
+                step.more = tuple(reward for reward in rewards if self._checker.known("reward", reward, line.number))
+            case Argument.ASSET:
+                step.what = text
+            case _:
+                step.what = text.lower()
+                self._checker.known(_KINDS_OF_ID[expected], step.what, line.number)
+
+    def _fill_in_assignment(self, step: Step, text: str, line: ScriptLine) -> None:
+        """Compile `x = 2`, `x += 2`, `x -= 2` or a bare `x`, which sets it to 1."""
+        assignment = _ASSIGNMENT.fullmatch(text)
+        if assignment is None:
+            self._report("write `~ set NAME = FORMULA`, with =, += or -=", line)
+            return
+        variable, operator, value = assignment.groups()
+        self._checker.known("story variable", variable, line.number)
+        if operator:
+            value = f"{variable} {operator} ({value})"
+        step.what = variable
+        step.amount = self._formula(value or "1", line)
+
+    def _add_step(self, verb: str, line: ScriptLine) -> Step:
+        """Add a step with the line's `[if]` and `[once]` tags, and return it for the caller to fill in."""
+        is_answer = verb == "answer"
+        condition = None
+        if "if" in line.tags:
+            # An answer's condition is read whenever the answers are listed, so it must give the same result each time.
+            condition = self._formula(line.tags["if"], line, may_roll=not is_answer)
+        if "costs" in line.tags and not is_answer:
+            self._report("only an answer, which starts with *, can have a price", line)
+        step = Step(verb, line.number, line.anchor, when=condition, once="once" in line.tags)
+        self._steps.append(step)
+        return step
+
+    def _add_exit(self, line: ScriptLine) -> Step:
+        """Add the jump that leaves an answer's or a branch's block. Its target is filled in later."""
+        step = Step("jump", line.number)
+        self._steps.append(step)
+        return step
+
+    def _point_here(self, jumps: Iterable[Step]) -> None:
+        """Make these steps jump to whichever step is added next."""
+        for step in jumps:
+            step.jump = len(self._steps)
+
+    def _speaker(self, line: ScriptLine) -> CastMember:
+        cast = self._compiler.cast
+        if line.speaker and line.speaker.lower() not in cast:
+            message = f"unknown speaker {line.speaker!r}"
+            if similar := near_miss(line.speaker, cast):
+                message += f"; did you mean {cast[similar].name!r}?"
+            self._report(f"{message} (add it to [speakers], or start the narrator's line with |)", line)
+        return cast.get(line.speaker.lower(), _NARRATOR)
+
+    def _checked_text(self, line: ScriptLine) -> str:
+        """Return the words of a line, after reporting any `{blank}` in them that cannot be filled."""
         if not line.text:
-            self.check.report("this line has no words", line.number)
+            self._report("this line has no words", line)
         for blank in BLANK.finditer(line.text):
-            self.check.known("blank", blank[1], line.number)
+            self._checker.known("blank", blank[1], line.number)
         return line.text
 
-    def counted(self, text: str, line: ScriptLine, draws: bool = True) -> tuple[str, Compiled]:
-        amount, _, thing = text.rpartition(" ")
-        self.check.known("item or gear", thing.lower(), line.number)
-        return thing.lower(), self.formula(amount or "1", line, draws)
+    def _counted_thing(self, text: str, line: ScriptLine, *, may_roll: bool = True) -> tuple[str, Compiled]:
+        """Compile `potion`, `2 potion` or `(gold / 2) gold` to the thing's id and a formula for how many."""
+        count, _, name = text.rpartition(" ")
+        thing = name.lower()
+        self._checker.known("item or gear", thing, line.number)
+        return thing, self._formula(count or "1", line, may_roll=may_roll)
 
-    def outcome(self, step: Step, rest: str, line: ScriptLine) -> None:
-        check, number = self.check, line.number
-        match shape := GRAMMAR[step.verb]:
-            case "" if rest:
-                check.report(f"nothing follows `~ {step.verb}`", number)
-            case "" | "ending?" if not rest:
-                pass
-            case _ if not rest:
-                check.report(f"`~ {step.verb}` needs more: see the outcomes in the guide to adventures", number)
-            case "assignment" if parts := _ASSIGNMENT.fullmatch(rest):
-                step.what = parts[1]
-                check.known("story variable", step.what, number)
-                step.amount = self.formula(f"{parts[1]} {parts[2]} ({parts[3]})" if parts[2] else parts[3] or "1", line)
-            case "assignment":
-                check.report("write `~ set NAME = FORMULA`, with =, += or -=", number)
-            case "counted":
-                step.what, step.amount = self.counted(rest, line)
-            case "amount":
-                step.amount = self.formula(rest.removesuffix("%"), line)
-            case "effect":
-                step.what, step.more = rest, self.deed(rest, number)
-            case "recruit":
-                unit, _, level = rest.partition(" ")
-                step.what, step.amount = unit.lower(), self.formula(level or "0", line)
-                check.known("unit", step.what, number)
-            case "rewards":
-                names = re.findall(r"[^\s,]+", rest.lower())
-                step.more = tuple(name for name in names if check.known("reward", name, number))
-            case "word":
-                step.what = rest
-            case _:
-                step.what = rest.lower()
-                check.known("fought encounter" if step.verb == "fight" else shape.rstrip("?"), step.what, number)
+    def _formula(self, source: str, line: ScriptLine, *, may_roll: bool = True) -> Compiled:
+        scope = self._compiler.scope_with_dice if may_roll else self._compiler.scope
+        return self._checker.compiled(scope, source, line.number, label="story")
 
-    def deed(self, text: str, number: int) -> Any:
-        """Written as in an action's `effects`, where the braces of a single one may be left out."""
+    def _effect(self, text: str, line: ScriptLine) -> CompiledEffect | None:
+        """Compile TOML that is written like an action's `effects`. A single effect may go without its braces."""
+        value = text if text.startswith(("[", "{")) else f"{{ {text} }}"
         try:
-            written = tomllib.loads(f"effects = {text}" if text[0] in "[{" else f"effects = {{ {text} }}")
-            with knowing(self.hand.verbs):
-                effects = _Deed.model_validate(written).effects
+            table = tomllib.loads(f"effects = {value}")
+            with knowing(self._compiler.effect_classes):
+                effects = _WrittenEffects.model_validate(table).effects
         except ValidationError as error:
             for _, message in explain(error):
-                self.check.report(message, number)
+                self._report(message, line)
+            return None
         except (ValueError, RecursionError):
-            self.check.report('write an effect as in an action, such as heal = 20 or apply = "blessed"', number)
-        else:
-            link = self.hand.linker()
-            with link.at(*self.check.path, number):
-                return compile_effects(effects, link, "effects")
+            self._report('write an effect as in an action, such as heal = 20 or apply = "blessed"', line)
+            return None
+        compile_context = self._compiler.effect_compiler()
+        with compile_context.at(*self._checker.path, line.number):
+            return compile_effects(effects, compile_context, "effects")
+
+    def _report(self, message: str, line: ScriptLine) -> None:
+        self._checker.report(message, line.number)
+
+
+def _keyword(line: ScriptLine) -> str:
+    """Return the first word after a line's `~`, in lower case, or an empty string for any other kind of line."""
+    if line.kind is not LineKind.OUTCOME:
+        return ""
+    return re.split(r"[\s:(]", line.text, maxsplit=1)[0].lower()
+
+
+def _is_answer(line: ScriptLine) -> bool:
+    return line.kind is LineKind.ANSWER
+
+
+def _is_else(line: ScriptLine) -> bool:
+    return _keyword(line) == "else"
+
+
+def _pop_while(lines: deque[ScriptLine], belongs: Callable[[ScriptLine], bool]) -> list[ScriptLine]:
+    """Remove and return the lines at the front that pass a test."""
+    popped = []
+    while lines and belongs(lines[0]):
+        popped.append(lines.popleft())
+    return popped
+
+
+def _branch_condition(line: ScriptLine, *, is_last: bool) -> str | None:
+    """Return the formula of an `if`, an `else if` or an `else`, or None if the line is malformed."""
+    branch = _BRANCH.fullmatch(line.text)
+    if branch is None or line.tags:
         return None
-
-
-def _word(line: ScriptLine) -> str:
-    return "" if line.mark in (SAY, ANSWER) else re.split(r"[\s:(]", line.text, maxsplit=1)[0].lower()
+    is_plain_else = branch["condition"] is None
+    if is_plain_else and not is_last:
+        return None
+    return branch["condition"] or "1"

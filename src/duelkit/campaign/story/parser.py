@@ -1,66 +1,140 @@
-"""Reads a script into a tree of lines. What their words mean is left to `steps`."""
+"""Parses the text of a script into a tree of lines. What the words of a line mean is left to the compiler.
+
+Warden: Halt!                   speech, with a speaker
+* Pay him. [costs 5 gold]       an answer, with a tag
+    ~ set paid                  an outcome, and a child of the answer
+"""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
 from zlib import crc32
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 
-SAY, ANSWER, OUTCOME = "say", "*", "~"
+_ANSWER_MARK = "*"
+_OUTCOME_MARK = "~"
+_NARRATOR_MARK = "|"  # for a line of the narrator's that would otherwise seem to name a speaker
+_COMMENT_MARK = "#"
+_TAB_WIDTH = 4
+_NO_BREAK_SPACE = "\u00a0"
+_MAX_QUOTED_LENGTH = 40  # of a mistake, in a message
+
+# A tag at the end of a line, such as `[if trust > 1]`: its keyword and its argument.
 _TAG = re.compile(r"\[\s*(if|once|costs)\b([^\[\]]*)\]\s*$", re.IGNORECASE)
-_SPEAKER = re.compile(r"((?:[^\s:]+ ){0,2}[^\s:]+)\s*:(?!\d)\s*(\S.*)")
-_SLIP = re.compile(r"\[\s*(?:if|when|unless|once|costs?|price)\b.*", re.IGNORECASE)
-_STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+# What was probably meant as a tag, but is misspelt, unclosed or not at the end.
+_MISTYPED_TAG = re.compile(r"\[\s*(?:if|when|unless|once|costs?|price)\b.*", re.IGNORECASE)
+# A speaker of up to three words, a colon, and what is said. A colon before a digit, as in 10:30, does not count.
+_SPEAKER_AND_TEXT = re.compile(r"((?:[^\s:]+ ){0,2}[^\s:]+)\s*:(?!\d)\s*(\S.*)")
+# Word processors curl quotation marks, but formulas and effects need straight ones.
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+class LineKind(Enum):
+    """What a line is, going by its first character."""
+
+    SPEECH = "speech"
+    ANSWER = "answer"
+    OUTCOME = "outcome"
 
 
 @dataclass
 class ScriptLine:
-    """`anchor` names it in saves, and stays the same when other lines are edited."""
+    """One line of a script, with the lines that are indented below it."""
 
-    number: int
-    anchor: str
-    mark: str
-    text: str
+    number: int  # counted from 0
+    anchor: str  # names the line in saves, and stays the same when other lines are edited
+    kind: LineKind
+    text: str  # without its mark, its speaker and its tags
     speaker: str = ""
-    tags: dict[str, str] = field(default_factory=dict)
-    inner: list["ScriptLine"] = field(default_factory=list)
+    tags: dict[str, str] = field(default_factory=dict)  # the argument of each, by keyword
+    children: list["ScriptLine"] = field(default_factory=list)
 
 
-def _read(number: int, anchor: str, text: str) -> ScriptLine:
-    tags = {}
-    while text.endswith("]") and (tag := _TAG.search(text)):
-        tags[tag[1].lower()], text = tag[2].strip().translate(_STRAIGHT), text[: tag.start()].rstrip()
-    if text[:1] in (ANSWER, OUTCOME):
-        rest = text[1:].strip()
-        return ScriptLine(number, anchor, text[0], rest.translate(_STRAIGHT) if text[0] == OUTCOME else rest, tags=tags)
-    if text.startswith("|") or not (spoken := _SPEAKER.fullmatch(text)):
-        return ScriptLine(number, anchor, SAY, text.removeprefix("|").strip(), tags=tags)
-    return ScriptLine(number, anchor, SAY, spoken[2], spoken[1], tags)
+class _Ancestor(NamedTuple):
+    """A line that the next one may be indented under."""
+
+    indent: int
+    line: ScriptLine
 
 
-def read_lines(script: str, report: Callable[[str, int], None]) -> list[ScriptLine]:
-    """A line belongs to the nearest one above it that is indented less."""
-    top: list[ScriptLine] = []
-    open_lines: list[tuple[int, ScriptLine]] = []
-    copies: dict[str, int] = {}
-    for number, raw in enumerate(script.replace("\u00a0", " ").expandtabs(4).split("\n")):
-        if not (text := raw.strip()) or text.startswith("#"):
+def parse_script(script: str, report: Callable[[str, int], None]) -> list[ScriptLine]:
+    """Return the script's outermost lines. A line is a child of the nearest line above it that is indented less.
+
+    `report` is called with the message and the line number of each mistake.
+    """
+    outermost: list[ScriptLine] = []
+    ancestors: list[_Ancestor] = []
+    occurrences: Counter[str] = Counter()
+    raw_lines = script.replace(_NO_BREAK_SPACE, " ").expandtabs(_TAB_WIDTH).split("\n")
+    for number, raw_line in enumerate(raw_lines):
+        text = raw_line.strip()
+        if not text or text.startswith(_COMMENT_MARK):
             continue
-        indent, copies[text] = len(raw) - len(raw.lstrip()), copies.get(text, 0) + 1
-        while open_lines and open_lines[-1][0] >= indent:
-            open_lines.pop()
-        if found := CONTROL_CHARACTERS.search(text):
-            report(f"text cannot hold the control character {found.group()!r}", number)
-        elif len(text) > limits.FORMULA_LENGTH:
-            report(f"a line may have {limits.FORMULA_LENGTH:,} characters", number)
-        elif len(open_lines) >= limits.EFFECT_DEPTH:
-            report(f"a scene may be indented {limits.EFFECT_DEPTH} levels deep", number)
-        else:
-            line = _read(number, f"{crc32(text.encode()):08x}-{copies[text]}", text)
-            if slip := _SLIP.search(line.text):
-                report(f"{slip[0][:40]!r} is not read: end a line with [if FORMULA], [once] or [costs 10 gold]", number)
-            (open_lines[-1][1].inner if open_lines else top).append(line)
-            open_lines.append((indent, line))
-    return top
+        occurrences[text] += 1
+        indent = len(raw_line) - len(raw_line.lstrip())
+        while ancestors and ancestors[-1].indent >= indent:
+            ancestors.pop()
+
+        if reason := _why_unreadable(text, depth=len(ancestors)):
+            report(reason, number)
+            continue
+        line = _parse_line(number, _anchor(text, occurrences[text]), text)
+        if mistyped := _MISTYPED_TAG.search(line.text):
+            quoted = mistyped[0][:_MAX_QUOTED_LENGTH]
+            report(f"{quoted!r} is not read: end a line with [if FORMULA], [once] or [costs 10 gold]", number)
+
+        siblings = ancestors[-1].line.children if ancestors else outermost
+        siblings.append(line)
+        ancestors.append(_Ancestor(indent, line))
+    return outermost
+
+
+def _why_unreadable(text: str, depth: int) -> str:
+    """Return which limit a line breaks, or an empty string if it breaks none."""
+    if control_character := CONTROL_CHARACTERS.search(text):
+        return f"text cannot hold the control character {control_character.group()!r}"
+    if len(text) > limits.FORMULA_LENGTH:
+        return f"a line may have {limits.FORMULA_LENGTH:,} characters"
+    if depth >= limits.EFFECT_DEPTH:
+        return f"a scene may be indented {limits.EFFECT_DEPTH} levels deep"
+    return ""
+
+
+def _anchor(text: str, occurrence: int) -> str:
+    """Name a line by a checksum of its text. `occurrence` tells identical lines apart."""
+    return f"{crc32(text.encode()):08x}-{occurrence}"
+
+
+def _parse_line(number: int, anchor: str, tagged_text: str) -> ScriptLine:
+    text, tags = _split_off_tags(tagged_text)
+    if text.startswith(_ANSWER_MARK):
+        answer = text.removeprefix(_ANSWER_MARK).strip()
+        return ScriptLine(number, anchor, LineKind.ANSWER, answer, tags=tags)
+    if text.startswith(_OUTCOME_MARK):
+        outcome = text.removeprefix(_OUTCOME_MARK).strip().translate(_STRAIGHT_QUOTES)
+        return ScriptLine(number, anchor, LineKind.OUTCOME, outcome, tags=tags)
+
+    spoken = _SPEAKER_AND_TEXT.fullmatch(text)
+    if spoken is None or text.startswith(_NARRATOR_MARK):
+        narration = text.removeprefix(_NARRATOR_MARK).strip()
+        return ScriptLine(number, anchor, LineKind.SPEECH, narration, tags=tags)
+    speaker, speech = spoken.groups()
+    return ScriptLine(number, anchor, LineKind.SPEECH, speech, speaker=speaker, tags=tags)
+
+
+def _split_off_tags(text: str) -> tuple[str, dict[str, str]]:
+    """Return the text without the tags at its end, and those tags."""
+    tags = {}
+    while text.endswith("]"):
+        tag = _TAG.search(text)
+        if tag is None:
+            break
+        keyword, argument = tag.groups()
+        tags[keyword.lower()] = argument.strip().translate(_STRAIGHT_QUOTES)
+        text = text[: tag.start()].rstrip()
+    return text, tags

@@ -1,11 +1,25 @@
-"""The names that a campaign's formulas may read. They are worked out from a `FormulaContext`."""
+"""The names and functions that a campaign's formulas can use.
+
+A formula is compiled to Python source, in which `c` is a `FormulaContext`. The strings here are pieces of that source.
+It runs with no built-in functions, which is why they call `__len__` in place of `len`.
+"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from duelkit.engine.base.formulas import Function, Kind, Scope, Term
 from duelkit.engine.compiler.names import Index, Names
 from duelkit.engine.compiler.scopes import battle_scopes
 
+
+class RunFunction(NamedTuple):
+    """A function of one id, such as `has('lamp')`."""
+
+    source: str  # with `{0}` for the id
+    kind_of_id: str
+
+
+# The scope of `level_formula`, which reads nothing but the level.
 LEVEL_SCOPE = Scope({"level": Term("c.level")})
 RUN_NAMES = {
     "level": "c.run.level",
@@ -22,24 +36,38 @@ RUN_NAMES = {
     "tier": "c.run.story.tier",
 }
 RUN_FUNCTIONS = {
-    "has": ("c.run.party.count({0})", "item or gear"),
-    "in_party": ("c.run.party.headcount({0})", "unit"),
-    "visits": ("c.run.story.visits.get({0}, 0)", "encounter"),
-    "done": ("({0} in c.run.story.done)", "encounter"),
-    "has_caught": ("({0} in c.run.story.caught)", "unit"),
+    "has": RunFunction("c.run.party.count({0})", "item or gear"),
+    "in_party": RunFunction("c.run.party.headcount({0})", "unit"),
+    "visits": RunFunction("c.run.story.visits.get({0}, 0)", "encounter"),
+    "done": RunFunction("({0} in c.run.story.done)", "encounter"),
+    "has_caught": RunFunction("({0} in c.run.story.caught)", "unit"),
 }
-TAKEN = (*RUN_NAMES, "user", "story", "hero", "leader", "true", "false")
+# No story variable may have one of these names.
+RESERVED_NAMES = (*RUN_NAMES, "user", "story", "hero", "leader", "true", "false")
 
 
 def story_scope(index: Index, names: Names) -> Scope:
-    """A battle's own, with the leader for its `user`, and the run's names beside."""
-    battle = battle_scopes(index)["order"]
-    pools = {name: Term(f"c.run.party.inventory[{name!r}]") for name, p in index.pools.items() if p.owner == "side"}
-    variables = {name: Term(f"c.variables[{name!r}]") for name in index.book.variables}
-    run = {name: Term(code) for name, code in RUN_NAMES.items()}
-    story = replace(battle.names["story"], members=variables | {name: run[name] for name in ("floor", "tier")})
-    functions = {name: battle.functions[name] for name in ("chart", "stacks_of")}
-    for name, (code, kind) in RUN_FUNCTIONS.items():
-        functions[name] = Function(code, ((Kind.TEXT,),), choices=names[kind])
-    terms = pools | variables | run | {"user": battle.names["user"], "story": story}
-    return Scope(terms, functions, battle.helpers)
+    """Build the scope of a campaign's formulas.
+
+    It has the party's pools, the story's variables and the run's own names. From the scope of a battle it borrows
+    `user`, who is normally the party's leader, and `story`.
+    """
+    battle_scope = battle_scopes(index)["order"]
+    side_pools = [name for name, pool in index.pools.items() if pool.owner == "side"]
+    pool_terms = {name: Term(f"c.run.party.inventory[{name!r}]") for name in side_pools}
+    variable_terms = {name: Term(f"c.variables[{name!r}]") for name in index.book.variables}
+    run_terms = {name: Term(source) for name, source in RUN_NAMES.items()}
+    story_members = {**variable_terms, "floor": run_terms["floor"], "tier": run_terms["tier"]}
+    terms = {
+        **pool_terms,
+        **variable_terms,
+        **run_terms,
+        "user": battle_scope.names["user"],
+        "story": replace(battle_scope.names["story"], members=story_members),
+    }
+
+    functions = {name: battle_scope.functions[name] for name in ("chart", "stacks_of")}
+    one_text_argument = ((Kind.TEXT,),)
+    for name, function in RUN_FUNCTIONS.items():
+        functions[name] = Function(function.source, one_text_argument, choices=names[function.kind_of_id])
+    return Scope(terms, functions, battle_scope.helpers)

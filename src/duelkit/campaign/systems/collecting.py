@@ -1,113 +1,151 @@
-"""Those who join: the caught, the store where they wait, and evolution."""
+"""Who joins and leaves the party: recruits, caught foes, and the store where those beyond the team's size wait."""
 
 from duelkit.campaign.state.character import Character
+from duelkit.campaign.state.party import FOE_SIDE
 from duelkit.campaign.state.run_state import RunState
 from duelkit.campaign.tasks import Choice, Task
-from duelkit.engine.definitions.content import Evolution
 from duelkit.engine.mechanics.secrecy import is_unseen
+from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 
 
-def note_seen(run: RunState, battle: Battle) -> None:
-    for fighter in battle.fighters:
-        if fighter.side and not is_unseen(battle, fighter):
-            run.collect(fighter.unit, is_owned=False)
-
-
-def welcome(run: RunState, newcomer: Character) -> Task:
-    """It is safe in the store until the task has found it a place."""
-    run.party.store.append(newcomer)
-    run.collect(newcomer.unit.id)
-    return Task("join")
-
-
-def take_the_caught(run: RunState, battle: Battle) -> list[Task]:
-    assert battle.outcome is not None
-    tasks = []
-    for fighter in (battle.fighters[index] for index in battle.outcome.caught if battle.fighters[index].side):
-        member = battle.roster.members[fighter.index]
-        newcomer = run.newcomer(fighter.unit, fighter.level).become(member.replace(level=fighter.level, row=None))
-        newcomer.carry_over(fighter)
-        newcomer.hp = newcomer.hp  # within its own greatest health, which its side may have raised
-        tasks.append(welcome(run, newcomer))
-    return [task._replace(amount=len(tasks) - 1 - index) for index, task in enumerate(tasks)]
-
-
-def newcomer_of(run: RunState, task: Task) -> int:
-    """Its place in the store. The task's `amount` is how many came after it."""
-    return len(run.party.store) - 1 - task.amount
-
-
 def has_room(run: RunState) -> bool:
+    """Whether the team can take another member."""
     return len(run.party.team) < run.world.rules.ruleset.max_team
 
 
+def record_foes_seen(run: RunState, battle: Battle) -> None:
+    """Enter in the book each foe that showed itself in a battle."""
+    for fighter in battle.fighters:
+        if fighter.side == FOE_SIDE and not is_unseen(battle, fighter):
+            run.record_seen(fighter.unit)
+
+
+def take_caught_foes(run: RunState, battle: Battle) -> list[Task]:
+    """Put the foes that were caught in a battle in the store, and return the tasks that have them join the team."""
+    assert battle.outcome is not None
+    caught = [battle.fighters[index] for index in battle.outcome.caught]
+    newcomers = [_character_from_foe(run, battle, fighter) for fighter in caught if fighter.side == FOE_SIDE]
+    return admit(run, newcomers)
+
+
+def _character_from_foe(run: RunState, battle: Battle, fighter: Fighter) -> Character:
+    """Make a character of a foe, with the level, actions, gear and wounds that it had when it was caught."""
+    character = run.newcomer(fighter.unit, fighter.level)
+    character.load_member(battle.roster.members[fighter.index].replace(level=fighter.level, row=None))
+    character.carry_over(fighter)
+    # Its side may have raised its maximum health. Reading `hp` caps it at its own, and writing it keeps that.
+    character.hp = character.hp
+    return character
+
+
+def admit(run: RunState, newcomers: list[Character]) -> list[Task]:
+    """Put newcomers in the store, and return a task for each that finds it a place.
+
+    A task cannot hold a character, so the store keeps each one safe, and saved, until its task comes up.
+    """
+    for newcomer in newcomers:
+        run.party.store.append(newcomer)
+        run.record_caught(newcomer.unit.id)
+    return [Task("join", amount=later_arrivals) for later_arrivals in reversed(range(len(newcomers)))]
+
+
+def newcomer_of(run: RunState, task: Task) -> int:
+    """Return the index in the store of the newcomer whom a `join` or `crowded` task is about.
+
+    The task counts from the end of the store, since earlier newcomers may have left it by the time that it comes up.
+    """
+    return len(run.party.store) - 1 - task.amount
+
+
 def join(run: RunState, task: Task) -> None:
+    """Move a newcomer to the team or, if that is full, ask who should wait in the store."""
     if has_room(run):
-        withdraw(run, task, Choice("withdraw", who=newcomer_of(run, task)))
+        _move_to_team(run, newcomer_of(run, task))
     else:
-        run.next(task._replace(kind="crowded"))
+        run.push(task._replace(kind="crowded"))
 
 
 def withdraw(run: RunState, task: Task, choice: Choice) -> None:
-    run.party.add(member := run.party.store.pop(choice.who))
-    run.tell("joined", member.unit.id, len(run.party.team) - 1)
+    """Move the chosen character from the store to the team."""
+    _move_to_team(run, choice.who)
 
 
-def swaps(run: RunState, waiting: int) -> list[Choice]:
-    """`what` is the place in the store. Someone in the team must be left standing."""
-    team, stands = run.party.team, run.party.store[waiting].standing
-    return [
-        Choice("swap", str(waiting), who)
-        for who, member in enumerate(team)
-        if stands or any(other.standing and other is not member for other in team)
-    ]
+def _move_to_team(run: RunState, store_index: int) -> None:
+    member = run.party.store.pop(store_index)
+    run.party.add(member)
+    run.notify("joined", member.unit.id, who=len(run.party.team) - 1)
+
+
+def leave_in_store(run: RunState, task: Task) -> None:
+    """Tell the player that the newcomer of a `crowded` task stays in the store."""
+    newcomer = run.party.store[newcomer_of(run, task)]
+    run.notify("stored", newcomer.unit.id)
+
+
+def swaps(run: RunState, store_index: int) -> list[Choice]:
+    """Return the ways to swap a stored character with a member that leave someone in the team standing.
+
+    Each choice has the index in the store as its `what`, and the member's index as its `who`.
+    """
+    incoming = run.party.store[store_index]
+    choices = []
+    for who, outgoing in enumerate(run.party.team):
+        staying = [member for member in run.party.team if member is not outgoing]
+        if any(member.standing for member in (incoming, *staying)):
+            choices.append(Choice("swap", str(store_index), who))
+    return choices
 
 
 def swap(run: RunState, task: Task, choice: Choice) -> None:
-    team, store, waiting = list(run.party.team), run.party.store, int(choice.what)
-    team[choice.who], store[waiting] = store[waiting], team[choice.who]
-    run.party.team = team
-    run.tell("joined", team[choice.who].unit.id, choice.who)
-    run.tell("stored", store[waiting].unit.id)
+    """Exchange a member of the team for a character in the store."""
+    party = run.party
+    store_index = int(choice.what)
+    incoming = party.store[store_index]
+    outgoing = party.team[choice.who]
+    party.store[store_index] = outgoing
+    party.replace_member(choice.who, incoming)
+    run.notify("joined", incoming.unit.id, choice.who)
+    run.notify("stored", outgoing.unit.id)
 
 
-def _is_due(run: RunState, who: int, evolution: Evolution) -> bool:
-    member = run.party.team[who]
-    return member.standing and member.level >= (evolution.level or 0) and run.holds(evolution.when, who=who)
+def recruit(run: RunState, task: Task) -> None:
+    """Take in a reward's recruit or, if there is nowhere to put it, ask who should make room."""
+    if has_room(run) or run.world.campaign.store:
+        run.push(*admit(run, [_create_recruit(run, task)]))
+    else:
+        run.push(task._replace(kind="dismiss"))
 
 
-def by_item(run: RunState) -> list[Choice]:
-    return [
-        Choice("evolve", evolution.item, who)
-        for who, member in enumerate(run.party.team)
-        for evolution in member.unit.evolves
-        if evolution.item and run.party.inventory[evolution.item] >= 1 and _is_due(run, who, evolution)
-    ]
+def _create_recruit(run: RunState, task: Task) -> Character:
+    return run.newcomer(task.what, level=task.amount or run.level)
 
 
-def check_evolutions(run: RunState, task: Task) -> None:
-    """Each member evolves once at most, so that two forms cannot turn into each other for ever."""
-    for who, member in enumerate(run.party.team):
-        if due := next((e for e in member.unit.evolves if not e.item and _is_due(run, who, e)), None):
-            _evolve(run, who, due)
+def replace_with_recruit(run: RunState, task: Task, choice: Choice) -> None:
+    """Let the chosen member go, and give its position to the recruit."""
+    newcomer = _create_recruit(run, task)
+    _hand_in_gear(run, run.party.team[choice.who])
+    run.party.replace_member(choice.who, newcomer)
+    run.record_caught(task.what)
+    run.notify("joined", task.what, choice.who)
 
 
-def use_item(run: RunState, task: Task, choice: Choice) -> None:
-    ways = run.party.team[choice.who].unit.evolves
-    due = next(way for way in ways if way.item == choice.what and _is_due(run, choice.who, way))
-    run.party.inventory.add(choice.what, -1)
-    _evolve(run, choice.who, due)
+def dismiss(run: RunState, unit: str) -> bool:
+    """Let the first character of this unit go, from the team or the store. Return whether anyone went.
+
+    The team's only member stays.
+    """
+    party = run.party
+    leaver = next((member for member in (*party.team, *party.store) if member.unit.id == unit), None)
+    staying = [member for member in party.team if member is not leaver]
+    if leaver is None or not staying:
+        return False
+    _hand_in_gear(run, leaver)
+    party.team = staying
+    party.store = [member for member in party.store if member is not leaver]
+    return True
 
 
-def _evolve(run: RunState, who: int, evolution: Evolution) -> None:
-    old = run.party.team[who]
-    new = run.newcomer(evolution.into, old.level)
-    lessons = [action.id for action in new.actions if action.id not in (*old.unit.actions, *old.unit.learns)]
-    new.become(old.as_member().replace(unit=evolution.into, hp=None)).keep_experience(old.experience)
-    new.hp = max(min(1, new.max_hp), new.max_hp - (old.max_hp - old.hp))
-    run.tell("evolving", evolution.into, who)
-    run.party.team = [new if member is old else member for member in run.party.team]
-    run.collect(evolution.into)
-    run.tell("evolved", old.name, who)
-    run.next(*(Task("learn", action, who) for action in lessons))
+def _hand_in_gear(run: RunState, leaver: Character) -> None:
+    for piece in leaver.gear:
+        run.party.inventory.add(piece.id, 1)

@@ -1,45 +1,68 @@
-"""Trials on the real rules: how a character fares against a foe."""
+"""Measures how a character fares against a foe in a given set of gear, by forecasts on the real rules."""
 
-from duelkit.campaign.matchups import Blow, Matchup
+from duelkit.campaign.matchups import AttackEstimate, Matchup
 from duelkit.campaign.state.character import Character, line_up
 from duelkit.campaign.state.party import Party
 from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import Option
+from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
 
 
-def _best_blow(battle: Battle, attacker: int) -> Blow:
-    victim, blows = battle.fighters[1 - attacker], [Blow()]
-    for action in battle.fighters[attacker].derived.actions:
-        is_free = not (action.cost or action.definition.cooldown)
-        if action.finder.hostile and is_free and action.definition.power is not None:
-            seen = forecast(battle, attacker, Option(action.id, victim.index if action.finder.chosen else None))
-            average = total(change.odds * change.damage for change in seen.changes if change.fighter == victim.index)
-            blows.append(Blow(seen.hit_chance, average, average / victim.max_hp))
-    return max(blows, key=lambda blow: blow.average)
-
-
 def matchup(character: Character, foe: Member, gear: tuple[Trait, ...] | None = None) -> Matchup:
-    """Each one's best free attack on the other, with the character in its own gear or in `gear`."""
+    """Estimate each one's best free attack on the other, with the character in `gear` or else in its own."""
     world = character.world
-    worn = tuple(trait.id for trait in (character.gear if gear is None else gear))
-    actions = tuple(action.id for action in character.actions)
-    key = (character.unit.id, character.level, worn, actions, character.traits, foe)
-    if (known := world.matchups.get(key)) is None:
-        us = Member(unit=character.unit.id, level=character.level, gear=worn, actions=actions, traits=character.traits)
-        battle = line_up(world, [us], [foe.model_copy(update={"partners": (), "hp": None})])
-        known = world.matchups.put(key, Matchup(_best_blow(battle, 0), _best_blow(battle, 1)))
-    return known
+    gear_ids = character.gear_ids if gear is None else tuple(piece.id for piece in gear)
+    action_ids = character.action_ids
+    key = (character.unit.id, character.level, gear_ids, action_ids, character.traits, foe)
+    if (cached := world.matchups.get(key)) is not None:
+        return cached
+
+    member = Member(
+        unit=character.unit.id, level=character.level, gear=gear_ids, actions=action_ids, traits=character.traits
+    )
+    lone_unhurt_foe = foe.model_copy(update={"partners": (), "hp": None})
+    battle = line_up(world, [member], [lone_unhurt_foe])
+    our_fighter = battle.fighters[0]
+    their_fighter = battle.fighters[1]
+    ours = _best_free_attack(battle, attacker=our_fighter, victim=their_fighter)
+    theirs = _best_free_attack(battle, attacker=their_fighter, victim=our_fighter)
+    return world.matchups.put(key, Matchup(ours, theirs))
+
+
+def _best_free_attack(battle: Battle, *, attacker: Fighter, victim: Fighter) -> AttackEstimate:
+    estimates = [AttackEstimate()]  # which is all that a fighter with no such attack can do
+    for action in attacker.derived.actions:
+        if not _is_free_attack(action):
+            continue
+        target = victim.index if action.finder.chosen else None
+        prediction = forecast(battle, attacker.index, Option(action.id, target))
+        changes = [change for change in prediction.changes if change.fighter == victim.index]
+        average_damage = total(change.odds * change.damage for change in changes)
+        estimates.append(AttackEstimate(prediction.hit_chance, average_damage, average_damage / victim.max_hp))
+    return max(estimates, key=lambda estimate: estimate.average_damage)
+
+
+def _is_free_attack(action: ActionRule) -> bool:
+    """Whether an action is an attack on a foe that has neither a cost nor a cooldown."""
+    is_attack = action.finder.hostile and action.definition.power is not None
+    return is_attack and not action.cost and not action.definition.cooldown
 
 
 def wearing(character: Character, piece: Trait) -> tuple[Trait, ...]:
-    return (*(trait for trait in character.gear if trait.slot != piece.slot), piece)
+    """Return the gear that a character would have if it put this piece on."""
+    kept = [worn for worn in character.gear if worn.slot != piece.slot]
+    return (*kept, piece)
 
 
-def can_hit(party: Party, foe: Member, spare: list[Trait], percent: float) -> bool:
-    """Whether some member does that often, with at most one change of gear."""
-    outfits = ((member, gear) for member in party.team for gear in (None, *(wearing(member, p) for p in spare)))
-    return any(100 * matchup(member, foe, gear).ours.hit_chance >= percent for member, gear in outfits)
+def can_hit(party: Party, foe: Member, spare_gear: list[Trait], percent: float) -> bool:
+    """Whether some member hits a foe at least this often, as it is or after putting on one piece of spare gear."""
+    for member in party.team:
+        outfits = [member.gear, *(wearing(member, piece) for piece in spare_gear)]
+        if any(100 * matchup(member, foe, outfit).ours.hit_chance >= percent for outfit in outfits):
+            return True
+    return False

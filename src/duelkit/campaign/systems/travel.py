@@ -1,172 +1,224 @@
-"""Moving through a campaign: arriving at a place, what it gives, and the ways on."""
+"""Moving through a campaign: arriving at a place, leaving it, and the ways on.
 
-from duelkit.campaign.definitions import Encounter, Loot
+A place is played as a chain of tasks: `enter`, its scene, `meet` for its fight, `leave` for its gifts and its shop, and
+`onward` for its roads. A *visit* is the same chain with a `return` task waiting below it, and a stop on a map has a
+`floor` task there instead. That is why a place offers its own roads only if no task is waiting.
+"""
+
+from duelkit.campaign.places import Place
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.state.story_state import Checkpoint, note
-from duelkit.campaign.systems import fights, maps, shops
-from duelkit.campaign.systems.gear_comparison import can_hit
-from duelkit.campaign.tasks import Task
+from duelkit.campaign.state.story_state import Checkpoint
+from duelkit.campaign.systems import defeats, endings, fairness, gifts, maps, shops
+from duelkit.campaign.tasks import Choice, Task
+
+_MAX_EARLIER_ERRANDS = 200  # so that a save does not grow for as long as the party stays in one town
 
 
-def is_fair(run: RunState, name: str, extra: str = "") -> bool:
-    """Whether the party, with the gear that it owns and any `extra`, can hit each foe often enough."""
-    if not (least := run.world.campaign.least_hit_chance):
-        return True
-    spare = run.party.inventory.gear + ([run.world.gear[extra]] if extra else [])
-    team = fights.foes(run, run.world.encounters[name])
-    return all(can_hit(run.party, foe, spare, least) for foe in team if foe.unit)
+def is_open(run: RunState, place_id: str) -> bool:
+    """Whether the conditions on going to a place hold: both the one where the party is, and the place's own."""
+    only_if = run.place.only_if if run.at else run.world.campaign.only_if
+    return run.holds(only_if.get(place_id)) and run.holds(run.world.places[place_id].condition)
 
 
-def is_open(run: RunState, name: str) -> bool:
-    """From where the party is."""
-    only_if = run.encounter.only_if if run.at else run.world.campaign.only_if
-    return run.holds(only_if.get(name)) and run.holds(run.world.encounters[name].when)
-
-
-def is_spent(run: RunState, place: Encounter) -> bool:
+def is_used_up(run: RunState, place: Place) -> bool:
+    """Whether a place comes only once, and is done."""
     return place.once and place.id in run.story.done
 
 
+def can_afford(run: RunState, place_id: str) -> bool:
+    """Whether the party can pay the price of going into a place."""
+    return run.world.places[place_id].price <= run.money
+
+
 def open_spots(run: RunState) -> list[str]:
-    if not (run.at and run.encounter.spots and run.at in run.story.done) or run.depth is not None:
+    """Return the spots that the party can visit now. A town opens once it is done, and stays shut in endless play."""
+    town = run.place.town
+    if town is None or run.at not in run.story.done or run.is_endless:
         return []
-    return [
-        name for name in run.encounter.spots if is_open(run, name) and not is_spent(run, run.world.encounters[name])
-    ]
+    return [spot for spot in town.spots if is_open(run, spot) and not is_used_up(run, run.world.places[spot])]
 
 
-def can_afford(run: RunState, name: str) -> bool:
-    return run.world.encounters[name].price <= run.money
+def _is_being_sent_elsewhere(run: RunState) -> bool:
+    """Whether a scene's `~ go` has already settled where the party goes next."""
+    return bool(run.tasks) and run.tasks[-1].kind == "enter"
 
 
-def _finish(run: RunState) -> None:
-    campaign = run.world.campaign
-    run.say(campaign.victory)
-    run.next(Task("finale"))
-    run.result = None if campaign.endless else "won"
+def offer_roads(run: RunState, task: Task) -> None:
+    """Ask the player where to go from here. With nowhere listed, the campaign is won."""
+    if run.tasks:
+        # The waiting tasks lead on, so the most that there is to choose from is the spots of a town being visited.
+        if not _is_being_sent_elsewhere(run) and open_spots(run):
+            run.push(Task("path"))
+        return
 
+    roads = run.endless_rules.encounters if run.endless_rules else task.options
+    is_in_town = run.at is not None and run.place.town is not None
+    if not roads and not is_in_town:
+        endings.begin_victory(run)
+        return
 
-def offer_paths(run: RunState, task: Task) -> None:
-    campaign = run.world.campaign
-    if run.tasks:  # the party is on a visit or a map, or has been sent elsewhere
-        if run.tasks[-1].kind != "enter" and open_spots(run):
-            run.next(Task("path"))
-        return None
-    listed = campaign.endless.encounters if campaign.endless and run.depth is not None else task.options
-    if not listed and not (run.at and run.encounter.spots):
-        return _finish(run)
-    names = [name for name in listed if is_open(run, name)]
-    if not any(can_afford(run, name) for name in (*names, *open_spots(run))):
+    open_roads = [road for road in roads if is_open(run, road)]
+    if not any(can_afford(run, way) for way in (*open_roads, *open_spots(run))):
         run.result = "stuck"
-        return None
-    fair = [name for name in names if is_fair(run, name)]
-    if not fair and (gift := next((g for g in run.world.findable if any(is_fair(run, n, g) for n in names)), None)):
-        run.next(Task("find", gift, amount=1), task)  # the way on is never closed for want of gear
-        return None
-    offered = fair or names
-    if len(offered) > campaign.paths and not run.world.offers_all(run.encounter if run.at else None, offered):
-        kept = run.dice.shuffled("paths", offered)[: campaign.paths]
-        kept = kept if any(can_afford(run, name) for name in kept) else offered
-        offered = [name for name in offered if name in kept]
-    sets_out = run.at is None and len(offered) == 1
-    run.next(Task("enter", offered[0]) if sets_out else Task("path", options=tuple(offered)))
+        return
+
+    fair_roads = fairness.fair_places(run, open_roads)
+    gift = None if fair_roads else fairness.gift_to_open_a_road(run, open_roads)
+    if gift is not None:
+        run.push(gift, task)
+        return
+
+    offered = _draw_roads(run, fair_roads or open_roads)
+    if run.at is None and len(offered) == 1:
+        run.push(Task("enter", offered[0]))  # a run with one place to start from begins there unasked
+    else:
+        run.push(Task("path", options=tuple(offered)))
 
 
-def pay_for(run: RunState, name: str) -> None:
-    if price := run.world.encounters[name].price:
-        run.party.inventory.add(run.world.campaign.currency or "", -price)
+def _draw_roads(run: RunState, roads: list[str]) -> list[str]:
+    """Cut a fork down to the campaign's `paths` by lot, unless that would leave nothing that the party can afford."""
+    max_roads = run.world.campaign.paths
+    origin = run.encounter if run.at else None
+    if len(roads) <= max_roads or run.world.offers_all(origin, roads):
+        return roads
+    drawn = run.dice.shuffled("paths", roads)[:max_roads]
+    if not any(can_afford(run, road) for road in drawn):
+        return roads
+    return [road for road in roads if road in drawn]
 
 
-def visit(run: RunState, name: str) -> None:
-    """All that the place has, and then back."""
-    run.next(Task("enter", name), Task("return", run.at or "", options=(run.story.backdrop, run.story.tune)))
+def take_road(run: RunState, task: Task, choice: Choice) -> None:
+    """Pay for the chosen place, and go there."""
+    _pay_to_enter(run, choice.what)
+    run.push(Task("enter", choice.what))
 
 
-def come_back(run: RunState, task: Task) -> None:
-    run.at, run.story.prompt = task.what or None, None
+def visit_spot(run: RunState, task: Task, choice: Choice) -> None:
+    """Pay for the chosen spot of a town and visit it, and then offer the town's ways again."""
+    _pay_to_enter(run, choice.what)
+    run.story.errands = [*run.story.errands[-_MAX_EARLIER_ERRANDS:], choice.what]
+    run.push(Task("onward", options=run.place.roads))
+    visit(run, choice.what)
+
+
+def _pay_to_enter(run: RunState, place_id: str) -> None:
+    if price := run.world.places[place_id].price:
+        run.party.inventory.add(run.world.currency, -price)
+
+
+def visit(run: RunState, place_id: str) -> None:
+    """Play all that a place has, and then come back to the current one."""
+    way_back = Task("return", run.at or "", options=(run.story.backdrop, run.story.tune))
+    run.push(Task("enter", place_id), way_back)
+
+
+def return_from_visit(run: RunState, task: Task) -> None:
+    """Come back to the place that a visit was made from, with the backdrop and the tune that it had."""
+    run.at = task.what or None
+    run.story.prompt = None
     run.story.backdrop, run.story.tune = task.options
 
 
 def enter(run: RunState, task: Task) -> None:
-    story, is_a_visit = run.story, bool(run.tasks) and run.tasks[0].kind in ("return", "floor")
-    outer = story.backdrop or run.encounter.backdrop if is_a_visit else ""
-    run.at, run.stops = task.what, run.stops + 1
-    place = run.encounter
-    story.visits[place.id], story.prompt = story.visits.get(place.id, 0) + 1, None
-    story.errands = story.errands if run.tasks[:1] and run.tasks[0].kind == "return" else []
-    story.backdrop = "" if place.backdrop else outer
-    story.tune = (None if place.team else place.tune) or (story.tune if is_a_visit else "")
-    if is_spent(run, place) and run.depth is None:
-        _mark_checkpoint(run)
-        run.next(Task("onward", options=place.next))
-    elif run.depth is None:
-        run.say(place.before)
-        run.next(*run.scene(run.world.script("encounters", place.id, "scene")), Task("meet"))
+    """Arrive at a place, and queue its dialogue, its scene and its fight. A place that is used up is a waypoint."""
+    story = run.story
+    place = run.world.places[task.what]
+    _change_scenery(run, place)
+    run.at = place.id
+    run.stops += 1
+    story.visits[place.id] = story.visits.get(place.id, 0) + 1
+    story.prompt = None
+    if not run.next_task_is("return"):
+        story.errands = []
+
+    if run.is_endless:
+        run.push(Task("meet"))
+    elif is_used_up(run, place):
+        _record_checkpoint(run)
+        run.push(Task("onward", options=place.roads))
     else:
-        run.next(Task("meet"))
+        before_lines = run.scene_tasks_at("encounters", place.id, "before")
+        scene = run.scene_tasks_at("encounters", place.id, "scene")
+        run.push(*before_lines, *scene, Task("meet"))
 
 
-def _mark_checkpoint(run: RunState) -> None:
-    if run.encounter.checkpoint:
-        run.story.checkpoint = Checkpoint(place=run.encounter.id, tasks=tuple(run.tasks), chart=run.story.chart)
+def _change_scenery(run: RunState, destination: Place) -> None:
+    """Set the backdrop and the tune for the place about to be entered.
+
+    On a visit or a map, a place that lacks its own keeps those of its surroundings.
+    """
+    story = run.story
+    inherited_backdrop = ""
+    inherited_tune = ""
+    if run.next_task_is("return", "floor"):
+        inherited_backdrop = story.backdrop or run.place.backdrop
+        inherited_tune = story.tune
+    own_tune = "" if destination.fight else destination.tune  # the tune of a place with a fight is for its battle
+    story.backdrop = "" if destination.backdrop else inherited_backdrop
+    story.tune = own_tune or inherited_tune
 
 
-def rest(run: RunState, percent: float) -> None:
-    if percent > 0:
-        for member in (*run.party.team, *run.party.store):
-            member.rest(percent)
-        run.tell("rested", amount=percent)
-
-
-def _drops(run: RunState, loot: tuple[Loot, ...]) -> list[Task]:
-    tasks = []
-    for drop in loot:
-        wanted = [thing for thing in drop.find if not is_owned_for_good(run, thing)]
-        if wanted and run.holds(drop.when) and run.dice.chance("loot", drop.chance):
-            tasks.append(Task("find", run.dice.pick("loot", wanted), amount=drop.count))
-    return tasks
-
-
-def is_owned_for_good(run: RunState, thing: str) -> bool:
-    piece = run.world.gear.get(thing) or run.world.relics.get(thing)
-    return bool(piece and not piece.consumed and run.party.count(thing))
+def _record_checkpoint(run: RunState) -> None:
+    if run.place.is_checkpoint:
+        run.story.checkpoint = Checkpoint(place=run.place.id, tasks=tuple(run.tasks), chart=run.story.chart)
 
 
 def leave(run: RunState, task: Task) -> None:
-    """Whatever the place gives, and then the way on."""
-    campaign, place = run.world.campaign, run.encounter
-    endless = campaign.endless if run.depth is not None else None
-    note(run.story.done, place.id)
-    _mark_checkpoint(run)
-    rest(run, place.rest)
-    loot = campaign.loot if place.team and "loot" not in place.model_fields_set else place.loot
-    tasks = [Task("ripen"), *_drops(run, endless.loot if endless else loot)]
-    usual = campaign.rewards if place.team and (endless or not fights.is_last(run)) else ()
-    if rewards := usual if place.rewards is None else place.rewards:
+    """Finish the current place: give its rest, and queue evolutions, its loot, rewards, shop and map, and its roads."""
+    place = run.place
+    run.story.mark_done(place.id)
+    _record_checkpoint(run)
+    gifts.rest(run, place.gifts.rest)
+
+    loot = run.endless_rules.loot if run.endless_rules else place.gifts.loot
+    tasks = [Task("ripen"), *gifts.draw_loot(run, loot)]
+    if rewards := _rewards_on_leaving(run):
         tasks.append(Task("offer", options=rewards))
-    if place.trades:
-        tasks.append(shops.opened(run))
-    if place.floors and not (run.tasks and run.tasks[-1].kind == "enter"):
-        run.story.chart = maps.generated(run, place)
+    if place.shop:
+        tasks.append(shops.open_shop(run, place.shop))
+    if place.generated_map and not _is_being_sent_elsewhere(run):
+        run.story.chart = maps.generate_map(run, place.id, place.generated_map)
         tasks.append(Task("floor"))
-    run.next(*tasks, Task("onward", options=place.next))
+    run.push(*tasks, Task("onward", options=place.roads))
 
 
-def go(run: RunState, name: str) -> None:
-    """For good: only the spoils that have been earned come first."""
-    if run.at and not run.encounter.team:
-        note(run.story.done, run.at)
-    run.tasks = [*(task for task in run.tasks if task.kind in ("leave", "return")), Task("enter", name)]
-    run.story.chart = run.story.rematch = None
-    fights.get_up(run)
+def _rewards_on_leaving(run: RunState) -> tuple[str, ...]:
+    """Return the place's own rewards or else, after any fight but the campaign's last, the campaign's."""
+    place = run.place
+    if place.gifts.rewards is not None:
+        return place.gifts.rewards
+    if place.fight and (run.endless_rules or not endings.is_last_place(run)):
+        return run.world.campaign.rewards
+    return ()
+
+
+def send_to(run: RunState, place_id: str) -> None:
+    """Move the party to a place for good. Every waiting task is dropped, except for gifts that it has earned."""
+    if run.at and run.place.fight is None:
+        run.story.mark_done(run.at)
+    # The `return` tasks stay too, so that each `leave` happens at the place that it belongs to.
+    kept = [task for task in run.tasks if task.kind in ("leave", "return")]
+    run.tasks = [*kept, Task("enter", place_id)]
+    run.story.chart = None
+    run.story.rematch = None
+    defeats.revive_if_all_fallen(run)
 
 
 def go_back(run: RunState) -> None:
-    """To the last checkpoint, or with none to the start."""
-    story, mark = run.story, run.story.checkpoint
-    run.at, story.chart, story.rematch = mark.place if mark else None, mark.chart if mark else None, None
-    story.backdrop, story.tune, story.errands = "", (run.encounter.tune or "") if run.encounter.spots else "", []
-    run.tasks = [Task("onward", options=run.encounter.next if mark else run.world.campaign.start)]
-    run.tasks += mark.tasks if mark else ()
+    """Move the party, rested, to the last checkpoint or, if there is none, to the start."""
+    story = run.story
+    checkpoint = story.checkpoint
+    if checkpoint is None:
+        run.at = None
+        story.chart = None
+        run.tasks = [Task("onward", options=run.world.campaign.start)]
+    else:
+        run.at = checkpoint.place
+        story.chart = checkpoint.chart
+        run.tasks = [Task("onward", options=run.place.roads), *checkpoint.tasks]
+    story.rematch = None
+    story.errands = []
+    story.backdrop = ""
+    story.tune = run.place.tune if run.place.town else ""
     for member in run.party.team:
         member.rest()
