@@ -10,6 +10,7 @@ from duelkit import Option
 from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
 from duelkit.campaign.systems.shops import best_bids
+from duelkit.campaign.world import World
 from duelkit.lab import simulate
 
 TOWN = """inventory = { gold = 30, pearl = 1 }
@@ -57,7 +58,7 @@ def test_a_place_has_only_the_components_that_its_keys_ask_for(make_pack):
 
 
 def test_the_best_bids_are_freed_with_the_worlds_other_caches(make_pack):
-    world = make_pack(campaign(TOWN)).world
+    world: World = make_pack(campaign(TOWN)).world
     bids = best_bids(world)
     assert bids == {"tonic": 3, "pearl": 1}
     assert best_bids(world) is bids

@@ -61,7 +61,10 @@ def _target_of(battle: Battle, throw: Option) -> Fighter:
 
 
 def _throw_or(alternative: Option, throws: list[Option], battle: Battle, actor: int) -> Option:
-    """Return the best throw if it is likely to work or if the alternative may fell its target, or else that."""
+    """Return the best throw if it is likely to work, or if the alternative might fell its target.
+
+    Otherwise return the alternative.
+    """
     catch_chance, best_throw = max((forecast(battle, actor, throw).catch_chance, throw) for throw in throws)
     target = _target_of(battle, best_throw)
     changes = [change for change in forecast(battle, actor, alternative).changes if change.fighter == target.index]

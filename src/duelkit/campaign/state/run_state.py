@@ -118,6 +118,10 @@ class RunState:
         """Put tasks on top of the stack. They happen in the order given, before all that was already waiting."""
         self.tasks[:0] = tasks
 
+    def next_task_is(self, *kinds: str) -> bool:
+        """Whether there is a task on top of the stack, and it is of one of these kinds."""
+        return bool(self.tasks) and self.tasks[0].kind in kinds
+
     def scene_tasks(self, script: SceneScript | None, index: int = 0) -> list[Task]:
         """Return the task that plays a script from one of its steps, or no task if nothing is left to play.
 
@@ -234,10 +238,6 @@ class RunState:
             seen=_without_repeats([*old.seen, *self.story.seen]) if has_book else old.seen,
             caught=_without_repeats([*old.caught, *self.story.caught]) if has_book else old.caught,
         )
-
-    def next_task_is(self, *kinds: str) -> bool:
-        """Whether there is a task on top of the stack, and it is of one of these kinds."""
-        return bool(self.tasks) and self.tasks[0].kind in kinds
 
 
 def _without_repeats(ids: Iterable[str]) -> tuple[str, ...]:

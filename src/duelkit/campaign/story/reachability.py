@@ -67,6 +67,7 @@ class Reach:
 
     def __init__(self, world: World, gained_in_battle: Iterable[str] = ()) -> None:
         self._world = world
+        # Each node that can be reached, with the nodes that lead straight to it.
         self._sources = _search(world, _PossibleValues(world, gained_in_battle))
         self.places = set(self._reached(_Stage.ARRIVED))
         self.endings = set(self._reached(_Stage.ENDING))
