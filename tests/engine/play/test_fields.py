@@ -1,4 +1,7 @@
-"""A field that is added to a battle or a fighter, and left out of `copy` or of saves, fails here."""
+"""A field that is added to a battle or a fighter, and left out of `copy` or of saves, fails here.
+
+The fields are read from the source, because the compiled classes cannot be inspected.
+"""
 
 import ast
 from pathlib import Path
@@ -9,46 +12,63 @@ import duelkit
 from duelkit.engine.play.snapshot import StoredFighter, StoredState
 
 ENGINE = Path(duelkit.__file__).parent / "engine"
-# What a save need not hold, and why.
+
+# The fields that a save need not hold, by the reason why.
 FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "spec"}
 WORKED_OUT_AGAIN = {"lineup", "derived", "standing", "zone", "slot", "drained"}
 EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
-NO_STATE = {"log", "opening", "told", "told_before", "shows_sums", "guesswork"}
+NOT_GAME_STATE = {"log", "opening", "history", "history_at_last_choice", "shows_sums", "guesswork"}
 
 
-def body_of(file, name):
-    tree = ast.parse((ENGINE / file).read_text(encoding="utf-8"))
-    return next(node for node in tree.body if getattr(node, "name", "") == name).body
+def parse_class(path, name):
+    """The syntax tree of a class in one of the engine's files."""
+    module = ast.parse((ENGINE / path).read_text(encoding="utf-8"))
+    return next(node for node in module.body if isinstance(node, ast.ClassDef) and node.name == name)
 
 
-def assigned(body, method, owner):
-    function = next(node for node in body if getattr(node, "name", "") == method)
-    stores = (
-        node for node in ast.walk(function) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-    )
-    return {node.attr for node in stores if getattr(node.value, "id", "") == owner}
+def methods_of(class_node):
+    """The syntax tree of each of a class's methods, by name."""
+    return {node.name: node for node in class_node.body if isinstance(node, ast.FunctionDef)}
 
 
-BATTLE, FIGHTER = body_of("play/battle.py", "Battle"), body_of("mechanics/state.py", "Fighter")
-BATTLE_FIELDS = assigned(BATTLE, "__init__", "self")
-FIGHTER_FIELDS = {node.target.id for node in FIGHTER if isinstance(node, ast.AnnAssign)}
+def attributes_assigned(method, variable):
+    """The names of the attributes that a method assigns on a variable, as in `variable.name = ...`."""
+    names = set()
+    for node in ast.walk(method):
+        is_assignment = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        if is_assignment and isinstance(node.value, ast.Name) and node.value.id == variable:
+            names.add(node.attr)
+    return names
 
 
-def test_a_copy_has_every_field():
-    given_to_the_constructor = {"roster", "rules", "features", "dice", "fighters"}
-    assert BATTLE_FIELDS - assigned(BATTLE, "copy", "twin") == {
-        *given_to_the_constructor,
-        *EMPTY_AT_A_REQUEST,
-        "shows_sums",
-    }
-    assert assigned(FIGHTER, "copy", "twin") == assigned(FIGHTER, "fresh", "fighter") == FIGHTER_FIELDS
+BATTLE_METHODS = methods_of(parse_class("play/battle.py", "Battle"))
+BATTLE_FIELDS = attributes_assigned(BATTLE_METHODS["__init__"], "self")
+FIGHTER_CLASS = parse_class("mechanics/state.py", "Fighter")
+FIGHTER_METHODS = methods_of(FIGHTER_CLASS)
+FIGHTER_FIELDS = {node.target.id for node in FIGHTER_CLASS.body if isinstance(node, ast.AnnAssign)}
 
 
-@pytest.mark.parametrize(("fields", "form"), [(BATTLE_FIELDS, StoredState), (FIGHTER_FIELDS, StoredFighter)])
-def test_a_save_has_every_field(fields, form):
-    assert fields - form.model_fields.keys() <= FROM_THE_SET_UP | WORKED_OUT_AGAIN | EMPTY_AT_A_REQUEST | NO_STATE
+def test_a_copy_of_a_battle_has_every_field():
+    set_by_the_constructor = {"roster", "rules", "features", "dice", "fighters"}
+    reset_in_a_copy = EMPTY_AT_A_REQUEST | {"shows_sums"}
+    not_copied = BATTLE_FIELDS - attributes_assigned(BATTLE_METHODS["copy"], "clone")
+    assert not_copied == set_by_the_constructor | reset_in_a_copy
 
 
-def test_no_field_is_made_anywhere_else():
-    for method in (node.name for node in BATTLE if isinstance(node, ast.FunctionDef)):
-        assert assigned(BATTLE, method, "self") <= BATTLE_FIELDS
+def test_a_new_fighter_has_every_field():
+    assert attributes_assigned(FIGHTER_METHODS["create"], "fighter") == FIGHTER_FIELDS
+
+
+def test_a_copy_of_a_fighter_has_every_field():
+    assert attributes_assigned(FIGHTER_METHODS["copy"], "clone") == FIGHTER_FIELDS
+
+
+@pytest.mark.parametrize(("fields", "stored_form"), [(BATTLE_FIELDS, StoredState), (FIGHTER_FIELDS, StoredFighter)])
+def test_a_save_has_every_field(fields, stored_form):
+    not_saved = fields - stored_form.model_fields.keys()
+    assert not_saved <= FROM_THE_SET_UP | WORKED_OUT_AGAIN | EMPTY_AT_A_REQUEST | NOT_GAME_STATE
+
+
+def test_only_the_constructor_adds_fields_to_a_battle():
+    for method in BATTLE_METHODS.values():
+        assert attributes_assigned(method, "self") <= BATTLE_FIELDS

@@ -1,4 +1,4 @@
-"""One action, from its cost to the faints that it causes."""
+"""Carries out one action, from aiming it and paying for it to the triggers and faints that it causes."""
 
 from __future__ import annotations
 
@@ -8,101 +8,124 @@ from duelkit.engine.base import events
 from duelkit.engine.base.notes import Declared
 from duelkit.engine.mechanics import cards
 from duelkit.engine.mechanics.defence import reached
-from duelkit.engine.mechanics.field_conditions import lift_the_lapsed
+from duelkit.engine.mechanics.field_conditions import remove_lapsed_conditions
+from duelkit.engine.mechanics.fighter_memory import end_streak, remember_action
 from duelkit.engine.mechanics.gauges import set_back
 from duelkit.engine.mechanics.health import faint
-from duelkit.engine.mechanics.memory import remember_action
 from duelkit.engine.mechanics.pools import adjust_pool
-from duelkit.engine.mechanics.reaction_prompts import invite
+from duelkit.engine.mechanics.reaction_prompts import queue_prompts
 from duelkit.engine.mechanics.refreshing import refresh_live
-from duelkit.engine.mechanics.secrecy import show
+from duelkit.engine.mechanics.secrecy import reveal_action
 from duelkit.engine.mechanics.state import Context, Fighter
-from duelkit.engine.mechanics.targeting import draw
-from duelkit.engine.mechanics.traits import drop_lapsed_traits
-from duelkit.engine.mechanics.triggers import announce, awaited, find_objection, run_reactions
+from duelkit.engine.mechanics.targeting import pick_at_random
+from duelkit.engine.mechanics.traits import remove_lapsed_traits
+from duelkit.engine.mechanics.triggers import announce, may_have_triggers, run_before_action_triggers, run_reactions
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 
-def aim(context: Context, chosen: int | None) -> list[Fighter]:
-    """The action's targets. If the chosen one is no longer legal, another that is takes its place."""
-    battle, finder = context.battle, context.action.finder
-    if not finder.chosen:
-        return finder.select(context)
-    if chosen is not None:
-        target = battle.fighters[chosen]
-        if target in finder.candidates(context) if battle.rules.has_taunts else finder.allows(context, target):
-            return [target]
-    if not (others := finder.candidates(context)):
-        return []
-    if chosen is not None and (home := battle.fighters[chosen].spec.home) is not None:
-        others = [other for other in others if other.slot == home] or others
-    return [draw(context, others, battle.roster.aims[context.user.side] if finder.hostile else None)]
+def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> None:
+    """Use an action in play, unless a trait cancels it or it has no target.
+
+    `chosen` is the index of the target that the player picked, if any. If a fighter may answer the action out of turn,
+    it is paid for now and takes effect later, in `play/prompts.py`. Call `settle` afterwards.
+    """
+    battle.last_actor = actor.index
+    if may_have_triggers(battle, actor, "before_action"):
+        target = actor if chosen is None else battle.fighters[chosen]
+        cancelling_trait = run_before_action_triggers(battle, actor, target, action)
+        if cancelling_trait is not None:
+            drop_action(battle, actor, action, cancelling_trait.rule.id, by_trait=True)
+            return
+        if actor.standing and actor.hp <= 0:  # a trigger has just knocked it out
+            return
+
+    context = Context(battle, actor, actor, action)
+    targets = aim(context, chosen)
+    if not targets:
+        drop_action(battle, actor, action, "no_target")
+        return
+
+    declare_action(battle, actor, action, targets)
+    if battle.features.has_answers and _prompt_for_answers(battle, actor, action, targets):
+        target_indexes = tuple([fighter.index for fighter in targets])
+        battle.commons = battle.commons._replace(declared=Declared(actor.index, action.id, target_indexes))
+    else:
+        perform(context, targets)
 
 
-def drop(battle: Battle, actor: Fighter, action: ActionRule, reason: str, by_trait: bool = False) -> None:
+def drop_action(battle: Battle, actor: Fighter, action: ActionRule, reason: str, *, by_trait: bool = False) -> None:
+    """Record that an action did not happen. If `by_trait`, the reason is the id of the trait that cancelled it."""
     if battle.log is not None:
         battle.log.append(events.Dropped(actor.index, action.id, reason, by_trait))
     if battle.features.remembers:
-        remember_action(battle, actor, None)
+        end_streak(battle, actor)
 
 
-def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> None:
-    """Use an action in play, unless a trait objects or it has no target."""
-    battle.last_actor = actor.index
-    if awaited(battle, actor, "before_action"):
-        objection = find_objection(battle, actor, actor if chosen is None else battle.fighters[chosen], action)
-        if objection is not None:
-            return drop(battle, actor, action, objection.rule.id, by_trait=True)
-        if actor.standing and actor.hp <= 0:
-            return None
-    context = Context(battle, actor, actor, action)
-    if not (targets := aim(context, chosen)):
-        return drop(battle, actor, action, "no_target")
-    declare(battle, actor, action, targets)
-    if battle.features.has_answers and _waits_for_answers(battle, actor, action, targets):
-        return None
-    return perform(context, targets)
+def aim(context: Context, chosen: int | None) -> list[Fighter]:
+    """The fighters that the context's action is aimed at, given the index of the one that was picked, if any.
+
+    If the action needs a choice and `chosen` is not, or is no longer, a legal one, a legal target is drawn at random.
+    """
+    selector = context.action.finder
+    if not selector.chosen:
+        return selector.select(context)
+    battle = context.battle
+    if chosen is not None and _is_legal_target(context, battle.fighters[chosen]):
+        return [battle.fighters[chosen]]
+
+    candidates = selector.candidates(context)
+    if not candidates:
+        return []
+    if chosen is not None:
+        candidates = _prefer_partner_of(battle.fighters[chosen], candidates)
+    weight_stat = battle.roster.aim_stats[context.user.side] if selector.hostile else None
+    return [pick_at_random(context, candidates, weight_stat)]
 
 
-def declare(battle: Battle, actor: Fighter, action: ActionRule, targets: list[Fighter]) -> None:
+def _is_legal_target(context: Context, target: Fighter) -> bool:
+    selector = context.action.finder
+    if context.battle.rules.has_taunts:  # a taunt rules the others out, so all the candidates must be looked at
+        return target in selector.candidates(context)
+    return selector.allows(context, target)
+
+
+def _prefer_partner_of(lost_target: Fighter, candidates: list[Fighter]) -> list[Fighter]:
+    """Narrow the candidates to the partner that has taken over the lost target's slot, if there is one."""
+    home_slot = lost_target.spec.home
+    if home_slot is None:
+        return candidates
+    partners = [fighter for fighter in candidates if fighter.slot == home_slot]
+    return partners or candidates
+
+
+def declare_action(battle: Battle, actor: Fighter, action: ActionRule, targets: list[Fighter]) -> None:
+    """Log that an action is being used, and pay for it."""
     if battle.log is not None:
         battle.log.append(events.Used(actor.index, action.id, [target.index for target in targets]))
     pay(battle, actor, action)
 
 
-def _waits_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targets: list[Fighter]) -> bool:
+def _prompt_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targets: list[Fighter]) -> bool:
+    """Queue a prompt for everyone who may interrupt the action, and return whether there is anyone."""
     if action is battle.rules.wait or not actor.standing:
         return False
-    invited = len(battle.commons.invitations)
-    invite(battle, "before_action", actor, targets[0], action, 0)
+    count_before = len(battle.commons.invitations)
+    queue_prompts(battle, "before_action", subject=actor, other=targets[0], action=action)
     for target in targets:
         if target.side != actor.side:
-            invite(battle, "targeted", target, actor, action, 0)
-    if len(battle.commons.invitations) == invited:
-        return False
-    declared = Declared(actor.index, action.id, tuple([target.index for target in targets]))
-    battle.commons = battle.commons._replace(declared=declared)
-    return True
+            queue_prompts(battle, "targeted", subject=target, other=actor, action=action)
+    return len(battle.commons.invitations) > count_before
 
 
 def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
+    """Take everything that an action costs: a card, time, a use and pools. Start its recharge and its cooldown."""
     if battle.roster.keeps_notes:
-        if battle.roster.has_secrets:
-            show(actor, action)
-        if battle.roster.has_cards and cards.is_card(battle, actor, action):
-            cards.play(battle, actor, action)
-        if action.recharge:
-            actor.notes = actor.notes._replace(recharging=(*actor.notes.recharging, action.id))
-        if action.delay:
-            set_back(battle, actor, action.delay, quiet=True)
+        _pay_costs_kept_in_notes(battle, actor, action)
     if action.uses is not None:
-        actor.spent = actor.spent.copy()
-        actor.spent[action.id] = spent = actor.spent.get(action.id, 0) + 1
-        actor.drained = actor.drained or spent >= action.uses
-        refresh_live(battle)
+        _spend_use(battle, actor, action.id, action.uses)
     if action.gated:
         for pool, amount in action.cost.items():
             adjust_pool(battle, actor, pool, -amount, quiet=True)
@@ -110,39 +133,72 @@ def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
             actor.ready = {**actor.ready, action.id: battle.round + action.cooldown + 1}
 
 
+def _pay_costs_kept_in_notes(battle: Battle, actor: Fighter, action: ActionRule) -> None:
+    """Take the costs that few packs have: the action's secrecy, its card, its charge and its delay."""
+    if battle.roster.has_secrets:
+        reveal_action(actor, action)
+    if battle.roster.has_cards and cards.is_card(battle, actor, action):
+        cards.play_card(battle, actor, action)
+    if action.recharge:
+        actor.notes = actor.notes._replace(recharging=(*actor.notes.recharging, action.id))
+    if action.delay:
+        set_back(battle, actor, action.delay, quiet=True)
+
+
+def _spend_use(battle: Battle, actor: Fighter, action_id: str, max_uses: int) -> None:
+    spent = actor.spent.get(action_id, 0) + 1
+    actor.spent = actor.spent.copy()  # copies of the battle share the old dict
+    actor.spent[action_id] = spent
+    if spent >= max_uses:
+        actor.drained = True
+    refresh_live(battle)
+
+
+def perform(context: Context, targets: list[Fighter]) -> None:
+    """Make an action that has been paid for take effect, and queue the `after_action` triggers."""
+    reach_each(context, targets)
+    battle = context.battle
+    if battle.features.remembers:
+        remember_action(battle, context.user, context.action)
+    announce(battle, "after_action", context.user, context.other, context.action)
+
+
 def reach_each(context: Context, targets: list[Fighter]) -> None:
-    has_defenders = context.battle.features.has_defenders and context.cue.moment != "targeted"
-    for aimed in targets:
-        if (target := reached(context, aimed) if has_defenders else aimed) is not None:
+    """Run the action's effects on each target in turn, once `targeted` triggers have blocked or redirected it."""
+    # What a `targeted` trigger does cannot itself be defended against.
+    can_be_defended = context.battle.features.has_defenders and context.cue.moment != "targeted"
+    for intended in targets:
+        target = reached(context, intended) if can_be_defended else intended
+        if target is not None:
             context.turn_to(target)
             context.action.perform(context)
 
 
-def perform(context: Context, targets: list[Fighter]) -> None:
-    reach_each(context, targets)
-    if context.battle.features.remembers:
-        remember_action(context.battle, context.user, context.action)
-    announce(context.battle, "after_action", context.user, context.other, context.action)
-
-
 def settle(battle: Battle) -> None:
-    """Run the reactions and settle the faints, until nothing more follows."""
+    """Resolve all that effects have left pending: queued triggers, faints, and traits whose condition has failed.
+
+    Each of these can cause more of the others, so it goes on until nothing more follows.
+    """
     if not (battle.unsettled or battle.features.has_lapsing_traits):
         return
     chain: list[str] = []
-    while True:
-        while battle.unsettled:
-            run_reactions(battle, chain)
-            battle.unsettled = False
-            for fighter in battle.fighters:
-                if fighter.hp <= 0 and fighter.standing:
-                    faint(battle, fighter)
-        if not (battle.features.has_lapsing_traits and _drop_what_has_lapsed(battle)):  # one's going may end another
-            return
+    _resolve_reactions_and_faints(battle, chain)
+    while battle.features.has_lapsing_traits and _remove_next_lapsed(battle):
+        _resolve_reactions_and_faints(battle, chain)
 
 
-def _drop_what_has_lapsed(battle: Battle) -> bool:
+def _resolve_reactions_and_faints(battle: Battle, chain: list[str]) -> None:
+    while battle.unsettled:
+        run_reactions(battle, chain)
+        battle.unsettled = False  # a faint that queues a trigger sets it again
+        for fighter in battle.fighters:
+            if fighter.hp <= 0 and fighter.standing:
+                faint(battle, fighter)
+
+
+def _remove_next_lapsed(battle: Battle) -> bool:
+    """Remove one fighter's lapsed traits, or else the lapsed field conditions. Return whether any went."""
     for fighter in battle.fighters:
-        if drop_lapsed_traits(battle, fighter):
+        if remove_lapsed_traits(battle, fighter):
             return True
-    return len(battle.shared) > 0 and lift_the_lapsed(battle)
+    return len(battle.shared) > 0 and remove_lapsed_conditions(battle)

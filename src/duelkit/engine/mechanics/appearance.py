@@ -1,13 +1,16 @@
-"""A battle as events hold it. Secrets are marked, and it is for a screen to keep them."""
+"""Describes a battle and its fighters as the plain records that events carry to a screen.
+
+The records hold secrets too. Those are marked, and it is the screen's job to hide them.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.mechanics.cards import shown_piles
-from duelkit.engine.mechanics.field_conditions import shown_place
-from duelkit.engine.mechanics.gauges import queue_of
+from duelkit.engine.mechanics.cards import piles_by_name
+from duelkit.engine.mechanics.field_conditions import describe_condition
+from duelkit.engine.mechanics.gauges import upcoming_turns
 from duelkit.engine.mechanics.secrecy import is_unseen, secret_gear
 from duelkit.engine.mechanics.state import ACTIVE, GONE, Fighter
 from duelkit.support.language import later
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 
 
 def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
+    """All that a screen shows of a fighter. Its plan is included only if its side announces plans."""
     plan = fighter.plan if battle.roster.telegraphs[fighter.side] else None
     return events.FighterState(
         unit=fighter.unit,
@@ -36,24 +40,27 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         back=fighter.notes.back,
         summoned=fighter.spec.summoned,
         unseen=is_unseen(battle, fighter),
-        secret=[rule.id for rule in secret_gear(battle, fighter)],
-        piles=shown_piles(fighter.notes.piles),
+        secret=[gear.id for gear in secret_gear(battle, fighter)],
+        piles=piles_by_name(fighter.notes.piles),
     )
 
 
 def describe(battle: Battle) -> events.Began:
-    scenario = battle.roster.scenario
+    """The whole battle as it stands, as the `began` event from which a screen builds its board."""
+    side_decks = battle.commons.piles
     return events.Began(
-        sides=[
-            side.name or battle.rules.book.say(later("Side {index}"), index=index + 1)
-            for index, side in enumerate(scenario.sides)
-        ],
+        sides=[_side_name(battle, side) for side in range(2)],
         fighters=[describe_fighter(battle, fighter) for fighter in battle.fighters],
         pools=[dict(pools) for pools in battle.pools],
         round=battle.round,
-        round_limit=scenario.round_limit,
-        places=[shown_place(held) for held in battle.shared],
-        piles=[shown_piles(piles) for piles in battle.commons.piles] if any(battle.commons.piles) else [],
-        queue=queue_of(battle) if battle.round else [],
+        round_limit=battle.roster.scenario.round_limit,
+        places=[describe_condition(condition) for condition in battle.shared],
+        piles=[piles_by_name(piles) for piles in side_decks] if any(side_decks) else [],
+        queue=upcoming_turns(battle) if battle.round > 0 else [],
         secrets=list(battle.roster.secrets),
     )
+
+
+def _side_name(battle: Battle, side: int) -> str:
+    own_name = battle.roster.scenario.sides[side].name
+    return own_name or battle.rules.book.say(later("Side {index}"), index=side + 1)

@@ -1,11 +1,14 @@
-"""One blow, step by step. Play, previews, `calc` and the agents all run this code."""
+"""Resolves one strike: the hit check, immunity, the critical roll and the damage.
+
+Play, previews, `calc` and the agents all run this same code.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.numbers import tidy, value_of
-from duelkit.engine.mechanics.defence import resistance
+from duelkit.engine.mechanics.defence import resistance_factor
 from duelkit.engine.mechanics.health import hurt
 from duelkit.engine.mechanics.hit_check import HitCheck
 from duelkit.engine.mechanics.messages import unaffected
@@ -18,24 +21,30 @@ if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
     from duelkit.engine.definitions.rulebook import AttackRules
 
-NO_SUMS: Final[dict[str, float]] = {}
+# The `sums` of a strike's `Damaged` event when the steps of the damage formula are not logged. Forecasts tell a
+# strike from other damage by this very object.
+NO_DAMAGE_STEPS: Final[dict[str, float]] = {}
 
 
 class Pipeline:
-    """The pack's `[attack]` table, compiled: what every blow shares."""
+    """The pack's `[attack]` table, compiled: the formulas that every strike shares."""
 
-    def __init__(self, rules: AttackRules, link: CompileContext) -> None:
-        with link.noting() as noted:
-            self.check = HitCheck(rules, link)
-            self.effectiveness = link.formula(rules.effectiveness, "effectiveness", looking=True)
-            self.damage, self.damage_steps = link.steps(rules.damage, "damage")
+    def __init__(self, rules: AttackRules, compiler: CompileContext) -> None:
+        with compiler.noting() as noted:
+            self.check = HitCheck(rules, compiler)
+            self.effectiveness = compiler.formula(rules.effectiveness, "effectiveness", looking=True)
+            # The damage formula is a series of named steps. The first build gives the last value, the second them all.
+            self.damage, self.damage_steps = compiler.steps(rules.damage, "damage")
         self.reads = noted.reads
         self.step_names = tuple(rules.damage)
-        self.minimum = rules.minimum
+        self.min_damage = rules.minimum
 
 
 class Strike:
-    """One action's or effect's blow. With no power it is a hit check alone."""
+    """One attack on one target, as an action or an `attack` effect defines it.
+
+    With no `power` it deals no damage, and is only a hit check that decides between `on_hit` and `on_miss`.
+    """
 
     def __init__(
         self,
@@ -47,78 +56,97 @@ class Strike:
         on_miss: CompiledEffect,
         is_typed: bool,
     ) -> None:
-        self.pipeline, self.power, self.accuracy, self.immune = pipeline, power, accuracy, immune
-        self.on_hit, self.on_miss = on_hit, on_miss
-        self.is_typed = is_typed  # in a trigger it is not: there, the action is the one that set it off
+        self.pipeline = pipeline
+        self.power = power
+        self.accuracy = accuracy
+        self.immune = immune  # the strike's own `immune_if` condition
+        self.on_hit = on_hit
+        self.on_miss = on_miss
+        # Whether the damage has the action's type. In a trigger it has none: there, the context's action is merely
+        # the one that set the trigger off.
+        self.is_typed = is_typed
 
     def land(self, context: Context) -> None:
-        self._size_up(context)
+        """Make the strike against `context.target`, and leave the damage dealt in `context.amount`."""
+        if context.target.hp > 0:
+            self._evaluate_inputs(context)
+        if self.power is not None:
+            context.amount = 0.0  # so that a strike which does nothing does not report the previous one's damage
         if context.target.hp <= 0:
             return
-        if not self.pipeline.check.lands(context):
-            self._miss(context)
-        elif self._is_immune(context):
+
+        if not self.pipeline.check.passes(context):
+            _queue_miss_triggers(context)
+            self.on_miss(context)
+            return
+        if self._is_target_immune(context):
             unaffected(context, "immune")
-        else:
-            if self.power is not None:
-                self._roll_critical(context)
-                self._wound(context)
-                self._announce_hit(context)
-            if self.on_hit is not None:
-                self.on_hit(context)
-
-    def _size_up(self, context: Context) -> None:
-        if context.target.hp > 0:
-            context.power = 0 if self.power is None else value_of(self.power, context)
-            context.accuracy = value_of(self.accuracy, context)
-            context.critical = False
-            context.effectiveness = self.pipeline.effectiveness(context)
-            context.damage_type = context.action.type if self.is_typed else ""
-            if len(context.target.derived.modifiers) > 0:
-                context.effectiveness = modified(context, context.target, "effectiveness", context.effectiveness)
+            return
         if self.power is not None:
-            context.amount = 0.0  # a blow that does nothing must not pass off the last one's damage as its own
+            self._apply_power_modifiers_and_roll_critical(context)
+            self._deal_damage(context)
+            _queue_hit_triggers(context)
+        if self.on_hit is not None:
+            self.on_hit(context)
 
-    def _miss(self, context: Context) -> None:
-        announce(context.battle, "miss", context.user, context.target, context.action, 0, context)
-        announce(context.battle, "dodged", context.target, context.user, context.action, 0, context)
-        self.on_miss(context)
+    def _evaluate_inputs(self, context: Context) -> None:
+        """Put into the context the values that the hit check and the damage formula read."""
+        context.power = 0 if self.power is None else value_of(self.power, context)
+        context.accuracy = value_of(self.accuracy, context)
+        context.critical = False
+        context.effectiveness = self.pipeline.effectiveness(context)
+        context.damage_type = context.action.type if self.is_typed else ""
+        if len(context.target.derived.modifiers) > 0:
+            context.effectiveness = modified(context, context.target, "effectiveness", context.effectiveness)
 
-    def _is_immune(self, context: Context) -> bool:
-        if self.power is not None and not context.effectiveness:
-            return True
-        if (
-            self.power is not None
-            and len(context.target.derived.resists) > 0
-            and not resistance(context, context.target)
-        ):
-            return True
+    def _is_target_immune(self, context: Context) -> bool:
+        """Whether the type chart, a resistance or the strike's own condition makes it do nothing at all."""
+        if self.power is not None:
+            if context.effectiveness == 0:
+                return True
+            target = context.target
+            if len(target.derived.resists) > 0 and resistance_factor(context, target) == 0:
+                return True
         return self.immune is not None and bool(self.immune(context))
 
-    def _roll_critical(self, context: Context) -> None:
-        user, chance = context.user, self.pipeline.check.crit_chance(context)
+    def _apply_power_modifiers_and_roll_critical(self, context: Context) -> None:
+        user = context.user
+        target = context.target
+        chance = self.pipeline.check.crit_chance(context)  # it reads the power from before the modifiers
         if len(user.derived.modifiers) > 0:
             context.power = modified(context, user, "power", context.power)
             chance = modified(context, user, "crit_chance", chance)
-        if len(context.target.derived.modifiers) > 0:
-            chance = modified(context, context.target, "crit_chance_taken", chance)
+        if len(target.derived.modifiers) > 0:
+            chance = modified(context, target, "crit_chance_taken", chance)
         context.critical = context.battle.dice.chance("crit", chance)
 
-    def _wound(self, context: Context) -> None:
-        """The damage formula, the user's modifiers, the target's, rounding and the minimum; then shields and health."""
-        pipeline, user, target = self.pipeline, context.user, context.target
-        if context.battle.log is None or not context.battle.shows_sums:
-            damage, sums = pipeline.damage(context), NO_SUMS
+    def _deal_damage(self, context: Context) -> None:
+        """Apply the damage formula, the user's modifiers, the target's, rounding and the minimum, in that order."""
+        pipeline = self.pipeline
+        battle = context.battle
+        if battle.log is not None and battle.shows_sums:
+            values = pipeline.damage_steps(context)
+            damage = values[-1]
+            steps: dict[str, float] = dict(zip(pipeline.step_names, map(tidy, values), strict=True))
         else:
-            steps = pipeline.damage_steps(context)
-            damage, sums = steps[-1], dict(zip(pipeline.step_names, map(tidy, steps), strict=True))
-        if len(user.derived.modifiers) > 0:
-            damage = modified(context, user, "damage_dealt", damage)
-        if len(target.derived.modifiers) > 0:
-            damage = modified(context, target, "damage_taken", damage)
-        damage = context.battle.rules.rounded(damage)
-        hurt(context, damage if damage > pipeline.minimum else pipeline.minimum, sums)
+            damage = pipeline.damage(context)
+            steps = NO_DAMAGE_STEPS
 
-    def _announce_hit(self, context: Context) -> None:
-        announce(context.battle, "hit", context.user, context.target, context.action, context.amount, context)
-        announce(context.battle, "struck", context.target, context.user, context.action, context.amount, context)
+        if len(context.user.derived.modifiers) > 0:
+            damage = modified(context, context.user, "damage_dealt", damage)
+        if len(context.target.derived.modifiers) > 0:
+            damage = modified(context, context.target, "damage_taken", damage)
+        damage = battle.rules.rounded(damage)
+        if damage <= pipeline.min_damage:
+            damage = pipeline.min_damage
+        hurt(context, damage, steps)
+
+
+def _queue_miss_triggers(context: Context) -> None:
+    announce(context.battle, "miss", context.user, context.target, context.action, strike=context)
+    announce(context.battle, "dodged", context.target, context.user, context.action, strike=context)
+
+
+def _queue_hit_triggers(context: Context) -> None:
+    announce(context.battle, "hit", context.user, context.target, context.action, context.amount, strike=context)
+    announce(context.battle, "struck", context.target, context.user, context.action, context.amount, strike=context)

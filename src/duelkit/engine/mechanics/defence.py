@@ -1,4 +1,4 @@
-"""The say that a target, or anyone who watches over it, has before a foe's action reaches it."""
+"""What protects a target from an enemy's action: `targeted` triggers, which block or redirect it, and resistances."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import events
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.mechanics.state import Context, Fighter
-from duelkit.engine.mechanics.triggers import react, reactions_to
+from duelkit.engine.mechanics.triggers import TriggerRule, reactions_to, run_trigger
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -15,50 +15,77 @@ if TYPE_CHECKING:
 
 
 def may_be_defended(battle: Battle, action: ActionRule, user: Fighter, target: Fighter) -> bool:
-    """False only if no trigger would have a say, as things stand."""
+    """Whether a `targeted` trigger might run if the action were used now. It draws nothing from the battle's dice."""
     if not battle.features.has_defenders or target.side == user.side:
         return False
-    dice, explorer = battle.dice, Explorer(rough=False)
+    real_dice = battle.dice
+    explorer = Explorer(rough=False)
     battle.dice = explorer
     try:
-        waiting = reactions_to(battle, "targeted", target, user, action)
-        return any([trigger.when is None or bool(trigger.when(say)) for trigger, say in waiting]) or explorer.depth > 0
+        reactions = reactions_to(battle, "targeted", target, user, action)
+        would_run = [trigger.when is None or bool(trigger.when(context)) for trigger, context in reactions]
+        has_rolled_dice = explorer.depth > 0  # a condition that failed on this roll may hold on another
+        return any(would_run) or has_rolled_dice
     except TooMany:
         return True
     finally:
-        battle.dice = dice
+        battle.dice = real_dice
 
 
 def reached(context: Context, target: Fighter) -> Fighter | None:
-    """Whom the action reaches in the end, if anyone. Each trigger has one say, so that passing it on always ends."""
-    battle, user = context.battle, context.user
-    heard: list[object] = []
-    while target.side != user.side and target.hp > 0:
-        for trigger, say in reactions_to(battle, "targeted", target, user, context.action):
-            if (trigger, say.user) in heard or say.held is None:
-                continue
-            heard.append((trigger, say.user))
-            say.depth, say.repeats = context.depth + 1, context.repeats
-            react(trigger, say)
-            if say.cancelled:
-                if battle.log is not None:
-                    battle.log.append(events.Unaffected(target.index, "blocked", say.held.rule.id))
-                return None
-            if say.diverted is not None and say.diverted is not target:
-                if battle.log is not None:
-                    battle.log.append(events.Redirected(user.index, target.index, say.diverted.index, say.held.rule.id))
-                target = say.diverted
-                break
-        else:
-            break
+    """Run the `targeted` triggers, and return the fighter that the action reaches in the end, or None if it is blocked.
+
+    After a redirection, the triggers that guard the new target run too.
+    """
+    already_run: list[tuple[TriggerRule, Fighter]] = []
+    while target.side != context.user.side and target.hp > 0:
+        new_target = _run_targeted_triggers(context, target, already_run)
+        if new_target is None or new_target is target:
+            return new_target
+        target = new_target
     return target
 
 
-def resistance(context: Context, holder: Fighter) -> float:
-    """The product of its factors for the damage's type and, unless a trigger deals it, for the action's tags."""
+def _run_targeted_triggers(
+    context: Context, target: Fighter, already_run: list[tuple[TriggerRule, Fighter]]
+) -> Fighter | None:
+    """Run the triggers that guard one target until one blocks or redirects the action. Return its target after that.
+
+    `already_run` holds each trigger with its holder. None runs twice, so that a chain of redirections always ends.
+    """
+    battle = context.battle
+    for trigger, defence in reactions_to(battle, "targeted", target, context.user, context.action):
+        if (trigger, defence.user) in already_run or defence.held is None:
+            continue
+        already_run.append((trigger, defence.user))
+        trait_id = defence.held.rule.id
+        defence.depth = context.depth + 1
+        defence.repeats = context.repeats
+        run_trigger(trigger, defence)
+
+        if defence.cancelled:
+            if battle.log is not None:
+                battle.log.append(events.Unaffected(target.index, "blocked", trait_id))
+            return None
+        new_target = defence.diverted
+        if new_target is not None and new_target is not target:
+            if battle.log is not None:
+                battle.log.append(events.Redirected(context.user.index, target.index, new_target.index, trait_id))
+            return new_target
+    return target
+
+
+def resistance_factor(context: Context, fighter: Fighter) -> float:
+    """What the fighter's resistances multiply the damage by: 0 for immunity, and below 0 if the damage heals it.
+
+    Every factor for the damage's type counts and, unless a trigger deals the damage, every factor for one of the
+    action's tags.
+    """
     factor = 1.0
-    for resists in holder.derived.resists:
-        factor *= resists.get(context.damage_type, 1.0)
-        for tag in context.action.tags if context.is_direct else ():
-            factor *= 1.0 if tag == context.damage_type else resists.get(tag, 1.0)
+    for factors in fighter.derived.resists:
+        factor *= factors.get(context.damage_type, 1.0)
+        if context.is_direct:
+            for tag in context.action.tags:
+                if tag != context.damage_type:  # a word that is both a type and a tag counts once
+                    factor *= factors.get(tag, 1.0)
     return factor

@@ -1,4 +1,7 @@
-"""Tries an action on a copy of the battle, to see whether it would do anything."""
+"""Tries an action on copies of the battle, to see whether it would do anything.
+
+That is how a potion is refused at full health, without any effect having to say when it is useless.
+"""
 
 from __future__ import annotations
 
@@ -8,68 +11,86 @@ from duelkit.engine.base import events
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.mechanics.acting import aim, perform
-from duelkit.engine.mechanics.cache_keys import roughly, situation
+from duelkit.engine.mechanics.cache_keys import approximate_key, exact_key
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
-_MOST_WAYS: Final = 60
-_MERE_WORDS: Final = frozenset(["said", "unaffected", "checked", "saved", "exposed"])
-
-
-def _is_a_change(event: events.Event) -> bool:
-    if isinstance(event, (events.Healed, events.Damaged)):
-        return event.amount != 0
-    return event.kind not in _MERE_WORDS
+_MAX_BRANCHES: Final = 60  # if the dice can fall more ways than this, the action is assumed to do something
+_INFORMATIVE_EVENT_KINDS: Final = frozenset(["said", "unaffected", "checked", "saved", "exposed"])
 
 
 def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
-    """False only if, however the dice fall, all that the action would change is its own cost."""
+    """Whether the action might change anything besides its own cost. It is true whenever that cannot be ruled out.
+
+    `chosen` is the index of the target, if the action takes one.
+    """
     if not action.is_legible:
         return True
-    target = (
-        actor
-        if action.finder.fixed and not action.finder.filtered
-        else None
-        if chosen is None
-        else battle.fighters[chosen]
-    )
+    target = _known_target(battle, actor, action, chosen)
     key: object = None
     if target is not None:
         # Up to the first change, all that health decides is whether there is anything to heal.
-        key = situation(battle, action, actor, target, more=int(target.hp < target.max_hp))
-    if key is None and (guesses := battle.guesswork) is not None:
-        key = ("changes", roughly(action, actor, target or actor), actor.hp < actor.max_hp)
-        if key not in guesses:
-            guesses[key] = _try_every_way(battle, actor, action, chosen)
-        return bool(guesses[key])
-    if key is None:
-        return _try_every_way(battle, actor, action, chosen)
-    known = battle.rules.trials.get(key)
-    return battle.rules.trials.put(key, _try_every_way(battle, actor, action, chosen)) if known is None else known
+        key = exact_key(battle, action, actor, target, is_target_hurt=target.hp < target.max_hp)
+
+    if key is not None:
+        result = battle.rules.trials.get(key)
+        if result is None:
+            result = battle.rules.trials.put(key, _any_branch_changes(battle, actor, action, chosen))
+        return result
+
+    rollout_cache = battle.guesswork
+    if rollout_cache is None:
+        return _any_branch_changes(battle, actor, action, chosen)
+    key = ("changes", approximate_key(action, actor, target or actor), actor.hp < actor.max_hp)
+    if key not in rollout_cache:
+        rollout_cache[key] = _any_branch_changes(battle, actor, action, chosen)
+    return bool(rollout_cache[key])
 
 
-def _try_every_way(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
+def _known_target(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> Fighter | None:
+    """The action's one target, if that is certain before it is used."""
+    if action.finder.fixed and not action.finder.filtered:
+        return actor
+    return None if chosen is None else battle.fighters[chosen]
+
+
+def _any_branch_changes(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
+    """Run the action once for each way that the dice can fall, until one of them changes something."""
     explorer = Explorer(rough=False)
-    for _ in range(_MOST_WAYS):
-        trial = battle.copy()
+    for _ in range(_MAX_BRANCHES):
         log: list[events.Event] = []
-        trial.dice, trial.log = explorer, log
+        trial = battle.copy()
+        trial.dice = explorer
+        trial.log = log
         user = trial.fighters[actor.index]
         context = Context(trial, user, user, action)
         try:
-            perform(context, aim(context, None) if chosen is None else [trial.fighters[chosen]])
-        except (TooMany, RuleError):  # a broken rule is for play to report
+            targets = aim(context, None) if chosen is None else [trial.fighters[chosen]]
+            perform(context, targets)
+        except (TooMany, RuleError):  # a broken rule is left for real play to report
             return True
-        for event in log:
-            if _is_a_change(event):
-                return True
-        if trial.commons.picks != battle.commons.picks:
+        if _logs_a_change(log) or _has_unlogged_change(before=battle, after=trial):
             return True
-        if trial.fled is not None or [f.spent for f in trial.fighters] != [f.spent for f in battle.fighters]:
-            return True  # changes that have no event
         if not explorer.next_path():
             return False
     return True
+
+
+def _logs_a_change(log: list[events.Event]) -> bool:
+    for event in log:
+        if isinstance(event, (events.Healed, events.Damaged)):
+            if event.amount != 0:
+                return True
+        elif event.kind not in _INFORMATIVE_EVENT_KINDS:
+            return True
+    return False
+
+
+def _has_unlogged_change(*, before: Battle, after: Battle) -> bool:
+    """Whether one of the changes that have no event was made: a card to choose, an escape, or restored uses."""
+    if after.commons.picks != before.commons.picks or after.fled is not None:
+        return True
+    return [fighter.spent for fighter in after.fighters] != [fighter.spent for fighter in before.fighters]

@@ -1,4 +1,7 @@
-"""How effects are strung together: in order, on a condition, on several fighters, or again and again."""
+"""Builds compiled effects out of others: in sequence, on a condition, on several fighters, or repeatedly.
+
+A `location` is the key in the pack where the effect is written, for error messages.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.numbers import value_of
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.state import CompiledEffect, Context
+from duelkit.engine.mechanics.state import NO_SLOT, CompiledEffect, Context, Fighter
 from duelkit.engine.mechanics.targeting import CompiledSelector
 
 if TYPE_CHECKING:
@@ -16,74 +19,98 @@ if TYPE_CHECKING:
 
 
 def nothing(context: Context) -> None:
-    pass
+    """The effect that does nothing, for an empty list of effects or one that could not be compiled."""
 
 
-def in_order(runs: list[CompiledEffect]) -> CompiledEffect:
+def in_order(effects: list[CompiledEffect]) -> CompiledEffect:
+    """An effect that runs these one after another."""
+    if not effects:
+        return nothing
+    if len(effects) == 1:
+        return effects[0]
+
     def run_all(context: Context) -> None:
-        for run in runs:
-            run(context)
+        for effect in effects:
+            effect(context)
 
-    return run_all if len(runs) > 1 else runs[0] if runs else nothing
-
-
-def _odds(context: Context, chance: Formula) -> float:
-    odds = value_of(chance, context)
-    if len(context.user.derived.modifiers) + len(context.target.derived.modifiers) > 0 and context.is_direct:
-        odds = modified(context, context.user, "effect_chance", odds)
-        if context.target is not context.user:
-            odds = modified(context, context.target, "effect_chance_taken", odds)
-    return odds
+    return run_all
 
 
 def guarded(
-    run: CompiledEffect, when: Formula | None, chance: Formula | None, otherwise: CompiledEffect
+    effect: CompiledEffect, when: Formula | None, chance: Formula | None, otherwise: CompiledEffect
 ) -> CompiledEffect:
+    """An effect that runs `effect` if `when` holds and the roll for `chance` succeeds, and `otherwise` if not."""
+
     def run_or_else(context: Context) -> None:
-        holds = when is None or when(context)
-        if holds and (chance is None or context.battle.dice.chance("chance", _odds(context, chance))):
-            run(context)
+        condition_holds = when is None or when(context)
+        if condition_holds and (chance is None or _roll_chance(context, chance)):
+            effect(context)
         else:
             otherwise(context)
 
     return run_or_else
 
 
-def count_repeats(context: Context, count: int, place: str) -> None:
+def _roll_chance(context: Context, chance: Formula) -> bool:
+    """Roll for an effect's `chance`. Modifiers change the odds of an action's effects, but not of a trigger's."""
+    user = context.user
+    target = context.target
+    percent = value_of(chance, context)
+    if len(user.derived.modifiers) + len(target.derived.modifiers) > 0 and context.is_direct:
+        percent = modified(context, user, "effect_chance", percent)
+        if target is not user:
+            percent = modified(context, target, "effect_chance_taken", percent)
+    return context.battle.dice.chance("chance", percent)
+
+
+def count_repeats(context: Context, count: int, location: str) -> None:
+    """Add to the number of times that the action has run effects, and raise `RuleError` past the limit."""
     context.repeats += count
     if context.repeats > limits.EFFECT_REPEATS:
-        raise RuleError.at(place, f"one action may repeat its effects {limits.EFFECT_REPEATS:,} times")
+        raise RuleError.at(location, f"one action may repeat its effects {limits.EFFECT_REPEATS:,} times")
 
 
-def aimed(run: CompiledEffect, finder: CompiledSelector, place: str) -> CompiledEffect:
+def aimed(effect: CompiledEffect, selector: CompiledSelector, location: str) -> CompiledEffect:
+    """An effect that runs `effect` on each fighter that the selector picks, in place of the context's own target."""
+
     def run_on_each(context: Context) -> None:
-        target, reached = context.target, finder.select(context)
-        count_repeats(context, len(reached), place)
-        for fighter in reached:
+        original_target = context.target
+        selected = selector.select(context)
+        count_repeats(context, len(selected), location)
+        for fighter in selected:
             context.target = fighter
-            run(context)
-        context.target = target
+            effect(context)
+        context.target = original_target
 
     return run_on_each
 
 
-def _move_on(context: Context) -> bool:
-    """To another of the fallen target's side, whom the action could have been aimed at."""
-    finder, side = context.action.finder, context.target.side
-    others = context.battle.fighters if finder.fixed or not context.is_direct else finder.candidates(context)
-    if found := [other for other in others if other.side == side and other.slot >= 0 and other.hp > 0]:
-        context.target = context.battle.dice.pick("target", found)
-    return len(found) > 0
+def repeated(effect: CompiledEffect, times: Formula, location: str, retargets: bool) -> CompiledEffect:
+    """An effect that runs `effect` several times. If the target falls, it stops unless it `retargets`."""
 
-
-def repeated(run: CompiledEffect, times: Formula, place: str, retargets: bool) -> CompiledEffect:
-    def run_again(context: Context) -> None:
-        count, first = max(0, int(times(context))), context.target
-        count_repeats(context, count, place)
+    def run_repeatedly(context: Context) -> None:
+        original_target = context.target
+        count = max(0, int(times(context)))
+        count_repeats(context, count, location)
         for _ in range(count):
-            if context.target.hp <= 0 and not (retargets and _move_on(context)):
-                break
-            run(context)
-        context.target = first
+            if context.target.hp <= 0:
+                replacement = _pick_new_target(context) if retargets else None
+                if replacement is None:
+                    break
+                context.target = replacement
+            effect(context)
+        context.target = original_target
 
-    return run_again
+    return run_repeatedly
+
+
+def _pick_new_target(context: Context) -> Fighter | None:
+    """A random active fighter of the fallen target's side that the action could have been aimed at, if any is left."""
+    selector = context.action.finder
+    is_limited_by_action = context.is_direct and not selector.fixed
+    candidates = selector.candidates(context) if is_limited_by_action else context.battle.fighters
+    survivors: list[Fighter] = []
+    for fighter in candidates:
+        if fighter.side == context.target.side and fighter.slot != NO_SLOT and fighter.hp > 0:
+            survivors.append(fighter)
+    return context.battle.dice.pick("target", survivors) if survivors else None

@@ -1,4 +1,8 @@
-"""Traits that the field and the sides hold. They go by rounds, whatever becomes of whoever put them there."""
+"""Field conditions: traits, such as weather or spikes, that are held by the field or by a side instead of a fighter.
+
+A condition's *holder* is a side's index, or `FIELD`. It affects the active fighters there as if it were their own
+trait. Its duration counts rounds, whatever becomes of the fighter who applied it.
+"""
 
 from __future__ import annotations
 
@@ -8,10 +12,10 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import FIELD, TraitInstance, TraitSource
-from duelkit.engine.mechanics.derived_stats import covers
+from duelkit.engine.mechanics.derived_stats import NO_HOLDER, condition_covers
 from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.refreshing import refresh_all
-from duelkit.engine.mechanics.state import Context
+from duelkit.engine.mechanics.state import Context, idle_context
 from duelkit.engine.mechanics.traits import has_lapsed, why_unchanged
 from duelkit.engine.mechanics.triggers import announce
 
@@ -22,84 +26,153 @@ if TYPE_CHECKING:
 
 
 def place_for(context: Context, word: str) -> int:
-    return FIELD if word == "field" else context.user.side if word == "own_side" else 1 - context.user.side
+    """The holder that "field", "own_side" or "enemy_side" means to the context's user."""
+    if word == "field":
+        return FIELD
+    own_side = context.user.side
+    return own_side if word == "own_side" else 1 - own_side
 
 
-def place_of(held: TraitInstance) -> int:
-    return -1 if held.ties is None else held.ties.place
+def place_of(condition: TraitInstance) -> int:
+    """The side's index, or `FIELD`, that holds a condition. It is `NO_HOLDER` for a fighter's trait."""
+    return NO_HOLDER if condition.ties is None else condition.ties.place
 
 
-def shown_place(held: TraitInstance) -> events.PlaceState:
-    place = place_of(held)
-    return events.PlaceState(None if place == FIELD else place, held.rule.id, held.stacks, held.turns_left)
+def describe_condition(condition: TraitInstance) -> events.PlaceState:
+    """A field condition as the plain record that events and observations show."""
+    holder = place_of(condition)
+    side = None if holder == FIELD else holder
+    return events.PlaceState(side, condition.rule.id, condition.stacks, condition.turns_left)
 
 
-def _tell(battle: Battle, held: TraitInstance, quiet: bool = False) -> None:
-    if battle.log is not None:
-        now = shown_place(held)
-        battle.log.append(events.PlaceChanged(now.side, now.trait, now.stacks, now.rounds, quiet))
+def lay(context: Context, holder: int, rule: TraitRule, change: float, duration: Formula | None, about: str) -> None:
+    """Put a trait on the field or a side, or stack or renew it. It replaces any condition in the same trait slot there.
 
-
-def _announce(battle: Battle, moment: str, held: TraitInstance) -> None:
-    for fighter in battle.fighters if battle.features.watches_traits else []:
-        if fighter.standing and covers(held, fighter) and held.rule.id in fighter.derived.felt:
-            announce(battle, moment, fighter, trait=held.rule)
-
-
-def lift(battle: Battle, goes: Callable[[TraitInstance], bool]) -> bool:
-    lost = [held for held in battle.shared if goes(held)]
-    for held in lost:
-        _announce(battle, "lost", held)
-        _tell(battle, held._replace(stacks=0, turns_left=0))
-    if lost:
-        battle.shared = tuple([held for held in battle.shared if held not in lost])
-        refresh_all(battle)
-    return len(lost) > 0
-
-
-def lay(context: Context, place: int, rule: TraitRule, change: float, duration: Formula | None, about: str) -> None:
-    """Put a trait on a place, in place of whatever fills its slot there; or stack or renew it."""
-    battle, trait = context.battle, rule.definition
-    here = [held for held in battle.shared if place_of(held) == place]
-    before = next((held.stacks for held in here if held.rule is rule), 0.0)
-    stacks, duration = clamp(before + change, trait.min_stacks, trait.max_stacks), duration or rule.duration
+    `change` is the number of stacks to add, and `duration` overrides the trait's own. The last argument is the id of
+    the action that the trait blocks, forces or grants, if any.
+    """
+    battle = context.battle
     if rule.requires is not None and not rule.requires(context):
-        return unaffected(context, "failed", rule.id)
-    if stacks == before and (duration is None or trait.slot or not stacks):
-        return unaffected(context, why_unchanged(rule, before, change), rule.id)
-    rivals = [held for held in here if held.rule is not rule and trait.slot and held.rule.definition.slot == trait.slot]
-    lift(battle, lambda held: held in rivals or (held in here and held.rule is rule and not stacks))
-    if stacks:
+        unaffected(context, "failed", rule.id)
+        return
+
+    existing = _find_condition(battle, holder, rule)
+    old_stacks = 0.0 if existing is None else existing.stacks
+    stacks = clamp(old_stacks + change, rule.min_stacks, rule.max_stacks)
+    duration = duration or rule.duration
+    can_be_renewed = duration is not None and not rule.slot and stacks != 0
+    if stacks == old_stacks and not can_be_renewed:
+        unaffected(context, why_unchanged(rule, old_stacks, change), rule.id)
+        return
+
+    displaced = _rivals_for_slot(battle, holder, rule)
+    if existing is not None and stacks == 0:
+        displaced.append(existing)
+    lift(battle, lambda condition: condition in displaced)
+    if stacks != 0:
         rounds = 0 if duration is None else max(1, int(duration(context)))
-        new = TraitInstance(rule, stacks, rounds, TraitSource(context.user.index, about, place))
-        battle.shared = (*[held for held in battle.shared if held.rule is not rule or place_of(held) != place], new)
-        _tell(battle, new)
-        refresh_all(battle)
-        _announce(battle, "gained", new)
+        source = TraitSource(context.user.index, about, holder)
+        _set_condition(battle, TraitInstance(rule, stacks, rounds, source))
 
 
-def lay_the_opening_ones(battle: Battle) -> None:
+def _find_condition(battle: Battle, holder: int, rule: TraitRule) -> TraitInstance | None:
+    for condition in battle.shared:
+        if condition.rule is rule and place_of(condition) == holder:
+            return condition
+    return None
+
+
+def _rivals_for_slot(battle: Battle, holder: int, rule: TraitRule) -> list[TraitInstance]:
+    """The holder's other conditions that take the same trait slot as `rule`, as one weather does another's."""
+    rivals: list[TraitInstance] = []
+    if rule.slot:
+        for condition in battle.shared:
+            if place_of(condition) == holder and condition.rule is not rule and condition.rule.slot == rule.slot:
+                rivals.append(condition)
+    return rivals
+
+
+def _set_condition(battle: Battle, condition: TraitInstance) -> None:
+    """Add a condition, in place of any that its holder has of the same trait."""
+    holder = place_of(condition)
+    others = [other for other in battle.shared if other.rule is not condition.rule or place_of(other) != holder]
+    battle.shared = (*others, condition)
+    _log_change(battle, condition)
+    refresh_all(battle)
+    _queue_triggers_on_covered(battle, "gained", condition)
+
+
+def lift(battle: Battle, should_remove: Callable[[TraitInstance], bool]) -> bool:
+    """Remove the field conditions that pass a test, and return whether there were any."""
+    lost = [condition for condition in battle.shared if should_remove(condition)]
+    if not lost:
+        return False
+    for condition in lost:
+        _queue_triggers_on_covered(battle, "lost", condition)
+        _log_change(battle, condition._replace(stacks=0, turns_left=0))
+    battle.shared = tuple([condition for condition in battle.shared if condition not in lost])
+    refresh_all(battle)
+    return True
+
+
+def apply_opening_conditions(battle: Battle) -> None:
+    """Apply the conditions that the scenario starts with: each side's, then the field's."""
     scenario = battle.roster.scenario
-    for place, names in enumerate([scenario.sides[0].traits, scenario.sides[1].traits, scenario.field]):
-        for name in names:
-            first = battle.fighters[battle.field[battle.roster.slot_sides.index(place % FIELD)]]
-            lay(Context(battle, first, first, battle.rules.wait), place, battle.rules.traits[name], 1, None, "")
+    for side in range(2):
+        for trait_id in scenario.sides[side].traits:
+            _apply_opening_condition(battle, trait_id, holder=side, giving_side=side)
+    for trait_id in scenario.field:
+        _apply_opening_condition(battle, trait_id, holder=FIELD, giving_side=0)
 
 
-def count_down(battle: Battle) -> None:
-    for held in battle.shared:
-        if held.turns_left == 1:
-            _announce(battle, "expired", held)
-    lift(battle, lambda held: held.turns_left == 1)
-    battle.shared = tuple([held._replace(turns_left=max(0, held.turns_left - 1)) for held in battle.shared])
-    for held in battle.shared:
-        if held.turns_left:
-            _tell(battle, held, quiet=True)
+def _apply_opening_condition(battle: Battle, trait_id: str, *, holder: int, giving_side: int) -> None:
+    """Apply one stack in the name of a side's first fighter, since a condition's formulas need a giver."""
+    context = idle_context(battle, battle.first_fighter_of(giving_side))
+    lay(context, holder, battle.rules.traits[trait_id], change=1, duration=None, about="")
+
+
+def tick_conditions(battle: Battle) -> None:
+    """Count one round off every field condition that has a duration, and remove those that run out."""
+    for condition in battle.shared:
+        if _is_in_last_round(condition):
+            _queue_triggers_on_covered(battle, "expired", condition)
+    lift(battle, _is_in_last_round)
+    battle.shared = tuple([_one_round_later(condition) for condition in battle.shared])
+    for condition in battle.shared:
+        if condition.turns_left > 0:
+            _log_change(battle, condition, quiet=True)
     refresh_all(battle)
 
 
-def lift_the_lapsed(battle: Battle) -> bool:
-    """In its `while`, a place's trait has its giver for a holder."""
-    return lift(
-        battle, lambda held: held.ties is not None and has_lapsed(battle, battle.fighters[held.ties.giver], held)
-    )
+def _is_in_last_round(condition: TraitInstance) -> bool:
+    return condition.turns_left == 1
+
+
+def _one_round_later(condition: TraitInstance) -> TraitInstance:
+    return condition._replace(turns_left=max(0, condition.turns_left - 1))  # 0 means no duration, and stays 0
+
+
+def remove_lapsed_conditions(battle: Battle) -> bool:
+    """Remove the field conditions that have lapsed, and return whether there were any."""
+
+    def is_lapsed(condition: TraitInstance) -> bool:
+        # In the `while` formula of a field condition, `holder` means the fighter who applied it.
+        source = condition.ties
+        return source is not None and has_lapsed(battle, battle.fighters[source.giver], condition)
+
+    return lift(battle, is_lapsed)
+
+
+def _log_change(battle: Battle, condition: TraitInstance, *, quiet: bool = False) -> None:
+    if battle.log is not None:
+        state = describe_condition(condition)
+        battle.log.append(events.PlaceChanged(state.side, state.trait, state.stacks, state.rounds, quiet))
+
+
+def _queue_triggers_on_covered(battle: Battle, moment: str, condition: TraitInstance) -> None:
+    """Queue the `gained`, `lost` or `expired` triggers of every fighter that the condition affects."""
+    if not battle.features.watches_traits:
+        return
+    for fighter in battle.fighters:
+        if fighter.standing and condition_covers(condition, fighter) and condition.rule.id in fighter.derived.felt:
+            announce(battle, moment, fighter, trait=condition.rule)

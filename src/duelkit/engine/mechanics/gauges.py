@@ -1,4 +1,9 @@
-"""Gauges that fill with speed. A round is a stretch of time, in which a fighter may have several turns, or none."""
+"""The arithmetic of the `gauge` turn order, in which a fighter takes a turn whenever its gauge is full.
+
+A gauge fills at a rate that is in proportion to its fighter's speed. Time is measured in rounds, so a round is only a
+stretch of time, in which a fighter may have several turns, or none. The *pace* is the speed that fills a gauge in
+exactly one round: at a pace of 20, a fighter with a speed of 30 has three turns in two rounds.
+"""
 
 from __future__ import annotations
 
@@ -7,64 +12,71 @@ from typing import TYPE_CHECKING, Final
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.explorer import Explorer
 from duelkit.engine.base.numbers import clamp, total
-from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.state import NOBODY, Fighter, idle_context
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-FULL: Final = 100.0
-SLACK: Final = 1e-7  # so that gauges which fill together are seen to
-FORESEEN: Final = 8
+FULL_CHARGE: Final = 100.0
+MIN_CHARGE: Final = -100 * FULL_CHARGE  # delays can set a fighter back by a hundred turns at most
+SLACK: Final = 1e-7  # times closer than this are equal, so that rounding cannot part gauges that fill together
+TURNS_PREDICTED: Final = 8
+_NO_SPEEDS: Final = -1.0  # the pace when nobody has any speed; every gauge then fills once a round
+
+
+class Gauge:
+    """A working copy of a fighter's gauge, on which time can be run forward without changing the battle."""
+
+    def __init__(self, battle: Battle, fighter: Fighter, pace: float) -> None:
+        self.fighter = fighter
+        self.charge = float(fighter.notes.charge)  # in percent
+        turns_per_round = 1.0 if pace < 0 else min(_speed(battle, fighter) / pace, float(limits.TURNS_A_ROUND))
+        self.rate = FULL_CHARGE * turns_per_round  # in percent a round
+
+    @property
+    def wait(self) -> float:
+        """The time until it is full, in rounds."""
+        return max(0.0, (FULL_CHARGE - self.charge) / self.rate)
 
 
 def _speed(battle: Battle, fighter: Fighter) -> float:
-    """Any roll in it counts as its middle value, so that the order to come can be shown."""
-    dice, battle.dice = battle.dice, Explorer(rough=True)
+    """The fighter's speed. Any roll in the formula counts as its middle value, so that turns can be predicted."""
+    real_dice = battle.dice
+    battle.dice = Explorer(rough=True)
     try:
-        return max(0.0, float(battle.rules.speed(Context(battle, fighter, fighter, battle.rules.wait))))
+        speed = float(battle.rules.speed(idle_context(battle, fighter)))
     finally:
-        battle.dice = dice
+        battle.dice = real_dice
+    return max(0.0, speed)
 
 
-def _standing(battle: Battle) -> list[Fighter]:
+def _standing_on_field(battle: Battle) -> list[Fighter]:
     return [battle.fighters[index] for index in battle.field if battle.fighters[index].standing]
 
 
 def pace_of(battle: Battle) -> float:
-    if pace := battle.commons.pace or battle.rules.ruleset.round_speed:
-        return pace
-    speeds = [_speed(battle, fighter) for fighter in _standing(battle)]
-    return total(speeds) / len(speeds) if total(speeds) else -1.0  # below 0: nobody has a speed, so all are alike
+    """The speed that fills a gauge in one round, or a negative number if nobody has any speed.
 
-
-def turns_had(battle: Battle, fighter: Fighter) -> int:
-    return fighter.notes.turns if fighter.notes.turns_in == battle.round else 0
-
-
-def count_turn(battle: Battle, fighter: Fighter) -> None:
-    fighter.notes = fighter.notes._replace(turns=turns_had(battle, fighter) + 1, turns_in=battle.round)
-
-
-class Gauge:
-    """A fighter's, apart from the battle, so that time can be tried out on it. `rate` is percent a round."""
-
-    def __init__(self, battle: Battle, fighter: Fighter, pace: float) -> None:
-        self.fighter, self.charge = fighter, float(fighter.notes.charge)
-        self.rate = FULL * (1.0 if pace < 0 else min(_speed(battle, fighter) / pace, float(limits.TURNS_A_ROUND)))
-
-    @property
-    def wait(self) -> float:
-        return max(0.0, (FULL - self.charge) / self.rate)
+    It is the pack's `round_speed`, or else the mean speed on the field when the gauges first ran.
+    """
+    known_pace = battle.commons.pace or battle.rules.ruleset.round_speed
+    if known_pace:
+        return known_pace
+    speeds = [_speed(battle, fighter) for fighter in _standing_on_field(battle)]
+    total_speed = total(speeds)
+    return total_speed / len(speeds) if total_speed > 0 else _NO_SPEEDS
 
 
 def gauges_of(battle: Battle) -> list[Gauge]:
-    """In the order that settles a tie: the faster, then the side that is `first`, then by slot."""
+    """The gauges that are filling, in the order that breaks a tie: the faster, then the first side, then by slot."""
     pace = pace_of(battle)
-    gauges = [gauge for gauge in [Gauge(battle, fighter, pace) for fighter in _standing(battle)] if gauge.rate > SLACK]
-    return sorted(gauges, key=lambda gauge: (-gauge.rate, gauge.fighter.side != battle.first_side))
+    gauges = [Gauge(battle, fighter, pace) for fighter in _standing_on_field(battle)]
+    filling = [gauge for gauge in gauges if gauge.rate > SLACK]
+    return sorted(filling, key=lambda gauge: (-gauge.rate, gauge.fighter.side != battle.first_side))
 
 
 def soonest(gauges: list[Gauge]) -> Gauge | None:
+    """The gauge that will be full first; of several that fill together, the earliest in the list."""
     first: Gauge | None = None
     for gauge in gauges:
         if first is None or gauge.wait < first.wait - SLACK:
@@ -73,28 +85,50 @@ def soonest(gauges: list[Gauge]) -> Gauge | None:
 
 
 def pass_time(gauges: list[Gauge], time: float) -> None:
+    """Fill the gauges for this many rounds."""
     for gauge in gauges:
-        gauge.charge = min(FULL, gauge.charge + gauge.rate * time)
+        gauge.charge = min(FULL_CHARGE, gauge.charge + gauge.rate * time)
 
 
-def queue_of(battle: Battle) -> list[int]:
-    """Whose turn it is, and whose the next few are if nobody's speed changes and no action has a delay."""
+def upcoming_turns(battle: Battle) -> list[int]:
+    """The indexes of the fighters who have the current turn and the next few. It is empty without gauges.
+
+    It assumes that nobody's speed changes and that no action has a delay.
+    """
     if not battle.roster.has_gauges:
         return []
-    queue = [battle.acting] if battle.acting >= 0 else []
-    queue += [index for step, index in battle.agenda[::-1] if step.__name__ == "extra_turn"]
+    queue = [] if battle.acting == NOBODY else [battle.acting]
+    for step, index in reversed(battle.agenda):
+        if step.__name__ == "extra_turn":  # by name, because `turns.py` imports this module
+            queue.append(index)
+
     gauges = gauges_of(battle)
-    while len(queue) < FORESEEN and (first := soonest(gauges)) is not None:
+    while len(queue) < TURNS_PREDICTED:
+        first = soonest(gauges)
+        if first is None:
+            break
         pass_time(gauges, first.wait)
         first.charge = 0.0
         queue.append(first.fighter.index)
-    return queue[:FORESEEN]
+    return queue[:TURNS_PREDICTED]
 
 
 def set_back(battle: Battle, fighter: Fighter, percent: float, quiet: bool = False) -> None:
+    """Drain a fighter's gauge by some percent, or fill it if that is negative. A `quiet` change has no event."""
     if not battle.roster.has_gauges or fighter.hp <= 0:
         return
-    before = fighter.notes.charge
-    fighter.notes = fighter.notes._replace(charge=clamp(before - percent, -100 * FULL, FULL))
-    if battle.log is not None and not quiet and fighter.notes.charge != before:
-        battle.log.append(events.Delayed(fighter.index, before - fighter.notes.charge))
+    old_charge = fighter.notes.charge
+    new_charge = clamp(old_charge - percent, MIN_CHARGE, FULL_CHARGE)
+    fighter.notes = fighter.notes._replace(charge=new_charge)
+    if battle.log is not None and not quiet and new_charge != old_charge:
+        battle.log.append(events.Delayed(fighter.index, old_charge - new_charge))
+
+
+def turns_had(battle: Battle, fighter: Fighter) -> int:
+    """How many gauge turns and extra turns the fighter has had in this round."""
+    return fighter.notes.turns if fighter.notes.turns_in == battle.round else 0
+
+
+def count_turn(battle: Battle, fighter: Fighter) -> None:
+    """Record that the fighter is taking a gauge turn or an extra turn, of which a round allows only so many."""
+    fighter.notes = fighter.notes._replace(turns=turns_had(battle, fighter) + 1, turns_in=battle.round)

@@ -1,76 +1,74 @@
-"""What a fighter remembers, and actions as values. Nothing is kept unless a pack's formulas read it."""
+"""The functions of the formula language that look at a battle. Each has the name that packs call it by."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.notes import Notes
-from duelkit.engine.mechanics.refreshing import refresh_live
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
-    from duelkit.engine.play.battle import Battle
-
-
-def remember_action(battle: Battle, actor: Fighter, action: ActionRule | None) -> None:
-    """Once it is done, so that its own formulas still read the one before. One that was lost ends the streak."""
-    notes = actor.notes
-    if action is None or action is battle.rules.wait or actor.slot < 0:
-        actor.notes = notes._replace(streak=0)
-    else:
-        streak = notes.streak + 1 if notes.last_action == action.id else 1
-        actor.notes = tuple.__new__(Notes, (action.id, streak, *notes[2:]))  # many times quicker than `_replace`
-    refresh_live(battle)
-
-
-def remember_wound(context: Context) -> None:
-    user, target = context.user, context.target
-    if context.is_direct and user.side != target.side and context.amount > 0:
-        wound = (user.index, context.action.id, context.amount, context.battle.round)
-        target.notes = tuple.__new__(Notes, (*target.notes[:2], *wound, *target.notes[6:]))
-
-
-def forget(fighter: Fighter) -> None:
-    fighter.notes = fighter.notes._replace(last_action="", streak=0, attacker=-1, hit_by="", wound=0, wounded_in=0)
 
 
 def gave(giver: Fighter, trait: str, holder: Fighter) -> bool:
-    ties = [held.ties for held in holder.traits if held.rule.id == trait and holder.standing]
-    return any([tie is not None and tie.giver == giver.index for tie in ties])
+    """Whether `holder` is standing and has the trait with this id from `giver`."""
+    if not holder.standing:
+        return False
+    for instance in holder.traits:
+        source = instance.ties
+        if instance.rule.id == trait and source is not None and source.giver == giver.index:
+            return True
+    return False
 
 
 def givings(context: Context, giver: Fighter, trait: str) -> int:
-    return sum([gave(giver, trait, holder) for holder in context.battle.fighters])
+    """How many standing fighters have the trait with this id from `giver`."""
+    return len([holder for holder in context.battle.fighters if gave(giver, trait, holder)])
 
 
 def uses_left(fighter: Fighter, action: ActionRule) -> int:
-    return 1 if action.uses is None else max(0, action.uses - fighter.spent.get(action.id, 0))
+    """How many more times the fighter can use the action, or 1 if it has no limit."""
+    if action.uses is None:
+        return 1
+    return max(0, action.uses - fighter.spent.get(action.id, 0))
 
 
 def once(context: Context, key: str, roll: Callable[[], float]) -> float:
-    if context.rolled is None:
-        context.rolled = {}
-    if key not in context.rolled:
-        context.rolled[key] = roll()
-    return context.rolled[key]
+    """Make a roll the first time that an action asks for it, and give the same result for each later target.
 
-
-def can_be_borrowed(action: ActionRule) -> bool:
-    return not (action.improvises or action.is_item or action.answers is not None or action.finder.reserve)
-
-
-def _any_of(context: Context, actions: list[ActionRule]) -> ActionRule:
-    found = [action for action in actions if can_be_borrowed(action)]
-    return context.battle.dice.pick("action", found) if found else context.battle.rules.wait
+    `key` is the source of the roll's formula.
+    """
+    if context.kept_rolls is None:
+        context.kept_rolls = {}
+    if key not in context.kept_rolls:
+        context.kept_rolls[key] = roll()
+    return context.kept_rolls[key]
 
 
 def random_action(context: Context, label: str) -> ActionRule:
+    """A random one of the pack's actions with this id, group or tag, or `wait` if none of them can be borrowed."""
     rules = context.battle.rules
-    return _any_of(context, [rules.actions[name] for name in rules.book.actions if label in rules.actions[name].labels])
+    actions = [rules.actions[action_id] for action_id in rules.book.actions]
+    return _pick_borrowable(context, [action for action in actions if label in action.labels])
 
 
 def random_action_of(context: Context, fighter: Fighter) -> ActionRule:
-    common = context.battle.rules.ruleset.common_actions
-    return _any_of(context, [action for action in fighter.derived.actions if action.id not in common])
+    """A random one of the fighter's actions, apart from the common ones, or `wait` if none can be borrowed."""
+    common_ids = context.battle.rules.ruleset.common_actions
+    return _pick_borrowable(context, [action for action in fighter.derived.actions if action.id not in common_ids])
+
+
+def can_be_borrowed(action: ActionRule) -> bool:
+    """Whether an effect that picks an action in play, as a mimic does, may use this one.
+
+    It may not use an item, an answer, a switch, or another action that borrows.
+    """
+    return not (action.improvises or action.is_item or action.answers is not None or action.finder.reserve)
+
+
+def _pick_borrowable(context: Context, actions: list[ActionRule]) -> ActionRule:
+    borrowable = [action for action in actions if can_be_borrowed(action)]
+    if not borrowable:
+        return context.battle.rules.wait
+    return context.battle.dice.pick("action", borrowable)

@@ -1,31 +1,26 @@
-"""Pure changes to a named quantity."""
+"""Modifiers: the parts of a trait that change a number, such as `{ of = "damage_dealt", multiply = 2 }`.
+
+The number is either a stat or one of the `QUANTITIES` that are worked out in play. A modifier has no side effects.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
+from duelkit.engine.base.requests import TraitInstance
 
 if TYPE_CHECKING:
-    from duelkit.engine.base.requests import TraitInstance
+    from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.context import CompileContext
     from duelkit.engine.definitions.content import Modifier
     from duelkit.engine.mechanics.state import Context, Fighter
 
-# The quantities that are not stats, each with the scope that says who the holder is.
-QUANTITIES = {
-    "power": "attacking",
-    "hit_chance": "attacking",
-    "hit_roll": "attacking",
-    "crit_chance": "attacking",
-    "damage_dealt": "attacking",
-    "damage_taken": "attacked",
-    "hit_edge": "attacking",
-    "effect_chance": "giving",
-}
-DEFENCES = {
+# Each quantity maps to the scope that its formulas are compiled in, which decides whether `holder` is the user or the
+# target. The first table has those through which a holder changes what is done to it, beyond `damage_taken`.
+DEFENCES: Final = {
     "effectiveness": "attacked",
     "hit_chance_taken": "attacked",
     "hit_edge_taken": "attacked",
@@ -38,61 +33,107 @@ DEFENCES = {
     "stacks_gained": "changed",
     "duration": "changed",
 }
-QUANTITIES |= DEFENCES
-_VERBS = ("set", "add", "multiply", "min", "max")
+QUANTITIES: Final = {
+    "power": "attacking",
+    "hit_chance": "attacking",
+    "hit_roll": "attacking",
+    "crit_chance": "attacking",
+    "damage_dealt": "attacking",
+    "damage_taken": "attacked",
+    "hit_edge": "attacking",
+    "effect_chance": "giving",
+    **DEFENCES,
+}
+_OPERATIONS: Final = ("set", "add", "multiply", "min", "max")
 
 
 class ModifierRule:
-    """`names` are all that its formulas read, and `needs` the stats among them."""
+    """A modifier, compiled.
 
-    def __init__(self, modifier: Modifier, link: CompileContext, short_form: bool) -> None:
-        self.of = "hp" if modifier.of == "max_hp" else modifier.of
-        self.is_stat = self.of in link.stats
-        self.place, self.path = link.place(), link.path
+    One in `short_form` was written as `add = { attack = 1 }`, so it has no keys of its own for a mistake to point at.
+    """
+
+    def __init__(self, modifier: Modifier, compiler: CompileContext, short_form: bool) -> None:
+        self.of = "hp" if modifier.of == "max_hp" else modifier.of  # the stat of maximum health has the id "hp"
+        self.is_stat = self.of in compiler.stats
+        self.location = compiler.place()  # where it is written, as text for an error in play
+        self.path = compiler.path  # the same, as keys
         if not self.is_stat and self.of not in QUANTITIES:
-            link.report_unknown("stat", self.of, [*link.stats, *QUANTITIES], *(() if short_form else ("of",)))
-        with link.at(scope="holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")), link.noting() as noted:
-            self.when = link.condition(modifier.when, "if")
-            self.parts = [
-                (verb, link.formula(source, *(() if short_form else (verb,))))
-                for verb in _VERBS
-                if (source := getattr(modifier, verb)) is not None
-            ]
-        self.reads, self.names = noted.reads, noted.parts
-        self.needs = sorted(
-            [link.stat(name) for name in self.names if name == "max_hp" or name in link.stats.keys() - {"hp"}]
-        )
-        if not self.parts:
-            link.report(f"a modifier needs one of {', '.join(_VERBS)}")
+            keys = () if short_form else ("of",)
+            compiler.report_unknown("stat", self.of, [*compiler.stats, *QUANTITIES], *keys)
+
+        scope = "holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")
+        with compiler.at(scope=scope), compiler.noting() as noted:
+            self.when = compiler.condition(modifier.when, "if")
+            self.operations = _compile_operations(modifier, compiler, short_form=short_form)
+        self.reads = noted.reads
+        self.names = noted.parts  # the attributes of a fighter that its formulas name
+        self.stats_read = _stat_indexes(self.names, compiler)
+        if not self.operations:
+            compiler.report(f"a modifier needs one of {', '.join(_OPERATIONS)}")
 
 
-def apply_modifiers(context: Context, modifiers: Iterable[tuple[ModifierRule, TraitInstance]], value: float) -> float:
-    """All sets, then all additions, then all factors, then the clamps. Of several sets, the last gained wins."""
-    added, factor, low, high, place = 0.0, 1.0, -limits.NUMBER, limits.NUMBER, ""
-    outer = context.held
-    for modifier, context.held in modifiers:
+def _compile_operations(modifier: Modifier, compiler: CompileContext, *, short_form: bool) -> list[tuple[str, Formula]]:
+    """Each operation that the modifier has, such as "add", with the formula for its operand."""
+    operations: list[tuple[str, Formula]] = []
+    for operation in _OPERATIONS:
+        source = getattr(modifier, operation)
+        if source is not None:
+            keys = () if short_form else (operation,)
+            operations.append((operation, compiler.formula(source, *keys)))
+    return operations
+
+
+def _stat_indexes(attribute_names: frozenset[str], compiler: CompileContext) -> list[int]:
+    """The indexes of the stats among a fighter's attributes. In a formula `hp` is current health, and not a stat."""
+    stat_names = (compiler.stats.keys() - {"hp"}) | {"max_hp"}
+    return sorted([compiler.stat(name) for name in attribute_names if name in stat_names])
+
+
+ActiveModifier = tuple[ModifierRule, TraitInstance]
+"""A modifier with the trait that it came from, whose stacks and giver its formulas may read."""
+
+
+def apply_modifiers(context: Context, modifiers: Iterable[ActiveModifier], value: float) -> float:
+    """Change a value by every modifier whose condition holds.
+
+    The order is fixed: `set`, all additions, all factors, and then the bounds. Of several that set the value, the one
+    that was gained last wins.
+    """
+    added = 0.0
+    factor = 1.0
+    lowest = -limits.NUMBER
+    highest = limits.NUMBER
+    last_location = ""
+    outer_trait = context.held
+    for modifier, instance in modifiers:
+        context.held = instance
         if modifier.when is not None and not modifier.when(context):
             continue
-        place = modifier.place
-        for verb, formula in modifier.parts:
-            amount = formula(context)
-            if verb == "add":
-                added += amount
-            elif verb == "multiply":
-                factor *= amount
-            elif verb == "set":
-                value = amount
-            elif verb == "min":
-                low = max(low, amount)
+        last_location = modifier.location
+        for operation, formula in modifier.operations:
+            operand = formula(context)
+            if operation == "add":
+                added += operand
+            elif operation == "multiply":
+                factor *= operand
+            elif operation == "set":
+                value = operand
+            elif operation == "min":
+                lowest = max(lowest, operand)
             else:
-                high = min(high, amount)
-    context.held = outer
+                highest = min(highest, operand)
+    context.held = outer_trait
+
     result = (value + added) * factor
-    if not abs(result) < limits.NUMBER:
-        raise RuleError.at(place, f"({value} + {added}) * {factor} overflowed")
-    return min(max(result, low), high)
+    if not abs(result) < limits.NUMBER:  # written this way round to catch NaN too
+        raise RuleError.at(last_location, f"({value} + {added}) * {factor} overflowed")
+    return min(max(result, lowest), highest)
 
 
 def modified(context: Context, holder: Fighter, quantity: str, value: float) -> float:
-    modifiers = holder.derived.modifiers.get(quantity) if len(holder.derived.modifiers) > 0 else None
-    return apply_modifiers(context, modifiers, value) if modifiers else value
+    """The value of one of the `QUANTITIES` after the holder's modifiers of it."""
+    if len(holder.derived.modifiers) == 0:  # the usual case, and quicker than a look-up
+        return value
+    modifiers = holder.derived.modifiers.get(quantity)
+    return value if modifiers is None else apply_modifiers(context, modifiers, value)

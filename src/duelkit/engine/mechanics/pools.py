@@ -1,4 +1,7 @@
-"""What a fighter or a side counts and spends. A pool is always from 0 to its `max`."""
+"""Pools: resources, such as mana or potions, that a fighter or its whole side counts and spends.
+
+A pool's value always lies between 0 and its `max`.
+"""
 
 from __future__ import annotations
 
@@ -14,39 +17,61 @@ if TYPE_CHECKING:
 
 
 def pool_value(battle: Battle, fighter: Fighter, pool: str) -> float:
-    own = pool in battle.rules.own_pool_ids
-    return (fighter.own_pools if own else battle.pools[fighter.side]).get(pool, 0)
+    """How much the fighter has in a pool, be it the fighter's own or its side's."""
+    if pool in battle.rules.own_pool_ids:
+        return fighter.own_pools.get(pool, 0)
+    return battle.pools[fighter.side].get(pool, 0)
 
 
 def pool_limit(battle: Battle, fighter: Fighter, pool: str) -> float:
+    """The most that the fighter can have in a pool. The pool's `max` is a number, the name of a stat, or absent."""
     limit = battle.rules.pools[pool].max
-    return limits.NUMBER - 1 if limit is None else max(0, fighter.stats[limit] if isinstance(limit, str) else limit)
+    if limit is None:
+        return limits.NUMBER - 1
+    if isinstance(limit, str):
+        return max(0, fighter.stats[limit])
+    return max(0, limit)
 
 
-def fill_pools(battle: Battle, fighter: Fighter, brought: dict[str, float] | None = None) -> None:
-    """Its own pools, as it starts: as it brought them, at their `start`, or else full if they have a `max`."""
-    filled: dict[str, float] = {}
+def set_starting_pools(battle: Battle, fighter: Fighter, brought: dict[str, float] | None = None) -> None:
+    """Give a fighter its own pools: each as it `brought` it, or else at its `start`, or else full if it has a `max`."""
+    values: dict[str, float] = {}
     for pool in battle.rules.own_pools:
-        most = pool_limit(battle, fighter, pool.id)
+        limit = pool_limit(battle, fighter, pool.id)
         start = brought[pool.id] if brought and pool.id in brought else pool.start
-        filled[pool.id] = most if start is None and pool.max else clamp(start or 0, 0, most)
-    fighter.own_pools = filled
+        if start is None and pool.max:
+            values[pool.id] = limit
+        else:
+            values[pool.id] = clamp(start or 0, 0, limit)
+    fighter.own_pools = values
 
 
 def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, quiet: bool = False) -> float:
-    """Change the fighter's pool, or its side's, within its bounds. Gives the change really made."""
-    before = pool_value(battle, fighter, pool)
-    value = clamp(before + change, 0, pool_limit(battle, fighter, pool))
-    if value == before:
+    """Add to the fighter's pool, or its side's, within the pool's bounds, and return the change that was really made.
+
+    A `quiet` change, such as an action's cost, is logged but not narrated.
+    """
+    old_value = pool_value(battle, fighter, pool)
+    new_value = clamp(old_value + change, 0, pool_limit(battle, fighter, pool))
+    if new_value == old_value:
         return 0
-    own = pool in battle.rules.own_pool_ids
-    if own:
-        fighter.own_pools = {**fighter.own_pools, pool: value}
+    is_own_pool = pool in battle.rules.own_pool_ids
+    if is_own_pool:
+        fighter.own_pools = {**fighter.own_pools, pool: new_value}
     else:
-        first, second = battle.pools
-        battle.pools = (first, {**second, pool: value}) if fighter.side else ({**first, pool: value}, second)
+        _set_side_pool(battle, fighter.side, pool, new_value)
+    real_change = new_value - old_value
     if battle.log is not None:
-        owner = fighter.index if own else None
-        battle.log.append(events.PoolChanged(fighter.side, owner, pool, value - before, value, quiet))
+        owner = fighter.index if is_own_pool else None
+        battle.log.append(events.PoolChanged(fighter.side, owner, pool, real_change, new_value, quiet))
     refresh_live(battle)
-    return value - before
+    return real_change
+
+
+def _set_side_pool(battle: Battle, side: int, pool: str, value: float) -> None:
+    """Store the value in a new dict, because copies of the battle share the old one."""
+    first_side, second_side = battle.pools
+    if side == 0:
+        battle.pools = ({**first_side, pool: value}, second_side)
+    else:
+        battle.pools = (first_side, {**second_side, pool: value})

@@ -1,68 +1,180 @@
-"""Who is on the field, and in which row: switching, arriving and leaving."""
+"""Changes who is on the field, and in which row: switching, summoning, leaving and stepping up."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Arrival
 from duelkit.engine.mechanics.appearance import describe_fighter
-from duelkit.engine.mechanics.field_conditions import lift_the_lapsed
-from duelkit.engine.mechanics.memory import forget
-from duelkit.engine.mechanics.pools import fill_pools
-from duelkit.engine.mechanics.refreshing import refresh, refresh_all, refresh_live
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, Fighter
+from duelkit.engine.mechanics.field_conditions import remove_lapsed_conditions
+from duelkit.engine.mechanics.fighter_memory import clear_memory
+from duelkit.engine.mechanics.pools import set_starting_pools
+from duelkit.engine.mechanics.refreshing import refresh_all, refresh_fighter, refresh_live
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, NOBODY, Fighter
 from duelkit.engine.mechanics.targeting import can_replace
-from duelkit.engine.mechanics.traits import drop_lapsed_traits, remove_traits, start_timers
+from duelkit.engine.mechanics.traits import remove_lapsed_traits, remove_traits, start_timers
 from duelkit.engine.mechanics.triggers import announce
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-
-def reserves_for(battle: Battle, fighter: Fighter) -> list[Fighter]:
-    return [other for other in battle.fighters if other.zone == BENCH and other.hp > 0 and can_replace(other, fighter)]
+_LINEUP_BITS_PER_FIGHTER: Final = 2
 
 
 def lineup_of(battle: Battle) -> int:
-    """Who is standing and who is on the field, as bits. Each change keeps `battle.lineup` equal to it."""
-    return sum((fighter.standing + 2 * (fighter.zone == ACTIVE)) << 2 * fighter.index for fighter in battle.fighters)
+    """Who is standing and who is on the field, as a bit mask with two bits for each fighter.
+
+    The options of a request are cached on it, so every change to either must keep `battle.lineup` equal to this.
+    """
+    mask = 0
+    for fighter in battle.fighters:
+        if fighter.standing:
+            mask |= standing_bit(fighter)
+        if fighter.zone == ACTIVE:
+            mask |= active_bit(fighter)
+    return mask
 
 
-def _hand_over(leaving: Fighter, entering: Fighter) -> None:
-    """The row, the gauge and the count of turns belong to the place."""
-    forget(leaving)
-    old = leaving.notes = leaving.notes._replace(seen=True)
-    entering.notes = entering.notes._replace(back=old.back, charge=old.charge, turns=old.turns, turns_in=old.turns_in)
+def standing_bit(fighter: Fighter) -> int:
+    """The bit of the line-up mask that is set while this fighter is standing."""
+    return 0b01 << (_LINEUP_BITS_PER_FIGHTER * fighter.index)
+
+
+def active_bit(fighter: Fighter) -> int:
+    """The bit of the line-up mask that is set while this fighter is on the field."""
+    return 0b10 << (_LINEUP_BITS_PER_FIGHTER * fighter.index)
+
+
+def reserves_for(battle: Battle, fighter: Fighter) -> list[Fighter]:
+    """The fighters on the bench that have health left and may take this one's slot."""
+    reserves: list[Fighter] = []
+    for other in battle.fighters:
+        if other.zone == BENCH and other.hp > 0 and can_replace(other, fighter):
+            reserves.append(other)
+    return reserves
 
 
 def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
-    slot = leaving.slot
+    """Send an active fighter to the bench, and put a reserve in its slot."""
     if leaving.standing:
         announce(battle, "left", leaving, entering)
     if battle.roster.keeps_notes:
-        _hand_over(leaving, entering)
-    leaving.zone, leaving.slot, leaving.plan = BENCH, -1, None
-    entering.zone, entering.slot, entering.entered = ACTIVE, slot, battle.round
-    entering.acted = max(entering.acted, leaving.acted)  # a place has one turn a round, whoever stands in it
-    field = list(battle.field)
-    field[slot] = entering.index
-    battle.field = tuple(field)
-    battle.lineup ^= 2 << 2 * leaving.index | 2 << 2 * entering.index
+        _hand_over_notes(leaving, entering)
+    _swap_positions(battle, leaving, entering)
     if battle.log is not None:
-        battle.log.append(events.Switched(leaving.index, entering.index, slot))
+        battle.log.append(events.Switched(leaving.index, entering.index, entering.slot))
     if leaving.traits:
-        remove_traits(battle, leaving, lambda held: held.rule.ends_on_switch, quiet=True)
+        remove_traits(battle, leaving, lambda instance: instance.rule.ends_on_switch, quiet=True)
     if battle.features.zones_matter or len(battle.shared) > 0:
-        refresh(battle, leaving)
-        refresh(battle, entering)
+        refresh_fighter(battle, leaving)
+        refresh_fighter(battle, entering)
     refresh_live(battle)
     announce(battle, "entered", entering)
 
 
-def make_room_for(battle: Battle, arrival: Arrival, index: int) -> Fighter:
-    """Put the fighter in the battle, with nothing worked out yet. A new index gets a new slot."""
-    battle.roster = battle.roster.joined_by(arrival, index)
+def _hand_over_notes(leaving: Fighter, entering: Fighter) -> None:
+    """Reset the leaving fighter's memory, and pass on what belongs to the slot: the row, gauge and turn count."""
+    clear_memory(leaving)
+    leaving.notes = leaving.notes._replace(seen=True)
+    notes = leaving.notes
+    entering.notes = entering.notes._replace(
+        back=notes.back, charge=notes.charge, turns=notes.turns, turns_in=notes.turns_in
+    )
+
+
+def _swap_positions(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
+    slot = leaving.slot
+    leaving.zone = BENCH
+    leaving.slot = NO_SLOT
+    leaving.plan = None
+
+    entering.zone = ACTIVE
+    entering.slot = slot
+    entering.entered = battle.round
+    entering.acted = max(entering.acted, leaving.acted)  # a slot has one turn a round, whoever stands in it
+
+    field = list(battle.field)
+    field[slot] = entering.index
+    battle.field = tuple(field)
+    battle.lineup ^= active_bit(leaving) | active_bit(entering)
+
+
+def summons_of(battle: Battle, side: int) -> list[Fighter]:
+    """The side's summoned fighters, including those that have gone and whose indexes have not been reused."""
+    return [fighter for fighter in battle.fighters if _is_summon_of(fighter, side)]
+
+
+def _is_summon_of(fighter: Fighter, side: int) -> bool:
+    return fighter.spec.summoned and fighter.side == side
+
+
+def has_room(battle: Battle, side: int) -> bool:
+    """Whether the side has fewer summons standing than the pack allows."""
+    standing = [fighter for fighter in summons_of(battle, side) if fighter.standing]
+    return len(standing) < battle.rules.ruleset.max_summons
+
+
+def arrive(battle: Battle, caller: Fighter, arrival: Arrival, rounds: int = 0, back: bool | None = None) -> Fighter:
+    """Summon a new fighter to the caller's side, which must have room. Its first turn is in the next round.
+
+    It vanishes after `rounds` more rounds, unless that is 0. `back` puts it in a row other than its unit's own.
+    """
+    index = _index_for_summon(battle, caller)
+    if index < len(battle.fighters):
+        _drop_references_to(battle, index)
+    fighter = insert_fighter(battle, arrival, index)
+    fighter.entered = battle.round
+    fighter.acted = battle.round
+    last_round = battle.round + rounds if rounds else 0
+    is_in_back_row = fighter.notes.back if back is None else back
+    fighter.notes = fighter.notes._replace(last_round=last_round, back=is_in_back_row)
+    _initialise_and_log_summon(battle, fighter)
+    battle.unjudged = True
+    announce(battle, "entered", fighter, caller)
+    return fighter
+
+
+def _index_for_summon(battle: Battle, caller: Fighter) -> int:
+    """The index that a new summon takes.
+
+    That of a summon which has gone is reused, so that a battle has a greatest size. The caller's own is the last
+    resort, for a summon that calls another as it falls.
+    """
+    summons = summons_of(battle, caller.side)
+    for fighter in summons:
+        if not fighter.standing and fighter.index != caller.index:
+            return fighter.index
+    if len(summons) < battle.rules.ruleset.max_summons:
+        return len(battle.fighters)
+    return caller.index
+
+
+def _drop_references_to(battle: Battle, index: int) -> None:
+    """Clear all that points at the fighter with this index, so that it will not point at the summon that reuses it."""
+    for fighter in battle.fighters:
+        if fighter.notes.attacker == index:
+            fighter.notes = fighter.notes._replace(attacker=NOBODY)
+        remove_lapsed_traits(battle, fighter)  # those that end with their giver
+    remove_lapsed_conditions(battle)
+    battle.reactions = tuple(
+        [(trigger, context) for trigger, context in battle.reactions if context.user.index != index]
+    )
+
+    commons = battle.commons
+    declared = commons.declared
+    if declared is not None and declared.actor == index:
+        declared = None
+    battle.commons = commons._replace(
+        invitations=tuple([prompt for prompt in commons.invitations if prompt.fighter != index]),
+        picks=tuple([pick for pick in commons.picks if pick.fighter != index]),
+        declared=declared,
+    )
+
+
+def insert_fighter(battle: Battle, arrival: Arrival, index: int) -> Fighter:
+    """Put a summon into the battle at an index, with none of its stats worked out yet. A new index gets a new slot."""
+    battle.roster = battle.roster.with_arrival(arrival, index)
     fighter = battle.roster.fighters[index].copy()
     if index < len(battle.fighters):
         battle.fighters[index] = fighter
@@ -73,90 +185,65 @@ def make_room_for(battle: Battle, arrival: Arrival, index: int) -> Fighter:
     return fighter
 
 
-def summons_of(battle: Battle, side: int) -> list[Fighter]:
-    return [fighter for fighter in battle.fighters if fighter.spec.summoned and fighter.side == side]
-
-
-def has_room(battle: Battle, side: int) -> bool:
-    return sum([fighter.standing for fighter in summons_of(battle, side)]) < battle.rules.ruleset.max_summons
-
-
-def _free_index(battle: Battle, caller: Fighter) -> int:
-    """That of a summon that has gone, so that a battle stays within its limit; the caller's own as a last resort."""
-    summons = summons_of(battle, caller.side)
-    for fighter in summons:
-        if not fighter.standing and fighter.index != caller.index:
-            return fighter.index
-    return len(battle.fighters) if len(summons) < battle.rules.ruleset.max_summons else caller.index
-
-
-def _cut_ties(battle: Battle, index: int) -> None:
-    """Whatever pointed at the fighter who had this index must not point at the newcomer."""
-    for fighter in battle.fighters:
-        if fighter.notes.attacker == index:
-            fighter.notes = fighter.notes._replace(attacker=-1)
-        drop_lapsed_traits(battle, fighter)
-    lift_the_lapsed(battle)
-    battle.reactions = tuple([waiting for waiting in battle.reactions if waiting[1].user.index != index])
-    commons = battle.commons
-    battle.commons = commons._replace(
-        invitations=tuple([invitation for invitation in commons.invitations if invitation.fighter != index]),
-        picks=tuple([pick for pick in commons.picks if pick.fighter != index]),
-        declared=None if commons.declared is not None and commons.declared.actor == index else commons.declared,
-    )
-
-
-def arrive(battle: Battle, caller: Fighter, arrival: Arrival, rounds: int = 0, back: bool | None = None) -> Fighter:
-    """A new fighter joins the caller's side, which must have room. Its first turn is in the next round."""
-    index = _free_index(battle, caller)
-    if index < len(battle.fighters):
-        _cut_ties(battle, index)
-    fighter, log = make_room_for(battle, arrival, index), battle.log
-    fighter.entered = fighter.acted = battle.round
-    notes = fighter.notes
-    fighter.notes = notes._replace(
-        last_round=rounds and battle.round + rounds, back=notes.back if back is None else back
-    )
-    battle.log = None if log is None else []
+def _initialise_and_log_summon(battle: Battle, fighter: Fighter) -> None:
+    """Work out a summon's stats, pools and durations, and log it once, as it ends up, before what it does to others."""
+    main_log = battle.log
+    held_back: list[events.Event] = []
+    if main_log is not None:
+        battle.log = held_back
     refresh_all(battle)
-    fill_pools(battle, fighter)
+    set_starting_pools(battle, fighter)
     refresh_live(battle)
     start_timers(battle, fighter)
-    if log is not None and battle.log is not None:  # it is told of once, as it ends up, before what it does to others
-        others = [e for e in battle.log if not isinstance(e, events.Reshaped) or e.target != fighter.index]
-        log += [events.Joined(fighter.index, describe_fighter(battle, fighter)), *others]
-    battle.log, battle.unjudged = log, True
-    announce(battle, "entered", fighter, caller)
-    return fighter
+    if main_log is not None:
+        battle.log = main_log
+        main_log.append(events.Joined(fighter.index, describe_fighter(battle, fighter)))
+        main_log += [event for event in held_back if not _is_reshaping_of(event, fighter)]
+
+
+def _is_reshaping_of(event: events.Event, fighter: Fighter) -> bool:
+    return isinstance(event, events.Reshaped) and event.target == fighter.index
 
 
 def leave(battle: Battle, fighter: Fighter, how: Literal["caught", "fled", "vanished"]) -> None:
-    """Out of the battle for good, without falling."""
+    """Take a fighter out of the battle for good, without its fainting. One that has no health left stays."""
     if fighter.hp <= 0:
         return
     announce(battle, "left", fighter)
     fighter.notes = fighter.notes._replace(exit=how, exit_hp=fighter.hp)
-    fighter.hp, fighter.standing, fighter.plan = 0.0, False, None
-    battle.lineup, battle.unjudged = lineup_of(battle), True
+    fighter.hp = 0.0
+    fighter.standing = False
+    fighter.plan = None
+    battle.lineup = lineup_of(battle)
+    battle.unjudged = True
     if battle.log is not None:
         battle.log.append(events.Left(fighter.index, how))
     refresh_all(battle)
 
 
 def change_row(battle: Battle, fighter: Fighter, back: bool) -> None:
+    """Put a fighter in the back row, or in the front row."""
     fighter.notes = fighter.notes._replace(back=back)
-    battle.unjudged = True  # the back may have to step up
+    battle.unjudged = True  # the back row may have to step up
     if battle.log is not None:
         battle.log.append(events.Moved(fighter.index, back))
     refresh_all(battle)
 
 
 def front_of(battle: Battle, side: int) -> list[Fighter]:
-    return [f for f in battle.fighters if f.side == side and f.slot >= 0 and f.hp > 0 and not f.notes.back]
+    """The side's active fighters that are in the front row and have health left."""
+    front_row: list[Fighter] = []
+    for fighter in battle.fighters:
+        if fighter.side == side and fighter.slot != NO_SLOT and fighter.hp > 0 and not fighter.notes.back:
+            front_row.append(fighter)
+    return front_row
 
 
-def step_up(battle: Battle) -> None:
+def step_up_back_rows(battle: Battle) -> None:
+    """Move a side's back row to the front, wherever the front row is empty."""
     for side in range(2):
-        for fighter in [] if front_of(battle, side) else battle.fighters:
-            if fighter.side == side and fighter.slot >= 0 and fighter.standing:
+        if front_of(battle, side):
+            continue
+        for fighter in battle.fighters:
+            if fighter.side == side and fighter.slot != NO_SLOT and fighter.standing:
                 change_row(battle, fighter, back=False)

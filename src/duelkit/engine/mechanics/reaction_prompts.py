@@ -1,47 +1,71 @@
-"""Who may answer a moment out of turn. They are asked in `play/questions.py`, once what is under way has settled."""
+"""Finds the fighters who may use an action out of turn, and queues a prompt for each.
+
+Such an action is an *answer*, as a parry answers being targeted. Effects never pause, so the prompts wait in
+`battle.commons`, and `play/prompts.py` asks them once what is under way has settled.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.notes import ReactionPrompt
 from duelkit.engine.base.requests import TriggerCause
-from duelkit.engine.mechanics.cards import hand_of
+from duelkit.engine.mechanics.cards import actions_in_hand
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
+# The moments that their own subject brings about. Any other, such as "struck", is the doing of the other fighter.
+MOMENTS_CAUSED_BY_SUBJECT: Final = ("before_action", "after_action", "hit", "miss")
 
-def is_concerned(whose: str, watcher: Fighter, subject: Fighter) -> bool:
+
+def is_watching(watcher: Fighter, subject: Fighter, whose: str) -> bool:
+    """Whether a trigger or an answer of the watcher's, with this value of `whose`, applies to the subject's moments."""
     if whose == "own":
         return watcher is subject
-    return whose == "anyone" or (whose == "ally") == (watcher.side == subject.side)
+    if whose == "anyone":
+        return True
+    if whose == "ally":
+        return watcher.side == subject.side
+    return watcher.side != subject.side
 
 
-def invite(battle: Battle, moment: str, subject: Fighter, other: Fighter, action: ActionRule, amount: float) -> None:
-    if battle.answering:  # nobody answers an answer, so they always end
+def queue_prompts(
+    battle: Battle, moment: str, *, subject: Fighter, other: Fighter, action: ActionRule, amount: float = 0
+) -> None:
+    """Queue a prompt for every answer that anyone in play could make to a moment of the subject's.
+
+    `other`, `action` and `amount` are the details of the moment, which an answer's condition may read.
+    """
+    if battle.answering:  # nobody can answer an answer, so that an exchange always ends
         return
-    if (answers := battle.rules.answers.get(moment)) is None:
+    answers_to_moment = battle.rules.answers.get(moment)
+    if answers_to_moment is None:
         return
-    items = [answer for answer in answers if answer.is_item]
-    actor = subject if moment in ("before_action", "after_action", "hit", "miss") else other
+    items = [answer for answer in answers_to_moment if answer.is_item]
+    actor = subject if moment in MOMENTS_CAUSED_BY_SUBJECT else other
     for fighter in battle.fighters:
         if not fighter.standing or fighter.zone == BENCH:
             continue
-        known = [answer for answer in fighter.derived.actions if answer.answers is not None]
-        for answer in known + (hand_of(battle, fighter) if battle.roster.has_cards else []) + items:
+        for answer in _known_answers_and_cards(battle, fighter) + items:
             occasion = answer.answers
-            if occasion is None or occasion.on != moment or not is_concerned(occasion.whose, fighter, subject):
+            if occasion is None or occasion.on != moment or not is_watching(fighter, subject, occasion.whose):
                 continue
             context = Context(battle, fighter, fighter, action)
             context.other = other if occasion.whose == "own" else subject
-            context.amount, context.reaction, context.cue = amount, battle.reacting, TriggerCause(moment, actor.index)
-            invitation, waiting = (
-                ReactionPrompt(fighter.index, answer.id, subject.index, context.other.index),
-                battle.commons.invitations,
-            )
-            if invitation not in waiting and (occasion.when is None or occasion.when(context)):
-                battle.commons = battle.commons._replace(invitations=(*waiting, invitation))
+            context.amount = amount
+            context.reaction = battle.reacting
+            context.cue = TriggerCause(moment, actor.index)
+            prompt = ReactionPrompt(fighter.index, answer.id, subject.index, context.other.index)
+            if prompt not in battle.commons.invitations and (occasion.when is None or occasion.when(context)):
+                battle.commons = battle.commons._replace(invitations=(*battle.commons.invitations, prompt))
                 battle.unjudged = True
+
+
+def _known_answers_and_cards(battle: Battle, fighter: Fighter) -> list[ActionRule]:
+    actions = [action for action in fighter.derived.actions if action.answers is not None]
+    if battle.roster.has_cards:
+        actions += actions_in_hand(battle, fighter)
+    return actions

@@ -1,4 +1,4 @@
-"""The mutable parts of a battle: fighters, and the context of what is being done."""
+"""The mutable parts of a battle: its fighters, and the context in which a formula or an effect runs."""
 
 from __future__ import annotations
 
@@ -16,126 +16,169 @@ if TYPE_CHECKING:
     from duelkit.engine.mechanics.derived_stats import BaseStats, DerivedStats
     from duelkit.engine.play.battle import Battle
 
-ACTIVE: Final = "active"
-BENCH: Final = "bench"
-SUPPORT: Final = "support"
-GONE: Final = "gone"  # only as it is shown: in the battle, one that has left lies in its slot like the fallen
+# The zones that a fighter can be in.
+ACTIVE: Final = "active"  # on the field, in a numbered slot
+BENCH: Final = "bench"  # waiting to be switched in
+SUPPORT: Final = "support"  # beside the field: its traits work, but it takes no turns
+GONE: Final = "gone"  # for display only: in the battle itself, one that has left stays in its slot like the fallen
+
+NOBODY: Final = -1  # in place of a fighter's index
+NO_SLOT: Final = -1  # the slot of a fighter that is not on the field
+NO_TARGET: Final = -1  # asks `ActionRule.option` for the option that names no target
+MAX_HP_INDEX: Final = 0  # maximum health comes first in every list of stats
 
 
 class FighterSpec:
-    """What never changes about a fighter. One that shares a slot has that slot as its `home`.
-
-    `own_traits` are its unit's and its gear, which it keeps when it falls.
-    """
+    """The facts about a fighter that never change during a battle."""
 
     def __init__(
-        self, baseline: BaseStats, side: int, seat: int, vital: bool, home: int | None, own_traits: list[TraitRule]
+        self,
+        baseline: BaseStats,
+        *,
+        side: int,
+        seat: int,
+        vital: bool,
+        home_slot: int | None,
+        own_traits: list[TraitRule],
+        gear: list[TraitRule],
     ) -> None:
-        self.baseline, self.side, self.seat, self.vital, self.home = baseline, side, seat, vital, home
-        self.own_traits = own_traits
-        self.gear: list[TraitRule] = []
-        self.summoned, self.fights_on = False, True
+        self.baseline = baseline
+        self.side = side
+        self.seat = seat  # the player, human or computer, who chooses for it
+        self.vital = vital  # whether its side is beaten as soon as it falls
+        self.home = home_slot  # the only slot that it can take, if it is a summon or shares one with partners
+        self.own_traits = own_traits  # its unit's traits and its gear, which it keeps when it falls
+        self.gear = gear
+        self.summoned = False
+        self.fights_on = True  # whether its side stays in the battle for as long as it is standing
 
 
 class Fighter:
-    """One unit in a battle. Its tuples and dicts are replaced, never changed, so copies share them.
+    """One unit in a battle.
 
-    A new field goes here, in `fresh`, in `copy`, and in the stored form in `snapshot.py`; a test checks each.
+    Its tuples and dicts are replaced instead of being changed in place, so that copies can share them.
+
+    A new field goes here, in `create`, in `copy`, and in the stored form in `snapshot.py`; a test checks each.
     """
 
-    index: int
+    index: int  # its position in `Battle.fighters`
     side: int
     spec: FighterSpec
     derived: DerivedStats
     hp: float
-    scarred: bool  # its health no longer follows a rising maximum, even when it is full
-    standing: bool
+    scarred: bool  # if set, its health does not follow a rising maximum, even when it is full
+    standing: bool  # stays true at 0 health until the faint has been settled
     zone: str
-    slot: int  # -1 unless active
+    slot: int  # `NO_SLOT` unless it is active
     entered: int  # the round in which it took the field
-    acted: int  # the round of its last turn, or of that of the fighter whose place it took
+    acted: int  # the round of its last turn, or of the last turn of the fighter that it replaced
     traits: tuple[TraitInstance, ...]
     own_pools: dict[str, float]
-    spent: dict[str, int]  # uses, by action
-    drained: bool  # False only if no action has run out of uses
-    ready: dict[str, int]  # the round in which each cooldown is over
-    plan: Option | None
+    spent: dict[str, int]  # how many uses it has spent, by action id
+    drained: bool  # false only if none of its actions has run out of uses
+    ready: dict[str, int]  # the round in which each cooldown is over, by action id
+    plan: Option | None  # what it has chosen ahead of its turn
     notes: Notes
 
     @staticmethod
-    def fresh(index: int, place: FighterSpec, sheet: DerivedStats, zone: str, slot: int) -> Fighter:
+    def create(index: int, spec: FighterSpec, zone: str, slot: int) -> Fighter:
+        """Make an unhurt fighter that has no traits or pools yet."""
         fighter = Fighter()
-        fighter.index, fighter.side, fighter.spec, fighter.derived = index, place.side, place, sheet
-        fighter.hp, fighter.scarred, fighter.standing = sheet.stats[0], False, True
-        fighter.zone, fighter.slot, fighter.entered, fighter.acted = zone, slot, 0, 0
-        fighter.traits, fighter.own_pools = (), {}
-        fighter.spent, fighter.drained, fighter.ready, fighter.plan = {}, False, {}, None
+        fighter.index = index
+        fighter.side = spec.side
+        fighter.spec = spec
+        fighter.derived = spec.baseline.without_traits
+        fighter.hp = fighter.max_hp
+        fighter.scarred = False
+        fighter.standing = True
+        fighter.zone = zone
+        fighter.slot = slot
+        fighter.entered = 0
+        fighter.acted = 0
+        fighter.traits = ()
+        fighter.own_pools = {}
+        fighter.spent = {}
+        fighter.drained = False
+        fighter.ready = {}
+        fighter.plan = None
         fighter.notes = NO_NOTES
         return fighter
 
     def copy(self) -> Fighter:
-        twin = Fighter()
-        twin.index = self.index
-        twin.side = self.side
-        twin.spec = self.spec
-        twin.derived = self.derived
-        twin.hp = self.hp
-        twin.scarred = self.scarred
-        twin.standing = self.standing
-        twin.zone = self.zone
-        twin.slot = self.slot
-        twin.entered = self.entered
-        twin.acted = self.acted
-        twin.traits = self.traits
-        twin.own_pools = self.own_pools
-        twin.spent = self.spent
-        twin.drained = self.drained
-        twin.ready = self.ready
-        twin.plan = self.plan
-        twin.notes = self.notes
-        return twin
+        """Make an independent copy. The fields are written out because a loop over names is many times slower."""
+        clone = Fighter()
+        clone.index = self.index
+        clone.side = self.side
+        clone.spec = self.spec
+        clone.derived = self.derived
+        clone.hp = self.hp
+        clone.scarred = self.scarred
+        clone.standing = self.standing
+        clone.zone = self.zone
+        clone.slot = self.slot
+        clone.entered = self.entered
+        clone.acted = self.acted
+        clone.traits = self.traits
+        clone.own_pools = self.own_pools
+        clone.spent = self.spent
+        clone.drained = self.drained
+        clone.ready = self.ready
+        clone.plan = self.plan
+        clone.notes = self.notes
+        return clone
 
     @property
     def pools(self) -> dict[str, float]:
-        """For callers outside the engine, who may write to it: no copy of the battle shares this one."""
+        """The values of its own pools by id, for callers outside the engine.
+
+        They may write to the result, so the fighter is first given a dict that no copy of the battle shares.
+        """
         self.own_pools = dict(self.own_pools)
         return self.own_pools
 
     @property
     def name(self) -> str:
+        """The name that it is shown by, which a trait's `form` may have changed."""
         return self.derived.name
 
     @property
     def unit(self) -> str:
+        """The id of the unit that it was made from."""
         return self.spec.baseline.unit.id
 
     @property
     def level(self) -> int:
+        """The level that its base stats were worked out for."""
         return self.spec.baseline.level
 
     @property
     def seat(self) -> int:
+        """The index of the player who chooses for it."""
         return self.spec.seat
 
     @property
     def row(self) -> str:
+        """The row that it stands in: "front" or "back"."""
         return "back" if self.notes.back else "front"
 
     @property
     def max_hp(self) -> float:
-        return self.derived.stats[0]
+        """Its maximum health, with its traits counted."""
+        return self.derived.stats[MAX_HP_INDEX]
 
     @property
     def stats(self) -> dict[str, int | float]:
-        """Final values by id, with `max_hp` for the greatest health."""
-        return dict(zip(self.spec.baseline.stat_names, map(exact, self.derived.stats), strict=True))
+        """The final value of each stat by id, with maximum health under `max_hp`."""
+        values = map(exact, self.derived.stats)
+        return dict(zip(self.spec.baseline.stat_names, values, strict=True))
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        """What it knows now, whether or not it can use it."""
+        """The actions that it knows now, whether or not it can use them."""
         return tuple([action.definition for action in self.derived.actions])
 
     def stacks(self, trait: str) -> float:
+        """How many stacks it has of the trait with this id; 0 if it lacks the trait."""
         return self.derived.traits.get(trait, 0)
 
     def __repr__(self) -> str:
@@ -143,9 +186,14 @@ class Fighter:
 
 
 class Context:
-    """Who is doing what to whom: the one argument of every formula and effect."""
+    """Who is doing what to whom: the one argument of every formula and effect.
 
-    accuracy: float  # set by an attack, like power
+    One context lasts for a whole action or trigger, and its effects pass results to each other through it. In a
+    trigger, `user` is the trait's holder and `action` is the action that set the trigger off.
+    """
+
+    # Only a strike sets these two, and only the formulas of a strike can read them.
+    accuracy: float
     power: float
 
     def __init__(
@@ -153,39 +201,56 @@ class Context:
     ) -> None:
         self.battle = battle
         self.user = user
-        self.target = self.other = target
+        self.target = target  # an effect's `to` changes it while that effect runs
+        self.other = target  # the action's own target, or the other fighter in a trigger's moment
         self.action = action
-        self.held = held
-        self.amount: float = 0.0
-        self.roll: float = 0.0
-        self.natural: float = 0.0
+        self.held = held  # the trait whose trigger or modifier is running, if any
+        self.cue: TriggerCause = NO_CUE  # what set the trigger off, if one is running
+        self.reaction = False  # whether this was itself set off by a trigger
+
+        # The results of the latest strike or effect.
+        self.amount: float = 0.0  # such as the damage dealt
+        self.natural: float = 0.0  # what the dice showed in the hit check
+        self.roll: float = 0.0  # the same, with bonuses
         self.effectiveness: float = 1.0
-        self.critical = self.cancelled = self.reaction = False
-        self.repeats = self.depth = 0
-        self.cue: TriggerCause = NO_CUE
-        self.rolled: dict[str, float] | None = None  # by `once`
-        self.diverted: Fighter | None = None  # by `redirect`
+        self.critical = False
         self.damage_type = ""
 
-    # Formulas are not compiled to machine code, and pay for each dot. These save them some.
+        # What effects have asked to be done to the action that they interrupt.
+        self.cancelled = False
+        self.diverted: Fighter | None = None  # the new target, set by `redirect`
+
+        # Counts that stop runaway rules.
+        self.repeats = 0  # of effects, in this action
+        self.depth = 0  # of actions that use other actions
+
+        self.kept_rolls: dict[str, float] | None = None  # the results of `once(...)`, by the source of its argument
+
+    # Formulas run as plain Python, where every dot costs a look-up. The next five properties are shortcuts for them.
+
     @property
     def user_stats(self) -> list[float]:
+        """The user's final stats, by stat index."""
         return self.user.derived.stats
 
     @property
     def target_stats(self) -> list[float]:
+        """The target's final stats, by stat index."""
         return self.target.derived.stats
 
     @property
     def user_sheet(self) -> DerivedStats:
+        """What the user's traits add up to."""
         return self.user.derived
 
     @property
     def target_sheet(self) -> DerivedStats:
+        """What the target's traits add up to."""
         return self.target.derived
 
     @property
     def turn_order(self) -> str:
+        """The name of the battle's turn order, such as "speed"."""
         return self.battle.roster.turn_order
 
     @property
@@ -195,25 +260,42 @@ class Context:
 
     @property
     def actor(self) -> Fighter:
-        return self.user if self.cue.actor < 0 else self.battle.fighters[self.cue.actor]
+        """The fighter who set the running trigger off; outside a trigger, the user."""
+        if self.cue.actor == NOBODY:
+            return self.user
+        return self.battle.fighters[self.cue.actor]
 
     @property
     def giver(self) -> Fighter:
-        """Of the trait at work; if nobody gave it, the user."""
-        ties = None if self.held is None else self.held.ties
-        return self.user if ties is None or ties.giver < 0 else self.battle.fighters[ties.giver]
+        """The fighter who applied the running trait; if nobody did, the user."""
+        source = None if self.held is None else self.held.ties
+        if source is None or source.giver == NOBODY:
+            return self.user
+        return self.battle.fighters[source.giver]
 
     @property
     def its_action(self) -> ActionRule:
-        ties = None if self.held is None else self.held.ties
-        return self.battle.rules.wait if ties is None or not ties.action else self.battle.rules.actions[ties.action]
+        """The action that the running trait blocks, forces or grants; if there is none, `wait`."""
+        source = None if self.held is None else self.held.ties
+        if source is None or not source.action:
+            return self.battle.rules.wait
+        return self.battle.rules.actions[source.action]
 
     def turn_to(self, target: Fighter) -> None:
-        """Go on to an action's next target, with nothing left over from the last one's blow."""
-        self.target = self.other = target
-        self.amount = self.roll = self.natural = 0.0
-        self.effectiveness, self.critical = 1.0, False
+        """Go on to the action's next target, and clear the results of the strike on the last one."""
+        self.target = target
+        self.other = target
+        self.amount = 0.0
+        self.natural = 0.0
+        self.roll = 0.0
+        self.effectiveness = 1.0
+        self.critical = False
+
+
+def idle_context(battle: Battle, fighter: Fighter, instance: TraitInstance | None = None) -> Context:
+    """A context for a formula that is about one fighter and no action, such as its speed or a trait's duration."""
+    return Context(battle, fighter, fighter, battle.rules.wait, instance)
 
 
 CompiledEffect = Callable[[Context], None]
-"""What effects compile to: it acts on `context.target`."""
+"""The function that an effect compiles to. It acts on `context.target`."""

@@ -1,4 +1,4 @@
-"""Selectors, ready to run."""
+"""Runs selectors, which say whom an action, an effect or an aura reaches."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.reads import ANYTHING
 from duelkit.engine.base.selectors import PLACES, Selector
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Context, Fighter
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
-_ZONES: Final = {
+# The zones that each value of a selector's `zone` covers.
+_ZONES_COVERED: Final = {
     "active": (ACTIVE,),
     "bench": (BENCH,),
     "reserve": (BENCH,),
@@ -21,86 +22,133 @@ _ZONES: Final = {
 
 
 class CompiledSelector:
-    def __init__(self, selector: Selector, link: CompileContext, may_be_a_place: bool = False) -> None:
+    """A selector with its words turned into flags and its condition compiled.
+
+    It may name the field or a side, as the holder of a field condition, only where the caller allows that.
+    """
+
+    def __init__(self, selector: Selector, compiler: CompileContext, may_be_a_place: bool = False) -> None:
+        # "field", "own_side" or "enemy_side", if it names one. Its effects then run once, with the user as target.
         self.place = selector.who if selector.who in PLACES else ""
         if self.place and not may_be_a_place:
-            link.report("this needs fighters, and not the field or a side")
+            compiler.report("this needs fighters, and not the field or a side")
         self.who = "self" if self.place else selector.who
-        self.is_linked = self.who in ("actor", "giver", "attacker")
-        if self.is_linked:
-            link.needs.add({"giver": "givers", "attacker": "memory"}.get(self.who, ""))
-            link.read(ANYTHING)
         self.pick = selector.pick
-        self.fixed = self.who in ("self", "other") or self.is_linked
-        self.chosen = self.pick == "chosen" and not self.fixed
-        self.allies, self.enemies = self.who != "enemy", self.who in ("enemy", "anyone")
+
+        # An indirect selector names one fighter, who may be neither the user nor the target.
+        self.is_indirect = self.who in ("actor", "giver", "attacker")
+        if self.is_indirect:
+            compiler.read(ANYTHING)
+        if self.who == "giver":
+            compiler.needs.add("givers")
+        elif self.who == "attacker":
+            compiler.needs.add("memory")
+
+        self.fixed = self.who in ("self", "other") or self.is_indirect  # it names one fighter outright
+        self.chosen = self.pick == "chosen" and not self.fixed  # the player picks among the candidates
         self.hostile = self.who == "enemy"
         self.can_be_taunted = self.hostile and self.pick != "all"
-        zones = _ZONES[selector.zone]
-        self.active, self.bench, self.support = ACTIVE in zones, BENCH in zones, SUPPORT in zones
-        self.not_self = self.who == "teammate"
-        self.reserve = selector.zone == "reserve"
-        self.standing, self.fallen = selector.state != "fallen", selector.state != "standing"
-        self.tags = frozenset(link.checked("tag", selector.tags, "tags"))
-        self.where = link.condition(selector.where, "where", looking=True)
+
+        self.includes_allies = self.who != "enemy"
+        self.includes_enemies = self.who in ("enemy", "anyone")
+        self.excludes_user = self.who == "teammate"
+        self.includes_standing = selector.state != "fallen"
+        self.includes_fallen = selector.state != "standing"
+        zones = _ZONES_COVERED[selector.zone]
+        self.includes_active = ACTIVE in zones
+        self.bench = BENCH in zones
+        self.includes_support = SUPPORT in zones
+        self.reserve = selector.zone == "reserve"  # only those on the bench who could take the user's slot
+
+        self.tags = frozenset(compiler.checked("tag", selector.tags, "tags"))
+        self.where = compiler.condition(selector.where, "where", looking=True)
         self.row = selector.row
-        self.filtered = bool(self.tags or self.where or self.row or self.is_linked)
-        self.weight = link.stat(selector.weight, "weight") if selector.weight else None
+        # Whether its candidates depend on more than who is standing in which zone.
+        self.filtered = bool(self.tags or self.where or self.row or self.is_indirect)
+
+        self.weight_stat = compiler.stat(selector.weight, "weight") if selector.weight else None
         if selector.weight and self.pick != "random":
-            link.report('a weight needs pick = "random"', "weight")
+            compiler.report('a weight needs pick = "random"', "weight")
+
+    def select(self, context: Context) -> list[Fighter]:
+        """The fighters that it reaches when no player chooses: all the candidates, or one of them at random."""
+        candidates = self.candidates(context)
+        if self.pick == "all" or len(candidates) <= 1:
+            return candidates
+        return [pick_at_random(context, candidates, self.weight_stat)]
 
     def candidates(self, context: Context) -> list[Fighter]:
-        """Everyone who may be picked. Draws nothing."""
+        """Every fighter that may be picked, with taunts counted. It rolls no dice."""
         if self.fixed:
-            one = self._linked(context) if self.is_linked else context.user if self.who == "self" else context.other
-            return [one] if one is not None and self._qualifies(context, one) else []
-        found = [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
+            named = self._named_fighter(context)
+            if named is not None and self._passes_filters(context, named):
+                return [named]
+            return []
+        allowed = [fighter for fighter in context.battle.fighters if self.allows(context, fighter)]
         if self.can_be_taunted and context.battle.rules.has_taunts:
-            return [fighter for fighter in found if fighter.derived.taunts] or found
-        return found
+            taunting = [fighter for fighter in allowed if fighter.derived.taunts]
+            return taunting or allowed
+        return allowed
 
-    def _linked(self, context: Context) -> Fighter | None:
-        if self.who != "attacker":
-            return context.actor if self.who == "actor" else context.giver
-        one = context.battle.attacker_of(context.user)
-        return one if one is not context.user and one.standing and one.slot >= 0 else None
+    def _named_fighter(self, context: Context) -> Fighter | None:
+        """The one fighter that a fixed selector means. The user's attacker counts only while it stands on the field."""
+        if not self.is_indirect:
+            return context.user if self.who == "self" else context.other
+        if self.who == "actor":
+            return context.actor
+        if self.who == "giver":
+            return context.giver
+        attacker = context.battle.attacker_of(context.user)
+        if attacker is not context.user and attacker.standing and attacker.slot != NO_SLOT:
+            return attacker
+        return None
 
     def allows(self, context: Context, fighter: Fighter) -> bool:
+        """Whether a selector that is not fixed may reach this fighter, leaving taunts aside."""
         user = context.user
-        return (
-            (self.allies if fighter.side == user.side else self.enemies)
-            and (self.standing if fighter.standing else self.fallen and not fighter.notes.exit)
-            and (self.active if fighter.slot >= 0 else self.bench if fighter.zone == BENCH else self.support)
-            and not (self.not_self and fighter is user)
-            and (not self.reserve or can_replace(fighter, user))
-            and (not self.filtered or self._qualifies(context, fighter))
-        )
+        is_on_right_side = self.includes_allies if fighter.side == user.side else self.includes_enemies
+        if not is_on_right_side or not self._includes_state_and_zone_of(fighter):
+            return False
+        if self.excludes_user and fighter is user:
+            return False
+        if self.reserve and not can_replace(fighter, user):
+            return False
+        return not self.filtered or self._passes_filters(context, fighter)
 
-    def _qualifies(self, context: Context, fighter: Fighter) -> bool:
+    def _includes_state_and_zone_of(self, fighter: Fighter) -> bool:
+        if fighter.standing:
+            if not self.includes_standing:
+                return False
+        elif not self.includes_fallen or fighter.notes.exit:  # one that has left the battle is never reached
+            return False
+        if fighter.slot != NO_SLOT:
+            return self.includes_active
+        return self.bench if fighter.zone == BENCH else self.includes_support
+
+    def _passes_filters(self, context: Context, fighter: Fighter) -> bool:
+        """Whether the fighter fits the selector's `tags`, `row` and `where`."""
         if self.tags and self.tags.isdisjoint(fighter.derived.tags):
             return False
         if self.row is not None and self.row != fighter.row:
             return False
         if self.where is None:
             return True
-        target, context.target = context.target, fighter
-        allowed = bool(self.where(context))
-        context.target = target
-        return allowed
-
-    def select(self, context: Context) -> list[Fighter]:
-        """Those reached when nobody chooses."""
-        found = self.candidates(context)
-        return found if self.pick == "all" or len(found) < 2 else [draw(context, found, self.weight)]
+        original_target = context.target
+        context.target = fighter  # the condition calls the candidate `target`
+        passes = bool(self.where(context))
+        context.target = original_target
+        return passes
 
 
-def draw(context: Context, fighters: list[Fighter], weight: int | None) -> Fighter:
-    """One fighter at random, in proportion to the stat with index `weight` if there is one."""
+def pick_at_random(context: Context, fighters: list[Fighter], weight_stat: int | None) -> Fighter:
+    """Draw one of the fighters: evenly or, given the index of a stat, in proportion to that stat."""
     dice = context.battle.dice
-    if weight is None or len(fighters) == 1:
+    if weight_stat is None or len(fighters) == 1:
         return dice.pick("target", fighters)
-    return fighters[dice.weighted("target", [max(0, fighter.derived.stats[weight]) for fighter in fighters])]
+    weights = [max(0, fighter.derived.stats[weight_stat]) for fighter in fighters]
+    return fighters[dice.weighted("target", weights)]
 
 
 def can_replace(reserve: Fighter, fighter: Fighter) -> bool:
+    """Whether a reserve may take a fighter's slot: they have the same player, and are partners if either has any."""
     return reserve.spec.home == fighter.spec.home and reserve.spec.seat == fighter.spec.seat

@@ -1,4 +1,8 @@
-"""Gaining, stacking, losing and outlasting traits."""
+"""Gives fighters traits, stacks them, counts their durations down, and removes them.
+
+A trait *expires* when its duration runs out. It *lapses* when its `while` condition fails, or when it ends with its
+giver and that fighter has gone.
+"""
 
 from __future__ import annotations
 
@@ -10,35 +14,15 @@ from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import TraitInstance, TraitSource, TriggerCause
 from duelkit.engine.mechanics.messages import unaffected
 from duelkit.engine.mechanics.modifiers import modified
-from duelkit.engine.mechanics.refreshing import refresh_traits
-from duelkit.engine.mechanics.secrecy import expose
-from duelkit.engine.mechanics.state import BENCH, Context, Fighter
+from duelkit.engine.mechanics.refreshing import refresh_after_trait_change
+from duelkit.engine.mechanics.secrecy import reveal_gear
+from duelkit.engine.mechanics.state import BENCH, NOBODY, Context, Fighter, idle_context
 from duelkit.engine.mechanics.triggers import announce
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
     from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.play.battle import Battle
-
-
-def _swayed(context: Context, rule: TraitRule, quantity: str, value: float) -> float:
-    if quantity not in context.target.derived.modifiers:
-        return value
-    outer, context.cue = context.cue, TriggerCause(context.cue.moment, context.cue.actor, rule)
-    value = modified(context, context.target, quantity, value)
-    context.cue = outer
-    return value
-
-
-def is_immune(context: Context, rule: TraitRule) -> bool:
-    immune = context.target.derived.immune
-    if len(immune) > 0 and not immune.isdisjoint(rule.labels):
-        return True
-    return rule.requires is not None and not rule.requires(context)
-
-
-def why_unchanged(rule: TraitRule, before: float, change: float) -> str:
-    return "occupied" if before and rule.definition.max_stacks == 1 else "highest" if change > 0 else "lowest"
 
 
 def apply_trait(
@@ -49,115 +33,204 @@ def apply_trait(
     quiet: bool = False,
     about: str = "",
 ) -> None:
-    """Give the target a trait, or stack or renew the one it has. If `quiet`, a failure has no event."""
-    battle, target = context.battle, context.target
+    """Give the target a trait, or stack or renew the one that it has.
+
+    `change` is the number of stacks to add, and `duration` overrides the trait's own. If `quiet`, a failure has no
+    event. The last argument is the id of the action that the trait blocks, forces or grants, if any.
+    """
+    target = context.target
     if target.hp <= 0:
         return
-    before, swayed = target.stacks(rule.id), _swayed(context, rule, "stacks_gained", change)
-    stacks = clamp(before + swayed, rule.min_stacks, rule.max_stacks)
+    old_stacks = target.stacks(rule.id)
+    real_change = _modified_for_trait(context, rule, "stacks_gained", change)
+    stacks = clamp(old_stacks + real_change, rule.min_stacks, rule.max_stacks)
     duration = duration or rule.duration
+
     failure = None
-    if is_immune(context, rule) or (change and not swayed):
+    if is_immune(context, rule) or (change != 0 and real_change == 0):
         failure = "immune"
     elif rule.slot and rule.slot in target.derived.slots:
-        failure = None if before and stacks != before else "occupied"
-    elif stacks == before and not about and (duration is None or not stacks):
-        failure = why_unchanged(rule, before, swayed)
-    if failure:
-        if not quiet:
-            unaffected(context, failure, rule.id)
-        return
-    turns = 0
-    if duration is not None:
-        turns = max(1, int(_swayed(context, rule, "duration", duration(context))))
-        # The turn in which a fighter gains a trait is not one of the turns that it lasts.
-        turns += rule.ticks == "turn_end" and target.index == battle.acting
-    ties = (
-        TraitSource(context.user.index if battle.features.has_givers else -1, about)
-        if about or battle.features.has_givers
-        else None
-    )
-    hold(battle, target, tuple.__new__(TraitInstance, (rule, stacks, turns, ties)), context.user)  # twice as quick
+        # The only thing that can be done to a taken slot is to change the stacks of the trait that is in it.
+        if old_stacks == 0 or stacks == old_stacks:
+            failure = "occupied"
+    elif stacks == old_stacks:
+        can_be_renewed = duration is not None and stacks != 0
+        if not can_be_renewed and not about:
+            failure = why_unchanged(rule, old_stacks, real_change)
+
+    if failure is None:
+        turns = 0 if duration is None else _turns_to_last(context, rule, duration)
+        instance = _make_instance(rule, stacks, turns, _source_of(context, about))
+        hold(context.battle, target, instance, context.user)
+    elif not quiet:
+        unaffected(context, failure, rule.id)
 
 
-def hold(battle: Battle, fighter: Fighter, held: TraitInstance, giver: Fighter) -> None:
-    """Make this the fighter's, in place of any of the same trait."""
-    rule, before = held.rule, fighter.stacks(held.rule.id)
+def is_immune(context: Context, rule: TraitRule) -> bool:
+    """Whether the target cannot be given this trait, because of an immunity or the trait's own `requires`."""
+    immunities = context.target.derived.immunities
+    if len(immunities) > 0 and not immunities.isdisjoint(rule.labels):
+        return True
+    return rule.requires is not None and not rule.requires(context)
+
+
+def why_unchanged(rule: TraitRule, stacks: float, change: float) -> str:
+    """The reason, for an `Unaffected` event, why adding `change` to these stacks of a trait made no difference."""
+    if stacks != 0 and rule.max_stacks == 1:
+        return "occupied"
+    return "highest" if change > 0 else "lowest"
+
+
+def _modified_for_trait(context: Context, rule: TraitRule, quantity: str, value: float) -> float:
+    """Apply the target's modifiers of `stacks_gained` or `duration`, whose formulas read `rule` as `trait`."""
+    if quantity not in context.target.derived.modifiers:
+        return value
+    outer_cause = context.cue
+    context.cue = TriggerCause(outer_cause.moment, outer_cause.actor, rule)
+    value = modified(context, context.target, quantity, value)
+    context.cue = outer_cause
+    return value
+
+
+def _turns_to_last(context: Context, rule: TraitRule, duration: Formula) -> int:
+    """The count that a trait's duration starts from, when it is applied to the target now."""
+    turns = max(1, int(_modified_for_trait(context, rule, "duration", duration(context))))
+    if rule.ticks == "turn_end" and context.target.index == context.battle.acting:
+        turns += 1  # the turn in which a fighter gains a trait is not one of the turns that it lasts
+    return turns
+
+
+def _source_of(context: Context, action_id: str) -> TraitSource | None:
+    """Where a trait that is being applied came from.
+
+    The giver is left out where no rule reads it, so that more fighters can share the same derived stats.
+    """
+    if context.battle.features.has_givers:
+        return TraitSource(context.user.index, action_id)
+    return TraitSource(NOBODY, action_id) if action_id else None
+
+
+def _make_instance(rule: TraitRule, stacks: float, turns_left: int, source: TraitSource | None) -> TraitInstance:
+    """The same as calling `TraitInstance`, but twice as quick."""
+    return tuple.__new__(TraitInstance, (rule, stacks, turns_left, source))
+
+
+def hold(battle: Battle, fighter: Fighter, instance: TraitInstance, giver: Fighter) -> None:
+    """Put a trait on a fighter, with no checks, in place of any that it has of the same kind. 0 stacks removes it."""
+    rule = instance.rule
+    change = instance.stacks - fighter.stacks(rule.id)
+    is_removal = instance.stacks == 0
     others = tuple([other for other in fighter.traits if other.rule is not rule])
-    fighter.traits = (*others, held) if held.stacks else others
+    fighter.traits = others if is_removal else (*others, instance)
     if battle.roster.has_secrets:
-        expose(battle, fighter, rule)
+        reveal_gear(battle, fighter, rule)
     if battle.log is not None:
-        about = None if held.ties is None else held.ties.action or None
-        battle.log.append(events.TraitChanged(fighter.index, rule.id, held.stacks, held.stacks - before, action=about))
-    if battle.features.watches_traits and not held.stacks:
+        source = instance.ties
+        action_id = source.action if source is not None and source.action else None
+        battle.log.append(events.TraitChanged(fighter.index, rule.id, instance.stacks, change, action=action_id))
+
+    # Triggers are found in the derived stats. For the trait's own to run, "lost" is queued before the refresh and
+    # "gained" after it.
+    if is_removal and battle.features.watches_traits:
         announce(battle, "lost", fighter, giver, trait=rule)
-    refresh_traits(battle, fighter)
-    if battle.features.watches_traits and held.stacks:
-        announce(battle, "gained", fighter, giver, amount=held.stacks - before, trait=rule)
+    refresh_after_trait_change(battle, fighter)
+    if not is_removal and battle.features.watches_traits:
+        announce(battle, "gained", fighter, giver, amount=change, trait=rule)
 
 
-def remove_traits(battle: Battle, fighter: Fighter, goes: Callable[[TraitInstance], bool], quiet: bool = False) -> None:
-    if not (lost := [held for held in fighter.traits if goes(held)]):
+def remove_traits(
+    battle: Battle, fighter: Fighter, should_remove: Callable[[TraitInstance], bool], quiet: bool = False
+) -> None:
+    """Remove those of a fighter's traits that pass a test. A `quiet` loss is logged but not narrated."""
+    lost = [instance for instance in fighter.traits if should_remove(instance)]
+    if not lost:
         return
-    fighter.traits = tuple([held for held in fighter.traits if held not in lost])
-    for held in lost:
+    fighter.traits = tuple([instance for instance in fighter.traits if instance not in lost])
+    for instance in lost:
+        rule = instance.rule
         if battle.roster.has_secrets:
-            expose(battle, fighter, held.rule)
+            reveal_gear(battle, fighter, rule)
         if battle.log is not None:
-            battle.log.append(events.TraitChanged(fighter.index, held.rule.id, 0, -held.stacks, True, quiet))
+            battle.log.append(
+                events.TraitChanged(fighter.index, rule.id, 0, -instance.stacks, removed=True, quiet=quiet)
+            )
         if battle.features.watches_traits:
-            announce(battle, "lost", fighter, trait=held.rule)
-    refresh_traits(battle, fighter)
+            announce(battle, "lost", fighter, trait=rule)
+    refresh_after_trait_change(battle, fighter)
 
 
 def start_timers(battle: Battle, fighter: Fighter) -> None:
-    """A trait that a fighter brings into a battle lasts as long as if just applied, unless its count has begun."""
-    timed, context = [], Context(battle, fighter, fighter, battle.rules.wait)
-    for held in fighter.traits:
-        duration = None if held.turns_left else held.rule.duration
-        timed.append(held if duration is None else held._replace(turns_left=max(1, int(duration(context)))))
-    if tuple(timed) != fighter.traits:
-        fighter.traits = tuple(timed)
-        refresh_traits(battle, fighter)
+    """Give each trait that a fighter brings into a battle its full duration, unless its count has already begun."""
+    context = idle_context(battle, fighter)
+    started = tuple([_with_duration_started(context, instance) for instance in fighter.traits])
+    if started != fighter.traits:
+        fighter.traits = started
+        refresh_after_trait_change(battle, fighter)
 
 
-def tick(battle: Battle, fighter: Fighter, moment: str, only_auras: bool = False) -> None:
-    """Count down the durations that run on this moment."""
-    counted: list[TraitInstance] = []
-    ending: list[TraitInstance] = []
-    for held in fighter.traits:
-        rule, turns_left = held.rule, held.turns_left
-        runs = turns_left > 0 and rule.ticks == moment
-        if not runs or (only_auras and (rule.reach is None or fighter.zone not in rule.zones)):
-            counted.append(held)
-        elif turns_left > 1:
-            counted.append(tuple.__new__(TraitInstance, (rule, held.stacks, turns_left - 1, held.ties)))
+def _with_duration_started(context: Context, instance: TraitInstance) -> TraitInstance:
+    duration = instance.rule.duration
+    if duration is None or instance.turns_left != 0:
+        return instance
+    return instance._replace(turns_left=max(1, int(duration(context))))
+
+
+def tick_durations(battle: Battle, fighter: Fighter, moment: str, *, only_working_auras: bool = False) -> None:
+    """Count down those of a fighter's durations that run on this moment, and remove the traits that expire."""
+    remaining: list[TraitInstance] = []
+    expired: list[TraitInstance] = []
+    for instance in fighter.traits:
+        rule = instance.rule
+        is_counting = instance.turns_left > 0 and rule.ticks == moment
+        if not is_counting or (only_working_auras and not _is_working_aura(fighter, rule)):
+            remaining.append(instance)
+        elif instance.turns_left > 1:
+            remaining.append(_make_instance(rule, instance.stacks, instance.turns_left - 1, instance.ties))
         else:
-            ending.append(held)
-    for held in ending if battle.features.watches_traits else []:
-        announce(battle, "expired", fighter, trait=held.rule)
-    if ending:
-        remove_traits(battle, fighter, lambda held: held in ending)
-    fighter.traits = tuple(counted)
-    if len(counted) > 0:
-        refresh_traits(battle, fighter)
+            expired.append(instance)
+
+    if expired:
+        _expire(battle, fighter, expired)
+    fighter.traits = tuple(remaining)
+    if remaining:
+        refresh_after_trait_change(battle, fighter)
 
 
-def has_lapsed(battle: Battle, holder: Fighter, held: TraitInstance) -> bool:
-    if not held.rule.may_lapse:
+def _is_working_aura(holder: Fighter, rule: TraitRule) -> bool:
+    return rule.reach is not None and holder.zone in rule.zones
+
+
+def _expire(battle: Battle, fighter: Fighter, expired: list[TraitInstance]) -> None:
+    if battle.features.watches_traits:
+        for instance in expired:
+            announce(battle, "expired", fighter, trait=instance.rule)
+    remove_traits(battle, fighter, lambda candidate: candidate in expired)
+
+
+def has_lapsed(battle: Battle, holder: Fighter, instance: TraitInstance) -> bool:
+    """Whether a trait must go now: its `while` condition fails, or it ends with a giver that is down or benched."""
+    rule = instance.rule
+    if not rule.may_lapse:
         return False
-    context = Context(battle, holder, holder, battle.rules.wait, held)
-    giver_is_gone = held.ties is not None and (not context.giver.standing or context.giver.zone == BENCH)
-    if giver_is_gone and held.rule.definition.ends_with_giver:
-        return True
-    return held.rule.holds_while is not None and not held.rule.holds_while(context)
+    context = idle_context(battle, holder, instance)
+    if instance.ties is not None and rule.definition.ends_with_giver:
+        giver = context.giver
+        if not giver.standing or giver.zone == BENCH:
+            return True
+    return rule.holds_while is not None and not rule.holds_while(context)
 
 
-def drop_lapsed_traits(battle: Battle, fighter: Fighter) -> bool:
-    before = fighter.traits
-    for held in before:
-        if held.rule.may_lapse:
-            remove_traits(battle, fighter, lambda held: has_lapsed(battle, fighter, held))
-            break
-    return fighter.traits is not before
+def remove_lapsed_traits(battle: Battle, fighter: Fighter) -> bool:
+    """Remove the fighter's traits that have lapsed, and return whether there were any."""
+    if not _has_trait_that_may_lapse(fighter):
+        return False
+    count_before = len(fighter.traits)
+    remove_traits(battle, fighter, lambda instance: has_lapsed(battle, fighter, instance))
+    return len(fighter.traits) < count_before
+
+
+def _has_trait_that_may_lapse(fighter: Fighter) -> bool:
+    for instance in fighter.traits:  # noqa: SIM110 - a loop, to build no list in a function that runs very often
+        if instance.rule.may_lapse:
+            return True
+    return False

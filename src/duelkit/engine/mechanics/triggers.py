@@ -1,13 +1,18 @@
-"""Reactions to what happens. They queue up during an action and run after it."""
+"""Triggers: the parts of a trait that run effects when something happens.
+
+What happens is a *moment*, such as "struck" or "turn_end". Its *subject* is the fighter that it happens to, and its
+*other* is the second fighter involved, such as the attacker. A trigger that a moment has set off is a *reaction*.
+Reactions queue up while an action runs, and run after it.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.requests import TraitInstance, TriggerCause
-from duelkit.engine.mechanics.reaction_prompts import invite, is_concerned
-from duelkit.engine.mechanics.secrecy import expose
+from duelkit.engine.mechanics.reaction_prompts import MOMENTS_CAUSED_BY_SUBJECT, is_watching, queue_prompts
+from duelkit.engine.mechanics.secrecy import reveal_gear
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
 
 if TYPE_CHECKING:
@@ -19,45 +24,21 @@ if TYPE_CHECKING:
 
 
 class TriggerRule:
+    """A trigger, compiled."""
+
     def __init__(self, on: str, whose: str, when: Formula | None, run: CompiledEffect) -> None:
-        self.on, self.whose, self.when, self.run = on, whose, when, run
+        self.on = on  # the moment that it waits for
+        self.whose = whose  # who the subject must be to its holder: "own", "ally", "enemy" or "anyone"
+        self.when = when
+        self.run = run
 
 
 Reaction = tuple[TriggerRule, Context]
-_OWN_DOINGS: Final = ("before_action", "after_action", "hit", "miss")
+"""A trigger that has been set off, with the context that it will run in."""
 
 
-def reactions_to(
-    battle: Battle,
-    moment: str,
-    subject: Fighter,
-    other: Fighter,
-    action: ActionRule,
-    amount: float = 0,
-    blow: Context | None = None,
-    trait: TraitRule | None = None,
-) -> list[Reaction]:
-    found: list[Reaction] = []
-    for holder in battle.fighters if battle.features.has_watchers else [subject]:
-        if holder is not subject and (holder.zone == BENCH or not holder.standing):
-            continue
-        waiting = holder.derived.triggers.get(moment)
-        for trigger, held in waiting if waiting is not None else []:
-            if is_concerned(trigger.whose, holder, subject) and (moment != "expired" or held.rule is trait):
-                context = Context(battle, holder, holder, action, held)
-                context.other = other if trigger.whose == "own" else subject
-                context.amount, context.reaction = amount, battle.reacting
-                actor = subject if moment in _OWN_DOINGS else other
-                context.cue = tuple.__new__(TriggerCause, (moment, actor.index, trait))  # twice as quick
-                if blow is not None:
-                    context.roll, context.natural = blow.roll, blow.natural
-                    context.critical, context.effectiveness = blow.critical, blow.effectiveness
-                found.append((trigger, context))
-    return found
-
-
-def awaited(battle: Battle, subject: Fighter, moment: str) -> bool:
-    """Whether any trigger may be waiting for this moment of `subject`'s."""
+def may_have_triggers(battle: Battle, subject: Fighter, moment: str) -> bool:
+    """Whether any trigger or answer might be waiting for this moment of the subject's. It is a quick first test."""
     triggers = subject.derived.triggers
     return (len(triggers) > 0 and moment in triggers) or battle.features.has_watchers
 
@@ -69,53 +50,129 @@ def announce(
     other: Fighter | None = None,
     action: ActionRule | None = None,
     amount: float = 0,
-    blow: Context | None = None,
+    *,
+    strike: Context | None = None,
     trait: TraitRule | None = None,
 ) -> None:
-    """Queue the triggers that wait for this moment of `subject`'s."""
-    if awaited(battle, subject, moment):
-        other, action = other or subject, action or battle.rules.wait
-        battle.reactions += tuple(reactions_to(battle, moment, subject, other, action, amount, blow, trait))
-        battle.unsettled = True
-        if battle.features.has_answers:
-            invite(battle, moment, subject, other, action, amount)
+    """Queue the triggers, and the prompts for answers, that wait for this moment of the subject's.
+
+    The other arguments are the details that their formulas can read. `strike` is the context of the strike that hit
+    or missed, and `trait` is the one that was gained, was lost or expired.
+    """
+    if not may_have_triggers(battle, subject, moment):
+        return
+    if other is None:
+        other = subject
+    if action is None:
+        action = battle.rules.wait
+    battle.reactions += tuple(reactions_to(battle, moment, subject, other, action, amount, strike=strike, trait=trait))
+    battle.unsettled = True
+    if battle.features.has_answers:
+        queue_prompts(battle, moment, subject=subject, other=other, action=action, amount=amount)
 
 
-def _still_waits(context: Context) -> bool:
-    """A trigger may have been queued while its holder fell, or lost the trait."""
-    holder, held, cue = context.user, context.held, context.cue
-    if cue.moment in ("fainted", "left"):
+def reactions_to(
+    battle: Battle,
+    moment: str,
+    subject: Fighter,
+    other: Fighter,
+    action: ActionRule,
+    amount: float = 0,
+    *,
+    strike: Context | None = None,
+    trait: TraitRule | None = None,
+) -> list[Reaction]:
+    """The triggers that a moment sets off, each with its context. Their conditions are not tested until they run.
+
+    The subject's own triggers always count. Another fighter's count only while it is standing and off the bench.
+    """
+    reactions: list[Reaction] = []
+    holders = battle.fighters if battle.features.has_watchers else [subject]
+    for holder in holders:
+        if holder is not subject and (holder.zone == BENCH or not holder.standing):
+            continue
+        triggers = holder.derived.triggers.get(moment)
+        if triggers is None:
+            continue
+        for trigger, instance in triggers:
+            if not is_watching(holder, subject, trigger.whose):
+                continue
+            if moment == "expired" and instance.rule is not trait:  # a trait hears only of its own expiry
+                continue
+            actor = subject if moment in MOMENTS_CAUSED_BY_SUBJECT else other
+            context = Context(battle, holder, holder, action, instance)
+            context.other = other if trigger.whose == "own" else subject
+            context.amount = amount
+            context.reaction = battle.reacting
+            context.cue = tuple.__new__(TriggerCause, (moment, actor.index, trait))  # for speed
+            if strike is not None:
+                _copy_strike_results(strike, context)
+            reactions.append((trigger, context))
+    return reactions
+
+
+def _copy_strike_results(strike: Context, context: Context) -> None:
+    context.natural = strike.natural
+    context.roll = strike.roll
+    context.critical = strike.critical
+    context.effectiveness = strike.effectiveness
+
+
+def run_trigger(trigger: TriggerRule, context: Context) -> None:
+    """Run a trigger's effects, if it still applies and its condition holds. Secret gear is revealed by doing so."""
+    if not _still_applies(context):
+        return
+    if trigger.when is not None and not trigger.when(context):
+        return
+    if context.battle.roster.has_secrets and context.held is not None:
+        reveal_gear(context.battle, context.user, context.held.rule)
+    trigger.run(context)
+
+
+def _still_applies(context: Context) -> bool:
+    """Whether a queued trigger may run, given that its holder may since have fallen or lost the trait."""
+    cause = context.cue
+    if cause.moment in ("fainted", "left"):  # these are meant to run after the subject has gone
         return True
-    return holder.hp > 0 and held is not None and (held.rule.id in holder.derived.felt or held.rule is cue.trait)
-
-
-def react(trigger: TriggerRule, context: Context) -> None:
-    if _still_waits(context) and (trigger.when is None or trigger.when(context)):
-        if context.battle.roster.has_secrets and context.held is not None:
-            expose(context.battle, context.user, context.held.rule)
-        trigger.run(context)
+    holder = context.user
+    instance = context.held
+    if holder.hp <= 0 or instance is None:
+        return False
+    is_about_own_trait = instance.rule is cause.trait  # a trait may react to its own loss
+    return is_about_own_trait or instance.rule.id in holder.derived.felt
 
 
 def run_reactions(battle: Battle, chain: list[str]) -> None:
-    """Run the queue dry. `chain` gathers the traits that have reacted so far, to stop a loop and name it."""
+    """Run queued reactions, oldest first, until there are none left.
+
+    `chain` gathers the ids of the traits that have reacted so far, so that an endless loop can be stopped and named.
+    """
     while battle.reactions:
-        (trigger, context), battle.reactions = battle.reactions[0], battle.reactions[1:]
         if len(chain) >= limits.TRIGGER_CHAIN:
-            battle.reactions = ()
-            if battle.log is not None:
-                battle.log.append(events.ChainStopped(sorted(set(chain[len(chain) // 2 :]))))
+            _stop_chain(battle, chain)
             return
+        trigger, context = battle.reactions[0]
+        battle.reactions = battle.reactions[1:]
         assert context.held is not None
         chain.append(context.held.rule.id)
         battle.reacting = True
-        react(trigger, context)
+        run_trigger(trigger, context)
         battle.reacting = False
 
 
-def find_objection(battle: Battle, actor: Fighter, target: Fighter, action: ActionRule) -> TraitInstance | None:
-    """Run the `before_action` triggers at once, and give the trait that cancels the action, if any."""
+def _stop_chain(battle: Battle, chain: list[str]) -> None:
+    battle.reactions = ()
+    if battle.log is not None:
+        looping = chain[len(chain) // 2 :]  # the first half may hold traits that only led into the loop
+        battle.log.append(events.ChainStopped(sorted(set(looping))))
+
+
+def run_before_action_triggers(
+    battle: Battle, actor: Fighter, target: Fighter, action: ActionRule
+) -> TraitInstance | None:
+    """Run the `before_action` triggers at once, and return the trait that cancels the action, if one does."""
     for trigger, context in reactions_to(battle, "before_action", actor, target, action):
-        react(trigger, context)
+        run_trigger(trigger, context)
         if context.cancelled:
             return context.held
     return None

@@ -1,10 +1,12 @@
-"""What an action would do, found by running the real rules once for each way that the dice can fall."""
+"""Predicts what an action would do, by running the real rules on a copy once for each way that the dice can fall.
+
+So there is no second copy of the damage code for previews, `calc` and the agents to keep in step.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
@@ -13,86 +15,32 @@ from duelkit.engine.base.numbers import total
 from duelkit.engine.base.reads import HEALTH
 from duelkit.engine.base.requests import Option
 from duelkit.engine.mechanics.acting import aim, pay, perform
-from duelkit.engine.mechanics.attack import NO_SUMS
-from duelkit.engine.mechanics.cache_keys import reads_between, roughly, situation
-from duelkit.engine.mechanics.gauges import queue_of
+from duelkit.engine.mechanics.attack import NO_DAMAGE_STEPS
+from duelkit.engine.mechanics.cache_keys import approximate_key, combined_reads, exact_key
+from duelkit.engine.mechanics.gauges import upcoming_turns
 from duelkit.engine.mechanics.state import Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-_MOST_WAYS = 400
-_HASTY_WAYS = 16  # in a rollout
-_SAMPLES_PER_LIMIT = 4  # sampling gets a quarter as many runs as enumeration was allowed
+_MAX_BRANCHES: Final = 400
+_MAX_BRANCHES_IN_ROLLOUT: Final = 16
+_BRANCHES_PER_SAMPLE: Final = 4  # sampling gets a quarter as many runs as listing every branch was allowed
+_FIGHTER_INDEX_BITS: Final = 20
 
 
 class Branch(NamedTuple):
+    """One way that the dice can fall for an action: its probability, and the events that follow."""
+
     odds: float
     events: list[events.Event]
 
 
-def explore(
-    battle: Battle,
-    actor: int,
-    option: Option,
-    limit: int,
-    rough: bool,
-    only: int | None = None,
-    fresh: bool = False,
-    undefended: bool = False,
-) -> tuple[list[Branch], bool]:
-    """Each way that the action can go, without the reactions to it, and whether that is all of them.
-
-    Past `limit` ways it samples them instead. If `rough`, rolls other than the hit check take their middle value.
-    `only` is the one target, whether or not it is legal. If `fresh`, it and the actor are at full health.
-    If `undefended`, no trigger has a say before the action reaches it.
-    """
-
-    def run(dice: Dice) -> list[events.Event]:
-        trial = battle.copy()
-        log: list[events.Event] = []
-        trial.dice, trial.log, trial.shows_sums = dice, log, not rough
-        user = trial.fighters[actor]
-        context = Context(trial, user, user, trial.rules.actions[option.action])
-        targets = aim(context, option.target) if only is None else [trial.fighters[only]]
-        for fighter in [user, *targets] if fresh else []:
-            fighter.hp = fighter.max_hp
-        pay(trial, user, context.action)
-        if undefended:
-            context.turn_to(targets[0])
-            context.action.perform(context)
-        else:
-            perform(context, targets)
-        return log
-
-    def every_way() -> Iterator[Branch]:
-        explorer = Explorer(rough)
-        for _ in range(limit):
-            log = run(explorer)
-            yield Branch(explorer.weight, log)
-            if not explorer.next_path():
-                return
-        raise TooMany
-
-    try:
-        return list(every_way()), True
-    except TooMany:
-        dice, samples = Dice(), limit // _SAMPLES_PER_LIMIT
-        return [Branch(1 / samples, run(dice)) for _ in range(samples)], False
-
-
-def hit_chance(branches: list[Branch]) -> float:
-    """The odds that the first hit check passes; 1 if there is none."""
-    return total(
-        odds for odds, log in branches if next((event.hit for event in log if isinstance(event, events.Checked)), True)
-    )
-
-
 @dataclass(frozen=True)
 class Impact:
-    """With these odds, one fighter takes this damage and is offered this healing, neither capped.
+    """One possible result for one fighter: with these `odds`, it takes this damage and is offered this healing.
 
-    `absorbed` is the further damage that its shields stop.
+    Neither is capped by its health. `absorbed` is the further damage that its shields stop.
     """
 
     odds: float
@@ -104,156 +52,311 @@ class Impact:
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
+    """A summary of what an action would do, without the reactions to it. Its chances are from 0 to 1."""
+
     hit_chance: float
-    effectiveness: float | None  # None if the action strikes no blow
+    effectiveness: float | None  # None if the action makes no strike
     changes: tuple[Impact, ...]
     catch_chance: float = 0
 
 
 class KeptForecast:
-    """It serves any two fighters with the same sheets, under their own indexes."""
+    """A forecast in the cache. It serves any two fighters with the same derived stats, whatever their indexes."""
 
-    def __init__(self, found: Forecast, actor: int, target: int) -> None:
-        self.found, self.actor = found, actor
-        self._by_pair = {actor << 20 | target: found}
+    def __init__(self, original: Forecast, *, actor: int, target: int) -> None:
+        self._original = original
+        self._original_actor = actor
+        self._by_pair = {_pair_key(actor, target): original}
 
-    def between(self, actor: int, target: int) -> Forecast:
-        known = self._by_pair.get(actor << 20 | target)
-        if known is None:
-            found = self.found
-            moved = [
-                Impact(c.odds, actor if c.fighter == self.actor else target, c.damage, c.healing, c.absorbed)
-                for c in found.changes
-            ]
-            known = Forecast(found.hit_chance, found.effectiveness, tuple(moved), found.catch_chance)
-            self._by_pair[actor << 20 | target] = known
-        return known
+    def for_fighters(self, *, actor: int, target: int) -> Forecast:
+        """The forecast with these two indexes in place of those that it was made for."""
+        key = _pair_key(actor, target)
+        result = self._by_pair.get(key)
+        if result is None:
+            original = self._original
+            changes: list[Impact] = []
+            for change in original.changes:
+                fighter = actor if change.fighter == self._original_actor else target
+                changes.append(Impact(change.odds, fighter, change.damage, change.healing, change.absorbed))
+            result = _with_changes(original, changes)
+            self._by_pair[key] = result
+        return result
 
 
-def _summarise(branches: list[Branch]) -> Forecast:
-    odds_by_change: dict[tuple[int, float, float, float], float] = {}
-    effectiveness = None
-    for odds, log in branches:
-        totals: dict[int, list[float]] = {}
-        for event in log:
-            if isinstance(event, events.Damaged):
-                totals.setdefault(event.target, [0, 0, 0])[0] += event.amount
-                if event.sums is NO_SUMS and effectiveness is None:
-                    effectiveness = event.effectiveness
-            elif isinstance(event, events.Absorbed):
-                totals.setdefault(event.target, [0, 0, 0])[2] += event.amount
-            elif isinstance(event, events.Healed | events.Revived):
-                offered = event.offered if isinstance(event, events.Healed) else event.hp
-                totals.setdefault(event.target, [0, 0, 0])[1] += offered
-            elif (
-                isinstance(event, events.Unaffected) and event.reason in ("immune", "blocked") and effectiveness is None
-            ):
-                effectiveness = 0
-        for fighter, (damage, healing, absorbed) in totals.items():
-            key = (fighter, damage, healing, absorbed)
-            odds_by_change[key] = odds_by_change.get(key, 0) + odds
-    changes = tuple(Impact(odds, *key) for key, odds in odds_by_change.items())
-    catches = [odds for odds, log in branches if any([isinstance(e, events.Left) and e.how == "caught" for e in log])]
-    return Forecast(hit_chance(branches), effectiveness, changes, total(catches))
+def _pair_key(actor: int, target: int) -> int:
+    """Two indexes as one number, which is quicker to look up than a tuple."""
+    return (actor << _FIGHTER_INDEX_BITS) | target
+
+
+def _with_changes(original: Forecast, changes: list[Impact]) -> Forecast:
+    return Forecast(original.hit_chance, original.effectiveness, tuple(changes), original.catch_chance)
 
 
 def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
-    """A quick estimate for menus and agents. It draws nothing from the battle's dice."""
-    user, action = battle.fighters[actor], battle.rules.actions[option.action]
+    """A quick estimate of what an option would do, for menus and agents. It draws nothing from the battle's dice."""
+    user = battle.fighters[actor]
+    action = battle.rules.actions[option.action]
     if option.target is not None:
-        return _forecast_on(battle, user, option, battle.fighters[option.target])
-    if action.finder.fixed and not action.finder.is_linked:
-        return _forecast_on(battle, user, option, user)
-    if not action.area:
-        return _forecast_by_lot(battle, user, option)
-    # One target at a time: the ways for each then add up, where together they would multiply.
+        return _forecast_on_target(battle, user, option, battle.fighters[option.target])
+    if action.finder.fixed and not action.finder.is_indirect:
+        return _forecast_on_target(battle, user, option, user)
+    if action.area:
+        return _forecast_on_area(battle, user, option)
+    return _forecast_on_random_target(battle, user, option)
+
+
+def _forecast_on_target(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
+    """The forecast for one target, from the cache if there is a key for the situation."""
+    action = battle.rules.actions[option.action]
+    key = exact_key(battle, action, user, target)
+    if key is None:
+        return _forecast_without_key(battle, user, option, target)
+    cached = battle.rules.forecasts.get(key)
+    if cached is None:
+        # Where nothing reads health, one forecast at full health serves however hurt these two are.
+        ignores_health = HEALTH not in combined_reads(battle, action, user, target)
+        branches, _ = explore(
+            battle,
+            user.index,
+            option,
+            _MAX_BRANCHES,
+            rough=True,
+            only_target=target.index,
+            at_full_health=ignores_health,
+            skip_defences=True,
+        )
+        cached = KeptForecast(_summarise(branches), actor=user.index, target=target.index)
+        battle.rules.forecasts.put(key, cached)
+    return cached.for_fighters(actor=user.index, target=target.index)
+
+
+def _forecast_without_key(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
+    """A forecast for one target that is made anew each time; but a rollout reuses one from a similar position."""
+    rollout_cache = battle.guesswork
+    key = approximate_key(battle.rules.actions[option.action], user, target)
+    result: Forecast | None = None if rollout_cache is None else rollout_cache.get(key)
+    if result is None:
+        branches, _ = explore(battle, user.index, option, _branch_limit(battle), rough=True, only_target=target.index)
+        result = _summarise(branches)
+        if rollout_cache is not None:
+            rollout_cache[key] = result
+    return _without_future_summons(battle, result)
+
+
+def _branch_limit(battle: Battle) -> int:
+    return _MAX_BRANCHES if battle.guesswork is None else _MAX_BRANCHES_IN_ROLLOUT
+
+
+def _without_future_summons(battle: Battle, result: Forecast) -> Forecast:
+    """Leave out what would happen to a fighter who has yet to be summoned, whose index means nothing yet."""
+    changes = [change for change in result.changes if change.fighter < len(battle.fighters)]
+    return result if len(changes) == len(result.changes) else _with_changes(result, changes)
+
+
+def _forecast_on_area(battle: Battle, user: Fighter, option: Option) -> Forecast:
+    """The forecasts for each target, joined. Its chances and its effectiveness are those for the first target.
+
+    Taken one at a time, the targets' numbers of branches add up; taken together, they would multiply.
+    """
+    action = battle.rules.actions[option.action]
     targets = action.finder.candidates(Context(battle, user, user, action))
-    parts = [_forecast_on(battle, user, option, target) for target in targets]
-    if not parts:
-        return Forecast(1, None, ())
-    changes = tuple([change for part in parts for change in part.changes])
-    return Forecast(parts[0].hit_chance, parts[0].effectiveness, changes, parts[0].catch_chance)
+    if not targets:
+        return Forecast(hit_chance=1, effectiveness=None, changes=())
+    parts = [_forecast_on_target(battle, user, option, target) for target in targets]
+    changes: list[Impact] = []
+    for part in parts:
+        changes += part.changes
+    return _with_changes(parts[0], changes)
 
 
-def _most_ways(battle: Battle) -> int:
-    return _MOST_WAYS if battle.guesswork is None else _HASTY_WAYS
+class _TargetDraw:
+    """One way that the dice can pick an action's targets."""
+
+    def __init__(self, odds: float, targets: list[Fighter]) -> None:
+        self.odds = odds
+        self.targets = targets
 
 
-def _of_those_here(battle: Battle, found: Forecast) -> Forecast:
-    """Without what befalls a fighter who has yet to be summoned."""
-    changes = [change for change in found.changes if change.fighter < len(battle.fighters)]
-    return found if len(changes) == len(found.changes) else replace(found, changes=tuple(changes))
+def _forecast_on_random_target(battle: Battle, user: Fighter, option: Option) -> Forecast:
+    """The forecast where no player picks the target. If it can, it mixes those for each target, which may be cached."""
+    draws = _possible_target_draws(battle, user, option)
+    if len(draws) > _MAX_BRANCHES or any([len(draw.targets) != 1 for draw in draws]):
+        branches, _ = explore(battle, user.index, option, _branch_limit(battle), rough=True)
+        return _without_future_summons(battle, _summarise(branches))
+    parts = [_forecast_on_target(battle, user, option, draw.targets[0]) for draw in draws]
+    if len(parts) == 1:
+        return parts[0]
+
+    hit_odds = 0.0
+    catch_odds = 0.0
+    changes: list[Impact] = []
+    for index, part in enumerate(parts):
+        odds = draws[index].odds
+        hit_odds += odds * part.hit_chance
+        catch_odds += odds * part.catch_chance
+        for change in part.changes:
+            changes.append(Impact(odds * change.odds, change.fighter, change.damage, change.healing, change.absorbed))
+    return Forecast(hit_odds, parts[0].effectiveness, tuple(changes), catch_odds)
 
 
-def _lots(battle: Battle, user: Fighter, option: Option) -> list[tuple[float, list[Fighter]]]:
-    """Each way that the targets can be drawn, with its odds."""
+def _possible_target_draws(battle: Battle, user: Fighter, option: Option) -> list[_TargetDraw]:
+    """Every way that the targets can be drawn. The list is cut short once it is longer than `_MAX_BRANCHES`."""
     context = Context(battle, user, user, battle.rules.actions[option.action])
-    dice, explorer, lots = battle.dice, Explorer(rough=True), []
+    draws: list[_TargetDraw] = []
+    real_dice = battle.dice
+    explorer = Explorer(rough=True)
     battle.dice = explorer
     try:
         while True:
             targets = aim(context, None)
-            lots.append((explorer.weight, targets))
-            if len(lots) > _MOST_WAYS or not explorer.next_path():
-                return lots
+            draws.append(_TargetDraw(explorer.weight, targets))
+            if len(draws) > _MAX_BRANCHES or not explorer.next_path():
+                return draws
     finally:
-        battle.dice = dice
+        battle.dice = real_dice
 
 
-def _forecast_by_lot(battle: Battle, user: Fighter, option: Option) -> Forecast:
-    """Where the dice pick one target, it is made of the forecasts on each, which may be known."""
-    lots = _lots(battle, user, option)
-    if len(lots) > _MOST_WAYS or any([len(targets) != 1 for _, targets in lots]):
-        return _of_those_here(battle, _summarise(explore(battle, user.index, option, _most_ways(battle), True)[0]))
-    parts = [(odds, _forecast_on(battle, user, option, targets[0])) for odds, targets in lots]
-    if len(parts) == 1:
-        return parts[0][1]
-    changes = [
-        Impact(odds * c.odds, c.fighter, c.damage, c.healing, c.absorbed) for odds, p in parts for c in p.changes
-    ]
-    hits, catches = (
-        total([odds * p.hit_chance for odds, p in parts]),
-        total([odds * p.catch_chance for odds, p in parts]),
-    )
-    return Forecast(hits, parts[0][1].effectiveness, tuple(changes), catches)
+def explore(
+    battle: Battle,
+    actor: int,
+    option: Option,
+    limit: int,
+    rough: bool,
+    *,
+    only_target: int | None = None,
+    at_full_health: bool = False,
+    skip_defences: bool = False,
+) -> tuple[list[Branch], bool]:
+    """List the ways that an action can go, without the reactions to it, and say whether that is all of them.
+
+    If there are more than `limit`, the branches are random samples instead.
+
+    - If `rough`, rolls other than the hit check and the choice of target take their middle value.
+    - `only_target` is the index of the one target, whether or not it is a legal one.
+    - If `at_full_health`, the actor and the targets are healed first.
+    - If `skip_defences`, no `targeted` trigger can block or redirect the action.
+    """
+
+    def run_on_copy(dice: Dice) -> list[events.Event]:
+        log: list[events.Event] = []
+        context = _context_on_copy(battle, actor, option, dice)
+        trial = context.battle
+        trial.log = log
+        trial.shows_sums = not rough
+        targets = aim(context, option.target) if only_target is None else [trial.fighters[only_target]]
+        if at_full_health:
+            for fighter in [context.user, *targets]:
+                fighter.hp = fighter.max_hp
+        pay(trial, context.user, context.action)
+        if skip_defences:
+            context.turn_to(targets[0])
+            context.action.perform(context)
+        else:
+            perform(context, targets)
+        return log
+
+    branches: list[Branch] = []
+    explorer = Explorer(rough)
+    try:
+        for _ in range(limit):
+            happened = run_on_copy(explorer)
+            branches.append(Branch(explorer.weight, happened))
+            if not explorer.next_path():
+                return branches, True
+    except TooMany:
+        pass  # a single roll has too many results to list, so sampling is needed just the same
+
+    sample_count = limit // _BRANCHES_PER_SAMPLE
+    sampling_dice = Dice()
+    return [Branch(1 / sample_count, run_on_copy(sampling_dice)) for _ in range(sample_count)], False
 
 
-def _unkept_forecast(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
-    guesses, key = battle.guesswork, roughly(battle.rules.actions[option.action], user, target)
-    found: Forecast | None = None if guesses is None else guesses.get(key)
-    if found is None:
-        found = _summarise(explore(battle, user.index, option, _most_ways(battle), rough=True, only=target.index)[0])
-        if guesses is not None:
-            guesses[key] = found
-    return _of_those_here(battle, found)
-
-
-def _forecast_on(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
-    rules, actor = battle.rules, user.index
-    action = rules.actions[option.action]
-    key = situation(battle, action, user, target)
-    if key is None:
-        return _unkept_forecast(battle, user, option, target)
-    if (known := rules.forecasts.get(key)) is None:
-        # Where nothing reads health, one forecast at full health serves, however hurt these two are.
-        fresh = HEALTH not in reads_between(battle, action, user, target)
-        found = _summarise(
-            explore(battle, actor, option, _MOST_WAYS, rough=True, only=target.index, fresh=fresh, undefended=True)[0]
-        )
-        known = rules.forecasts.put(key, KeptForecast(found, actor, target.index))
-    return known.between(actor, target.index)
+def _context_on_copy(battle: Battle, actor: int, option: Option, dice: Dice) -> Context:
+    """The context in which to try an option, in a copy of the battle that has other dice and no events."""
+    trial = battle.copy()
+    trial.dice = dice
+    trial.log = None
+    user = trial.fighters[actor]
+    return Context(trial, user, user, trial.rules.actions[option.action])
 
 
 def queue_after(battle: Battle, actor: int, option: Option) -> list[int]:
-    """With gauges, who has the next few turns if the action is used, and its blows and chances come off."""
-    trial = battle.copy()
-    trial.dice, trial.log = Explorer(rough=True), None
-    user = trial.fighters[actor]
-    context = Context(trial, user, user, trial.rules.actions[option.action])
+    """Who would have the next few turns under gauges, if the option were used and its strikes and chances succeeded."""
+    context = _context_on_copy(battle, actor, option, Explorer(rough=True))
+    trial = context.battle
     try:
         targets = aim(context, option.target)
-        pay(trial, user, context.action)
+        pay(trial, context.user, context.action)
         perform(context, targets)
     except TooMany:
-        return queue_of(battle)
-    return queue_of(trial)
+        return upcoming_turns(battle)
+    return upcoming_turns(trial)
+
+
+def _summarise(branches: list[Branch]) -> Forecast:
+    catch_chance = total([branch.odds for branch in branches if _has_catch(branch.events)])
+    return Forecast(hit_chance(branches), _first_effectiveness(branches), _impacts(branches), catch_chance)
+
+
+def hit_chance(branches: list[Branch]) -> float:
+    """The odds that the action's first hit check passes, or 1 if it makes none."""
+    return total([branch.odds for branch in branches if not _first_check_fails(branch.events)])
+
+
+def _first_check_fails(log: list[events.Event]) -> bool:
+    for event in log:
+        if isinstance(event, events.Checked):
+            return not event.hit
+    return False
+
+
+def _has_catch(log: list[events.Event]) -> bool:
+    return any([isinstance(event, events.Left) and event.how == "caught" for event in log])
+
+
+def _first_effectiveness(branches: list[Branch]) -> float | None:
+    """The effectiveness of the first strike that deals damage, or 0 if the target is found immune or blocks first."""
+    for branch in branches:
+        for event in branch.events:
+            if isinstance(event, events.Damaged) and event.sums is NO_DAMAGE_STEPS:
+                return event.effectiveness
+            if isinstance(event, events.Unaffected) and event.reason in ("immune", "blocked"):
+                return 0
+    return None
+
+
+class _HealthTotals:
+    """What one branch does to one fighter's health, added up."""
+
+    def __init__(self) -> None:
+        self.damage: float = 0
+        self.healing: float = 0
+        self.absorbed: float = 0
+
+
+def _impacts(branches: list[Branch]) -> tuple[Impact, ...]:
+    """Each distinct result for each fighter, with the odds of all the branches that have it added up."""
+    odds_by_result: dict[tuple[int, float, float, float], float] = {}
+    for branch in branches:
+        for fighter, totals in _health_totals(branch.events).items():
+            result = (fighter, totals.damage, totals.healing, totals.absorbed)
+            odds_by_result[result] = odds_by_result.get(result, 0) + branch.odds
+    impacts: list[Impact] = []
+    for (fighter, damage, healing, absorbed), odds in odds_by_result.items():
+        impacts.append(Impact(odds, fighter, damage, healing, absorbed))
+    return tuple(impacts)
+
+
+def _health_totals(log: list[events.Event]) -> dict[int, _HealthTotals]:
+    """The damage, healing and absorbed damage in a list of events, by the index of the fighter that gets them."""
+    totals: dict[int, _HealthTotals] = {}
+    for event in log:
+        if isinstance(event, events.Damaged):
+            totals.setdefault(event.target, _HealthTotals()).damage += event.amount
+        elif isinstance(event, events.Absorbed):
+            totals.setdefault(event.target, _HealthTotals()).absorbed += event.amount
+        elif isinstance(event, events.Healed):
+            totals.setdefault(event.target, _HealthTotals()).healing += event.offered
+        elif isinstance(event, events.Revived):
+            totals.setdefault(event.target, _HealthTotals()).healing += event.hp
+    return totals

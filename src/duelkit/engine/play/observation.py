@@ -1,177 +1,223 @@
-"""What one seat knows. Agents get this, because a copy of the battle would show them the future."""
+"""What one seat knows of a battle. Agents are given this, because a copy of the battle would show them the future."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.events import Event, PlaceState
 from duelkit.engine.base.requests import PLAN, Option, Request
-from duelkit.engine.mechanics.cards import piles_of, shown_piles
-from duelkit.engine.mechanics.field_conditions import shown_place
-from duelkit.engine.mechanics.gauges import queue_of
+from duelkit.engine.mechanics.cards import piles_by_name, piles_of
+from duelkit.engine.mechanics.field_conditions import describe_condition
+from duelkit.engine.mechanics.gauges import upcoming_turns
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.determinize import guess_secrets
-from duelkit.engine.play.event_history import Secrets, face_down, told_since
+from duelkit.engine.play.event_history import NO_SECRETS, face_down, secrets_of, visible_events
 from duelkit.engine.play.forecast import Forecast, forecast
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 
-class SeenFighter:
-    """A fighter as an agent is shown it: values of the agent's own, which share nothing with any battle.
+class ObservedFighter:
+    """A fighter as an agent is shown it. Its values are the agent's own to change, and share nothing with any battle.
 
-    Of a foe, `actions` and `piles` leave out what is secret. All else of one that is not `known` is a stand-in.
+    An enemy's `actions` and `piles` leave out what is secret. If an enemy is not `known`, because it has not been
+    seen, its name, traits and actions are blank and its numbers are those of a guess.
     """
 
-    def __init__(self, world: Battle, fighter: Fighter, is_foe: bool) -> None:
-        self.index, self.side, self.seat = fighter.index, fighter.side, fighter.seat
-        self.unit, self.name, self.level = fighter.unit, fighter.name, fighter.level
-        self.hp, self.max_hp, self.standing, self.zone = fighter.hp, fighter.max_hp, fighter.standing, fighter.zone
-        self.stats, self.pools, self.actions = fighter.stats, dict(fighter.own_pools), fighter.actions
-        self.traits, self.plan = dict(fighter.derived.traits), fighter.plan
-        self.durations = {held.rule.id: held.turns_left for held in fighter.traits if held.turns_left}
-        self.spent, self.ready = dict(fighter.spent), dict(fighter.ready)
-        self.row, self.summoned, self.exit = fighter.row, fighter.spec.summoned, fighter.notes.exit
-        self.gauge, self.last_action = fighter.notes.charge, fighter.notes.last_action
-        self.piles = shown_piles(piles_of(world, fighter))
-        self.known = not (is_foe and is_unseen(world, fighter))
-        secrets = world.roster.secrets if is_foe else ()
+    def __init__(self, battle: Battle, fighter: Fighter, *, is_enemy: bool) -> None:
+        self.index = fighter.index
+        self.side = fighter.side
+        self.seat = fighter.seat
+        self.known = not (is_enemy and is_unseen(battle, fighter))
+        self.unit = fighter.unit
+        self.name = fighter.name
+        self.level = fighter.level
+        self.summoned = fighter.spec.summoned
+
+        self.hp = fighter.hp
+        self.max_hp = fighter.max_hp
+        self.standing = fighter.standing
+        self.zone = fighter.zone
+        self.row = fighter.row
+        self.exit = fighter.notes.exit  # how it left the battle, if it has
+        self.stats = fighter.stats
+        self.pools = dict(fighter.own_pools)
+        self.gauge = fighter.notes.charge  # in percent
+        self.traits = dict(fighter.derived.traits)  # stacks, by trait id
+        self.durations = {instance.rule.id: instance.turns_left for instance in fighter.traits if instance.turns_left}
+
+        self.actions = fighter.actions
+        self.spent = dict(fighter.spent)  # uses, by action id
+        self.ready = dict(fighter.ready)  # the round in which each cooldown ends, by action id
+        self.plan = fighter.plan
+        self.last_action = fighter.notes.last_action
+        self.piles = piles_by_name(piles_of(battle, fighter))
+        if is_enemy:
+            self._blank_secrets(battle.roster.secrets, fighter.notes.shown)
+
+    def _blank_secrets(self, secrets: tuple[str, ...], shown_actions: tuple[str, ...]) -> None:
+        """Blank what is only a guess, so that an agent cannot mistake it for a fact."""
         if not self.known:
-            self.unit, self.name, self.actions, self.traits, self.piles = "", "?", (), {}, {}
+            self.unit = ""
+            self.name = "?"
+            self.actions = ()
+            self.traits = {}
+            self.piles = {}
         if "actions" in secrets:
-            self.actions = tuple([action for action in self.actions if action.id in fighter.notes.shown])
-        if "hand" in secrets and self.piles:
+            self.actions = tuple([action for action in self.actions if action.id in shown_actions])
+        if "hand" in secrets:
             self.piles = face_down(self.piles)
 
     def stacks(self, trait: str) -> float:
+        """How many stacks it has of the trait with this id; 0 if it lacks the trait."""
         return self.traits.get(trait, 0)
 
     def __repr__(self) -> str:
         return f"<Fighter {self.index}: {self.name}, {self.hp:g}/{self.max_hp:g}, {self.zone}>"
 
 
-_NO_SECRETS: Final = Secrets()
-
-
-def _secrets_of(battle: Battle, side: int) -> Secrets:
-    secrets = Secrets()
-    visible_traits: set[str] = set()
-    for fighter in battle.fighters:
-        if fighter.side == side and is_unseen(battle, fighter):
-            secrets.unseen_fighters.add(fighter.index)
-            secrets.secret_traits.update(fighter.derived.traits)
-        else:
-            visible_traits.update(fighter.derived.traits)
-        if fighter.side == side and "hand" in battle.roster.secrets:
-            secrets.hidden_hands.add(fighter.index)
-        if fighter.side == side and "actions" in battle.roster.secrets:
-            secrets.shown_actions[fighter.index] = fighter.notes.shown
-    secrets.secret_traits -= visible_traits
-    return secrets
-
-
 class Observation:
-    """The battle without its dice, its seed, or the other side's sealed choices and secrets."""
+    """A battle as one seat knows it: without its dice, its seed, or the other side's sealed choices and secrets.
+
+    It holds a copy of the battle in which secrets have been replaced by guesses, so nothing read from it can leak one.
+    """
 
     def __init__(self, battle: Battle, seat: int) -> None:
-        seats = battle.roster.seat_sides
-        if not 0 <= seat < len(seats):
-            raise ValueError(f"this battle has seats 0 to {len(seats) - 1}, not {seat}")
-        self.seat, self.side = seat, seats[seat]
-        self._world = world = battle.copy()
-        world.dice, world.seed = Dice(None), 0
-        self._told, self._told_before = battle.told, battle.told_before
-        world.log, world.opening, world.told, world.told_before = None, (), None, ()
-        self._seen: list[SeenFighter] | None = None
-        self._sealed: list[int] = []
-        if not battle.roster.telegraphs[1 - self.side]:
-            for index in world.field:
-                fighter = world.fighters[index]
-                if fighter.plan is not None and fighter.side != self.side:
-                    fighter.plan = None
-                    self._sealed.append(index)
-        self._secrets = _NO_SECRETS
+        seat_sides = battle.roster.seat_sides
+        if not 0 <= seat < len(seat_sides):
+            raise ValueError(f"this battle has seats 0 to {len(seat_sides) - 1}, not {seat}")
+        self.seat = seat
+        self.side = seat_sides[seat]
+        enemy_side = 1 - self.side
+
+        self._history = battle.history
+        self._history_at_last_choice = battle.history_at_last_choice
+        self._fighters: list[ObservedFighter] | None = None  # made on first use
+        self._battle = _copy_without_dice_or_events(battle)
+        self._sealed = _remove_sealed_plans(self._battle, enemy_side)
+        self._secrets = NO_SECRETS  # what to leave out of `events`
         if battle.roster.has_secrets:
-            if battle.told is not None:
-                self._secrets = _secrets_of(battle, 1 - self.side)
-            guess_secrets(world, 1 - self.side, None)
+            if battle.history is not None:
+                self._secrets = secrets_of(battle, enemy_side)
+            guess_secrets(self._battle, enemy_side, dice=None)
 
     @property
     def request(self) -> Request | None:
         """The pending request, if it is this seat's."""
-        request = self._world.request
+        request = self._battle.request
         return request if request is not None and request.seat == self.seat else None
 
     @property
-    def fighters(self) -> list[SeenFighter]:
-        if self._seen is None:
-            self._seen = [
-                SeenFighter(self._world, fighter, fighter.side != self.side) for fighter in self._world.fighters
+    def fighters(self) -> list[ObservedFighter]:
+        """The fighters of both sides, by index."""
+        if self._fighters is None:
+            battle = self._battle
+            self._fighters = [
+                ObservedFighter(battle, fighter, is_enemy=fighter.side != self.side) for fighter in battle.fighters
             ]
-        return self._seen
+        return self._fighters
 
     @property
     def events(self) -> list[Event]:
-        """What has happened since this seat last chose, from that choice on. Empty in a battle that builds none."""
-        if self._told is None:
+        """What has happened since this seat last chose, starting with that choice. It is empty if events are off."""
+        if self._history is None:
             return []
-        foes = [fighter.index for fighter in self._world.fighters if fighter.side != self.side]
-        return told_since(self._told, self._told_before[self.seat], foes, self._secrets)
+        enemies = [fighter.index for fighter in self._battle.fighters if fighter.side != self.side]
+        last_choice = self._history_at_last_choice[self.seat]
+        return visible_events(self._history, since=last_choice, enemies=enemies, secrets=self._secrets)
 
     @property
     def pools(self) -> tuple[dict[str, float], ...]:
-        return tuple(dict(pools) for pools in self._world.pools)
+        """The values of each side's pools, by pool id."""
+        return tuple([dict(pools) for pools in self._battle.pools])
 
     @property
     def places(self) -> list[PlaceState]:
-        """The traits of the field and of the sides."""
-        return [shown_place(held) for held in self._world.shared]
+        """The field conditions: the traits that the field and the sides hold."""
+        return [describe_condition(condition) for condition in self._battle.shared]
 
     @property
     def queue(self) -> list[int]:
-        """With gauges, who has the next few turns."""
-        return queue_of(self._world)
+        """The indexes of the fighters who have the next few turns. It is empty unless the turn order has gauges."""
+        return upcoming_turns(self._battle)
 
     @property
     def round(self) -> int:
-        return self._world.round
+        """The number of the current round, from 1."""
+        return self._battle.round
 
     @property
     def decisions(self) -> int:
         """How many choices have been made in the battle so far."""
-        return self._world.decisions
+        return self._battle.decisions
 
     @property
     def sealed(self) -> tuple[int, ...]:
-        """The fighters on the other side who have chosen in secret."""
+        """The indexes of the enemies that have chosen their next action in secret."""
         return tuple(self._sealed)
 
     def sample(self, seed: int = 0) -> Battle:
-        """A battle that fits all this seat knows, with new dice, a guess at all that is hidden, and no events."""
-        battle = self._world.copy()
-        battle.seed, battle.dice = seed, Dice(derive_seed(seed, "sample"))
-        battle.pools = (dict(battle.pools[0]), dict(battle.pools[1]))
-        for own in battle.fighters:
-            own.spent, own.ready = dict(own.spent), dict(own.ready)
+        """A playable battle that fits all this seat knows, with new dice, a guess at what is hidden, and no events."""
+        battle = self._battle.copy()
+        battle.seed = seed
+        battle.dice = Dice(derive_seed(seed, "sample"))
+        _unshare_dicts(battle)
         if battle.roster.has_secrets:
             guess_secrets(battle, 1 - self.side, battle.dice)
         for index in self._sealed:
-            fighter = battle.fighters[index]
-            options = request_for(battle, fighter, PLAN).options
-            fighter.plan = battle.dice.pick("guess", [o for o in options if not battle.rules.actions[o.action].quick])
-        if battle.request is None:
+            _guess_plan(battle, battle.fighters[index])
+        if battle.request is None:  # the other side's prompt was hidden
             battle.advance()
         return battle
 
     def forecast(self, actor: int, option: Option) -> Forecast:
-        """What the option would do if that fighter used it now."""
-        return forecast(self._world, actor, option)
+        """What the option would do if the fighter with the index `actor` used it now."""
+        return forecast(self._battle, actor, option)
 
 
 def world_of(observation: Observation) -> Battle:
-    """What the seat knows, for our own agents, which only read it."""
-    return observation._world
+    """The observation's own copy of the battle, for the built-in agents, which only read it."""
+    return observation._battle
+
+
+def _copy_without_dice_or_events(battle: Battle) -> Battle:
+    clone = battle.copy()
+    clone.dice = Dice(None)
+    clone.seed = 0
+    clone.log = None
+    clone.opening = ()
+    clone.history = None
+    clone.history_at_last_choice = ()
+    return clone
+
+
+def _remove_sealed_plans(battle: Battle, side: int) -> list[int]:
+    """Remove a side's plans, unless it announces them, and return the indexes of the fighters that had one."""
+    sealed: list[int] = []
+    if not battle.roster.telegraphs[side]:
+        for index in battle.field:
+            fighter = battle.fighters[index]
+            if fighter.plan is not None and fighter.side == side:
+                fighter.plan = None
+                sealed.append(index)
+    return sealed
+
+
+def _unshare_dicts(battle: Battle) -> None:
+    """Give a copy its own dicts, so that an agent which writes to one cannot change the real battle."""
+    first_side, second_side = battle.pools
+    battle.pools = (dict(first_side), dict(second_side))
+    for fighter in battle.fighters:
+        fighter.spent = dict(fighter.spent)
+        fighter.ready = dict(fighter.ready)
+
+
+def _guess_plan(battle: Battle, fighter: Fighter) -> None:
+    """Give the fighter a random legal plan. A quick action cannot be one, as it is used at once."""
+    options = request_for(battle, fighter, PLAN).options
+    possible_plans = [option for option in options if not battle.rules.actions[option.action].quick]
+    fighter.plan = battle.dice.pick("guess", possible_plans)

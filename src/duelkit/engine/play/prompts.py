@@ -1,160 +1,211 @@
-"""What is asked in the middle of a turn: cards to choose, and answers out of turn.
+"""Asks the questions that come up in the middle of a turn: cards to choose, and answers out of turn.
 
-They wait in `battle.commons`, with the action and the end of the turn that they hold up, so they copy and save.
+Effects never pause. So a prompt waits in `battle.commons` until the effect has finished, along with what it holds up:
+the *declared* action, which has been paid for but has not taken effect, and the end of the turn. All of that is plain
+data, so a battle can be copied or saved at any prompt.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
-from duelkit.engine.base.notes import ReactionPrompt
+from duelkit.engine.base.notes import Declared, ReactionPrompt
 from duelkit.engine.base.requests import ANSWER, CARD, Option, Request
 from duelkit.engine.mechanics import cards
-from duelkit.engine.mechanics.acting import aim, declare, drop, perform, settle
-from duelkit.engine.mechanics.legality import answers_for
-from duelkit.engine.mechanics.state import BENCH, Context, Fighter
-from duelkit.engine.mechanics.triggers import find_objection
+from duelkit.engine.mechanics.acting import aim, declare_action, drop_action, perform, settle
+from duelkit.engine.mechanics.legality import answer_options_for
+from duelkit.engine.mechanics.state import BENCH, NO_SLOT, NO_TARGET, NOBODY, Context, Fighter
+from duelkit.engine.mechanics.triggers import run_before_action_triggers
 from duelkit.engine.mechanics.turns import close_turn
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-
-def _ask_for_a_card(battle: Battle) -> None:
-    pick = battle.commons.picks[0]
-    fighter = battle.fighters[pick.fighter]
-    cards.restock(battle, fighter, pick.source)
-    kinds = list(dict.fromkeys(cards.pile_of(battle, fighter, pick.source, pick.labels)))
-    if not (fighter.standing and kinds and cards.room_in(battle, fighter, pick.into)):
-        battle.commons = battle.commons._replace(picks=battle.commons.picks[1:])
-        return
-    request = Request(fighter.seat, fighter.index, tuple([Option(card) for card in kinds]), CARD)
-    if len(kinds) > 1:
-        battle.request = request
-    else:
-        answer_card(battle, request, request.options[0])
+_INTERRUPTING_MOMENTS: Final = ("before_action", "targeted")  # those that come before an action takes effect
 
 
-def answer_card(battle: Battle, request: Request, option: Option) -> None:
-    pick = battle.commons.picks[0]
-    battle.commons = battle.commons._replace(picks=battle.commons.picks[1:])
-    cards.move(battle, battle.fighters[pick.fighter], [option.action], pick.source, pick.into)
-    settle(battle)
+def process_next_prompt(battle: Battle, *, is_decided: bool) -> bool:
+    """Take one step through the prompts and what they hold up, which may set the request. Return False if none is left.
 
-
-def _interrupts(battle: Battle, invitation: ReactionPrompt) -> str:
-    """The moment, if it is one that comes before an action lands."""
-    occasion = battle.rules.actions[invitation.action].answers
-    return occasion.on if occasion is not None and occasion.on in ("before_action", "targeted") else ""
-
-
-def _is_open(battle: Battle, invitation: ReactionPrompt) -> bool:
-    declared, moment = battle.commons.declared, _interrupts(battle, invitation)
-    if not moment:
-        return True
-    if declared is None or not battle.fighters[declared.actor].standing:
-        return False
-    return moment == "before_action" or invitation.subject in declared.targets
-
-
-def _choices(battle: Battle, fighter: Fighter) -> dict[Option, ReactionPrompt]:
-    found: dict[Option, ReactionPrompt] = {}
-    for invitation in battle.commons.invitations if fighter.standing and fighter.zone != BENCH else ():
-        if invitation.fighter == fighter.index and _is_open(battle, invitation):
-            for option in answers_for(battle, fighter, invitation):
-                found.setdefault(option, invitation)
-    return found
-
-
-def _withdraw(battle: Battle, fighter: Fighter) -> None:
-    left = [invitation for invitation in battle.commons.invitations if invitation.fighter != fighter.index]
-    battle.commons = battle.commons._replace(invitations=tuple(left))
-
-
-def _ask_for_an_answer(battle: Battle) -> None:
-    fighter = battle.fighters[battle.commons.invitations[0].fighter]
-    if options := _choices(battle, fighter):
-        battle.request = Request(fighter.seat, fighter.index, (*options, battle.rules.wait.option(-1)), ANSWER)
-    else:
-        _withdraw(battle, fighter)
-
-
-def answer_invitation(battle: Battle, request: Request, option: Option) -> None:
-    fighter = battle.fighters[request.actor]
-    invitation = _choices(battle, fighter).get(option)
-    _withdraw(battle, fighter)
-    if invitation is not None:
-        battle.answering = True
-        _answer(battle, fighter, option, invitation)
-        settle(battle)
-        battle.answering = False
-
-
-def _answer(battle: Battle, fighter: Fighter, option: Option, invitation: ReactionPrompt) -> None:
-    action, other = battle.rules.actions[option.action], battle.fighters[invitation.other]
-    if (objection := find_objection(battle, fighter, other, action)) is not None:
-        return drop(battle, fighter, action, objection.rule.id, by_trait=True)
-    context = Context(battle, fighter, other, action)
-    if fighter.hp <= 0 or not (targets := aim(context, option.target)):
-        return None
-    battle.last_actor = fighter.index
-    declare(battle, fighter, action, targets)
-    perform(context, targets)
-    if _interrupts(battle, invitation):
-        _sway(battle, context, invitation)
-
-
-def _sway(battle: Battle, answer: Context, invitation: ReactionPrompt) -> None:
-    """What an answer's `cancel` or `redirect` does to the declared action."""
-    declared, spared = battle.commons.declared, invitation.subject
-    if declared is None:
-        return
-    targets = declared.targets
-    if answer.cancelled and _interrupts(battle, invitation) == "before_action":
-        drop(battle, battle.fighters[declared.actor], battle.rules.actions[declared.action], "countered")
-        battle.commons = battle.commons._replace(declared=None)
-        return
-    told: events.Event | None = None
-    if answer.cancelled:
-        targets, told = tuple([index for index in targets if index != spared]), events.Unaffected(spared, "blocked")
-    elif (taker := answer.diverted) is not None and taker.index != spared:
-        targets = tuple([taker.index if index == spared else index for index in targets])
-        told = events.Redirected(declared.actor, spared, taker.index)
-    if battle.log is not None and told is not None:
-        battle.log.append(told)
-    battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
-
-
-def land_what_is_declared(battle: Battle) -> None:
-    if (declared := battle.commons.declared) is None:
-        return
-    battle.commons = battle.commons._replace(declared=None)
-    actor, action = battle.fighters[declared.actor], battle.rules.actions[declared.action]
-    if actor.standing and actor.zone != BENCH:
-        battle.last_actor = actor.index
-        aimed = [battle.fighters[index] for index in declared.targets]
-        targets = [target for target in aimed if target.slot >= 0 or not action.finder.hostile or action.finder.bench]
-        if battle.log is not None and targets:
-            battle.log.append(events.Resumed(actor.index, action.id))
-        perform(Context(battle, actor, actor, action), targets)
-        settle(battle)
-
-
-def attend_to_questions(battle: Battle, is_decided: bool) -> bool:
-    """One step, which may set the request. False if none was left. In a battle that `is_decided`, nothing is asked."""
+    In a battle that `is_decided` nothing more is asked, but the declared action and the turn still finish.
+    """
     if is_decided:
         battle.commons = battle.commons._replace(picks=(), invitations=())
     commons = battle.commons
     if commons.picks:
-        _ask_for_a_card(battle)
+        _ask_for_card(battle)
     elif commons.invitations:
-        _ask_for_an_answer(battle)
+        _ask_for_answer(battle)
     elif commons.declared is not None:
         land_what_is_declared(battle)
-    elif commons.closing >= 0:
-        battle.commons = commons._replace(closing=-1)
+    elif commons.closing != NOBODY:
+        battle.commons = commons._replace(closing=NOBODY)
         close_turn(battle, battle.fighters[commons.closing])
     else:
         return False
     return True
+
+
+def _ask_for_card(battle: Battle) -> None:
+    """Ask the first card prompt. It is dropped if no card can be moved, and needs no asking if only one kind can."""
+    pick = battle.commons.picks[0]
+    fighter = battle.fighters[pick.fighter]
+    cards.reshuffle_if_needed(battle, fighter, pick.source)
+    distinct_cards = list(dict.fromkeys(cards.cards_in(battle, fighter, pick.source, pick.labels)))
+    if not fighter.standing or not distinct_cards or cards.room_in(battle, fighter, pick.into) == 0:
+        _drop_first_card_prompt(battle)
+    elif len(distinct_cards) == 1:
+        _move_chosen_card(battle, distinct_cards[0])
+    else:
+        options = tuple([Option(card) for card in distinct_cards])
+        battle.request = Request(fighter.seat, fighter.index, options, CARD)
+
+
+def handle_card_choice(battle: Battle, request: Request, option: Option) -> None:
+    """Move the card that was chosen for a `CARD` request."""
+    _move_chosen_card(battle, option.action)
+
+
+def _move_chosen_card(battle: Battle, card: str) -> None:
+    pick = battle.commons.picks[0]
+    _drop_first_card_prompt(battle)
+    cards.move_cards(battle, battle.fighters[pick.fighter], [card], source=pick.source, into=pick.into)
+    settle(battle)
+
+
+def _drop_first_card_prompt(battle: Battle) -> None:
+    battle.commons = battle.commons._replace(picks=battle.commons.picks[1:])
+
+
+def _ask_for_answer(battle: Battle) -> None:
+    """Offer the first waiting fighter all its possible answers in one request, where `wait` declines them."""
+    fighter = battle.fighters[battle.commons.invitations[0].fighter]
+    options = _prompts_by_option(battle, fighter)
+    if options:
+        decline = battle.rules.wait.option(NO_TARGET)
+        battle.request = Request(fighter.seat, fighter.index, (*options, decline), ANSWER)
+    else:
+        _drop_prompts_for(battle, fighter)
+
+
+def _prompts_by_option(battle: Battle, fighter: Fighter) -> dict[Option, ReactionPrompt]:
+    """Every answer that the fighter could make now, each with the first prompt that allows it."""
+    prompts: dict[Option, ReactionPrompt] = {}
+    if not fighter.standing or fighter.zone == BENCH:
+        return prompts
+    for prompt in battle.commons.invitations:
+        if prompt.fighter == fighter.index and _is_still_relevant(battle, prompt):
+            for option in answer_options_for(battle, fighter, prompt):
+                prompts.setdefault(option, prompt)
+    return prompts
+
+
+def _is_still_relevant(battle: Battle, prompt: ReactionPrompt) -> bool:
+    """False for a prompt to interrupt an action that an earlier answer has already stopped or turned elsewhere."""
+    moment = _moment_of(battle, prompt)
+    if moment not in _INTERRUPTING_MOMENTS:
+        return True
+    declared = battle.commons.declared
+    if declared is None or not battle.fighters[declared.actor].standing:
+        return False
+    return moment == "before_action" or prompt.subject in declared.targets
+
+
+def _moment_of(battle: Battle, prompt: ReactionPrompt) -> str:
+    """The moment that the prompt's action answers. It is empty if the pack has dropped that key since a save."""
+    occasion = battle.rules.actions[prompt.action].answers
+    return "" if occasion is None else occasion.on
+
+
+def _drop_prompts_for(battle: Battle, fighter: Fighter) -> None:
+    others = [prompt for prompt in battle.commons.invitations if prompt.fighter != fighter.index]
+    battle.commons = battle.commons._replace(invitations=tuple(others))
+
+
+def answer_invitation(battle: Battle, request: Request, option: Option) -> None:
+    """Use the action that was chosen for an `ANSWER` request, unless the fighter declined. Its other prompts go too."""
+    fighter = battle.fighters[request.actor]
+    prompt = _prompts_by_option(battle, fighter).get(option)
+    _drop_prompts_for(battle, fighter)
+    if prompt is not None:
+        battle.answering = True
+        _use_answer(battle, fighter, option, prompt)
+        settle(battle)
+        battle.answering = False
+
+
+def _use_answer(battle: Battle, fighter: Fighter, option: Option, prompt: ReactionPrompt) -> None:
+    """Use an action out of turn, and apply any `cancel` or `redirect` in it to the action that it interrupts."""
+    action = battle.rules.actions[option.action]
+    other = battle.fighters[prompt.other]
+    cancelling_trait = run_before_action_triggers(battle, fighter, other, action)
+    if cancelling_trait is not None:
+        drop_action(battle, fighter, action, cancelling_trait.rule.id, by_trait=True)
+        return
+    if fighter.hp <= 0:
+        return
+    context = Context(battle, fighter, other, action)
+    targets = aim(context, option.target)
+    if not targets:
+        return
+
+    battle.last_actor = fighter.index
+    declare_action(battle, fighter, action, targets)
+    perform(context, targets)
+    _interrupt_declared_action(battle, context, prompt)
+
+
+def _interrupt_declared_action(battle: Battle, answer: Context, prompt: ReactionPrompt) -> None:
+    """Cancel or redirect the declared action, if the effects that ran in the context `answer` asked for that."""
+    declared = battle.commons.declared
+    moment = _moment_of(battle, prompt)
+    if declared is None or moment not in _INTERRUPTING_MOMENTS:
+        return
+    new_target = answer.diverted
+    if answer.cancelled and moment == "before_action":
+        _cancel_whole_action(battle, declared)
+    elif answer.cancelled:
+        _remove_target(battle, declared, spared=prompt.subject)
+    elif new_target is not None and new_target.index != prompt.subject:
+        _replace_target(battle, declared, spared=prompt.subject, new_target=new_target.index)
+
+
+def _cancel_whole_action(battle: Battle, declared: Declared) -> None:
+    drop_action(battle, battle.fighters[declared.actor], battle.rules.actions[declared.action], "countered")
+    battle.commons = battle.commons._replace(declared=None)
+
+
+def _remove_target(battle: Battle, declared: Declared, *, spared: int) -> None:
+    targets = tuple([index for index in declared.targets if index != spared])
+    battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
+    if battle.log is not None:
+        battle.log.append(events.Unaffected(spared, "blocked"))
+
+
+def _replace_target(battle: Battle, declared: Declared, *, spared: int, new_target: int) -> None:
+    targets = tuple([new_target if index == spared else index for index in declared.targets])
+    battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
+    if battle.log is not None:
+        battle.log.append(events.Redirected(declared.actor, spared, new_target))
+
+
+def land_what_is_declared(battle: Battle) -> None:
+    """Let the action that was waiting for answers take effect, if there is one and its user is still in play."""
+    declared = battle.commons.declared
+    if declared is None:
+        return
+    battle.commons = battle.commons._replace(declared=None)
+    actor = battle.fighters[declared.actor]
+    if not actor.standing or actor.zone == BENCH:
+        return
+
+    action = battle.rules.actions[declared.action]
+    targets = [battle.fighters[index] for index in declared.targets]
+    if action.finder.hostile and not action.finder.bench:  # an enemy that has left the field meanwhile escapes it
+        targets = [target for target in targets if target.slot != NO_SLOT]
+    battle.last_actor = actor.index
+    if battle.log is not None and targets:
+        battle.log.append(events.Resumed(actor.index, action.id))
+    perform(Context(battle, actor, actor, action), targets)
+    settle(battle)

@@ -1,9 +1,8 @@
-"""From a set-up to the fighters on the field."""
+"""Turns a scenario into the fighters that a battle starts with, and works out what the battle must keep track of."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.notes import NO_COMMONS, Commons, Notes, Piles
@@ -11,9 +10,9 @@ from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import Arrival, TraitInstance
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.derived_stats import BaseStats
-from duelkit.engine.mechanics.pools import fill_pools
-from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter, FighterSpec
+from duelkit.engine.mechanics.pools import set_starting_pools
+from duelkit.engine.mechanics.refreshing import MAX_PASSES, refresh_live, update_all_derived_stats
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Fighter, FighterSpec
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
@@ -24,53 +23,21 @@ if TYPE_CHECKING:
     from duelkit.engine.mechanics.legality import CachedOptions
     from duelkit.engine.play.battle import Battle
 
-
-def _baseline_of(
-    rules: CompiledRules, member: Member, side_level: int | None, pinned: dict[str, float] | None
-) -> BaseStats:
-    assert member.unit is not None
-    level = member.level or side_level or rules.book.units[member.unit].level or rules.ruleset.default_level
-    if pinned:
-        return BaseStats(rules, member, level, pinned)
-    key = (member.unit, member.name, level, member.actions, member.stats)
-    return rules.baselines.get(key) or rules.baselines.put(key, BaseStats(rules, member, level, {}))
-
-
-def _roll_call(side: Side, first_slot: int) -> Iterator[tuple[Member, int, str, int, int | None]]:
-    """Each member with its seat, zone, slot and home, in the order of the battle's fighters."""
-    for position, member in enumerate(side.team):
-        slot = first_slot + position if position < side.slot_count else -1
-        home = slot if member.partners and slot >= 0 else None
-        yield member, member.seat, ACTIVE if slot >= 0 else BENCH, slot, home
-        for partner in member.partners:
-            yield partner, member.seat, BENCH, -1, home
-    for member in side.support:
-        yield member, member.seat, SUPPORT, -1, None
-
-
-def _held(rule: TraitRule, member: Member) -> TraitInstance:
-    """Within the trait's bounds, which may have changed since a save."""
-    trait = rule.definition
-    stacks = clamp(member.stacks.get(rule.id, 1), trait.min_stacks, trait.max_stacks)
-    return TraitInstance(rule, stacks or 1, member.durations.get(rule.id, 0))
-
-
-def _piles(deck: dict[str, int]) -> Piles | None:
-    return Piles(tuple(sorted([card for card, copies in deck.items() for _ in range(copies)]))) if deck else None
-
-
-def _starting_pools(rules: CompiledRules, side: Side) -> dict[str, float]:
-    pools = rules.pools
-    starts = {name: pool.start for name, pool in rules.book.pools.items() if pool.owner == "side" and pool.start}
-    return {name: pools[name].bounded(count) for name, count in (starts | side.pools).items()}
+_OPTIONS_CACHE_SIZE: Final = 8_000
+_GUESSES_CACHE_SIZE: Final = 50
+_ARRIVALS_CACHE_SIZE: Final = 200
 
 
 class Roster:
-    """Who is in a battle, as each of them begins. It is shared by every battle that starts from it.
+    """Who is in a battle, as each of them begins, and the settings that follow. Every battle made from it shares it.
 
-    When a fighter joins, its battle moves on to a longer roster; `origin` is the one with no `arrivals`.
-    `scenario` must be checked, and hold no random members. `pinned` fixes stats, by fighter.
-    If `is_closed`, nothing comes into the battle from outside, so it needs only the features that its fighters bring.
+    `scenario` must have been checked, and must hold no random members. `pinned` fixes the final values of stats, by
+    fighter index and stat id.
+
+    If `is_closed`, nothing will be brought into the battle from outside, so mechanics that none of its own fighters
+    can use are switched off.
+
+    When a summon joins, its battle moves on to a roster with one more of `arrivals`. The `origin` is the one with none.
     """
 
     def __init__(
@@ -82,110 +49,249 @@ class Roster:
         origin: Roster | None = None,
         is_closed: bool = False,
     ) -> None:
-        self.rules, self.scenario, self.pinned, self.arrivals = rules, scenario, pinned, arrivals
+        self.rules = rules
+        self.scenario = scenario
+        self.pinned = pinned
+        self.arrivals = arrivals
         self._origin = origin
+
+        # The scenario's settings, with the pack's own for those that it leaves out.
+        ruleset = rules.ruleset
         self.agents = scenario.agents
         self.story: dict[str, Any] = rules.index.story | scenario.story if scenario.story else rules.index.story
-        self.turn_order = scenario.turn_order or rules.ruleset.turn_order
+        self.turn_order = scenario.turn_order or ruleset.turn_order
         order = TURN_ORDERS[self.turn_order]
-        self.first = scenario.first or rules.ruleset.first
-        self.draws_first = self.first == "random" and order.has_first_side
-        self.last_round = min(scenario.round_limit or rules.ruleset.round_cap, rules.ruleset.round_cap)
-        self.has_passives = rules.ruleset.passives if scenario.passives is None else scenario.passives
-        self.members: list[Member] = []
-        self.fighters: list[Fighter] = []
-        self.slot_sides: list[int] = []
-        self.seat_sides: list[int] = []
-        for index, side in enumerate(scenario.sides):
-            first_seat = len(self.seat_sides)
-            self.seat_sides += [index] * len(side.agents)
-            for member, seat, zone, slot, home in _roll_call(side, len(self.slot_sides)):
-                self._enlist(member, side.level, first_seat + seat, zone, slot, home)
-            self.slot_sides += [index] * side.slot_count
+        self.first = scenario.first or ruleset.first  # which side goes first: "first", "second" or "random"
+        self.first_side_is_random = self.first == "random" and order.has_first_side
+        self.last_round = min(scenario.round_limit or ruleset.round_cap, ruleset.round_cap)
+        self.has_passives = ruleset.passives if scenario.passives is None else scenario.passives
+        self.secrets: tuple[str, ...] = (*ruleset.secrets, *scenario.secrets)
+
+        # The fighters.
+        self.members: list[Member] = []  # by fighter index
+        self.fighters: list[Fighter] = []  # the originals, which each battle copies
+        self.slot_sides: list[int] = []  # the side that each slot belongs to
+        self.seat_sides: list[int] = []  # the side that each seat plays for
+        for side_index, side in enumerate(scenario.sides):
+            self._add_side(side_index, side)
         for arrival in arrivals:
-            member = Member.model_construct(unit=arrival.unit, level=arrival.level)
-            self._enlist(member, None, arrival.seat, ACTIVE, len(self.slot_sides), len(self.slot_sides))
-            self.fighters[-1].spec.summoned, self.fighters[-1].spec.fights_on = True, arrival.fights_on
-            self.slot_sides.append(self.seat_sides[arrival.seat])
+            self._add_summon(arrival)
         self.field = tuple([fighter.index for fighter in self.fighters if fighter.zone == ACTIVE])
-        self.pools = (_starting_pools(rules, scenario.sides[0]), _starting_pools(rules, scenario.sides[1]))
-        self.aims = [rules.index.stat_indexes[side.aim] if side.aim else None for side in scenario.sides]
-        self.telegraphs = [side.telegraph for side in scenario.sides]
-        first, second = _piles(scenario.sides[0].deck), _piles(scenario.sides[1].deck)
-        self.commons = Commons((first, second)) if first or second else NO_COMMONS
-        self.secrets: tuple[str, ...] = (*rules.ruleset.secrets, *scenario.secrets)
+        self.is_initialised = False  # whether `initialise_fighters` has run
+
+        # What each side has.
+        first_side, second_side = scenario.sides
+        has_side_decks = bool(first_side.deck or second_side.deck)
+        self.pools = (_starting_side_pools(rules, first_side), _starting_side_pools(rules, second_side))
+        self.commons = _starting_commons(first_side, second_side)
+        self.telegraphs = [side.telegraph for side in scenario.sides]  # whether it announces its plans
+        # The index of the stat by which the dice pick its targets, or None if its players do.
+        self.aim_stats = [rules.index.stat_indexes[side.aim] if side.aim else None for side in scenario.sides]
+
+        # Flags that let the battle loop skip the mechanics that this battle does not use.
         self.has_secrets = len(self.secrets) > 0
-        self.is_closed = is_closed and not self.has_secrets  # a guess may bring anything
-        self.features: Features = rules.needs.of(self._owners()) if self.is_closed else rules.features
-        self.features = self.features if origin is None else origin.features
+        self.is_closed = is_closed and not self.has_secrets  # a guess at a secret may bring in anything
+        self.features: Features = self._find_features()
         self.has_gauges = order.has_gauges
-        self.has_cards = bool(first or second or any([fighter.notes.piles for fighter in self.fighters]))
+        self.has_cards = has_side_decks or any([fighter.notes.piles is not None for fighter in self.fighters])
         self.has_rows = self.features.has_rows or any([fighter.notes.back for fighter in self.fighters])
-        self.has_opening_places = bool(scenario.field or scenario.sides[0].traits or scenario.sides[1].traits)
-        self.has_round_moments = self.features.has_round_moments or self.has_opening_places or bool(first or second)
-        self.keeps_notes = (
-            self.has_gauges or self.has_cards or self.has_rows or self.features.remembers or self.has_secrets
-        )
-        self.keeps_notes = self.keeps_notes or self.features.has_recharge
-        self.sequences = [order.round(self, first_side) for first_side in (0, 1)]
-        self.offers: BoundedCache[CachedOptions] = BoundedCache(8_000)
-        self.guesses: BoundedCache[Roster] = BoundedCache(50)
-        self._longer: BoundedCache[Roster] = BoundedCache(
-            200
-        )  # only the origin's is used, so that together they stay bounded
-        self.dressed = False
+        self.has_opening_places = bool(scenario.field or first_side.traits or second_side.traits)
+        self.has_round_moments = self.features.has_round_moments or self.has_opening_places or has_side_decks
+        self.keeps_notes = self._needs_notes()
+
+        self.round_steps = [order.round(self, side) for side in range(2)]  # by the side that goes first
+        self.options_cache: BoundedCache[CachedOptions] = BoundedCache(_OPTIONS_CACHE_SIZE)
+        self.plainest_guesses: BoundedCache[Roster] = BoundedCache(_GUESSES_CACHE_SIZE)  # see `determinize.py`
+        self._rosters_by_arrivals: BoundedCache[Roster] = BoundedCache(_ARRIVALS_CACHE_SIZE)
 
     @property
     def origin(self) -> Roster:
+        """The roster that the battle started with, before any summon joined."""
         return self if self._origin is None else self._origin
 
-    def _owners(self) -> set[str]:
-        """Every definition that is in the battle from its start."""
-        sides = self.scenario.sides
-        traits = [*self.scenario.field, *sides[0].traits, *sides[1].traits]
-        actions = [*self.rules.own_pool_ids, *self.pools[0], *self.pools[1], *sides[0].deck, *sides[1].deck]
-        actions += [side.rescue for side in sides if side.rescue]
-        for fighter in self.fighters:
-            traits += [held.rule.id for held in fighter.traits]
-            actions += [action.id for action in fighter.spec.baseline.actions]
-            actions += fighter.notes.piles.draw if fighter.notes.piles else ()
-        habits = {f"habits {fighter.unit}" for fighter in self.fighters}
-        return habits | {f"trait {name}" for name in traits} | {f"action {name}" for name in actions}
+    def with_arrival(self, arrival: Arrival, index: int) -> Roster:
+        """The roster after a summon has joined with this index: the next one, or that of an earlier summon."""
+        origin = self.origin
+        position = index - len(origin.fighters)
+        arrivals = (*self.arrivals[:position], arrival, *self.arrivals[position + 1 :])
+        cache = origin._rosters_by_arrivals  # only the origin's is used, so that their total stays bounded
+        roster = cache.get(arrivals)
+        if roster is None:
+            roster = cache.put(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
+        return roster
 
-    def joined_by(self, arrival: Arrival, index: int) -> Roster:
-        """The arrival has this index: the next, or that of an earlier one."""
-        origin, at = self.origin, index - len(self.origin.fighters)
-        arrivals = (*self.arrivals[:at], arrival, *self.arrivals[at + 1 :])
-        known = origin._longer.get(arrivals)
-        return known or origin._longer.put(arrivals, Roster(self.rules, self.scenario, self.pinned, arrivals, origin))
+    def initialise_fighters(self, battle: Battle) -> None:
+        """Work out the fighters' starting stats, health and pools.
 
-    def _enlist(self, member: Member, level: int | None, seat: int, zone: str, slot: int, home: int | None) -> None:
-        index, traits = len(self.fighters), self.rules.traits
-        baseline = _baseline_of(self.rules, member, level, self.pinned.get(index) if self.pinned else None)
-        unit = baseline.unit
-        gear = unit.gear if member.gear is None else member.gear
-        own = (*(unit.traits if member.passives and self.has_passives else ()), *gear)
-        place = FighterSpec(baseline, self.seat_sides[seat], seat, member.vital, home, [traits[name] for name in own])
-        place.gear = [traits[name] for name in gear]
-        fighter = Fighter.fresh(index, place, baseline.bare, zone, slot)
-        back, deck = (member.row or unit.row) == "back", unit.deck if member.deck is None else member.deck
-        if back or deck:
-            fighter.notes = Notes(back=back, piles=_piles(deck))
-        fighter.traits = tuple([_held(traits[name], member) for name in dict.fromkeys((*own, *member.traits))])
-        fighter.spent, fighter.drained = dict(member.spent), bool(member.spent)
-        fighter.standing, fighter.scarred = member.hp != 0, member.hp is not None
-        self.members.append(member)
-        self.fighters.append(fighter)
-
-    def dress(self, battle: Battle) -> None:
-        """Work out the starting sheets, health and pools, which needs a battle for formulas to read."""
-        for _ in range(3 if self.features.has_live_stats else 1):  # other stats may hang on health and pools
-            rebuild_sheets(battle)
+        Formulas need a battle to read, so the caller passes one that holds this roster's own fighters, and not copies.
+        """
+        passes = MAX_PASSES if self.features.has_live_stats else 1  # live stats may depend on health and pools
+        for _ in range(passes):
+            update_all_derived_stats(battle)
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
-                fill_pools(battle, fighter, member.pools)
+                set_starting_pools(battle, fighter, member.pools)
         refresh_live(battle)
-        self.dressed = True
+        self.is_initialised = True
+
+    def _add_side(self, side_index: int, side: Side) -> None:
+        """Add a side's seats, slots and fighters: its team, each followed by its partners, then its support."""
+        first_seat = len(self.seat_sides)
+        first_slot = len(self.slot_sides)
+        self.seat_sides += [side_index] * len(side.agents)
+        self.slot_sides += [side_index] * side.slot_count
+
+        for position, member in enumerate(side.team):
+            seat = first_seat + member.seat
+            is_active = position < side.slot_count
+            zone = ACTIVE if is_active else BENCH
+            slot = first_slot + position if is_active else NO_SLOT
+            home_slot = slot if is_active and member.partners else None
+            self._add_fighter(member, side.level, seat=seat, zone=zone, slot=slot, home_slot=home_slot)
+            for partner in member.partners:
+                self._add_fighter(partner, side.level, seat=seat, zone=BENCH, slot=NO_SLOT, home_slot=home_slot)
+        for member in side.support:
+            seat = first_seat + member.seat
+            self._add_fighter(member, side.level, seat=seat, zone=SUPPORT, slot=NO_SLOT, home_slot=None)
+
+    def _add_summon(self, arrival: Arrival) -> None:
+        """Add a summon in a new slot of its own, which nobody else can take."""
+        member = Member.model_construct(unit=arrival.unit, level=arrival.level)
+        slot = len(self.slot_sides)
+        self.slot_sides.append(self.seat_sides[arrival.seat])
+        fighter = self._add_fighter(member, side_level=None, seat=arrival.seat, zone=ACTIVE, slot=slot, home_slot=slot)
+        fighter.spec.summoned = True
+        fighter.spec.fights_on = arrival.fights_on
+
+    def _add_fighter(
+        self, member: Member, side_level: int | None, *, seat: int, zone: str, slot: int, home_slot: int | None
+    ) -> Fighter:
+        """Make a fighter from a member of the scenario, and give it the next index."""
+        index = len(self.fighters)
+        pinned_stats = self.pinned.get(index) if self.pinned else None
+        base_stats = _base_stats_of(self.rules, member, side_level, pinned_stats)
+        unit = base_stats.unit
+        innate_ids = unit.traits if member.passives and self.has_passives else ()
+        gear_ids = unit.gear if member.gear is None else member.gear
+        gear = [self.rules.traits[trait_id] for trait_id in gear_ids]
+        spec = FighterSpec(
+            base_stats,
+            side=self.seat_sides[seat],
+            seat=seat,
+            vital=member.vital,
+            home_slot=home_slot,
+            own_traits=[self.rules.traits[trait_id] for trait_id in innate_ids] + gear,
+            gear=gear,
+        )
+
+        fighter = Fighter.create(index, spec, zone, slot)
+        trait_ids = dict.fromkeys((*innate_ids, *gear_ids, *member.traits))
+        fighter.traits = tuple([_starting_trait(self.rules.traits[trait_id], member) for trait_id in trait_ids])
+        fighter.spent = dict(member.spent)
+        fighter.drained = bool(member.spent)
+        fighter.standing = member.hp != 0
+        fighter.scarred = member.hp is not None  # health is given only for a member that is hurt
+        is_in_back_row = (member.row or unit.row) == "back"
+        deck = unit.deck if member.deck is None else member.deck
+        if is_in_back_row or deck:
+            fighter.notes = Notes(back=is_in_back_row, piles=_starting_piles(deck))
+
+        self.members.append(member)
+        self.fighters.append(fighter)
+        return fighter
+
+    def _find_features(self) -> Features:
+        """The mechanics that the battle must keep track of: all that the pack has, unless the roster is closed."""
+        if self._origin is not None:
+            return self._origin.features
+        if self.is_closed:
+            return self.rules.needs.of(self._definitions_present())
+        return self.rules.features
+
+    def _definitions_present(self) -> set[str]:
+        """A key, such as "trait burn", for every definition that is in the battle from its start."""
+        trait_ids = list(self.scenario.field)
+        action_ids = list(self.rules.own_pool_ids)  # pools are listed because an item's pool has the action's id
+        for side_index, side in enumerate(self.scenario.sides):
+            trait_ids += side.traits
+            action_ids += self.pools[side_index]
+            action_ids += side.deck
+            if side.rescue:
+                action_ids.append(side.rescue)
+        for fighter in self.fighters:
+            trait_ids += [instance.rule.id for instance in fighter.traits]
+            action_ids += [action.id for action in fighter.spec.baseline.actions]
+            if fighter.notes.piles is not None:
+                action_ids += fighter.notes.piles.draw
+
+        habits = {f"habits {fighter.unit}" for fighter in self.fighters}
+        traits = {f"trait {trait_id}" for trait_id in trait_ids}
+        actions = {f"action {action_id}" for action_id in action_ids}
+        return habits | traits | actions
+
+    def _needs_notes(self) -> bool:
+        """Whether the battle uses any of the mechanics that keep their state in `Fighter.notes`."""
+        return (
+            self.has_gauges
+            or self.has_cards
+            or self.has_rows
+            or self.has_secrets
+            or self.features.remembers
+            or self.features.has_recharge
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Roster, (self.rules, self.scenario, None, (), None, self.origin.is_closed)
+        # Only the origin is pickled. A battle's snapshot brings its summons back.
+        pinned = None
+        arrivals = ()
+        origin = None
+        return Roster, (self.rules, self.scenario, pinned, arrivals, origin, self.origin.is_closed)
+
+
+def _base_stats_of(
+    rules: CompiledRules, member: Member, side_level: int | None, pinned: dict[str, float] | None
+) -> BaseStats:
+    """A member's base stats. Equal members share one object, so that they can share their derived stats too."""
+    assert member.unit is not None
+    level = member.level or side_level or rules.book.units[member.unit].level or rules.ruleset.default_level
+    if pinned:
+        return BaseStats(rules, member, level, pinned)
+    key = (member.unit, member.name, level, member.actions, member.stats)
+    base_stats = rules.baselines.get(key)
+    if base_stats is None:
+        base_stats = rules.baselines.put(key, BaseStats(rules, member, level, pinned={}))
+    return base_stats
+
+
+def _starting_trait(rule: TraitRule, member: Member) -> TraitInstance:
+    """A trait as the member brings it. Its stacks are kept within its bounds, which may have changed since a save."""
+    stacks = clamp(member.stacks.get(rule.id, 1), rule.min_stacks, rule.max_stacks)
+    turns_left = member.durations.get(rule.id, 0)
+    return TraitInstance(rule, stacks or 1, turns_left)
+
+
+def _starting_piles(deck: dict[str, int]) -> Piles | None:
+    """A deck, given as the number of copies of each card, with all of it in the draw pile. None if there is no deck."""
+    if not deck:
+        return None
+    cards: list[str] = []
+    for card, copies in deck.items():
+        cards += [card] * copies
+    return Piles(draw=tuple(sorted(cards)))
+
+
+def _starting_commons(first_side: Side, second_side: Side) -> Commons:
+    """The sides' decks. Without any it is `NO_COMMONS` itself, which the battle loop recognises by identity."""
+    if not first_side.deck and not second_side.deck:
+        return NO_COMMONS
+    return Commons(piles=(_starting_piles(first_side.deck), _starting_piles(second_side.deck)))
+
+
+def _starting_side_pools(rules: CompiledRules, side: Side) -> dict[str, float]:
+    """The values that a side's pools start at: as the side gives them, or else at each pool's `start`."""
+    values: dict[str, float] = {}
+    for pool_id, pool in rules.book.pools.items():
+        if pool.owner == "side" and pool.start:
+            values[pool_id] = pool.start
+    values.update(side.pools)
+    return {pool_id: rules.pools[pool_id].bounded(value) for pool_id, value in values.items()}

@@ -1,223 +1,329 @@
-"""A battle as plain data, by id: for saves, and for comparing two battles.
+"""Turns a battle into plain data and back: for saves, for pickling, and for comparing two battles.
 
-The two stored forms list what is kept. A key added after format 1 has a default, which is the old behaviour.
+`StoredState` and `StoredFighter` list what is kept. Each of their fields is named after the attribute that it holds,
+and has an alias where the key in the file differs. A key that was added after format 1 has a default, which gives the
+behaviour from before it. Definitions are stored by id, so a save still opens after its pack's numbers have changed.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, dotted, unknown
-from duelkit.engine.base.notes import NO_COMMONS, NO_NOTES, Commons, Notes
+from duelkit.engine.base.notes import NO_COMMONS, NO_NOTES, Commons, Notes, Piles
 from duelkit.engine.base.requests import PLAN, TURN, Arrival, Option, TraitInstance, TraitSource
 from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain
-from duelkit.engine.mechanics import turns
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.pools import pool_limit
-from duelkit.engine.mechanics.positions import lineup_of, make_room_for
-from duelkit.engine.mechanics.refreshing import rebuild_sheets, refresh_live
-from duelkit.engine.mechanics.state import ACTIVE, BENCH, SUPPORT, Fighter
-from duelkit.engine.play.outcome import outcome_of
+from duelkit.engine.mechanics.positions import insert_fighter, lineup_of
+from duelkit.engine.mechanics.refreshing import refresh_live, update_all_derived_stats
+from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, NOBODY, SUPPORT, Fighter
+from duelkit.engine.mechanics.turns import BATTLE_STEPS, FIGHTER_STEPS, SLOT_STEPS
+from duelkit.engine.play.outcome import make_outcome
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-_TAKES_SLOT = turns.STEPS | {order.queue: False for order in TURN_ORDERS.values() if order.queue}
-_STEPS = {step.__name__: step for step in _TAKES_SLOT}
+_TURN_ORDER_STEPS = [order.queue for order in TURN_ORDERS.values() if order.queue is not None]
+_STEPS_BY_NAME = {step.__name__: step for step in (*BATTLE_STEPS, *SLOT_STEPS, *FIGHTER_STEPS, *_TURN_ORDER_STEPS)}
 
-
-StoredTies = tuple[int, str, Literal[-1, 0, 1, 2]]
-StoredHeld = tuple[str, Number, Whole] | tuple[str, Number, Whole, StoredTies]
+# Small records are stored as lists, whose items are named here.
+StoredSide = Literal[0, 1]
+StoredSource = tuple[int, str, Literal[-1, 0, 1, 2]]  # giver, action id, holder: as in `TraitSource`
+StoredSourcedTrait = tuple[str, Number, Whole, StoredSource]  # trait id, stacks, turns left, source
+StoredTrait = tuple[str, Number, Whole] | StoredSourcedTrait  # the same, where the source may be left out
+StoredOption = tuple[str, Whole | None]  # action id, target
+StoredStep = tuple[str, Whole]  # the function's name, its argument
+StoredRequest = tuple[str, Whole]  # kind, actor; the options are worked out again
+StoredOutcome = tuple[StoredSide | None, str, Whole, StoredSide | None]  # winner, reason, rounds, the side that fled
+StoredArrival = tuple[str, Positive, Whole, bool]  # unit id, level, seat, whether it fights on
 
 
 class StoredFighter(Definition):
+    """The state of a `Fighter` that neither comes from the roster nor can be worked out again."""
+
     hp: Annotated[Number, Field(ge=0)]
-    entered: Whole
-    traits: list[StoredHeld]
+    entered: Whole = Field(alias="entered")
+    traits: list[StoredTrait]
     own_pools: dict[str, Number] = Field(alias="pools")
     spent: dict[str, Whole]
     ready: dict[str, Whole]
-    plan: tuple[str, Whole | None] | None
-    scarred: bool = False
-    acted: Whole = 0
+    plan: StoredOption | None
+    scarred: bool = Field(False, alias="scarred")
+    acted: Whole = Field(0, alias="acted")
     notes: Notes = NO_NOTES
 
 
 class StoredState(Definition):
+    """The state of a `Battle` at a request or at its outcome, apart from its set-up."""
+
     seed: int
     dice: Annotated[int, Field(ge=0)]
     round: Whole
     decisions: Whole
     quick_actions: Whole
     last_actor: Whole
-    first_side: Literal[0, 1]
+    first_side: StoredSide
     acting: int
-    fled: Literal[0, 1] | None
-    unjudged: bool
+    fled: StoredSide | None
+    unjudged: bool = Field(alias="unjudged")
     conceded: tuple[int, ...]
     field: tuple[Whole, ...]
     order: tuple[Whole, ...]
     pools: tuple[dict[str, Number], dict[str, Number]]
-    agenda: list[tuple[str, Whole]]
-    request: tuple[str, Whole] | None
-    outcome: tuple[Literal[0, 1] | None, str, Whole, Literal[0, 1] | None] | None
+    agenda: list[StoredStep]
+    request: StoredRequest | None
+    outcome: StoredOutcome | None
     fighters: list[StoredFighter]
-    arrivals: Annotated[tuple[tuple[str, Positive, Whole, bool], ...], Field(max_length=2 * limits.SUMMONS)] = ()
-    shared: tuple[tuple[str, Number, Whole, StoredTies], ...] = ()
+    arrivals: Annotated[tuple[StoredArrival, ...], Field(max_length=2 * limits.SUMMONS)] = ()
+    shared: tuple[StoredSourcedTrait, ...] = Field((), alias="shared")
     commons: Commons | None = None
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, TraitInstance):
-        return [value.rule.id, value.stacks, value.turns_left, *([list(value.ties)] if value.ties else [])]
-    if isinstance(value, Notes | Commons):  # by name, so that a later release can add to them
-        usual = type(value)._field_defaults
-        return {name: _plain(part) for name, part in value._asdict().items() if part != usual[name]}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return dict(value) if isinstance(value, dict) else value
-
-
-def _held(battle: Battle, stored: Any) -> TraitInstance:
-    return TraitInstance(
-        battle.rules.traits[stored[0]], stored[1], stored[2], TraitSource(*stored[3]) if stored[3:] else None
-    )
-
-
-def _all_held(stored: StoredState) -> list[Any]:
-    return [*stored.shared, *(held for fighter in stored.fighters for held in fighter.traits)]
-
-
-def _actions_in(stored: StoredState) -> list[str]:
-    commons, notes = stored.commons or NO_COMMONS, [fighter.notes for fighter in stored.fighters]
-    decks = [*commons.piles, *(own.piles for own in notes)]
-    names = [card for piles in decks for pile in piles or () for card in pile]
-    names += [name for own in notes for name in (own.last_action, own.hit_by, *own.recharging)]
-    names += [held[3][1] for held in _all_held(stored) if held[3:]]
-    names += [waiting.action for waiting in (*commons.invitations, commons.declared) if waiting]
-    return [name for name in names if name] + [fighter.plan[0] for fighter in stored.fighters if fighter.plan]
-
-
-def _pointers_in(stored: StoredState) -> list[int]:
-    """To fighters, where -1 is nobody."""
-    commons = stored.commons or NO_COMMONS
-    found = [commons.closing, stored.acting, *(pick.fighter for pick in commons.picks)]
-    found += [index for i in commons.invitations for index in (i.fighter, i.subject, i.other)]
-    found += [commons.declared.actor, *commons.declared.targets] if commons.declared else []
-    found += [fighter.notes.attacker for fighter in stored.fighters]
-    return found + [held[3][0] for held in _all_held(stored) if held[3:]]
-
-
-def _dump(form: type[Definition], source: object, **converted: Any) -> dict[str, Any]:
-    return {
-        field.alias or name: converted[name] if name in converted else _plain(getattr(source, name))
-        for name, field in form.model_fields.items()
-    }
-
-
-def _load(stored: Definition, target: object, **converted: Any) -> None:
-    """A key that is converted to `...` is left to the caller."""
-    for name, value in (dict(stored) | converted).items():
-        if value is not ...:
-            setattr(target, name, value)
+# The stored fields that `restore` converts. It copies every other one to the attribute of the same name.
+_CONVERTED_BATTLE_FIELDS = {"dice", "agenda", "request", "outcome", "fighters", "arrivals", "shared", "commons"}
+_CONVERTED_FIGHTER_FIELDS = {"traits", "own_pools", "plan", "notes"}
 
 
 def snapshot(battle: Battle) -> dict[str, Any]:
-    """Everything that has changed since the set-up, ready for JSON."""
+    """Everything about a battle that may have changed since its set-up, ready for JSON."""
+    request = battle.request
     return _dump(
         StoredState,
         battle,
         dice=battle.dice.state,
         agenda=[[step.__name__, argument] for step, argument in battle.agenda],
-        request=battle.request and [battle.request.kind, battle.request.actor],
+        request=None if request is None else [request.kind, request.actor],
         fighters=[_dump(StoredFighter, fighter) for fighter in battle.fighters],
-        arrivals=_plain(battle.roster.arrivals),
+        arrivals=_to_json(battle.roster.arrivals),
     )
 
 
-def _check_names(battle: Battle, stored: StoredState) -> None:
-    wanted = [("trait", held[0]) for held in _all_held(stored)] + [("action", name) for name in _actions_in(stored)]
-    wanted += [("pool", name) for pools in stored.pools for name in pools]
-    wanted += [("unit", arrival[0]) for arrival in stored.arrivals]
-    for kind, name in wanted:
-        if name not in battle.rules.names[kind]:
-            raise DuelkitError(f"the stored battle has an {unknown(kind, name, battle.rules.names[kind])}")
+def _dump(form: type[Definition], source: object, **converted: object) -> dict[str, Any]:
+    """A value for each field of a stored form: from `converted` if it is there, or else from `source`'s attribute."""
+    data = {}
+    for name, field in form.model_fields.items():
+        key = field.alias or name
+        data[key] = converted[name] if name in converted else _to_json(getattr(source, name))
+    return data
 
 
-def _fits(battle: Battle, stored: StoredState) -> bool:
-    count, slots = len(battle.fighters), len(battle.field)
-    indexes = [*stored.field, *stored.order, stored.last_actor, (stored.request or ("", 0))[1]]
-    indexes += [fighter.plan[1] or 0 for fighter in stored.fighters if fighter.plan]
-    return (
-        (len(stored.fighters), len(set(stored.field)), len(stored.field)) == (count, slots, slots)
-        and all(-1 <= index < count for index in (*indexes, *_pointers_in(stored)))
-        and [battle.fighters[index].side for index in stored.field] == battle.roster.slot_sides
-        and all(name in _STEPS and n < (slots if _TAKES_SLOT[_STEPS[name]] else count) for name, n in stored.agenda)
-    )
-
-
-def _read(battle: Battle, state: dict[str, Any]) -> StoredState:
-    """Also makes room for whoever had joined."""
-    try:
-        stored = StoredState.model_validate(state)
-    except ValidationError as error:
-        path, message = explain(error)[0]
-        raise DuelkitError(f"the stored battle is damaged at {dotted(path)}: {message}") from None
-    _check_names(battle, stored)
-    for arrival in map(Arrival._make, stored.arrivals):
-        if arrival.seat < len(battle.roster.seat_sides):
-            make_room_for(battle, arrival, len(battle.fighters))
-    if not _fits(battle, stored):
-        raise DuelkitError("the stored battle does not fit its own set-up")
-    return stored
-
-
-def _restore_fighter(battle: Battle, fighter: Fighter, kept: StoredFighter) -> None:
-    rules = battle.rules
-    _load(
-        kept,
-        fighter,
-        traits=tuple(_held(battle, held) for held in kept.traits),
-        notes=kept.notes if "notes" in kept.model_fields_set else ...,
-        own_pools={name: count for name, count in kept.own_pools.items() if name in rules.pools},
-        plan=kept.plan and Option(*kept.plan),
-    )
-    fighter.slot = battle.field.index(fighter.index) if fighter.index in battle.field else -1
-    fighter.zone = ACTIVE if fighter.slot >= 0 else SUPPORT if fighter.zone == SUPPORT else BENCH
-    fighter.standing, fighter.drained = kept.hp > 0, bool(kept.spent)
-
-
-def _fit_to_current_numbers(battle: Battle) -> None:
-    """The pack's maximums may have been lowered since the save."""
-    rebuild_sheets(battle)
-    for fighter in battle.fighters:
-        fighter.hp = min(fighter.hp, fighter.max_hp)
-        own = fighter.own_pools.items()
-        fighter.own_pools = {name: max(0, min(count, pool_limit(battle, fighter, name))) for name, count in own}
-    first, second = ({n: battle.rules.pools[n].bounded(count) for n, count in pools.items()} for pools in battle.pools)
-    battle.pools = first, second
-    refresh_live(battle)
+def _to_json(value: object) -> object:
+    """A value as new lists and dicts, with each trait as its id."""
+    if isinstance(value, TraitInstance):
+        without_source = [value.rule.id, value.stacks, value.turns_left]
+        return without_source if value.ties is None else [*without_source, list(value.ties)]
+    if isinstance(value, Notes | Commons):
+        # These go by name, and without their defaults, so that a later release can add fields to them.
+        defaults = type(value)._field_defaults
+        return {name: _to_json(item) for name, item in value._asdict().items() if item != defaults[name]}
+    if isinstance(value, list | tuple):
+        return [_to_json(item) for item in value]
+    if isinstance(value, dict):
+        return dict(value)
+    return value
 
 
 def restore(battle: Battle, state: dict[str, Any]) -> None:
-    """Move a freshly set battle to the stored position."""
-    stored = _read(battle, state)
+    """Move an unstarted battle to the position in a snapshot. Raise `DuelkitError` if that cannot be done."""
+    stored = _parse(state)
+    _check_ids(battle, stored)
+    _insert_summons(battle, stored)
+    if not _fits_set_up(battle, stored):
+        raise DuelkitError("the stored battle does not fit its own set-up")
+
+    _copy_fields(stored, battle, leave_out=_CONVERTED_BATTLE_FIELDS)
     battle.dice.state = stored.dice
-    _load(
-        stored,
-        battle,
-        agenda=[(_STEPS[name], argument) for name, argument in stored.agenda],
-        shared=tuple(_held(battle, held) for held in stored.shared),
-        commons=... if stored.commons is None else stored.commons,
-        **dict.fromkeys(("dice", "request", "outcome", "fighters", "arrivals"), ...),
-    )
-    for fighter, kept in zip(battle.fighters, stored.fighters, strict=True):
-        _restore_fighter(battle, fighter, kept)
-    battle.lineup, battle.outcome = lineup_of(battle), stored.outcome and outcome_of(battle, *stored.outcome)
-    _fit_to_current_numbers(battle)
-    if stored.request and stored.request[0] in (TURN, PLAN):  # any other is asked again, as `unjudged` is set
-        battle.request = request_for(battle, battle.fighters[stored.request[1]], stored.request[0])
+    battle.agenda = [(_STEPS_BY_NAME[name], argument) for name, argument in stored.agenda]
+    battle.shared = tuple(_restore_trait(battle, condition) for condition in stored.shared)
+    if stored.commons is not None:
+        battle.commons = stored.commons
+    for fighter, stored_fighter in zip(battle.fighters, stored.fighters, strict=True):
+        _restore_fighter(battle, fighter, stored_fighter)
+    battle.lineup = lineup_of(battle)
+    if stored.outcome is not None:
+        battle.outcome = make_outcome(battle, *stored.outcome)
+    _fit_to_current_rules(battle)
+
+    if stored.request is not None:
+        kind, actor = stored.request
+        if kind in (TURN, PLAN):  # any other kind is asked again when the battle is next judged
+            battle.request = request_for(battle, battle.fighters[actor], kind)
+
+
+def _parse(state: dict[str, Any]) -> StoredState:
+    try:
+        return StoredState.model_validate(state)
+    except ValidationError as error:
+        path, message = explain(error)[0]
+        raise DuelkitError(f"the stored battle is damaged at {dotted(path)}: {message}") from None
+
+
+def _insert_summons(battle: Battle, stored: StoredState) -> None:
+    """Add the fighters who had joined. One with a bad seat is skipped, so that the snapshot is found not to fit."""
+    for arrival in map(Arrival._make, stored.arrivals):
+        if arrival.seat < len(battle.roster.seat_sides):
+            insert_fighter(battle, arrival, len(battle.fighters))
+
+
+def _copy_fields(stored: Definition, target: object, *, leave_out: set[str]) -> None:
+    for name, value in stored:
+        if name not in leave_out:
+            setattr(target, name, value)
+
+
+def _restore_fighter(battle: Battle, fighter: Fighter, stored: StoredFighter) -> None:
+    """Put stored state into the fighter that the roster made. The battle's `field` must be restored first."""
+    _copy_fields(stored, fighter, leave_out=_CONVERTED_FIGHTER_FIELDS)
+    fighter.traits = tuple(_restore_trait(battle, trait) for trait in stored.traits)
+    fighter.own_pools = {pool: value for pool, value in stored.own_pools.items() if pool in battle.rules.pools}
+    fighter.plan = None if stored.plan is None else Option(*stored.plan)
+    if "notes" in stored.model_fields_set:  # an older save has none, and keeps the roster's row and deck
+        fighter.notes = stored.notes
+
+    fighter.standing = stored.hp > 0
+    fighter.drained = bool(stored.spent)
+    if fighter.index in battle.field:
+        fighter.slot = battle.field.index(fighter.index)
+        fighter.zone = ACTIVE
+    else:
+        fighter.slot = NO_SLOT
+        fighter.zone = SUPPORT if fighter.zone == SUPPORT else BENCH
+
+
+class _TraitRecord(NamedTuple):
+    """A stored trait with its items named."""
+
+    id: str
+    stacks: float
+    turns_left: int
+    source: TraitSource | None
+
+
+def _read_trait(stored: StoredTrait) -> _TraitRecord:
+    if len(stored) == 3:
+        return _TraitRecord(*stored, source=None)
+    trait_id, stacks, turns_left, source = stored
+    return _TraitRecord(trait_id, stacks, turns_left, TraitSource(*source))
+
+
+def _restore_trait(battle: Battle, stored: StoredTrait) -> TraitInstance:
+    trait = _read_trait(stored)
+    return TraitInstance(battle.rules.traits[trait.id], trait.stacks, trait.turns_left, trait.source)
+
+
+def _fit_to_current_rules(battle: Battle) -> None:
+    """Work out the derived stats, and lower any health or pool whose maximum has been lowered since the save."""
+    update_all_derived_stats(battle)
+    for fighter in battle.fighters:
+        fighter.hp = min(fighter.hp, fighter.max_hp)
+        fighter.own_pools = {
+            pool: max(0, min(value, pool_limit(battle, fighter, pool))) for pool, value in fighter.own_pools.items()
+        }
+    first_side, second_side = battle.pools
+    battle.pools = (_bounded_side_pools(battle, first_side), _bounded_side_pools(battle, second_side))
+    refresh_live(battle)
+
+
+def _bounded_side_pools(battle: Battle, values: dict[str, float]) -> dict[str, float]:
+    return {pool: battle.rules.pools[pool].bounded(value) for pool, value in values.items()}
+
+
+def _check_ids(battle: Battle, stored: StoredState) -> None:
+    """Raise `DuelkitError` if the snapshot names a definition that the pack does not have."""
+    first_side_pools, second_side_pools = stored.pools
+    ids_by_kind = {
+        "trait": [trait.id for trait in _all_traits(stored)],
+        "action": _all_action_ids(stored),
+        "pool": [*first_side_pools, *second_side_pools],
+        "unit": [arrival.unit for arrival in map(Arrival._make, stored.arrivals)],
+    }
+    for kind, ids in ids_by_kind.items():
+        known_ids = battle.rules.names[kind]
+        for stored_id in ids:
+            if stored_id not in known_ids:
+                raise DuelkitError(f"the stored battle has an {unknown(kind, stored_id, known_ids)}")
+
+
+def _all_traits(stored: StoredState) -> list[_TraitRecord]:
+    """The field conditions and every fighter's traits."""
+    traits = [_read_trait(condition) for condition in stored.shared]
+    for fighter in stored.fighters:
+        traits += map(_read_trait, fighter.traits)
+    return traits
+
+
+def _all_sources(stored: StoredState) -> list[TraitSource]:
+    return [trait.source for trait in _all_traits(stored) if trait.source is not None]
+
+
+def _all_plans(stored: StoredState) -> list[Option]:
+    return [Option(*fighter.plan) for fighter in stored.fighters if fighter.plan is not None]
+
+
+def _all_action_ids(stored: StoredState) -> list[str]:
+    """Every action that the snapshot names: in decks, memories, traits, prompts and plans."""
+    commons = stored.commons or NO_COMMONS
+    all_notes = [fighter.notes for fighter in stored.fighters]
+    ids: list[str] = []
+    for deck in [*commons.piles, *(notes.piles for notes in all_notes)]:
+        ids += _cards_in_deck(deck)
+    for notes in all_notes:
+        ids += [notes.last_action, notes.hit_by, *notes.recharging]
+    ids += [source.action for source in _all_sources(stored)]
+    ids += [prompt.action for prompt in commons.invitations]
+    if commons.declared is not None:
+        ids.append(commons.declared.action)
+    ids = [action_id for action_id in ids if action_id]  # in those, an empty id means that there is no action
+    return ids + [plan.action for plan in _all_plans(stored)]
+
+
+def _cards_in_deck(deck: Piles | None) -> list[str]:
+    return [] if deck is None else list(chain.from_iterable(deck))
+
+
+def _fits_set_up(battle: Battle, stored: StoredState) -> bool:
+    """Whether the snapshot has this battle's fighters and slots, and points at no others."""
+    fighter_count = len(battle.fighters)
+    if len(stored.fighters) != fighter_count or len(stored.field) != len(battle.field):
+        return False
+    if len(set(stored.field)) != len(stored.field):  # a fighter is in two slots
+        return False
+    if not all(NOBODY <= index < fighter_count for index in _all_fighter_indexes(stored)):
+        return False
+    if [battle.fighters[index].side for index in stored.field] != battle.roster.slot_sides:
+        return False
+    return all(_is_valid_step(battle, name, argument) for name, argument in stored.agenda)
+
+
+def _is_valid_step(battle: Battle, name: str, argument: int) -> bool:
+    step = _STEPS_BY_NAME.get(name)
+    if step is None:
+        return False
+    limit = len(battle.field) if step in SLOT_STEPS else len(battle.fighters)
+    return argument < limit
+
+
+def _all_fighter_indexes(stored: StoredState) -> list[int]:
+    """Every index of a fighter that the snapshot holds, including any that are `NOBODY`."""
+    indexes = [*stored.field, *stored.order, stored.last_actor, stored.acting]
+    if stored.request is not None:
+        _, actor = stored.request
+        indexes.append(actor)
+    indexes += [plan.target for plan in _all_plans(stored) if plan.target is not None]
+    indexes += [fighter.notes.attacker for fighter in stored.fighters]
+    indexes += [source.giver for source in _all_sources(stored)]
+
+    commons = stored.commons or NO_COMMONS
+    indexes.append(commons.closing)
+    indexes += [pick.fighter for pick in commons.picks]
+    for prompt in commons.invitations:
+        indexes += [prompt.fighter, prompt.subject, prompt.other]
+    if commons.declared is not None:
+        indexes += [commons.declared.actor, *commons.declared.targets]
+    return indexes
