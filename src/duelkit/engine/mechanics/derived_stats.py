@@ -249,9 +249,8 @@ def _compute_stat(
     value = ROUNDINGS[stat.rounding](value)
     value = fighter.spec.baseline.pinned.get(stat.id, value)
     value = clamp(value, stat.min, stat.max)
-    if index == MAX_HP_INDEX and value <= 0:
-        value = 1
-    fighter.derived.stats[index] = value
+    has_no_max_hp = index == MAX_HP_INDEX and value <= 0  # a modifier must not be able to knock a fighter out
+    fighter.derived.stats[index] = 1 if has_no_max_hp else value
 
 
 def _menu_key(derived: DerivedStats) -> str:

@@ -329,9 +329,9 @@ class _HealthTotals:
     """What one branch does to one fighter's health, added up."""
 
     def __init__(self) -> None:
-        self.damage: float = 0
-        self.healing: float = 0
-        self.absorbed: float = 0
+        self.damage = 0.0
+        self.healing = 0.0
+        self.absorbed = 0.0
 
 
 def _impacts(branches: list[Branch]) -> tuple[Impact, ...]:

@@ -241,11 +241,12 @@ class Roster:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Only the origin is pickled. A battle's snapshot brings its summons back.
-        pinned = None
-        arrivals = ()
-        origin = None
-        return Roster, (self.rules, self.scenario, pinned, arrivals, origin, self.origin.is_closed)
+        # It is pickled without pinned stats or arrivals. A battle's snapshot brings its summons back.
+        return _unpickle, (self.rules, self.scenario, self.origin.is_closed)
+
+
+def _unpickle(rules: CompiledRules, scenario: Scenario, is_closed: bool) -> Roster:
+    return Roster(rules, scenario, is_closed=is_closed)
 
 
 def _base_stats_of(
