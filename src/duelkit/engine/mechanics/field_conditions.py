@@ -45,11 +45,13 @@ def describe_condition(condition: TraitInstance) -> events.PlaceState:
     return events.PlaceState(side, condition.rule.id, condition.stacks, condition.turns_left)
 
 
-def lay(context: Context, holder: int, rule: TraitRule, change: float, duration: Formula | None, about: str) -> None:
+def lay(
+    context: Context, holder: int, rule: TraitRule, change: float, duration: Formula | None, action_id: str
+) -> None:
     """Put a trait on the field or a side, or stack or renew it. It replaces any condition in the same trait slot there.
 
-    `change` is the number of stacks to add, and `duration` overrides the trait's own. The last argument is the id of
-    the action that the trait blocks, forces or grants, if any.
+    `change` is the number of stacks to add, and `duration` overrides the trait's own. `action_id` names the action
+    that the trait blocks, forces or grants, if any.
     """
     battle = context.battle
     if rule.requires is not None and not rule.requires(context):
@@ -71,7 +73,7 @@ def lay(context: Context, holder: int, rule: TraitRule, change: float, duration:
     lift(battle, lambda condition: condition in displaced)
     if stacks != 0:
         rounds = 0 if duration is None else max(1, int(duration(context)))
-        source = TraitSource(context.user.index, about, holder)
+        source = TraitSource(context.user.index, action_id, holder)
         _set_condition(battle, TraitInstance(rule, stacks, rounds, source))
 
 
@@ -128,7 +130,7 @@ def apply_opening_conditions(battle: Battle) -> None:
 def _apply_opening_condition(battle: Battle, trait_id: str, *, holder: int, giving_side: int) -> None:
     """Apply one stack in the name of a side's first fighter, since a condition's formulas need a giver."""
     context = idle_context(battle, battle.first_fighter_of(giving_side))
-    lay(context, holder, battle.rules.traits[trait_id], change=1, duration=None, about="")
+    lay(context, holder, battle.rules.traits[trait_id], change=1, duration=None, action_id="")
 
 
 def tick_conditions(battle: Battle) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import ANYTHING
 from duelkit.engine.base.selectors import PLACES, Selector
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Context, Fighter
@@ -40,9 +41,9 @@ class CompiledSelector:
         if self.is_indirect:
             compiler.read(ANYTHING)
         if self.who == "giver":
-            compiler.needs.add("givers")
+            compiler.needs.add(Need.GIVERS)
         elif self.who == "attacker":
-            compiler.needs.add("memory")
+            compiler.needs.add(Need.MEMORY)
 
         self.fixed = self.who in ("self", "other") or self.is_indirect  # it names one fighter outright
         self.chosen = self.pick == "chosen" and not self.fixed  # the player picks among the candidates

@@ -31,12 +31,12 @@ def apply_trait(
     change: float = 1,
     duration: Formula | None = None,
     quiet: bool = False,
-    about: str = "",
+    action_id: str = "",
 ) -> None:
     """Give the target a trait, or stack or renew the one that it has.
 
     `change` is the number of stacks to add, and `duration` overrides the trait's own. If `quiet`, a failure has no
-    event. The last argument is the id of the action that the trait blocks, forces or grants, if any.
+    event. `action_id` names the action that the trait blocks, forces or grants, if any.
     """
     target = context.target
     if target.hp <= 0:
@@ -55,12 +55,12 @@ def apply_trait(
             failure = "occupied"
     elif stacks == old_stacks:
         can_be_renewed = duration is not None and stacks != 0
-        if not can_be_renewed and not about:
+        if not can_be_renewed and not action_id:
             failure = why_unchanged(rule, old_stacks, real_change)
 
     if failure is None:
         turns = 0 if duration is None else _turns_to_last(context, rule, duration)
-        instance = _make_instance(rule, stacks, turns, _source_of(context, about))
+        instance = _make_instance(rule, stacks, turns, _source_of(context, action_id))
         hold(context.battle, target, instance, context.user)
     elif not quiet:
         unaffected(context, failure, rule.id)

@@ -8,6 +8,7 @@ from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.notes import NO_COMMONS, Commons, Notes, Piles
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import Arrival, TraitInstance
+from duelkit.engine.compiler.features import Features, owner_key
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.derived_stats import BaseStats
 from duelkit.engine.mechanics.pools import set_starting_pools
@@ -16,7 +17,6 @@ from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Figh
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 if TYPE_CHECKING:
-    from duelkit.engine.compiler.features import Features
     from duelkit.engine.compiler.rules import CompiledRules
     from duelkit.engine.compiler.trait_rule import TraitRule
     from duelkit.engine.definitions.scenarios import Scenario, Side
@@ -224,9 +224,9 @@ class Roster:
             if fighter.notes.piles is not None:
                 action_ids += fighter.notes.piles.draw
 
-        habits = {f"habits {fighter.unit}" for fighter in self.fighters}
-        traits = {f"trait {trait_id}" for trait_id in trait_ids}
-        actions = {f"action {action_id}" for action_id in action_ids}
+        habits = {owner_key("habits", fighter.unit) for fighter in self.fighters}
+        traits = {owner_key("trait", trait_id) for trait_id in trait_ids}
+        actions = {owner_key("action", action_id) for action_id in action_ids}
         return habits | traits | actions
 
     def _needs_notes(self) -> bool:
