@@ -1,9 +1,9 @@
-"""A story's screens."""
+"""The screens of a run: scenes, maps, unlocks and endings."""
 
 import random
 
 import pytest
-from playing import check_text, labels, pick, until_asked
+from playing import PHONE, WAIT_OUT_INPUT_GUARD, check_text, labels, pick, playable_indexes, until_asked
 from stories import campaign, scene
 
 import duelkit
@@ -12,66 +12,88 @@ from duelkit.campaign.run import Run
 from duelkit.storage.meta_progress import legacy_of
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name
-from duelkit.ui.shell.commands import Point, Skip, Tick
+from duelkit.ui.shell.commands import Point, Skip
 from duelkit.ui.shell.map_text import map_in_characters
 from duelkit.ui.shell.session import Device, Session
 from duelkit.workshop.copying import TEMPLATES
 
+MAX_SCREENS_IN_A_RUN = 6000
 
-def begun(pack):
+
+def start_run(pack):
+    """Return a game of the pack in which a new run has just been picked at the title screen."""
     model = game_for(pack, seed=1)
     model.handle(Point(0, pick=True))
     return model
 
 
-def test_nobody_talks_to_a_double_and_no_answer_is_a_monster(load_sample):
-    model = begun(load_sample("scene_clone_and_imps"))
-    assert [(figure.art, figure.pose) for figure in model.snapshot().screen.figures] == [("hero", "talk")]
-    menu = until_asked(model).menu
-    assert [(item.label, item.art) for item in menu.items[: menu.cards]] == [
-        (n, "icon:road") for n in ("Yes", "No", "Maybe")
-    ]
+def test_a_party_member_who_speaks_is_not_shown_twice(load_sample):
+    model = start_run(load_sample("scene_clone_and_imps"))
+    (figure,) = model.snapshot().screen.figures
+    assert figure.art == "hero"
+    assert figure.pose == "talk"
 
 
-def test_a_question_shows_health_hides_variables_and_comes_back_after_quitting(make_pack):
-    pack = make_pack(
-        scene("~ set secret = 77\nHello.\nSlime: Well?\n* Yes.\n* No. [if secret]\n", "[variables]\nsecret = 0")
-    )
-    first = begun(pack)
-    asked = until_asked(first, said := [])
-    first.close()
-    assert pick(second := game_for(pack), "Continue") == ""
-    assert (said, asked.speaker, asked.text, asked.party[0][2:4], "77" in repr(asked)) == (
-        ["Hello."],
-        "Slime",
-        "Well?",
-        (10, 10),
-        False,
-    )
-    assert (until_asked(second).text, labels(second)) == ("Well?", ["Yes.", "No."])
+def test_a_place_without_a_picture_gets_an_icon_and_not_a_generated_monster(load_sample):
+    menu = until_asked(start_run(load_sample("scene_clone_and_imps"))).menu
+    cards = menu.items[: menu.cards]
+    assert [card.label for card in cards] == ["Yes", "No", "Maybe"]
+    assert [card.art for card in cards] == ["icon:road"] * 3
+
+
+@pytest.fixture
+def pack_with_a_question(make_pack):
+    """A pack whose scene sets a variable, says a line, and asks a question."""
+    script = "~ set secret = 77\nHello.\nSlime: Well?\n* Yes.\n* No. [if secret]\n"
+    return make_pack(scene(script, "[variables]\nsecret = 0"))
+
+
+def test_a_question_shows_its_line_and_the_partys_health_but_no_variable(pack_with_a_question):
+    model = start_run(pack_with_a_question)
+    messages = []
+    question = until_asked(model, messages)
+    model.close()
+    assert messages == ["Hello."]
+    assert question.speaker == "Slime"
+    assert question.text == "Well?"
+    assert question.party[0].hp == 10
+    assert question.party[0].max_hp == 10
+    assert "77" not in repr(question)
+
+
+def test_a_question_comes_straight_back_after_quitting(pack_with_a_question):
+    abandoned = start_run(pack_with_a_question)
+    until_asked(abandoned)
+    abandoned.close()
+
+    resumed = game_for(pack_with_a_question)
+    assert pick(resumed, "Continue") == ""
+    assert until_asked(resumed).text == "Well?"
+    assert labels(resumed) == ["Yes.", "No."]
 
 
 def test_an_intent_says_the_damage_to_expect(make_pack):
-    more = """telegraph = true
+    tables = """telegraph = true
 [actions.flurry]
 power = 2
 times = 3
 [encounters.here]
 team = ["ogre", { unit = "slime", actions = "flurry" }]"""
-    board = until_asked(begun(make_pack(campaign(more)))).board
-    assert [board.intent(1), board.intent(2)] == ["Smash (50)", "Flurry (2x3)"]
+    board = until_asked(start_run(make_pack(campaign(tables)))).board
+    assert board.intent(1) == "Smash (50)"
+    assert board.intent(2) == "Flurry (2x3)"
 
 
-def test_the_map_in_characters(make_pack):
-    more = """[encounters]
+def test_a_generated_map_is_drawn_in_characters_with_its_last_floor_on_top(make_pack):
+    tables = """[encounters]
 here = { floors = ["camp", { a = 1, b = 1 }, "last"], lanes = 2 }
 camp = { rest = 1 }
 a = {}
 b = {}
 last = { icon = "boss" }"""
-    screen = until_asked(begun(make_pack(campaign(more))))
-    drawn = [line.split() for line in map_in_characters(screen.map_view, screen.menu)]
-    assert drawn == [["Boss"], ["/", "\\"], ["Event", "Event"], ["\\", "/"], ["1:Rest"]]
+    screen = until_asked(start_run(make_pack(campaign(tables))))
+    words_by_line = [line.split() for line in map_in_characters(screen.map_view, screen.menu)]
+    assert words_by_line == [["Boss"], ["/", "\\"], ["Event", "Event"], ["\\", "/"], ["1:Rest"]]
 
 
 UNLOCKS = """starters = ["slime", "gnat"]
@@ -89,46 +111,75 @@ two = {}
 scene = "~ set open\\n~ end one" """
 
 
-@pytest.mark.parametrize("damaged", [False, True])
-def test_unlocks_tiers_and_endings_are_kept_like_a_save(make_pack, home, damaged):
+@pytest.fixture
+def pack_won_once(make_pack):
+    """A pack with unlocks, whose campaign has been won on its first tier."""
     pack = make_pack(campaign(UNLOCKS))
-    for _ in range(2):
-        model = begun(pack)
-        refusals = [item.refusal for item in until_asked(model).menu.items]
-        told = pick(model, *(["Hard"] if len(refusals) > 2 else []), "Slime")
-        model.close()
-    assert (refusals[:3], "One The end." in told, "Endings found: 1 of 2" in told) == (
-        ["", "", "Win on Hard first."],
-        True,
-        True,
-    )
-    if damaged:
-        (home / "unlocks" / f"{storage_name(pack)}.json").write_text("{", encoding="utf-8")
-    legacy, fault = legacy_of(storage_name(pack))
-    assert (legacy.variables, legacy.tiers, legacy.endings, bool(fault)) == (
-        {"open": 1},
-        2 - damaged,
-        ("one",),
-        damaged,
-    )
+    win_run(pack)
+    return pack
+
+
+def win_run(pack, *tier):
+    """Win a run of the pack with unlocks, on the tier with this label if there is a choice. Return its messages."""
+    model = start_run(pack)
+    messages = pick(model, *tier, "Slime")
+    model.close()
+    return messages
+
+
+def test_a_win_opens_only_the_next_tier(pack_won_once):
+    model = start_run(pack_won_once)
+    easy, hard, cruel, _back = until_asked(model).menu.items
+    model.close()
+    assert not easy.refusal
+    assert not hard.refusal
+    assert cruel.refusal == "Win on Hard first."
+
+
+def test_an_ending_is_shown_and_counted_once(pack_won_once):
+    messages = win_run(pack_won_once, "Hard")
+    assert "One The end." in messages
+    assert "Endings found: 1 of 2" in messages
+
+
+def test_unlocks_tiers_and_endings_are_stored(pack_won_once):
+    win_run(pack_won_once, "Hard")
+    meta_progress, problem = legacy_of(storage_name(pack_won_once))
+    assert meta_progress.variables == {"open": 1}
+    assert meta_progress.tiers == 2
+    assert meta_progress.endings == ("one",)
+    assert not problem
+
+
+def test_damaged_unlocks_come_back_as_they_were_before_the_last_change(pack_won_once, home):
+    win_run(pack_won_once, "Hard")
+    (home / "unlocks" / f"{storage_name(pack_won_once)}.json").write_text("{", encoding="utf-8")
+    meta_progress, problem = legacy_of(storage_name(pack_won_once))
+    assert meta_progress.variables == {"open": 1}
+    assert meta_progress.tiers == 1
+    assert meta_progress.endings == ("one",)
+    assert problem
 
 
 @pytest.mark.parametrize(
-    ("name", "language", "device"),
-    [("rpg", "es", Device()), ("deck", "", Device(True, 82, 24)), ("catcher", "es", Device(True, 82, 24))],
+    ("template", "language", "device"), [("rpg", "es", Device()), ("deck", "", PHONE), ("catcher", "es", PHONE)]
 )
-def test_a_template_is_played_to_an_ending_and_all_its_text_fits(gui, monkeypatch, name, language, device):
+def test_a_template_is_played_to_an_ending_and_all_its_text_fits(gui, monkeypatch, template, language, device):
     monkeypatch.setattr(Run, "agents", lambda run: seat_agents(["greedy", "random"], run.battle.seed))
-    model = game_for(duelkit.load(TEMPLATES[name]), 3, Session(asked_language=language, device=device))
-    chooser, checked, styles = random.Random(1), set(), set()
-    for _ in range(6000):
-        if (screen := model.snapshot().screen).seed is not None:
+    model = game_for(duelkit.load(TEMPLATES[template]), 3, Session(asked_language=language, device=device))
+    chooser = random.Random(1)
+    checked_labels = set()
+    styles_seen = set()
+    for _ in range(MAX_SCREENS_IN_A_RUN):
+        screen = model.snapshot().screen
+        is_last_screen_of_run = screen.seed is not None
+        if is_last_screen_of_run:
             break
-        model.handle(Tick(0.5) if screen.menu or screen.work else Skip())
+        model.handle(WAIT_OUT_INPUT_GUARD if screen.menu or screen.work else Skip())
         if menu := screen.menu:
-            styles.add(menu.style)
-            check_text(gui, model.snapshot(), checked)
-            ways = [index for index, item in enumerate(menu.items) if not (item.refusal or callable(item.value))]
-            model.handle(Point(0 if menu.style == "title" else chooser.choice(ways), pick=True))
-    assert {"map", "answers"} <= styles
+            styles_seen.add(menu.style)
+            check_text(gui, model.snapshot(), checked_labels)
+            index = 0 if menu.style == "title" else chooser.choice(playable_indexes(menu))
+            model.handle(Point(index, pick=True))
+    assert {"map", "answers"} <= styles_seen
     assert screen.banner in [ending.name for ending in model.pack.world.story.endings.values()]

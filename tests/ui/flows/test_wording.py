@@ -1,3 +1,5 @@
+"""Small points of grammar and labelling in what the player reads."""
+
 import pytest
 from playing import labels, pick, until_asked
 from support import BASIC, write_pack
@@ -10,15 +12,17 @@ from duelkit.ui.flows.game import game_for
 
 
 @pytest.mark.parametrize(
-    ("pool", "one"),
+    ("fields", "one", "two"),
     [
-        ({"name": "red rings"}, "1 red ring"),
-        ({"name": "Focus"}, "1 Focus"),
-        ({"name": "rubies", "singular": "ruby"}, "1 ruby"),
+        ({"name": "red rings"}, "1 red ring", "2 red rings"),
+        ({"name": "Focus"}, "1 Focus", "2 Focus"),
+        ({"name": "rubies", "singular": "ruby"}, "1 ruby", "2 rubies"),
     ],
 )
-def test_one_of_a_pool(pool, one):
-    assert (Pool(id="p", **pool).counted(1), Pool(id="p", **pool).counted(2)) == (one, f"2 {pool['name']}")
+def test_one_of_a_pool_is_named_in_the_singular(fields, one, two):
+    pool = Pool(id="p", **fields)
+    assert pool.counted(1) == one
+    assert pool.counted(2) == two
 
 
 def test_a_pronoun_has_its_own_possessive():
@@ -26,12 +30,15 @@ def test_a_pronoun_has_its_own_possessive():
 
 
 def test_back_from_a_group_of_stages_goes_to_the_groups():
-    pick(model := game_for(duelkit.load("dash")), "Stages", "Official", "Back")
+    model = game_for(duelkit.load("dash"))
+    pick(model, "Stages", "Official", "Back")
     assert labels(model)[0] == "Official"
     model.close()
 
 
-def test_two_packs_with_one_title_are_told_apart(home):
-    for name in ("mine", "yours"):
-        write_pack(home / "packs" / name, BASIC.replace("format = 1", 'format = 1\nname = "Quest"'))
-    assert [item.note for item in until_asked(Arcade()).menu.items if item.label == "Quest"] == ["mine", "yours"]
+def test_two_packs_with_one_title_are_told_apart_by_their_folders(home):
+    titled_quest = BASIC.replace("format = 1", 'format = 1\nname = "Quest"')
+    for folder_name in ("mine", "yours"):
+        write_pack(home / "packs" / folder_name, titled_quest)
+    cards = [item for item in until_asked(Arcade()).menu.items if item.label == "Quest"]
+    assert [card.note for card in cards] == ["mine", "yours"]

@@ -1,1 +1,1 @@
-"""Games as generators of screens."""
+"""Games written as flows: generators that yield screens and are sent the player's answers."""

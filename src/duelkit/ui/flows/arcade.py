@@ -1,4 +1,4 @@
-"""The menu of games."""
+"""The arcade: a menu of the installed games and the player's own packs."""
 
 from collections import Counter
 from dataclasses import replace
@@ -11,73 +11,100 @@ from duelkit.packs.read.sources import user_packs
 from duelkit.support.language import speak, tr
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.pause import settings_menu
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, index_of_value
 from duelkit.ui.shell.session import Session
+from duelkit.ui.shell.settings_menu import settings_menu
 
+_BACKGROUND = Screen(backdrop="arcade", tune="title")
 
-def _card(name: str, address: str) -> Item:
-    try:
-        manifest, theme = peek(address)
-    except PackError:
-        return Item(name, address, detail=(tr("This pack has a mistake. Pick it to see where."),), art=name)
-    stars = theme.look.stars
-    star = stars[(len(stars) - 1) // 2] if stars else name
-    return Item(
-        manifest.name or name,
-        address,
-        detail=(manifest.description,),
-        art=star,
-        backdrop=theme.look.backdrop or "field",
-        theme=theme,
-    )
+# The values of the two buttons. A game's card has the pack's address, which could be any text.
+_SETTINGS = object()
+_QUIT = object()
 
 
 class Arcade(FlowModel):
-    """With `first`, that game is opened at once."""
+    """Lets the player pick a game, and comes back to the menu when that game is quit.
+
+    If `first` names an installed game, that game is opened at once.
+    """
 
     def __init__(
         self, session: Session | None = None, allow_code: bool = False, seed: int | None = None, first: str = ""
     ) -> None:
         super().__init__(session)
-        self.allow_code, self.seed, self.first = allow_code, seed, first
         self.session.in_arcade = True
-        self._cards: list[Item] = []
+        self.allow_code = allow_code
         self.game: StandardGame | None = None  # the one being played
+        self._seed = seed
+        self._first_game = first
+        self._cards: list[Item] = []  # made when first needed, since that reads every pack
 
-    def _play(self, address: str, place: Screen) -> Flow[None]:
+    def flow(self) -> Flow[None]:
+        if self._first_game in installed_games():
+            address = self._first_game
+            self._first_game = ""
+            yield from self._play(address)
+        cursor = 0
+        while True:
+            speak(catalogue_for(None, self.session.language))  # the last game may have had its own translations
+            items = self._menu_items()
+            picked = yield replace(_BACKGROUND, title="duelkit", menu=Menu(items, "cards", cursor))
+            if picked is _QUIT:
+                return
+            cursor = index_of_value(items, picked)
+            if picked is _SETTINGS:
+                yield from settings_menu(self.session, _BACKGROUND)
+            else:
+                yield from self._play(picked)
+
+    def _menu_items(self) -> tuple[Item, ...]:
+        if not self._cards:
+            self._cards = _game_cards()
+        items = list(self._cards)
+        if not self.session.text_only:
+            items.append(Item(tr("Settings"), _SETTINGS, detail=(tr("Speed, sound and controls."),)))
+        if not self.session.device.browser:
+            items.append(Item(tr("Quit"), _QUIT))
+        return tuple(items)
+
+    def _play(self, address: str) -> Flow[None]:
+        """Play the pack at this address until it is quit, or show the mistake that stops it."""
         try:
-            self.game = game_for(load(address, self.allow_code), self.seed, self.session)
+            self.game = game_for(load(address, self.allow_code), self._seed, self.session)
             yield from self.game.flow()
         except (PackError, RuleError) as error:
             self.session.has_title = False
-            yield replace(place, title=tr("This game cannot be played"), page=tuple(str(error).splitlines()))
+            yield replace(_BACKGROUND, title=tr("This game cannot be played"), page=tuple(str(error).splitlines()))
         finally:
             self.game = None
 
-    def flow(self) -> Flow[None]:
-        place = Screen(backdrop="arcade", tune="title")
-        if (first := self.first) in installed_games():
-            self.first = ""
-            yield from self._play(first, place)
-        cursor = 0
-        while True:
-            speak(catalogue_for(None, self.session.language))
-            items = self._items()
-            if not (picked := (yield replace(place, title="duelkit", menu=Menu(tuple(items), "cards", cursor)))):
-                return
-            cursor = [item.value for item in items].index(picked)
-            yield from settings_menu(self.session, place) if picked is settings_menu else self._play(picked, place)
 
-    def _items(self) -> list[Item]:
-        if not self._cards:
-            self._cards = self._game_cards()
-        about = (tr("Speed, sound and controls."),)
-        settings = [] if self.session.text_only else [Item(tr("Settings"), settings_menu, detail=about)]
-        return [*self._cards, *settings, *([] if self.session.device.browser else [Item(tr("Quit"), False)])]
+def _game_cards() -> list[Item]:
+    """Return cards for the installed games, and then for the player's packs.
 
-    def _game_cards(self) -> list[Item]:
-        items = [_card(name, name) for name in sorted(installed_games(), reverse=True)]
-        own = {path: _card(name, str(path)) for name, path in user_packs().items()}
-        titles = Counter(item.label for item in (*items, *own.values()))
-        return items + [replace(item, note=path.name) if titles[item.label] > 1 else item for path, item in own.items()]
+    One of the player's packs also shows the name of its folder if another game has the same title.
+    """
+    cards = [_game_card(name, address=name) for name in sorted(installed_games(), reverse=True)]
+    user_cards = {path: _game_card(name, address=str(path)) for name, path in user_packs().items()}
+    title_counts = Counter(card.label for card in (*cards, *user_cards.values()))
+    for path, card in user_cards.items():
+        is_ambiguous = title_counts[card.label] > 1
+        cards.append(replace(card, note=path.name) if is_ambiguous else card)
+    return cards
+
+
+def _game_card(name: str, address: str) -> Item:
+    """Return a pack's card, without loading the whole pack. Its picture is the middle star of its title screen."""
+    try:
+        manifest, theme = peek(address)
+    except PackError:
+        return Item(name, address, detail=(tr("This pack has a mistake. Pick it to see where."),), art=name)
+    stars = theme.look.stars
+    return Item(
+        manifest.name or name,
+        address,
+        detail=(manifest.description,),
+        art=stars[(len(stars) - 1) // 2] if stars else name,
+        backdrop=theme.look.backdrop or "field",
+        theme=theme,
+    )

@@ -1,268 +1,291 @@
-"""A whole game from its title screen. Any pack gets this one; a game with more to it overrides the parts."""
+"""A whole game, from its title screen: quick battles, campaign runs, saves and records."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.save import StoredRun, revive
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.engine.base.dice import derive_seed
 from duelkit.packs import Pack
 from duelkit.packs.assets.locales import in_language
 from duelkit.storage.files import StorageError
 from duelkit.storage.meta_progress import legacy_of, update_legacy
-from duelkit.storage.records import Record, add_record, best_runs
 from duelkit.storage.replays import Recorder
-from duelkit.support.language import tr, trn
+from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.context import RunUiContext
-from duelkit.ui.flows.adventure.party_menus import book
-from duelkit.ui.flows.adventure.playthrough import RunFlow
-from duelkit.ui.flows.battle import lone_battle
+from duelkit.ui.flows.adventure.party_menus import browse_book
+from duelkit.ui.flows.adventure.run_flow import RunFlow
+from duelkit.ui.flows.autosave import Autosave, MetaProgressChange
+from duelkit.ui.flows.battle import standalone_battle
+from duelkit.ui.flows.best_runs import best_runs_page
 from duelkit.ui.flows.saving import SaveManager, storage_name
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.pause import quit_items, scenery, settings_menu
-from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back
-from duelkit.ui.shell.session import Leave, QuitGame, Session
+from duelkit.ui.shell.pause import quit_items
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back, background_of
+from duelkit.ui.shell.session import QuitGame, ReturnToTitle, Session
+from duelkit.ui.shell.settings_menu import settings_menu
 
-_STAR_PLACES = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
-
-
-def _fate(run: Record, pack: Pack) -> str:
-    if ending := pack.world.story.endings.get(run.ending):
-        return ending.name
-    if not run.ended_at:
-        return tr("finished")
-    return (
-        tr("finished, then fell to {ended_at}", ended_at=run.ended_at)
-        if run.finished
-        else tr("fell to {ended_at}", ended_at=run.ended_at)
-    )
+_SEED_LIMIT = 10**9  # short enough for a player to copy
+# Where the characters on the title screen stand, by how many there are. The middle is left free for the menu.
+_STAR_POSITIONS = {1: (0.2,), 2: (0.2, 0.8), 3: (0.11, 0.27, 0.8), 4: (0.1, 0.26, 0.74, 0.9)}
+_MAX_STARS = max(_STAR_POSITIONS)
+_DEFAULT_STAR_COUNT = 2
+_STAR_SIZE = 0.85
 
 
 class StandardGame(FlowModel):
+    """The game that any pack gets. A game with more to it subclasses this, and overrides parts such as `title_menu`.
+
+    With a `seed`, every battle and run of the session can be repeated.
+    """
+
     def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
         super().__init__(session)
-        self._seed = seed
-        self._games = 0
-        self._dress(pack)
+        self._first_seed = seed
+        self._seeds_used = 0
+        self._adopt_session_language(pack)
 
-    def _dress(self, pack: Pack) -> None:
+    def _adopt_session_language(self, pack: Pack) -> None:
+        """Translate the pack into the session's language, and build the screens that hold its words."""
         self._language = self.session.language
-        self.pack = pack = in_language(pack, self._language)
-        named = pack.look.stars[:4] or tuple(pack.units)[:2]
-        stars = [(name in pack.units and pack.units[name].art) or name for name in named]
-        figures = tuple(Figure(art, x, size=0.85) for art, x in zip(stars, _STAR_PLACES[len(stars)], strict=True))
-        self.title = Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=figures)
-        self.place = scenery(self.title)
-
-    @property
-    def keeps_a_save(self) -> bool:
-        return self.pack.world.has_campaign
+        self.pack = in_language(pack, self._language)
+        self.title = _title_screen(self.pack)
+        self.place = background_of(self.title)
 
     def next_seed(self) -> int:
-        """The given seed for the first battle or run, and then seeds that follow from it."""
-        self._games += 1
-        if self._seed is None:
-            return secrets.randbelow(10**9)
-        return self._seed if self._games == 1 else derive_seed(self._seed, self._games) % 10**9
+        """Return the seed for a new battle or run: first the game's own, and then seeds derived from that."""
+        self._seeds_used += 1
+        if self._first_seed is None:
+            return secrets.randbelow(_SEED_LIMIT)
+        if self._seeds_used == 1:
+            return self._first_seed
+        return derive_seed(self._first_seed, self._seeds_used) % _SEED_LIMIT
+
+    # The title screen
 
     def flow(self) -> Flow[None]:
         try:
             yield from self.opening()
             while True:
-                if self._language != self.session.language:
-                    self._dress(self.pack)
-                self.session.log.clear()
-                self.session.has_title = False
-                door = yield from self.title_menu()
-                self.session.has_title = True
-                try:
-                    yield from door()
-                except Leave:
-                    continue
+                yield from self._play_from_title()
         except QuitGame:
             self.session.has_title = False
 
+    def _play_from_title(self) -> Flow[None]:
+        """Show the title menu, and play what is picked there until it ends or the player leaves it."""
+        if self._language != self.session.language:
+            self._adopt_session_language(self.pack)
+        self.session.log.clear()
+        self.session.has_title = False
+        action = yield from self.title_menu()
+        self.session.has_title = True
+        with suppress(ReturnToTitle):
+            yield from action()
+
     def opening(self) -> Flow[None]:
-        """Whatever comes once, before the title menu."""
+        """Show whatever comes once, before the title menu. The standard game has nothing."""
         yield from ()
 
     def title_menu(self) -> Flow[MenuAction]:
-        items = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
-        if self.pack.world.has_campaign:
-            items += self.run_items()
+        """Show the title screen, and return what the player chose to do."""
+        world = self.pack.world
+        items = []
+        if self.has_save:
+            items.append(Item(tr("Continue"), self.continue_run))
+        if world.has_campaign:
+            items.extend(self.run_items())
         items.append(Item(tr("Quick battle"), self.quick_battle))
-        if self.pack.world.has_campaign:
+        if world.has_campaign:
             items.append(Item(tr("Best runs"), self.show_records))
-        if self.pack.world.campaign.book:
-            items.append(Item(self.pack.world.campaign.book, self.show_book))
-        menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
-        door: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
-        return door
+        if world.campaign.book:
+            items.append(Item(world.campaign.book, self.show_book))
+        items.extend(self.settings_items())
+        items.extend(quit_items(self.session))
+        action: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=Menu(tuple(items), "title"))
+        return action
 
     def run_items(self, hero: str = "", leader: str = "") -> list[Item]:
-        campaign, start = self.pack.world.campaign, partial(self.new_run, hero=hero, leader=leader)
-        together = Item(tr("{name} co-op", name=campaign.name), partial(start, co_op=True))
-        return [Item(campaign.name, start), *([together] if campaign.partner else [])]
+        """Return the menu items that start a run: alone and, if the campaign has a partner, with a second player."""
+        campaign = self.pack.world.campaign
+        start = partial(self.new_run, hero=hero, leader=leader)
+        items = [Item(campaign.name, start)]
+        if campaign.partner:
+            items.append(Item(tr("{name} co-op", name=campaign.name), partial(start, co_op=True)))
+        return items
 
     def settings_items(self) -> list[Item]:
-        return [] if self.session.text_only else [Item(tr("Settings"), lambda: settings_menu(self.session, self.title))]
+        """Return the menu item that opens the settings. The terminal has none."""
+        if self.session.text_only:
+            return []
+        return [Item(tr("Settings"), partial(settings_menu, self.session, self.title))]
 
-    def keeper(self) -> SaveManager[Any, Any]:
-        """For the game's save."""
-        return SaveManager(
-            self.session, self.pack, self.place, StoredRun, partial(revive, self.pack.world, classes=self.pack.plugin)
-        )
+    def show_records(self) -> Flow[None]:
+        """Show the table of best runs."""
+        yield replace(self.place, title=tr("Best runs"), page=best_runs_page(self.pack))
+
+    def show_book(self) -> Flow[None]:
+        """Show which units the player has seen and caught, over all runs."""
+        meta_progress = self.legacy()
+        yield from browse_book(self.pack, self.place, seen=meta_progress.seen, caught=meta_progress.caught)
+
+    # Stored progress
+
+    @property
+    def keeps_a_save(self) -> bool:
+        """Whether this game has anything to save."""
+        return self.pack.world.has_campaign
 
     @property
     def has_save(self) -> bool:
+        """Whether there is a save to continue from."""
         return self.keeps_a_save and self.keeper().has_save
 
+    def keeper(self) -> SaveManager[Any, Any]:
+        """Create a manager for the game's save. A game that saves something other than a run overrides this."""
+        restore = partial(revive, self.pack.world, classes=self.pack.plugin)
+        return SaveManager(self.session, self.pack, self.place, StoredRun, restore)
+
+    def legacy(self) -> MetaProgress:
+        """Read what the player has unlocked in earlier runs, with an alert if the file is damaged."""
+        meta_progress, problem = legacy_of(storage_name(self.pack))
+        if problem:
+            self.session.add_alert(tr("Your unlocks could not all be read. The file has been kept."), problem)
+        return meta_progress
+
+    def unlock(self, change: MetaProgressChange) -> None:
+        """Apply a change to the player's stored unlocks, with an alert if it cannot be written."""
+        try:
+            update_legacy(storage_name(self.pack), change)
+        except StorageError as error:
+            self.session.add_alert(tr("Your unlocks could not be saved. You can play on."), str(error))
+
+    # Battles outside the campaign
+
     def quick_battle(self) -> Flow[None]:
-        items = [
-            Item(scenario.name, scenario.id, detail=(scenario.description,))
-            for scenario in self.pack.scenarios.values()
-        ]
-        name = items[0].value
-        if len(items) > 1:
-            name = yield replace(self.place, title=tr("Quick battle"), menu=Menu((*items, back()), "list"))
-        if name is not None:
-            yield from self.play_battles(self.pack, name)
+        """Play one of the pack's scenarios, letting the player choose if there are several."""
+        scenarios = list(self.pack.scenarios.values())
+        if len(scenarios) == 1:
+            scenario_id = scenarios[0].id
+        else:
+            items = [Item(scenario.name, scenario.id, detail=(scenario.description,)) for scenario in scenarios]
+            scenario_id = yield replace(self.place, title=tr("Quick battle"), menu=Menu((*items, back()), "list"))
+        if scenario_id is not None:
+            yield from self.play_battles(self.pack, scenario_id)
 
     def play_battles(self, pack: Pack, scenario: str | None = None) -> Flow[None]:
-        """One battle, and then as many more as the player likes."""
-        again, menu = True, Menu((Item(tr("Play again"), True), Item(tr("Title screen"))))
-        while again:
+        """Play a scenario once, and then again for as long as the player likes."""
+        menu = Menu((Item(tr("Play again"), True), Item(tr("Title screen"))))
+        wants_another = True
+        while wants_another:
             battle = pack.battle(scenario, self.next_seed())
-            result = yield from lone_battle(self.session, pack, Recorder(battle), battle.roster.scenario.agents)
-            again = yield replace(result, seed=None if pack.preferred else battle.seed, menu=menu)
+            seats = battle.roster.scenario.agents
+            result_screen = yield from standalone_battle(self.session, pack, Recorder(battle), seats)
+            # A link holds only a seed, so it could not repeat a match between teams that the player put together.
+            seed_to_share = None if pack.preferred else battle.seed
+            wants_another = yield replace(result_screen, seed=seed_to_share, menu=menu)
+
+    # Runs of the campaign
 
     def new_run(
         self, seed: int | None = None, label: str = "", *, hero: str = "", leader: str = "", co_op: bool = False
     ) -> Flow[None]:
-        keeper = self.keeper()
+        """Start a run and play it to its end, once the player has agreed to give up any saved one.
+
+        `label` stands for the run in the table of best runs. `hero` is the name that the player gave, and `leader` is
+        the unit that goes first. With `co_op`, a second person plays the campaign's partner.
+        """
+        save_manager = self.keeper()
         try:
-            legacy = self.legacy()
-            if (yield from keeper.make_room()) and (tier := (yield from self._tier(legacy))) is not None:
-                seed = self.next_seed() if seed is None else seed
-                run = Run.begin(self.pack.world, seed, True, self.pack.plugin, legacy, tier, hero=hero, leader=leader)
-                run.label, run.story.co_op = label, co_op
-                yield from self._play_run(run, keeper)
+            meta_progress = self.legacy()
+            may_start = yield from save_manager.make_room()
+            if not may_start:
+                return
+            tier = yield from self._choose_tier(tiers_won=meta_progress.tiers)
+            if tier is None:
+                return
+            run = Run.begin(
+                self.pack.world,
+                self.next_seed() if seed is None else seed,
+                events=True,
+                classes=self.pack.plugin,
+                legacy=meta_progress,
+                tier=tier,
+                hero=hero,
+                leader=leader,
+            )
+            run.label = label
+            run.story.co_op = co_op
+            yield from self._play_run(run, save_manager)
         finally:
-            keeper.release()
-
-    def legacy(self) -> MetaProgress:
-        legacy, fault = legacy_of(storage_name(self.pack))
-        if fault:
-            self.session.alerts.append((tr("Your unlocks could not all be read. The file has been kept."), fault))
-        return legacy
-
-    def unlock(self, change: Callable[[MetaProgress], MetaProgress]) -> None:
-        try:
-            update_legacy(storage_name(self.pack), change)
-        except StorageError as error:
-            self.session.alerts.append((tr("Your unlocks could not be saved. You can play on."), str(error)))
-
-    def _tier(self, legacy: MetaProgress) -> Flow[int | None]:
-        tiers = list(self.pack.world.story.tiers.values())
-        if not legacy.tiers or len(tiers) < 2:
-            return 0
-        items = [Item(tier.name, index, detail=(tier.description,)) for index, tier in enumerate(tiers)]
-        items[legacy.tiers + 1 :] = [
-            replace(item, note=tr("Locked"), refusal=tr("Win on {tier} first.", tier=tiers[item.value - 1].name))
-            for item in items[legacy.tiers + 1 :]
-        ]
-        menu = Menu((*items, back()), "list", min(legacy.tiers, len(items) - 1))
-        tier: int | None = yield replace(self.place, title=tr("Difficulty"), menu=menu)
-        return tier
-
-    def show_book(self) -> Flow[None]:
-        legacy = self.legacy()
-        yield from book(self.pack, self.place, legacy.seen, legacy.caught)
+            save_manager.release()
 
     def daily_run(self) -> Flow[None]:
-        """Everyone who plays today gets the same seed."""
+        """Start a run whose seed is today's date, so that everyone who plays today gets the same one."""
         today = date.today()
-        yield from self.new_run(int(today.strftime("%Y%m%d")), f"daily {today.isoformat()}")
+        yield from self.new_run(seed=int(today.strftime("%Y%m%d")), label=f"daily {today.isoformat()}")
 
     def continue_run(self) -> Flow[None]:
-        keeper = self.keeper()
+        """Play the saved run to its end."""
+        save_manager = self.keeper()
         try:
-            if run := (yield from keeper.resume()):
-                yield from self._play_run(run, keeper)
+            run = yield from save_manager.resume()
+            if run is not None:
+                yield from self._play_run(run, save_manager)
         finally:
-            keeper.release()
+            save_manager.release()
 
-    def _play_run(self, run: Run, keeper: SaveManager[StoredRun, Run]) -> Flow[None]:
-        notes: list[str] = []
-        legacy = legacy_of(storage_name(self.pack))[0]
+    def _choose_tier(self, tiers_won: int) -> Flow[int | None]:
+        """Ask for the index of a difficulty tier, if more than one is open. Return None if the player goes back."""
+        tiers = list(self.pack.world.story.tiers.values())
+        if tiers_won == 0 or len(tiers) < 2:
+            return 0
+        hardest_open = min(tiers_won, len(tiers) - 1)
+        items = []
+        for index, tier in enumerate(tiers):
+            item = Item(tier.name, index, detail=(tier.description,))
+            if index > hardest_open:
+                item = replace(item, note=tr("Locked"), refusal=tr("Win on {tier} first.", tier=tiers[index - 1].name))
+            items.append(item)
+        menu = Menu((*items, back()), "list", cursor=hardest_open)
+        chosen: int | None = yield replace(self.place, title=tr("Difficulty"), menu=menu)
+        return chosen
 
-        def save() -> None:
-            """The rest is stored before the save goes, and before any screen at which the player could quit."""
-            nonlocal legacy
-            tiers_before = legacy.tiers
-            if (earned := run.legacy_after(legacy)) != legacy:
-                legacy = earned
-                self.unlock(run.legacy_after)
-            if run.result in ("won", "lost"):
-                notes.extend([self._record(run), *self._earnings(run, legacy, tiers_before)])
-            keeper.save(None if run.result else store(run))
+    def _play_run(self, run: Run, save_manager: SaveManager[StoredRun, Run]) -> Flow[None]:
+        """Play a run to its end, saving after every choice, and then show its ending."""
+        autosave = Autosave(self.pack, run, save_manager, store_unlocks=self.unlock)
+        run.world.forget()  # empties the caches, so that a long session takes no more memory than one run
+        run_flow = RunFlow(RunUiContext(self.session, self.pack, run, autosave.save))
+        yield from run_flow.play()
 
-        run.world.forget()  # so that a long sitting takes no more memory than one run
-        flow = RunFlow(RunUiContext(self.session, self.pack, run, save))
-        yield from flow.play()
-        # In a browser it offers a link, which a player who is tapping through the lines should not miss.
-        menu = Menu((Item(tr("Title screen")),)) if self.session.device.browser else None
-        ending = flow.ending()
-        if menu and run.ending:  # its words need the whole bar
-            yield ending
-            ending = replace(ending, text="", jingle="")
-        yield replace(ending, detail=" ".join(filter(None, notes)), seed=run.seed, menu=menu)
+        ending = run_flow.ending_screen()
+        menu = None
+        if self.session.device.browser:
+            # This screen offers a link to the run. A menu keeps a player who is tapping along from skipping it.
+            menu = Menu((Item(tr("Title screen")),))
+            if run.ending:  # the ending's own text needs the room that the menu takes, so it is shown first
+                yield ending
+                ending = replace(ending, text="", jingle="")
+        yield replace(ending, detail=" ".join(autosave.closing_notes), seed=run.seed, menu=menu)
 
-    def _earnings(self, run: Run, legacy: MetaProgress, tiers_before: int) -> Iterator[str]:
-        endings, tiers = run.world.story.endings, list(run.world.story.tiers.values())
-        if run.ending and len(endings) > 1:
-            found = len(endings.keys() & set(legacy.endings))
-            yield tr("Endings found: {found} of {all}.", found=found, all=len(endings))
-        if tiers_before < legacy.tiers < len(tiers):
-            yield tr("Open now: {tier}.", tier=tiers[legacy.tiers].name)
 
-    def _record(self, run: Run) -> str:
-        record = Record(
-            wins=run.wins,
-            level=run.level,
-            finished=run.result == "won" or run.depth is not None,
-            ended_at="" if run.result == "won" else run.encounter.name,
-            date=date.today().isoformat(),
-            seed=run.seed,
-            label=run.label,
-            ending=run.ending,
-        )
-        try:
-            place = add_record(storage_name(self.pack), record)
-        except StorageError as error:
-            return tr("The run could not be added to your best runs: {error}", error=error)
-        return tr("Number {place} among your best runs.", place=place) if place else ""
-
-    def show_records(self) -> Flow[None]:
-        try:
-            lines = [
-                f"{place}. "
-                + trn("{count} win, level {level}", "{count} wins, level {level}", run.wins, level=run.level)
-                + f": {_fate(run, self.pack)} ("
-                + (run.label or tr("{date}, seed {seed}", date=run.date, seed=run.seed))
-                + ")"
-                for place, run in enumerate(best_runs(storage_name(self.pack)), start=1)
-            ]
-        except StorageError as error:
-            lines = [tr("{error}. The file has been kept.", error=error)]
-        yield replace(self.place, title=tr("Best runs"), page=tuple(lines) or (tr("No run has ended yet."),))
+def _title_screen(pack: Pack) -> Screen:
+    """Build the title screen, without its menu. It shows the pack's stars, or else its first units."""
+    stars = pack.look.stars[:_MAX_STARS] or tuple(pack.units)[:_DEFAULT_STAR_COUNT]
+    figures = []
+    for star, x in zip(stars, _STAR_POSITIONS[len(stars)], strict=True):
+        unit = pack.units.get(star)  # a star can also be just the name of a picture
+        art = unit.art if unit and unit.art else star
+        figures.append(Figure(art, x, size=_STAR_SIZE))
+    return Screen(pack=pack, backdrop=pack.look.backdrop, tune="title", title=pack.name, figures=tuple(figures))
 
 
 def game_for(pack: Pack, seed: int | None = None, session: Session | None = None) -> StandardGame:
-    game: StandardGame = (pack.plugin.game_class() or StandardGame)(pack, seed, session)
+    """Create the model that plays a pack: its plugin's own game if it has one, or else the standard game."""
+    game_class = pack.plugin.game_class() or StandardGame
+    game: StandardGame = game_class(pack, seed, session)
     return game

@@ -1,4 +1,4 @@
-"""Lets an agent think while the window goes on moving."""
+"""Lets an agent think while the window goes on drawing frames."""
 
 from dataclasses import replace
 
@@ -10,13 +10,16 @@ from duelkit.ui.shell.screens import Flow, Screen
 from duelkit.ui.shell.session import Session
 
 
-def think(session: Session, agent: Agent, observation: Observation, waiting: Screen) -> Flow[Option]:
-    """What `agent.choose` would give. `waiting` is shown meanwhile, if that may take long."""
+def think(session: Session, agent: Agent, observation: Observation, waiting_screen: Screen) -> Flow[Option]:
+    """Return what `agent.choose` would. If that may take long, show `waiting_screen` and think between its frames."""
     if session.text_only or not isinstance(agent, Thinker):
         return ask(agent, observation)
     search = agent.begin(observation)
-    if search.step() and (error := (yield replace(waiting, work=search.step, brief=True))):
-        raise error
+    has_more_to_do = search.step()
+    if has_more_to_do:
+        error = yield replace(waiting_screen, work=search.step, brief=True)
+        if error:
+            raise error
     while search.step():  # whatever is left, if the screen was skipped
         pass
     return search.best()

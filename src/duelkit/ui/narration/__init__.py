@@ -1,1 +1,1 @@
-"""Events, folded into a board and worded in beats."""
+"""Turns a battle's events into what the player sees and reads: the state of the board, and lines of narration."""

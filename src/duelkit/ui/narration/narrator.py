@@ -1,317 +1,325 @@
-"""Words a battle's events from the pack's templates, in beats that a screen can animate one at a time."""
+"""Groups a battle's events into beats, which a screen words and animates one at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from typing import Literal
 
 from duelkit.engine.base import events
-from duelkit.engine.base.numbers import round_nearest, tidy
-from duelkit.engine.compiler.names import WAIT
+from duelkit.engine.base.numbers import round_nearest
 from duelkit.packs import Pack
-from duelkit.support.language import and_list, later, tr
-from duelkit.support.wording import fill
+from duelkit.support.language import tr
+from duelkit.ui.narration import event_text
 from duelkit.ui.narration.board import Board
-from duelkit.ui.narration.card_words import card_names, card_template
+from duelkit.ui.narration.event_text import fill_line
 
-_SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
-_NEEDED = {
-    "above": later("more than {needed}"),
-    "at_least": later("{needed} or more"),
-    "at_most": later("{needed} or less"),
-}
-_MOST_DETAILS = 3
+BeatKind = Literal["opening", "action", "result", "switch", "faint", "end"]
+
+_BEAT_SECONDS = {"opening": 1.0, "action": 1.25, "result": 0.7, "switch": 0.9, "faint": 0.9, "end": 1.4}
+_MAX_DETAILS = 3  # in one beat
+_DEFAULT_STYLE = "strike"
+# These set up what comes next, so they belong to no beat and are not animated.
+_BOOKKEEPING_EVENTS = (events.RoundBegan, events.Planned, events.Queued)
 
 
 def whole_amount(value: float) -> int:
-    return max(1, round_nearest(abs(value))) if value else 0
+    """Round damage or healing for display. The sign is dropped, and only an amount of exactly 0 is shown as 0."""
+    if value == 0:
+        return 0
+    return max(1, round_nearest(abs(value)))
 
 
 @dataclass
 class Beat:
-    kind: str
+    """One step of the narration: a line of text, its details, and the events to animate while it is shown.
+
+    An attack is typically one beat, with the text "Ada used Slash. A critical hit!" and the detail "Wasp lost 9
+    health." The wasp's fainting is the next.
+    """
+
+    kind: BeatKind
     before: Board
     after: Board
     text: str = ""
     details: list[str] = field(default_factory=list)
-    sums: list[str] = field(default_factory=list)
+    calculations: list[str] = field(default_factory=list)  # how its odds and damage came about, for the log
     happenings: list[events.Event] = field(default_factory=list)
-    style: str = "strike"
-    doomed: frozenset[int] = frozenset()  # at no health, but still to be told of fainting
+    style: str = _DEFAULT_STYLE  # how an action is animated
+    doomed: frozenset[int] = frozenset()  # the fighters who have no health left, but whose faint is a later beat
 
     @property
     def detail(self) -> str:
+        """The details as one line."""
         return " ".join(self.details)
 
     @property
     def seconds(self) -> float:
-        return _SECONDS[self.kind]
+        """How long its animation takes at normal speed."""
+        return _BEAT_SECONDS[self.kind]
 
     def log_lines(self) -> list[str]:
-        return [" ".join(filter(None, [self.text, *self.details])), *(f"    {line}" for line in self.sums)]
+        """Return its lines for the battle log: its words, and then its calculations, indented."""
+        words = " ".join(part for part in (self.text, *self.details) if part)
+        return [words, *(f"    {line}" for line in self.calculations)]
 
 
 class Narrator:
+    """Follows one battle, turning each batch of its events into beats and keeping `board` up to date.
+
+    `opening` replaces the pack's template for the first line. `hidden` lists the sides whose secrets are not told.
+    """
+
     def __init__(
         self, pack: Pack, began: events.Began, opening: str | None = None, hidden: tuple[int, ...] = ()
     ) -> None:
-        self.pack, self.words = pack, pack.text
         self.board = Board.of(pack, began, hidden)
-        self.opening = self.words.opening if opening is None else opening
-        self._beats: list[Beat] = []
+        self._pack = pack
+        self._wording = pack.text
+        self._opening = pack.text.opening if opening is None else opening
+        self._beats: list[Beat] = []  # of the current batch
+        self._about_to_faint: frozenset[int] = frozenset()
+        # Of the action that is under way:
+        self._actor = 0
         self._targets: list[int] = []
-        self._blows = self._actor = 0
-        self._doomed: frozenset[int] = frozenset()
+        self._hit_checks = 0
 
-    def narrate(self, happenings: Iterable[events.Event]) -> list[Beat]:
-        self._beats, happenings = [], list(happenings)
-        for index, event in enumerate(happenings):
+    def narrate(self, new_events: Iterable[events.Event]) -> list[Beat]:
+        """Return the beats for the next events of the battle. A beat with nothing to say is left out."""
+        batch = list(new_events)
+        self._beats = []
+        for position, event in enumerate(batch):
             if isinstance(event, events.Used | events.Resumed):
-                during = takewhile(lambda next_one: not isinstance(next_one, events.Used), happenings[index + 1 :])
-                self._blows = sum(isinstance(one, events.Checked) for one in during)
-            # If nobody was asked in between, an action was never held up.
-            is_repeat = isinstance(event, events.Resumed) and self._is_still_under_way(event)
-            if not is_repeat and not self._is_secret(event):
-                self._word(event)
+                self._hit_checks = _count_hit_checks(batch[position + 1 :])
+            if not self._is_already_announced(event) and not self._is_secret(event):
+                self._narrate_event(event)
             self.board = self.board.after(event)
-            if self._beats and not isinstance(event, events.RoundBegan | events.Planned | events.Queued):
+            if self._beats and not isinstance(event, _BOOKKEEPING_EVENTS):
                 self._beats[-1].happenings.append(event)
                 self._beats[-1].after = self.board
         return [beat for beat in self._beats if beat.text or beat.details]
 
+    def _is_already_announced(self, event: events.Event) -> bool:
+        """Whether this resumes the action of the current beat. Nobody reacted to it, so it never seemed to pause."""
+        if not isinstance(event, events.Resumed):
+            return False
+        uses = [earlier for earlier in self._current_events if isinstance(earlier, events.Used)]
+        return any(use.actor == event.actor and use.action == event.action for use in uses)
+
     def _is_secret(self, event: events.Event) -> bool:
+        """Whether wording the event would give away a fighter that the player has not seen."""
         subject = events.private_to(event)
         return subject is not None and self.board.is_unseen(subject)
 
-    def _is_still_under_way(self, event: events.Resumed) -> bool:
-        told = self._beats[-1].happenings if self._beats else []
-        return any(isinstance(e, events.Used) and (e.actor, e.action) == (event.actor, event.action) for e in told)
+    # Building beats
 
-    def line(self, template: str, user: int = 0, target: int | None = None, /, **values: object) -> str:
-        board = self.board
-        side = board.fighters[user].side
-        return fill(
-            template,
-            {
-                "user": board.full_name(user),
-                "target": board.full_name(user if target is None else target),
-                "side": board.sides[side],
-                "foes": board.sides[1 - side],
-                **values,
-            },
-        )
+    @property
+    def _current_events(self) -> list[events.Event]:
+        """The events that the latest beat has so far."""
+        return self._beats[-1].happenings if self._beats else []
 
-    def _begin(self, kind: str, text: str) -> Beat:
-        self._beats.append(Beat(kind, self.board, self.board, text, doomed=self._doomed))
-        return self._beats[-1]
+    @property
+    def _extendable_beat(self) -> Beat | None:
+        """The latest beat, if it is of a kind that takes further lines."""
+        if self._beats and self._beats[-1].kind in ("action", "result"):
+            return self._beats[-1]
+        return None
 
-    def _add(self, text: str, verdict: bool = False) -> None:
-        """A verdict on a lone blow joins the action's own line; anything else is a detail below it."""
-        beat = self._beats[-1] if self._beats else None
+    def _start_beat(self, kind: BeatKind, text: str) -> Beat:
+        beat = Beat(kind, before=self.board, after=self.board, text=text, doomed=self._about_to_faint)
+        self._beats.append(beat)
+        return beat
+
+    def _add_detail(self, text: str) -> None:
+        """Add a line below the text of the current beat, or start a new beat if there is no room."""
         if not text:
             return
-        if (
-            beat is None
-            or beat.kind not in ("action", "result")
-            or (len(beat.details) >= _MOST_DETAILS and not verdict)
-        ):
-            self._begin("result", text)
-        elif not beat.text or (verdict and len(self._targets) == 1 and self._blows < 2 and beat.kind == "action"):
-            beat.text = beat.text if text in beat.text else f"{beat.text} {text}".strip()
-        elif (
-            verdict
-            and beat.details
-            and (self._blows < 2 or self.pack.rules.attack.check.roll or text != self.words.missed)
-        ):
-            beat.details[-1] += f" {text}"
+        beat = self._extendable_beat
+        if beat is None or len(beat.details) >= _MAX_DETAILS:
+            self._start_beat("result", text)
+        elif not beat.text:
+            beat.text = text.strip()
         else:
             beat.details.append(text)
 
-    def _trait_line(self, trait: str, key: str, target: int, default: str | None = None, **values: object) -> str:
-        definition = self.pack.traits[trait]
-        template = definition.text.get(key, getattr(self.words, default or key))  # type: ignore[call-overload]
-        return self.line(template, target, trait=definition.name, **values)
+    def _add_verdict(self, text: str) -> None:
+        """Add a remark on how a blow went, such as "It missed!".
 
-    def _action_name(self, action: str) -> str:
-        return self.pack.rules.actions[action].definition.name
+        If the action strikes one blow, the remark joins the action's own line. Otherwise it joins the detail of the
+        blow that it is about.
+        """
+        if not text:
+            return
+        beat = self._extendable_beat
+        if beat is None:
+            self._start_beat("result", text)
+            return
+        has_several_blows = self._hit_checks > 1
+        is_about_whole_action = beat.kind == "action" and len(self._targets) == 1 and not has_several_blows
+        # A blow that misses has no detail to join, unless its roll was told.
+        is_bare_miss = text == self._wording.missed and not self._pack.rules.attack.check.roll
+        if is_about_whole_action or not beat.text:
+            if text not in beat.text:
+                beat.text = f"{beat.text} {text}".strip()
+        elif not beat.details or (has_several_blows and is_bare_miss):
+            beat.details.append(text)
+        else:
+            beat.details[-1] += f" {text}"
 
-    def _word(self, event: events.Event) -> None:
-        words = self.words
+    def _add_calculation(self, text: str) -> None:
+        if self._beats:
+            self._beats[-1].calculations.append(text)
+
+    # Each kind of event
+
+    def _narrate_event(self, event: events.Event) -> None:
+        """Start a new beat for the event, or add its words to the current one."""
+        board = self.board
         match event:
             case events.Began():
-                self._begin("opening", self.line(self.opening))
-            case events.Used() | events.Resumed():
-                self._used(event)
-            case events.Checked():
-                self._checked(event)
+                self._start_beat("opening", fill_line(board, self._opening))
             case events.InitiativeRolled():
-                order = (
-                    f"{self.board.full_name(i)} {roll:g}" for i, roll in zip(event.order, event.rolls, strict=False)
-                )
-                self._begin("result", self.line(words.initiative, order=", ".join(order)))
-            case events.Saved():
-                template = words.save_passed if event.passed else words.save_failed
-                self._add(self.line(template, event.target, roll=f"{event.roll:g}", needed=f"{event.needed:g}"))
-            case events.Absorbed():
-                self._blame_trait(event)
-                self._add(self._trait_line(event.trait, "absorbed", event.target, amount=whole_amount(event.amount)))
-            case events.Damaged():
-                self._damaged(event)
-            case events.Healed() if event.amount:
-                self._add(self.line(words.healed, event.target, amount=whole_amount(event.amount)))
-            case events.Healed() if event.offered and self._targets == [event.target]:
-                self._add(self.line(words.full_health, event.target))
-            case events.TraitChanged() if not event.quiet:
-                stages = self.pack.traits[event.trait].min_stacks < 0 and not event.removed
-                key = ("rose" if event.change > 0 else "fell") if stages else "gained" if event.stacks else "lost"
-                about = self._action_name(event.action) if event.action else ""
-                self._add(self._trait_line(event.trait, key, event.target, stacks=f"{event.stacks:g}", action=about))
-            case events.PlaceChanged() if not event.quiet and not self.pack.traits[event.trait].relic:
-                self._place_changed(event)
-            case events.CardsMoved() if not event.quiet:
-                self._add(self.line(card_template(words, event), event.target, cards=card_names(self.board, event)))
-            case events.Unaffected(reason="immune", trait=str(trait)) if self._was_just_hurt(event.target):
-                self._add(self._trait_line(trait, "resisted", event.target))
-            case events.Unaffected(reason="blocked", trait=str(trait)):
-                self._add(self._trait_line(trait, "blocked", event.target), verdict=True)
-            case events.Unaffected(reason="blocked" | "broke_free"):
-                self._add(self.line(getattr(words, event.reason), event.target), verdict=True)
-            case events.Redirected():
-                usual = words.reflected if event.target == event.actor else words.redirected
-                own = self.pack.traits[event.trait].text if event.trait else {}
-                self._add(self.line(own.get("redirected", usual), event.spared, event.target), verdict=True)
-            case events.Delayed():
-                self._add(self.line(words.delayed if event.amount > 0 else words.hurried, event.target))
-            case events.TurnGranted():
-                self._add(self.line(words.extra_turn, event.target))
-            case events.Moved():
-                self._begin("switch", self.line(words.moved_back if event.back else words.moved_front, event.target))
-            case events.Left() if self.board.fighters[event.target].hp > 0:
-                template = {"caught": words.caught, "fled": words.left}.get(event.how, words.vanished)
-                self._begin("faint", self.line(template, event.target))
-            case events.Exposed():
-                self._add(self.line(words.exposed, event.target, trait=self.pack.traits[event.trait].name))
-            case events.Unaffected(reason="highest" | "lowest", trait=str(trait)):
-                self._add(self._trait_line(trait, event.reason, event.target))
-            case events.Unaffected():
-                self._add(self.line(words.immune if event.reason == "immune" else words.failed, event.target), True)
-            case events.PoolChanged() if not event.quiet:
-                who = self.board.sides[event.side] if event.fighter is None else self.board.full_name(event.fighter)
-                values = {
-                    "target": who,
-                    "amount": f"{abs(event.change):g}",
-                    "pool": self.pack.rules.pools[event.pool].name_for(abs(event.change)),
-                }
-                if self._is_stolen(event):
-                    self._add(self.line(words.stole, self._actor, **values))
-                else:
-                    self._add(fill(words.pool_rose if event.change > 0 else words.pool_fell, values))
-            case events.Said():
-                self._add(self.line(event.text, event.actor, event.target))
-            case events.Switched():
-                template = words.switched if self.board.fighters[event.leaving].hp > 0 else words.sent_in
-                names = {"user": self.board.name(event.leaving), "target": self.board.after(event).name(event.entering)}
-                self._begin("switch", self.line(fill(template, names), event.leaving))
-            case events.Joined():
-                self._begin(
-                    "switch",
-                    fill(words.joined, {"target": event.state.name, "side": self.board.sides[event.state.side]}),
-                )
-            case events.Fainted():
-                self._doomed -= {event.target}
-                self._begin("faint", self.line(words.fainted, event.target))
-            case events.Revived():
-                self._add(self.line(words.revived, event.target))
-            case events.Dropped(by_trait=True):
-                self._begin("result", self._trait_line(event.reason, "cancel", event.actor))
+                self._start_beat("result", event_text.initiative_line(board, event))
+            case events.Used() | events.Resumed():
+                self._narrate_action(event)
             case events.Dropped():
-                template = {"no_target": words.no_target, "countered": words.countered}.get(
-                    event.reason, words.unavailable
-                )
-                self._begin("result", self.line(template, event.actor, action=self._action_name(event.action)))
+                self._start_beat("result", event_text.dropped_line(board, event))
+            case events.Redirected():
+                self._add_verdict(event_text.redirected_line(board, event))
+            case events.Checked():
+                self._narrate_hit_check(event)
+            case events.Unaffected():
+                self._narrate_no_effect(event)
+            case events.Absorbed():
+                self._narrate_absorption(event)
+            case events.Damaged():
+                self._narrate_damage(event)
+            case events.Healed():
+                self._narrate_healing(event)
+            case events.PoolChanged() if not event.quiet:
+                thief = self._actor if self._is_stolen(event) else None
+                self._add_detail(event_text.pool_change_line(board, event, thief))
+            case events.PlaceChanged() if not event.quiet:
+                self._narrate_condition(event)
+            case events.Moved() | events.Switched() | events.Joined():
+                self._start_beat("switch", event_text.position_line(board, event))
+            case events.Left() if board.fighters[event.target].hp > 0:
+                self._start_beat("faint", event_text.left_line(board, event))
+            case events.Fainted():
+                self._about_to_faint -= {event.target}
+                self._start_beat("faint", fill_line(board, self._wording.fainted, event.target))
             case events.ChainStopped():
-                names_in_chain = and_list(self.pack.traits[trait].name for trait in event.traits)
-                self._begin("result", self.line(words.chain_stopped, trait=names_in_chain))
+                self._start_beat("result", event_text.chain_stopped_line(board, event))
             case events.Ended():
-                side = event.side if event.winner is None else event.winner
-                template = words.won if event.winner is not None else getattr(words, event.reason, words.tie)
-                if self.board.hidden == (event.winner,) and words.beaten:
-                    template = words.beaten
-                self._begin("end", fill(str(template), {"side": self.board.sides[side or 0]}))
+                self._start_beat("end", event_text.ending_line(board, event))
+            case _:
+                self._add_detail(event_text.detail_line(board, event))
 
-    def _is_stolen(self, gain: events.PoolChanged) -> bool:
-        before = self._beats[-1].happenings[-1] if self._beats and self._beats[-1].happenings else None
-        is_loss = isinstance(before, events.PoolChanged) and before.quiet and before.side != gain.side
-        return is_loss and (getattr(before, "pool", ""), getattr(before, "change", 0)) == (gain.pool, -gain.change)
+    def _narrate_action(self, event: events.Used | events.Resumed) -> None:
+        self._actor = event.actor
+        self._targets = event.targets if isinstance(event, events.Used) else []
+        beat = self._start_beat("action", event_text.action_line(self.board, event))
+        beat.style = _animation_style(self._pack, event.action)
+
+    def _narrate_hit_check(self, event: events.Checked) -> None:
+        """Tell a roll of dice aloud, but keep a percentage for the log."""
+        if event.roll is not None and event.needed is not None:
+            self._add_detail(event_text.roll_line(self.board, event))
+        elif event.chance is not None and event.chance < 100:
+            self._add_calculation(tr("{chance} to hit", chance=f"{event.chance:g}%"))
+        if not event.hit:
+            self._add_verdict(fill_line(self.board, self._wording.missed, event.actor, event.target))
+
+    def _narrate_no_effect(self, event: events.Unaffected) -> None:
+        if event.trait is not None and event.reason == "immune" and self._was_just_hurt(event.target):
+            # The blow landed, and only its side effect failed, so "It doesn't affect..." would mislead.
+            trait_name = self._pack.traits[event.trait].name
+            self._add_detail(fill_line(self.board, self._wording.resisted, event.target, trait=trait_name))
+        elif event.trait is not None and event.reason in ("highest", "lowest"):
+            self._add_detail(event_text.unaffected_line(self.board, event))
+        else:
+            self._add_verdict(event_text.unaffected_line(self.board, event))
 
     def _was_just_hurt(self, target: int) -> bool:
-        earlier = self._beats[-1].happenings if self._beats else []
-        return any(isinstance(event, events.Damaged) and event.target == target for event in earlier)
+        return any(isinstance(event, events.Damaged) and event.target == target for event in self._current_events)
 
-    def _place_changed(self, event: events.PlaceChanged) -> None:
-        words, trait = self.words, self.pack.traits[event.trait]
-        usual = words.place_gained if event.stacks else words.place_lost
-        side = self.board.sides[event.side or 0]
-        place = words.field if event.side is None else fill(words.side_place, {"side": side})
-        values = {"trait": trait.name, "place": place, "target": place, "side": side, "stacks": f"{event.stacks:g}"}
-        line = fill(trait.text.get("gained" if event.stacks else "lost", usual), values)
-        self._add(line) if event.stacks else self._begin("result", line)
+    def _narrate_absorption(self, event: events.Absorbed) -> None:
+        self._announce_trait_damage(event)
+        shield = self._pack.traits[event.trait]
+        template = shield.text.get("absorbed", self._wording.absorbed)
+        amount = whole_amount(event.amount)
+        self._add_detail(fill_line(self.board, template, event.target, trait=shield.name, amount=amount))
 
-    def _used(self, event: events.Used | events.Resumed) -> None:
-        action = self.pack.rules.actions[event.action].definition
-        template, self._actor = self.words.used if action.text is None else action.text, event.actor
-        if event.action == WAIT and self.board.piles_of(event.actor):
-            template = ""  # the end of a turn of cards is no news
-        self._targets = event.targets if isinstance(event, events.Used) else []
-        template = template if isinstance(event, events.Used) else self.words.resumed
-        beat = self._begin(
-            "action", self.line(template, event.actor, next(iter(self._targets), None), action=action.name)
-        )
-        typed = self.pack.rules.book.types.get(action.type or "")
-        beat.style = action.style or (typed and typed.style) or "strike"
-
-    def _checked(self, event: events.Checked) -> None:
-        if event.roll is not None and event.needed is not None:
-            needed = tr(_NEEDED[self.pack.rules.attack.check.comparison], needed=f"{event.needed:g}")
-            self._add(self.line(self.words.rolled, event.actor, event.target, roll=f"{event.roll:g}", needed=needed))
-        elif self._beats and event.chance is not None and event.chance < 100:
-            self._beats[-1].sums.append(tr("{chance} to hit", chance=f"{event.chance:g}%"))
-        if not event.hit:
-            self._add(self.line(self.words.missed, event.actor, event.target), verdict=True)
-
-    def _blame_trait(self, event: events.Damaged | events.Absorbed) -> None:
-        earlier = self._beats[-1].happenings if self._beats else []
-        told = any(
-            isinstance(e, events.Absorbed) and (e.cause, e.target) == (event.cause, event.target) for e in earlier
-        )
-        if event.by_trait and not told and not self.board.is_unseen(event.actor):
-            self._targets = []
-            self._begin("result", self._trait_line(event.cause, "damage", event.target, "trait_damage"))
-
-    def _damaged(self, event: events.Damaged) -> None:
-        words = self.words
-        self._doomed |= {event.target} if event.hp <= 0 else set()
-        damage = self.line(
-            words.damage if event.amount >= 0 else words.healed, event.target, amount=whole_amount(event.amount)
-        )
-        self._blame_trait(event)
-        self._add(damage)
+    def _narrate_damage(self, event: events.Damaged) -> None:
+        wording = self._wording
+        if event.hp <= 0:
+            self._about_to_faint |= {event.target}
+        self._announce_trait_damage(event)
+        template = wording.damage if event.amount >= 0 else wording.healed
+        self._add_detail(fill_line(self.board, template, event.target, amount=whole_amount(event.amount)))
         if event.critical:
-            self._add(self.line(words.critical, event.actor, event.target), verdict=True)
+            self._add_verdict(fill_line(self.board, wording.critical, event.actor, event.target))
         if event.effectiveness != 1:
-            self._add(
-                self.line(words.strong if event.effectiveness > 1 else words.weak, event.actor, event.target), True
-            )
-        if event.sums and self._beats:
-            steps = [f"{name.replace('_', ' ')} {value:.5g}" for name, value in event.sums.items()]
-            factors = [tr("critical")] if event.critical else []
-            if event.effectiveness != 1:
-                factors.append(f"x{event.effectiveness:g}")
-            note = f" ({', '.join(factors)})" if factors else ""
-            self._beats[-1].sums.append(
-                tr(
-                    "{steps} > dealt {amount}{note}",
-                    steps=" > ".join(steps),
-                    amount=f"{tidy(event.amount):.5g}",
-                    note=note,
-                )
-            )
+            template = wording.strong if event.effectiveness > 1 else wording.weak
+            self._add_verdict(fill_line(self.board, template, event.actor, event.target))
+        if event.sums:
+            self._add_calculation(event_text.damage_calculation(event))
+
+    def _announce_trait_damage(self, event: events.Damaged | events.Absorbed) -> None:
+        """If the damage comes from a trait such as poison, start a beat that says so."""
+        if not event.by_trait or self.board.is_unseen(event.actor):
+            return
+        absorptions = [earlier for earlier in self._current_events if isinstance(earlier, events.Absorbed)]
+        if any(earlier.cause == event.cause and earlier.target == event.target for earlier in absorptions):
+            return  # it was announced when a shield took the first part of it
+        self._targets = []
+        trait = self._pack.traits[event.cause]
+        template = trait.text.get("damage", self._wording.trait_damage)
+        self._start_beat("result", fill_line(self.board, template, event.target, trait=trait.name))
+
+    def _narrate_healing(self, event: events.Healed) -> None:
+        """Tell what was restored. Wasted healing is only worth a line if it was the action's one target."""
+        if event.amount:
+            amount = whole_amount(event.amount)
+            self._add_detail(fill_line(self.board, self._wording.healed, event.target, amount=amount))
+        elif event.offered and self._targets == [event.target]:
+            self._add_detail(fill_line(self.board, self._wording.full_health, event.target))
+
+    def _is_stolen(self, gain: events.PoolChanged) -> bool:
+        """Whether the other side quietly lost this very amount just before, which is how a theft shows in events."""
+        if not self._current_events:
+            return False
+        loss = self._current_events[-1]
+        if not isinstance(loss, events.PoolChanged) or not loss.quiet:
+            return False
+        return loss.side != gain.side and loss.pool == gain.pool and loss.change == -gain.change
+
+    def _narrate_condition(self, event: events.PlaceChanged) -> None:
+        """Tell of a new condition as a detail of its cause. One that ends gets a beat of its own."""
+        if self._pack.traits[event.trait].relic:
+            return
+        line = event_text.condition_line(self.board, event)
+        if event.stacks:
+            self._add_detail(line)
+        else:
+            self._start_beat("result", line)
+
+
+def _count_hit_checks(later_events: Sequence[events.Event]) -> int:
+    """Count the hit checks that come before the next action is used."""
+    count = 0
+    for event in later_events:
+        if isinstance(event, events.Used):
+            break
+        if isinstance(event, events.Checked):
+            count += 1
+    return count
+
+
+def _animation_style(pack: Pack, action_id: str) -> str:
+    """Return how an action is animated: in its own style, or else in that of its type."""
+    action = pack.rules.actions[action_id].definition
+    if action.style:
+        return action.style
+    action_type = pack.rules.book.types.get(action.type or "")
+    if action_type and action_type.style:
+        return action_type.style
+    return _DEFAULT_STYLE

@@ -1,4 +1,4 @@
-"""Screens in plain sentences, for whoever reads them without their pictures."""
+"""Screens in plain sentences, for a screen reader or for anyone who reads them without their pictures."""
 
 from collections.abc import Iterable
 
@@ -6,33 +6,50 @@ from duelkit.campaign.tasks import MemberView
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board, health_text
 
+_SENTENCE_ENDINGS = (".", "!", "?", ":")
+
 
 def sentences(parts: Iterable[str]) -> str:
-    ended = (part if part.endswith((".", "!", "?", ":")) else f"{part}." for part in parts if part)
+    """Join phrases into a paragraph. Empty ones are left out, and each gets a full stop if it needs one."""
+    ended = [part if part.endswith(_SENTENCE_ENDINGS) else f"{part}." for part in parts if part]
     return " ".join(ended).replace(" · ", ", ")
 
 
 def board_in_words(board: Board) -> list[str]:
-    lines = [sentences([board.round_text(), *(badge.text for badge in board.place_badges(None))])]
-    lines += [tr("Next turns: {queue_text}.", queue_text=board.queue_text())] if board.queue else []
+    """Describe a battle in lines: the round, the coming turns, and then each side followed by its fighters."""
+    field_conditions = [badge.text for badge in board.place_badges(None)]
+    lines = [sentences([board.round_text(), *field_conditions])]
+    if board.queue:
+        lines.append(tr("Next turns: {queue_text}.", queue_text=board.queue_text()))
     for side in (0, 1):
-        lines.append(
-            sentences([", ".join([board.sides[side], *board.purse(side), *(b.text for b in board.place_badges(side))])])
-        )
-        for index in board.on_field(side):
-            fighter, intent = board.fighters[index], board.intent(index)
-            health = tr(
-                "{name}: {replace} health",
-                name=board.name(index),
-                replace=health_text(fighter.hp, fighter.max_hp).replace("/", " of "),
-            )
-            badges = ", ".join(badge.text for badge in board.badges(index))
-            lines.append(sentences([health, badges, intent and tr("Next: {intent}", intent=intent)]))
+        lines.append(_side_in_words(board, side))
+        lines.extend(_fighter_in_words(board, index) for index in board.on_field(side))
     return lines
 
 
+def _side_in_words(board: Board, side: int) -> str:
+    conditions = [badge.text for badge in board.place_badges(side)]
+    summary = ", ".join([board.sides[side], *board.purse(side), *conditions])
+    return sentences([summary])
+
+
+def _fighter_in_words(board: Board, index: int) -> str:
+    fighter = board.fighters[index]
+    health = health_text(fighter.hp, fighter.max_hp).replace("/", " of ")
+    parts = [
+        tr("{name}: {replace} health", name=board.name(index), replace=health),
+        ", ".join(badge.text for badge in board.badges(index)),
+    ]
+    if intent := board.intent(index):
+        parts.append(tr("Next: {intent}", intent=intent))
+    return sentences(parts)
+
+
 def party_in_words(party: Iterable[MemberView]) -> str:
-    return " · ".join(
-        f"{member.name} {health_text(member.hp, member.max_hp)}" + (member.pools and f" ({member.pools})")
-        for member in party
-    )
+    """Describe a party's health in one line, such as "Ada 12/20 (3 mana) · Newt 8/8"."""
+    return " · ".join(_member_in_words(member) for member in party)
+
+
+def _member_in_words(member: MemberView) -> str:
+    text = f"{member.name} {health_text(member.hp, member.max_hp)}"
+    return f"{text} ({member.pools})" if member.pools else text

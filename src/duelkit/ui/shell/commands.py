@@ -1,10 +1,13 @@
-"""What a controller can tell a model."""
+"""The commands that a controller sends to a model: the player's input, and the passing of time."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 
 class Key(StrEnum):
+    """A control of the game, whichever keyboard key or gamepad button is bound to it."""
+
     UP = "up"
     DOWN = "down"
     LEFT = "left"
@@ -18,9 +21,13 @@ class Key(StrEnum):
     SPECIAL = "special"
 
 
+DIRECTION_KEYS = (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT)
+BACKSPACE = "\b"
+
+
 @dataclass(frozen=True)
 class Point:
-    """Move the cursor to a menu item, and with `pick` choose it."""
+    """Move the cursor to a menu item, and with `pick` also choose it."""
 
     index: int
     pick: bool = False
@@ -28,39 +35,41 @@ class Point:
 
 @dataclass(frozen=True)
 class Typed:
-    """Characters as they are typed; a backspace is `\\b`."""
+    """Characters that were just typed. The text `BACKSPACE` deletes the last one."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Entered:
-    """A whole line."""
+    """A whole line of text, as the terminal or a web form sends it."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Captured:
-    """The raw key or button that a screen asked for, to bind it."""
+    """The raw key or gamepad button that a screen asked for, in order to bind it to a control."""
 
-    device: str
+    setting: Literal["keys", "buttons"]  # the table of `Settings` that such a binding goes in
     name: str
 
 
 @dataclass(frozen=True)
 class Tick:
+    """Let time pass."""
+
     seconds: float
 
 
 @dataclass(frozen=True)
 class Skip:
-    """Go on to the next line at once."""
+    """Dismiss the current message at once, without waiting for its text or its animation."""
 
 
 @dataclass(frozen=True)
 class Quit:
-    pass
+    """End the game, because the window was closed or the input ran out."""
 
 
 Command = Key | Point | Typed | Entered | Captured | Tick | Skip | Quit

@@ -1,4 +1,4 @@
-"""A model that runs a flow: it keeps the cursor and the clock, and passes on the player's answers."""
+"""The model that runs a flow: it keeps the cursor and the clock, and passes on the player's answers."""
 
 import time
 import unicodedata
@@ -6,208 +6,225 @@ from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.support.language import tr
-from duelkit.ui.shell.commands import Captured, Command, Entered, Key, Point, Quit, Skip, Tick, Typed
+from duelkit.ui.shell import timing
+from duelkit.ui.shell.commands import (
+    BACKSPACE,
+    DIRECTION_KEYS,
+    Captured,
+    Command,
+    Entered,
+    Key,
+    Point,
+    Quit,
+    Skip,
+    Tick,
+    Typed,
+)
+from duelkit.ui.shell.cursor import neighbouring_item, scroll_page, step_of
+from duelkit.ui.shell.input_guard import InputGuard
 from duelkit.ui.shell.interfaces import Model
-from duelkit.ui.shell.pause import alert, log_page, pause_menu
-from duelkit.ui.shell.screens import Flow, Menu, Screen, Snapshot
-from duelkit.ui.shell.session import Leave, QuitGame, Session
+from duelkit.ui.shell.pause import pause_menu, show_alert, show_log
+from duelkit.ui.shell.screens import Adjustment, Flow, Menu, MenuSound, Screen, Snapshot
+from duelkit.ui.shell.session import QuitGame, ReturnToTitle, Session
 
-LETTERS_PER_SECOND = {"slow": 28, "normal": 60, "fast": 130, "instant": 1e9}
-ANIMATION_PACE = {"slow": 0.65, "normal": 1, "fast": 1.9, "instant": 1e9}
-READING_SECONDS = {"slow": 1.3, "normal": 0.7, "fast": 0.4, "instant": 0.3}
-PAGE_STEP = 3
-GUARD_SECONDS = 0.45  # for a screen that came up by itself: a press this soon was meant for the one before
-WORK_SECONDS = 0.008  # of each frame; a thread would fight the drawing for the interpreter
+# How much of each frame goes to a screen's background job. A thread would fight the drawing for the interpreter.
+WORK_SECONDS = 0.008
+_MAX_RECENT_SOUNDS = 4
+_MAX_DIGITS = 8  # in a number that is typed at a menu
+_BYTE_ORDER_MARK = "\ufeff"  # some shells put one at the start of piped input
 
 
 @dataclass
-class _Frame:
+class _Layer:
+    """A running flow, with the screen that it last yielded and what the player has done there so far."""
+
     flow: Flow[None]
     screen: Screen
+    screen_number: int = 0
     cursor: int = 0
-    number: int = 0
-    age: float = 0
+    age: float = 0  # seconds since the screen appeared
     typed: str = ""
-    complaint: str = ""
-    deaf_until: float = 0  # by the model's clock
-    after_live: bool = False
-
-
-def _clean(text: str, longest: int) -> str:
-    return unicodedata.normalize("NFC", CONTROL_CHARACTERS.sub("", text.replace("\t", " ").replace("\n", " ")))[
-        :longest
-    ]
-
-
-def _moved(menu: Menu, cursor: int, key: Key) -> int:
-    if menu.style == "map":  # its stops lie in no rows
-        return (cursor + (1 if key in (Key.RIGHT, Key.DOWN) else -1)) % len(menu.items)
-    rows = menu.rows
-    row = next(index for index, members in enumerate(rows) if cursor in members)
-    column = cursor - rows[row].start
-    if key in (Key.LEFT, Key.RIGHT):
-        return rows[row][(column + (1 if key is Key.RIGHT else -1)) % len(rows[row])]
-    new_row = rows[(row + (1 if key is Key.DOWN else -1)) % len(rows)]
-    return new_row[min(column, len(new_row) - 1)]
+    error_message: str = ""
+    guard: InputGuard | None = None
 
 
 class FlowModel(Model):
+    """A model whose game is written as a flow. A subclass has only to supply `flow`.
+
+    The model keeps a stack of running flows. The game is at the bottom, and the pause menu, the log or an alert can
+    lie on top of it. Only the top flow is shown and answered.
+    """
+
     def __init__(self, session: Session | None = None) -> None:
         self.session = session or Session.stored()
-        self._frames: list[_Frame] = []  # the game, then any pause menu or log above it
-        self._started = False
-        self._serial = self._sound_count = 0
+        self._layers: list[_Layer] = []
+        self._has_started = False
+        self._revision = 0
         self._clock = 0.0
-        self._sounds: deque[tuple[int, str]] = deque(maxlen=4)
+        self._sound_count = 0
+        self._recent_sounds: deque[MenuSound] = deque(maxlen=_MAX_RECENT_SOUNDS)
 
     @abstractmethod
     def flow(self) -> Flow[None]:
-        """The whole game."""
+        """Play the whole game."""
 
     @property
     def finished(self) -> bool:
-        if not self._started:
-            self._started = True
-            self._open(self.flow())
-            self._raise_alerts()
-        return not self._frames
+        # The flow starts on first use, because a subclass is not ready yet when it calls `__init__` here.
+        if not self._has_started:
+            self._has_started = True
+            self._push_flow(self.flow())
+            self._show_next_alert()
+        return not self._layers
 
     def close(self) -> None:
-        self._started = True
-        while self._frames:
-            self._frames.pop().flow.close()
+        self._has_started = True
+        while self._layers:
+            self._layers.pop().flow.close()
 
     def restart(self) -> None:
+        """Abandon the game wherever it is, and start its flow from the beginning."""
         self.close()
-        self._open(self.flow())
+        self._push_flow(self.flow())
 
     def snapshot(self) -> Snapshot:
+        settings = self.session.settings
         if self.finished:
-            return Snapshot(Screen(), self._serial, self.session.settings)
-        frame = self._frames[-1]
-        writing, animating = self._durations(frame.screen)
+            return Snapshot(Screen(), self._revision, settings)
+        layer = self._layers[-1]
         return Snapshot(
-            screen=frame.screen,
-            serial=self._serial,
-            settings=self.session.settings,
-            shown=frame.number,
-            cursor=frame.cursor,
-            typed=frame.typed,
-            complaint=frame.complaint,
-            letters=int(len(frame.screen.text) * frame.age / writing) if frame.age < writing else 10**6,
-            progress=frame.age / animating if frame.age < animating else 1,
+            screen=layer.screen,
+            serial=self._revision,
+            settings=settings,
+            shown=layer.screen_number,
+            cursor=layer.cursor,
+            typed=layer.typed,
+            complaint=layer.error_message,
+            letters=timing.letters_shown(layer.screen, settings, layer.age),
+            progress=timing.animation_progress(layer.screen, settings, layer.age),
             clock=self._clock,
-            age=frame.age,
-            sounds=tuple(self._sounds),
+            age=layer.age,
+            sounds=tuple(self._recent_sounds),
             device=self.session.device,
         )
 
-    def _durations(self, screen: Screen) -> tuple[float, float]:
-        """The seconds that the text takes to scroll in, and that the beat takes to play."""
-        settings = self.session.settings
-        writing = 0 if screen.menu or screen.entry else len(screen.text) / LETTERS_PER_SECOND[settings.text_speed]
-        animating = screen.beat.seconds / ANIMATION_PACE[settings.animation_speed] if screen.beat else 0
-        return (writing if writing > 1e-3 else 0), (animating if animating > 1e-3 else 0)
+    def handle(self, command: Command) -> None:
+        if self.finished:
+            return
+        layer = self._layers[-1]
+        if layer.guard and layer.guard.intercept(command, now=self._clock, screen_age=layer.age):
+            return
+        self._dispatch(layer, command)
+        has_new_screen = bool(self._layers) and self._layers[-1] is not layer
+        if has_new_screen and isinstance(command, Tick):  # it came up by itself, and not at the player's request
+            self._guard_new_screen(follows_live_screen=layer.screen.live is not None)
+        self._show_next_alert()
 
-    def _open(self, flow: Flow[None]) -> None:
-        self._frames.append(_Frame(flow, Screen()))
+    # The stack of flows
+
+    @property
+    def _has_overlay(self) -> bool:
+        """Whether the pause menu, the log or an alert lies on top of the game."""
+        return len(self._layers) > 1
+
+    def _push_flow(self, flow: Flow[None]) -> None:
+        """Put a flow on top of the stack, and run it to its first screen."""
+        self._layers.append(_Layer(flow, Screen()))
         self._answer(None)
 
-    def _answer(self, answer: Any, leaving: bool = False) -> None:
-        flow = self._frames[-1].flow
-        self._serial += 1
+    def _answer(self, answer: object) -> None:
+        """Answer the current screen, and move on to the next."""
+        self._resume_top_flow(lambda flow: flow.send(answer))
+
+    def _resume_top_flow(self, resume: Callable[[Flow[None]], Screen]) -> None:
+        """Run the top flow to its next screen, by means of `resume`. A flow that ends is taken off the stack."""
+        flow = self._layers[-1].flow
+        self._revision += 1
         try:
-            screen = flow.throw(Leave()) if leaving else flow.send(answer)
+            screen = resume(flow)
         except StopIteration:
-            self._frames.pop()
-        except Leave:
-            self._frames.pop()
-            if self._frames:
-                self._answer(None, leaving=True)
+            self._layers.pop()
+        except ReturnToTitle:
+            self._layers.pop()
+            if self._layers:  # the pause menu raised it, but only the game below can catch it
+                self._resume_top_flow(lambda below: below.throw(ReturnToTitle()))
         except QuitGame:
             self.close()
         else:
-            self._frames[-1] = _Frame(flow, screen, screen.menu.cursor if screen.menu else 0, self._serial)
+            cursor = screen.menu.cursor if screen.menu else 0
+            self._layers[-1] = _Layer(flow, screen, screen_number=self._revision, cursor=cursor)
 
-    def _sound(self, name: str) -> None:
-        self._sound_count += 1
-        self._sounds.append((self._sound_count, name))
-
-    def _raise_alerts(self) -> None:
-        """Above the game, so that they reach the player wherever it is; but not in the way of one who is running."""
-        if self.session.alerts and self._frames and not (behind := self._frames[-1].screen).live:
-            self._open(alert(behind, *self.session.alerts.popleft()))
-            self._guard()
-
-    def _guard(self, after_live: bool = False) -> None:
-        if self._frames and self._clock and not self._frames[-1].screen.brief:
-            self._frames[-1].deaf_until, self._frames[-1].after_live = self._clock + GUARD_SECONDS, after_live
-
-    def _is_late(self, frame: _Frame, command: Command) -> bool:
-        """Whether the command was meant for the screen before. One who is still playing that must first let go."""
-        is_answer = isinstance(command, Typed) or command in (Key.CONFIRM, Key.BACK) or getattr(command, "pick", False)
-        if self._clock >= frame.deaf_until or not (is_answer or isinstance(command, Key)):
-            return False
-        if frame.after_live and is_answer:
-            frame.deaf_until = self._clock + GUARD_SECONDS
-        elif not is_answer and (frame.age > GUARD_SECONDS or not frame.after_live):  # so the menu has been seen
-            frame.deaf_until = 0
-        return frame.deaf_until > 0
-
-    def handle(self, command: Command) -> None:
-        if self.finished or self._is_late(frame := self._frames[-1], command):
+    def _show_next_alert(self) -> None:
+        """Show a waiting alert on top of the game, unless that would interrupt real-time play."""
+        if not self.session.alerts or not self._layers:
             return
-        self._carry_out(frame, command)
-        if isinstance(command, Tick) and self._frames and self._frames[-1] is not frame:
-            self._guard(after_live=frame.screen.live is not None)
-        self._raise_alerts()
+        behind = self._layers[-1].screen
+        if behind.live:
+            return
+        text, detail = self.session.alerts.popleft()
+        self._push_flow(show_alert(behind, text, detail))
+        self._guard_new_screen(follows_live_screen=False)
 
-    def _carry_out(self, frame: _Frame, command: Command) -> None:
-        screen = frame.screen
+    def _guard_new_screen(self, *, follows_live_screen: bool) -> None:
+        """Keep a late press from answering the current screen, unless it is only a passing message."""
+        layer = self._layers[-1]
+        is_clock_running = self._clock > 0  # the terminal sends no ticks, so a guard there would never end
+        if is_clock_running and not layer.screen.brief:
+            layer.guard = InputGuard(self._clock, follows_live_screen=follows_live_screen)
+
+    # Commands
+
+    def _dispatch(self, layer: _Layer, command: Command) -> None:
+        """Do what the command means on the current screen, if it means anything."""
+        screen = layer.screen
         match command:
             case Quit():
                 self.close()
-            case Tick(seconds) if screen.live:
-                self._clock += seconds
-                screen.live.advance(seconds)
-                if screen.live.done:
-                    self._answer(None)
+            case Tick(seconds):
+                self._advance_time(layer, seconds)
             case Key() | Typed() if screen.live and command is not Key.BACK:
                 screen.live.press(command)
-            case Tick(seconds) if screen.work:
-                self._clock += seconds
-                frame.age += seconds
-                self._work(screen.work)
             case Key.CONFIRM if screen.work:
-                pass
-            case Tick(seconds):
-                self._clock += seconds
-                frame.age += seconds
-                reading = READING_SECONDS[self.session.settings.text_speed] * (1 + len(screen.detail) / 90)
-                if screen.brief and frame.age >= max(self._durations(screen)) + reading:
-                    self._answer(None)
-            case Captured() if screen.captures:
+                pass  # going on would leave the rest of the job to be done at once, and freeze the window
+            case Captured() if screen.captures_input:
                 self._answer(command)
             case Skip() if not (screen.menu or screen.entry or screen.live):
                 self._answer(None)
             case Point(index, pick) if screen.menu and 0 <= index < len(screen.menu.items):
-                self._point(frame, index)
+                self._move_cursor(layer, index)
                 if pick:
-                    self._pick(frame, screen.menu)
+                    self._pick_selected_item(layer, screen.menu)
             case Typed(text):
-                self._type(frame, text)
-            case Entered(text):
-                self._enter(frame, text.strip().lstrip("\ufeff"))
+                self._handle_typing(layer, text)
+            case Entered(line):
+                self._handle_line(layer, line.strip().lstrip(_BYTE_ORDER_MARK))
             case Key():
-                self._press(frame, command)
+                self._handle_key(layer, command)
 
-    def _work(self, step: Callable[[], bool]) -> None:
-        deadline = time.perf_counter() + (WORK_SECONDS / 2 if self.session.device.browser else WORK_SECONDS)
+    def _advance_time(self, layer: _Layer, seconds: float) -> None:
+        """Let time pass on the current screen, and go on to the next if this one has run its course."""
+        screen = layer.screen
+        self._clock += seconds
+        if screen.live:
+            screen.live.advance(seconds)
+            if screen.live.done:
+                self._answer(None)
+            return
+        layer.age += seconds
+        if screen.work:
+            self._work_for_one_frame(screen.work)
+        elif screen.brief and layer.age >= timing.seconds_on_screen(screen, self.session.settings):
+            self._answer(None)
+
+    def _work_for_one_frame(self, step: Callable[[], bool]) -> None:
+        """Run steps of the screen's job until this frame's share of time is used up, or the job is done."""
+        budget = WORK_SECONDS / 2 if self.session.device.browser else WORK_SECONDS
+        deadline = time.perf_counter() + budget
         try:
             while step():
                 if time.perf_counter() > deadline:
@@ -217,90 +234,139 @@ class FlowModel(Model):
         else:
             self._answer(None)
 
-    def _point(self, frame: _Frame, index: int) -> None:
-        if index != frame.cursor:
-            frame.cursor, frame.complaint = index, ""
-            self._sound("move")
-
-    def _pick(self, frame: _Frame, menu: Menu) -> None:
-        item = menu.items[frame.cursor]
-        self._sound("refuse" if item.refusal else "back" if item.value is None else "pick")
-        if item.refusal:
-            self._complain(frame, f"{item.label}: {item.refusal}")
-        else:
-            self._answer((item.value, 1) if item.adjustable else item.value)
-
-    def _complain(self, frame: _Frame, complaint: str) -> None:
-        frame.complaint = complaint
-        self._serial += 1
-
-    def _type(self, frame: _Frame, text: str) -> None:
-        screen = frame.screen
-        if screen.entry:
-            frame.typed = frame.typed[:-1] if text == "\b" else _clean(frame.typed + text, screen.entry.longest)
+    def _handle_typing(self, layer: _Layer, text: str) -> None:
+        """Edit the screen's text field, or pick a menu item by its number."""
+        screen = layer.screen
+        if screen.entry and text == BACKSPACE:
+            layer.typed = layer.typed[:-1]
+        elif screen.entry:
+            layer.typed = _sanitize(layer.typed + text, screen.entry.longest)
         elif screen.menu and text.isascii() and text.isdigit():
-            frame.typed = (frame.typed + text)[-8:]
-            if secret := next((word for word in screen.menu.secrets if frame.typed.endswith(word)), None):
-                self._answer(screen.menu.secrets[secret])
-            elif 1 <= int(text) <= len(screen.menu.items):
-                self.handle(Point(int(text) - 1, pick=True))
+            self._handle_menu_digits(layer, screen.menu, text)
 
-    def _enter(self, frame: _Frame, text: str) -> None:
-        menu, entry = frame.screen.menu, frame.screen.entry
-        if entry:
-            self._answer(" ".join(_clean(text, entry.longest).split()) or entry.default)
-        elif menu is None:
+    def _handle_menu_digits(self, layer: _Layer, menu: Menu, digits: str) -> None:
+        """Pick the item with this number, unless the digits complete one of the menu's unlisted numbers."""
+        layer.typed = (layer.typed + digits)[-_MAX_DIGITS:]
+        for code, answer in menu.secrets.items():
+            if layer.typed.endswith(code):
+                self._answer(answer)
+                return
+        if 1 <= int(digits) <= len(menu.items):
+            self.handle(Point(int(digits) - 1, pick=True))
+
+    def _handle_line(self, layer: _Layer, line: str) -> None:
+        """Take a whole line as the answer to the current screen."""
+        screen = layer.screen
+        if screen.entry:
+            words = _sanitize(line, screen.entry.longest).split()
+            self._answer(" ".join(words) or screen.entry.default)
+        elif screen.menu:
+            self._handle_menu_line(layer, screen.menu, line)
+        else:
             self._answer(None)
-        elif text in menu.secrets:
-            self._answer(menu.secrets[text])
-        elif text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(menu.items):
-            self.handle(Point(int(text) - 1, pick=True))
-        elif text.lower() == "log":
-            self._press(frame, Key.LOG)
-        elif text.lower() in ("hint", "h") and Key.HINT in frame.screen.listens:
+
+    def _handle_menu_line(self, layer: _Layer, menu: Menu, line: str) -> None:
+        """Take a line that was typed at a menu: an item's number, or one of the words log, hint and quit."""
+        is_number = line.isdecimal() and len(line) <= _MAX_DIGITS
+        word = line.lower()
+        if line in menu.secrets:
+            self._answer(menu.secrets[line])
+        elif is_number and 1 <= int(line) <= len(menu.items):
+            self.handle(Point(int(line) - 1, pick=True))
+        elif word == "log":
+            self._handle_key(layer, Key.LOG)
+        elif word in ("hint", "h") and Key.HINT in layer.screen.listens:
             self._answer(Key.HINT)
-        elif text.lower() == "quit":
+        elif word == "quit":
             self.close()
         else:
-            self._complain(frame, tr("Type a number from 1 to {items}.", items=len(menu.items)))
+            self._show_error(layer, tr("Type a number from 1 to {items}.", items=len(menu.items)))
 
-    def _press(self, frame: _Frame, key: Key) -> None:
-        screen, menu = frame.screen, frame.screen.menu
-        if key in screen.listens:
+    def _handle_key(self, layer: _Layer, key: Key) -> None:
+        """Do what a key usually does, unless the screen has asked for it."""
+        if key in layer.screen.listens:
             self._answer(key)
         elif key is Key.LOG:
-            if screen.page and len(self._frames) > 1:
-                self._answer(None)
-            elif self.session.log and len(self._frames) == 1 and not screen.entry:
-                self._open(log_page(self.session, screen))
+            self._toggle_log(layer.screen)
         elif key is Key.BACK:
-            self._go_back(frame)
+            self._go_back_or_pause(layer.screen)
         elif key is Key.CONFIRM:
-            self._confirm(frame)
-        elif menu and menu.items[frame.cursor].adjustable and key in (Key.LEFT, Key.RIGHT):
-            self._sound("move")
-            self._answer((menu.items[frame.cursor].value, 1 if key is Key.RIGHT else -1))
-        elif menu and key in (Key.UP, Key.DOWN, Key.LEFT, Key.RIGHT):
-            self._point(frame, _moved(menu, frame.cursor, key))
-        elif screen.page and key in (Key.UP, Key.DOWN):
-            step = PAGE_STEP if (key is Key.UP) == screen.from_end else -PAGE_STEP
-            frame.cursor = max(0, min(len(screen.page) - 1, frame.cursor + step))
+            self._confirm(layer)
+        elif key in DIRECTION_KEYS:
+            self._handle_direction(layer, key)
 
-    def _go_back(self, frame: _Frame) -> None:
-        screen = frame.screen
-        if screen.page or screen.captures or (screen.menu and screen.menu.can_go_back):
-            self._sound("back")
-            self._answer(None)
-        elif len(self._frames) == 1:
-            self._open(pause_menu(self.session, screen))
-
-    def _confirm(self, frame: _Frame) -> None:
-        screen = frame.screen
+    def _handle_direction(self, layer: _Layer, direction: Key) -> None:
+        """Adjust the selected item, move the cursor, or scroll the page."""
+        screen = layer.screen
+        is_sideways = direction in (Key.LEFT, Key.RIGHT)
         if screen.menu:
-            self._pick(frame, screen.menu)
+            item = screen.menu.items[layer.cursor]
+            if item.adjustable and is_sideways:
+                self._play_sound("move")
+                self._answer(Adjustment(item.value, step_of(direction)))
+            else:
+                self._move_cursor(layer, neighbouring_item(screen.menu, layer.cursor, direction))
+        elif screen.page and not is_sideways:
+            layer.cursor = scroll_page(screen, layer.cursor, direction)
+
+    def _toggle_log(self, screen: Screen) -> None:
+        """Open the battle log on top of the game, or close it again."""
+        if self._has_overlay:
+            if screen.page:
+                self._answer(None)
+        elif self.session.log and not screen.entry:
+            self._push_flow(show_log(self.session, screen))
+
+    def _go_back_or_pause(self, screen: Screen) -> None:
+        """Leave the screen if it has a way back, and otherwise open the pause menu."""
+        if screen.page or screen.captures_input or (screen.menu and screen.menu.can_go_back):
+            self._play_sound("back")
+            self._answer(None)
+        elif not self._has_overlay:
+            self._push_flow(pause_menu(self.session, screen))
+
+    def _confirm(self, layer: _Layer) -> None:
+        """Give the selected or typed answer. On a message, a first press completes it and a second goes on."""
+        screen = layer.screen
+        complete_at = timing.seconds_to_complete(screen, self.session.settings)
+        if screen.menu:
+            self._pick_selected_item(layer, screen.menu)
         elif screen.entry:
-            self._enter(frame, frame.typed)
-        elif frame.age < (end := max(self._durations(screen))):
-            frame.age = end
+            self._handle_line(layer, layer.typed)
+        elif layer.age < complete_at:
+            layer.age = complete_at
         else:
             self._answer(None)
+
+    # Menus
+
+    def _move_cursor(self, layer: _Layer, index: int) -> None:
+        if index != layer.cursor:
+            layer.cursor = index
+            layer.error_message = ""
+            self._play_sound("move")
+
+    def _pick_selected_item(self, layer: _Layer, menu: Menu) -> None:
+        """Answer with the item under the cursor, or show why it cannot be picked."""
+        item = menu.items[layer.cursor]
+        if item.refusal:
+            self._play_sound("refuse")
+            self._show_error(layer, f"{item.label}: {item.refusal}")
+            return
+        self._play_sound("back" if item.value is None else "pick")
+        self._answer(Adjustment(item.value, 1) if item.adjustable else item.value)
+
+    def _show_error(self, layer: _Layer, message: str) -> None:
+        layer.error_message = message
+        self._revision += 1
+
+    def _play_sound(self, name: Literal["move", "pick", "back", "refuse"]) -> None:
+        self._sound_count += 1
+        self._recent_sounds.append(MenuSound(self._sound_count, name))
+
+
+def _sanitize(text: str, max_length: int) -> str:
+    """Reduce typed or pasted text to one line of limited length, with no control characters."""
+    one_line = text.replace("\t", " ").replace("\n", " ")
+    printable = CONTROL_CHARACTERS.sub("", one_line)
+    return unicodedata.normalize("NFC", printable)[:max_length]

@@ -1,6 +1,15 @@
-"""What a model wants shown, as data that any view can draw."""
+"""What a model wants shown, as data that any view can draw.
 
-from collections.abc import Callable, Generator, Mapping
+A game is written as a *flow*: a generator that yields screens, and is sent the player's answer to each.
+
+    def ask_to_rest() -> Flow[bool]:
+        menu = Menu((Item("Rest", True), Item("Walk on", False)))
+        rests = yield Screen(text="You find a clearing.", menu=menu)
+        return rests
+"""
+
+import math
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -16,193 +25,291 @@ from duelkit.ui.shell.commands import Key, Typed
 from duelkit.ui.shell.session import Device
 
 T = TypeVar("T")
+
+ALL_LETTERS = 10**6  # more than any text has, so all of it is shown
+
+Fact = tuple[str, str]
+"""A label and its value, such as ("Attack", "12")."""
+
 LandmarkState = Literal["here", "been", "ahead", "passed"]
-MenuStyle = Literal["panel", "title", "cards", "list", "hand", "answers", "town", "map", "album", "pen"]
+"""Where a landmark lies for the party. One that is "passed" was never visited, and cannot be reached any more."""
+
+MenuStyle = Literal[
+    "panel",  # a grid of buttons in the bar at the bottom
+    "title",  # a column of buttons in the middle
+    "cards",  # a grid of pictures, with buttons below
+    "list",  # one item a row
+    "hand",  # the cards that a fighter holds
+    "answers",  # what the player can say in a story scene
+    "town",  # the places to visit in a town
+    "map",  # landmarks on the screen's map
+    "album",  # a collection of small cards, beside a large view of the selected one
+    "pen",  # creatures that wander about
+]
 
 
 class Figure(NamedTuple):
-    """A character standing in a scene, at `x` from 0 to 1. Those right of the middle face left."""
+    """A character that stands on the backdrop, at `x` from 0 to 1. Those right of the middle face left."""
 
     art: str
     x: float
     pose: str = "idle"
     size: float = 1
-    other: str = ""  # whom it is changing into
+    other: str = ""  # the art that it is changing into, if it is evolving
+
+
+def evenly_spaced(count: int) -> list[float]:
+    """Return the `x` of each of `count` figures that stand in a row across the screen."""
+    return [(index + 1) / (count + 1) for index in range(count)]
 
 
 @dataclass(frozen=True)
 class Item:
-    """A menu entry. One with a `refusal` shows it, and cannot be picked."""
+    """One entry of a menu. When it is picked, the flow is answered with its `value`."""
 
     label: str
     value: Any = None
-    note: str = ""
-    detail: tuple[str, ...] = ()
-    refusal: str = ""
+    note: str = ""  # a few words beside the label, such as a price
+    detail: tuple[str, ...] = ()  # the lines that describe it
+    refusal: str = ""  # why it cannot be picked; empty if it can
     color: str = ""
     art: str = ""
     backdrop: str = ""
-    theme: Theme | None = None  # where the pictures are, if not in the screen's pack
-    gauge: float | None = None
+    theme: Theme | None = None  # where its pictures are, if they are not in the screen's pack
+    gauge: float | None = None  # how full its health bar is, from 0 to 1
     badges: tuple[Badge, ...] = ()
-    facts: tuple[tuple[str, str], ...] = ()
-    fighter: int | None = None
-    is_card: bool = False  # of a hand
-    queue: tuple[int, ...] = ()  # the turns to come, if this is picked
+    facts: tuple[Fact, ...] = ()
+    fighter: int | None = None  # the index of the fighter that it stands for
+    is_card: bool = False  # whether it is a card in a hand
+    queue: tuple[int, ...] = ()  # who has the next turns, if this is picked
     aside: str = ""  # more to read, for which a card has no room
-    stop: int | None = None  # where it is on the screen's map
+    stop: int | None = None  # the index of its landmark on the screen's map
     emblem: str = ""  # a picture for its corner, in an album
-    face: tuple[tuple[str, str], ...] = ()  # headings and lines for the large view of it there
-    crowd: int = 1  # how many of it wander in a pen; with 0 it stays put
-    adjustable: bool = False  # left and right answer (value, -1 or 1)
+    face: tuple[tuple[str, str], ...] = ()  # each heading and its text, for the large view of it in an album
+    crowd: int = 1  # how many of it wander in a pen; with 0, one is shown standing still
+    adjustable: bool = False  # whether left and right change it; the flow is then answered with an `Adjustment`
 
     @property
     def explanation(self) -> str:
-        """Its detail and facts, or why it cannot be picked, as one paragraph."""
-        facts = ", ".join(f"{label} {value}" for label, value in self.facts)
-        if self.refusal:
-            return sentences([self.refusal, *self.detail[:1]]) if self.facts else self.refusal
-        return sentences([*self.detail, self.aside, facts])
+        """Its detail and facts, or else why it cannot be picked, as one paragraph."""
+        if not self.refusal:
+            facts = ", ".join(f"{label} {value}" for label, value in self.facts)
+            return sentences([*self.detail, self.aside, facts])
+        if self.facts:
+            return sentences([self.refusal, *self.detail[:1]])
+        return self.refusal
+
+
+class Adjustment(NamedTuple):
+    """The answer from an adjustable item: its value, and 1 for the next setting or -1 for the previous one."""
+
+    value: Any
+    step: int
 
 
 def back() -> Item:
+    """Return the item that leaves a menu without choosing anything."""
     return Item(tr("Back"), None, detail=(tr("Go back."),))
 
 
+def non_empty(*lines: str) -> tuple[str, ...]:
+    """Return the lines that are not empty, as the `detail` of an item."""
+    return tuple(line for line in lines if line)
+
+
+def first_enabled(items: Sequence[Item]) -> int:
+    """Return the index of the first item that can be picked."""
+    return next(index for index, item in enumerate(items) if not item.refusal)
+
+
+def index_of_value(items: Sequence[Item], value: object) -> int:
+    """Return the index of the first item with this value, so that the cursor can be put back on what was picked."""
+    return [item.value for item in items].index(value)
+
+
 class Landmark(NamedTuple):
-    """A place on a map, at `x` and `y` from 0 to 1. `roads` lead to others, by index."""
+    """A place on a map, at `x` and `y` from 0 to 1."""
 
     name: str
     art: str
     x: float
     y: float
-    roads: tuple[int, ...]
+    roads: tuple[int, ...]  # the indexes of the landmarks that it leads to
     state: LandmarkState
-    closed: tuple[int, ...] = ()  # of its roads
+    closed: tuple[int, ...] = ()  # those of `roads` that cannot be taken now
 
 
 class MapView(NamedTuple):
-    """A map of `floors` runs from left to right, and shows only the signs of its stops."""
+    """A map to show. A generated map has `floors`, which run from left to right, and shows only its stops' signs."""
 
     landmarks: tuple[Landmark, ...]
-    floors: int = 0
+    floors: int = 0  # how many are in view; 0 for a map whose places the designer positioned
 
 
 @dataclass(frozen=True)
 class Menu:
-    """The flow is answered with the picked item's value. Escape picks the last item if its value is None."""
+    """The items that the player chooses from. Escape picks the last item if its value is None."""
 
     items: tuple[Item, ...]
     style: MenuStyle = "panel"
-    cursor: int = 0
-    secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers, and their answers
-    shelves: tuple[str, ...] = ()  # an album's rows, by name
+    cursor: int = 0  # the item that is selected at first
+    secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers that can be typed, and their answers
+    shelves: tuple[str, ...] = ()  # the names of an album's rows
 
     @property
     def can_go_back(self) -> bool:
+        """Whether Escape leaves this menu."""
         return self.items[-1].value is None
 
     @property
     def cards(self) -> int:
-        """The leading items that have pictures; in a hand, its cards. The rest are buttons."""
-        return next((index for index, item in enumerate(self.items) if not (item.art or item.is_card)), len(self.items))
+        """How many items at the start are cards: those with pictures, or the cards of a hand. The rest are buttons."""
+        for index, item in enumerate(self.items):
+            if not (item.art or item.is_card):
+                return index
+        return len(self.items)
 
     @property
     def rows(self) -> list[range]:
-        """The items' indexes, row by row: the one layout that both the cursor and the views follow."""
-        count = len(self.items)
-        if self.style == "cards":
-            across = self.cards if self.cards <= 5 else 6 if self.cards > 8 else 4
-            return _rows(0, self.cards, across) + _rows(self.cards, count, 4)
+        """The items' indexes, row by row. The cursor and every view follow this one layout."""
+        item_count = len(self.items)
+        if self.style == "panel":
+            return _split_into_rows(0, item_count, columns=2 if item_count <= 6 else 3)
+        if self.style in ("title", "list", "answers"):
+            return _split_into_rows(0, item_count, columns=1)
+        card_rows = _split_into_rows(0, self.cards, columns=self._card_columns())
+        button_rows = _split_into_rows(self.cards, item_count, columns=self._button_columns())
+        return card_rows + button_rows
+
+    def _card_columns(self) -> int:
+        """Return how many cards go in a row."""
+        card_count = self.cards
+        if self.style == "cards" and card_count > 5:
+            return 6 if card_count > 8 else 4
+        if self.style == "album" and self.shelves:
+            return card_count // len(self.shelves)
         if self.style == "album":
-            across = self.cards // len(self.shelves) if self.shelves else max(3, min(7, -(-self.cards // 2)))
-            return _rows(0, self.cards, across) + _rows(self.cards, count, 5)
-        if self.style in ("town", "map", "pen"):
-            return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 2 if count - self.cards <= 4 else 3)
-        if self.style == "hand":
-            return _rows(0, self.cards, self.cards) + _rows(self.cards, count, 1 if count - self.cards <= 4 else 2)
-        return _rows(0, count, 1 if self.style != "panel" else 2 if count <= 6 else 3)
+            columns_for_two_rows = math.ceil(card_count / 2)
+            return max(3, min(7, columns_for_two_rows))
+        return card_count
+
+    def _button_columns(self) -> int:
+        """Return how many of the buttons that follow the cards go in a row."""
+        has_few_buttons = len(self.items) - self.cards <= 4
+        match self.style:
+            case "cards":
+                return 4
+            case "album":
+                return 5
+            case "hand":
+                return 1 if has_few_buttons else 2
+            case _:
+                return 2 if has_few_buttons else 3
 
 
-def _rows(start: int, stop: int, across: int) -> list[range]:
-    return [range(first, min(first + across, stop)) for first in range(start, stop, max(1, across))]
+def _split_into_rows(start: int, stop: int, *, columns: int) -> list[range]:
+    row_starts = range(start, stop, max(1, columns))
+    return [range(first, min(first + columns, stop)) for first in row_starts]
 
 
 @dataclass(frozen=True)
 class TextField:
-    """A line of text to type."""
+    """A line of text for the player to type."""
 
-    default: str
-    longest: int
+    default: str  # the answer if nothing is typed
+    longest: int  # in characters
 
 
 class Live(Protocol):
-    """A screen that runs in real time and draws itself, until it is `done`."""
+    """The content of a screen that runs in real time and draws itself, such as an action game."""
 
     @property
-    def done(self) -> bool: ...
+    def done(self) -> bool:
+        """Whether it has ended, so that the flow can go on."""
 
-    def advance(self, seconds: float) -> None: ...
+    def advance(self, seconds: float) -> None:
+        """Let time pass."""
 
-    def press(self, key: Key | Typed) -> None: ...
+    def press(self, key: Key | Typed) -> None:
+        """Take a key press. `Key.BACK` is never sent, because it opens the pause menu."""
 
-    def draw(self, canvas: Any) -> None: ...
+    def draw(self, canvas: Any) -> None:
+        """Add its shapes to the frame's `Canvas`, which lies in a higher layer and so cannot be named here."""
 
 
 @dataclass(frozen=True)
 class Screen:
-    """With no menu or entry it is a message, which waits for Enter unless it is `brief`."""
+    """Everything that is shown at one step of a flow.
 
-    pack: Pack | None = None
+    With a `menu` or an `entry` it asks a question. With neither it is a message, which is answered with None.
+    """
+
+    pack: Pack | None = None  # where its pictures and sounds come from
     backdrop: str = ""
     tune: str = ""
-    jingle: str = ""
-    sound: str = ""  # as well, with no confetti
+    jingle: str = ""  # a sound that is played once; a triumphant one comes with confetti
+    sound: str = ""  # a further sound, which never brings confetti
     title: str = ""
     subtitle: str = ""
-    banner: str = ""  # a word of triumph or woe, over a scene
-    status: str = ""
+    banner: str = ""  # a large word or two over the picture, such as "Victory!"
+    status: str = ""  # a short line in a corner, such as the party's money
     figures: tuple[Figure, ...] = ()
-    party: tuple[MemberView, ...] = ()  # whose health is shown
+    party: tuple[MemberView, ...] = ()  # the members whose health is shown
     map_view: MapView | None = None
-    portrait: str = ""
-    board: Board | None = None
-    beat: Beat | None = None
-    actor: int | None = None
+    portrait: str = ""  # the picture of the speaker, beside the text
+    board: Board | None = None  # the battle, if one is shown
+    beat: Beat | None = None  # the step of that battle to animate
+    actor: int | None = None  # the fighter for whom the player is choosing
     speaker: str = ""
     text: str = ""
-    detail: str = ""
-    page: tuple[str, ...] = ()  # long text, which scrolls
-    from_end: bool = False
+    detail: str = ""  # smaller text below `text`
+    page: tuple[str, ...] = ()  # the lines of a long text, which scrolls
+    from_end: bool = False  # whether the page opens at its end, and scrolls upwards
     menu: Menu | None = None
     entry: TextField | None = None
-    brief: bool = False
-    insists: bool = False  # waits for Enter even in the terminal
-    captures: bool = False
-    listens: tuple[Key, ...] = ()  # keys that answer the flow
-    hint: str = ""  # names keys, so a touch screen has other words
+    brief: bool = False  # whether a message goes on by itself, instead of waiting for Enter
+    insists: bool = False  # whether a message waits for Enter even in the terminal
+    captures_input: bool = False  # whether the next raw key or button answers the flow, as a `Captured`
+    listens: tuple[Key, ...] = ()  # keys that are passed to the flow as its answer
+    hint: str = ""  # a reminder of which keys to press; a touch screen shows other words in its place
     seed: int | None = None  # of the run or battle that has just ended, for a link to it
     live: Live | None = None
-    work: Callable[[], bool] | None = None  # a short step of it, to be called between frames until it gives False
+    work: Callable[[], bool] | None = None  # a short step of a long job, called between frames until it returns False
+
+
+def background_of(screen: Screen) -> Screen:
+    """Return an empty screen with the same pack, backdrop and music, on which other screens can be built."""
+    return Screen(pack=screen.pack, backdrop=screen.backdrop, tune=screen.tune)
 
 
 Flow = Generator[Screen, Any, T]
-"""A part of a game: it yields screens, and is sent the player's answers."""
+"""A part of a game: it yields screens, is sent the player's answers, and returns a `T`."""
+
 MenuAction = Callable[[], Flow[None]]
+"""The value of a menu item that leads to further screens. Calling it starts their flow."""
+
+
+class MenuSound(NamedTuple):
+    """A sound that the cursor made. Each has a new number, by which a view knows what it has already played."""
+
+    number: int
+    name: str
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """A screen at one moment: with the cursor, what has been typed, and how far its animation has come."""
+
     screen: Screen
-    serial: int  # changes whenever the screen is to be shown afresh
+    serial: int  # changes whenever the screen has to be shown afresh, as after a pause or a wrong answer
     settings: Settings
-    shown: int = 0  # the same for as long as this screen lasts, pauses included
-    cursor: int = 0  # a menu's item, or how far a page has scrolled
+    shown: int = 0  # identifies the screen: it stays the same for as long as the screen lasts, pauses included
+    cursor: int = 0  # the selected item of a menu, or how many lines a page has scrolled
     typed: str = ""
-    complaint: str = ""
-    letters: int = 10**6  # how much of the text has scrolled in
+    complaint: str = ""  # why the last answer was refused
+    letters: int = ALL_LETTERS  # how much of the text has scrolled in
     progress: float = 1  # of the beat's animation, from 0 to 1
-    clock: float = 0
+    clock: float = 0  # seconds since the model started
     age: float = 0  # seconds since the screen appeared
-    sounds: tuple[tuple[int, str], ...] = ()  # the latest menu sounds, numbered
+    sounds: tuple[MenuSound, ...] = ()  # the latest few
     device: Device = field(default_factory=Device)

@@ -1,4 +1,4 @@
-"""What the flows of one sitting share."""
+"""The state that all flows share from the moment the program starts until it ends."""
 
 from collections import deque
 from dataclasses import dataclass, field
@@ -7,47 +7,57 @@ from typing import NamedTuple
 from duelkit.storage.settings import Settings, load_settings
 from duelkit.support.language import later
 
-LOG_LINES = 600
+MAX_LOG_LINES = 600
 
 
-class Leave(Exception):
-    """Raised in a flow: back to the game's title screen."""
+class ReturnToTitle(Exception):
+    """Raised in a flow to abandon what is being played and go back to the game's title screen."""
 
 
 class QuitGame(Exception):
-    """Raised in a flow: the game is over."""
+    """Raised in a flow to close the game. In the arcade, that leads back to the menu of games."""
 
 
 class Device(NamedTuple):
-    """What the game is played on. On a touch screen, sizes are in the 1280 by 720 space of a draw list."""
+    """What the game is played on. Sizes are in the 1280 by 720 space of a draw list, and only touch sets them."""
 
     browser: bool = False
-    finger: int = 0  # the least size of a control; 0 unless it is played by touch
-    legible: int = 0  # the least size of text, where there is room
+    finger: int = 0  # the smallest size of a control that a finger can hit
+    legible: int = 0  # the smallest size of text, where there is room for it
 
     @property
     def touch(self) -> bool:
+        """Whether the game is played on a touch screen."""
         return self.finger > 0
 
 
 @dataclass
 class Session:
-    text_only: bool = False
-    settings: Settings = field(default_factory=Settings)
-    alerts: deque[tuple[str, str]] = field(default_factory=deque)  # each is shown at once, over whatever goes on
-    log: deque[str] = field(default_factory=lambda: deque(maxlen=LOG_LINES))
-    has_title: bool = False  # whether `Leave` has anywhere to go
-    device: Device = field(default_factory=Device)
-    in_arcade: bool = False
-    asked_language: str = ""  # for this sitting, over the setting
+    """The player's settings and device, and the messages that outlive a single screen."""
 
-    @property
-    def language(self) -> str:
-        """Empty for each game's own."""
-        return self.asked_language or self.settings.language
+    text_only: bool = False  # whether the game is shown in the terminal
+    settings: Settings = field(default_factory=Settings)
+    alerts: deque[tuple[str, str]] = field(default_factory=deque)  # the text and detail of each; see `add_alert`
+    log: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_LOG_LINES))  # the lines of the battle log
+    has_title: bool = False  # whether `ReturnToTitle` has anywhere to go
+    device: Device = field(default_factory=Device)
+    in_arcade: bool = False  # whether the game was opened from the menu of games
+    asked_language: str = ""  # from the command line or a link; it overrides the setting, and is not stored
 
     @classmethod
     def stored(cls, text_only: bool = False) -> "Session":
-        """With the player's own settings."""
+        """Start a session with the player's stored settings, and with an alert if they could not be read."""
         settings, warning = load_settings()
-        return cls(text_only, settings, deque([(later("A note about your settings"), warning)] if warning else []))
+        session = cls(text_only=text_only, settings=settings)
+        if warning:
+            session.add_alert(later("A note about your settings"), warning)
+        return session
+
+    @property
+    def language(self) -> str:
+        """The code of the language to play in. If it is empty, each game is played in its own language."""
+        return self.asked_language or self.settings.language
+
+    def add_alert(self, text: str, detail: str) -> None:
+        """Queue a message that the model shows at once, on top of whatever screen is open."""
+        self.alerts.append((text, detail))

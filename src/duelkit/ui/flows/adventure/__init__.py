@@ -1,1 +1,1 @@
-"""A run on screen, for any pack with a campaign."""
+"""The screens of a run, which is one playthrough of a pack's campaign."""

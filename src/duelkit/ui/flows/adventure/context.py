@@ -1,4 +1,4 @@
-"""What the screens of a run share: where it is, and the making and saving of a choice."""
+"""What all the screens of a run share: their background, and the making and saving of a choice."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -7,51 +7,83 @@ from duelkit.campaign.run import Run
 from duelkit.campaign.tasks import SKIP, Choice, Notice
 from duelkit.packs import Pack
 from duelkit.support.language import tr, trn
-from duelkit.ui.flows.adventure import menu_items
-from duelkit.ui.flows.adventure.notices import News
+from duelkit.ui.flows.adventure.menu_items import member_item
+from duelkit.ui.flows.adventure.notices import NoticeScreens
+from duelkit.ui.flows.adventure.staging import Staging
 from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Flow, Item, Menu, MenuStyle, Screen
 from duelkit.ui.shell.session import Session
 
 
 class RunUiContext:
-    """`save` is called after every choice."""
+    """A run, with all that its screens need in order to show it and to change it.
+
+    `save` is called after every choice.
+    """
 
     def __init__(self, session: Session, pack: Pack, run: Run, save: Callable[[], None]) -> None:
-        self.session, self.pack, self.run, self.save = session, pack, run, save
-        self.news = News(pack, run)
+        self.session = session
+        self.pack = pack
+        self.run = run
+        self.save = save
+        self.staging = Staging(pack, run)
+        self.notice_screens = NoticeScreens(pack, run, self.staging)
 
-    def tell(self, notices: Iterable[Notice]) -> Flow[None]:
-        """The last line before a question is left for the question's own screen."""
-        told, task = list(notices), self.run.decision
-        if task and task.kind == "ask" and told and told[-1].speech is self.run.story.prompt:
-            told.pop()
-        for screen in self.news.screens(told):  # noqa: UP028 (a plain iterator cannot be sent the answer)
-            yield screen
-
-    def make(self, choice: Choice) -> Flow[None]:
+    def make_choice(self, choice: Choice) -> Flow[None]:
+        """Answer the run's decision, save the run, and show what came of it."""
         notices = self.run.choose(choice)
         self.save()
-        self.news.is_shopping = choice.verb == "buy"
-        yield from self.tell(notices)
+        yield from self.show_notices(notices, after_purchase=choice.verb == "buy")
 
-    def place(self, with_plates: bool = False) -> Screen:
-        """One who travels alone has its health in the status, unless there is room for a plate."""
-        run, setting = self.run, self.run.setting
-        status = [trn("{count} win", "{count} wins", run.wins)] if run.wins and not run.world.scripts else []
-        if len(run.party.team) == 1 and not with_plates:
-            hero = run.party.team[0]
-            status += [tr("Level {level}", level=hero.level)] if run.world.experience_for(2) or hero.level > 1 else []
-            status.append(f"{self.pack.rules.stats['hp'].name} {health_text(hero.hp, hero.max_hp)}")
-        if currency := run.world.campaign.currency:
-            status.append(self.pack.rules.pools[currency].counted(run.money))
-        party = setting.party if with_plates or len(setting.party) > 1 else ()
-        return replace(self.news.place(setting), status=" · ".join(status) if run.party.team else "", party=party)
+    def show_notices(self, notices: Sequence[Notice], *, after_purchase: bool = False) -> Flow[None]:
+        """Show a screen for each notice. The last line before a question is left for the question's own screen."""
+        if notices and self._is_pending_question(notices[-1]):
+            notices = notices[:-1]
+        yield from self.notice_screens.show(notices, after_purchase=after_purchase)
 
-    def menu(self, title: str, text: str, items: Sequence[Item], style: MenuStyle = "cards", cursor: int = 0) -> Screen:
+    def _is_pending_question(self, notice: Notice) -> bool:
+        decision = self.run.decision
+        return decision is not None and decision.kind == "ask" and notice.speech is self.run.story.prompt
+
+    def status_screen(self, *, always_show_health_bars: bool = False) -> Screen:
+        """Return the backdrop of where the party is, with its status line and its members' health bars.
+
+        A hero who travels alone usually has no bar, and their health is in the status line instead.
+        """
+        setting = self.run.setting
+        has_health_bars = always_show_health_bars or len(setting.party) > 1
         return replace(
-            self.place(), title=title, text=text, menu=Menu(tuple(items), style, min(cursor, len(items) - 1))
+            self.staging.background(setting),
+            status=self._status_line(with_hero=not has_health_bars),
+            party=setting.party if has_health_bars else (),
         )
 
-    def members(self, choices: Iterable[Choice]) -> list[Item]:
-        return [menu_items.member_item(self.pack, self.run.party.team[c.who], c) for c in choices if c != SKIP]
+    def _status_line(self, *, with_hero: bool) -> str:
+        """Return a line such as "3 wins · Level 2 · Health 18/24 · 40 gold". A campaign with scenes counts no wins."""
+        run = self.run
+        if not run.party.team:
+            return ""
+        parts = []
+        if run.wins and not run.world.scripts:
+            parts.append(trn("{count} win", "{count} wins", run.wins))
+        if with_hero:
+            hero = run.party.team[0]
+            has_levelling = bool(run.world.experience_for(2))
+            if has_levelling or hero.level > 1:
+                parts.append(tr("Level {level}", level=hero.level))
+            parts.append(f"{self.pack.rules.stats['hp'].name} {health_text(hero.hp, hero.max_hp)}")
+        if currency := run.world.campaign.currency:
+            parts.append(self.pack.rules.pools[currency].counted(run.money))
+        return " · ".join(parts)
+
+    def menu_screen(
+        self, title: str, items: Sequence[Item], *, text: str = "", style: MenuStyle = "cards", cursor: int = 0
+    ) -> Screen:
+        """Return a menu on top of the status screen. A cursor past the last item is moved back to it."""
+        menu = Menu(tuple(items), style, cursor=min(cursor, len(items) - 1))
+        return replace(self.status_screen(), title=title, text=text, menu=menu)
+
+    def member_items(self, choices: Iterable[Choice]) -> list[Item]:
+        """Return a card for the team member that each choice is about. The choice to skip gets none."""
+        team = self.run.party.team
+        return [member_item(self.pack, team[choice.who], choice) for choice in choices if choice != SKIP]

@@ -1,11 +1,19 @@
-"""The maps that a party travels on, as they are to be shown."""
+"""Lays out the two kinds of map for showing: generated floors of stops, and places that the designer positioned."""
 
+from typing import NamedTuple
+
+from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.story_state import Chart
 from duelkit.support.language import later, tr
 from duelkit.ui.shell.screens import Landmark, LandmarkState, MapView
 
-SIGNS = {
+# The most that fit on one screen.
+_MAX_FLOORS = 15
+_MAX_LANDMARKS = 60
+
+# What a stop is called on a generated map, by its icon.
+_ICON_NAMES = {
     "fight": later("Fight"),
     "elite": later("Elite"),
     "boss": later("Boss"),
@@ -15,52 +23,120 @@ SIGNS = {
     "treasure": later("Treasure"),
     "town": later("Town"),
 }
-MOST_FLOORS, MOST_LANDMARKS = 15, 60  # on one screen
 
 
-def of_floors(run: Run, chart: Chart) -> tuple[MapView, list[int]]:
-    """Also gives the stop that each landmark stands for."""
-    floors, reachable = chart.stops[-1].floor, set(chart.ahead)
-    for index, stop in enumerate(chart.stops):
-        reachable.update(stop.next if index in reachable else ())
-    first = max(1, min(len(chart.trail), floors - MOST_FLOORS + 1))
-    shown = [index for index, stop in enumerate(chart.stops) if first <= stop.floor < first + MOST_FLOORS]
-    landmarks, span = [], min(floors, MOST_FLOORS)
-    for index in shown:
+class FloorMap(NamedTuple):
+    """The part of a generated map that is in view."""
+
+    view: MapView
+    stop_indexes: list[int]  # for each landmark, the stop that it stands for
+
+
+class WorldMap(NamedTuple):
+    """The known part of a map of positioned places."""
+
+    view: MapView
+    place_ids: list[str]  # for each landmark, the place that it stands for
+
+
+def floor_map(run: Run, chart: Chart) -> FloorMap:
+    """Lay out as many floors as fit, beginning with the party's own unless the top is already in view."""
+    top_floor = chart.stops[-1].floor
+    floor_count = min(top_floor, _MAX_FLOORS)
+    current_floor = len(chart.trail)
+    first_floor = max(1, min(current_floor, top_floor - floor_count + 1))
+    floors_in_view = range(first_floor, first_floor + floor_count)
+    stop_indexes = [index for index, stop in enumerate(chart.stops) if stop.floor in floors_in_view]
+    reachable = _reachable_stops(chart)
+
+    landmarks = []
+    for index in stop_indexes:
         stop = chart.stops[index]
         place = run.world.encounters[stop.place]
-        state: LandmarkState = "been" if index in chart.trail else "ahead" if index in reachable else "passed"
-        roads = tuple(onward - shown[0] for onward in stop.next if onward <= shown[-1])
-        x, state = (stop.floor - first + 0.5) / span, "here" if chart.trail[-1:] == (index,) else state
-        name = place.name if place.sign else tr(SIGNS[place.shown_as])
-        landmarks.append(Landmark(name, place.sign or f"icon:{place.shown_as}", x, stop.across, roads, state))
-    return MapView(tuple(landmarks), span), shown
+        landmark = Landmark(
+            name=place.name if place.sign else tr(_ICON_NAMES[place.shown_as]),
+            art=_sign_art(place),
+            x=(stop.floor - first_floor + 0.5) / floor_count,  # the middle of its floor's column
+            y=stop.across,
+            # Stops are in order of floor, so those in view are consecutive.
+            roads=tuple(onward - stop_indexes[0] for onward in stop.next if onward <= stop_indexes[-1]),
+            state=_stop_state(chart, index, reachable),
+        )
+        landmarks.append(landmark)
+    return FloorMap(MapView(tuple(landmarks), floors=floor_count), stop_indexes)
 
 
-def of_places(run: Run, ways: tuple[str, ...]) -> tuple[MapView, list[str]]:
-    """Those that are joined to where the party is, but for any whose own `if` is false."""
-    places, visits = run.world.encounters, run.story.visits
-    names = list(dict.fromkeys([*([run.at] if run.at and run.encounter.position else []), *ways]))
+def _reachable_stops(chart: Chart) -> set[int]:
+    """Return the stops that the party can still come to. One pass will do, as roads only lead to later stops."""
+    reachable = set(chart.ahead)
+    for index, stop in enumerate(chart.stops):
+        if index in reachable:
+            reachable.update(stop.next)
+    return reachable
 
-    def roads(name: str) -> list[str]:
-        place = places[name]
-        known = (to for to in place.next if to in visits or run.holds(places[to].when))
-        return [to for to in known if places[to].position]
 
-    for name in names:
-        behind = [
-            other for other in visits if other in places and places[other].position and name in places[other].next
-        ]
-        new = [other for other in dict.fromkeys([*roads(name), *behind]) if other not in names]
-        names += new[: max(0, MOST_LANDMARKS - len(names))]
-    landmarks = []
-    for name in names:
-        place = places[name]
-        x, y = place.position or (0, 0)
-        state: LandmarkState = "here" if name == run.at else "been" if name in run.story.done else "ahead"
-        is_spent = place.once and name in run.story.done and not place.spots
-        sign = "icon:road" if is_spent else place.sign or f"icon:{place.shown_as}"
-        onward = tuple(names.index(to) for to in roads(name) if to in names)
-        closed = tuple(to for to in onward if not run.holds(place.only_if.get(names[to])))
-        landmarks.append(Landmark(place.name, sign, x / 100, y / 100, onward, state, closed))
-    return MapView(tuple(landmarks)), names
+def _stop_state(chart: Chart, index: int, reachable: set[int]) -> LandmarkState:
+    if index in chart.trail:
+        return "here" if index == chart.trail[-1] else "been"
+    return "ahead" if index in reachable else "passed"
+
+
+def world_map(run: Run, destinations: tuple[str, ...]) -> WorldMap:
+    """Lay out the places that roads join to where the party is. One whose own `if` is false is hidden until visited."""
+    place_ids = _connected_places(run, destinations)
+    landmarks = tuple(_place_landmark(run, place_id, place_ids) for place_id in place_ids)
+    return WorldMap(MapView(landmarks), place_ids)
+
+
+def _connected_places(run: Run, destinations: tuple[str, ...]) -> list[str]:
+    """Search outwards from the party and its destinations, nearest first, until the map is full."""
+    is_party_on_map = run.at and run.encounter.position
+    starts = (run.encounter.id, *destinations) if is_party_on_map else destinations
+    found = list(dict.fromkeys(starts))
+    for place_id in found:  # the list grows as it is walked
+        for neighbour in (*_known_roads_from(run, place_id), *_visited_places_leading_to(run, place_id)):
+            if neighbour not in found and len(found) < _MAX_LANDMARKS:
+                found.append(neighbour)
+    return found
+
+
+def _known_roads_from(run: Run, place_id: str) -> list[str]:
+    """Return the positioned places that one leads to, if they have been visited or their `if` holds."""
+    places = run.world.encounters
+    known = [onward for onward in places[place_id].next if onward in run.story.visits or run.holds(places[onward].when)]
+    return [onward for onward in known if places[onward].position]
+
+
+def _visited_places_leading_to(run: Run, place_id: str) -> list[str]:
+    places = run.world.encounters
+    # A save may remember a place that has since been taken out of the pack.
+    visited = [places[other] for other in run.story.visits if other in places]
+    return [place.id for place in visited if place.position and place_id in place.next]
+
+
+def _place_landmark(run: Run, place_id: str, ids_on_map: list[str]) -> Landmark:
+    """Return the landmark for a place, whose roads are indexes into `ids_on_map`."""
+    place = run.world.encounters[place_id]
+    x_percent, y_percent = place.position or (0, 0)
+    has_nothing_left = place.once and place_id in run.story.done and not place.spots
+    onward_ids = [onward for onward in _known_roads_from(run, place_id) if onward in ids_on_map]
+    closed_ids = [onward for onward in onward_ids if not run.holds(place.only_if.get(onward))]
+    return Landmark(
+        name=place.name,
+        art="icon:road" if has_nothing_left else _sign_art(place),
+        x=x_percent / 100,
+        y=y_percent / 100,
+        roads=tuple(ids_on_map.index(onward) for onward in onward_ids),
+        state=_place_state(run, place_id),
+        closed=tuple(ids_on_map.index(onward) for onward in closed_ids),
+    )
+
+
+def _place_state(run: Run, place_id: str) -> LandmarkState:
+    if place_id == run.at:
+        return "here"
+    return "been" if place_id in run.story.done else "ahead"
+
+
+def _sign_art(place: Encounter) -> str:
+    return place.sign or f"icon:{place.shown_as}"

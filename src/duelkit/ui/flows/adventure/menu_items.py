@@ -1,189 +1,189 @@
-"""Menu items for the things in a run: members, actions, gear and places."""
+"""Menu items and pictures for what a run deals in: units, party members, actions, things and rewards.
+
+A *thing* is whatever the party can own: an item, a piece of gear, a relic, a card, a perk, or a pool such as money.
+In each function, `value` is what the flow is answered with when the item is picked.
+"""
 
 from dataclasses import replace
 
-from duelkit.campaign.autoplay.routing import foes_ahead, known_foes
 from duelkit.campaign.definitions import Encounter, Ending
-from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
-from duelkit.campaign.systems.gear_comparison import matchup, wearing
 from duelkit.campaign.systems.rewards import read_offer
-from duelkit.campaign.systems.shops import why_too_dear
-from duelkit.engine.definitions.content import Trait, Unit
-from duelkit.engine.definitions.scenarios import Member
+from duelkit.engine.definitions.content import Unit
 from duelkit.packs import Pack
 from duelkit.packs.assets.pictures import picture_file
-from duelkit.support.language import later, tr, trn
+from duelkit.support.language import tr, trn
 from duelkit.ui.flows.battle_items import action_color, action_facts, card_art, price
 from duelkit.ui.narration.board import Badge, health_text, trait_badges, unit_badges
-from duelkit.ui.shell.screens import Item
+from duelkit.ui.shell.screens import Fact, Item, non_empty
+
+# Pictures
 
 
 def art_of(unit: Unit) -> str:
+    """Return the name of a unit's picture. If the pack has no such file, a picture is generated."""
     return unit.art or unit.id
 
 
-def picture(pack: Pack, art: str, sign: str) -> str:
-    """What is no character never gets a generated picture, but one of the screens' own signs."""
-    return art if picture_file(pack.source, art) else f"icon:{sign}"
+def drawn_art(pack: Pack, owner: Encounter | Ending) -> str:
+    """Return the name of a place's or an ending's picture. Unlike a unit, it has none unless one was drawn for it."""
+    if owner.art:
+        return owner.art
+    return owner.id if picture_file(pack.source, owner.id) else ""
 
 
-def own_art(pack: Pack, owner: Encounter | Ending) -> str:
-    """Unlike a unit, it has no picture unless one was drawn for it."""
-    return owner.art or (owner.id if picture_file(pack.source, owner.id) else "")
+def thing_art(pack: Pack, thing_id: str) -> str:
+    """Return the name of a thing's picture, or else of the icon for its kind."""
+    if thing_id in pack.world.cards:
+        return card_art(pack, thing_id) or "icon:card"
+    return _art_or_icon(pack, thing_id, icon="relic" if thing_id in pack.traits else "treasure")
 
 
-def thing_art(pack: Pack, thing: str) -> str:
-    if thing in pack.world.cards:
-        return card_art(pack, thing) or "icon:card"
-    return picture(pack, thing, "relic" if thing in pack.traits else "treasure")
+def _art_or_icon(pack: Pack, art: str, icon: str) -> str:
+    """Fall back on a built-in icon if the pack lacks a picture, since a generated one would look like a creature."""
+    return art if picture_file(pack.source, art) else f"icon:{icon}"
 
 
-def _stat_facts(pack: Pack, character: Character) -> tuple[tuple[str, str], ...]:
+# Units and party members
+
+
+def unit_item(pack: Pack, unit_id: str, value: object, level: int | None = None) -> Item:
+    """Return a card for a kind of unit, with the stats and actions that a new one has at this level."""
+    example = Character(pack.world, unit_id, level)
+    action_names = ", ".join(action.name for action in example.actions)
+    return Item(
+        example.name,
+        value,
+        detail=non_empty(example.unit.description, action_names),
+        art=art_of(example.unit),
+        badges=unit_badges(pack, unit_id),
+        facts=_stat_facts(pack, example),
+        aside=_trait_descriptions(pack, example),
+    )
+
+
+def member_item(pack: Pack, member: Character, value: object) -> Item:
+    """Return a card for a member of the party, as it is now."""
+    pool_badges = [
+        Badge(f"{pack.rules.pools[pool_id].name} {current:g}/{maximum:g}")
+        for pool_id, (current, maximum) in member.meters.items()
+    ]
+    stacks_by_trait = {trait_id: member.stacks.get(trait_id, 1) for trait_id in member.traits}
+    return Item(
+        member.name,
+        value,
+        note=health_text(member.hp, member.max_hp),
+        detail=non_empty(_level_text(pack, member), _loadout_text(member)),
+        art=member.art,
+        gauge=member.hp / member.max_hp,
+        badges=(*unit_badges(pack, member.unit.id), *pool_badges, *trait_badges(pack, stacks_by_trait)),
+        facts=_stat_facts(pack, member),
+        aside=_trait_descriptions(pack, member),
+    )
+
+
+def _stat_facts(pack: Pack, character: Character) -> tuple[Fact, ...]:
     stats = zip(pack.rules.stats.values(), character.stats.values(), strict=True)
     return tuple((stat.name, f"{value:g}") for stat, value in stats if not stat.hidden)
 
 
-def _gifts(pack: Pack, character: Character) -> str:
-    traits = (pack.traits[name] for name in (*character.unit.traits, *character.traits))
+def _trait_descriptions(pack: Pack, character: Character) -> str:
+    """Describe the traits that a character was born with, and then those that it has gained."""
+    traits = [pack.traits[trait_id] for trait_id in (*character.unit.traits, *character.traits)]
     return " ".join(f"{trait.name}: {trait.description}" for trait in traits if trait.description)
 
 
-def unit_item(pack: Pack, unit: str, value: object, level: int | None = None) -> Item:
-    sample = Character(pack.world, unit, level)
-    moves = ", ".join(action.name for action in sample.actions)
-    detail, facts = tuple(filter(None, (sample.unit.description, moves))), _stat_facts(pack, sample)
-    return Item(
-        sample.name,
-        value,
-        detail=detail,
-        art=art_of(sample.unit),
-        badges=unit_badges(pack, unit),
-        facts=facts,
-        aside=_gifts(pack, sample),
-    )
-
-
-def _kit(member: Character) -> str:
-    """Its actions with the uses left, unless its gear is what sets it apart."""
-    left = {action.id: action.uses - member.spent.get(action.id, 0) for action in member.actions if action.uses}
-    actions = [f"{a.name} {max(0, left[a.id])}/{a.uses}" if a.id in left else a.name for a in member.actions]
-    return ", ".join([*(piece.name for piece in member.gear), *(() if len(member.gear) > 1 else actions)])
-
-
-def member_item(pack: Pack, member: Character, value: object) -> Item:
-    progress = tr("Level {level}.", level=member.level) if member.level > 1 or pack.look.show_levels else ""
+def _level_text(pack: Pack, member: Character) -> str:
+    """Give a member's level, and how far it is from the next. A game without levels says nothing."""
     if needed := pack.world.experience_for(member.level + 1):
-        progress = tr(
-            "Level {level}, {left} experience to the next.", level=member.level, left=needed - member.experience
-        )
-    meters = [Badge(f"{pack.rules.pools[name].name} {now:g}/{full:g}") for name, (now, full) in member.meters.items()]
-    traits = trait_badges(pack, {name: member.stacks.get(name, 1) for name in member.traits})
+        missing = needed - member.experience
+        return tr("Level {level}, {left} experience to the next.", level=member.level, left=missing)
+    if member.level > 1 or pack.look.show_levels:
+        return tr("Level {level}.", level=member.level)
+    return ""
+
+
+def _loadout_text(member: Character) -> str:
+    """List a member's gear, and its actions with their uses left. Several pieces of gear leave no room for actions."""
+    names = [piece.name for piece in member.gear]
+    if len(member.gear) > 1:
+        return ", ".join(names)
+    for action in member.actions:
+        if action.uses:
+            uses_left = max(0, action.uses - member.spent.get(action.id, 0))
+            names.append(f"{action.name} {uses_left}/{action.uses}")
+        else:
+            names.append(action.name)
+    return ", ".join(names)
+
+
+# Actions, things and rewards
+
+
+def money_text(run: Run, amount: float) -> str:
+    """Return an amount in the campaign's currency, such as "40 gold"."""
+    return run.world.counted(run.world.campaign.currency or "", amount)
+
+
+def action_item(pack: Pack, action_id: str, value: object) -> Item:
+    """Return the item for an action that is to be learned or forgotten, with its numbers and its uses."""
+    action = pack.actions[action_id]
+    facts = action_facts(pack, action)
+    if isinstance(action.accuracy, int | float):  # a formula has no one value to show
+        facts.append(tr("{chance} to hit", chance=f"{action.accuracy:g}%"))
     return Item(
-        label=member.name,
-        value=value,
-        note=health_text(member.hp, member.max_hp),
-        detail=tuple(filter(None, (progress, _kit(member)))),
-        art=member.art,
-        gauge=member.hp / member.max_hp,
-        badges=(*unit_badges(pack, member.unit.id), *meters, *traits),
-        facts=_stat_facts(pack, member),
-        aside=_gifts(pack, member),
-    )
-
-
-def action_item(pack: Pack, name: str, value: object) -> Item:
-    action = pack.actions[name]
-    is_a_number = isinstance(action.accuracy, int | float)
-    accuracy = [tr("{chance} to hit", chance=f"{action.accuracy:g}%")] if is_a_number else []
-    detail = tuple(filter(None, (" · ".join([*action_facts(pack, action), *accuracy]), action.description)))
-    uses = trn("{count} use", "{count} uses", action.uses) if action.uses else ""
-    return Item(action.name, value, uses, detail, color=action_color(pack, action))
-
-
-def thing_item(pack: Pack, thing: str, value: object, note: str = "") -> Item:
-    world = pack.world
-    found = world.gear.get(thing) or world.relics.get(thing) or pack.actions.get(thing) or pack.rules.pools.get(thing)
-    definition = found or pack.traits[thing]
-    cost = price(pack, world.cards[thing]) if thing in world.cards else ""
-    detail = tuple(filter(None, (definition.description, cost if note else "")))
-    return Item(definition.name, value, note or cost, detail, art=thing_art(pack, thing))
-
-
-def yardstick(run: Run) -> Member | None:
-    """The foe to measure gear against: the one in the battle, or else the next on the road."""
-    return run.battle.roster.scenario.sides[1].team[0] if run.battle else next(iter(foes_ahead(run)), None)
-
-
-def _odds(odds: Matchup) -> tuple[str, str, str]:
-    return f"{odds.ours.hit_chance:.0%}", f"{odds.ours.damage:.3g}", f"{odds.theirs.hit_chance:.0%}"
-
-
-def gear_item(pack: Pack, run: Run, member: Character, piece: Trait, value: object) -> Item:
-    """With what it would change, against the next foe."""
-    item = thing_item(pack, piece.id, value)
-    if (foe := yardstick(run)) is None:
-        return item
-    now, then = _odds(matchup(member, foe)), _odds(matchup(member, foe, wearing(member, piece)))
-    if now == then and piece.triggers:  # what it does shows in no trial
-        return item
-    labels = (tr("Chance to hit"), tr("Damage"), tr("Chance to be hit"))
-    facts = tuple(
-        (label, new if new == old else f"{old} > {new}") for label, old, new in zip(labels, now, then, strict=True)
-    )
-    against = tr("Against {foe}:", foe=foe.name or pack.units[foe.unit or ""].name)
-    return replace(item, detail=(*item.detail, against), facts=facts)
-
-
-def place_item(pack: Pack, run: Run, name: str, value: object) -> Item:
-    place, money = run.world.encounters[name], run.world.campaign.currency or ""
-    is_clear = place.once and name in run.story.done
-    foes = [] if is_clear else known_foes(run, name)
-    units = [pack.units[foe.unit or ""] for foe in foes]
-    is_plain = not (place.team or place.scene or place.icon) and place.shown_as == "event"
-    item = Item(
-        place.name,
+        action.name,
         value,
-        run.world.counted(money, place.price) if place.price else "",
-        (tr("Cleared.") if is_clear and place.team else place.description,),
-        why_too_dear(run, place.price) if place.price else "",
-        art=own_art(pack, place) or f"icon:{'road' if is_plain or is_clear else place.shown_as}",
-        backdrop=place.backdrop,
+        note=trn("{count} use", "{count} uses", action.uses) if action.uses else "",
+        detail=non_empty(" · ".join(facts), action.description),
+        color=action_color(pack, action),
     )
-    if not foes:
-        return item
-    level = max(
-        foe.level or unit.level or pack.rules.ruleset.default_level for foe, unit in zip(foes, units, strict=True)
+
+
+def thing_item(pack: Pack, thing_id: str, value: object, note: str = "") -> Item:
+    """Return the item for a thing. A card's cost is its note, or goes in the detail if another note is given."""
+    world = pack.world
+    definition = (
+        world.gear.get(thing_id)
+        or world.relics.get(thing_id)
+        or pack.actions.get(thing_id)
+        or pack.rules.pools.get(thing_id)
+        or pack.traits[thing_id]
     )
-    is_secret = "bench" in (*pack.rules.ruleset.secrets, *run.world.campaign.secrets)
-    shown = (is_secret and (place.slots or run.world.campaign.slots)) or len(units)
-    badges: tuple[Badge, ...] = tuple(
-        dict.fromkeys(badge for unit in units[:shown] for badge in unit_badges(pack, unit.id))
-    )
-    detail = [place.description or units[0].description]
-    if len(foes) == len(run.party.team) == 1 and run.world.gear:
-        ours, damage, theirs = _odds(matchup(run.party.team[0], foes[0]))
-        line = later("You hit {ours} of the time, for {damage}. It hits you {theirs} of the time.")
-        detail.append(tr(line, ours=ours, damage=damage, theirs=theirs))
-    else:
-        detail.append(", ".join(unit.name for unit in units[:shown]) + (", ?" if len(units) > shown else ""))
-    note = item.note or (tr("Level {level}", level=level) if pack.look.show_levels else "")
-    return replace(item, note=note, detail=tuple(detail), art=place.art or art_of(units[0]), badges=badges)
+    cost = price(pack, world.cards[thing_id]) if thing_id in world.cards else ""
+    detail = non_empty(definition.description, cost if note else "")
+    return Item(definition.name, value, note=note or cost, detail=detail, art=thing_art(pack, thing_id))
+
+
+def deck_card_item(pack: Pack, run: Run, card_id: str, holder: int, value: object) -> Item:
+    """Return the item for a card in a deck, with its number of copies and, if there are several decks, its holder.
+
+    `holder` is the index of a team member, or -1 for the deck that the whole party shares.
+    """
+    party = run.party
+    item = thing_item(pack, card_id, value)
+    copies = party.decks[holder][card_id]
+    if copies != 1:
+        item = replace(item, label=f"{item.label} x{copies}")
+    if len(party.decks) > 1:
+        holder_name = party.team[holder].name if holder >= 0 else party.name
+        item = replace(item, detail=(*item.detail, holder_name))
+    return item
 
 
 def offer_item(pack: Pack, run: Run, offer: str, value: object) -> Item:
-    reward, drawn = read_offer(run, offer)
-    art = reward.art or picture(pack, reward.id, "rest" if reward.rest else "treasure")
+    """Return the card for a reward on offer. If the reward draws a unit, an action or a thing, the card shows that."""
+    reward, drawn_id = read_offer(run, offer)
     if reward.recruit:
-        unit = unit_item(pack, drawn, value, run.level)
-        return replace(
-            unit, label=f"{reward.name} {unit.label}", detail=(reward.description, *unit.detail[1:]), facts=()
-        )
+        item = unit_item(pack, drawn_id, value, run.level)
+        detail = (reward.description, *item.detail[1:])  # in place of the unit's own description
+        return replace(item, label=f"{reward.name} {item.label}", detail=detail, facts=())
+    art = reward.art or _art_or_icon(pack, reward.id, icon="rest" if reward.rest else "treasure")
     if reward.teach:
-        lesson = action_item(pack, drawn, value)
-        return replace(lesson, note="", detail=(*lesson.detail, reward.description), art=art, color="")
+        item = action_item(pack, drawn_id, value)
+        return replace(item, note="", detail=(*item.detail, reward.description), art=art, color="")
     if reward.give:
-        return thing_item(pack, drawn, value)
-    things = ", ".join(f"{count} x {run.world.name_of(thing)}" for thing, count in reward.items.items())
-    return Item(reward.name, value, detail=tuple(filter(None, (reward.description, things))), art=art)
+        return thing_item(pack, drawn_id, value)
+    contents = ", ".join(f"{count} x {run.world.name_of(thing_id)}" for thing_id, count in reward.items.items())
+    return Item(reward.name, value, detail=non_empty(reward.description, contents), art=art)

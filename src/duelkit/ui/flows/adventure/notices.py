@@ -1,167 +1,177 @@
-"""A screen for each thing that a run tells: a line of a scene, a find, a level."""
+"""A screen for each notice, which is something that a run has to tell: a line of a scene, a find, a new level."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from duelkit.campaign.definitions import Speech
 from duelkit.campaign.run import Run
 from duelkit.campaign.tasks import MemberView, Notice, Setting
 from duelkit.packs import Pack
-from duelkit.packs.assets.pictures import has_picture, picture_file
 from duelkit.support.language import tr
-from duelkit.support.wording import fill, undressed
-from duelkit.ui.flows.adventure.menu_items import art_of, own_art, thing_art
-from duelkit.ui.shell.screens import Figure, Screen
-from duelkit.ui.shell.tunes import has_tune
-
-_LEFT = {1: (0.27,), 2: (0.34, 0.16), 3: (0.39, 0.24, 0.1), 4: (0.42, 0.3, 0.19, 0.08)}
+from duelkit.ui.flows.adventure.menu_items import art_of, thing_art
+from duelkit.ui.flows.adventure.staging import Staging
+from duelkit.ui.shell.screens import Figure, Flow, Screen
 
 
-class News:
-    def __init__(self, pack: Pack, run: Run) -> None:
-        self.pack, self.run = pack, run
-        self._company = ("", "")  # a place, and who last spoke there: they stay while others talk
-        self._sound = ""
-        self.is_shopping = False  # what is bought is no news
+class NoticeScreens:
+    """Turns a run's notices into screens."""
 
-    def place(self, setting: Setting) -> Screen:
-        pack = self.pack
-        tune = setting.tune or ("map" if has_tune(pack, "map") else "title")
-        return Screen(pack=pack, backdrop=setting.backdrop or pack.look.backdrop, tune=tune)
+    def __init__(self, pack: Pack, run: Run, staging: Staging) -> None:
+        self._pack = pack
+        self._run = run
+        self._staging = staging
+        self._pending_sound = ""  # a scene's sound has no screen of its own, and is played with the next
 
-    def _troupe(self, setting: Setting) -> list[MemberView]:
-        trainer = [MemberView(self.run.party.name, self.run.party.art, 1, 1)] if self.run.party.art else []
-        if partner := self.run.world.campaign.partner:
-            return [
-                *trainer,
-                *([MemberView(partner.name, partner.art, 1, 1)] if partner.art else []),
-                *setting.party[:2],
-            ]
-        return [*trainer, *setting.party[:4]]
-
-    def line_up(self, setting: Setting, pose: str = "idle") -> tuple[Figure, ...]:
-        troupe = self._troupe(setting)
-        places = ((index + 1) / (len(troupe) + 1) for index in range(len(troupe)))
-        return tuple(Figure(one.art, x, pose if one.hp else "faint") for one, x in zip(troupe, places, strict=True))
-
-    def spoken(self, speech: Speech, setting: Setting) -> Screen:
-        """The party on the left, and whoever it is talking with on the right: never one of its own."""
-        pack, place, troupe = self.pack, self.run.world.encounters[setting.place], self._troupe(setting)
-        who = tr(speech.who)
-        speakers = (one for one in troupe if undressed(one.art)[0] == speech.art or one.name == who)
-        own = next(speakers, None) if speech.who else None
-        foe = next((art_of(pack.units[member.unit]) for member in place.team if member.unit), "")
-        art = (
-            own.art
-            if own
-            else speech.art or ((own_art(pack, place) or foe) if speech.who and who != self.run.party.name else "")
-        )
-        if art and not own and (has_picture(pack.source, art) or art == foe or art in pack.units):
-            self._company = (place.id, art)
-        company = self._company[1] if self._company[0] == place.id else own_art(pack, place) if place.scene else ""
-        if company and company not in [undressed(one.art)[0] for one in troupe]:
-            shown = troupe[:3] if own is None or own in troupe[:3] else [*troupe[:2], own]
-            figures = tuple(
-                Figure(one.art, x, "faint" if not one.hp else "talk" if one is own else "idle", 1 if x > 0.2 else 0.9)
-                for one, x in reversed(list(zip(shown, _LEFT.get(len(shown), ()), strict=True)))
-            )
-            figures += (Figure(company, 0.75, "talk" if art == company else "idle"),)
-        else:
-            is_victory = self.run.result == "won" and not self.run.ending and not place.scene
-            figures = self.line_up(setting, "cheer" if is_victory and self.run.world.campaign.victory else "idle")
-            figures = tuple(f._replace(pose="talk") if own and f.art == own.art and own.hp else f for f in figures)
-        portrait = f"portrait:{undressed(art)[0]}" if picture_file(pack.source, f"portrait:{art}") else ""
-        return replace(self.place(setting), figures=figures, speaker=who, text=speech.say, portrait=portrait)
-
-    def screens(self, notices: Iterable[Notice]) -> Iterator[Screen]:
-        for notice, following in zip_longest(told := list(notices), told[1:]):
-            if following and notice.kind == following.kind == "level" and notice.who == following.who:
-                continue  # several levels in a row are one piece of news
+    def show(self, notices: Sequence[Notice], *, after_purchase: bool) -> Flow[None]:
+        """Show the notices in turn. After a purchase, the player is not told again what they have bought."""
+        for notice, following in zip_longest(notices, notices[1:]):
+            is_purchase = after_purchase and notice.kind == "found"
+            if is_purchase or _is_followed_by_another_level(notice, following):
+                continue
             if notice.kind == "sound":
-                self._sound = notice.what
-            elif screen := self._screen(notice, notice.setting or self.run.setting):
-                yield self.sounded(screen)
+                self._pending_sound = notice.what
+            elif screen := self._screen_for(notice):
+                yield self.attach_pending_sound(screen)
 
-    def sounded(self, screen: Screen) -> Screen:
-        sound, self._sound = self._sound, ""
+    def attach_pending_sound(self, screen: Screen) -> Screen:
+        """Return the screen with the sound that is waiting to be played, if any. That sound then waits no longer."""
+        sound = self._pending_sound
+        self._pending_sound = ""
         return replace(screen, sound=sound) if sound else screen
 
-    def _screen(self, notice: Notice, setting: Setting) -> Screen | None:
+    def _screen_for(self, notice: Notice) -> Screen | None:
+        """Return the screen for a notice, or None if it is not worth one."""
+        setting = notice.setting or self._run.setting
         if notice.speech is not None:
-            return self.spoken(notice.speech, setting)
-        place = replace(self.place(setting), figures=self.line_up(setting), brief=True)
-        if notice.who < 0:
-            return self._of_the_party(notice, place, setting)
-        member = setting.party[notice.who]
-        return self._of_one(notice, replace(place, figures=(Figure(member.art, 0.5, "cheer"),)), member)
+            return self._staging.dialogue_screen(notice.speech, setting)
+        background = replace(self._staging.background(setting), brief=True)
+        is_about_whole_party = notice.who < 0
+        if is_about_whole_party:
+            return self._party_screen(notice, background, setting)
+        return self._member_screen(notice, background, setting.party[notice.who])
 
-    def _of_the_party(self, notice: Notice, place: Screen, setting: Setting) -> Screen | None:
-        pack, world, what = self.pack, self.run.world, notice.what
-        prize = replace(place, figures=(Figure(thing_art(pack, what), 0.5, "prize"),), jingle="pickup")
+    # Notices about the whole party
+
+    def _party_screen(self, notice: Notice, background: Screen, setting: Setting) -> Screen | None:
+        world = self._run.world
+        screen = replace(background, figures=self._staging.party_figures(setting))
         match notice.kind:
             case "experience":
                 text = tr("You gain {amount} experience.", amount=f"{notice.amount:g}")
-                return replace(place, figures=self.line_up(setting, "cheer"), text=text, jingle="win")
-            case "found" if not self.is_shopping:
-                if what in pack.rules.book.pools or notice.amount != 1:
-                    return replace(prize, text=tr("You get {things}.", things=world.counted(what, notice.amount)))
-                line = tr("{thing} joins the deck.") if what in world.cards else tr("You find: {thing}.")
-                about = world.relics[what].description if what in world.relics else ""
-                return replace(prize, text=fill(line, {"thing": world.name_of(what)}), detail=about)
+                return replace(screen, figures=self._staging.party_figures(setting, "cheer"), text=text, jingle="win")
+            case "found":
+                return self._found_screen(background, notice.what, notice.amount)
             case "taken":
-                return replace(place, text=tr("You part with {things}.", things=world.counted(what, notice.amount)))
+                things = world.counted(notice.what, notice.amount)
+                return replace(screen, text=tr("You part with {things}.", things=things))
             case "upgraded":
-                better = pack.actions[pack.actions[what].upgrade or ""]
-                text = tr("{old} becomes {new}!", old=pack.actions[what].name, new=better.name)
-                return replace(prize, text=text, detail=better.description, jingle="level")
+                return self._upgrade_screen(background, notice.what)
             case "full":
-                return replace(place, text=tr("You cannot carry any more: {thing}.", thing=world.name_of(what)))
+                return replace(screen, text=tr("You cannot carry any more: {thing}.", thing=world.name_of(notice.what)))
             case "rested":
-                return replace(place, text=tr("You rest, and feel much better."), jingle="heal")
-            case "stored" | "left":
-                line = tr("{name} waits in the store.") if notice.kind == "stored" else tr("{name} leaves the team.")
-                unit = pack.units[what]
-                return replace(place, figures=(Figure(art_of(unit), 0.5),), text=fill(line, {"name": unit.name}))
+                return replace(screen, text=tr("You rest, and feel much better."), jingle="heal")
+            case "stored":
+                unit = self._pack.units[notice.what]
+                text = tr("{name} waits in the store.", name=unit.name)
+                return replace(screen, figures=_centred(art_of(unit), "idle"), text=text)
+            case "left":
+                unit = self._pack.units[notice.what]
+                text = tr("{name} leaves the team.", name=unit.name)
+                return replace(screen, figures=_centred(art_of(unit), "idle"), text=text)
             case "unlocked":
-                text = pack.rules.book.variables[what].announce
-                return replace(place, banner=tr("Unlocked!"), text=text, jingle="level", brief=False)
+                text = self._pack.rules.book.variables[notice.what].announce
+                return replace(screen, banner=tr("Unlocked!"), text=text, jingle="level", brief=False)
         return None
 
-    def _of_one(self, notice: Notice, place: Screen, member: MemberView) -> Screen | None:
-        pack, name, what, amount = self.pack, member.name, notice.what, f"{abs(notice.amount):g}"
+    def _found_screen(self, background: Screen, thing_id: str, amount: float) -> Screen:
+        """Show something that the party has gained: an amount of a pool, a card, a relic, an item or gear."""
+        world = self._run.world
+        screen = replace(background, figures=_centred(thing_art(self._pack, thing_id), "prize"), jingle="pickup")
+        if thing_id in self._pack.rules.book.pools or amount != 1:
+            return replace(screen, text=tr("You get {things}.", things=world.counted(thing_id, amount)))
+        if thing_id in world.cards:
+            text = tr("{thing} joins the deck.", thing=world.name_of(thing_id))
+        else:
+            text = tr("You find: {thing}.", thing=world.name_of(thing_id))
+        detail = world.relics[thing_id].description if thing_id in world.relics else ""
+        return replace(screen, text=text, detail=detail)
+
+    def _upgrade_screen(self, background: Screen, card_id: str) -> Screen:
+        card = self._pack.actions[card_id]
+        upgrade = self._pack.actions[card.upgrade or ""]
+        return replace(
+            background,
+            figures=_centred(thing_art(self._pack, card_id), "prize"),
+            text=tr("{old} becomes {new}!", old=card.name, new=upgrade.name),
+            detail=upgrade.description,
+            jingle="level",
+        )
+
+    # Notices about one member
+
+    def _member_screen(self, notice: Notice, background: Screen, member: MemberView) -> Screen | None:
+        pack = self._pack
+        screen = replace(background, figures=_centred(member.art, "cheer"))
         match notice.kind:
             case "level":
-                healed = tr("Health is restored.") if pack.world.campaign.level_up == "heal" else ""
-                text = tr("{name} grew to level {level}!", name=name, level=amount)
-                return replace(
-                    place, banner=tr("Level {level}", level=amount), text=text, detail=healed, jingle="level"
-                )
+                return self._level_screen(screen, member, level=f"{notice.amount:g}")
             case "learned":
-                return replace(place, text=tr("{name} learned {action}.", name=name, action=pack.actions[what].name))
+                action_name = pack.actions[notice.what].name
+                return replace(screen, text=tr("{name} learned {action}.", name=member.name, action=action_name))
             case "forgot":
-                return replace(place, text=tr("{name} forgot {action}.", name=name, action=pack.actions[what].name))
+                action_name = pack.actions[notice.what].name
+                return replace(screen, text=tr("{name} forgot {action}.", name=member.name, action=action_name))
             case "gained":
-                trait = pack.traits[what]
-                return replace(
-                    place, text=tr("{name} gained {trait}.", name=name, trait=trait.name), detail=trait.description
-                )
+                trait = pack.traits[notice.what]
+                text = tr("{name} gained {trait}.", name=member.name, trait=trait.name)
+                return replace(screen, text=text, detail=trait.description)
             case "joined":
-                return replace(place, text=tr("{name} joins the team!", name=name), jingle="level")
+                return replace(screen, text=tr("{name} joins the team!", name=member.name), jingle="level")
             case "evolving":
-                figures = (Figure(member.art, 0.5, "change", other=art_of(pack.units[what])),)
-                return replace(
-                    place, figures=figures, text=tr("Something is happening to {name}...", name=name), brief=False
-                )
-            case "evolved":
-                text = tr("{old} becomes {new}!", old=what, new=name)
-                return replace(place, banner=name, text=text, jingle="level", brief=False)
-            case "equipped" if self.run.battle is None:
-                return replace(place, text=tr("{name} equips the {thing}.", name=name, thing=pack.world.name_of(what)))
-            case "health" if notice.amount < 0:
-                text = tr("{name} loses {amount} health.", name=name, amount=amount)
-                return replace(place, figures=(Figure(member.art, 0.5, "hurt"),), text=text, jingle="hit")
+                figures = _centred(member.art, "change", changing_into=art_of(pack.units[notice.what]))
+                text = tr("Something is happening to {name}...", name=member.name)
+                return replace(screen, figures=figures, text=text, brief=False)
+            case "evolved":  # here `what` is the member's old name
+                text = tr("{old} becomes {new}!", old=notice.what, new=member.name)
+                return replace(screen, banner=member.name, text=text, jingle="level", brief=False)
+            case "equipped" if self._run.battle is None:
+                gear_name = pack.world.name_of(notice.what)
+                return replace(screen, text=tr("{name} equips the {thing}.", name=member.name, thing=gear_name))
             case "health":
-                text = tr("{name} regains {amount} health.") if notice.amount else tr("{name} feels better.")
-                return replace(place, text=fill(text, {"name": name, "amount": amount}), jingle="heal")
+                return _health_screen(screen, member, change=notice.amount)
         return None
+
+    def _level_screen(self, screen: Screen, member: MemberView, level: str) -> Screen:
+        restores_health = self._pack.world.campaign.level_up == "heal"
+        return replace(
+            screen,
+            banner=tr("Level {level}", level=level),
+            text=tr("{name} grew to level {level}!", name=member.name, level=level),
+            detail=tr("Health is restored.") if restores_health else "",
+            jingle="level",
+        )
+
+
+def _health_screen(screen: Screen, member: MemberView, change: float) -> Screen:
+    """Show that a member was hurt or healed. With no change, something else about them was cured."""
+    amount = f"{abs(change):g}"
+    if change < 0:
+        text = tr("{name} loses {amount} health.", name=member.name, amount=amount)
+        return replace(screen, figures=_centred(member.art, "hurt"), text=text, jingle="hit")
+    if change > 0:
+        return replace(
+            screen, text=tr("{name} regains {amount} health.", name=member.name, amount=amount), jingle="heal"
+        )
+    return replace(screen, text=tr("{name} feels better.", name=member.name), jingle="heal")
+
+
+def _is_followed_by_another_level(notice: Notice, following: Notice | None) -> bool:
+    """Whether a member gains several levels in a row here, of which only the last is announced."""
+    if following is None:
+        return False
+    return notice.kind == "level" and following.kind == "level" and notice.who == following.who
+
+
+def _centred(art: str, pose: str, changing_into: str = "") -> tuple[Figure, ...]:
+    """Return the figures of a screen that shows one picture in its middle."""
+    return (Figure(art, x=0.5, pose=pose, other=changing_into),)

@@ -1,4 +1,4 @@
-"""Choosing where to go: on the road, in a town or on a map."""
+"""The menus in which the player chooses where to go: on the road, in a town or on a map."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,116 +7,165 @@ from duelkit.campaign.state.story_state import Chart
 from duelkit.campaign.systems import travel
 from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.support.language import tr
-from duelkit.ui.flows.adventure import map_views, party_menus
+from duelkit.ui.flows.adventure import map_views
 from duelkit.ui.flows.adventure.context import RunUiContext
-from duelkit.ui.flows.adventure.menu_items import place_item
+from duelkit.ui.flows.adventure.inventory import inventory_menu
+from duelkit.ui.flows.adventure.party_menus import browse_book, browse_deck, team_menu
+from duelkit.ui.flows.adventure.place_items import place_item
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.shell.pause import pause_menu
-from duelkit.ui.shell.screens import Flow, Item, MapView, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, MapView, Menu, Screen, back, index_of_value
 
-_ROADS = "roads"
+_SHOW_ROADS = "roads"  # the value of a town's Leave item, when there are roads out to choose from
 
 
-class Travel:
-    def __init__(self, house: RunUiContext) -> None:
-        self.house, self.run, self.pack = house, house.run, house.pack
-        self._cursors: dict[str, int] = {}  # by town
+class TravelMenus:
+    """Asks where the party goes next. The same menus let the player look after the party before it sets off."""
 
-    def choose(self) -> Flow[Choice | None]:
-        """None if what was done in camp has led to another decision."""
-        run, task, is_leaving = self.run, self.run.decision, False
-        while run.decision is task:
+    def __init__(self, context: RunUiContext) -> None:
+        self._context = context
+        self._run = context.run
+        self._pack = context.pack
+        self._cursor_by_town: dict[str, int] = {}
+
+    def choose_destination(self) -> Flow[Choice | None]:
+        """Return where the player chose to go, or None if something done meanwhile has raised another decision."""
+        run = self._run
+        decision = run.decision
+        is_leaving_town = False
+        while run.decision is decision:
             is_in_town = bool(travel.open_spots(run))
-            screen = self._town() if is_in_town and not is_leaving else self._roads(can_stay=is_in_town)
-            picked = yield screen
-            if screen.menu and screen.menu.style == "town":
-                self._cursors[run.encounter.id] = [item.value for item in screen.menu.items].index(picked)
+            if is_in_town and not is_leaving_town:
+                items = self._town_items()
+                picked = yield self._town_screen(items)
+                self._cursor_by_town[run.encounter.id] = index_of_value(items, picked)
+            else:
+                picked = yield self._roads_screen(can_stay=is_in_town)
+
             if isinstance(picked, Choice):
                 return picked
-            if picked in (_ROADS, None):
-                is_leaving = picked == _ROADS
+            if picked == _SHOW_ROADS:
+                is_leaving_town = True
+            elif picked is None:
+                is_leaving_town = False
             else:
                 yield from picked()
         return None
 
-    def _doors(self) -> list[Item]:
-        house, party, story, text = self.house, self.run.party, self.run.story, self.pack.text
-        doors = []
-        if len(party.team) > 1 or party.store:
-            doors.append(
-                Item(tr("Team"), partial(party_menus.team, house), detail=(tr("See your team, and choose who leads."),))
-            )
-        doors.append(
-            Item(
-                tr("Inventory"),
-                partial(party_menus.bag, house),
-                detail=(
-                    tr("Use items and change gear.")
-                    if self.run.world.gear or self.pack.rules.items
-                    else tr("See what you carry."),
-                ),
-            )
-        )
-        if party.decks:
-            doors.append(Item(tr("Deck"), partial(party_menus.deck, house), detail=(tr("See your cards."),)))
-        if name := self.run.world.campaign.book:
-            book = partial(party_menus.book, self.pack, house.place(), story.seen, story.caught)
-            doors.append(Item(name, book, detail=(tr("What you have seen and caught."),)))
-        if text.help:
-            doors.append(Item(tr("Help"), partial(help_page, house.place(), text.help), detail=(tr("The rules."),)))
-        pause = partial(pause_menu, house.session, house.place())
-        return [*doors, Item(tr("Menu"), pause, detail=(tr("The run is saved."),))]
+    def _camp_items(self) -> list[Item]:
+        """Return the buttons that take the party nowhere, such as Inventory. Their values are `MenuAction`s."""
+        context = self._context
+        run = self._run
+        behind = context.status_screen()
+        items = []
+        if len(run.party.team) > 1 or run.party.store:
+            open_team = partial(team_menu, context)
+            items.append(Item(tr("Team"), open_team, detail=(tr("See your team, and choose who leads."),)))
+        has_usable_things = run.world.gear or self._pack.rules.items
+        inventory_detail = tr("Use items and change gear.") if has_usable_things else tr("See what you carry.")
+        items.append(Item(tr("Inventory"), partial(inventory_menu, context), detail=(inventory_detail,)))
+        if run.party.decks:
+            items.append(Item(tr("Deck"), partial(browse_deck, context), detail=(tr("See your cards."),)))
+        if book_title := run.world.campaign.book:
+            open_book = partial(browse_book, self._pack, behind, seen=run.story.seen, caught=run.story.caught)
+            items.append(Item(book_title, open_book, detail=(tr("What you have seen and caught."),)))
+        if help_text := self._pack.text.help:
+            items.append(Item(tr("Help"), partial(help_page, behind, help_text), detail=(tr("The rules."),)))
+        items.append(Item(tr("Menu"), partial(pause_menu, context.session, behind), detail=(tr("The run is saved."),)))
+        return items
 
-    def _town(self) -> Screen:
-        run, place, items = self.run, self.run.encounter, []
-        for name in travel.open_spots(run):
-            item = place_item(self.pack, run, name, Choice("visit", name))
-            items.append(replace(item, art="icon:talk") if item.art == "icon:event" else item)
-        if run.tasks[0].options or SKIP in run.ways():
-            way = _ROADS if run.tasks[0].options else SKIP
-            items.append(Item(tr("Leave"), way, detail=(tr("Back to the road."),), art="icon:road"))
-        menu = Menu((*items, *self._doors()), "town")
-        menu = replace(menu, cursor=min(self._cursors.get(place.id, 0), len(menu.items) - 1))
-        return replace(self.house.place(with_plates=True), title=place.name, menu=menu)
+    # In a town
 
-    def _roads(self, can_stay: bool) -> Screen:
-        run, task = self.run, self.run.tasks[0]
-        if task.kind == "route" and run.story.chart:
-            return self._floors(run.story.chart)
-        doors = [back()] if can_stay else self._doors()
-        items = [place_item(self.pack, run, name, Choice("go", name)) for name in task.options]
-        if not all(run.world.encounters[name].position for name in task.options) or not items:
-            doors = [Item(tr("Leave"), SKIP), *doors] if SKIP in run.ways() else doors
-            return self.house.menu(
-                tr("Choose your path") if len(items) > 1 else tr("Next on the road"), "", [*items, *doors]
-            )
-        atlas, names = map_views.of_places(run, task.options)
-        items = [replace(item, stop=names.index(item.value.what)) for item in items]
-        screen = self._map(tr("Where to?"), atlas)
-        fresh = next((index for index, item in enumerate(items) if item.value.what not in run.story.visits), 0)
-        return replace(screen, menu=Menu((*items, *doors), "map", fresh))
-
-    def _floors(self, chart: Chart) -> Screen:
-        """A stop shows what kind it is. Who waits there shows on a floor of one, or with `scouting`."""
-        run, (atlas, shown), items = self.run, map_views.of_floors(self.run, chart), []
-        for way in run.ways():
-            landmark, floor = atlas.landmarks[stop := shown.index(way.who)], chart.stops[way.who].floor
-            then = dict.fromkeys(atlas.landmarks[index].name for index in landmark.roads)
-            detail = (tr("Then: {stops}", stops=" / ".join(then)),) if then else ()
-            item = Item(landmark.name, way, detail=detail, art=landmark.art, stop=stop)
-            place = run.world.encounters[way.what]
-            if sum(other.floor == floor for other in chart.stops) == 1 or (place.team and run.world.campaign.scouting):
-                item = replace(item, label=place.name, detail=(place.description, *detail))
+    def _town_items(self) -> list[Item]:
+        """Return an item for each spot that can be visited, one for leaving if that is possible, and the buttons."""
+        run = self._run
+        items = []
+        for spot_id in travel.open_spots(run):
+            item = place_item(self._pack, run, spot_id, Choice("visit", spot_id))
+            if item.art == "icon:event":  # in a town, a plain scene is a conversation
+                item = replace(item, art="icon:talk")
             items.append(item)
-        place, floors = run.world.encounters[chart.place], chart.stops[-1].floor
-        title = f"{place.name} {len(chart.trail) + 1}/{floors}"
-        return replace(self._map(title, atlas, place.map_backdrop), menu=Menu((*items, *self._doors()), "map"))
+        has_roads_out = bool(run.tasks[0].options)
+        if has_roads_out or SKIP in run.ways():
+            value = _SHOW_ROADS if has_roads_out else SKIP
+            items.append(Item(tr("Leave"), value, detail=(tr("Back to the road."),), art="icon:road"))
+        return [*items, *self._camp_items()]
 
-    def _map(self, title: str, atlas: MapView, backdrop: str = "") -> Screen:
-        token, backdrop = (
-            self.house.news.line_up(self.run.setting)[:1],
-            backdrop or self.run.world.campaign.map_backdrop,
-        )
+    def _town_screen(self, items: list[Item]) -> Screen:
+        town = self._run.encounter
+        cursor = min(self._cursor_by_town.get(town.id, 0), len(items) - 1)
+        screen = self._context.status_screen(always_show_health_bars=True)
+        return replace(screen, title=town.name, menu=Menu(tuple(items), "town", cursor))
+
+    # On the road
+
+    def _roads_screen(self, *, can_stay: bool) -> Screen:
+        """Return the menu of the ways on: on a map if every one of them has a position, and otherwise as cards."""
+        run = self._run
+        decision = run.tasks[0]
+        if decision.kind == "route" and run.story.chart:
+            return self._generated_map_screen(run.story.chart)
+        destinations = decision.options
+        buttons = [back()] if can_stay else self._camp_items()
+        if destinations and all(run.world.encounters[place_id].position for place_id in destinations):
+            return self._world_map_screen(destinations, buttons)
+
+        items = [self._destination_item(place_id) for place_id in destinations]
+        if SKIP in run.ways():
+            items.append(Item(tr("Leave"), SKIP))
+        title = tr("Choose your path") if len(destinations) > 1 else tr("Next on the road")
+        return self._context.menu_screen(title, [*items, *buttons])
+
+    def _destination_item(self, place_id: str) -> Item:
+        return place_item(self._pack, self._run, place_id, Choice("go", place_id))
+
+    def _world_map_screen(self, destinations: tuple[str, ...], buttons: list[Item]) -> Screen:
+        """Show the destinations on the map of places, with the cursor on the first that has not been visited."""
+        world_map = map_views.world_map(self._run, destinations)
+        items = [
+            replace(self._destination_item(place_id), stop=world_map.place_ids.index(place_id))
+            for place_id in destinations
+        ]
+        unvisited = (index for index, place_id in enumerate(destinations) if place_id not in self._run.story.visits)
+        menu = Menu((*items, *buttons), "map", cursor=next(unvisited, 0))
+        return self._map_screen(tr("Where to?"), world_map.view, menu)
+
+    def _generated_map_screen(self, chart: Chart) -> Screen:
+        """Show a generated map, with an item for each stop that can be reached on the next floor."""
+        floor_map = map_views.floor_map(self._run, chart)
+        items = [self._stop_item(chart, floor_map, way) for way in self._run.ways()]
+        place = self._run.world.encounters[chart.place]
+        next_floor = len(chart.trail) + 1
+        top_floor = chart.stops[-1].floor
+        menu = Menu((*items, *self._camp_items()), "map")
+        return self._map_screen(f"{place.name} {next_floor}/{top_floor}", floor_map.view, menu, place.map_backdrop)
+
+    def _stop_item(self, chart: Chart, floor_map: map_views.FloorMap, way: Choice) -> Item:
+        """Return the item for travelling to a stop, which says what kind of stop it is and what kinds come after it.
+
+        The place itself is named only if it is alone on its floor, or if it is a fight and the campaign has `scouting`.
+        """
+        landmarks = floor_map.view.landmarks
+        landmark_index = floor_map.stop_indexes.index(way.who)
+        landmark = landmarks[landmark_index]
+        next_names = dict.fromkeys(landmarks[road].name for road in landmark.roads)
+        detail = (tr("Then: {stops}", stops=" / ".join(next_names)),) if next_names else ()
+        item = Item(landmark.name, way, detail=detail, art=landmark.art, stop=landmark_index)
+
+        place = self._run.world.encounters[way.what]
+        floor = chart.stops[way.who].floor
+        is_alone_on_floor = sum(stop.floor == floor for stop in chart.stops) == 1
+        if is_alone_on_floor or (place.team and self._run.world.campaign.scouting):
+            return replace(item, label=place.name, detail=(place.description, *detail))
+        return item
+
+    def _map_screen(self, title: str, map_view: MapView, menu: Menu, backdrop: str = "") -> Screen:
+        """Return a screen with a map, on which the party's first figure marks where it is."""
         return replace(
-            self.house.place(with_plates=True), title=title, map_view=atlas, figures=token, backdrop=backdrop
+            self._context.status_screen(always_show_health_bars=True),
+            title=title,
+            map_view=map_view,
+            menu=menu,
+            figures=self._context.staging.party_figures(self._run.setting)[:1],
+            backdrop=backdrop or self._run.world.campaign.map_backdrop,
         )

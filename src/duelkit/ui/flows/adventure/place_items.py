@@ -1,0 +1,91 @@
+"""The menu item for a place that the party can go to, with what is known of the foes there."""
+
+from dataclasses import replace
+
+from duelkit.campaign.autoplay.routing import known_foes
+from duelkit.campaign.definitions import Encounter
+from duelkit.campaign.run import Run
+from duelkit.campaign.systems.gear_comparison import matchup
+from duelkit.campaign.systems.shops import why_too_dear
+from duelkit.engine.definitions.scenarios import Member
+from duelkit.packs import Pack
+from duelkit.support.language import tr
+from duelkit.ui.flows.adventure.gear_items import format_odds
+from duelkit.ui.flows.adventure.menu_items import art_of, drawn_art, money_text
+from duelkit.ui.narration.board import Badge, unit_badges
+from duelkit.ui.shell.screens import Item
+
+
+def place_item(pack: Pack, run: Run, place_id: str, value: object) -> Item:
+    """Return the card for a place, with its price if it has one. `value` is the flow's answer if it is picked."""
+    place = run.world.encounters[place_id]
+    is_cleared = place.once and place_id in run.story.done
+    item = Item(
+        place.name,
+        value,
+        detail=(tr("Cleared.") if is_cleared and place.team else place.description,),
+        art=drawn_art(pack, place) or _icon_for(place, is_cleared=is_cleared),
+        backdrop=place.backdrop,
+    )
+    if place.price:
+        item = replace(item, note=money_text(run, place.price), refusal=why_too_dear(run, place.price))
+    foes = [] if is_cleared else known_foes(run, place_id)
+    return _with_foes(item, pack, run, place, foes) if foes else item
+
+
+def _icon_for(place: Encounter, *, is_cleared: bool) -> str:
+    """Return the icon for a place's kind, or that of a road if nothing happens there."""
+    is_uneventful = place.shown_as == "event" and not (place.team or place.scene or place.icon)
+    if is_uneventful or is_cleared:
+        return "icon:road"
+    return f"icon:{place.shown_as}"
+
+
+def _with_foes(item: Item, pack: Pack, run: Run, place: Encounter, foes: list[Member]) -> Item:
+    """Add to a place's card the picture, types and level of its foes, and either their names or the odds."""
+    units = [pack.units[foe.unit or ""] for foe in foes]
+    visible_units = units[: _visible_foe_count(pack, run, place, len(units))]
+    badges: list[Badge] = []
+    for unit in visible_units:
+        badges.extend(unit_badges(pack, unit.id))
+
+    is_duel = len(foes) == 1 and len(run.party.team) == 1
+    if is_duel and run.world.gear:
+        summary = _duel_odds_text(run, foes[0])
+    else:
+        summary = ", ".join(unit.name for unit in visible_units)
+        if len(visible_units) < len(units):
+            summary += ", ?"
+
+    note = item.note
+    if not note and pack.look.show_levels:
+        note = tr("Level {level}", level=max(_level_of(pack, foe) for foe in foes))
+    return replace(
+        item,
+        note=note,
+        detail=(place.description or units[0].description, summary),
+        art=place.art or art_of(units[0]),
+        badges=tuple(dict.fromkeys(badges)),
+    )
+
+
+def _visible_foe_count(pack: Pack, run: Run, place: Encounter, foe_count: int) -> int:
+    """Return how many of a place's foes may be shown. If benches are secret, that is those who start on the field."""
+    campaign = run.world.campaign
+    is_bench_secret = "bench" in pack.rules.ruleset.secrets or "bench" in campaign.secrets
+    slots = place.slots or campaign.slots
+    return slots if is_bench_secret and slots else foe_count
+
+
+def _level_of(pack: Pack, foe: Member) -> int:
+    return foe.level or pack.units[foe.unit or ""].level or pack.rules.ruleset.default_level
+
+
+def _duel_odds_text(run: Run, foe: Member) -> str:
+    odds = format_odds(matchup(run.party.team[0], foe))
+    return tr(
+        "You hit {ours} of the time, for {damage}. It hits you {theirs} of the time.",
+        ours=odds.chance_to_hit,
+        damage=odds.damage,
+        theirs=odds.chance_to_be_hit,
+    )
