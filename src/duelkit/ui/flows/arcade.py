@@ -25,7 +25,7 @@ _QUIT = object()
 class Arcade(FlowModel):
     """Lets the player pick a game, and comes back to the menu when that game is quit.
 
-    If `first` names an installed game, that game is opened at once.
+    If the name of an installed game is given as the first to play, that game is opened at once.
     """
 
     def __init__(
@@ -40,6 +40,7 @@ class Arcade(FlowModel):
         self._cards: list[Item] = []  # made when first needed, since that reads every pack
 
     def flow(self) -> Flow[None]:
+        """Show the menu of games, and play whichever is picked, until the player quits."""
         if self._first_game in installed_games():
             address = self._first_game
             self._first_game = ""

@@ -18,7 +18,7 @@ from duelkit.packs.assets.pictures import picture_file
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board
 
-# Without a battle
+# What can be said without a battle
 
 
 def price(pack: Pack, action: Action) -> str:
@@ -148,6 +148,7 @@ def threats(observation: Observation) -> dict[int, str]:
 
 
 def _threat_text(battle: Battle, attacker: Fighter, plan: Option) -> str:
+    """Return the damage to expect of one announced move, or nothing if it does none."""
     rule = battle.rules.actions[plan.action]
     if plan.action != WAIT and is_barred(battle, attacker, rule):
         return tr("stopped")

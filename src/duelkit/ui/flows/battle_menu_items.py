@@ -17,6 +17,7 @@ from duelkit.ui.flows.battle_items import action_color, action_facts, card_art, 
 from duelkit.ui.narration.board import Board, health_text
 from duelkit.ui.narration.card_text import piles_page
 from duelkit.ui.shell.screens import Fact, Flow, Item, Screen, background_of, non_empty
+from duelkit.ui.shell.session import Session
 
 _MAX_PREVIEWED_TARGETS = 4  # each takes a forecast, and a menu has to come up at once
 _MAX_TURNS_NAMED = 4
@@ -28,15 +29,15 @@ class BattleItems:
     It reads only the seat's observation and never the real battle, so that no preview can give a secret away.
     """
 
-    def __init__(self, observation: Observation, board: Board, *, with_hints: bool) -> None:
+    def __init__(self, session: Session, observation: Observation, board: Board) -> None:
         assert observation.request is not None
+        self._session = session
         self._observation = observation
         self._request = observation.request
         self._battle = world_of(observation)
         self._actor = self._battle.fighters[self._request.actor]
         self._board = board
         self._pack = board.pack
-        self._with_hints = with_hints
 
     # The first menu of a turn
 
@@ -159,7 +160,8 @@ class BattleItems:
         return [fact for fact in previews[0] if all(fact in preview for preview in previews)]
 
     def _preview(self, option: Option) -> list[str]:
-        return preview_option(self._battle, self._board, self._actor.index, option, with_hints=self._with_hints)
+        with_hints = self._session.settings.hints  # read each time, since the player can pause and change it
+        return preview_option(self._battle, self._board, self._actor.index, option, with_hints=with_hints)
 
     def _queue_after(self, option: Option) -> tuple[int, ...]:
         """Return who would have the next turns after an option, if turns go by gauges."""

@@ -47,7 +47,7 @@ class BattleMenus:
         self._board = board
         self._pack = board.pack
         self._screen = replace(screen, actor=self._request.actor)
-        self._items = BattleItems(self._observation, board, with_hints=session.settings.hints)
+        self._items = BattleItems(session, self._observation, board)
         self._cursor_memory = cursor_memory
         self._advice: Option | None = None  # once a hint has been asked for
 

@@ -69,6 +69,7 @@ class StandardGame(FlowModel):
     # The title screen
 
     def flow(self) -> Flow[None]:
+        """Show the opening, and then keep coming back to the title menu until the game is quit."""
         try:
             yield from self.opening()
             while True:

@@ -27,6 +27,7 @@ class ReplayModel(FlowModel):
         self._beats = Narrator(pack, replay.events[0]).narrate(replay.events)
 
     def flow(self) -> Flow[None]:
+        """Show each beat in turn. Stepping by hand also pauses the replay."""
         position = 0
         is_paused = False
         animate = True

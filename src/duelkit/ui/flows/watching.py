@@ -49,6 +49,7 @@ class WatchModel(FlowModel):
         self._was_just_reloaded = False
 
     def handle(self, command: Command) -> None:
+        """Carry out the command, and poll the files whenever enough time has passed."""
         super().handle(command)
         if isinstance(command, Tick) and not self.finished:
             self._seconds_since_poll += command.seconds
@@ -84,6 +85,7 @@ class WatchModel(FlowModel):
             yield from _show_mistakes(error)
 
     def _play_until_quit(self) -> Flow[None]:
+        """Play the battle as often as the player likes, loading the pack afresh each time."""
         wants_another = True
         while wants_another:
             pack, recorder, seats = self._create_battle()

@@ -65,7 +65,7 @@ class Beat:
 class Narrator:
     """Follows one battle, turning each batch of its events into beats and keeping `board` up to date.
 
-    `opening` replaces the pack's template for the first line. `hidden` lists the sides whose secrets are not told.
+    `opening` replaces the pack's template for the first line. The secrets of the hidden sides are not told.
     """
 
     def __init__(
@@ -249,6 +249,7 @@ class Narrator:
         self._add_detail(fill_line(self.board, template, event.target, trait=shield.name, amount=amount))
 
     def _narrate_damage(self, event: events.Damaged) -> None:
+        """Tell how much health was lost, and whether the blow was critical, strong or weak."""
         wording = self._wording
         if event.hp <= 0:
             self._about_to_faint |= {event.target}

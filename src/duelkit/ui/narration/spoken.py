@@ -34,6 +34,7 @@ def _side_in_words(board: Board, side: int) -> str:
 
 
 def _fighter_in_words(board: Board, index: int) -> str:
+    """Describe a fighter, as in "Wasp: 6 of 9 health. Poisoned. Next: Sting (3)."."""
     fighter = board.fighters[index]
     health = health_text(fighter.hp, fighter.max_hp).replace("/", " of ")
     parts = [

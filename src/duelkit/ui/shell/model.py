@@ -114,6 +114,7 @@ class FlowModel(Model):
         )
 
     def handle(self, command: Command) -> None:
+        """Carry out a command, unless it is a late press that was meant for the screen before."""
         if self.finished:
             return
         layer = self._layers[-1]

@@ -38,6 +38,7 @@ def pause_menu(session: Session, behind: Screen) -> Flow[None]:
 
 
 def _pause_items(session: Session, behind: Screen) -> list[Item]:
+    """Return those items of the pause menu that apply in this session, with Resume last."""
     items = []
     if session.log:
         open_log = partial(show_log, session, behind)

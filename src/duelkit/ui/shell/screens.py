@@ -140,7 +140,7 @@ class Landmark(NamedTuple):
 
 
 class MapView(NamedTuple):
-    """A map to show. A generated map has `floors`, which run from left to right, and shows only its stops' signs."""
+    """A map to show. A generated map has floors, which run from left to right, and shows only its stops' signs."""
 
     landmarks: tuple[Landmark, ...]
     floors: int = 0  # how many are in view; 0 for a map whose places the designer positioned

@@ -32,6 +32,7 @@ class TerminalView(View):
         self._has_mentioned_hints = False
 
     def show(self, snapshot: Snapshot) -> None:
+        """Print the snapshot if it is a new one. After a refused answer, print only the reason and the prompt."""
         if snapshot.serial == self._last_revision:
             return
         self._last_revision = snapshot.serial
@@ -48,6 +49,7 @@ class TerminalView(View):
             self.console.print("> ", end="")
 
     def close(self) -> None:
+        """End the prompt's line, so that the shell's own prompt starts on a new one."""
         if self._is_at_prompt:
             self.console.print()
 
@@ -55,6 +57,7 @@ class TerminalView(View):
         self.console.print(plain(text, style))
 
     def _print_screen(self, screen: Screen) -> None:
+        """Print each part that the screen has, from its headings down to its menu."""
         self._print_new_headings(screen)
         self._print_board_if_changed(screen)
         if screen.map_view and screen.menu:

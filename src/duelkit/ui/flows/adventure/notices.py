@@ -53,6 +53,7 @@ class NoticeScreens:
     # Notices about the whole party
 
     def _party_screen(self, notice: Notice, background: Screen, setting: Setting) -> Screen | None:
+        """Return the screen for a notice about the whole party, or None if its kind has none."""
         world = self._run.world
         screen = replace(background, figures=self._staging.party_figures(setting))
         match notice.kind:
@@ -97,6 +98,7 @@ class NoticeScreens:
         return replace(screen, text=text, detail=detail)
 
     def _upgrade_screen(self, background: Screen, card_id: str) -> Screen:
+        """Show that a card has become its upgrade."""
         card = self._pack.actions[card_id]
         upgrade = self._pack.actions[card.upgrade or ""]
         return replace(
@@ -110,6 +112,7 @@ class NoticeScreens:
     # Notices about one member
 
     def _member_screen(self, notice: Notice, background: Screen, member: MemberView) -> Screen | None:
+        """Return the screen for a notice about one member, who is shown alone; or None if its kind has none."""
         pack = self._pack
         screen = replace(background, figures=_centred(member.art, "cheer"))
         match notice.kind:

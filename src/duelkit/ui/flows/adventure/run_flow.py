@@ -65,6 +65,7 @@ class RunFlow:
         return choice
 
     def _fight(self) -> Flow[None]:
+        """Play the run's current battle to its end."""
         run = self._run
         has_book = bool(run.world.campaign.book)
         yield from fight(
