@@ -1,3 +1,5 @@
+"""The commands as a user runs them: their output, their exit statuses, and how they take bad input."""
+
 import errno
 import json
 import os
@@ -5,15 +7,16 @@ import subprocess
 import sys
 
 import pytest
-from support import BASIC, GAMES, cli, copy_of, edit, write_pack
+from support import BASIC, GAMES, cli, cli_json, copy_of, edit, write_pack
 
 from duelkit.lab.measures.statistics import wilson
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_whole_battle_in_the_terminal(game):
+def test_a_whole_battle_plays_in_the_terminal(game):
     result = cli("battle", game, "--text", "--seed", 1, typed="1\n" * 500)
-    assert (result.code, result.err) == (0, "")
+    assert result.code == 0
+    assert result.err == ""
     assert "The battle lasted" in result.out
     assert "\x1b" not in result.out
 
@@ -26,43 +29,76 @@ def test_a_wrong_entry_asks_again_and_end_of_input_leaves_cleanly():
     assert "attacks" not in result.out
 
 
-def test_pack_text_stays_text(tmp_path):
-    folder = write_pack(tmp_path / "p", BASIC.replace("[units.hero]", '[units.hero]\nname = "[bold red]{x.y} :cat:"'))
-    for arguments in (("list", folder), ("battle", folder, "--text")):
-        assert "[bold red]{x.y} :cat:" in cli(*arguments).out
+def test_a_packs_text_is_never_taken_for_markup(tmp_path):
+    name = "[bold red]{x.y} :cat:"
+    folder = write_pack(tmp_path / "p", BASIC.replace("[units.hero]", f'[units.hero]\nname = "{name}"'))
+    assert name in cli("list", folder).out
+    assert name in cli("battle", folder, "--text").out
 
 
-def test_json_battles_repeat_and_replay(tmp_path):
+def test_a_json_battle_depends_only_on_its_seed_and_can_be_replayed(tmp_path):
     file = tmp_path / "battle.json"
-    played = cli("battle", "dash", "--json", "--seed", 4, "--record", file)
-    events = [json.loads(line) for line in played.out.splitlines()]
-    assert (events[0]["kind"], events[-1]["kind"]) == ("began", "ended")
-    assert played.out == cli("battle", "dash", "--json", "--seed", 4).out == cli("replay", file, "--json").out
-    assert played.out != cli("battle", "dash", "--json", "--seed", 5).out
+    output = cli("battle", "dash", "--json", "--seed", 4, "--record", file).out
+    events = [json.loads(line) for line in output.splitlines()]
+    assert events[0]["kind"] == "began"
+    assert events[-1]["kind"] == "ended"
+
+    assert cli("battle", "dash", "--json", "--seed", 4).out == output
+    assert cli("battle", "dash", "--json", "--seed", 5).out != output
+
+    assert cli("replay", file, "--json").out == output
     assert cli("replay", file, "--verify").code == 0
     assert "won the duel" in cli("replay", file, "--text").out
 
 
 def test_a_battle_left_midway_is_recorded_so_far(tmp_path):
-    cli("battle", "fighter", "--text", "--record", tmp_path / "r.json", typed="1\n")
-    assert "2 choices" in cli("replay", tmp_path / "r.json", "--verify").out
+    file = tmp_path / "r.json"
+    cli("battle", "fighter", "--text", "--record", file, typed="1\n")
+    assert "2 choices" in cli("replay", file, "--verify").out
 
 
-def test_a_replay_outlives_a_balance_change_but_names_a_missing_id(tmp_path):
-    folder, file = write_pack(tmp_path / "packs" / "mine"), tmp_path / "r.json"
-    cli("battle", folder, "--json", "--record", file)
-    before, content = cli("replay", file, "--text").out, file.read_bytes()
-    assert str(folder).encode() not in content
-    edit(folder / "pack.toml", "power = 3", "power = 4")
-    assert cli("replay", file, "--text").out == before
-    verdict = cli("replay", file, "--verify")
-    assert verdict.code == 1
-    assert "event 5 differs: damaged.amount was 3, and is now 4" in verdict.err
-    write_pack(folder, BASIC.replace("punch", "jab"))
-    missing = cli("replay", file, "--text")
-    assert (missing.code, "'punch'" in missing.err, file.read_bytes()) == (2, True, content)
-    folder.rename(tmp_path / "moved")
-    assert "--pack" in cli("replay", file, "--text").err
+@pytest.fixture
+def own_pack(tmp_path):
+    """The folder of a small pack that a test may change."""
+    return write_pack(tmp_path / "packs" / "mine")
+
+
+@pytest.fixture
+def own_replay(tmp_path, own_pack):
+    """The file of a battle that was recorded with `own_pack`."""
+    file = tmp_path / "r.json"
+    cli("battle", own_pack, "--json", "--record", file)
+    return file
+
+
+def test_a_replay_does_not_give_away_the_packs_path(own_pack, own_replay):
+    assert str(own_pack).encode() not in own_replay.read_bytes()
+
+
+def test_a_replay_outlives_a_balance_change_which_verify_notices(own_pack, own_replay):
+    content = own_replay.read_bytes()
+    shown_before = cli("replay", own_replay, "--text").out
+    edit(own_pack / "pack.toml", "power = 3", "power = 4")
+    assert cli("replay", own_replay, "--text").out == shown_before
+
+    result = cli("replay", own_replay, "--verify")
+    assert result.code == 1
+    assert "event 5 differs: damaged.amount was 3, and is now 4" in result.err
+    assert own_replay.read_bytes() == content
+
+
+def test_a_replay_names_an_id_that_its_pack_has_lost(own_pack, own_replay):
+    content = own_replay.read_bytes()
+    write_pack(own_pack, BASIC.replace("punch", "jab"))
+    result = cli("replay", own_replay, "--text")
+    assert result.code == 2
+    assert "'punch'" in result.err
+    assert own_replay.read_bytes() == content
+
+
+def test_a_replay_asks_where_its_pack_has_moved(tmp_path, own_pack, own_replay):
+    own_pack.rename(tmp_path / "moved")
+    assert "--pack" in cli("replay", own_replay, "--text").err
 
 
 @pytest.mark.parametrize(
@@ -85,7 +121,8 @@ def test_a_damaged_replay_is_refused(tmp_path, damage, message):
     file.write_text(damage(file.read_text()))
     for flag in ("--text", "--verify", "--json"):
         result = cli("replay", file, flag)
-        assert (result.code, result.out) == (2, "")
+        assert result.code == 2
+        assert result.out == ""
         assert message in result.err
 
 
@@ -93,76 +130,80 @@ def test_a_failed_recording_keeps_the_old_file(tmp_path, monkeypatch):
     def disk_full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "r.json").write_text('{"kind":"duelkit replay"}')
+    file = tmp_path / "r.json"
+    old_text = '{"kind":"duelkit replay"}'
+    file.write_text(old_text)
     monkeypatch.setattr(os, "fsync", disk_full)
-    assert "No space left" in cli("battle", "fighter", "--json", "--record", tmp_path / "r.json").err
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("r.json", '{"kind":"duelkit replay"}')]
+    assert "No space left" in cli("battle", "fighter", "--json", "--record", file).err
+    assert list(tmp_path.iterdir()) == [file]
+    assert file.read_text() == old_text
 
 
-def test_list():
-    assert [pack["id"] for pack in json.loads(cli("list", "--json").out)["packs"]] == sorted(GAMES)
-    listed = json.loads(cli("list", "pokemon", "--json").out)
+def test_list_names_the_bundled_games():
+    assert [pack["id"] for pack in cli_json("list")["packs"]] == sorted(GAMES)
+
+
+def test_list_shows_a_packs_definitions():
+    listed = cli_json("list", "pokemon")
     assert list(listed) == ["units", "actions", "traits", "scenarios"]
-    assert (listed["units"][0]["id"], listed["units"][0]["name"]) == ("charmander", "Charmander")
+    assert listed["units"][0]["id"] == "charmander"
+    assert listed["units"][0]["name"] == "Charmander"
     assert "first_duel" in cli("list", "dash").out
 
 
-def test_calc():
-    arguments = (
-        "calc",
-        "monsters",
-        "flyflyfly",
-        "bug_bite",
-        "fiteme",
-        "--set",
-        "target.hp=100",
-        "--set",
-        "target.defense=4",
-    )
-    result = json.loads(cli(*arguments, "--json").out)
-    assert (result["damage"], result["healing"], result["crit_chance"]) == (
-        {"min": 22, "max": 22},
-        {"min": 0, "max": 0},
-        0,
-    )
-    assert (result["target"]["hp"], result["target"]["defense"]) == (100, 4)
-    assert "22" in cli(*arguments).out
+def test_calc_works_with_the_stats_that_are_set():
+    attack = ("monsters", "flyflyfly", "bug_bite", "fiteme")
+    settings = ("--set", "target.hp=100", "--set", "target.defense=4")
+    result = cli_json("calc", *attack, *settings)
+    assert result["damage"] == {"min": 22, "max": 22}
+    assert result["healing"] == {"min": 0, "max": 0}
+    assert result["crit_chance"] == 0
+    assert result["target"]["hp"] == 100
+    assert result["target"]["defense"] == 4
+    assert "22" in cli("calc", *attack, *settings).out
 
 
-def test_check(tmp_path):
+def test_check_passes_a_bundled_game():
     assert cli("check", "dash").code == 0
-    edit(copy_of("fighter", tmp_path / "f") / "fighters.toml", '"sword"', '"swrod"')
-    result = cli("check", tmp_path / "f")
+
+
+def test_a_mistake_fails_check_and_is_bad_input_to_other_commands(tmp_path):
+    folder = copy_of("fighter", tmp_path / "f")
+    edit(folder / "fighters.toml", '"sword"', '"swrod"')
+    result = cli("check", folder)
     assert result.code == 1
     assert "fighters.toml:3: units.player.gear[0]: unknown trait 'swrod'; did you mean 'sword'?" in result.err
-    assert cli("battle", tmp_path / "f", "--text").code == 2
+    assert cli("battle", folder, "--text").code == 2
 
 
 def test_simulate_is_the_same_with_any_number_of_workers():
     outputs = {cli("simulate", "pokemon", "-n", 60, "--workers", workers, "--json").out for workers in (1, 2, 3)}
     assert len(outputs) == 1
     result = json.loads(outputs.pop())
-    assert sum(result["wins"]) + result["draws"] == result["games"] == 60
+    assert result["games"] == 60
+    assert sum(result["wins"]) + result["draws"] == 60
     assert result["win_rate"] == wilson(result["wins"][0], 60)
+
+
+def test_simulate_shows_its_margin_of_error():
     assert "95% interval" in cli("simulate", "dash", "-n", 5).out
 
 
-def test_the_wilson_interval():
+def test_the_wilson_interval_matches_a_known_case():
     assert wilson(612, 1000) == pytest.approx({"value": 0.612, "low": 0.581, "high": 0.642}, abs=0.0006)
 
 
 def test_greedy_beats_random():
-    result = json.loads(cli("simulate", "pokemon", "mirror", "-n", 100, "--agents", "greedy,random", "--json").out)
+    result = cli_json("simulate", "pokemon", "mirror", "-n", 100, "--agents", "greedy,random")
     assert result["win_rate"]["low"] > 0.85
 
 
-def test_a_users_own_agent_in_a_real_process(tmp_path):
-    (tmp_path / "bots.py").write_text(
-        "class Last:\n    def choose(self, seen):\n        return seen.request.options[-2]"
-    )
+def test_a_users_own_agent_is_found_in_the_current_folder(tmp_path):
+    agent_code = "class Last:\n    def choose(self, observation):\n        return observation.request.options[-2]"
+    (tmp_path / "bots.py").write_text(agent_code)
     command = [sys.executable, "-m", "duelkit", "simulate", "monsters", "-n", "20", "--agents", "bots:Last", "--json"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert json.loads(done.stdout)["agents"] == ["bots:Last", "random", "random", "random"]
+    process = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert json.loads(process.stdout)["agents"] == ["bots:Last", "random", "random", "random"]
 
 
 @pytest.mark.parametrize(
@@ -189,5 +230,6 @@ def test_a_users_own_agent_in_a_real_process(tmp_path):
 )
 def test_bad_input_exits_2_with_the_cause(command, message):
     result = cli(*command.split())
-    assert (result.code, result.out) == (2, "")
+    assert result.code == 2
+    assert result.out == ""
     assert message in result.err

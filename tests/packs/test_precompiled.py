@@ -1,4 +1,4 @@
-"""The checked pack that a page is given in place of reading the TOML."""
+"""The precompiled pack that a browser is given, so that it need not read and check the TOML."""
 
 import os
 import pickletools
@@ -16,54 +16,77 @@ MOD = '[pack]\nformat = 1\nextends = "fighter"\n'
 
 
 @pytest.fixture
-def shipped(tmp_path, monkeypatch):
-    def ship(pack):
-        (tmp_path / "checked").mkdir()
-        (tmp_path / "checked" / precompiled.file_name(pack.address)).write_bytes(precompiled.content_of(pack))
-        monkeypatch.setattr(precompiled, "folder", tmp_path / "checked")
+def ship(tmp_path, monkeypatch):
+    """Give a function that precompiles a pack into the folder that `load` looks in, and returns it as loaded back."""
+
+    def ship_pack(pack):
+        folder = tmp_path / "checked"
+        folder.mkdir()
+        (folder / precompiled.file_name(pack.address)).write_bytes(precompiled.content_of(pack))
+        monkeypatch.setattr(precompiled, "folder", folder)
         return precompiled.find(pack.address)
 
-    return ship
+    return ship_pack
+
+
+def layer_locations(pack):
+    """List the folders of a pack and of those that it extends."""
+    return [layer.location for layer in pack.source.layers]
+
+
+def precompiled_in_new_process(hash_seed):
+    """Precompile a bundled game in a process with this hash seed, which decides the order of its sets."""
+    code = "from duelkit.packs import precompiled, load; print(precompiled.content_of(load('fighter')).hex())"
+    return subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": str(hash_seed)})
 
 
 @pytest.mark.parametrize("address", ADDRESSES, ids=precompiled.file_name)
-def test_it_plays_as_the_pack_does_and_holds_nothing_of_the_makers_machine(address, shipped):
+def test_a_precompiled_pack_plays_as_the_original_does(address, ship):
     pack = duelkit.load(address)
     assert precompiled.suits(pack)
-    texts = [text for _, text, _ in pickletools.genops(precompiled.content_of(pack)) if isinstance(text, str)]
-    assert not [text for text in texts if str(pack.source.location.parent) in text or text.startswith("pathlib")]
-    found = shipped(pack)
-    assert found is not pack
-    assert (found.digest, found.look, found.text, found.tables) == (pack.digest, pack.look, pack.text, pack.tables)
-    assert play_first(found.battle(seed=3)) == play_first(pack.battle(seed=3))
+    shipped = ship(pack)
+    assert shipped is not pack
+    assert shipped.digest == pack.digest
+    assert shipped.look == pack.look
+    assert shipped.text == pack.text
+    assert shipped.tables == pack.tables
+    assert play_first(shipped.battle(seed=3)) == play_first(pack.battle(seed=3))
 
 
-def test_a_mod_still_finds_the_pictures_of_the_game_under_it(tmp_path, shipped):
+@pytest.mark.parametrize("address", ADDRESSES, ids=precompiled.file_name)
+def test_a_precompiled_pack_holds_no_path_of_the_makers_machine(address):
+    pack = duelkit.load(address)
+    operations = pickletools.genops(precompiled.content_of(pack))
+    texts = [argument for _opcode, argument, _position in operations if isinstance(argument, str)]
+    assert [text for text in texts if str(pack.source.location.parent) in text] == []
+    assert [text for text in texts if text.startswith("pathlib")] == []
+
+
+def test_a_mod_still_finds_the_pictures_of_the_game_under_it(tmp_path, ship):
     pack = duelkit.load(write_pack(tmp_path / "mod", MOD))
     assert precompiled.suits(pack)
-    assert [layer.location for layer in shipped(pack).source.layers] == [layer.location for layer in pack.source.layers]
+    assert layer_locations(ship(pack)) == layer_locations(pack)
 
 
-def test_a_pack_whose_base_is_named_outside_its_manifest_is_read_in_the_page(tmp_path):
-    assert not precompiled.suits(duelkit.load(write_pack(tmp_path / "mod", "", MOD)))
+def test_a_pack_whose_base_is_named_outside_its_manifest_is_not_precompiled(tmp_path):
+    pack = duelkit.load(write_pack(tmp_path / "mod", base="", extra=MOD))
+    assert not precompiled.suits(pack)
 
 
-def test_a_pack_with_code_is_read_in_the_page(tmp_path):
-    (write_pack(tmp_path / "pack") / "plugin.py").write_text("", "utf-8")
-    assert not precompiled.suits(duelkit.load(tmp_path / "pack", allow_code=True))
+def test_a_pack_with_code_is_not_precompiled(tmp_path):
+    folder = write_pack(tmp_path / "pack")
+    (folder / "plugin.py").write_text("", "utf-8")
+    assert not precompiled.suits(duelkit.load(folder, allow_code=True))
 
 
-def test_load_prefers_it_and_reads_any_other_pack_as_ever(tmp_path, shipped):
-    shipped(duelkit.load(write_pack(tmp_path / "pack")))
+def test_load_prefers_the_precompiled_pack_and_reads_any_other_from_its_files(tmp_path, ship):
+    ship(duelkit.load(write_pack(tmp_path / "pack")))
     stronger = BASIC.replace("power = 3", "power = 4")
-    powers = [duelkit.load(write_pack(tmp_path / name, stronger)).actions["punch"].power for name in ("pack", "other")]
-    assert [str(power) for power in powers] == ["3", "4"]
+    edited_since_shipping = duelkit.load(write_pack(tmp_path / "pack", stronger))
+    never_shipped = duelkit.load(write_pack(tmp_path / "other", stronger))
+    assert str(edited_since_shipping.actions["punch"].power) == "3"
+    assert str(never_shipped.actions["punch"].power) == "4"
 
 
 def test_an_unchanged_pack_gives_the_same_bytes_so_a_player_does_not_download_it_again():
-    code = "from duelkit.packs import precompiled, load; print(precompiled.content_of(load('fighter')).hex())"
-    first, second = (
-        subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": seed})
-        for seed in "12"
-    )
-    assert first == second
+    assert precompiled_in_new_process(hash_seed=1) == precompiled_in_new_process(hash_seed=2)

@@ -1,5 +1,8 @@
+"""A designer's first steps: `duelkit new`, the schema that editors use, and the advice that `check` gives."""
+
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
@@ -18,36 +21,48 @@ def test_a_new_game_is_clean_and_playable(tmp_path):
     assert "The marsh edge" in cli("play", folder, "--text", typed="1\n" * 30).out
 
 
-def test_new_never_overwrites(tmp_path):
+@pytest.mark.parametrize("destination", ["full", "full/.notes", "full/.notes/x"])
+def test_new_never_overwrites(tmp_path, destination):
     (tmp_path / "full").mkdir()
     (tmp_path / "full" / ".notes").write_text("mine", encoding="utf-8")
-    before = files_in(tmp_path)
-    for arguments in (["full"], ["full/.notes"], ["full/.notes/x"], ["fresh", "--from", "nothing"]):
-        assert cli("new", tmp_path / arguments[0], *arguments[1:]).code == 2
-    assert (files_in(tmp_path), (tmp_path / "fresh").exists()) == (before, False)
+    files_before = files_in(tmp_path)
+    assert cli("new", tmp_path / destination).code == 2
+    assert files_in(tmp_path) == files_before
+
+
+def test_new_leaves_nothing_behind_if_the_original_is_missing(tmp_path):
+    assert cli("new", tmp_path / "fresh", "--from", "nothing").code == 2
+    assert not (tmp_path / "fresh").exists()
+    assert files_in(tmp_path) == {}
+
+
+def test_new_fills_an_empty_folder(tmp_path):
     (tmp_path / "empty").mkdir()
     assert cli("new", tmp_path / "empty").code == 0
 
 
 @pytest.mark.parametrize(
-    "model",
-    [*GAMES, *(EXAMPLES / name for name in ("barrow", "spire", "tricksters"))],
-    ids=lambda m: getattr(m, "name", m),
+    "original",
+    [*GAMES, EXAMPLES / "barrow", EXAMPLES / "spire", EXAMPLES / "tricksters"],
+    ids=lambda original: Path(original).name,
 )
 @pytest.mark.slow
-def test_a_copy_plays_the_same_and_fits_the_schema_that_it_points_to(tmp_path, model):
-    assert cli("new", tmp_path / "copy", "--from", model, "--allow-code").code == 0
-    battle = ("--json", "--allow-code", "--agents", "greedy,greedy")
-    assert cli("battle", tmp_path / "copy", *battle) == cli("battle", model, *battle)
-    assert "warning" not in cli("check", tmp_path / "copy", "--allow-code").out
-    for file in (tmp_path / "copy").glob("*.toml"):
+def test_a_copy_plays_the_same_and_fits_the_schema_that_it_points_to(tmp_path, original):
+    copy = tmp_path / "copy"
+    assert cli("new", copy, "--from", original, "--allow-code").code == 0
+    battle_options = ("--json", "--allow-code", "--agents", "greedy,greedy")
+    assert cli("battle", copy, *battle_options) == cli("battle", original, *battle_options)
+    assert "warning" not in cli("check", copy, "--allow-code").out
+
+    for file in copy.glob("*.toml"):
         text = file.read_text(encoding="utf-8")
-        schema = json.loads((file.parent / text.split()[1]).read_text(encoding="utf-8"))
+        schema_name = text.splitlines()[0].removeprefix("#:schema ")
+        schema = json.loads((copy / schema_name).read_text(encoding="utf-8"))
         Draft7Validator(schema).validate(tomllib.loads(text))
 
 
 @pytest.mark.parametrize(
-    "wrong",
+    "faulty_toml",
     [
         "[rules]\nturn_order = 'quick'",
         "[traits.x]\ndurration = 1",
@@ -57,16 +72,24 @@ def test_a_copy_plays_the_same_and_fits_the_schema_that_it_points_to(tmp_path, m
         "[units.Goblin]",
     ],
 )
-def test_the_schema_refuses_what_the_loader_does(make_pack, wrong):
+def test_the_schema_refuses_what_the_loader_does(make_pack, faulty_toml):
     schema = json.loads(cli("schema").out)
     Draft7Validator.check_schema(schema)
-    assert not Draft7Validator(schema).is_valid(tomllib.loads(wrong))
+    assert not Draft7Validator(schema).is_valid(tomllib.loads(faulty_toml))
     with pytest.raises(duelkit.PackError):
-        make_pack(wrong)
+        make_pack(faulty_toml)
 
 
 def test_the_schema_explains_keys():
-    assert "percent" in pack_schema()["$defs"]["Action"]["properties"]["accuracy"]["description"]
+    accuracy = pack_schema()["$defs"]["Action"]["properties"]["accuracy"]
+    assert "percent" in accuracy["description"]
+
+
+def place_and_subject(warning, folder):
+    """Reduce a line of warning to its file and line within the pack, and the key or the thing that it is about."""
+    _label, place, message, *_ = warning.split(": ")
+    subject = message.split(" (")[0].split(" will")[0]
+    return Path(place).relative_to(folder).as_posix(), subject
 
 
 def test_check_warns_of_what_is_unused_unreachable_or_undrawn(tmp_path):
@@ -97,11 +120,8 @@ next = "gate"
     )
     (folder / "art" / "slime.svg").write_text("<svg", "utf-8")
     result = cli("check", folder)
-    places = [
-        line.removeprefix(f"warning: {folder}")[1:].replace("\\", "/").split(": ")[:2]
-        for line in result.out.splitlines()[:-1]
-    ]
-    assert [(place, what.split(" (")[0].split(" will")[0]) for place, what in places] == [
+    *warnings, summary = result.out.splitlines()
+    assert [place_and_subject(warning, folder) for warning in warnings] == [
         ("art/hero.svg:2", "text elements"),
         ("art/hero.svg:3", "masks"),
         ("art/slime.svg", "this picture cannot be read"),
@@ -111,7 +131,8 @@ next = "gate"
         ("more.toml:17", "encounters.attic"),
         ("pack.toml:7", "stats.attack"),
     ]
-    assert (result.code, result.out.endswith("8 warnings.\n")) == (0, True)
+    assert summary.endswith("8 warnings.")
+    assert result.code == 0
 
 
 @pytest.mark.parametrize(
@@ -144,16 +165,23 @@ def test_a_faulty_side_is_not_also_called_missing(make_pack):
     assert "at least" not in str(caught.value)
 
 
-def test_notepads_txt_is_noticed_and_a_pack_is_found_from_inside(home, tmp_path, monkeypatch):
-    write_pack(home / "packs" / "mine")
-    monkeypatch.chdir(write_pack(tmp_path / "mine"))
-    (tmp_path / "mine" / "heron.toml.txt").touch()
-    assert all("rename it to heron.toml" in cli("check", name).out for name in ("mine", "more.toml"))
+@pytest.mark.parametrize("name_from_inside", ["mine", "more.toml"])
+def test_notepads_txt_is_noticed_and_a_pack_is_found_from_inside(home, tmp_path, monkeypatch, name_from_inside):
+    write_pack(home / "packs" / "mine")  # another pack of the same name, which must not be taken for it
+    folder = write_pack(tmp_path / "mine")
+    (folder / "heron.toml.txt").touch()
+    monkeypatch.chdir(folder)
+    assert "rename it to heron.toml" in cli("check", name_from_inside).out
 
 
-@pytest.mark.parametrize("command", [["battle", "--json", "--record"], ["simulate", "-n", 2, "--html"]])
-def test_an_output_overwrites_only_its_own_kind(tmp_path, command):
-    folder, (name, *options) = write_pack(tmp_path / "p"), command
-    assert [cli(name, folder, *options, tmp_path / "out").code for _ in range(2)] == [0, 0]
-    assert cli(name, folder, *options, folder / "pack.toml").code == 2
+@pytest.mark.parametrize(
+    ("command", "options"), [("battle", ["--json", "--record"]), ("simulate", ["-n", 2, "--html"])]
+)
+def test_an_output_overwrites_only_its_own_kind(tmp_path, command, options):
+    folder = write_pack(tmp_path / "p")
+    output = tmp_path / "out"
+    assert cli(command, folder, *options, output).code == 0
+    assert cli(command, folder, *options, output).code == 0
+
+    assert cli(command, folder, *options, folder / "pack.toml").code == 2
     assert (folder / "pack.toml").read_text(encoding="utf-8") == BASIC

@@ -1,16 +1,20 @@
+"""Catalogues: writing and updating them, playing with them, and doing without those that are faulty."""
+
 import re
 import shutil
+import string
 from dataclasses import replace
 
 import polib
 import pytest
 from playing import eager, labels, pick, until_asked
-from support import GAMES, ROOT, cli
+from support import GAMES, ROOT, cli, edit
 
 import duelkit
-from duelkit.packs.assets.locales import OURS, fault_in, read_catalogue
+from duelkit.packs.assets.locales import OURS, catalogue_for, read_catalogue, translation_fault
 from duelkit.packs.read.sources import Bundle
 from duelkit.storage.settings import load_settings
+from duelkit.support.language import speak, trn
 from duelkit.support.wording import BLANK
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import Label
@@ -21,43 +25,89 @@ from duelkit.ui.web.page_words import WORDS
 from duelkit.workshop.copying import TEMPLATES
 from duelkit.workshop.translating import interface_texts
 
-CYRILLIC = {
-    ord(letter): 0x430 + index % 26
-    for index, letter in enumerate("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-}
+FIRST_CYRILLIC_LETTER = 0x430
+TO_CYRILLIC = {ord(letter): FIRST_CYRILLIC_LETTER + index % 26 for index, letter in enumerate(string.ascii_letters)}
 # Names of keys and of people that the player typed or that the code has, and letters that count.
-UNTRANSLATED = re.compile(r"\b(?:x?\d+x?\d*|[A-Z]|x|Robin|Biff|Slink|m|v0)\b")
+NEVER_TRANSLATED = re.compile(r"\b(?:x?\d+x?\d*|[A-Z]|x|Robin|Biff|Slink|m|v0)\b")
 
 
 @pytest.fixture
-def mine(tmp_path):
+def starter(tmp_path):
+    """The folder of a new copy of the starter game."""
     cli("new", tmp_path / "mine")
     return tmp_path / "mine"
 
 
-def fill_in(folder, language, **texts):
-    catalogue = polib.pofile(path := str(folder / "locale" / f"{language}.po"))
+def fill_in_spanish(folder, translations):
+    """Write a pack's Spanish catalogue, and put in these translations, which are given by their originals."""
+    cli("translate", folder, "es")
+    catalogue = polib.pofile(str(folder / "locale/es.po"))
     for entry in catalogue:
-        entry.msgstr = texts.get(entry.msgid, entry.msgstr)
-    catalogue.save(path)
+        entry.msgstr = translations.get(entry.msgid, entry.msgstr)
+    catalogue.save()
 
 
-def disguised(text):
-    """In another alphabet, but for its blanks."""
+def in_cyrillic(text):
+    """Respell a text in another alphabet, but for its blanks, so that what is not translated stands out."""
     parts = re.split(r"(\{\w+\})", text)
-    return "".join(part if BLANK.fullmatch(part) else part.translate(CYRILLIC) for part in parts)
+    return "".join(part if BLANK.fullmatch(part) else part.translate(TO_CYRILLIC) for part in parts)
 
 
-def test_our_spanish_is_whole_and_says_who_made_it():
+def fill_in_cyrillic(path):
+    """Fill in every entry of a catalogue with its original, respelt in Cyrillic."""
+    catalogue = polib.pofile(str(path))
+    for entry in catalogue:
+        entry.msgstr = "" if entry.msgid_plural else in_cyrillic(entry.msgid)
+        entry.msgstr_plural = dict.fromkeys(entry.msgstr_plural, in_cyrillic(entry.msgid_plural))
+    catalogue.save()
+
+
+def has_latin_letters(text):
+    """Whether a text has Latin letters that a translation should have replaced."""
+    return re.search("[A-Za-z]", NEVER_TRANSLATED.sub("", text)) is not None
+
+
+def texts_on_screen(model):
+    """List every text that the present screen draws once it is fully typed out, and those of its menu."""
+    snapshot = replace(model.snapshot(), letters=10**6, progress=0.7)
+    drawing = compose(snapshot, lambda *_: 1)
+    texts = [shape.text for shape in drawing.shapes if isinstance(shape, Label)]
+    if menu := snapshot.screen.menu:
+        texts += [f"{item.label} {item.explanation}" for item in menu.items]
+    return texts
+
+
+def item_to_pick(screen, step):
+    """Choose the index of a menu's item: the first in a battle or on the title screen, and elsewhere each in turn."""
+    if screen.board or screen.menu.style == "title":
+        return 0
+    open_indexes = [index for index, item in enumerate(screen.menu.items) if not (item.refusal or callable(item.value))]
+    return open_indexes[step % len(open_indexes)] if open_indexes else 0
+
+
+def move_on(model, step):
+    """Answer the present screen, in a way that varies with `step` so that many screens come up."""
+    screen = model.snapshot().screen
+    if screen.menu:
+        model.handle(Tick(0.5))
+        model.handle(Point(item_to_pick(screen, step), pick=True))
+        if model.snapshot().complaint:
+            model.handle(Point(eager(screen.menu), pick=True))
+    elif screen.entry:
+        model.handle(Entered(""))
+    else:
+        model.handle(Skip())
+
+
+def test_the_built_in_spanish_is_whole_and_says_who_made_it():
     catalogue = read_catalogue(OURS, "locale/es.po")
-    assert {entry.msgid for entry in catalogue.translated_entries()} == {text for text, _, _ in interface_texts(GAMES)}
-    assert ([fault for entry in catalogue if (fault := fault_in(entry))], "Model-translated" in catalogue.header) == (
-        [],
-        True,
-    )
+    translated_texts = {entry.msgid for entry in catalogue.translated_entries()}
+    assert translated_texts == {message.text for message in interface_texts(GAMES)}
+    assert [entry.msgid for entry in catalogue if translation_fault(entry)] == []
+    assert "Model-translated" in catalogue.header
 
 
-def test_the_pages_words_are_those_in_the_page():
+def test_the_list_of_the_web_pages_words_matches_the_page():
     page = " ".join(path.read_text("utf-8") for path in (ROOT / "src/duelkit/ui/web/page").iterdir())
     assert [text for text in WORDS if text.removesuffix(".") not in page] == []
     assert set(re.findall(r'tr\("([^"]+)"', page)) <= set(WORDS)
@@ -65,88 +115,75 @@ def test_the_pages_words_are_those_in_the_page():
 
 @pytest.mark.parametrize("game", [*TEMPLATES, "pokemon", "fighter", "monsters"])
 def test_every_text_on_the_screen_is_in_the_catalogue(tmp_path, game):
-    shutil.copytree(duelkit.load(TEMPLATES.get(game, game)).source.path, folder := tmp_path / "game")
+    original = duelkit.load(TEMPLATES.get(game, game))
+    folder = shutil.copytree(original.source.path, tmp_path / "game")
     assert cli("translate", folder, "ru").code == 0
-    catalogue = polib.pofile(path := str(folder / "locale" / "ru.po"))
-    for entry in catalogue:
-        entry.msgstr = "" if entry.msgid_plural else disguised(entry.msgid)
-        entry.msgstr_plural = dict.fromkeys(entry.msgstr_plural, disguised(entry.msgid_plural))
-    catalogue.save(path)
-    model, left = game_for(duelkit.load(folder), 2, Session(asked_language="ru", device=Device(True, 80, 20))), set()
+    fill_in_cyrillic(folder / "locale/ru.po")
+
+    session = Session(asked_language="ru", device=Device(True, 80, 20))
+    model = game_for(duelkit.load(folder), seed=2, session=session)
+    shown_texts = set()
     for step in range(500):
-        snapshot = replace(model.snapshot(), letters=10**6, progress=0.7)
-        screen = snapshot.screen
-        texts = [shape.text for shape in compose(snapshot, lambda *_: 1).shapes if isinstance(shape, Label)]
-        texts += [f"{item.label} {item.explanation}" for item in (screen.menu.items if screen.menu else ())]
-        left |= {text for text in texts if re.search("[A-Za-z]", UNTRANSLATED.sub("", text))}
-        model.handle(Tick(0.5) if screen.menu else Entered("") if screen.entry else Skip())
-        if menu := screen.menu:
-            ways = [i for i, item in enumerate(menu.items) if not (item.refusal or callable(item.value))] or [0]
-            model.handle(Point(0 if screen.board or menu.style == "title" else ways[step % len(ways)], pick=True))
-            if model.snapshot().complaint:
-                model.handle(Point(eager(menu), pick=True))
-    assert sorted(left) == []
+        shown_texts.update(texts_on_screen(model))
+        move_on(model, step)
+    assert sorted(text for text in shown_texts if has_latin_letters(text)) == []
 
 
-def test_an_update_keeps_what_was_translated_and_the_rest_falls_back(mine):
-    assert "locale/es.po" in cli("translate", mine, "ES").out.replace("\\", "/")
-    name, about = duelkit.load(mine).name, duelkit.load(mine).description
-    fill_in(mine, "es", **{name: "El faro", about: "Niebla", "Settings": "Mis ajustes"})
-    (mine / "pack.toml").write_text((mine / "pack.toml").read_text("utf-8").replace(about, "Fog."), "utf-8")
-    cli("translate", mine, "es")
-    assert '#~ msgstr "Niebla"' in (mine / "locale/es.po").read_text("utf-8")
-    cli("bundle", mine, "-o", bundle := mine.with_suffix(".duelpack"))
+def test_an_update_keeps_what_was_translated_and_the_rest_falls_back(starter):
+    assert "locale/es.po" in cli("translate", starter, "ES").out.replace("\\", "/")
+    pack = duelkit.load(starter)
+    fill_in_spanish(starter, {pack.name: "El faro", pack.description: "Niebla", "Settings": "Mis ajustes"})
+    edit(starter / "pack.toml", pack.description, "Fog.")
+    cli("translate", starter, "es")
+    assert '#~ msgstr "Niebla"' in (starter / "locale/es.po").read_text("utf-8")
+
+    bundle = starter.with_suffix(".duelpack")
+    cli("bundle", starter, "-o", bundle)
     assert Bundle(bundle).has("locale/es.po")
+
     model = game_for(duelkit.load(bundle), session=Session(asked_language="es_MX"))
-    assert (until_asked(model).title, until_asked(model).subtitle, labels(model)[-2:]) == (
-        "El faro",
-        "Fog.",
-        ["Mis ajustes", "Salir"],
-    )
+    title_screen = until_asked(model)
+    assert title_screen.title == "El faro"
+    assert title_screen.subtitle == "Fog."
+    assert labels(model)[-2:] == ["Mis ajustes", "Salir"]
 
 
-@pytest.mark.parametrize(
-    "resaved",
-    [lambda t: t.encode("utf-8-sig"), lambda t: t.replace("\n", "\r\n").encode("cp1252"), lambda t: t.encode("utf-16")],
-)
-def test_a_catalogue_as_editors_save_it(mine, resaved):
-    cli("translate", mine, "es")
-    fill_in(mine, "es", Quit="Adiós")
-    (mine / "locale/es.po").write_bytes(resaved((mine / "locale/es.po").read_text("utf-8")))
-    assert ": Adiós" in cli("play", mine, "--text", "--language", "es").out
+@pytest.mark.parametrize(("encoding", "line_ending"), [("utf-8-sig", "\n"), ("cp1252", "\r\n"), ("utf-16", "\n")])
+def test_a_catalogue_is_read_however_an_editor_saves_it(starter, encoding, line_ending):
+    fill_in_spanish(starter, {"Quit": "Adiós"})
+    path = starter / "locale/es.po"
+    path.write_bytes(path.read_text("utf-8").replace("\n", line_ending).encode(encoding))
+    assert ": Adiós" in cli("play", starter, "--text", "--language", "es").out
 
 
-def test_plurals_follow_the_language(mine):
-    from duelkit.packs.assets.locales import catalogue_for
-    from duelkit.support.language import speak, trn
-
-    cli("translate", mine, "pl")
-    catalogue = polib.pofile(path := str(mine / "locale/pl.po"))
+def test_plurals_follow_the_language(starter):
+    cli("translate", starter, "pl")
+    catalogue = polib.pofile(str(starter / "locale/pl.po"))
     catalogue.find("{count} card").msgstr_plural = {0: "jedna karta", 1: "{count} karty", 2: "{count} kart"}
-    catalogue.save(path)
-    speak(catalogue_for(duelkit.load(mine), "pl"))
-    assert [trn("{count} card", "{count} cards", n) for n in (1, 3, 5, 22)] == [
-        "jedna karta",
-        "3 karty",
-        "5 kart",
-        "22 karty",
-    ]
+    catalogue.save()
+    speak(catalogue_for(duelkit.load(starter), "pl"))
+    counted_cards = [trn("{count} card", "{count} cards", count) for count in (1, 3, 5, 22)]
+    assert counted_cards == ["jedna karta", "3 karty", "5 kart", "22 karty"]
 
 
 @pytest.mark.parametrize(
-    ("broken", "words"), [("¿Y {usuario}?", "{usuario} is not in the original"), ("¿Y {user?", "{user} is missing")]
+    ("translation", "fault"),
+    [("¿Y {usuario}?", "{usuario} is not in the original"), ("¿Y {user?", "{user} is missing")],
 )
-def test_a_broken_blank_is_named_and_not_used(mine, broken, words):
-    cli("translate", mine, "es")
-    fill_in(mine, "es", **{"What will {user} do?": broken})
-    line, message = re.search(r"es\.po:(\d+): (.*)", cli("check", mine).out).groups()
-    entry = (mine / "locale/es.po").read_text("utf-8").splitlines()[int(line) - 1 :][:3]
-    assert (f'msgstr "{broken}"' in entry, words in message) == (True, True)
-    assert "¿Qué hará" in cli("battle", mine, "--text", "--language", "es").out
+def test_a_broken_blank_is_named_and_not_used(starter, translation, fault):
+    fill_in_spanish(starter, {"What will {user} do?": translation})
+    line_number, message = re.search(r"es\.po:(\d+): (.*)", cli("check", starter).out).groups()
+    assert fault in message
+
+    lines = (starter / "locale/es.po").read_text("utf-8").splitlines()
+    entry_start = int(line_number) - 1
+    assert f'msgstr "{translation}"' in lines[entry_start : entry_start + 3]
+
+    assert "¿Qué hará" in cli("battle", starter, "--text", "--language", "es").out
 
 
 @pytest.mark.parametrize(
-    "damage",
+    "content",
     [
         b'msgid "a\nmsgstr',
         b"\xff\xfe\0",
@@ -154,28 +191,30 @@ def test_a_broken_blank_is_named_and_not_used(mine, broken, words):
         b'msgid "a"\nmsgstr "b "c" d"',
     ],
 )
-def test_a_damaged_catalogue_is_named_kept_and_played_without(mine, damage):
-    (mine / "locale").mkdir()
-    (mine / "locale/es.po").write_bytes(damage)
-    played = cli("play", mine, "--text", "--language", "es")
-    assert ("es.po" in played.err, "Salir" in played.out, "cannot be read" in cli("check", mine).out) == (
-        True,
-        True,
-        True,
-    )
-    assert (cli("translate", mine, "es").code, (mine / "locale/es.po").read_bytes()) == (2, damage)
+def test_a_damaged_catalogue_is_named_kept_and_played_without(starter, content):
+    path = starter / "locale/es.po"
+    path.parent.mkdir()
+    path.write_bytes(content)
+
+    played = cli("play", starter, "--text", "--language", "es")
+    assert "es.po" in played.err
+    assert "Salir" in played.out
+    assert "cannot be read" in cli("check", starter).out
+
+    assert cli("translate", starter, "es").code == 2
+    assert path.read_bytes() == content
 
 
 @pytest.mark.parametrize(
-    ("arguments", "words"),
+    ("arguments", "message"),
     [
         (("translate", "pokemon", "es"), "duelkit new DIR --from pokemon"),
         (("play", "pokemon", "--language", "Spanish"), "is no language code"),
         (("play", "pokemon", "--language", "de"), "choose from en, es"),
     ],
 )
-def test_bad_requests(arguments, words):
-    assert words in cli(*arguments).err
+def test_a_bad_request_for_a_language_is_explained(arguments, message):
+    assert message in cli(*arguments).err
 
 
 def test_the_setting_changes_the_language_and_is_kept():
@@ -183,11 +222,13 @@ def test_the_setting_changes_the_language_and_is_kept():
     pick(model, "Settings")
     model.handle(Point(labels(model).index("Language")))
     model.handle(Key.LEFT)
-    assert (until_asked(model).title, load_settings()[0].language) == ("Ajustes", "es")
+    assert until_asked(model).title == "Ajustes"
+    settings, _warning = load_settings()
+    assert settings.language == "es"
 
 
 def test_a_battle_in_spanish_is_recorded_so_that_it_verifies(tmp_path):
-    result = cli(
-        "battle", "monsters", "--text", "--agents", "greedy,greedy", "--language", "es", "--record", tmp_path / "r.json"
-    )
-    assert ("used" in result.out, cli("replay", tmp_path / "r.json", "--verify").code) == (False, 0)
+    file = tmp_path / "r.json"
+    result = cli("battle", "monsters", "--text", "--agents", "greedy,greedy", "--language", "es", "--record", file)
+    assert "used" not in result.out
+    assert cli("replay", file, "--verify").code == 0

@@ -1,4 +1,8 @@
-"""The `duelkit` command: one small module a subcommand."""
+"""The `duelkit` command. Each subcommand is a module with a `command` function, whose docstring is its `--help`.
+
+Every module here is imported at start-up. So a command imports what is slow and its own, such as the lab, inside
+its function.
+"""
 
 import io
 import os
@@ -27,7 +31,9 @@ from duelkit.cli import (
     tune,
     web,
 )
-from duelkit.cli.common import CodeOption, TextOption, complain, present
+from duelkit.cli.front_end import run_interactively
+from duelkit.cli.options import CodeOption, TextOption
+from duelkit.cli.output import ExitStatus, print_error
 from duelkit.engine.base.errors import DuelkitError
 
 app = typer.Typer(
@@ -59,7 +65,7 @@ app.command("import")(spreadsheets.import_command)
 @app.callback(invoke_without_command=True)
 def arcade(
     context: typer.Context,
-    text: TextOption = False,
+    text_only: TextOption = False,
     allow_code: CodeOption = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
@@ -67,24 +73,28 @@ def arcade(
     if version:
         print(f"duelkit {metadata.version('duelkit')}")
         raise typer.Exit
-    if context.invoked_subcommand is None:
+    subcommand = context.invoked_subcommand
+    if subcommand is None:
         from duelkit.ui.flows.arcade import Arcade
 
-        present(lambda session: Arcade(session, allow_code), text)
-    elif text or allow_code:
-        raise DuelkitError(
-            f"put {'--text' if text else '--allow-code'} after the command `{context.invoked_subcommand}`"
-        )
+        run_interactively(lambda session: Arcade(session, allow_code), text_only=text_only)
+    elif text_only:
+        raise DuelkitError(f"put --text after the command `{subcommand}`")
+    elif allow_code:
+        raise DuelkitError(f"put --allow-code after the command `{subcommand}`")
 
 
 def main() -> None:
+    """Run the command that `sys.argv` names. A user's mistake gets a message and an exit status, and no traceback."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that the locale cannot hold is no reason to stop
     try:
         app(prog_name="duelkit")
     except DuelkitError as error:
-        complain(str(error))
-        sys.exit(2)
+        print_error(str(error))
+        sys.exit(ExitStatus.BAD_INPUT)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        # The reader has gone, as `head` does. Python flushes the output as it exits, and must not fail again there.
+        null_device = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null_device, sys.stdout.fileno())

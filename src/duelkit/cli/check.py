@@ -1,55 +1,91 @@
-from itertools import chain
+"""`duelkit check`: lists a pack's mistakes, and warns of what looks unmeant."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from duelkit.cli import common
+from duelkit.cli import options
+from duelkit.cli.media import decode_media
+from duelkit.cli.output import ExitStatus, print_error, print_line
 from duelkit.engine.base.errors import PackError, Problem
+from duelkit.packs import Pack
+from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.lookup import NoSuchPack, open_pack
 from duelkit.support.wording import counted
 
-MOST_OF_A_KIND, EXAMPLES = 10, 5
-
-
-def _warn(warnings: dict[str, list[Problem]], every_one: bool) -> None:
-    shown = {
-        kind: found if every_one or len(found) <= MOST_OF_A_KIND else found[:EXAMPLES]
-        for kind, found in warnings.items()
-    }
-    for warning in sorted(chain(*shown.values()), key=lambda problem: (problem.file, problem.line)):
-        common.say(f"warning: {warning}")
-    for kind, found in warnings.items():
-        if left_out := len(found) - len(shown[kind]):
-            common.say(f"warning: and {left_out:,} more {kind}; --all lists them")
+_MAX_WARNINGS_OF_A_KIND = 10  # past this many, only a few examples and a count are shown
+_EXAMPLES_SHOWN = 5
 
 
 def command(
-    pack: common.PackArgument,
-    every_one: Annotated[bool, typer.Option("--all", help="List every warning, however many are alike.")] = False,
-    allow_code: common.CodeOption = False,
+    pack_name: options.PackArgument,
+    show_all: Annotated[bool, typer.Option("--all", help="List every warning, however many are alike.")] = False,
+    allow_code: options.CodeOption = False,
 ) -> None:
     """Find every mistake in a pack, and warn of what looks unmeant. Exit 1 if there is a mistake."""
-    from duelkit.workshop.checking import checked
     from duelkit.workshop.lint.definitions import warnings_for
 
-    documents = None
+    pack, documents = _load_or_exit(pack_name, allow_code=allow_code)
+    # Where a pack was found by its name, say which one that was.
+    if not pack.bundled and not Path(pack_name).exists():
+        print_line(f"Checking {pack.source.location}")
+    if documents.base and not documents.base.bundled:
+        print_line(f"It extends {documents.base.source.location}")
+
+    warnings_by_kind = warnings_for(pack, documents, decode_media)
+    _print_warnings_by_kind(warnings_by_kind, show_all=show_all)
+    warning_count = sum(len(warnings) for warnings in warnings_by_kind.values())
+    print_line(_summary(pack, warning_count))
+
+
+def _load_or_exit(pack_name: str, *, allow_code: bool) -> tuple[Pack, Documents]:
+    """Load a pack and try it in play. If it has mistakes, print them and exit."""
+    from duelkit.workshop.checking import checked
+
+    encoding_warnings: list[Problem] = []
     try:
-        game = checked(documents := open_pack(pack), allow_code)
+        documents = open_pack(pack_name)
+        encoding_warnings = documents.doubts
+        return checked(documents, allow_code=allow_code), documents
     except NoSuchPack:
-        raise
+        raise  # that is bad input, and not a check that failed
     except PackError as error:
-        _warn({"": documents.doubts if documents else []}, every_one=True)
-        common.complain(f"{error}\n{counted(len(error.problems), 'problem')} found.")
-        raise typer.Exit(1) from None
-    if not game.bundled and not Path(pack).exists():
-        common.say(f"Checking {game.source.location}")
-    if (base := documents.base) and not base.bundled:
-        common.say(f"It extends {base.source.location}")
-    warnings = warnings_for(game, documents, common.decode)
-    _warn(warnings, every_one)
-    total = sum(map(len, warnings.values()))
-    counts = (counted(len(getattr(game, f"{kind}s")), kind) for kind in ("unit", "action", "trait", "scenario"))
-    common.say(
-        f"{game.name}: no problems in {', '.join(counts)}" + (f"; {counted(total, 'warning')}." if total else ".")
-    )
+        _print_warnings(encoding_warnings)  # a misread file may be the cause
+        print_error(f"{error}\n{counted(len(error.problems), 'problem')} found.")
+        raise typer.Exit(ExitStatus.CHECK_FAILED) from None
+
+
+def _print_warnings_by_kind(warnings_by_kind: dict[str, list[Problem]], *, show_all: bool) -> None:
+    """Print the warnings. Unless `show_all`, a kind that has many is cut down to a few, and a count of the rest."""
+    shown: list[Problem] = []
+    hidden_counts: dict[str, int] = {}
+    for kind, warnings in warnings_by_kind.items():
+        if show_all or len(warnings) <= _MAX_WARNINGS_OF_A_KIND:
+            shown += warnings
+        else:
+            shown += warnings[:_EXAMPLES_SHOWN]
+            hidden_counts[kind] = len(warnings) - _EXAMPLES_SHOWN
+    _print_warnings(shown)
+    for kind, count in hidden_counts.items():
+        print_line(f"warning: and {count:,} more {kind}; --all lists them")
+
+
+def _print_warnings(warnings: list[Problem]) -> None:
+    """Print warnings by file and line. They are this command's result, so they go to standard output."""
+    for warning in sorted(warnings, key=lambda problem: (problem.file, problem.line)):
+        print_line(f"warning: {warning}")
+
+
+def _summary(pack: Pack, warning_count: int) -> str:
+    """Word the last line for a pack that has no mistakes."""
+    counts = [
+        counted(len(pack.units), "unit"),
+        counted(len(pack.actions), "action"),
+        counted(len(pack.traits), "trait"),
+        counted(len(pack.scenarios), "scenario"),
+    ]
+    summary = f"{pack.name}: no problems in {', '.join(counts)}"
+    if warning_count:
+        summary += f"; {counted(warning_count, 'warning')}"
+    return f"{summary}."

@@ -1,21 +1,29 @@
+"""`duelkit translate`: writes or updates a pack's catalogue for one language."""
+
 from typing import Annotated
 
 import typer
 
-from duelkit.cli import common
+from duelkit.cli import options
+from duelkit.cli.output import print_line
 from duelkit.packs import load
 from duelkit.support.shell_words import command_line
 
 
 def command(
-    pack: common.PackArgument,
+    pack_name: options.PackArgument,
     language: Annotated[str, typer.Argument(metavar="LANG", help="A code, such as es, de or pt_BR.")],
-    allow_code: common.CodeOption = False,
+    allow_code: options.CodeOption = False,
 ) -> None:
     """Write or update locale/LANG.po, with every text that a player sees."""
-    from duelkit.workshop.translating import translate
+    from duelkit.workshop.translating import translate_pack
 
-    path, catalogue = translate(load(pack, allow_code), code := common.checked_language(language))
-    total = len(catalogue) - len(catalogue.obsolete_entries())
-    common.say(f"Wrote {path}: {len(catalogue.translated_entries()):,} of {total:,} texts are translated.")
-    common.say(f"Fill in each msgstr, and then try {command_line('duelkit', 'play', pack, '--language', code)}")
+    pack = load(pack_name, allow_code=allow_code)
+    code = options.parse_language(language)
+    path, catalogue = translate_pack(pack, code)
+
+    translated_count = len(catalogue.translated_entries())
+    total_count = len(catalogue) - len(catalogue.obsolete_entries())
+    play_command = command_line("duelkit", "play", pack_name, "--language", code)
+    print_line(f"Wrote {path}: {translated_count:,} of {total_count:,} texts are translated.")
+    print_line(f"Fill in each msgstr, and then try {play_command}")

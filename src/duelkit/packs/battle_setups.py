@@ -1,74 +1,104 @@
-"""The battles that a command can name: a scenario or one of the campaign's fights, with any units in it."""
+"""Turns what a command line says about a battle into a `Scenario`.
+
+A command may name a scenario or one of the campaign's fights, and may put any units in it. Who would face a
+campaign's fight depends on the run so far, so that is found by *scouting*: simulating runs until one gets there.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from duelkit.agents import HUMAN
 from duelkit.campaign.tasks import RunResult
 from duelkit.engine.base.errors import DuelkitError, unknown
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.packs.pack import Pack
 
-DUEL_ROUNDS = 50  # then it is a draw
+MAX_DUEL_ROUNDS = 50  # then it is a draw
 SCOUTING_RUNS = 30
 
 
-@lru_cache(maxsize=2 * SCOUTING_RUNS)
-def scouting_run(pack: Pack, number: int) -> RunResult:
-    return pack.plugin.play_through(pack, number, "greedy", True)
-
-
-def fights_met(pack: Pack, runs: int = SCOUTING_RUNS) -> Iterator[Scenario]:
-    """Each of the campaign's fights, with the first simulated party that reached it."""
-    met: set[str] = set()
-    for number in range(runs if pack.world.has_campaign else 0):
-        for fight in scouting_run(pack, number).fights:
-            if fight.id not in met:
-                met.add(fight.id)
-                yield fight.replace(name=pack.world.encounters[fight.id].name)
-
-
-def face_to_face(pack: Pack, first: Iterable[Member], second: Iterable[Member]) -> Scenario:
-    """On equal terms, and with no items."""
-    given = pack.scenario().sides[0].pools
-    pools = {name: count for name, count in given.items() if name in pack.rules.book.pools}
-    sides = (Side(team=tuple(first), pools=pools), Side(team=tuple(second), pools=pools))
-    return Scenario(id="duel", name="a duel", sides=sides, round_limit=DUEL_ROUNDS)
-
-
 class BattleSetup(NamedTuple):
-    """`team` and `foes` take each side's first places. With both and no `name`, they meet on equal terms."""
+    """A battle as a command line asks for it: `[SCENARIO] --team UNIT,.. --foes UNIT,..`.
 
-    name: str | None = None
-    team: tuple[str, ...] = ()
-    foes: tuple[str, ...] = ()
+    With both `team` and `foes` and no `name`, the units meet in a duel on equal terms.
+    """
+
+    name: str | None = None  # the id of a scenario or of an encounter; None means the default scenario
+    team: tuple[str, ...] = ()  # the units that take the first side's first places
+    foes: tuple[str, ...] = ()  # and those that take the second side's
 
     @property
     def words(self) -> list[str]:
-        """As they follow the pack on a command line."""
-        options = [(f"--{key}", ",".join(units)) for key, units in (("team", self.team), ("foes", self.foes)) if units]
-        return [*([self.name] if self.name else []), *(word for option in options for word in option)]
+        """The arguments that ask for this battle, as they follow the pack on a command line."""
+        arguments = []
+        if self.name:
+            arguments.append(self.name)
+        if self.team:
+            arguments += ["--team", ",".join(self.team)]
+        if self.foes:
+            arguments += ["--foes", ",".join(self.foes)]
+        return arguments
 
     def setup(self, pack: Pack) -> Scenario:
+        """Build the scenario. Raises `DuelkitError` if a name is unknown, or a side has no room for its units."""
         for unit in (*self.team, *self.foes):
             if unit not in pack.units:
                 raise DuelkitError(unknown("unit", unit, pack.units))
         if self.team and self.foes and not self.name:
-            teams = ([Member(unit=unit) for unit in units] for units in (self.team, self.foes))
-            setup = face_to_face(pack, *teams)
-            ours, theirs = setup.sides
-            return setup.replace(first="random", sides=(ours.replace(agents=("human",)), theirs))
-        setup = self._named(pack)
+            return self._duel(pack)
+        scenario = self._named_scenario(pack)
         for side, units in enumerate((self.team, self.foes)):
-            setup = setup.fielding(units, side) if units else setup
-        return setup
+            if units:
+                scenario = scenario.fielding(units, side)
+        return scenario
 
-    def _named(self, pack: Pack) -> Scenario:
-        place = pack.world.encounters.get(self.name or "")
-        if self.name in pack.scenarios or not (place and place.team):
+    def _duel(self, pack: Pack) -> Scenario:
+        """Build a duel in which the player has `team`, and either side may go first."""
+        team = [Member(unit=unit) for unit in self.team]
+        foes = [Member(unit=unit) for unit in self.foes]
+        scenario = face_to_face(pack, team, foes)
+        player_side, foe_side = scenario.sides
+        return scenario.replace(first="random", sides=(player_side.replace(agents=(HUMAN,)), foe_side))
+
+    def _named_scenario(self, pack: Pack) -> Scenario:
+        """Find the battle that `name` refers to. A scenario wins over an encounter with the same id."""
+        encounter = pack.world.encounters.get(self.name or "")
+        names_a_fight = encounter is not None and bool(encounter.team)
+        if self.name in pack.scenarios or not names_a_fight:
             return pack.scenario(self.name)
-        if fight := next((fight for fight in fights_met(pack) if fight.id == self.name), None):
-            return fight
+        for fight in fights_met(pack):
+            if fight.id == self.name:
+                return fight
         raise DuelkitError(
             f"no party reached {self.name} in {SCOUTING_RUNS} simulated runs, so there is none to fight it"
         )
+
+
+@lru_cache(maxsize=2 * SCOUTING_RUNS)  # enough for the two packs of a comparison
+def scouting_run(pack: Pack, seed: int) -> RunResult:
+    """Simulate one quick run of the campaign, with the greedy agent as the player."""
+    return pack.plugin.play_through(pack, seed, "greedy", quick=True)
+
+
+def fights_met(pack: Pack, runs: int = SCOUTING_RUNS) -> Iterator[Scenario]:
+    """Yield each campaign fight that the scouting runs reach, once, with the first party that reached it."""
+    if not pack.world.has_campaign:
+        return
+    seen_ids: set[str] = set()
+    for seed in range(runs):
+        for fight in scouting_run(pack, seed).fights:
+            if fight.id not in seen_ids:
+                seen_ids.add(fight.id)
+                yield fight.replace(name=pack.world.encounters[fight.id].name)
+
+
+def face_to_face(pack: Pack, first: Iterable[Member], second: Iterable[Member]) -> Scenario:
+    """Build a duel between two teams on equal terms.
+
+    Each side starts with the pools that the default scenario gives its first side, but with none of the items.
+    """
+    default_pools = pack.scenario().sides[0].pools
+    pools = {pool: amount for pool, amount in default_pools.items() if pool in pack.rules.book.pools}
+    sides = (Side(team=tuple(first), pools=pools), Side(team=tuple(second), pools=pools))
+    return Scenario(id="duel", name="a duel", sides=sides, round_limit=MAX_DUEL_ROUNDS)

@@ -1,19 +1,18 @@
-"""`load`: every mistake in a pack is found in one pass."""
+"""Builds a `Pack` from its files, and finds all of its mistakes in one pass."""
 
 import gc
 import hashlib
 import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from duelkit.agents import HUMAN, built_in_fault
-from duelkit.agents.registry import orders_fault
 from duelkit.campaign.definitions import Campaign, Encounter, Ending, Reward, Scene, Speaker, Storybook, Tier
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import GarbledFormula, KeyPath, MissingDefinition, PackError, Problem, unknown
+from duelkit.engine.base.errors import GarbledFormula, MissingDefinition, PackError, Problem, unknown
 from duelkit.engine.base.schema import Definition
-from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
@@ -21,16 +20,19 @@ from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import precompiled
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins.installed import installed_games, load_plugin
-from duelkit.packs.plugins.scripts import Script, own_verbs, verbs_of
-from duelkit.packs.presentation import PACK_FORMAT, STYLES, Look, Manifest, Theme, Tune, Wording
+from duelkit.packs.plugins.scripts import Script, custom_effects, effects_registered
+from duelkit.packs.presentation import PACK_FORMAT, Look, Manifest, Theme, Tune, Wording
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.key_paths import RawTables
 from duelkit.packs.read.lookup import NoSuchPack, PackName, open_pack
-from duelkit.packs.read.sources import CODE, MANIFEST
+from duelkit.packs.read.sources import CODE, MANIFEST, Source
 from duelkit.packs.read.tables import TableReader
-from duelkit.packs.read.upgrades import spelled_out
+from duelkit.packs.read.upgrades import expand_upgrades
 from duelkit.packs.targets import Study, Target
+from duelkit.packs.validation import check_pack
 
+# The model of each table that is one definition, such as [rules].
 SINGLE_TABLES: dict[str, type[Definition]] = {
     "pack": Manifest,
     "rules": Ruleset,
@@ -40,6 +42,7 @@ SINGLE_TABLES: dict[str, type[Definition]] = {
     "look": Look,
     "text": Wording,
 }
+# The model of each table that holds definitions by id, such as [units.goblin].
 MANY_TABLES: dict[str, type[Definition]] = {
     "units": Unit,
     "actions": Action,
@@ -59,70 +62,98 @@ MANY_TABLES: dict[str, type[Definition]] = {
     "targets": Target,
     "tunes": Tune,
 }
-_UNPLAYED_TABLES = ("pack", "look", "text", "tunes", "targets", "balance")
+# The tables that make no difference to how a game plays.
+NON_RULE_TABLES = ("pack", "look", "text", "tunes", "targets", "balance")
+
+_ValidatedTables = Mapping[str, Any]  # by name: each is what `SINGLE_TABLES` or `MANY_TABLES` says, or the chart
 
 
 class CodeNotAllowed(NoSuchPack):
-    """The pack has a `plugin.py`, and nothing of it has been run."""
+    """The pack has a `plugin.py`, and permission to run it was not given. None of it has been run."""
 
 
 def load(pack: PackName, allow_code: bool = False) -> Pack:
-    """A bundled pack or one of the user's by name, a folder, or a bundle. Raises `PackError`, listing every problem.
+    """Load a pack: a bundled game or one of the user's packs by name, or a folder or a bundle by its path.
 
-    A pack with a `plugin.py` is refused without `allow_code`, because that file can do anything that you can.
+    Raises `PackError`, which lists every problem. A pack with a `plugin.py` is refused without `allow_code`, because
+    that file can do anything that you can.
     """
     if isinstance(pack, str) and pack in installed_games():
         return _load_installed(pack)
-    was_collecting = gc.isenabled()
-    gc.disable()  # all that is made here stays, and searching it for garbage doubles the time of a large pack
-    try:
-        return precompiled.find(pack) or build(open_pack(pack), allow_code)
-    finally:
-        if was_collecting:
-            gc.enable()
+    with _garbage_collection_paused():
+        return precompiled.find(pack) or build(open_pack(pack), allow_code=allow_code)
 
 
 def as_pack(pack: Pack | PackName) -> Pack:
+    """Return a pack that is already loaded as it is, and load one that is given by name."""
     return pack if isinstance(pack, Pack) else load(pack)
 
 
-@cache
-def _load_installed(name: str) -> Pack:
-    return precompiled.find(name) or build(open_pack(name))
-
-
 def peek(pack: PackName) -> tuple[Manifest, Theme]:
-    """A game's name and look, from its manifest alone: much quicker than loading it."""
+    """Read a game's name and look from `pack.toml` alone, which is much quicker than loading it. Raises `PackError`."""
     documents = open_pack(pack, only=[MANIFEST])
+    # What `without` names is likely to be in files of the base that have not been read.
     problems = [problem for problem in documents.problems if problem.path[:2] != ("pack", "without")]
     reader = TableReader(documents.tables, problems)
-    manifest, look = reader.one("pack", Manifest), reader.one("look", Look)
+    manifest = reader.one("pack", Manifest)
+    look = reader.one("look", Look)
     if problems:
         raise PackError(map(documents.located, problems))
     return manifest, Theme(documents.source, look)
 
 
-def _scripts(documents: Documents, allow_code: bool) -> list[Script]:
-    scripts = []
-    for source in reversed(documents.source.layers):
-        if source.has(CODE):
-            file = str(source.path / CODE)
-            if not allow_code:
-                message = (
-                    "this pack has Python code, which can do anything that you can; if you trust it, add --allow-code"
-                )
-                raise CodeNotAllowed([Problem((), message, file)])
-            try:
-                scripts.append(Script.of_pack(file, FileText(source.read(CODE)).text))
-            except OSError as error:
-                raise PackError([Problem((), f"cannot be read: {error.strerror}", file)]) from None
-    return scripts
+def build(documents: Documents, allow_code: bool = False) -> Pack:
+    """Validate and compile a pack whose files have been read. Raises `PackError`, which lists every problem.
+
+    A mistake does not stop the work: the pack is assembled from whatever is sound, so that all of it gets checked.
+    """
+    _refuse_if_too_large(documents)
+    _refuse_if_too_new(documents)
+    scripts = _read_scripts(documents.source, allow_code=allow_code)
+
+    problems = list(documents.problems)
+    reader = TableReader(expand_upgrades(documents.tables, problems), problems)
+    for script in scripts:
+        _bind_action_classes(script, reader, documents.tables)
+
+    compile_problems: list[Problem] = []
+    with effects_registered(scripts):
+        pack = _assemble(documents, reader, scripts, compile_problems)
+    check_pack(pack, reader.tables, compile_problems)
+
+    if worth_reporting := _problems_worth_reporting(documents, reader, compile_problems):
+        located = {documents.located(problem) for problem in worth_reporting}
+        raise PackError(sorted(located, key=lambda problem: (problem.file, problem.line, problem.key, problem.message)))
+    return pack
 
 
-def _refuse_outright(documents: Documents) -> None:
-    if (count := sum(map(len, documents.tables.values()))) > limits.DEFINITIONS:
+@cache
+def _load_installed(name: str) -> Pack:
+    """Load an installed game's pack, once in each process."""
+    return precompiled.find(name) or build(open_pack(name))
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Pause the collector. All that loading makes is kept, and searching it doubles the time of a large pack."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _refuse_if_too_large(documents: Documents) -> None:
+    count = sum(len(entries) for entries in documents.tables.values())
+    if count > limits.DEFINITIONS:
         message = f"a pack may hold {limits.DEFINITIONS:,} definitions, not {count:,}"
         raise PackError([Problem((), message, str(documents.source.path))])
+
+
+def _refuse_if_too_new(documents: Documents) -> None:
+    """Refuse a pack that is in a later format than this release knows, or that extends such a pack."""
     for layer in documents.layers:
         version = layer.tables.get("pack", {}).get("format")
         if isinstance(version, int) and version > PACK_FORMAT:
@@ -130,55 +161,54 @@ def _refuse_outright(documents: Documents) -> None:
             raise PackError([layer.located(Problem(("pack", "format"), message))])
 
 
-def build(documents: Documents, allow_code: bool = False) -> Pack:
-    _refuse_outright(documents)
-    scripts, problems = _scripts(documents, allow_code), list(documents.problems)
-    reader = TableReader(spelled_out(documents.tables, problems), problems)
-    for script in scripts:
-        for name, kind in script.action_classes().items():
-            reader.classes["actions", name] = kind
-            is_a_base = kind.__name__.startswith("_") or kind.__subclasses__()
-            if name not in documents.tables.get("actions", {}) and not is_a_base:
-                message = f"the class {kind.__name__} needs its numbers in the pack, under [actions.{name}]"
-                problems.append(Problem((), message, script.file))
-    linked: list[Problem] = []
-    with verbs_of(scripts):
-        pack = _assemble(reader, documents, tuple(scripts), linked)
-    check = pack.rules.checker(linked, {**pack.world.names, "fought encounter": pack.plugin.stops(pack)})
-    if not reader.tables.get("scenarios"):
-        check.report("a pack needs at least one scenario, written [scenarios.some_id]", "scenarios")
-    _check_styles_and_agents(pack, check)
-    _check_targets(pack, check)
-    pack.plugin.check(pack, check)
-    if documents.complete:
-        problems += [problem for problem in linked if not _is_echo(problem, reader)]
-    else:  # what an unreadable file defines would all be reported as missing
-        problems = [problem for problem in problems if problem.path[:1] != ("pack",)]
-        problems += [problem for problem in linked if isinstance(problem, GarbledFormula)]
-    if problems:
-        raise PackError(sorted(set(map(documents.located, problems)), key=lambda p: (p.file, p.line, p.key, p.message)))
-    return pack
+def _read_scripts(source: Source, *, allow_code: bool) -> tuple[Script, ...]:
+    """Read the `plugin.py` of each layer that has one, a base's first, without running any."""
+    scripts = []
+    for layer in reversed(source.layers):
+        if not layer.has(CODE):
+            continue
+        file = layer.display_path(CODE)
+        if not allow_code:
+            message = "this pack has Python code, which can do anything that you can; if you trust it, add --allow-code"
+            raise CodeNotAllowed([Problem((), message, file)])
+        try:
+            content = layer.read(CODE)
+        except OSError as error:
+            raise PackError([Problem((), f"cannot be read: {error.strerror}", file)]) from None
+        scripts.append(Script.from_plugin_file(file, FileText(content).text))
+    return tuple(scripts)
 
 
-def _is_echo(problem: Problem, reader: TableReader) -> bool:
-    """Whether it only says that a definition is missing, when that one's own fault is already reported."""
-    return isinstance(problem, MissingDefinition) and (f"{problem.kind}s", problem.name) in reader.faulty
+def _bind_action_classes(script: Script, reader: TableReader, written_tables: RawTables) -> None:
+    """Have the reader build each of a script's actions with its class, and report a class that has no action."""
+    for action_id, action_class in script.action_classes().items():
+        reader.custom_classes["actions", action_id] = action_class
+        is_only_a_base = action_class.__name__.startswith("_") or bool(action_class.__subclasses__())
+        if action_id not in written_tables.get("actions", {}) and not is_only_a_base:
+            message = f"the class {action_class.__name__} needs its numbers in the pack, under [actions.{action_id}]"
+            reader.problems.append(Problem((), message, script.file))
 
 
-def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, ...], linked: list[Problem]) -> Pack:
+def _assemble(
+    documents: Documents, reader: TableReader, scripts: tuple[Script, ...], compile_problems: list[Problem]
+) -> Pack:
+    """Validate every table, compile the rules and the campaign, and put them together.
+
+    Mistakes in the shape of the data go to the reader's problems, and those in what it refers to go to
+    `compile_problems`.
+    """
     manifest = reader.one("pack", Manifest)
     if manifest.plugin in installed_games():
         reader.plugin = load_plugin(manifest.plugin)
     elif manifest.plugin:
         reader.problems.append(Problem(("pack", "plugin"), unknown("plugin", manifest.plugin, installed_games())))
-    one: dict[str, Any] = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
-    many: dict[str, Any] = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
-    shelves = {table: many[table] for table in many.keys() & Rulebook.__dataclass_fields__}
-    rules = CompiledRules(Rulebook(documents.id, one["rules"], one["attack"], chart=reader.chart(), **shelves), linked)
-    chapters = {table: many[table] for table in many.keys() & Storybook.__dataclass_fields__}
-    story = Storybook(one["campaign"], verbs=own_verbs(scripts), **chapters)
-    played = {table: data for table, data in reader.tables.items() if table not in _UNPLAYED_TABLES}
-    pack = Pack(
+
+    tables = _read_standard_tables(reader)
+    plugin_tables = {table: reader.many(table, model) for table, model in reader.plugin.tables.items()}
+    for table in reader.tables.keys() - set(reader.read_names):
+        reader.problems.append(Problem((table,), unknown("table", table, reader.read_names)))
+
+    return Pack(
         id=documents.id,
         name=manifest.name or documents.id,
         description=manifest.description,
@@ -186,47 +216,62 @@ def _assemble(reader: TableReader, documents: Documents, scripts: tuple[Script, 
         scripts=scripts,
         bundled=documents.bundled,
         save_id=manifest.save_id or documents.id,
-        digest=hashlib.sha256(json.dumps([played, *(s.text for s in scripts)], default=str).encode()).hexdigest()[:16],
+        digest=_rules_digest(reader.tables, scripts),
         plugin=reader.plugin,
-        world=World(rules, story, linked),
-        look=one["look"],
-        text=one["text"],
-        tunes=many["tunes"],
-        targets=many["targets"],
-        study=one["balance"],
+        world=_compile_world(documents.id, tables, scripts, compile_problems),
+        look=tables["look"],
+        text=tables["text"],
+        tunes=tables["tunes"],
+        targets=tables["targets"],
+        study=tables["balance"],
         language=manifest.language,
-        tables={table: reader.many(table, model) for table, model in reader.plugin.tables.items()},
+        tables=plugin_tables,
     )
-    for table in reader.tables.keys() - set(reader.read_names):
-        reader.problems.append(Problem((table,), unknown("table", table, reader.read_names)))
-    return pack
 
 
-def _check_targets(pack: Pack, check: Checker) -> None:
-    with check.at("balance"):
-        pack.study.check(check)
-    for name, target in pack.targets.items():
-        with check.at("targets", name):
-            target.check(check)
+def _read_standard_tables(reader: TableReader) -> _ValidatedTables:
+    """Validate the tables that any pack may have, except for the manifest, which is needed sooner."""
+    single_tables = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
+    keyed_tables = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
+    return {**single_tables, **keyed_tables, "chart": reader.read_chart()}
 
 
-def _check_styles_and_agents(pack: Pack, check: Checker) -> None:
-    book = pack.rules.book
-    for table, styled in (("actions", book.actions), ("types", book.types), ("traits", book.traits)):
-        for name, definition in styled.items():
-            if definition.style and definition.style not in STYLES:
-                check.report(unknown("style", definition.style, STYLES), table, name, "style")
-    seats: list[tuple[KeyPath, str]] = [
-        (("scenarios", name, "sides", index, "agents", seat), agent)
-        for name, scenario in book.scenarios.items()
-        for index, side in enumerate(scenario.sides)
-        for seat, agent in enumerate(side.agents)
-    ]
-    for name, target in pack.targets.items():
-        named = ((key, seat, agent) for key in ("agents", "over") for seat, agent in enumerate(getattr(target, key)))
-        seats += [(("targets", name, key, seat), agent) for key, seat, agent in named if not built_in_fault(agent)]
-    for path, agent in seats:
-        if fault := built_in_fault(agent, HUMAN) or (
-            ("+" in agent or "-" in agent) and orders_fault(agent, pack.orderable)
-        ):
-            check.report(fault, *path)
+def _compile_world(
+    pack_id: str, tables: _ValidatedTables, scripts: tuple[Script, ...], problems: list[Problem]
+) -> World:
+    """Compile the rules of battle and then the campaign, adding any mistakes to `problems`."""
+    # Each keyed table goes to the book that has a field of its name.
+    battle_tables = {table: tables[table] for table in MANY_TABLES if table in Rulebook.__dataclass_fields__}
+    story_tables = {table: tables[table] for table in MANY_TABLES if table in Storybook.__dataclass_fields__}
+    rulebook = Rulebook(pack_id, tables["rules"], tables["attack"], chart=tables["chart"], **battle_tables)
+    rules = CompiledRules(rulebook, problems)
+    storybook = Storybook(tables["campaign"], verbs=custom_effects(scripts), **story_tables)
+    return World(rules, storybook, problems)
+
+
+def _rules_digest(tables: RawTables, scripts: tuple[Script, ...]) -> str:
+    """Return a short hash of everything that affects play. Stored files hold it, so its recipe must not change."""
+    rule_tables = {table: entries for table, entries in tables.items() if table not in NON_RULE_TABLES}
+    script_texts = [script.text for script in scripts]
+    content = json.dumps([rule_tables, *script_texts], default=str)
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def _problems_worth_reporting(
+    documents: Documents, reader: TableReader, compile_problems: list[Problem]
+) -> list[Problem]:
+    """Gather the problems of every stage, without those that may only follow from another."""
+    if documents.is_complete:
+        return reader.problems + [problem for problem in compile_problems if not _is_follow_on(problem, reader)]
+    # A file could not be read. All that it defines, which may include the manifest, would be reported as missing.
+    outside_manifest = [problem for problem in reader.problems if problem.path[:1] != ("pack",)]
+    garbled_formulas = [problem for problem in compile_problems if isinstance(problem, GarbledFormula)]
+    return [*outside_manifest, *garbled_formulas]
+
+
+def _is_follow_on(problem: Problem, reader: TableReader) -> bool:
+    """Whether a problem only says that a definition is missing, when that one's own fault is already reported."""
+    if not isinstance(problem, MissingDefinition):
+        return False
+    table = f"{problem.kind}s"
+    return (table, problem.name) in reader.faulty_paths

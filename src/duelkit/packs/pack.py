@@ -1,4 +1,4 @@
-"""A loaded game, and what its plugin may add in code."""
+"""A loaded game, and the plugin through which an installed game adds code to its pack."""
 
 from __future__ import annotations
 
@@ -26,149 +26,203 @@ from duelkit.packs.presentation import Look, Tune, Wording
 from duelkit.packs.read.sources import Source
 from duelkit.packs.targets import Study, Target
 
-_SETUPS_KEPT = 400
+_MAX_CACHED_SCENARIOS = 400
 
 
 class Plugin(Classes):
-    """Every part is optional; a pack with no plugin gets this one."""
+    """The code that an installed game adds to its pack, which names it under `plugin` in `[pack]`.
+
+    A subclass overrides only what it needs. A pack that names no plugin gets this one.
+    """
 
     folder: Path | None = None  # the pack that the game ships
-    tables: Mapping[str, type[Definition]] = {}  # more tables of definitions, by name
+    tables: Mapping[str, type[Definition]] = {}  # the model of each extra table of definitions, by the table's name
 
     def definition_class(self, table: str, name: str, data: Mapping[str, Any]) -> type[Definition] | None:
-        """A subclass to build this definition with."""
+        """Choose a subclass to build the definition `[table.name]` with, or return None for the usual class."""
         return None
 
-    def check(self, pack: Pack, check: Checker) -> None:
+    def check(self, pack: Pack, checker: Checker, /) -> None:
         """Report mistakes in the extra tables."""
 
     def game_class(self) -> Any:
-        """The `Model` of the whole game, if it is not the standard one. Import it in here, to keep loading light."""
+        """Return the class of the whole game's `Model`, or None for the standard one.
+
+        Import it inside this method, so that loading a pack does not import the user interface.
+        """
         return None
 
     def stops(self, pack: Pack) -> Mapping[str, str]:
-        """The names of the fights that a playthrough may report, by id. Empty if there is no campaign."""
-        return {name: encounter.name for name, encounter in pack.world.encounters.items() if encounter.team}
+        """Return the name of each fight that a playthrough may report, by id. It is empty if there is no campaign."""
+        return {key: encounter.name for key, encounter in pack.world.encounters.items() if encounter.team}
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> RunResult:
-        """One unattended playthrough, for the lab. If `quick`, greedy stands in for foes who would search."""
+        """Have an agent play one whole run, for the lab. If `quick`, greedy stands in for foes who would search.
+
+        The party is led by the first unit that the agent's orders name, if there is one.
+        """
         from duelkit.campaign.autoplay.playthrough import play_through  # a game that is only played has no need of it
 
-        leader = next((order.thing for order in read_name(agent)[1].wanted if order.thing in pack.units), "")
-        return play_through(Run.begin(pack.world, seed, may_read_events([agent]), self, leader=leader), agent, quick)
+        _, orders = read_name(agent)
+        ordered_units = [order.thing for order in orders.wanted if order.thing in pack.units]
+        leader = ordered_units[0] if ordered_units else ""
+        needs_events = may_read_events([agent])
+        run = Run.begin(pack.world, seed, needs_events, self, leader=leader)
+        return play_through(run, agent, quick)
+
+
+def _new_lineups_cache() -> BoundedCache[Lineups]:
+    return BoundedCache(_MAX_CACHED_SCENARIOS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pack:
-    """Definitions by id, and `battle` to play with them. `digest` changes whenever the rules do."""
+    """A game that has been loaded, checked and compiled. It has the definitions by id, and `battle` to play with them.
 
-    id: str
+    Get one from `load`:
+
+        pack = duelkit.load("pokemon")
+        battle = pack.battle("mirror", seed=7)
+    """
+
+    id: str  # the name of its game, its folder or its bundle
     name: str
     description: str
     source: Source
-    scripts: tuple[Script, ...]
-    bundled: bool
-    save_id: str
-    digest: str
+    scripts: tuple[Script, ...]  # its `plugin.py`, after those of any packs that it extends
+    bundled: bool  # whether it comes with an installed game
+    save_id: str  # the name under which its saves and records are kept
+    digest: str  # a hash that changes whenever the rules do
     plugin: Plugin
-    world: World
+    world: World  # the compiled campaign, which holds the compiled rules
     look: Look
     text: Wording
     tunes: Mapping[str, Tune]
     targets: Mapping[str, Target]
-    study: Study
-    tables: Mapping[str, Mapping[str, Any]]
-    preferred: str | None = None
-    language: str = "en"  # of its own texts
-    original: Pack | None = None  # if this is a translation
-    _lineups: BoundedCache[Lineups] = field(default_factory=lambda: BoundedCache(_SETUPS_KEPT), init=False)
+    study: Study  # the `[balance]` table
+    tables: Mapping[str, Mapping[str, Any]]  # the definitions in the plugin's extra tables, by table and id
+    preferred: str | None = None  # the id of a scenario that takes the place of the default, which `match` sets
+    language: str = "en"  # the one that its own texts are written in
+    original: Pack | None = None  # if this is a translation, the pack that it was made from
+    _lineups_cache: BoundedCache[Lineups] = field(default_factory=_new_lineups_cache, init=False)
 
     @property
     def rules(self) -> CompiledRules:
+        """The compiled rules of battle."""
         return self.world.rules
 
     @property
     def units(self) -> Mapping[str, Unit]:
+        """The kinds of fighter, by id."""
         return self.rules.book.units
 
     @property
     def actions(self) -> Mapping[str, Action]:
+        """The moves, cards and items that the pack defines, by id."""
         return self.rules.book.actions
 
     @property
     def traits(self) -> Mapping[str, Trait]:
+        """The statuses, passives and gear, by id."""
         return self.rules.book.traits
 
     @property
     def scenarios(self) -> Mapping[str, Scenario]:
+        """The ready-made battles, by id."""
         return self.rules.book.scenarios
 
     @property
     def address(self) -> str:
-        """What to give `load` to read this pack again."""
+        """The name or path to give `load` to read this pack again."""
         return self.id if self.bundled else str(self.source.location)
 
     @property
+    def has_code(self) -> bool:
+        """Whether it runs a `plugin.py`, so that loading it again needs `allow_code`."""
+        return bool(self.scripts)
+
+    @property
     def has_campaign(self) -> bool:
+        """Whether whole runs can be played, from its own campaign or from its plugin's."""
         return self.world.has_campaign or bool(self.plugin.stops(self))
 
+    @property
+    def orderable(self) -> list[str]:
+        """Every id that an agent's orders may name, as `greedy+poison` names `poison`."""
+        world = self.world
+        return [*self.rules.actions, *world.carried, *self.traits, *self.units, *world.encounters, *world.rewards]
+
     def scenario(self, name: str | None = None) -> Scenario:
-        """The scenario with this id, or the default one."""
+        """Return the scenario with this id, or the default one. Raises `DuelkitError` if the id is unknown."""
         name = name or self.preferred or self.rules.ruleset.default_scenario or next(iter(self.scenarios))
         if name not in self.scenarios:
             raise DuelkitError(unknown("scenario", name, self.scenarios))
         return self.scenarios[name]
 
     def battle(self, scenario: str | Scenario | None = None, seed: int = 0, events: bool = True) -> Battle:
-        """A new battle. With `events=False` it builds none, for speed."""
-        key = id(scenario) if isinstance(scenario, Scenario) else scenario  # which the line-ups keep alive
-        if (lineups := self._lineups.get(key)) is None:
-            if isinstance(scenario, Scenario):
-                self.rules.check(scenario)
-            setup = scenario if isinstance(scenario, Scenario) else self.scenario(scenario)
-            lineups = self._lineups.put(key, Lineups(self.rules, setup))
+        """Start a battle from a scenario, from a scenario's id, or from the default scenario.
+
+        With `events=False` the battle builds no events, for speed.
+        """
+        # A `Scenario` is slow to hash, so it is known by its identity. The cached value keeps the scenario alive, so
+        # that no other object can be given the same `id`.
+        key = id(scenario) if isinstance(scenario, Scenario) else scenario
+        lineups = self._lineups_cache.get(key)
+        if lineups is None:
+            lineups = Lineups(self.rules, self._checked_scenario(scenario))
+            self._lineups_cache.put(key, lineups)
         return lineups.battle(seed, events)
 
-    @property
-    def orderable(self) -> list[str]:
-        """What an agent's orders may name."""
-        story = self.world.story
-        return [*self.rules.actions, *self.world.carried, *self.traits, *self.units, *story.encounters, *story.rewards]
+    def _checked_scenario(self, scenario: str | Scenario | None) -> Scenario:
+        """Look up one of the pack's own scenarios, or check that one from elsewhere fits the rules."""
+        if not isinstance(scenario, Scenario):
+            return self.scenario(scenario)
+        self.rules.check(scenario)
+        return scenario
 
-    def name_of(self, thing: str) -> str:
-        """Of an action, a pool, a trait, a unit or a place."""
-        if thing in self.rules.actions:
-            return self.rules.actions[thing].definition.name
-        tables = (self.rules.pools, self.traits, self.units, self.world.encounters, self.world.rewards)
-        return next((table[thing].name for table in tables if thing in table), thing)
+    def name_of(self, definition_id: str) -> str:
+        """Return the display name of an action, pool, trait, unit, encounter or reward. An unknown id names itself."""
+        if definition_id in self.rules.actions:
+            return self.rules.actions[definition_id].definition.name
+        for table in (self.rules.pools, self.traits, self.units, self.world.encounters, self.world.rewards):
+            if definition_id in table:
+                return table[definition_id].name
+        return definition_id
 
     def check_agents(self, names: Sequence[str]) -> None:
-        seat_agents(names, 0)
+        """Raise `DuelkitError` unless each of these agents exists, and its orders name only what this pack has."""
+        seat_agents(names, seed=0)  # making them is the test of their names
         for name in names:
             if fault := orders_fault(name, self.orderable):
                 raise DuelkitError(fault)
 
     def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
-        """This pack with definitions made in Python. They take the place of any with the same id."""
+        """Return a copy of this pack with definitions made in Python. They take the place of any with the same id."""
         world = self.world.including(definitions)
         return replace(self, world=world, digest=f"{self.digest}+", original=None)
 
     def match(self, first: Party, second: Party, /, **settings: Any) -> Pack:
-        """This pack with a battle between two parties as its default scenario, and whatever they bring."""
-        scenario = face_off(first, second, **settings)
-        return replace(self.including(*first.definitions(), *second.definitions(), scenario), preferred=scenario.id)
+        """Return a copy of this pack whose default scenario is a battle between two parties.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Its own code goes along, and is run before the definitions that need it are unpickled."""
-        return _blank_pack, (self.scripts,), {key: kept for key, kept in vars(self).items() if key != "_lineups"}
+        It includes any definitions that the parties bring. `settings` are further keys of the scenario.
+        """
+        scenario = face_off(first, second, **settings)
+        pack = self.including(*first.definitions(), *second.definitions(), scenario)
+        return replace(pack, preferred=scenario.id)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the pack without its cache, so that its code is run before the definitions that need it are loaded."""
+        state = {name: value for name, value in vars(self).items() if name != "_lineups_cache"}
+        return _start_unpickling, (self.scripts,), state
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"
 
 
-def _blank_pack(scripts: tuple[Script, ...]) -> Pack:
+def _start_unpickling(scripts: tuple[Script, ...]) -> Pack:
+    """Run a pack's code, and return an empty `Pack` for pickle to fill in."""
     for script in scripts:
         script.run()
     pack = object.__new__(Pack)
-    vars(pack)["_lineups"] = BoundedCache(_SETUPS_KEPT)
+    vars(pack)["_lineups_cache"] = _new_lineups_cache()
     return pack

@@ -1,4 +1,4 @@
-"""The tables that say how a pack is shown and heard. They never change how a battle goes."""
+"""The tables that say what a pack is called, and how it looks and sounds. They never change how a battle goes."""
 
 import re
 from functools import lru_cache
@@ -9,10 +9,8 @@ from pydantic import Field
 from duelkit.engine.base.schema import Check, Color, Definition, Id, Many, Named, Number, Text
 from duelkit.packs.read.sources import Source
 
-PACK_FORMAT = 1
-_NOTE = re.compile(r"(?:([A-G])([#b]?)([0-8])|([rksh]))(?::(\d*\.?\d+))?")
-_SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11, "#": 1, "b": -1, "": 0}
-_MOST_BEATS = 512
+PACK_FORMAT = 1  # the newest version of the pack format that this release reads
+# The visual effects that the `style` of an action, a type or a trait may name.
 STYLES = (
     "strike",
     "slash",
@@ -29,47 +27,69 @@ STYLES = (
     "shine",
 )
 
+_LANGUAGE_CODE = re.compile(r"(?P<language>[a-z]{2,3})(?:[-_](?P<variant>[a-z]{2,4}))?")
+_NOTE = re.compile(
+    r"(?:(?P<letter>[A-G])(?P<accidental>[#b]?)(?P<octave>[0-8])|(?P<unpitched>[rksh]))(?::(?P<beats>\d*\.?\d+))?"
+)
+_SEMITONES_ABOVE_C = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+_SEMITONES_OF_ACCIDENTAL = {"#": 1, "b": -1, "": 0}
+_SEMITONES_PER_OCTAVE = 12
+_MIN_NOTE_BEATS = 1 / 32
+_MAX_VOICE_BEATS = 512
+
 
 def language_code(text: str) -> str:
-    """As gettext spells it."""
-    if not (parts := re.fullmatch(r"([a-z]{2,3})(?:[-_]([a-z]{2,4}))?", text.strip().lower())):
+    """Spell a language code as gettext does, so that `PT-br` becomes `pt_BR`. Raises `ValueError` if it is none."""
+    match = _LANGUAGE_CODE.fullmatch(text.strip().lower())
+    if match is None:
         raise ValueError(f"{text[:40]!r} is no language code; write one such as es, de or pt_BR")
-    return parts[1] + (f"_{parts[2].upper() if len(parts[2]) == 2 else parts[2].title()}" if parts[2] else "")
+    language = match["language"]
+    variant = match["variant"]
+    if not variant:
+        return language
+    is_country = len(variant) == 2  # or else it is a script, as in zh_Hans
+    return f"{language}_{variant.upper() if is_country else variant.title()}"
 
 
 class Manifest(Definition):
+    """The `[pack]` table: what the pack is called, and what it builds on."""
+
     format: Annotated[int, Field(strict=True, ge=1)]
     name: Text = ""
     description: Text = ""
-    save_id: Annotated[Id, Field(max_length=64)] | None = None
-    plugin: Id | None = None
-    extends: Text | None = None
-    without: Many[Text] = ()
+    save_id: Annotated[Id, Field(max_length=64)] | None = None  # names its saves, so that they survive a rename
+    plugin: Id | None = None  # the installed game whose code it uses
+    extends: Text | None = None  # the name of its base pack
+    without: Many[Text] = ()  # the tables and definitions of the base that are not inherited
     language: Annotated[str, Check("after", language_code)] = "en"
 
 
 class Look(Definition):
-    """`stars` are the pictures on the title screen."""
+    """The `[look]` table: the game's colours, its title screen, and how its pictures are drawn."""
 
     panel: Color = "#1a1633"
     accent: Color = "#ffd75e"
     button: Color = "#565d91"
     backdrop: Text = ""
-    stars: Many[Text] = ()
+    stars: Many[Text] = ()  # the pictures on the title screen
     show_levels: bool = False
-    pixel_art: bool = False
-    unmirrored: Many[Text] = ()
+    pixel_art: bool = False  # whether PNG pictures are enlarged by whole steps, with no blur
+    unmirrored: Many[Text] = ()  # the pictures that are never turned to face the other way
 
 
 class Theme(NamedTuple):
-    """Where a game's pictures are, and its colours."""
+    """What a screen needs to look like its game: the source of the game's pictures, and its colours."""
 
     source: Source | None
     look: Look
 
 
 class Wording(Definition):
-    """The narrator's templates. An empty one says nothing."""
+    """The `[text]` table: the templates of the narrator's lines and of the battle's menus.
+
+    A word in braces is a blank that the game fills in. An empty template says nothing. `workshop/glossary.toml`
+    explains when each one is shown.
+    """
 
     opening: Text = "{side} against {foes}!"
     prompt: Text = "What will {user} do?"
@@ -154,41 +174,62 @@ class Wording(Definition):
 
 
 class Note(NamedTuple):
-    sound: int | str  # a MIDI pitch, or r for a rest, or k, s or h for a drum
+    """One note, rest or drum beat of a tune."""
+
+    sound: int | str  # a MIDI pitch; or "r" for a rest; or "k", "s" or "h" for a kick drum, a snare or a hi-hat
     beats: float
 
 
-@lru_cache(maxsize=1024)
-def _note(word: str, beats_before: float) -> Note:
-    if not (match := _NOTE.fullmatch(word)):
-        raise ValueError(f"{word[:20]!r} is no note; write C4, F#5:0.5, or r for a rest")
-    letter, accidental, octave, other, length = match.groups()
-    if (beats := float(length) if length else beats_before) < 1 / 32:
-        raise ValueError(f"{word[:20]!r} is too short a note")
-    return Note(other or 12 * (int(octave) + 1) + _SEMITONES[letter] + _SEMITONES[accidental], beats)
-
-
 def parse_notes(text: str) -> list[Note]:
-    notes: list[Note] = []
+    """Parse a voice's notes, such as `C4:1 E4 | G4:2 r`. Raises `ValueError`.
+
+    A note with no length is as long as the one before it. Bar lines are ignored.
+    """
+    notes = []
+    beats = 1.0
     for word in text.replace("|", " ").split():
-        notes.append(_note(word, notes[-1].beats if notes else 1.0))
-    if not 0 < sum(note.beats for note in notes) <= _MOST_BEATS:
-        raise ValueError(f"a voice needs at least one note, and at most {_MOST_BEATS} beats")
+        note = _parse_note(word, beats)
+        notes.append(note)
+        beats = note.beats
+    total_beats = sum(note.beats for note in notes)
+    if not 0 < total_beats <= _MAX_VOICE_BEATS:
+        raise ValueError(f"a voice needs at least one note, and at most {_MAX_VOICE_BEATS} beats")
     return notes
 
 
+@lru_cache(maxsize=1024)  # every tune is checked as its pack loads, and tunes repeat a few notes many times
+def _parse_note(word: str, default_beats: float) -> Note:
+    """Parse one note, such as `F#5:0.5`. Raises `ValueError`."""
+    match = _NOTE.fullmatch(word)
+    if match is None:
+        raise ValueError(f"{word[:20]!r} is no note; write C4, F#5:0.5, or r for a rest")
+    beats = float(match["beats"]) if match["beats"] else default_beats
+    if beats < _MIN_NOTE_BEATS:
+        raise ValueError(f"{word[:20]!r} is too short a note")
+    if match["unpitched"]:
+        return Note(match["unpitched"], beats)
+    pitch_of_c = _SEMITONES_PER_OCTAVE * (int(match["octave"]) + 1)  # MIDI's lowest octave is numbered -1
+    pitch = pitch_of_c + _SEMITONES_ABOVE_C[match["letter"]] + _SEMITONES_OF_ACCIDENTAL[match["accidental"]]
+    return Note(pitch, beats)
+
+
 def _check_notes(text: str) -> str:
+    """Return a voice's notes as they are written, once they are known to parse."""
     parse_notes(text)
     return text
 
 
 class Voice(Definition):
+    """One instrument's part in a tune."""
+
     wave: Literal["square", "pulse", "triangle", "saw", "sine", "drums"] = "square"
     volume: Annotated[Number, Field(ge=0, le=1)] = 0.5
-    decay: Annotated[Number, Field(ge=0, le=100)] = 1.5
+    decay: Annotated[Number, Field(ge=0, le=100)] = 1.5  # how fast each note fades; at 0 it does not
     notes: Annotated[str, Check("after", _check_notes)]
 
 
 class Tune(Named):
-    tempo: Annotated[Number, Field(ge=60, le=400)] = 120
+    """A piece of music or a sound effect, written as notes for the synthesiser."""
+
+    tempo: Annotated[Number, Field(ge=60, le=400)] = 120  # in beats a minute
     voices: Annotated[Many[Voice], Field(min_length=1, max_length=8)]

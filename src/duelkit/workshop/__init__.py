@@ -1,1 +1,1 @@
-"""A designer's tools: new packs, edits that keep comments, spreadsheets, bundles, the schema and advice."""
+"""A designer's tools: new packs, bundles, checks, edits that keep comments, spreadsheets, catalogues and the schema."""

@@ -1,170 +1,136 @@
-"""Changes a pack's TOML and keeps its comments, layout, encoding and line endings."""
+"""Changes values in a pack's TOML files, and keeps their comments, layout, encoding and line endings.
+
+`edited_texts` works out the new text of each file, and `save_texts` writes those.
+"""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
-
-import tomlkit
-from tomlkit.items import AoT, InlineTable
 
 from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
-from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.packs.loader import build
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.key_paths import RawTables, TomlValue
 from duelkit.packs.read.sources import MANIFEST, Folder, file_inside
 from duelkit.storage.files import StorageError, write_bytes
+from duelkit.workshop.toml_editor import TomlEditor
 
-Edits = Mapping[KeyPath, Any]  # a value of None removes its key
-_HEADING = re.compile(r"\[[\w.]+\]")
+Edits = Mapping[KeyPath, TomlValue]  # the new value at each path; a value of None removes its key
 
 
 class BadEdit(DuelkitError):
+    """The edit at `path` cannot be made, for the reason in `cause`."""
+
     def __init__(self, path: KeyPath, cause: str) -> None:
         super().__init__(f"{dotted(path)}: {cause}")
-        self.path, self.cause = path, cause
+        self.path = path
+        self.cause = cause
 
 
 def require_writable(documents: Documents) -> None:
-    if documents.bundled or not isinstance(documents.source, Folder):
-        name, kind = (
-            (documents.id, "comes with duelkit") if documents.bundled else (documents.source.path, "is a bundle")
-        )
-        raise DuelkitError(f"{name} {kind}, and is not changed; make your own with `duelkit new DIR --from {name}`")
-
-
-def _item(value: Any) -> Any:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _item(inner) for key, inner in value.items()})
-        return tomlkit.value(f"{{ {table.as_string()[1:-1]} }}") if value else table
-    if isinstance(value, list):
-        items = tomlkit.array()
-        items.extend(map(_item, value))
-        return items
-    is_a_script = isinstance(value, str) and value.count("\n") > 1 and "'''" not in value and value[-1] != "'"
-    return tomlkit.value(f"'''\n{value}'''") if is_a_script and not CONTROL_CHARACTERS.search(value) else value
-
-
-def _put(holder: Any, key: str | int, value: Any) -> None:
-    if isinstance(key, int) and key == len(holder):
-        holder.append(value if isinstance(holder, AoT) else _item(value))
+    """Raise `DuelkitError` unless the pack is a folder of the user's own."""
+    if documents.bundled:
+        name = documents.id
+        reason = "comes with duelkit"
+    elif not isinstance(documents.source, Folder):
+        name = str(documents.source.path)
+        reason = "is a bundle"
     else:
-        holder[key] = _item(value)
-
-
-def _write(document: Any, shelves: dict[object, Any], path: KeyPath, tables: dict[str, Any]) -> None:
-    """Make the document say at `path` what `tables` do, with the smallest change."""
-    if path[0] not in shelves and path[0] in document:  # tomlkit gathers a scattered table anew at each look-up
-        shelves[path[0]] = document[path[0]]
-    holders = [document, shelves[path[0]]] if path[0] in shelves else [document]
-    while len(holders) < len(path) and key_paths.holds(holders[-1], path[len(holders) - 1]):
-        holders.append(holders[-1][path[len(holders) - 1]])
-    depth, wanted = len(holders) - 1, key_paths.find(tables, path)
-    holder, key = holders[-1], path[depth]
-    if wanted is None:
-        if key_paths.holds(holder, key) and depth == len(path) - 1:
-            del holder[key]
         return
-    # What this file lacks is written whole from its first list on, because a list is never merged with a base pack's.
-    end = next((index for index in range(depth + 1, len(path)) if isinstance(path[index], int)), len(path))
-    value = key_paths.find(tables, path[:end])
-    for name in reversed(path[depth + 1 : end]):
-        value = {name: value}
-    if isinstance(holder, InlineTable) and key not in holder:
-        _put(holders[-2], path[depth - 1], {**holder.unwrap(), key: value})  # tomlkit would leave it badly spaced
-    elif depth < 2 and isinstance(value, dict):
-        holder[key] = _headed(value, levels=2 - depth)
-    else:
-        _put(holder, key, value)
+    raise DuelkitError(f"{name} {reason}, and is not changed; make your own with `duelkit new DIR --from {name}`")
 
 
-def _headed(value: dict[str, Any], levels: int) -> Any:
-    """A table under a [heading], like those that people write."""
-    table = tomlkit.table(is_super_table=levels > 1 and all(isinstance(inner, dict) for inner in value.values()))
-    for key, inner in value.items():
-        table[key] = _headed(inner, levels - 1) if levels > 1 and isinstance(inner, dict) else _item(inner)
-    return table
+def edited_texts(documents: Documents, edits: Edits, *, allow_code: bool = False) -> dict[str, str]:
+    """Return the new text of each file that the edits touch, by name. Nothing is written.
 
+    Raises `PackError` if the pack would no longer load, and `BadEdit` if an edit cannot be made.
+    """
+    wanted_tables = _apply_edits(documents.tables, edits)
+    build(replace(documents, tables=wanted_tables), allow_code=allow_code)
 
-def _spaced(text: str, old: str) -> str:
-    """A heading that had an empty line above it keeps one, though a new table has been put in between."""
-    neighbours, lines = set(pairwise(old.split("\n"))), text.split("\n")
-    headings = {line for line in old.split("\n") if _HEADING.fullmatch(line)}
-    spaced = [
-        f"\n{line}" if line in headings and above and above[0] != "#" and ("", line) in neighbours else line
-        for above, line in pairwise(["", *lines])
-    ]
-    return "\n".join(spaced)
-
-
-def _usual_home(documents: Documents, table: str | int) -> str:
-    """For a new definition: the file with the most of its kind."""
-    homes = Counter(name for place, name in documents.homes.items() if place[0] == table)
-    return max(homes, key=homes.__getitem__, default=MANIFEST)
-
-
-def applied(tables: dict[str, Any], edits: Edits) -> dict[str, Any]:
-    tables = {name: dict(entries) for name, entries in tables.items()}
-    for path, value in edits.items():
-        entries = tables.setdefault(str(path[0]), {})  # not copied for each edit, as it may hold thousands
-        try:
-            entries[path[1]] = key_paths.with_value(entries.get(path[1]), path[2:], value)
-        except ValueError as error:
-            raise BadEdit(path, str(error)) from None
-    return tables
-
-
-def edited(documents: Documents, edits: Edits, allow_code: bool = False) -> dict[str, str]:
-    """The new text of each file that changes. Raises `PackError` if the pack would no longer load."""
-    tables = applied(documents.tables, edits)
-    build(replace(documents, tables=tables), allow_code)
-    parsed: dict[str, tomlkit.TOMLDocument] = {}
-    shelves: dict[str, dict[object, Any]] = {}
-    usual = {table: _usual_home(documents, table) for table in {path[0] for path in edits}}
+    edited_tables = {path[0] for path in edits}
+    usual_files = {table: _usual_file(documents, table) for table in edited_tables}
+    editors: dict[str, TomlEditor] = {}
     for path in edits:
-        name = documents.homes.get(path[:2]) or usual[path[0]]
-        if name not in parsed:
-            parsed[name] = tomlkit.parse(documents.texts[name].removesuffix("\n") + "\n")
-        _write(parsed[name], shelves.setdefault(name, {}), path, tables)
-    texts = {name: _spaced(document.as_string(), documents.texts[name]) for name, document in parsed.items()}
-    result = documents.rewritten(texts)
-    if result.problems or result.tables != tables:
-        wrong = (path for path in edits if key_paths.find(result.tables, path) != key_paths.find(tables, path))
-        path = next(wrong, next(iter(edits)))
-        inherited = edits[path] is None and documents.base is not None
-        raise BadEdit(
-            path, "it comes from the base pack" if inherited else "edit this by hand, as its layout is unusual"
-        )
+        file_name = documents.defining_files.get(path[:2]) or usual_files[path[0]]
+        if file_name not in editors:
+            editors[file_name] = TomlEditor(documents.texts[file_name])
+        editors[file_name].update(path, wanted_tables)
+
+    texts = {file_name: editor.text() for file_name, editor in editors.items()}
+    _verify_texts(documents, texts, wanted_tables, edits)
     return texts
 
 
-def save(documents: Documents, texts: Mapping[str, str]) -> list[Path]:
-    """All of the files, or none: if one cannot be written, those before it are put back."""
+def save_texts(documents: Documents, texts: Mapping[str, str]) -> list[Path]:
+    """Write new texts to a pack's files, each in the encoding that it has, and return their paths.
+
+    It writes all of them or none: if one cannot be written, those before it are put back.
+    """
     require_writable(documents)
-    source, written = documents.source, dict[Path, bytes]()
+    source = documents.source
+    old_contents: dict[Path, bytes] = {}
     try:
         for name, text in texts.items():
-            old, file = source.read(name), file_inside(source.location, name)
-            assert file is not None
+            old_content = source.read(name)
+            file = file_inside(source.location, name)
+            assert file is not None  # it has just been read
             if not os.access(file, os.W_OK):
-                raise StorageError(f"{source.path / name}: cannot be written: it is read-only")
+                raise StorageError(f"{source.display_path(name)}: cannot be written: it is read-only")
             try:
-                new = FileText(old).rewritten(text)
+                new_content = FileText(old_content).rewritten(text)
             except ValueError as error:
-                raise StorageError(f"{source.path / name}: {error}") from None
-            written[file] = old
-            write_bytes(file, new)
+                raise StorageError(f"{source.display_path(name)}: {error}") from None
+            old_contents[file] = old_content
+            write_bytes(file, new_content)
     except BaseException:
-        for file, old in written.items():
-            with suppress(StorageError):
-                write_bytes(file, old)
+        _restore_files(old_contents)
         raise
     return [source.path / name for name in texts]
+
+
+def _apply_edits(tables: RawTables, edits: Edits) -> RawTables:
+    """Return a copy of a pack's tables with the edits made. Raises `BadEdit` if a path does not fit them."""
+    # Each table is copied once here, and not for each edit, as it may hold thousands of definitions.
+    edited = {table: dict(entries) for table, entries in tables.items()}
+    for path, value in edits.items():
+        entries = edited.setdefault(str(path[0]), {})
+        key = str(path[1])
+        inner_path = path[2:]
+        try:
+            entries[key] = key_paths.with_value(entries.get(key), inner_path, value)
+        except ValueError as error:
+            raise BadEdit(path, str(error)) from None
+    return edited
+
+
+def _usual_file(documents: Documents, table: str | int) -> str:
+    """Choose the file for a new definition in a table: the one that has the most of that table already."""
+    counts = Counter(file_name for path, file_name in documents.defining_files.items() if path[0] == table)
+    return max(counts, key=lambda file_name: counts[file_name], default=MANIFEST)
+
+
+def _verify_texts(documents: Documents, texts: dict[str, str], wanted_tables: RawTables, edits: Edits) -> None:
+    """Raise `BadEdit` unless the edited texts, when they are read again, give exactly the tables that were wanted."""
+    reread = documents.with_texts(texts)
+    if not reread.problems and reread.tables == wanted_tables:
+        return
+    failed = [path for path in edits if key_paths.find(reread.tables, path) != key_paths.find(wanted_tables, path)]
+    # If every edited key is right, the damage is elsewhere, and the first edit has to take the blame.
+    path = failed[0] if failed else next(iter(edits))
+    is_removal = edits[path] is None
+    if is_removal and documents.base is not None:
+        raise BadEdit(path, "it comes from the base pack")
+    raise BadEdit(path, "edit this by hand, as its layout is unusual")
+
+
+def _restore_files(old_contents: Mapping[Path, bytes]) -> None:
+    """Put back as many of these files as can be written."""
+    for file, content in old_contents.items():
+        with suppress(StorageError):
+            write_bytes(file, content)

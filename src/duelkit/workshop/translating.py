@@ -1,50 +1,140 @@
-"""Writes and updates a catalogue of every text that a player sees."""
+"""Writes and updates a gettext catalogue of every text that a player sees, for a translator to fill in."""
 
 import ast
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-import polib
 from babel import Locale, UnknownLocaleError
 from babel.messages.plurals import get_plural
+from polib import POEntry, POFile
 
 from duelkit.campaign.definitions import Campaign
 from duelkit.engine.base.errors import DuelkitError, Problem, dotted
 from duelkit.packs import Pack
-from duelkit.packs.assets.locales import NAME_HEADER, OURS, BadCatalogue, catalogue_files, read_catalogue
-from duelkit.packs.assets.translatable import texts_of
+from duelkit.packs.assets.locales import (
+    LANGUAGE_NAME_HEADER,
+    OURS,
+    BadCatalogue,
+    base_language,
+    catalogue_files,
+    read_catalogue,
+)
+from duelkit.packs.assets.translatable import translatable_texts
 from duelkit.packs.presentation import Wording
 from duelkit.packs.read.sources import Folder, Source
 from duelkit.storage import files
 
-_PACKAGE = Path(__file__).parent.parent
-_MARKS = {"tr": 1, "later": 1, "trn": 2}  # and how many texts each takes
-_SHARED = ("support/language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
-Text = tuple[str, str, str]  # a text, its plural, and where it is from
+_PACKAGE_FOLDER = Path(__file__).parent.parent
+# The code whose texts any game may show.
+_SHARED_CODE_PATTERNS = ("support/language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
+# The functions that mark a text for translation, and how many of their first arguments are texts.
+_TEXT_ARGUMENT_COUNTS = {"tr": 1, "later": 1, "trn": 2}
 
 
-def interface_texts(games: Iterable[str]) -> Iterator[Text]:
-    """Ours, with those in the code of these games."""
-    defaults = (*Wording().model_dump().values(), Campaign().name, Campaign().hero)
-    yield from ((text, "", "the narrator") for text in defaults if text)
-    for pattern in (*_SHARED, *(f"games/{game}/**/*.py" for game in games)):
-        for path in sorted(_PACKAGE.glob(pattern)):
-            origin = f"the interface: {path.stem.replace('_', ' ')}"
-            yield from ((*texts, origin) for texts in _marked_in(path.read_bytes()))
+class Message(NamedTuple):
+    """A text to be translated."""
+
+    text: str
+    plural: str  # empty unless the text depends on a number
+    origin: str  # where it is from, which the translator sees as a comment
 
 
-def _marked_in(code: bytes) -> list[tuple[str, str]]:
-    """By the syntax tree, since Babel's own reader loses calls inside f-strings."""
-    tree = ast.parse(code if b"duelkit.support.language" in code or b"def tr(" in code else b"")
-    found = []
-    for call in ast.walk(tree):
-        if isinstance(call, ast.Call) and (count := _MARKS.get(getattr(call.func, "id", ""))):
-            texts = [str(text.value) for text in call.args[:count] if isinstance(text, ast.Constant)]
-            found += [(call.lineno, texts[0], "".join(texts[1:]))] if texts else []
-    return [(one, many) for _, one, many in sorted(found)]
+def translate_pack(pack: Pack, language: str) -> tuple[Path, POFile]:
+    """Write or update a pack's catalogue for a language, and return its path and its content."""
+    if pack.bundled or not isinstance(pack.source, Folder):
+        raise DuelkitError(
+            f"only a folder of your own can be translated; make one with `duelkit new DIR --from {pack.address}`"
+        )
+    pack_messages = [Message(text, plural="", origin=dotted(path)) for text, path in translatable_texts(pack).items()]
+    # With no plugin, or one from another package, this names no folder under `games/` and so adds no texts.
+    plugin_module = type(pack.plugin).__module__
+    game = plugin_module.removeprefix("duelkit.games.").partition(".")[0]
+    return update(pack.source, language, [*pack_messages, *interface_texts([game])])
 
 
-def _header(language: str) -> dict[str, str]:
+def interface_texts(games: Iterable[str]) -> Iterator[Message]:
+    """Yield duelkit's own texts: the narrator's defaults, those in the shared code, and those in these games' code."""
+    default_campaign = Campaign()
+    for text in (*Wording().model_dump().values(), default_campaign.name, default_campaign.hero):
+        if text:
+            yield Message(text, plural="", origin="the narrator")
+    game_patterns = [f"games/{game}/**/*.py" for game in games]
+    for pattern in (*_SHARED_CODE_PATTERNS, *game_patterns):
+        for path in sorted(_PACKAGE_FOLDER.glob(pattern)):
+            yield from _messages_in_module(path)
+
+
+def update(source: Source, language: str, messages: Iterable[Message]) -> tuple[Path, POFile]:
+    """Make a catalogue list these messages, write it, and return its path and its content.
+
+    No translation is lost: one that is no longer used goes to the end of the file, marked as obsolete. duelkit's own
+    translations fill in what they can.
+    """
+    catalogue = _read_or_start_catalogue(source, language)
+    catalogue.metadata = _default_header(language) | catalogue.metadata
+
+    # Obsolete entries go in first, so that a live one for the same text replaces them.
+    obsolete_first = sorted(catalogue, key=lambda entry: not entry.obsolete)
+    old_entries = {entry.msgid: entry for entry in obsolete_first}
+    entries = _entries_for(messages, old_entries, language)
+    _fill_in_built_in_translations(entries, language)
+
+    unused = [entry for entry in old_entries.values() if entry.msgid not in entries]
+    worth_keeping = [entry for entry in unused if _has_translation(entry)]
+    for entry in worth_keeping:
+        entry.obsolete = True
+    catalogue[:] = [*entries.values(), *worth_keeping]
+
+    path = source.path / catalogue_files(source).get(language, f"locale/{language}.po")
+    files.make_folder(path.parent)
+    files.write_bytes(path, str(catalogue).encode())
+    return path, catalogue
+
+
+def _messages_in_module(path: Path) -> list[Message]:
+    """List the texts that a Python file marks for translation, in the order of its lines.
+
+    It goes by the syntax tree, since Babel's own extractor loses calls inside f-strings.
+    """
+    code = path.read_bytes()
+    can_mark_texts = b"duelkit.support.language" in code or b"def tr(" in code
+    if not can_mark_texts:
+        return []
+    origin = f"the interface: {path.stem.replace('_', ' ')}"
+    calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+    messages_by_line = []
+    for call in calls:
+        match _marked_texts(call):
+            case [text]:
+                messages_by_line.append((call.lineno, Message(text, "", origin)))
+            case [text, plural]:
+                messages_by_line.append((call.lineno, Message(text, plural, origin)))
+    return [message for _line, message in sorted(messages_by_line)]
+
+
+def _marked_texts(call: ast.Call) -> list[str]:
+    """Return the literal texts that a call marks for translation: none, one, or a singular and its plural."""
+    if not isinstance(call.func, ast.Name):
+        return []
+    text_count = _TEXT_ARGUMENT_COUNTS.get(call.func.id, 0)
+    return [str(argument.value) for argument in call.args[:text_count] if isinstance(argument, ast.Constant)]
+
+
+def _read_or_start_catalogue(source: Source, language: str) -> POFile:
+    """Return a source's catalogue for a language, or an empty one. Raises `DuelkitError` if it cannot be read."""
+    name = catalogue_files(source).get(language)
+    if name is None:
+        return POFile(wrapwidth=0)
+    try:
+        return read_catalogue(source, name)
+    except BadCatalogue as error:
+        problem = Problem((), f"{error}. It is left as it is", source.display_path(name), error.line)
+        raise DuelkitError(str(problem)) from None
+
+
+def _default_header(language: str) -> dict[str, str]:
+    """Return the header of a new catalogue. Raises `DuelkitError` if there is no such language."""
     try:
         locale = Locale.parse(language)
     except (UnknownLocaleError, ValueError):
@@ -52,7 +142,7 @@ def _header(language: str) -> dict[str, str]:
     name = locale.display_name or language
     return {
         "Language": language,
-        NAME_HEADER: name[0].upper() + name[1:],
+        LANGUAGE_NAME_HEADER: name[0].upper() + name[1:],
         "MIME-Version": "1.0",
         "Content-Type": "text/plain; charset=UTF-8",
         "Content-Transfer-Encoding": "8bit",
@@ -60,48 +150,41 @@ def _header(language: str) -> dict[str, str]:
     }
 
 
-def _existing(source: Source, language: str) -> polib.POFile:
-    if (name := catalogue_files(source).get(language)) is None:
-        return polib.POFile(wrapwidth=0)
-    try:
-        return read_catalogue(source, name)
-    except BadCatalogue as fault:
-        raise DuelkitError(
-            str(Problem((), f"{fault}. It is left as it is", str(source.path / name), fault.line))
-        ) from None
+def _entries_for(messages: Iterable[Message], old_entries: dict[str, POEntry], language: str) -> dict[str, POEntry]:
+    """Return one entry for each distinct text, by that text. It is the old entry wherever there is one."""
+    entries: dict[str, POEntry] = {}
+    for message in messages:
+        entry = entries.get(message.text)
+        if entry is None:
+            entry = old_entries.get(message.text) or POEntry(msgid=message.text)
+            entry.obsolete = False
+            entry.comment = message.origin
+            entries[message.text] = entry
+        if message.plural and not entry.msgid_plural:
+            _make_plural(entry, message.plural, language)
+    return entries
 
 
-def update(source: Source, language: str, texts: Iterable[Text]) -> tuple[Path, polib.POFile]:
-    """What was translated is kept, at the end of the file if it is no longer used. Ours fill in what they can."""
-    catalogue, header = _existing(source, language), _header(language)
-    ours = {entry.msgid: entry for entry in _existing(OURS, language.partition("_")[0]).translated_entries()}
-    old = {entry.msgid: entry for entry in sorted(catalogue, key=lambda entry: not entry.obsolete)}
-    new: dict[str, polib.POEntry] = {}
-    for text, plural, origin in texts:
-        entry = old.pop(text, None) or new.get(text) or polib.POEntry(msgid=text)
-        entry.obsolete, entry.comment = False, entry.comment if text in new else origin
-        if plural and not entry.msgid_plural:
-            forms = dict.fromkeys(range(get_plural(language).num_plurals), "")
-            entry.msgid_plural, entry.msgstr_plural, entry.msgstr = plural, {**forms, 0: entry.msgstr}, ""
-        if text in ours and not (entry.msgstr or any(entry.msgstr_plural.values())):
-            entry.msgstr, entry.msgstr_plural = ours[text].msgstr, dict(ours[text].msgstr_plural)
-            entry.msgid_plural = ours[text].msgid_plural
-        new[text] = entry
-    unused = [entry for entry in old.values() if entry.msgstr or any(entry.msgstr_plural.values())]
-    for entry in unused:
-        entry.obsolete = True
-    catalogue[:], catalogue.metadata = [*new.values(), *unused], header | catalogue.metadata
-    path = source.path / catalogue_files(source).get(language, f"locale/{language}.po")
-    files.make_folder(path.parent)
-    files.write_bytes(path, str(catalogue).encode())
-    return path, catalogue
+def _make_plural(entry: POEntry, plural: str, language: str) -> None:
+    """Give an entry as many forms as the language has plurals. Any translation that it had becomes the first."""
+    forms = dict.fromkeys(range(get_plural(language).num_plurals), "")
+    forms[0] = entry.msgstr
+    entry.msgid_plural = plural
+    entry.msgstr_plural = forms
+    entry.msgstr = ""
 
 
-def translate(pack: Pack, language: str) -> tuple[Path, polib.POFile]:
-    if pack.bundled or not isinstance(pack.source, Folder):
-        raise DuelkitError(
-            f"only a folder of your own can be translated; make one with `duelkit new DIR --from {pack.address}`"
-        )
-    game = type(pack.plugin).__module__.removeprefix("duelkit.games.").partition(".")[0]
-    own = ((text, "", dotted(path)) for text, path in texts_of(pack).items())
-    return update(pack.source, language, [*own, *interface_texts([game])])
+def _fill_in_built_in_translations(entries: dict[str, POEntry], language: str) -> None:
+    """Give each entry that has no translation the one from duelkit's own catalogue, if that has its text."""
+    built_in_catalogue = _read_or_start_catalogue(OURS, base_language(language))
+    for built_in in built_in_catalogue.translated_entries():
+        entry = entries.get(built_in.msgid)
+        if entry is not None and not _has_translation(entry):
+            entry.msgid_plural = built_in.msgid_plural
+            entry.msgstr = built_in.msgstr
+            entry.msgstr_plural = dict(built_in.msgstr_plural)
+
+
+def _has_translation(entry: POEntry) -> bool:
+    """Whether any form of an entry has been filled in."""
+    return bool(entry.msgstr) or any(entry.msgstr_plural.values())

@@ -1,6 +1,9 @@
+"""Exporting a pack to spreadsheets and importing them again, as people save them and with the slips that they make."""
+
 import csv
 import datetime
 import json
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,7 +13,7 @@ import duelkit
 from duelkit.storage.files import StorageError, write_bytes
 
 CLEAN = 'id,name,power,accuracy,tags\npunch,Café Punch,2.5,75,"a, b"\nkick,Kick,1200,,\n'
-EXPECTED = {
+EXPECTED_CHANGES = {
     "actions.punch.name": "Café Punch",
     "actions.punch.power": 2.5,
     "actions.punch.accuracy": 75,
@@ -18,6 +21,7 @@ EXPECTED = {
     "actions.kick.power": 1200,
 }
 SEMICOLONS = "id;name;power;accuracy;tags\npunch;Café Punch;2,5;75;a, b\nkick;Kick;1.200;;\n"
+# The same sheet, as other programs and other people would save it.
 VARIANTS = {
     "clean": CLEAN.encode(),
     "semicolons": SEMICOLONS.encode("cp1252"),
@@ -25,7 +29,7 @@ VARIANTS = {
     "tabs": SEMICOLONS.replace(";", "\t").replace("\n", "\r\n").encode("utf-16"),
     "unmarked utf-16": CLEAN.encode("utf-16-le"),
     "mark": CLEAN.encode("utf-8-sig"),
-    "title": f"Moves, by id, draft 2\n\n{CLEAN}".replace("by id", "by name").encode(),
+    "title": f"Moves, by name, draft 2\n\n{CLEAN}".encode(),
     "empty rows": CLEAN.replace("\n", "\n,,,,\n\n").encode(),
     "case": CLEAN.replace("id,name,power,accuracy", "ID,Name,POWER,Accuracy (%)").replace("punch,", "Punch,").encode(),
     "spaces": CLEAN.replace(",", " , ").replace("a ,  b", "a, b").replace("75", "\u00a075").encode(),
@@ -38,89 +42,122 @@ VARIANTS = {
 
 @pytest.fixture
 def folder(tmp_path):
+    """The folder of the basic test pack."""
     return write_pack(tmp_path / "game")
 
 
-def changes(folder, sheet, content):
-    sheet.write_bytes(content)
-    return {row["key"]: row["new"] for row in cli_json("import", folder, sheet)["changes"]}
+def planned_changes(folder, sheet):
+    """Return the new value of each key that importing a sheet would change."""
+    return {change["key"]: change["new"] for change in cli_json("import", folder, sheet)["changes"]}
 
 
-def rows_of(path):
+def read_rows(path):
+    """Read a CSV file as a list of dicts, by its headings."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
+def write_rows(path, rows):
+    """Write a list of dicts as a CSV file."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, fieldnames=rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def untidy_workbook():
+    """Make a workbook that says what `CLEAN` does, under a title, off to the right and beside a tab of notes."""
+    workbook = openpyxl.Workbook()
+    tab = workbook.active
+    tab.append(["Draft"])
+    tab.append([])
+    tab.append([None, "ID", "name", "power", "accuracy", "tags"])
+    tab.append([None, "punch", "Café Punch", 2.5, 0.75, "a; b"])
+    tab.append([None, "kick", None, "1200"])
+    tab["E4"].number_format = "0%"
+    workbook.create_sheet("Notes").append(["to do"])
+    return workbook
+
+
+def pack_name(address):
+    """Name a test case after its pack."""
+    return Path(address).name
+
+
 @pytest.mark.parametrize("flags", [[], ["--xlsx"]], ids=["csv", "xlsx"])
-@pytest.mark.parametrize(
-    "model", [*GAMES, EXAMPLES / "barrow", EXAMPLES / "spire"], ids=lambda m: getattr(m, "name", m)
-)
-def test_export_then_import_changes_nothing(tmp_path, model, flags):
-    cli("new", tmp_path / "copy", "--from", model)
-    before = files_in(tmp_path / "copy")
-    assert cli("export", tmp_path / "copy", tmp_path / "sheets", *flags).code == 0
-    result = cli_json("import", tmp_path / "copy", *(tmp_path / "sheets").iterdir(), "--write")
-    assert (result, files_in(tmp_path / "copy")) == ({"added": [], "changes": [], "written": []}, before)
+@pytest.mark.parametrize("original", [*GAMES, EXAMPLES / "barrow", EXAMPLES / "spire"], ids=pack_name)
+def test_export_then_import_changes_nothing(tmp_path, original, flags):
+    copy = tmp_path / "copy"
+    sheets = tmp_path / "sheets"
+    cli("new", copy, "--from", original)
+    files_before = files_in(copy)
+    assert cli("export", copy, sheets, *flags).code == 0
+    assert cli_json("import", copy, *sheets.iterdir(), "--write") == {"added": [], "changes": [], "written": []}
+    assert files_in(copy) == files_before
 
 
-@pytest.mark.parametrize("model", [*GAMES, EXAMPLES / "spire"], ids=lambda m: getattr(m, "name", m))
+@pytest.mark.parametrize("original", [*GAMES, EXAMPLES / "spire"], ids=pack_name)
 @pytest.mark.slow
-def test_a_copied_row_becomes_an_equal_definition(tmp_path, model):
-    cli("new", tmp_path / "copy", "--from", model)
-    cli("export", model, tmp_path / "sheets")
-    for table in ("units", "actions", "traits"):
-        rows = [{**row, "id": f"{row['id']}_twin"} for row in rows_of(tmp_path / "sheets" / f"{table}.csv")]
-        with (tmp_path / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
-        cli_json("import", tmp_path / "copy", tmp_path / f"{table}.csv", "--write")
-    pack = duelkit.load(tmp_path / "copy")
-    for shelf in (pack.units, pack.actions, pack.traits):
-        for name in [name for name in shelf if not name.endswith("_twin")]:
-            # An empty cell means no change, so a sheet cannot give a new row an empty text.
-            texts = {"id", "text", "badge", "stats", "learns"}
-            assert shelf[f"{name}_twin"].model_dump(exclude=texts) == shelf[name].model_dump(exclude=texts)
+def test_a_copied_row_becomes_an_equal_definition(tmp_path, original):
+    copy = tmp_path / "copy"
+    cli("new", copy, "--from", original)
+    cli("export", original, tmp_path / "sheets")
+    for file_name in ("units.csv", "actions.csv", "traits.csv"):
+        twin_rows = [{**row, "id": f"{row['id']}_twin"} for row in read_rows(tmp_path / "sheets" / file_name)]
+        write_rows(tmp_path / file_name, twin_rows)
+        cli_json("import", copy, tmp_path / file_name, "--write")
+
+    # An empty cell means no change, so a sheet cannot give a new row an empty text.
+    may_differ = {"id", "text", "badge", "stats", "learns"}
+    pack = duelkit.load(copy)
+    for table in (pack.units, pack.actions, pack.traits):
+        original_ids = [definition_id for definition_id in table if not definition_id.endswith("_twin")]
+        for definition_id in original_ids:
+            twin = table[f"{definition_id}_twin"]
+            assert twin.model_dump(exclude=may_differ) == table[definition_id].model_dump(exclude=may_differ)
 
 
-def test_editing_charmander_in_a_sheet(tmp_path):
-    mine, sheet = tmp_path / "mine", tmp_path / "sheets" / "units.csv"
-    cli("new", mine, "--from", "pokemon")
-    cli("export", mine, sheet.parent)
-    assert (rows_of(sheet)[0]["id"], rows_of(sheet)[0]["hp"]) == ("charmander", "39")
+def test_an_edit_to_a_sheet_is_previewed_and_then_changes_only_its_own_value(tmp_path):
+    copy = tmp_path / "mine"
+    sheet = tmp_path / "sheets" / "units.csv"
+    cli("new", copy, "--from", "pokemon")
+    cli("export", copy, sheet.parent)
+    first_row = read_rows(sheet)[0]
+    assert first_row["id"] == "charmander"
+    assert first_row["hp"] == "39"
+
     sheet.write_bytes(sheet.read_bytes().replace(b"Charmander,39", b"Charmander,139"))
-    before = files_in(mine)
-    assert "units.charmander.stats.hp: 39 -> 139" in cli("import", mine, sheet).out
-    assert files_in(mine) == before
-    assert cli("import", mine, sheet, "--write").code == 0
-    assert files_in(mine) == {name: content.replace(b"{ hp = 39,", b"{ hp = 139,") for name, content in before.items()}
-    assert "214/214" in cli("battle", mine, "mirror", "--text", "--seed", 1, typed="1\n1\n").out
+    files_before = files_in(copy)
+    assert "units.charmander.stats.hp: 39 -> 139" in cli("import", copy, sheet).out
+    assert files_in(copy) == files_before
+
+    assert cli("import", copy, sheet, "--write").code == 0
+    expected_files = {name: content.replace(b"{ hp = 39,", b"{ hp = 139,") for name, content in files_before.items()}
+    assert files_in(copy) == expected_files
+    assert "214/214" in cli("battle", copy, "mirror", "--text", "--seed", 1, typed="1\n1\n").out
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_files_as_people_save_them(folder, tmp_path, variant):
-    assert changes(folder, tmp_path / "Book 1.csv", VARIANTS[variant]) == EXPECTED
+def test_a_csv_file_is_read_however_it_was_saved(folder, tmp_path, variant):
+    sheet = tmp_path / "Book 1.csv"
+    sheet.write_bytes(VARIANTS[variant])
+    assert planned_changes(folder, sheet) == EXPECTED_CHANGES
 
 
-def test_a_workbook_as_people_save_it(folder, tmp_path):
-    book = openpyxl.Workbook()
-    for row in (
-        ["Draft"],
-        [],
-        [None, "ID", "name", "power", "accuracy", "tags"],
-        [None, "punch", "Café Punch", 2.5, 0.75, "a; b"],
-    ):
-        book.active.append(row)
-    book.active.append([None, "kick", None, "1200"])
-    book.active["E4"].number_format = "0%"
-    book.create_sheet("Notes").append(["to do"])
-    book.save(tmp_path / "moves.xlsx")
-    assert changes(folder, tmp_path / "x.xlsx", (tmp_path / "moves.xlsx").read_bytes()) == EXPECTED
-    for value, cause in ((datetime.date(2020, 5, 2), "a date"), ("=1+1", "no stored result")):
-        book.active["D4"] = value
-        book.save(tmp_path / "moves.xlsx")
-        assert (
-            f"row 4, column D (power): this {'cell holds' if cause == 'a date' else 'formula has'} {cause}"
-            in cli("import", folder, tmp_path / "moves.xlsx").err
-        )
+def test_an_untidy_workbook_is_read(folder, tmp_path):
+    untidy_workbook().save(tmp_path / "x.xlsx")
+    assert planned_changes(folder, tmp_path / "x.xlsx") == EXPECTED_CHANGES
+
+
+@pytest.mark.parametrize(
+    ("value", "fault"),
+    [(datetime.date(2020, 5, 2), "this cell holds a date"), ("=1+1", "this formula has no stored result")],
+)
+def test_a_workbooks_cell_with_no_usable_value_is_refused(folder, tmp_path, value, fault):
+    workbook = untidy_workbook()
+    workbook.active["D4"] = value
+    workbook.save(tmp_path / "moves.xlsx")
+    assert f"row 4, column D (power): {fault}" in cli("import", folder, tmp_path / "moves.xlsx").err
 
 
 @pytest.mark.parametrize(
@@ -151,20 +188,19 @@ def test_a_workbook_as_people_save_it(folder, tmp_path):
 def test_what_is_unclear_is_refused_and_nothing_is_changed(folder, tmp_path, text, fault):
     (tmp_path / "units.csv").write_text("id,hp\nhero,99", encoding="utf-8")
     (tmp_path / "actions.csv").write_text(text, encoding="utf-8")
-    before, result = (
-        files_in(folder),
-        cli("import", folder, tmp_path / "units.csv", tmp_path / "actions.csv", "--write"),
-    )
-    assert (result.code, fault in result.err, files_in(folder)) == (2, True, before), result.err
+    files_before = files_in(folder)
+    result = cli("import", folder, tmp_path / "units.csv", tmp_path / "actions.csv", "--write")
+    assert result.code == 2
+    assert fault in result.err
+    assert files_in(folder) == files_before
 
 
 def test_new_rows_and_removed_keys_are_written_as_people_would(folder, tmp_path):
     (tmp_path / "units.csv").write_text("id,hp,speed,attack,actions\nhero,,(none),4,\nFire Imp,7,,,Punch", "utf-8")
     assert cli_json("import", folder, tmp_path / "units.csv", "--write")["added"] == ["units.fire_imp"]
-    new = '[units.fire_imp]\nstats = { hp = 7 }\nactions = ["punch"]\n\n[actions.punch]'
-    assert (folder / "pack.toml").read_text("utf-8") == BASIC.replace("speed = 5", "attack = 4").replace(
-        "[actions.punch]", new
-    )
+    new_unit = '[units.fire_imp]\nstats = { hp = 7 }\nactions = ["punch"]\n\n'
+    expected = BASIC.replace("speed = 5", "attack = 4").replace("[actions.punch]", f"{new_unit}[actions.punch]")
+    assert (folder / "pack.toml").read_text("utf-8") == expected
 
 
 def test_a_pack_that_extends_another_gets_only_what_differs(tmp_path):
@@ -193,8 +229,9 @@ def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch):
     folder = write_pack(tmp_path / "game", extra="[actions.kick]\npower = 1")
     (tmp_path / "actions.csv").write_text("id,power\npunch,4\nkick,9", "utf-8")
     monkeypatch.setattr("duelkit.workshop.editing.write_bytes", fill_the_disk)
-    before = files_in(folder)
-    assert (cli("import", folder, tmp_path / "actions.csv", "--write").code, files_in(folder)) == (2, before)
+    files_before = files_in(folder)
+    assert cli("import", folder, tmp_path / "actions.csv", "--write").code == 2
+    assert files_in(folder) == files_before
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =1", "'=1", "\n=1"])
@@ -202,9 +239,10 @@ def test_exported_text_never_becomes_a_formula(tmp_path, text):
     folder = write_pack(tmp_path / "game", BASIC.replace("power = 3", f"power = 3\nname = {json.dumps(text)}"))
     cli("export", folder, tmp_path / "out")
     cli("export", folder, tmp_path / "out", "--xlsx")
-    assert rows_of(tmp_path / "out" / "actions.csv")[0]["name"] == f"'{text}"
+    assert read_rows(tmp_path / "out" / "actions.csv")[0]["name"] == f"'{text}"
     cell = openpyxl.load_workbook(tmp_path / "out" / "game.xlsx")["actions"]["B2"]
-    assert (cell.value, cell.data_type) == (text, "s")
+    assert cell.value == text
+    assert cell.data_type == "s"
     assert cli_json("import", folder, tmp_path / "out")["changes"] == []
 
 
@@ -217,4 +255,6 @@ def test_export_keeps_a_sheet_that_was_edited(folder, tmp_path):
 
 @pytest.mark.parametrize("name", ["enemy types", "Monster stats", "units (2)"])
 def test_ids_outweigh_a_word_in_the_files_name(folder, tmp_path, name):
-    assert changes(folder, tmp_path / f"{name}.csv", b"name,id\n#1 Slime,slime") == {"units.slime.name": "#1 Slime"}
+    sheet = tmp_path / f"{name}.csv"
+    sheet.write_bytes(b"name,id\n#1 Slime,slime")
+    assert planned_changes(folder, sheet) == {"units.slime.name": "#1 Slime"}

@@ -1,1 +1,1 @@
-"""A pack's pictures, sounds, font and translations."""
+"""Finds and reads what a pack has besides its tables: pictures, sounds, a font and translations."""

@@ -1,4 +1,4 @@
-"""Finds a pack's own sounds and font, and the tunes that every game has."""
+"""Finds a pack's own recordings and font, and the built-in tunes that every game has."""
 
 import io
 import tomllib
@@ -7,52 +7,71 @@ from functools import cache, lru_cache
 from duelkit.engine.base import limits
 from duelkit.packs.assets.pictures import ASSETS
 from duelkit.packs.presentation import Tune
-from duelkit.packs.read.sources import Source
+from duelkit.packs.read.sources import Source, SourceFile
 
-SOUND_SUFFIXES, FONTS = (".ogg", ".wav"), ("font.ttf", "font.otf")
+FONTS = ("font.ttf", "font.otf")  # the names that a pack's own font may have
+_SOUND_SUFFIXES = (".ogg", ".wav")
+_SOUND_SIGNATURES = (b"OggS", b"RIFF")  # the first bytes of those two formats
 
 
 @cache
-def built_in(file: str) -> dict[str, Tune]:
-    tables = tomllib.loads((ASSETS / f"{file}.toml").read_text(encoding="utf-8"))["tunes"]
-    return {name: Tune(id=name, **table) for name, table in tables.items()}
+def built_in(kind: str) -> dict[str, Tune]:
+    """Return duelkit's own tunes by id. `kind` is `"music"`, or `"sounds"` for the sound effects."""
+    text = (ASSETS / f"{kind}.toml").read_text(encoding="utf-8")
+    tables = tomllib.loads(text)["tunes"]
+    return {tune_id: Tune(id=tune_id, **table) for tune_id, table in tables.items()}
 
 
 @lru_cache(maxsize=512)
-def sound_file(source: Source | None, folder: str, name: str) -> tuple[Source, str] | None:
-    """`folder` is music or sounds."""
-    return source.find(*(f"{folder}/{name}{suffix}" for suffix in SOUND_SUFFIXES)) if source else None
+def sound_file(source: Source | None, folder: str, name: str) -> SourceFile | None:
+    """Find a recording in a pack or in those that it extends. `folder` is `"music"` or `"sounds"`."""
+    if source is None:
+        return None
+    candidates = [f"{folder}/{name}{suffix}" for suffix in _SOUND_SUFFIXES]
+    return source.find(*candidates)
 
 
 def sound_names(source: Source) -> list[str]:
-    names = (name for folder in ("music", "sounds") for name in source.names_under(folder))
-    return sorted(name for name in names if name.lower().endswith(SOUND_SUFFIXES))
+    """List the Ogg and WAV files under `music/` and `sounds/`, by name."""
+    names = [*source.names_under("music"), *source.names_under("sounds")]
+    return sorted(name for name in names if name.lower().endswith(_SOUND_SUFFIXES))
 
 
 def read_sound(source: Source, name: str) -> bytes:
-    """Raises `OSError` or `ValueError` for one that cannot be played, before any memory is spent on it."""
-    from tinytag import TinyTag, TinyTagException
+    """Return the content of a recording. Raises `OSError` or `ValueError` if it cannot be played.
 
-    content, most = source.read(name), limits.MUSIC_SECONDS if name.startswith("music/") else limits.SOUND_SECONDS
-    try:
-        seconds = (
-            TinyTag.get(file_obj=io.BytesIO(content), tags=False).duration if content[:4] in (b"OggS", b"RIFF") else 0
-        )
-    except TinyTagException:
-        seconds = 0
+    Its length is read from its headers, so one that is too long is refused before any memory is spent on decoding it.
+    """
+    content = source.read(name)
+    seconds = _duration_in_seconds(content)
     if not seconds:
         raise ValueError("it is no Ogg Vorbis or WAV file, or it is cut short")
-    if seconds > most:
-        raise ValueError(f"it lasts {seconds:,.0f} seconds, and may last {most}")
+    max_seconds = limits.MUSIC_SECONDS if name.startswith("music/") else limits.SOUND_SECONDS
+    if seconds > max_seconds:
+        raise ValueError(f"it lasts {seconds:,.0f} seconds, and may last {max_seconds}")
     return content
 
 
+def _duration_in_seconds(content: bytes) -> float | None:
+    """Return how long a recording lasts, or None if it is not an intact Ogg or WAV file."""
+    from tinytag import TinyTag, TinyTagException
+
+    if not content.startswith(_SOUND_SIGNATURES):
+        return None
+    try:
+        return TinyTag.get(file_obj=io.BytesIO(content), tags=False).duration
+    except TinyTagException:
+        return None
+
+
 @lru_cache(maxsize=16)
-def font_file(source: Source | None) -> tuple[Source, str] | None:
-    return source.find(*FONTS) if source else None
+def font_file(source: Source | None) -> SourceFile | None:
+    """Find the font of a pack, or of one that it extends."""
+    if source is None:
+        return None
+    return source.find(*FONTS)
 
 
-def media_names(source: Source) -> list[str]:
-    """All that it has beside tables and pictures."""
-    catalogues = sorted(name for name in source.names_under("locale") if name.lower().endswith(".po"))
-    return [*sound_names(source), *filter(source.has, FONTS), *catalogues]
+def font_names(source: Source) -> list[str]:
+    """List the font files that a source has itself."""
+    return [name for name in FONTS if source.has(name)]

@@ -1,4 +1,4 @@
-"""Finds a pack's pictures, and the built-in ones that stand in for them."""
+"""Finds a pack's pictures, and the built-in ones that stand in for those that it lacks."""
 
 import io
 from functools import cache, lru_cache
@@ -6,62 +6,91 @@ from pathlib import Path
 from typing import NamedTuple
 
 from duelkit.engine.base import limits
-from duelkit.packs.read.sources import Folder, Source
+from duelkit.packs.read.sources import PICTURE_SUFFIXES, Folder, Source
 from duelkit.support.wording import undressed
 
-ASSETS = Path(__file__).parent.parent.parent / "assets"
+ASSETS = Path(__file__).parent.parent.parent / "assets"  # duelkit's own pictures, tunes and catalogues
 
 
 class Picture(NamedTuple):
+    """An SVG or PNG file that has been found: the source that has it, and its name there."""
+
     source: Source
     name: str
 
     def read(self) -> bytes:
-        """Raises `OSError` or `ValueError` for one that cannot be shown, before any memory is spent on it."""
-        content = self.source.read(self.name)
-        if not self.name.lower().endswith(".svg"):
-            import imagesize
+        """Return the file's content. Raises `OSError` or `ValueError` if it cannot be shown.
 
-            width, height = imagesize.get(io.BytesIO(content))
-            if min(width, height) <= 0:
-                raise ValueError("it is no PNG")
-            if width * height > limits.PICTURE_PIXELS:
-                raise ValueError(f"it is {width} by {height}, and a picture may have {limits.PICTURE_PIXELS:,} pixels")
+        A PNG's size is read from its header, so one that is too large is refused before any memory is spent on it.
+        """
+        content = self.source.read(self.name)
+        if not is_svg(self.name):
+            _check_png_size(content)
         return content
 
 
-def _find(source: Source | None, *places: str) -> Picture | None:
-    found = source and source.find(*(f"{place}{suffix}" for place in places for suffix in (".svg", ".png")))
-    return Picture(*found) if found else None
+def is_svg(file_name: str) -> bool:
+    """Whether a file's suffix, in capitals or not, says that it is an SVG."""
+    return file_name.lower().endswith(".svg")
 
 
 @lru_cache(maxsize=256)
 def picture_file(source: Source | None, art: str) -> Picture | None:
-    """`icon:NAME` is one of the screens' own signs, which a pack may redraw. `portrait:ART` is a speaker's face."""
-    kind, _, name = (art := undressed(art)[0]).partition(":")
+    """Find the file for the name of a picture, or return None if there is none.
+
+    A plain name, such as `goblin`, is one of the pack's pictures. `icon:NAME` is one of the interface's own icons,
+    which a pack may redraw. `portrait:NAME` is a speaker's face. Any gear in the name, as in `hero+axe`, is ignored.
+    """
+    bare_art, _ = undressed(art)
+    kind, _, name = bare_art.partition(":")
     if kind == "icon":
-        return _find(source, f"art/icons/{name}") or _find(Folder(ASSETS), f"icons/{name}")
-    return (
-        _find(source, f"art/portraits/{name}")
-        if kind == "portrait"
-        else _find(source, f"art/{art}", f"art/icons/{art}")
-    )
+        return _find_first(source, f"art/icons/{name}") or _find_first(Folder(ASSETS), f"icons/{name}")
+    if kind == "portrait":
+        return _find_first(source, f"art/portraits/{name}")
+    return _find_first(source, f"art/{bare_art}", f"art/icons/{bare_art}")
 
 
 def has_picture(source: Source | None, art: str) -> bool:
-    """Its own, or a generated one of the shape that it asks for."""
-    return bool(art and (picture_file(source, art) or any(path.stem in art for path in built_in_rigs())))
+    """Whether a name has a fitting picture: a file, or a built-in rig whose name is part of it."""
+    if not art:
+        return False
+    if picture_file(source, art) is not None:
+        return True
+    return any(rig.stem in art for rig in built_in_rigs())
 
 
 def backdrop_files(source: Source | None, name: str) -> list[Picture]:
-    """The best first, in case it cannot be read."""
-    own, built_in = (
-        _find(source, f"art/backdrops/{name}"),
-        _find(Folder(ASSETS), f"backdrops/{name}", "backdrops/field"),
-    )
-    return [picture for picture in (own, built_in) if picture]
+    """List the pictures to try for a backdrop: the pack's own, and then a built-in one in case that cannot be read."""
+    own = _find_first(source, f"art/backdrops/{name}")
+    built_in = _find_first(Folder(ASSETS), f"backdrops/{name}", "backdrops/field")
+    return [picture for picture in (own, built_in) if picture is not None]
 
 
 @cache
 def built_in_rigs() -> list[Path]:
+    """List the built-in rigs: jointed SVG figures, from which a picture is generated for a unit that has none."""
     return sorted((ASSETS / "rigs").glob("*.svg"))
+
+
+def _find_first(source: Source | None, *stems: str) -> Picture | None:
+    """Find the first of these pictures that exists. Each is a path with no suffix, and an SVG wins over a PNG."""
+    if source is None:
+        return None
+    candidates = []
+    for stem in stems:
+        candidates += [stem + suffix for suffix in PICTURE_SUFFIXES]
+    found = source.find(*candidates)
+    if found is None:
+        return None
+    return Picture(found.source, found.name)
+
+
+def _check_png_size(content: bytes) -> None:
+    """Raise `ValueError` unless the header gives a size, and that is within the limit."""
+    import imagesize
+
+    width, height = imagesize.get(io.BytesIO(content))
+    if width <= 0 or height <= 0:
+        raise ValueError("it is no PNG")
+    if width * height > limits.PICTURE_PIXELS:
+        raise ValueError(f"it is {width} by {height}, and a picture may have {limits.PICTURE_PIXELS:,} pixels")

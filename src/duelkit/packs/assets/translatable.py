@@ -1,90 +1,167 @@
-"""Every text of a pack that a player sees. One walk over its definitions both lists and replaces them."""
+"""Lists and replaces the texts of a pack that a player sees.
 
-from collections.abc import Callable, Mapping
+Both are done by the same walk over the pack's definitions, so a catalogue holds exactly what gets translated.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from duelkit.campaign.definitions import Storybook
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import KeyPath
 from duelkit.engine.base.schema import Definition, FrozenTable
 from duelkit.engine.compiler.rules import CompiledRules
-from duelkit.engine.definitions.rulebook import Pool
+from duelkit.engine.definitions.rulebook import Pool, Rulebook
 from duelkit.packs.pack import Pack
 from duelkit.packs.presentation import Wording
+from duelkit.packs.scene_steps import scene_texts
 
-Reword = Callable[[str, KeyPath], str]
-_SHOWN = frozenset("name description refusal badge singular opening hero announce book text say who".split())  # noqa: SIM905
-_NAMELESS = ("scenes", "variables")  # their names are never shown
+_Translator = Callable[[str, KeyPath], str]  # is given a text and where it is, and returns the text to put there
+
+# The fields that a player reads, in any definition that has them. A definition lists others in `also_shown`.
+_SHOWN_FIELDS = frozenset(
+    {"name", "description", "refusal", "badge", "singular", "opening", "hero", "announce", "book", "text", "say"}
+)
+_TABLES_WITH_UNSHOWN_NAMES = ("scenes", "variables")
+_NON_TABLE_FIELDS = ("cast", "name", "verbs")  # of a `Rulebook` or a `Storybook`
 
 
-def _walk(value: Any, path: KeyPath, reword: Reword, is_shown: bool = False) -> Any:
-    """Gives the very same object where nothing in it changes."""
+class _TranslatedParts(NamedTuple):
+    """The parts of a pack that hold texts, after translation and before the rules are compiled again."""
+
+    name: str
+    description: str
+    storybook: Storybook
+    rulebook: Rulebook
+    plugin_tables: Mapping[str, Mapping[str, Any]]
+    wording: Wording
+
+
+def reworded(pack: Pack, translate: Callable[[str], str]) -> Pack:
+    """Return a pack with the same rules, in which every text that a player sees has been through `translate`.
+
+    Scenes' scripts are left as they are, since their lines are translated as they are spoken.
+    """
+    parts = _translate_parts(pack, lambda text, _path: translate(text))
+    rules = CompiledRules(replace(parts.rulebook, is_translated=True))
+    # The scripts still call their speakers by the original names.
+    storybook = replace(parts.storybook, cast=pack.world.cast)
+    return replace(
+        pack,
+        name=parts.name,
+        description=parts.description,
+        world=World(rules, storybook),
+        tables=parts.plugin_tables,
+        text=parts.wording,
+        original=pack,
+    )
+
+
+def translatable_texts(pack: Pack) -> dict[str, KeyPath]:
+    """Return every text that a player sees, with the path of the first key that holds it.
+
+    The scenes come first, in the order that they are read.
+    """
+    paths: dict[str, KeyPath] = {}
+
+    def record(text: str, path: KeyPath) -> str:
+        paths.setdefault(text, path)
+        return text
+
+    for scene_text in scene_texts(pack.world):
+        record(scene_text.text, scene_text.path)
+    _translate_parts(pack, record)
+    for label, path in _field_choice_labels(pack):
+        record(label, path)
+    return paths
+
+
+def _field_choice_labels(pack: Pack) -> Iterator[tuple[str, KeyPath]]:
+    """Yield the label and the path of each choice of a pack's own fields, as in `category = ["physical", "status"]`."""
+    ruleset = pack.rules.ruleset
+    for key, declared_fields in (("unit_fields", ruleset.unit_fields), ("action_fields", ruleset.action_fields)):
+        for field_name, declaration in declared_fields.items():
+            if isinstance(declaration, tuple):
+                for choice in declaration:
+                    yield choice.title(), ("rules", key, field_name)
+
+
+def _translate_parts(pack: Pack, translate: _Translator) -> _TranslatedParts:
+    """Pass each shown text outside the scenes through `translate`, in the order that a catalogue lists them."""
+    story = pack.world.story
+    rulebook = pack.rules.book
+    return _TranslatedParts(
+        name=_translate_value(pack.name, ("pack", "name"), translate, is_shown=True),
+        description=_translate_value(pack.description, ("pack", "description"), translate, is_shown=True),
+        storybook=replace(story, **_translate_tables(story, translate)),
+        rulebook=replace(rulebook, **_translate_tables(rulebook, translate)),
+        plugin_tables=_translate_value(pack.tables, (), translate),
+        wording=_translate_value(pack.text, ("text",), translate),
+    )
+
+
+def _translate_tables(book: Rulebook | Storybook, translate: _Translator) -> dict[str, Any]:
+    """Translate each of a book's tables, and return them by the names of their fields."""
+    names = [field.name for field in fields(book) if field.name not in _NON_TABLE_FIELDS]
+    return {name: _translate_value(getattr(book, name), (name,), translate) for name in names}
+
+
+def _translate_value(value: Any, path: KeyPath, translate: _Translator, *, is_shown: bool = False) -> Any:
+    """Return a value of any shape with its shown texts translated. `is_shown` says whether a player reads its field."""
     if isinstance(value, str):
-        return reword(value, path) if is_shown and value else value
+        return translate(value, path) if is_shown and value else value
     if isinstance(value, Definition):
-        shown = {*_SHOWN, *value.also_shown} - ({"name", "description"} if path[0] in _NAMELESS else set())
-        # A selector's `who` is one of a few fixed words.
-        shown -= set() if "say" in type(value).model_fields else {"who"}
-        changes: dict[str, Any] = {}
-        for key in type(value).model_fields:
-            old = getattr(value, key)
-            new = _walk(old, (*path, key), reword, key in shown or isinstance(value, Wording))
-            changes |= {} if new is old or new == old else {key: new}
-        if isinstance(value, Pool) and not value.singular and value.name_for(1) != value.name:
-            one = reword(value.name_for(1), (*path, "singular"))
-            changes |= {} if one == value.name_for(1) else {"singular": one}
-        return _changed(value, changes) if changes else value
+        return _translate_definition(value, path, translate)
     if isinstance(value, Mapping):
-        found = {key: _walk(item, (*path, key), reword, is_shown) for key, item in value.items()}
-        return FrozenTable(found) if isinstance(value, FrozenTable) else found
+        table = {key: _translate_value(item, (*path, key), translate, is_shown=is_shown) for key, item in value.items()}
+        return FrozenTable(table) if isinstance(value, FrozenTable) else table
     if isinstance(value, tuple):
-        return tuple(_walk(item, (*path, index), reword, is_shown) for index, item in enumerate(value))
+        return tuple(
+            _translate_value(item, (*path, index), translate, is_shown=is_shown) for index, item in enumerate(value)
+        )
     return value
 
 
-def _changed(definition: Definition, changes: dict[str, Any]) -> Definition:
-    twin = definition.model_copy()
-    vars(twin).update(changes)
-    twin.model_fields_set.update(changes)
-    return twin
+def _translate_definition(definition: Definition, path: KeyPath, translate: _Translator) -> Definition:
+    """Return a translated copy of a definition, or the very same object if nothing in it changes."""
+    shown_fields = _shown_fields(definition, table=path[0])
+    changes: dict[str, object] = {}
+    for field_name in type(definition).model_fields:
+        old = getattr(definition, field_name)
+        new = _translate_value(old, (*path, field_name), translate, is_shown=field_name in shown_fields)
+        if new is not old and new != old:
+            changes[field_name] = new
+    if isinstance(definition, Pool) and _has_derived_singular(definition):
+        # The rule that derives "Ring" from "Rings" is English, so a translation has to state its singular.
+        singular = definition.name_for(1)
+        translated_singular = translate(singular, (*path, "singular"))
+        if translated_singular != singular:
+            changes["singular"] = translated_singular
+    return _copy_with(definition, changes) if changes else definition
 
 
-def _tables(holder: Any, reword: Reword) -> dict[str, Any]:
-    names = (field.name for field in fields(holder) if field.name not in ("cast", "name", "verbs"))
-    return {name: _walk(getattr(holder, name), (name,), reword) for name in names}
+def _shown_fields(definition: Definition, table: str | int) -> set[str]:
+    """Return the names of the fields that a player reads, in a definition from this table."""
+    field_names = type(definition).model_fields
+    if isinstance(definition, Wording):
+        return set(field_names)
+    shown = {*_SHOWN_FIELDS, *definition.also_shown}
+    if table in _TABLES_WITH_UNSHOWN_NAMES:
+        shown -= {"name", "description"}
+    if "say" in field_names:  # beside `say`, `who` is a speaker's name; in a selector it is one of a few fixed words
+        shown.add("who")
+    return shown
 
 
-def _parts(pack: Pack, reword: Reword) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-    own = {key: _walk(getattr(pack, key), ("pack", key), reword, True) for key in ("name", "description")}
-    story, book = _tables(pack.world.story, reword), _tables(pack.rules.book, reword)
-    own["tables"] = {name: _walk(table, (name,), reword) for name, table in pack.tables.items()}
-    return own | {"text": _walk(pack.text, ("text",), reword)}, story, book
+def _has_derived_singular(pool: Pool) -> bool:
+    """Whether a pool has a name for one of it that is not written, and differs from its plural name."""
+    return not pool.singular and pool.name_for(1) != pool.name
 
 
-def reworded(pack: Pack, reword: Callable[[str], str]) -> Pack:
-    """The same rules in other words. Scripts are left: their lines are looked up as they are spoken."""
-    own, story, book = _parts(pack, lambda text, _: reword(text))
-    rules = CompiledRules(replace(pack.rules.book, **{**book, "is_translated": True}))
-    world = World(rules, replace(pack.world.story, **story, cast=pack.world.cast))
-    return replace(pack, **own, world=world, original=pack)
-
-
-def texts_of(pack: Pack) -> dict[str, KeyPath]:
-    """Each with the first key that holds it. Scenes come first, in the order that they are read."""
-    found: dict[str, KeyPath] = {}
-    for script in pack.world.scripts.values():
-        for step in script.steps:
-            if step.verb in ("say", "answer"):
-                found.setdefault(step.more if step.verb == "answer" else step.more.say, (*script.path, step.line))
-
-    def note(text: str, path: KeyPath) -> str:
-        found.setdefault(text, path)
-        return text
-
-    _parts(pack, note)
-    ruleset = pack.rules.ruleset
-    for table, declared in (("unit_fields", ruleset.unit_fields), ("action_fields", ruleset.action_fields)):
-        for key, words in declared.items():
-            for word in words if isinstance(words, tuple) else ():
-                note(word.title(), ("rules", table, key))
-    return found
+def _copy_with(definition: Definition, changes: Mapping[str, object]) -> Definition:
+    """Copy a frozen definition with some of its fields changed, and without validating it again."""
+    changed = definition.model_copy()
+    vars(changed).update(changes)
+    changed.model_fields_set.update(changes)
+    return changed

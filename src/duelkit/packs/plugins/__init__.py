@@ -1,1 +1,1 @@
-"""Python code that comes with a pack."""
+"""The Python code that goes with a pack: an installed game's `Plugin`, or the pack's own `plugin.py`."""

@@ -1,4 +1,4 @@
-"""A pack's own `plugin.py`: new effects, and classes for its definitions."""
+"""Runs a pack's own `plugin.py`, and collects the effect classes and action classes that it defines."""
 
 import hashlib
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from duelkit.engine.base.errors import PackError, Problem, fault_in_code
 from duelkit.engine.base.schema import id_of_class
@@ -19,50 +19,78 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Script:
-    """Python source that can be sent to a process that has none of our files."""
+    """The source of a Python module, which can be sent to a process that has none of this machine's files."""
 
-    name: str
-    file: str
+    name: str  # of the module
+    file: str  # for tracebacks and messages
     text: str
 
     @classmethod
-    def of_pack(cls, file: str, text: str) -> "Script":
-        return cls(f"duelkit_plugin_{hashlib.sha256(text.encode()).hexdigest()[:16]}", file, text)
+    def from_plugin_file(cls, file: str, text: str) -> Self:
+        """Make the script for a pack's `plugin.py`. It is named by its content, so two packs' modules cannot clash."""
+        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        return cls(name=f"duelkit_plugin_{digest}", file=file, text=text)
 
     def run(self) -> ModuleType:
-        """As a module, once in each process. Its effects stay out of other packs."""
-        with verbs_of([]):  # which also keeps other threads from seeing the module half made
-            if getattr(sys.modules.get(self.name), "__script__", None) != self.text:
-                module = sys.modules[self.name] = ModuleType(self.name)
-                vars(module).update(__file__=self.file, __script__=self.text)
-                try:
-                    exec(compile(self.text, self.file, "exec"), vars(module))
-                except Exception as error:
-                    del sys.modules[self.name]
-                    raise PackError([fault_in_code(error)]) from None
+        """Import the script as a module, once in each process. Raises `PackError` if its code raises anything."""
+        # An effect class registers itself as it is defined. This block forgets those again, so that they stay out of
+        # other packs. It also holds a lock, which keeps other threads from seeing the module half made.
+        with effects_registered([]):
+            imported_text = getattr(sys.modules.get(self.name), "__script__", None)
+            if imported_text != self.text:
+                self._execute()
             return sys.modules[self.name]
 
-    def _classes(self, base: type[T]) -> list[type[T]]:
-        kinds = (value for value in vars(self.run()).values() if isinstance(value, type))
-        return [kind for kind in kinds if issubclass(kind, base) and kind.__module__ == self.name]
-
     def effect_classes(self) -> dict[str, type[Effect]]:
-        kinds = [kind for kind in self._classes(Effect) if "verb" in vars(kind) or not kind.__subclasses__()]
-        for kind in kinds:
-            verb = getattr(kind, "verb", None)
-            if verb not in kind.model_fields or (kind.perform, kind.compile) == (Effect.perform, Effect.compile):
-                message = f"the effect {kind.__name__} needs a `verb`, a field of that name, and a `perform` method"
+        """Return the effects that the script defines, by verb. Raises `PackError` if one is incomplete."""
+        effects = {}
+        for cls in self._subclasses_of(Effect):
+            is_only_a_base = "verb" not in vars(cls) and bool(cls.__subclasses__())
+            if is_only_a_base:
+                continue
+            if not _is_complete_effect(cls):
+                message = f"the effect {cls.__name__} needs a `verb`, a field of that name, and a `perform` method"
                 raise PackError([Problem((), message, self.file)])
-        return {kind.verb: kind for kind in kinds}
+            effects[cls.verb] = cls
+        return effects
 
     def action_classes(self) -> dict[str, type[Action]]:
-        """Each by the id that its name spells."""
-        return {id_of_class(kind): kind for kind in self._classes(Action)}
+        """Return the actions that the script defines, by the id that each name spells: `IceBeam` is `ice_beam`."""
+        return {id_of_class(cls): cls for cls in self._subclasses_of(Action)}
+
+    def _execute(self) -> None:
+        """Run the code in a new module, which stays in `sys.modules` only if all goes well."""
+        module = ModuleType(self.name)
+        vars(module).update(__file__=self.file, __script__=self.text)
+        sys.modules[self.name] = module
+        try:
+            exec(compile(self.text, self.file, "exec"), vars(module))
+        except Exception as error:
+            del sys.modules[self.name]
+            raise PackError([fault_in_code(error)]) from None
+
+    def _subclasses_of(self, base: type[T]) -> list[type[T]]:
+        """List the subclasses of `base` that the script defines, as opposed to those that it imports."""
+        classes = [value for value in vars(self.run()).values() if isinstance(value, type)]
+        own_classes = [cls for cls in classes if cls.__module__ == self.name]
+        return [cls for cls in own_classes if issubclass(cls, base)]
 
 
-def own_verbs(scripts: Iterable[Script]) -> dict[str, type[Effect]]:
-    return {verb: kind for script in scripts for verb, kind in script.effect_classes().items()}
+def _is_complete_effect(cls: type[Effect]) -> bool:
+    """Whether an effect class has a verb, a field of that name, and something to do."""
+    has_verb_field = getattr(cls, "verb", None) in cls.model_fields
+    has_behaviour = cls.perform is not Effect.perform or cls.compile is not Effect.compile
+    return has_verb_field and has_behaviour
 
 
-def verbs_of(scripts: list[Script]) -> AbstractContextManager[None]:
-    return knowing(own_verbs(scripts))
+def custom_effects(scripts: Iterable[Script]) -> dict[str, type[Effect]]:
+    """Return the effects that these scripts define, by verb. Of two with the same verb, the later wins."""
+    effects: dict[str, type[Effect]] = {}
+    for script in scripts:
+        effects |= script.effect_classes()
+    return effects
+
+
+def effects_registered(scripts: Iterable[Script]) -> AbstractContextManager[None]:
+    """Return a context in which the effects of these scripts can be written in TOML, like the built-in ones."""
+    return knowing(custom_effects(scripts))

@@ -1,1 +1,1 @@
-"""Reading a pack's files into tables, with the place of every key."""
+"""Reads a pack's files into raw tables, and remembers the file and line of every key."""

@@ -1,170 +1,189 @@
-"""Reads a pack's TOML files into one set of tables, and remembers where each key was written."""
+"""Merges a pack's TOML files into one set of tables, and remembers where each key was written."""
 
-import re
-import tomllib
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from duelkit.engine.base import limits
 from duelkit.engine.base.errors import KeyPath, Problem, unknown
 from duelkit.packs.read.encoding import FileText
+from duelkit.packs.read.key_paths import RawTables, TomlTable, TomlValue
 from duelkit.packs.read.source_map import key_lines
 from duelkit.packs.read.sources import MANIFEST, Source
-from duelkit.packs.read.upgrades import as_written
+from duelkit.packs.read.toml_parsing import BadToml, parse_toml
+from duelkit.packs.read.upgrades import trace_to_card
 
-_INHERITED_KEYS = ("description", "plugin", "language")
-_SLIPS = (
-    ("[\u2018\u2019\u201c\u201d]", 'use straight quotes (")'),
-    (r'^[^"]*("[^"]*"[^"]*)*"[^"]*$', "a quote is not closed"),
-    (r"=\s*(True|False|TRUE|FALSE)\b", "write true and false in small letters"),
-    (r"=\s*[\d.]+\s*%", "write the number without the %"),
-    (r"^\s*\w+\s*=\s*\d+,\d", "write a decimal with a point, as in 1.5"),
-    (r'\w"\s+"\w|\}\s*\{', "put a comma between a list's items"),
-    (r"=\s*\[?\s*(?!true\b|false\b)[A-Za-z]", "put text, ids and formulas in quotes"),
-)
-_SYNTAX_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_DEEPEST_DATA = 100
-
-
-def _nests_too_deep(data: object) -> bool:
-    level = [data]
-    for _ in range(_DEEPEST_DATA):
-        level = [
-            item
-            for value in level
-            for item in (value.values() if isinstance(value, dict) else value)  # type: ignore[attr-defined]
-            if isinstance(item, dict | list)
-        ]
-        if not level:
-            return False
-    return True
-
-
-def _overlaid(base: Any, own: Any) -> Any:
-    """Tables merge key by key. Anything else, a list too, is replaced whole."""
-    if not (isinstance(base, dict) and isinstance(own, dict)):
-        return own
-    return {**base, **{key: _overlaid(base.get(key), value) for key, value in own.items()}}
+_INHERITED_MANIFEST_KEYS = ("description", "plugin", "language")
 
 
 @dataclass
 class Documents:
-    """`tables` include those of the `base` pack. Any `texts` given at the start stand in for those files."""
+    """The TOML files of one pack, parsed and merged but not yet validated.
+
+    A pack may extend another, which is its *base*. The pack and its chain of bases are its *layers*. Mistakes that
+    turn up in reading are collected in `problems`, and not raised.
+    """
 
     source: Source
     id: str
-    bundled: bool = False
-    texts: dict[str, str] = field(default_factory=dict)
-    base: "Documents | None" = None
-    tables: dict[str, dict[str, Any]] = field(default_factory=dict)
+    bundled: bool = False  # whether the pack comes with an installed game
+    texts: dict[str, str] = field(default_factory=dict)  # by file name; one given in advance stands in for its file
+    base: Documents | None = None
+    tables: RawTables = field(default_factory=dict)  # its own, laid over those of its base
     problems: list[Problem] = field(default_factory=list)
-    doubts: list[Problem] = field(default_factory=list)  # files whose text may have been misread
-    complete: bool = True  # False if a file could not be read, so its names are missing
-    homes: dict[KeyPath, str] = field(default_factory=dict)  # the file of each of its own tables and definitions
-    _lines: dict[str, dict[KeyPath, int]] = field(default_factory=dict)
-
-    def read(self, only: list[str] | None = None) -> None:
-        for name in only or dict.fromkeys([*self.source.table_names(), *self.texts]):
-            if (data := self._parse(name)) is not None:
-                self._merge(name, data)
-
-    def extend(self, base: "Documents") -> None:
-        self.base, self.source.base = base, base.source
-        self.problems += base.problems
-        self.doubts += base.doubts
-        self.complete &= base.complete
-        inherited = dict(base.tables)
-        inherited["pack"] = {key: value for key, value in inherited.get("pack", {}).items() if key in _INHERITED_KEYS}
-        without = self.tables["pack"].get("without", [])
-        known = [f"{kind}.{key}" for kind, entries in base.tables.items() for key in entries] if without else []
-        inherited = {table: dict(entries) for table, entries in inherited.items()}
-        for index, written in enumerate(without if isinstance(without, list) else [without]):
-            table, _, name = str(written).partition(".")
-            if table == "pack" or table not in inherited or (name and name not in inherited[table]):
-                self.problems.append(self.located(Problem(("pack", "without", index), unknown("key", written, known))))
-            elif name:
-                del inherited[table][name]
-            else:
-                inherited[table] = {}
-        self.tables = _overlaid(inherited, self.tables)
-
-    def rewritten(self, texts: dict[str, str]) -> "Documents":
-        """This pack as it would be if these files held these texts."""
-        twin = Documents(self.source, self.id, self.bundled, self.texts | texts)
-        twin.read()
-        if self.base and "pack" in twin.tables:
-            twin.extend(self.base)
-        return twin
+    doubts: list[Problem] = field(default_factory=list)  # a warning for each file whose text may have been misread
+    is_complete: bool = True  # False if a file could not be read, so that whatever it defines is missing
+    # The name of the file that holds each `(table,)` and each `(table, key)`. What is only inherited is not here.
+    defining_files: dict[KeyPath, str] = field(default_factory=dict)
+    _key_lines_by_file: dict[str, dict[KeyPath, int]] = field(default_factory=dict)
 
     @property
-    def layers(self) -> list["Documents"]:
-        return [self, *(self.base.layers if self.base else ())]
+    def layers(self) -> list[Documents]:
+        """This pack, then its base, then the base of that, and so on."""
+        if self.base is None:
+            return [self]
+        return [self, *self.base.layers]
 
-    def refuse(self, name: str, message: str, line: int = 0) -> None:
-        self.complete = False
-        self.problems.append(Problem((), message, str(self.source.path / name), line))
+    def read(self, only: list[str] | None = None) -> None:
+        """Parse all of the pack's TOML files, or `only` those with these names, and merge them into `tables`."""
+        file_names = only or dict.fromkeys([*self.source.table_names(), *self.texts])
+        for file_name in file_names:
+            try:
+                data = parse_toml(self._text_of(file_name))
+            except OSError as error:
+                self._report_unreadable(file_name, f"cannot be read: {error.strerror}")
+            except BadToml as error:
+                self._report_unreadable(file_name, str(error), error.line)
+            else:
+                self._merge(file_name, data)
 
-    def _parse(self, name: str) -> dict[str, Any] | None:
-        too_deep = f"nested too deeply; effects may be nested {limits.EFFECT_DEPTH} levels deep"
-        try:
-            if name not in self.texts:
-                file = FileText(self.source.read(name), "utf_8" if self.bundled else None)
-                self.texts[name] = file.text
-                if doubt := file.doubt(str(self.source.path / name)):
-                    self.doubts.append(doubt)
-            data = tomllib.loads(self.texts[name])
-            if not _nests_too_deep(data):
-                return data
-            self.refuse(name, too_deep)
-        except OSError as error:
-            self.refuse(name, f"cannot be read: {error.strerror}")
-        except RecursionError:
-            self.refuse(name, too_deep)
-        except ValueError as error:
-            lines, place = self.texts[name].split("\n"), _SYNTAX_PLACE.search(str(error))
-            line = int(place[1]) if place and place[1] else len(lines)
-            cause = _SYNTAX_PLACE.sub("", str(error))[:200]
-            hint = next((f"; {advice}" for slip, advice in _SLIPS if re.search(slip, lines[line - 1][:200])), "")
-            hint = "; is the [heading] above it missing, or the key written twice?" if "overwrite" in cause else hint
-            self.refuse(name, f"not valid TOML: {cause}, in {lines[line - 1].strip()[:80]!r}{hint}", line)
-        return None
+    def extend(self, base: Documents) -> None:
+        """Make `base` the base of this pack, and inherit its tables and its problems. Both must have been read."""
+        self.base = base
+        self.source.base = base.source
+        self.problems += base.problems
+        self.doubts += base.doubts
+        self.is_complete = self.is_complete and base.is_complete
+        self.tables = _overlay(self._tables_inherited_from(base), self.tables)
 
-    def _merge(self, name: str, data: dict[str, Any]) -> None:
+    def with_texts(self, texts: dict[str, str]) -> Documents:
+        """Return this pack as it would be read if these files held these texts."""
+        changed = Documents(self.source, self.id, bundled=self.bundled, texts=self.texts | texts)
+        changed.read()
+        if self.base and "pack" in changed.tables:
+            changed.extend(self.base)
+        return changed
+
+    def located(self, problem: Problem, default_file: str = MANIFEST) -> Problem:
+        """Return the problem with its file and line filled in.
+
+        Several layers may write parts of one definition, so the problem goes to the layer that writes the most of
+        its key path. If no file has even its table, it goes to `default_file`.
+        """
+        if problem.file:
+            return problem
+        problem = trace_to_card(self.tables, problem)
+        best_layer = self
+        best_file = default_file
+        best_length = -1
+        for layer in self.layers:
+            file_name = layer.defining_files.get(problem.path[:2]) or layer.defining_files.get(problem.path[:1])
+            if not file_name:
+                continue
+            length = len(layer._written_part(problem.path, file_name))
+            if length > best_length:
+                best_layer = layer
+                best_file = file_name
+                best_length = length
+        return best_layer._located_in(best_file, problem)
+
+    def _text_of(self, file_name: str) -> str:
+        """Return a file's text, which is read and decoded the first time. Raises `OSError`."""
+        if file_name not in self.texts:
+            known_encoding = "utf_8" if self.bundled else None
+            file_text = FileText(self.source.read(file_name), known_encoding)
+            self.texts[file_name] = file_text.text
+            if warning := file_text.doubt(self.source.display_path(file_name)):
+                self.doubts.append(warning)
+        return self.texts[file_name]
+
+    def _report_unreadable(self, file_name: str, message: str, line: int = 0) -> None:
+        self.is_complete = False
+        self.problems.append(Problem((), message, self.source.display_path(file_name), line))
+
+    def _merge(self, file_name: str, data: TomlTable) -> None:
+        """Add one file's tables. A table may be spread over many files, but each of its keys belongs to one."""
         for table, entries in data.items():
-            self.homes.setdefault((table,), name)
+            self.defining_files.setdefault((table,), file_name)
             if not isinstance(entries, dict):
                 message = f"expected a table, written [{table}] or [{table}.some_id]"
-                self.problems.append(self._place(Problem((table,), message), name))
+                self.problems.append(self._located_in(file_name, Problem((table,), message)))
                 continue
             merged = self.tables.setdefault(table, {})
             for key, value in entries.items():
                 if key in merged:
-                    message = f"already defined in {self.homes[table, key]}"
-                    self.problems.append(self._place(Problem((table, key), message), name))
+                    message = f"already defined in {self.defining_files[table, key]}"
+                    self.problems.append(self._located_in(file_name, Problem((table, key), message)))
                 else:
-                    merged[key], self.homes[table, key] = value, name
+                    merged[key] = value
+                    self.defining_files[table, key] = file_name
 
-    def located(self, problem: Problem, otherwise: str = MANIFEST) -> Problem:
-        """The problem with its file and line, in whichever layer writes the most of its key."""
-        if problem.file:
-            return problem
-        problem = as_written(self.tables, problem)
-        homes = [
-            (layer, layer.homes.get(problem.path[:2]) or layer.homes.get(problem.path[:1])) for layer in self.layers
-        ]
-        places = [(layer, name) for layer, name in homes if name] or [(self, otherwise)]
-        layer, name = max(places, key=lambda place: len(place[0]._written(problem.path, place[1])))
-        return layer._place(problem, name)
+    def _tables_inherited_from(self, base: Documents) -> RawTables:
+        """Return a copy of the base's tables, less what this pack lists under `without`."""
+        inherited = {table: dict(entries) for table, entries in base.tables.items()}
+        base_manifest = inherited.get("pack", {})
+        inherited["pack"] = {key: value for key, value in base_manifest.items() if key in _INHERITED_MANIFEST_KEYS}
 
-    def _written(self, path: KeyPath, name: str) -> KeyPath:
-        if name not in self._lines:
-            self._lines[name] = key_lines(self.texts.get(name, ""))
+        without = self.tables["pack"].get("without", [])
+        exclusions = without if isinstance(without, list) else [without]
+        valid_keys = _dotted_keys(base.tables) if without else []
+        for index, exclusion in enumerate(exclusions):
+            table, _, key = str(exclusion).partition(".")
+            is_inherited = table in inherited and (not key or key in inherited[table])
+            if table == "pack" or not is_inherited:
+                problem = Problem(("pack", "without", index), unknown("key", exclusion, valid_keys))
+                self.problems.append(self.located(problem))
+            elif key:
+                del inherited[table][key]
+            else:
+                inherited[table] = {}
+        return inherited
+
+    def _key_lines(self, file_name: str) -> dict[KeyPath, int]:
+        """Return the line of each key in a file. A file is scanned only once it has a problem to place."""
+        if file_name not in self._key_lines_by_file:
+            self._key_lines_by_file[file_name] = key_lines(self.texts.get(file_name, ""))
+        return self._key_lines_by_file[file_name]
+
+    def _written_part(self, path: KeyPath, file_name: str) -> KeyPath:
+        """Return those keys of a path that a file spells out."""
+        lines = self._key_lines(file_name)
         written: KeyPath = ()
-        for key in path:  # a short form leaves keys out, such as the [0] of a list of one
-            if (*written, key) in self._lines[name]:
+        for key in path:
+            # A missing key does not end the search: a short form leaves some out, such as the [0] of a list of one.
+            if (*written, key) in lines:
                 written += (key,)
         return written
 
-    def _place(self, problem: Problem, name: str) -> Problem:
-        written = self._written(problem.path, name)
-        return replace(problem, file=str(self.source.path / name), line=self._lines[name].get(written, 1))
+    def _located_in(self, file_name: str, problem: Problem) -> Problem:
+        """Return the problem placed in this file, at the line that comes nearest to its key."""
+        written = self._written_part(problem.path, file_name)
+        line = self._key_lines(file_name).get(written, 1)
+        return replace(problem, file=self.source.display_path(file_name), line=line)
+
+
+def _overlay(base: TomlValue, own: TomlValue) -> TomlValue:
+    """Lay a pack's own value over its base's. Tables merge key by key; anything else, a list too, is replaced whole."""
+    if not (isinstance(base, dict) and isinstance(own, dict)):
+        return own
+    merged = dict(base)
+    for key, value in own.items():
+        merged[key] = _overlay(base.get(key), value)
+    return merged
+
+
+def _dotted_keys(tables: RawTables) -> list[str]:
+    """List every entry of every table, as in `units.goblin`."""
+    keys = []
+    for table, entries in tables.items():
+        keys += [f"{table}.{key}" for key in entries]
+    return keys

@@ -1,4 +1,4 @@
-"""From a file's bytes to its text, and back with no byte changed that was not meant to."""
+"""Decodes a file whose encoding is not known, and encodes its edited text so that no other byte changes."""
 
 import codecs
 import re
@@ -7,13 +7,13 @@ from collections import Counter, defaultdict, deque
 from duelkit.engine.base.errors import Problem
 
 _LINE_END = re.compile(r"(\r\r\n|\r\n|\r|\n)")
-_BAD_BYTE = re.compile("[\ud800-\udfff]")
+_BAD_BYTE = re.compile("[\ud800-\udfff]")  # a byte that cannot be decoded is kept as a lone surrogate
 _MARKS = "\ufeff\x1a"  # a byte-order mark, and DOS's end-of-file mark
 codecs.register_error("toml_escape", lambda error: (_escaped(error), error.end))
 
 
 def encoding_of(raw: bytes) -> str:
-    """What fits none is UTF-8 with some bad bytes.
+    """Guess whether bytes are UTF-8, UTF-16 or Windows-1252. Bytes that fit none are taken for damaged UTF-8.
 
     Left to rank every encoding, the library takes a quarter of short UTF-8 texts for another. So it is asked about
     UTF-16 only where there is a zero byte, and a text that is sound UTF-8 is that.
@@ -26,7 +26,11 @@ def encoding_of(raw: bytes) -> str:
 
 
 class FileText:
-    """`text` has plain line endings, no marks, and U+FFFD for each byte that could not be read."""
+    """A decoded file that remembers how it was saved: its encoding, its line endings and its marks.
+
+    `text` has plain line endings, no marks, and U+FFFD for each byte that could not be read. The encoding is guessed
+    unless it is given.
+    """
 
     def __init__(self, raw: bytes, encoding: str | None = None) -> None:
         self.raw, self.encoding = raw, encoding or encoding_of(raw)
@@ -38,7 +42,10 @@ class FileText:
         self.text = _BAD_BYTE.sub("\ufffd", _LINE_END.sub("\n", self._body))
 
     def doubt(self, file: str) -> Problem | None:
-        """A warning, unless the file is plainly Unicode."""
+        """Return a warning that the text may have been misread, or None if it is plainly Unicode.
+
+        `file` is the name to show in the warning.
+        """
         if self.encoding != "cp1252" and not _BAD_BYTE.search(self._body):
             return None
         lines, as_utf_8 = self.text.split("\n"), _LINE_END.split(self.raw.decode(errors="surrogateescape"))[::2]
@@ -54,17 +61,23 @@ class FileText:
         return Problem((), message, file, bad)
 
     def rewritten(self, text: str) -> bytes:
-        """The file with this TOML text. Raises `ValueError` if an edit touched bytes that could not be read."""
+        """Encode new TOML text in the way that this file was saved.
+
+        Raises `ValueError` if an edit touched bytes that could not be read.
+        """
         parts = _LINE_END.split(self._body)
         old_lines, endings, lines = self.text.split("\n"), parts[1::2], text.split("\n")
+        # A file that did not end in a newline does not gain one.
         if old_lines[-1] and not lines[-1]:
             lines.pop()
+        # If lines came or went, each old line is known by its text and keeps its ending. A new one gets the commonest.
         if len(lines) != len(old_lines):
             usual, by_line = Counter(endings or "\n").most_common(1)[0][0], defaultdict[str, deque[str]](deque)
             for line, ending in zip(old_lines, endings, strict=False):
                 by_line[line].append(ending)
             endings = [by_line[line].popleft() if by_line[line] else usual for line in lines[:-1]]
         body = "".join(line + ending for line, ending in zip(lines, [*endings, ""], strict=True))
+        # Each U+FFFD turns back into the byte that it stood for, which is only safe if all of them are still there.
         if _BAD_BYTE.search(self._body):
             originals = re.findall("[\ud800-\udfff\ufffd]", self._body)
             if len(originals) != body.count("\ufffd"):
@@ -77,7 +90,7 @@ class FileText:
 
 
 def _escaped(error: UnicodeError) -> str:
-    """What Windows-1252 cannot hold is written as TOML's own escapes."""
+    """Spell the characters that Windows-1252 cannot hold as TOML's own escapes."""
     assert isinstance(error, UnicodeEncodeError)
     codes = map(ord, error.object[error.start : error.end])
     return "".join(f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}" for code in codes)

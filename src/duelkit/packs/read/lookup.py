@@ -1,4 +1,4 @@
-"""From what a user calls a pack to its documents, and those of the packs that it extends."""
+"""Finds the pack that a user names, and reads it along with the packs that it extends."""
 
 import os
 from pathlib import Path
@@ -6,80 +6,111 @@ from pathlib import Path
 from duelkit.engine.base.errors import PackError, Problem, unknown
 from duelkit.packs.plugins.installed import installed_games, load_plugin
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.sources import MANIFEST, Bundle, Folder, Source, is_plain, user_folder, user_packs
+from duelkit.packs.read.sources import MANIFEST, Bundle, Folder, Source, is_plain, user_packs, user_packs_folder
 from duelkit.storage.files import StorageError
 
-MOST_LAYERS = 10
-PackName = str | os.PathLike[str]
+MAX_BASES = 10  # in a chain of packs that extend each other
+PackName = str | os.PathLike[str]  # an installed game's name, the name of one of the user's packs, or a path
 
 
 class NoSuchPack(PackError):
     """There is nothing to read, as opposed to a pack with mistakes."""
 
 
-def _installed(name: str) -> Documents:
-    if (folder := load_plugin(name).folder) is None:
-        raise NoSuchPack([Problem((), f"the plugin {name!r} ships no pack")])
-    return Documents(Folder(folder), name, bundled=True)
+def open_pack(pack: PackName, only: list[str] | None = None) -> Documents:
+    """Find a pack and read its TOML files, or `only` those with these names, and the same of its bases.
 
-
-def _at(path: Path) -> Documents:
-    path = path.parent if path.suffix.lower() == ".toml" and path.is_file() else path
+    Mistakes in the files are left in the result's `problems`. Raises `NoSuchPack`, or `PackError` if a base is missing.
+    """
     try:
-        source: Source = Folder(path) if path.is_dir() else Bundle(path)
-    except StorageError as error:
-        raise NoSuchPack([Problem((), str(error))]) from None
-    if MANIFEST not in source.top_names():
-        hint = f"; rename {MANIFEST}.txt" if source.has(f"{MANIFEST}.txt") else ""
-        raise NoSuchPack([Problem((), f"this is no pack: it has no {MANIFEST}{hint}", str(path))])
-    return Documents(source, path.resolve().name if path.is_dir() else path.stem)
-
-
-def locate(pack: PackName) -> Documents:
-    """Nothing is read yet."""
-    if isinstance(pack, str) and pack in installed_games():
-        return _installed(pack)
-    if Path(pack).is_dir() or Path(pack).is_file():
-        return _at(Path(pack))
-    if str(pack) == Path.cwd().name and Path(MANIFEST).is_file():  # named from inside its own folder
-        return _at(Path())
-    if (own := user_packs().get(str(pack))) is not None:
-        return _at(own)
-    known = [*installed_games(), *user_packs()]
-    raise NoSuchPack([Problem((), f"{unknown('pack', pack, known)} (and there is no such folder or file)")])
-
-
-def _find_base(documents: Documents, name: str) -> Documents:
-    """A name is never a path that leads outside, so a stranger's pack cannot read the user's other files."""
-    if is_plain(name) and (inner := documents.source.inner(name)):
-        return Documents(inner, name)
-    if name in installed_games():
-        return _installed(name)
-    if name in user_packs():
-        return _at(user_packs()[name])
-    where = f"a pack extends a bundled game, a pack in {user_folder()}, or one in a folder inside its own"
-    cause = unknown("pack", name, [*installed_games(), *user_packs()]) if is_plain(name) else "this path leads outside"
-    raise NoSuchPack([Problem((), f"{cause} ({where})")])
-
-
-def _read(documents: Documents, only: list[str] | None, depth: int) -> Documents:
-    documents.read(only)
-    name = documents.tables.get("pack", {}).get("extends")
-    if isinstance(name, str):
-        try:
-            if depth == MOST_LAYERS:
-                raise NoSuchPack([Problem((), f"packs extend each other in a circle, or more than {MOST_LAYERS} deep")])
-            base = _find_base(documents, name)
-        except NoSuchPack as error:
-            raise PackError([documents.located(Problem(("pack", "extends"), str(error)))]) from None
-        documents.extend(_read(base, only, depth + 1))
+        documents = locate(pack)
+        _read_with_bases(documents, only, depth=0)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise _no_such_pack(f"cannot be read: {cause}", file=str(pack)[:200]) from None
     return documents
 
 
-def open_pack(pack: PackName, only: list[str] | None = None) -> Documents:
-    """Read a pack's TOML, or `only` some files of it. Mistakes in it are left in `problems`."""
+def locate(pack: PackName) -> Documents:
+    """Find a pack without reading any of it. Raises `NoSuchPack`.
+
+    An installed game comes first, then a path, then the current folder, and last a pack in the user's own folder.
+    """
+    if isinstance(pack, str) and pack in installed_games():
+        return _installed_pack(pack)
+    path = Path(pack)
+    if path.is_dir() or path.is_file():
+        return _pack_at(path)
+    is_named_from_inside = str(pack) == Path.cwd().name and Path(MANIFEST).is_file()
+    if is_named_from_inside:
+        return _pack_at(Path())
+    if (user_path := user_packs().get(str(pack))) is not None:
+        return _pack_at(user_path)
+    raise _no_such_pack(f"{_unknown_pack_message(pack)} (and there is no such folder or file)")
+
+
+def _no_such_pack(message: str, file: str = "") -> NoSuchPack:
+    return NoSuchPack([Problem((), message, file)])
+
+
+def _unknown_pack_message(name: PackName) -> str:
+    return unknown("pack", name, [*installed_games(), *user_packs()])
+
+
+def _installed_pack(name: str) -> Documents:
+    """Find the pack that comes with an installed game."""
+    folder = load_plugin(name).folder
+    if folder is None:
+        raise _no_such_pack(f"the plugin {name!r} ships no pack")
+    return Documents(Folder(folder), name, bundled=True)
+
+
+def _pack_at(path: Path) -> Documents:
+    """Find the pack at a path, which may be its folder, any of its TOML files, or a bundle."""
+    if path.suffix.lower() == ".toml" and path.is_file():
+        path = path.parent
     try:
-        return _read(locate(pack), only, 0)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise NoSuchPack([Problem((), f"cannot be read: {cause}", str(pack)[:200])]) from None
+        source: Source = Folder(path) if path.is_dir() else Bundle(path)
+    except StorageError as error:
+        raise _no_such_pack(str(error)) from None
+    if MANIFEST not in source.top_level_names():
+        message = f"this is no pack: it has no {MANIFEST}"
+        if source.has(f"{MANIFEST}.txt"):  # as Notepad saves it
+            message += f"; rename {MANIFEST}.txt"
+        raise _no_such_pack(message, file=str(path))
+    pack_id = path.resolve().name if path.is_dir() else path.stem
+    return Documents(source, pack_id)
+
+
+def _read_with_bases(documents: Documents, only: list[str] | None, depth: int) -> None:
+    """Read a pack and then any pack that it extends. `depth` is how many packs extend this one."""
+    documents.read(only)
+    base_name = documents.tables.get("pack", {}).get("extends")
+    if not isinstance(base_name, str):
+        return
+    try:
+        if depth == MAX_BASES:
+            raise _no_such_pack(f"packs extend each other in a circle, or more than {MAX_BASES} deep")
+        base = _find_base(documents, base_name)
+    except NoSuchPack as error:
+        # The pack that was asked for exists, so this is a mistake in it.
+        problem = Problem(("pack", "extends"), str(error))
+        raise PackError([documents.located(problem)]) from None
+    _read_with_bases(base, only, depth + 1)
+    documents.extend(base)
+
+
+def _find_base(documents: Documents, name: str) -> Documents:
+    """Find the pack that `extends` names.
+
+    No path that leads out of the pack is followed, so that a stranger's pack cannot read the user's other files.
+    """
+    if is_plain(name) and (nested := documents.source.nested_pack(name)) is not None:
+        return Documents(nested, name)
+    if name in installed_games():
+        return _installed_pack(name)
+    if name in user_packs():
+        return _pack_at(user_packs()[name])
+    cause = _unknown_pack_message(name) if is_plain(name) else "this path leads outside"
+    rule = f"a pack extends a bundled game, a pack in {user_packs_folder()}, or one in a folder inside its own"
+    raise _no_such_pack(f"{cause} ({rule})")

@@ -1,98 +1,57 @@
-"""Warnings about a pack's files: pictures that will not be drawn as meant, and files that are not read at all."""
+"""Warns of files in a pack that may have been misread, or that are not read at all."""
 
 import re
 from collections.abc import Iterator
-from xml.etree import ElementTree
 
 from duelkit.engine.base.errors import Problem
 from duelkit.packs.assets.locales import catalogue_files
 from duelkit.packs.assets.media import FONTS, sound_names
 from duelkit.packs.assets.pictures import ASSETS, Picture, backdrop_files, picture_file
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.key_paths import leaves
-from duelkit.packs.read.sources import BUNDLE_LABEL, CODE, Source
-from duelkit.packs.read.upgrades import SUFFIX
-from duelkit.workshop.copying import NOTES
+from duelkit.packs.read.key_paths import RawTables, leaves
+from duelkit.packs.read.sources import BUNDLE_LABEL, CODE, PICTURE_SUFFIXES, Source
+from duelkit.packs.read.upgrades import UPGRADE_SUFFIX
+from duelkit.workshop.copying import is_documentation
+from duelkit.workshop.lint.context import LintContext
 from duelkit.workshop.schema import SCHEMA_FILE
 
-_SCREENS_OWN_ART = ("map", *(path.stem for path in (ASSETS / "icons").iterdir()))
-_SCENERY = re.compile(r"~\s*(?:backdrop|music|sound)\s+([^\s\[]+)")
-_CLUTTER = ("thumbs.db", "desktop.ini")
-UNDRAWN = {
-    "clipPath": "clip paths",
-    "mask": "masks",
-    "filter": "filters, such as blurs and shadows,",
-    "use": "<use> elements (clones)",
-    "text": "text elements",
-    "pattern": "patterns",
-    "image": "embedded images",
-    "marker": "markers",
-    "foreignObject": "foreign objects",
+# The pictures that the interface asks for by itself, and that a pack may redraw.
+_INTERFACE_PICTURES = ("map", *(path.stem for path in (ASSETS / "icons").iterdir()))
+_PICTURE_FOLDERS = ("art", "art/icons", "art/backdrops", "art/portraits")
+_ASSET_IN_A_SCRIPT = re.compile(r"~\s*(?:backdrop|music|sound)\s+([^\s\[]+)")
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+_ADVICE_BY_SUFFIXES = {
+    (".toml",): "this file is not read; tables go beside pack.toml, under a name that starts with a letter",
+    (".jpg", ".jpeg", ".gif", ".bmp", ".webp"): "this picture is not used; save it as PNG or SVG",
+    (".mp3", ".flac", ".m4a", ".mid", ".ogg", ".wav"): (
+        "this sound is not used; save it as .ogg or .wav, in music/ or sounds/"
+    ),
+    (".ttf", ".otf", ".woff", ".woff2"): "this font is not used; put it beside pack.toml, as font.ttf or font.otf",
+    (".po",): "this catalogue is not used; name it after its language, as in locale/es.po",
 }
 
 
-def undrawn(source: Source) -> Iterator[Problem]:
-    for name in source.picture_names():
-        file = str(source.path / name)
-        try:
-            content = Picture(source, name).read()
-            if not name.endswith(".svg"):
-                continue
-            tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(content).iter()}
-        except (OSError, ElementTree.ParseError, ValueError, LookupError):
-            continue  # `media_advice` tells of it
-        for tag, feature in UNDRAWN.items():
-            if tag in tags:
-                place = re.search(rf"<(\w+:)?{tag}\b".encode(), content)
-                line = content.count(b"\n", 0, place.start()) + 1 if place else 0
-                yield Problem((), f"{feature} will not be drawn; turn them into plain paths, or use a PNG", file, line)
+def check_encodings(context: LintContext) -> Iterator[Problem]:
+    """Report each TOML file that is not UTF-8, as was noticed when it was read."""
+    yield from context.documents.doubts
 
 
-def _pictures_asked_for(documents: Documents) -> set[str]:
-    """Any id, and any text, may be a picture's name."""
-    source, tables = documents.source, documents.tables
-    words = {*_SCREENS_OWN_ART, *(name for entries in tables.values() for name in entries)}
-    words |= {value for _, value in leaves(tables) if isinstance(value, str)}
-    words |= {word for text in words for word in _SCENERY.findall(text)}
-    words |= {f"{name}{SUFFIX}" for name in tables.get("actions", ())}
-    stems = {name.rpartition(".")[0].lower() for name in source.picture_names()}
-    found: list[Picture | None] = []
-    for word in words:
-        if not stems.isdisjoint(f"art/{folder}{word.lower()}" for folder in ("", "icons/", "backdrops/", "portraits/")):
-            found += [
-                *(picture_file(source, kind + word) for kind in ("", "icon:", "portrait:")),
-                *backdrop_files(source, word),
-            ]
-    return {picture.name for picture in found if picture and picture.source is source}
+def check_unread_files(context: LintContext) -> Iterator[Problem]:
+    """Report each file that nothing reads, with advice on how to get it used."""
+    documents = context.documents
+    source = documents.source
+    used_files = _files_always_read(source) | _pictures_in_use(documents)
+    base_folder = f"{documents.tables['pack'].get('extends')}/"
+    for name in sorted(source.names_under("")):
+        if name in used_files or name.startswith(base_folder):
+            continue
+        if not _is_clutter(name) and not is_documentation(name):
+            yield Problem((), _advice_for(name), source.display_path(name))
 
 
-def _why_unread(name: str, asked_for: set[str], has_code: bool) -> str:
-    """Empty if it is read."""
-    lower = name.lower()
-    if lower.endswith(".toml.txt"):
-        return f"this file is not read; rename it to {name[:-4]}"
-    if lower.endswith(".toml"):
-        return "this file is not read; tables go beside pack.toml, under a name that starts with a letter"
-    if lower.endswith((".jpg", ".jpeg", ".gif", ".bmp", ".webp")):
-        return "this picture is not used; save it as PNG or SVG"
-    if lower.endswith((".mp3", ".flac", ".m4a", ".mid", ".ogg", ".wav")):
-        return "this sound is not used; save it as .ogg or .wav, in music/ or sounds/"
-    if lower.endswith((".ttf", ".otf", ".woff", ".woff2")):
-        return "this font is not used; put it beside pack.toml, as font.ttf or font.otf"
-    if lower.endswith(".po"):
-        return "this catalogue is not used; name it after its language, as in locale/es.po"
-    if not lower.endswith((".svg", ".png")):
-        return "this file is not read, and is left out of bundles"
-    if name in asked_for or (has_code and name == lower and name.startswith("art/")):  # code may ask for any picture
-        return ""
-    if name != lower:
-        return f"this picture is not used; names are matched exactly, so it may have to be {lower}"
-    return "this picture is not used: it must be under art/, and named after an id or an `art` or `backdrop`"
-
-
-def unread(documents: Documents) -> Iterator[Problem]:
-    source, manifest = documents.source, documents.tables["pack"]
-    read = {
+def _files_always_read(source: Source) -> set[str]:
+    """Return the names of the files that have a use just by their name and their folder."""
+    return {
         *source.table_names(),
         *sound_names(source),
         *FONTS,
@@ -101,13 +60,62 @@ def unread(documents: Documents) -> Iterator[Problem]:
         SCHEMA_FILE,
         BUNDLE_LABEL,
     }
-    asked_for, has_code = _pictures_asked_for(documents), bool(manifest.get("plugin") or source.has(CODE))
-    for name in sorted(source.names_under("")):
-        leaf = name.rpartition("/")[2]
-        is_clutter = (
-            leaf.lower() in _CLUTTER or leaf.endswith(".mo") or (leaf.startswith(".") and not leaf.endswith(".toml"))
-        )
-        if name in read or is_clutter or NOTES.fullmatch(name) or name.startswith(f"{manifest.get('extends')}/"):
-            continue
-        if reason := _why_unread(name, asked_for, has_code):
-            yield Problem((), reason, str(source.path / name))
+
+
+def _pictures_in_use(documents: Documents) -> set[str]:
+    """Return the names of the pack's own picture files that the game may show."""
+    source = documents.source
+    picture_files = source.picture_names()
+    stems = {name.rpartition(".")[0].lower() for name in picture_files}
+    in_use = set()
+    for word in _possible_picture_names(documents.tables):
+        # A real look-up goes to the disk, so it is only made for a word that some file is named after.
+        if any(f"{folder}/{word.lower()}" in stems for folder in _PICTURE_FOLDERS):
+            in_use |= {picture.name for picture in _pictures_named(source, word) if picture.source is source}
+
+    has_code = bool(documents.tables["pack"].get("plugin")) or source.has(CODE)
+    if has_code:  # which may ask for any picture, though only in small letters
+        in_use |= {name for name in picture_files if name == name.lower()}
+    return in_use
+
+
+def _possible_picture_names(tables: RawTables) -> set[str]:
+    """Return every word that the game might look for a picture by, which is any id and any text."""
+    names = set(_INTERFACE_PICTURES)
+    for entries in tables.values():
+        names.update(entries)
+    names.update(action_id + UPGRADE_SUFFIX for action_id in tables.get("actions", ()))
+    for _, value in leaves(tables):
+        if isinstance(value, str):
+            names.add(value)
+            names.update(_ASSET_IN_A_SCRIPT.findall(value))
+    return names
+
+
+def _pictures_named(source: Source, name: str) -> list[Picture]:
+    """List what a name would find as a picture, as an icon, as a portrait and as a backdrop."""
+    found = [picture_file(source, art) for art in (name, f"icon:{name}", f"portrait:{name}")]
+    return [picture for picture in found if picture is not None] + backdrop_files(source, name)
+
+
+def _is_clutter(name: str) -> bool:
+    """Whether a file is of a kind that systems and tools leave behind. A hidden TOML file may be meant as a table."""
+    base_name = name.rpartition("/")[2]
+    is_hidden = base_name.startswith(".") and not base_name.endswith(".toml")
+    is_compiled_catalogue = base_name.endswith(".mo")
+    return is_hidden or is_compiled_catalogue or base_name.lower() in _SYSTEM_FILES
+
+
+def _advice_for(name: str) -> str:
+    """Say that a file is not used and, to judge by its suffix, what would change that."""
+    lower_name = name.lower()
+    if lower_name.endswith(".toml.txt"):  # as Notepad saves it
+        return f"this file is not read; rename it to {name[: -len('.txt')]}"
+    for suffixes, advice in _ADVICE_BY_SUFFIXES.items():
+        if lower_name.endswith(suffixes):
+            return advice
+    if not lower_name.endswith(PICTURE_SUFFIXES):
+        return "this file is not read, and is left out of bundles"
+    if name != lower_name:
+        return f"this picture is not used; names are matched exactly, so it may have to be {lower_name}"
+    return "this picture is not used: it must be under art/, and named after an id or an `art` or `backdrop`"

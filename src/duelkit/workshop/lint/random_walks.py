@@ -1,63 +1,118 @@
-"""Walks through a story at random, winning each fight unfought, to find what only an order of choices brings out."""
+"""Walks through a story at random, to find the faults that only some order of choices brings out.
+
+A walk wins every battle without fighting it, so that it gets far and costs little.
+"""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from duelkit.campaign.run import Run
 from duelkit.campaign.story.interpreter import answers
 from duelkit.campaign.systems import fights
-from duelkit.campaign.tasks import Choice
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import Problem, RuleError
+from duelkit.engine.play.battle import Battle
+from duelkit.workshop.lint.context import LintContext
 
-WALKS, CHOICES = 30, 1200  # the second in all
-PATIENCE = 150  # choices in one town with no road open
-_LAST_ANSWERS = 2
-
-
-def _is_shut_in(run: Run) -> bool:
-    """In a town whose roads are all closed, and which has no fight that might open one."""
-    task, places = run.tasks[0], run.world.encounters
-    is_shut = task.kind == "path" and len(run.tasks) == 1 and bool(run.encounter.next) and not task.options
-    return is_shut and not any(places[spot].team for spot in run.encounter.spots)
+_MAX_WALKS = 30
+_MAX_STEPS = 1200  # of all the walks together
+_MAX_CHOICES_SHUT_IN = 150  # in one town with no road open, after which the walk counts as stranded
+_ANSWERS_SHOWN = 2
 
 
-def _walks(world: World) -> Iterator[tuple[str, list[str]]]:
-    """Gives each place where a walk is stranded, with its last answers."""
-    left = CHOICES if world.has_campaign else 0
-    for seed in range(WALKS if world.scripts or any(place.only_if for place in world.encounters.values()) else 0):
-        if left <= 0:
-            return
-        run, dice, given, shut = Run.begin(world, seed, events=False), Dice(seed), list[str](), 0
-        while run.result is None and run.tasks[0].kind != "finale" and shut < PATIENCE and (left := left - 1) > 0:
-            if run.battle:
-                levels = sum(fighter.level for fighter in run.battle.fighters if fighter.side)
-                run.battle, run.tasks, run.story.won = None, run.tasks[1:], True
-                fights.win(run, levels, [])
-                run.advance()
-                continue
-            kind = run.tasks[0].kind
-            shut = (shut + 1) * _is_shut_in(run) if kind == "path" else shut
-            choice: Choice = dice.pick("walk", run.ways() if kind in ("path", "route") else run.options())
-            if kind == "ask" and not shut > 1:
-                given += [step.more for step, _ in answers(run, run.tasks[0]) if step.anchor == choice.what]
-            run.choose(choice)
-        if run.result == "stuck" or shut >= PATIENCE:
-            yield run.encounter.id, given[-_LAST_ANSWERS:]
-
-
-def strandings(world: World) -> dict[str, list[str]]:
-    """A walk catches nobody, so it cannot judge a story that has a book."""
-    with suppress(RuleError):
-        return {} if world.campaign.book else dict(_walks(world))
-    return {}
-
-
-def failures_in_scenes(world: World) -> list[Problem]:
+def check_scenes(context: LintContext) -> Iterator[Problem]:
+    """Report the first formula of the campaign that fails on a walk."""
     try:
-        list(_walks(world))
+        _take_walks(context.pack.world)
     except RuleError as error:
         problem = error.problem or Problem(("campaign",), str(error))
-        return [Problem(problem.path, f"in play, {problem.message}")]
-    return []
+        yield Problem(problem.path, f"in play, {problem.message}")
+
+
+def find_dead_ends(world: World) -> dict[str, list[str]]:
+    """Return each encounter where a walk was stranded, with the last few answers that the walk had given."""
+    if world.campaign.book:  # a walk catches nobody, so it cannot judge a story that has a book to fill
+        return {}
+    try:
+        walks = _take_walks(world)
+    except RuleError:  # `check_scenes` reports it
+        return {}
+    return {walk.run.encounter.id: walk.answers_given[-_ANSWERS_SHOWN:] for walk in walks if walk.is_stranded}
+
+
+class _Walk:
+    """One run through a campaign, in which every choice is random."""
+
+    def __init__(self, world: World, seed: int) -> None:
+        self.run = Run.begin(world, seed, events=False)
+        self.answers_given: list[str] = []
+        self._dice = Dice(seed)
+        self._choices_shut_in = 0  # how many times in a row it has had to choose a way with every road closed
+
+    @property
+    def is_stranded(self) -> bool:
+        """Whether it has come to a place with no way on."""
+        return self.run.result == "stuck" or self._choices_shut_in >= _MAX_CHOICES_SHUT_IN
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has come to the end of the run, or is stranded."""
+        return self.run.result is not None or self.run.tasks[0].kind == "finale" or self.is_stranded
+
+    def step(self) -> None:
+        """Get past the battle or the decision that is pending."""
+        if self.run.battle is None:
+            self._choose_at_random()
+        else:
+            self._win_unfought(self.run.battle)
+
+    def _win_unfought(self, battle: Battle) -> None:
+        """Drop the battle and its task, and go on as after a victory."""
+        run = self.run
+        foe_levels = sum(fighter.level for fighter in battle.fighters if fighter.side != 0)
+        run.battle = None
+        run.tasks = run.tasks[1:]
+        run.story.won = True
+        fights.win(run, foe_levels, [])
+        run.advance()
+
+    def _choose_at_random(self) -> None:
+        """Make the pending decision, and keep track of what a warning about a dead end needs."""
+        run = self.run
+        task = run.tasks[0]
+        if task.kind == "path":
+            self._choices_shut_in = self._choices_shut_in + 1 if self._is_shut_in() else 0
+
+        options = run.ways() if task.kind in ("path", "route") else run.options()
+        choice = self._dice.pick("walk", options)
+        # What is answered while wandering about a closed town is not what led there.
+        if task.kind == "ask" and self._choices_shut_in <= 1:
+            self.answers_given += [step.more for step, _ in answers(run, task) if step.anchor == choice.what]
+        run.choose(choice)
+
+    def _is_shut_in(self) -> bool:
+        """Whether the pending choice of a way is in a town whose roads are all closed, with no fight to open one."""
+        run = self.run
+        town = run.encounter
+        has_nothing_to_return_to = len(run.tasks) == 1
+        are_roads_closed = bool(town.next) and not run.tasks[0].options
+        has_a_fight = any(run.world.encounters[spot].team for spot in town.spots)
+        return has_nothing_to_return_to and are_roads_closed and not has_a_fight
+
+
+def _take_walks(world: World) -> list[_Walk]:
+    """Take walks until the steps run out, and return each one as it ended. Raises `RuleError` if a formula fails."""
+    has_story = bool(world.scripts) or any(encounter.only_if for encounter in world.encounters.values())
+    if not (world.has_campaign and has_story):
+        return []
+    walks = []
+    steps_left = _MAX_STEPS
+    for seed in range(_MAX_WALKS):
+        walk = _Walk(world, seed)
+        walks.append(walk)
+        while not walk.is_over:
+            steps_left -= 1
+            if steps_left == 0:
+                return walks
+            walk.step()
+    return walks

@@ -1,89 +1,137 @@
-"""Warnings about a story: what cannot be reached, what cannot be left, and variables that do nothing."""
+"""Warns of faults in a story: what cannot be reached, what cannot be left, and variables that do nothing."""
 
 import re
 from collections.abc import Iterator
 
 from duelkit.campaign.story.compiler import FLOW_WORDS, GRAMMAR
-from duelkit.campaign.story.reachability import Reach, variables_in
+from duelkit.campaign.story.reachability import variables_in
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import KeyPath, Problem
-from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.key_paths import leaves
-from duelkit.support.wording import BLANK
-from duelkit.workshop.lint.random_walks import strandings
+from duelkit.packs.assets.locales import blanks_in
+from duelkit.packs.read.key_paths import RawTables, leaves
+from duelkit.packs.scene_steps import scene_steps, scene_texts
+from duelkit.workshop.lint.context import LintContext
+from duelkit.workshop.lint.random_walks import find_dead_ends
 
-_ROUND_IF = re.compile(r"\((?:if|costs) [^)]*[\d<>=_][^)]*\)$|\(once\)$")
-_IN_BATTLE = re.compile(r"\bstory\.(\w+)")
-
-
-def _readers(world: World, documents: Documents) -> Iterator[tuple[str, KeyPath]]:
-    """Every name that is read, and where."""
-    for script in world.scripts.values():
-        for step in script.steps:
-            names = {name for formula in (step.amount, step.when) if formula for name in variables_in(formula)}
-            yield from ((name, (*script.path, step.line)) for name in names - {step.what if step.verb == "set" else ""})
-    for path, value in leaves(documents.tables):
-        if isinstance(value, str):
-            names = {*_IN_BATTLE.findall(value), *(blank[1] for blank in BLANK.finditer(value))}
-            is_condition = value in world.formulas and ("only_if" in path or path[-1] in ("if", "level", "experience"))
-            yield from (
-                (name, path) for name in names | (variables_in(world.formulas[value]) if is_condition else names)
-            )
+_CONDITION_IN_ROUND_BRACKETS = re.compile(r"\((?:if|costs) [^)]*[\d<>=_][^)]*\)$|\(once\)$")
+_VARIABLE_IN_A_BATTLE_FORMULA = re.compile(r"\bstory\.(\w+)")
+_CAMPAIGN_FORMULA_KEYS = ("if", "level", "experience")
+# Narration that starts with one of these was probably meant as an outcome, or as an answer.
+_COMMAND_WORDS = (*GRAMMAR, *FLOW_WORDS, "-", "+", "->")
 
 
-def _idle_variables(world: World, documents: Documents) -> Iterator[Problem]:
-    variables, assigned = world.rules.book.variables, {step.what for step in world.steps("set")}
-    assigned |= {name for setup in world.rules.book.scenarios.values() for name in setup.story}
-    read: dict[str, KeyPath] = {}
-    for name, path in _readers(world, documents) if variables else ():
-        read.setdefault(name, path)
+def check_story(context: LintContext) -> Iterator[Problem]:
+    """Report the faults in a campaign's variables, in its scenes, and in the paths between its encounters."""
+    yield from _idle_variables(context)
+    yield from _misplaced_syntax(context.pack.world)
+    yield from _unreachable_endings(context)
+    yield from _unreachable_scenes(context)
+    yield from _dead_ends(context)
+    yield from _roads_left_out(context.pack.world)
+
+
+def _idle_variables(context: LintContext) -> Iterator[Problem]:
+    """Report each variable that is read and never set, or that is neither read nor announced to the player."""
+    world = context.pack.world
+    variables = world.rules.book.variables
+    if not variables:
+        return
+    assigned = {step.what for step in world.steps("set")}
+    for scenario in context.pack.scenarios.values():
+        assigned.update(scenario.story)
+    first_reads = _first_reads(world, context.documents.tables)
+
     for name, variable in variables.items():
-        if name in read and name not in assigned:
-            yield Problem(
-                read[name], f"the variable {name!r} is read here and never set, so it is always {variable.start:g}"
-            )
-        elif name not in read and not variable.announce:
+        if name in first_reads and name not in assigned:
+            message = f"the variable {name!r} is read here and never set, so it is always {variable.start:g}"
+            yield Problem(first_reads[name], message)
+        elif name not in first_reads and not variable.announce:
             yield Problem(("variables", name), "this is unused: nothing reads it")
 
 
-def _slips(world: World) -> Iterator[Problem]:
-    """Lines that would be spoken, and were probably not meant to be."""
-    for script in world.scripts.values():
-        for step in (step for step in script.steps if step.verb in ("say", "answer")):
-            text, path = step.more if step.verb == "answer" else step.more.say, (*script.path, step.line)
-            if _ROUND_IF.search(text):
-                yield Problem(path, "this is shown as it is; a condition goes in square brackets")
-            elif (
-                step.verb == "say" and not step.more.who and text.split()[0] in (*GRAMMAR, *FLOW_WORDS, "-", "+", "->")
-            ):
-                yield Problem(path, "the narrator says this; an outcome starts with ~, and an answer with *")
+def _first_reads(world: World, tables: RawTables) -> dict[str, KeyPath]:
+    """Return every name that a formula or a blank reads, with the path of the first that does."""
+    first_reads: dict[str, KeyPath] = {}
+    for path, names in (*_reads_in_scenes(world), *_reads_in_tables(world, tables)):
+        for name in names:
+            first_reads.setdefault(name, path)
+    return first_reads
 
 
-def story_faults(world: World, reach: Reach, documents: Documents) -> Iterator[Problem]:
-    yield from _idle_variables(world, documents)
-    yield from _slips(world)
-    named = {step.what for step in world.steps("end")}
-    for name in world.story.endings.keys() - reach.endings:
-        why = f"every `~ end {name}` is behind a condition that cannot hold, or in a place that no path leads to"
-        yield Problem(
-            ("endings", name),
-            f"this ending cannot be reached: {why if name in named else f'no scene says `~ end {name}`'}",
-        )
-    for name in world.story.scenes:
-        if f"scenes.{name}.script" not in reach.scripts:
+def _reads_in_scenes(world: World) -> Iterator[tuple[KeyPath, set[str]]]:
+    """Yield the path of each step of a scene, and the names that its formulas read."""
+    for path, step in scene_steps(world):
+        names: set[str] = set()
+        for formula in (step.amount, step.when):
+            if formula is not None:
+                names |= variables_in(formula)
+        if step.verb == "set":  # adding to a variable is no use of it
+            names.discard(step.what)
+        yield path, names
+
+
+def _reads_in_tables(world: World, tables: RawTables) -> Iterator[tuple[KeyPath, set[str]]]:
+    """Yield the path of each text in the tables, and the names that it reads as a formula or through its blanks."""
+    for path, value in leaves(tables):
+        if not isinstance(value, str):
+            continue
+        names = blanks_in(value)
+        names.update(_VARIABLE_IN_A_BATTLE_FORMULA.findall(value))
+        is_formula_key = "only_if" in path or path[-1] in _CAMPAIGN_FORMULA_KEYS
+        if is_formula_key and value in world.formulas:
+            names |= variables_in(world.formulas[value])
+        yield path, names
+
+
+def _misplaced_syntax(world: World) -> Iterator[Problem]:
+    """Report text that would be shown to the player, but looks like a condition, an outcome or an answer."""
+    for line in scene_texts(world):
+        if _CONDITION_IN_ROUND_BRACKETS.search(line.text):
+            yield Problem(line.path, "this is shown as it is; a condition goes in square brackets")
+        elif line.is_narration and line.text.split()[0] in _COMMAND_WORDS:
+            yield Problem(line.path, "the narrator says this; an outcome starts with ~, and an answer with *")
+
+
+def _unreachable_endings(context: LintContext) -> Iterator[Problem]:
+    world = context.pack.world
+    named_in_scenes = {step.what for step in world.steps("end")}
+    for name in world.story.endings:
+        if name in context.reachability.endings:
+            continue
+        if name in named_in_scenes:
+            cause = f"every `~ end {name}` is behind a condition that cannot hold, or in a place that no path leads to"
+        else:
+            cause = f"no scene says `~ end {name}`"
+        yield Problem(("endings", name), f"this ending cannot be reached: {cause}")
+
+
+def _unreachable_scenes(context: LintContext) -> Iterator[Problem]:
+    for name in context.pack.world.story.scenes:
+        if f"scenes.{name}.script" not in context.reachability.scripts:
             yield Problem(("scenes", name), f"this is unused: no scene that is reached says `~ play {name}`")
-    for name in reach.traps:
-        yield Problem(
-            ("encounters", name), "there is no way out: no path from here leads to an ending, or to a last place"
-        )
-    for name, answers in strandings(world).items():
-        after = f", as after answering {', '.join(map(repr, answers))}" if answers else ""
-        if name not in reach.traps:
-            yield Problem(("encounters", name), f"a player can be left here with no way on{after}")
-    if world.scripts and "paths" not in world.campaign.model_fields_set:
-        for name, place in world.encounters.items():
-            if len(place.next) > world.campaign.paths and not world.offers_all(place, place.next):
-                most = world.campaign.paths
-                yield Problem(
-                    ("encounters", name, "next"), f"only {most} of these are offered; set `paths` in [campaign]"
-                )
+
+
+def _dead_ends(context: LintContext) -> Iterator[Problem]:
+    """Report the encounters that never have a way out, and then those where some choices leave a player with none."""
+    traps = context.reachability.traps
+    for name in traps:
+        message = "there is no way out: no path from here leads to an ending, or to a last place"
+        yield Problem(("encounters", name), message)
+    for name, answers in find_dead_ends(context.pack.world).items():
+        if name in traps:
+            continue
+        message = "a player can be left here with no way on"
+        if answers:
+            message += ", as after answering " + ", ".join(repr(answer) for answer in answers)
+        yield Problem(("encounters", name), message)
+
+
+def _roads_left_out(world: World) -> Iterator[Problem]:
+    """Report each fork in a story that has more roads than are offered, unless the designer chose that number."""
+    if not world.scripts or "paths" in world.campaign.model_fields_set:
+        return
+    max_roads = world.campaign.paths
+    for name, encounter in world.encounters.items():
+        if len(encounter.next) > max_roads and not world.offers_all(encounter, encounter.next):
+            message = f"only {max_roads} of these are offered; set `paths` in [campaign]"
+            yield Problem(("encounters", name, "next"), message)

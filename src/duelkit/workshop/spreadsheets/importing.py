@@ -1,262 +1,322 @@
-"""From sheets to edits. Every fault is gathered, with its row and column, before anything is refused."""
+"""Compares sheets with a pack, and plans the edits that would make the pack agree with them.
 
-import re
-from collections.abc import Iterator, Sequence
+Every fault is gathered, with its row and column, before anything is refused.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
-from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, dotted, unknown
+from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, dotted
 from duelkit.engine.base.schema import check_id
 from duelkit.packs import Pack
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.documents import Documents
-from duelkit.workshop import editing
+from duelkit.packs.read.key_paths import TomlValue
+from duelkit.workshop.editing import BadEdit, edited_texts
 from duelkit.workshop.schema import pack_schema
-from duelkit.workshop.spreadsheets.cells import Column, Shapes, as_id, decimal_mark
-from duelkit.workshop.spreadsheets.formats import HEADER_WITHIN, Unreadable, Worksheet, header_index, is_id, read_sheets
-from duelkit.workshop.spreadsheets.layout import Cell, Layout, layouts
+from duelkit.workshop.spreadsheets.cells import Column
+from duelkit.workshop.spreadsheets.formats import read_sheets
+from duelkit.workshop.spreadsheets.headings import COMMENT_MARK, choose_table, find_id_column, read_header
+from duelkit.workshop.spreadsheets.layout import TableLayout, table_layouts
+from duelkit.workshop.spreadsheets.numbers import DecimalMark, detect_decimal_mark
+from duelkit.workshop.spreadsheets.value_schemas import SchemaIndex
+from duelkit.workshop.spreadsheets.worksheet import (
+    MAX_HEADER_ROW,
+    Cell,
+    Row,
+    UnreadableCell,
+    Worksheet,
+    as_id,
+    column_letter,
+    find_header,
+    is_blank,
+)
 
-MOST_FAULTS = 40
-_NOTE_HEADINGS = ("note", "notes", "comment", "comments", "remarks")
-_SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean", "median", "grand_total")
+_MAX_FAULTS_SHOWN = 40
+_SUMMARY_ROW_IDS = ("total", "totals", "sum", "average", "mean", "median", "grand_total")
 
 
 class Change(NamedTuple):
-    """`old` is None for a key that is added, and `new` for one that is removed."""
+    """One difference between a sheet and the pack: a key that changes, or a definition that is new."""
 
     path: KeyPath
-    old: Any
-    new: Any
-    row: str
-    column: str
+    old: TomlValue  # None if the key is added
+    new: TomlValue  # None if the key is removed
+    row_label: str  # as in "units.csv, row 3"
+    column_label: str  # as in "column B (hp)"; it is empty for a new definition
+
+    @property
+    def is_new_definition(self) -> bool:
+        """Whether this only adds an empty definition, which the changes that follow fill in."""
+        return not self.column_label
 
 
 @dataclass
 class ImportPlan:
+    """All that importing some sheets would do."""
+
     changes: dict[KeyPath, Change] = field(default_factory=dict)
-    added: list[KeyPath] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # tabs that are no table
-    doubts: list[Problem] = field(default_factory=list)  # sheets whose text may have been misread
-    texts: dict[str, str] = field(default_factory=dict)
+    skipped_sheets: list[str] = field(default_factory=list)  # the labels of those that have no header
+    encoding_warnings: list[Problem] = field(default_factory=list)  # for sheets whose text may have been misread
+    texts: dict[str, str] = field(default_factory=dict)  # the new text of each TOML file that changes
 
+    @property
+    def new_definitions(self) -> list[KeyPath]:
+        """The table and the id of each definition that is added."""
+        return [change.path for change in self.changes.values() if change.is_new_definition]
 
-def _squashed(text: str) -> str:
-    return re.sub(r"[\W_]+", "", as_id(text))
-
-
-def _is_blank(cell: Cell) -> bool:
-    return cell is None or (isinstance(cell, str) and not as_id(cell))
-
-
-def _is_note(row: list[Cell], id_column: int) -> bool:
-    """Or empty. A # in another cell, as in `#004`, is only text."""
-    filled = [str(cell) for cell in row if not _is_blank(cell)]
-    marked = filled if len(filled) < 2 else list(map(str, row[id_column : id_column + 1]))
-    return all(text.startswith("#") for text in marked)
-
-
-def _letter(index: int) -> str:
-    return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def _is_same(cell: Cell, shown: Cell) -> bool:
-    """Whether the cell is still as it was exported, but for its spaces."""
-    return cell == shown or (shown is not None and str(cell).split() == normalize("NFC", str(shown)).split())
-
-
-class _Importer:
-    def __init__(self, pack: Pack, documents: Documents) -> None:
-        self.layouts, self.shapes = layouts(pack, documents), Shapes(pack_schema(pack))
-        self.plan, self.faults = ImportPlan(), list[str]()
-        self.seen: dict[KeyPath, tuple[Any, str]] = {}  # what each key was given, and where
-
-    def _layout(self, sheet: Worksheet, ids: set[str], headings: list[str]) -> Layout | None:
-        """By the sheet's name if that is a table's, and else by the ids in it, its columns, and a word of its name."""
-        if (title := as_id(sheet.title)) in self.layouts:
-            return self.layouts[title]
-        words = [word.removesuffix("s") for word in re.findall("[a-z]+", title)]
-
-        def fit(layout: Layout) -> tuple[int, int, bool]:
-            columns = sum(bool(self._column(layout, heading)) for heading in headings if layout.table != "chart")
-            return len(ids & layout.definitions.keys()), columns, layout.table.removesuffix("s") in words
-
-        best, second, *_ = sorted(self.layouts.values(), key=fit, reverse=True)
-        return best if fit(best) > fit(second) else None
-
-    @staticmethod
-    def _aliases(layout: Layout) -> dict[str, KeyPath]:
-        stats = {_squashed(name): ("stats", stat.id) for stat in layout.stats.values() for name in (stat.name, stat.id)}
-        return {**stats, **({"maxhp": ("stats", "hp")} if stats else {})}
-
-    def _column(self, layout: Layout, heading: str) -> Column | None:
-        heading = re.sub(r"\s*\(?%\)?$", "", heading)
-        written = tuple(as_id(key) if isinstance(key, str) else key for key in key_paths.parse_key(heading))
-        for path in (written, self._aliases(layout).get(_squashed(heading))):
-            shapes = self.shapes.at(layout.table, path) if path else []
-            if path and any(shape.get("type") != "object" for shape in shapes):
-                return Column(layout.table, path, shapes)
-        return None
-
-    def _columns(self, sheet: Worksheet, layout: Layout, index: int) -> dict[int, Column]:
-        columns: dict[int, Column] = {}
-        header = sheet.rows[index]
-        for x, cell in enumerate(header):
-            heading, place = str(cell), f"{sheet.place}, row {index + 1}, column {_letter(x)}"
-            if _is_blank(cell) or heading.startswith("#") or (is_id(cell) and not any(map(is_id, header[:x]))):
-                continue
-            if (column := self._column(layout, heading)) is None:
-                if as_id(heading) in _NOTE_HEADINGS:
-                    continue
-                valid = dict.fromkeys([*map(layout.heading, layout.columns()), *self.shapes.keys(layout.table)])
-                self.faults.append(f"{place}: {unknown('column', heading, valid)} (start it with # to have it ignored)")
-            elif twin := next((_letter(at) for at, other in columns.items() if other.path == column.path), None):
-                self.faults.append(f"{place}: {heading!r} repeats column {twin}")
-            else:
-                columns[x] = column
-        # In the order of an export, whatever the sheet's, but with each list's items in theirs.
-        usual = {path: place for place, path in enumerate(layout.columns())}
-        order = {
-            x: ([k for k in c.path if isinstance(k, int)], usual.get(c.path, len(usual)), dotted(c.path))
-            for x, c in columns.items()
-        }
-        return {x: columns[x] for x in sorted(columns, key=order.__getitem__)}
-
-    def take(self, sheet: Worksheet) -> bool:
-        """False if it has no header."""
-        if (index := header_index(sheet.rows)) is None:
-            return False
-        header = sheet.rows[index]
-        at = next(x for x, cell in enumerate(header) if is_id(cell))
-        body = {
-            number: [*row, *[None] * (len(header) - len(row))]
-            for number, row in enumerate(sheet.rows[index + 1 :], start=index + 2)
-            if row != header and not _is_note(row, at)
-        }
-        layout = self._layout(sheet, {as_id(str(row[at])) for row in body.values()}, list(map(str, header)))
-        if layout is None:
-            self.faults.append(f"{sheet.place}: cannot tell which table this is; name it after one, such as units")
-            return True
-        columns = self._columns(sheet, layout, index)
-        mark = decimal_mark((row[x] for row in body.values() for x in columns), sheet.delimiter)
-        for number, row in body.items():
-            place = f"{sheet.place}, row {number}"
-            if name := self._row_id(layout, row, header, at, place):
-                self._take_row(
-                    layout, name, {x: row[x] for x in columns if not _is_blank(row[x])}, columns, mark, place
-                )
-        return True
-
-    def _row_id(self, layout: Layout, row: list[Cell], header: list[Cell], at: int, place: str) -> str | None:
-        filled = [x for x, cell in enumerate(row) if not _is_blank(cell)]
-        name, x = as_id(str(row[at])), at
-        try:
-            for x in filled:
-                if x >= len(header) or _is_blank(header[x]):
-                    raise ValueError(f"{str(row[x])[:40]!r} has no heading; is there an unquoted comma before it?")
-            x = at
-            if isinstance(row[at], Unreadable):
-                raise ValueError(row[at])
-            if at not in filled:
-                raise ValueError("this row has values but no id")
-            if name not in layout.definitions and len(filled) == 1:
-                raise ValueError(f"{str(row[at])[:40]!r} is new, but has no values; start it with # if it is a note")
-            if name not in layout.definitions and name in layout.ids_by_name:
-                raise ValueError(
-                    f"{row[at]!r} is the name of {layout.ids_by_name[name]!r}; write that id, or a new one"
-                )
-            if name not in layout.definitions and name in _SUMMARY_ROWS:
-                raise ValueError(
-                    f"{row[at]!r} looks like a summary and not a new row; start it with # to have it ignored"
-                )
-            return check_id(name if str(row[at]).isprintable() or name in layout.definitions else str(row[at]))
-        except ValueError as error:
-            self.faults.append(f"{place}, column {_letter(x)}{' (id)' if x == at else ''}: {error}")
-            return None
-
-    def _take_row(
-        self,
-        layout: Layout,
-        name: str,
-        cells: dict[int, Cell],
-        columns: dict[int, Column],
-        mark: tuple[str, bool],
-        row: str,
-    ) -> None:
-        data, shown, whole = layout.definitions.get(name, {}), layout.row(name), (layout.table, name)
-        if name not in layout.definitions and whole not in self.plan.changes:
-            self.plan.added.append(whole)
-            self.plan.changes[whole] = Change(whole, None, {}, row, "")
-        for x, cell in cells.items():
-            column = columns[x]
-            inner, label = (
-                key_paths.as_written(data, column.path),
-                f"column {_letter(x)} ({layout.heading(column.path)})",
-            )
-            path, old = (*whole, *inner), key_paths.find(data, inner)
-            old = shown.get(inner) if old is None else old
-            try:
-                if isinstance(cell, Unreadable):
-                    raise ValueError(cell)
-                new = old if _is_same(cell, shown.get(inner)) else column.read(cell, mark, self.shapes)
-                given, where = self.seen.setdefault(path, (new, row))
-                if given != new:
-                    raise ValueError(f"{name} is given another value in {where}")
-            except ValueError as error:
-                self.faults.append(f"{row}, {label}: {error}")
-                continue
-            is_absent = new is None and key_paths.find(data, inner) is None
-            if new not in (old, [old]) and not is_absent:
-                self.plan.changes[path] = Change(path, old, new, row, label)
-
-    @cached_property
-    def _by_row(self) -> dict[KeyPath, list[Change]]:
-        found: dict[KeyPath, list[Change]] = {}
-        for change in self.plan.changes.values():
-            found.setdefault(change.path[:2], []).append(change)
-        return found
-
-    def blame(self, path: KeyPath, message: str) -> str | None:
-        """The fault at the cell that caused it, or else at its row."""
-        near = self._by_row.get(path[:2], [])
-        exact = [
-            c for c in near if c.column and _names(c.path)[: len(_names(path))] == _names(path)[: len(_names(c.path))]
-        ]
-        if exact:
-            return f"{exact[0].row}, {exact[0].column}: {message}"
-        return f"{near[0].row}: {dotted(path)}: {message}" if near else None
-
-    def faults_of(self, error: PackError | editing.BadEdit) -> Iterator[str]:
-        if isinstance(error, editing.BadEdit):
-            yield self.blame(error.path, error.cause) or str(error)
-        else:
-            yield from (self.blame(problem.path, problem.message) or str(problem) for problem in error.problems)
-
-
-def _names(path: KeyPath) -> KeyPath:
-    return tuple(key for key in path if key != 0)  # a list of one may be written without its brackets
+    @property
+    def key_changes(self) -> list[Change]:
+        """The changes to single keys, in old definitions and in new ones."""
+        return [change for change in self.changes.values() if not change.is_new_definition]
 
 
 def plan_import(pack: Pack, documents: Documents, files: Sequence[Path], encoding: str | None = None) -> ImportPlan:
-    """What the sheets would change. Nothing is written."""
+    """Work out what these spreadsheets would change in a pack. Nothing is written.
+
+    Raises `DuelkitError`, which lists the faults, if any cell is unclear or the changed pack would not load.
+    """
     importer = _Importer(pack, documents)
-    plan, faults = importer.plan, importer.faults
     for file in files:
-        sheets = read_sheets(file, encoding)
-        plan.doubts += [sheet.doubt for sheet in sheets if sheet.doubt]
-        headless = [sheet.place for sheet in sheets if not importer.take(sheet)]
-        if len(headless) == len(sheets):
-            faults.append(f"{file}: there is no header with an `id` column in the first {HEADER_WITHIN} rows")
-        plan.skipped += headless
+        importer.import_file(file, encoding)
+    plan = importer.plan
+    faults = importer.faults
+
     if plan.changes:
+        edits = {path: change.new for path, change in plan.changes.items()}
         try:
-            edits = {path: change.new for path, change in plan.changes.items()}
-            plan.texts = editing.edited(documents, edits, allow_code=bool(pack.scripts))
-        except (PackError, editing.BadEdit) as error:
-            faults += importer.faults_of(error)
+            plan.texts = edited_texts(documents, edits, allow_code=pack.has_code)
+        except PackError as error:
+            faults += _trace_to_cells(error.problems, plan)
+        except BadEdit as error:
+            faults += _trace_to_cells([Problem(error.path, error.cause)], plan)
+
     if faults:
-        more = [f"and {len(faults) - MOST_FAULTS:,} more."] if len(faults) > MOST_FAULTS else []
-        raise DuelkitError("\n".join([*faults[:MOST_FAULTS], *more, "Nothing was changed."]))
+        raise DuelkitError(_summarise_faults(faults))
     return plan
+
+
+class _MatchedSheet(NamedTuple):
+    """What is needed to read any row of a sheet, once its table and its columns are known."""
+
+    layout: TableLayout
+    header_row: Row
+    id_column: int
+    columns: dict[int, Column]  # by their index in the sheet
+    decimal_mark: DecimalMark
+
+
+class _GivenValue(NamedTuple):
+    """A value that a sheet gives a key, and the row in which it does."""
+
+    value: TomlValue
+    row_label: str
+
+
+class _Importer:
+    """Goes through sheets, and adds their changes to `plan` and their mistakes to `faults`."""
+
+    def __init__(self, pack: Pack, documents: Documents) -> None:
+        self.plan = ImportPlan()
+        self.faults: list[str] = []
+        self._layouts = table_layouts(pack, documents)
+        self._schema_index = SchemaIndex(pack_schema(pack))
+        self._given_values: dict[KeyPath, _GivenValue] = {}  # to notice two rows that disagree
+
+    def import_file(self, file: Path, encoding: str | None) -> None:
+        """Go through the sheets in a file or a folder. One with no header is skipped, but they cannot all be."""
+        has_any_header = False
+        for sheet in read_sheets(file, encoding):
+            if sheet.encoding_warning:
+                self.plan.encoding_warnings.append(sheet.encoding_warning)
+            header_index = find_header(sheet.rows)
+            if header_index is None:
+                self.plan.skipped_sheets.append(sheet.label)
+            else:
+                has_any_header = True
+                self._import_sheet(sheet, header_index)
+        if not has_any_header:
+            self.faults.append(f"{file}: there is no header with an `id` column in the first {MAX_HEADER_ROW} rows")
+
+    def _import_sheet(self, sheet: Worksheet, header_index: int) -> None:
+        """Work out a sheet's table, its columns and its decimal mark, and then go through its rows."""
+        header_row = sheet.rows[header_index]
+        id_column = find_id_column(header_row)
+        rows = _data_rows(sheet, header_index, id_column)
+
+        ids = {as_id(str(row[id_column])) for row in rows.values()}
+        layout = choose_table(self._layouts, self._schema_index, sheet.title, header_row, ids)
+        if layout is None:
+            self.faults.append(f"{sheet.label}: cannot tell which table this is; name it after one, such as units")
+            return
+
+        header = read_header(layout, self._schema_index, header_row)
+        for index, fault in header.faults.items():
+            self.faults.append(f"{sheet.label}, row {header_index + 1}, column {column_letter(index)}: {fault}")
+
+        value_cells: list[Cell] = []
+        for row in rows.values():
+            value_cells += [row[index] for index in header.columns]
+        decimal_mark = detect_decimal_mark(value_cells, sheet.delimiter)
+
+        matched = _MatchedSheet(layout, header_row, id_column, header.columns, decimal_mark)
+        for row_number, row in rows.items():
+            self._import_row(matched, row, f"{sheet.label}, row {row_number}")
+
+    def _import_row(self, sheet: _MatchedSheet, row: Row, row_label: str) -> None:
+        """Find which definition a row is, add that if it is new, and go through the row's values."""
+        stray_index = _first_cell_without_heading(row, sheet.header_row)
+        if stray_index is not None:
+            fault = f"{str(row[stray_index])[:40]!r} has no heading; is there an unquoted comma before it?"
+            self.faults.append(f"{row_label}, column {column_letter(stray_index)}: {fault}")
+            return
+        try:
+            definition_id = _read_id(sheet.layout, row, sheet.id_column)
+        except ValueError as error:
+            self.faults.append(f"{row_label}, column {column_letter(sheet.id_column)} (id): {error}")
+            return
+
+        if definition_id not in sheet.layout.definitions:
+            path = (sheet.layout.table, definition_id)
+            self.plan.changes.setdefault(path, Change(path, old=None, new={}, row_label=row_label, column_label=""))
+        self._import_values(sheet, definition_id, row, row_label)
+
+    def _import_values(self, sheet: _MatchedSheet, definition_id: str, row: Row, row_label: str) -> None:
+        """Compare each filled cell of a row with its definition, and plan a change wherever they differ."""
+        layout = sheet.layout
+        definition = layout.definitions.get(definition_id, {})
+        exported_cells = layout.cells_of(definition_id)
+        for index, column in sheet.columns.items():
+            cell = row[index]
+            if is_blank(cell):
+                continue
+            column_label = f"column {column_letter(index)} ({layout.heading(column.path)})"
+            inner_path = key_paths.as_written(definition, column.path)
+            path = (layout.table, definition_id, *inner_path)
+            exported = exported_cells.get(inner_path)
+            written = key_paths.find(definition, inner_path)
+            old = exported if written is None else written  # an export also shows defaults that are not written
+            try:
+                _require_readable(cell)
+                new = old if _is_as_exported(cell, exported) else column.read(cell, sheet.decimal_mark)
+                self._require_agreement(path, new, row_label)
+            except ValueError as error:
+                self.faults.append(f"{row_label}, {column_label}: {error}")
+                continue
+            is_unchanged = new == old or new == [old]  # a list of one may be written without its brackets
+            removes_nothing = new is None and written is None
+            if not is_unchanged and not removes_nothing:
+                self.plan.changes[path] = Change(path, old, new, row_label, column_label)
+
+    def _require_agreement(self, path: KeyPath, value: TomlValue, row_label: str) -> None:
+        """Remember the value that a key is given. Raises `ValueError` if an earlier row gave it another."""
+        first = self._given_values.setdefault(path, _GivenValue(value, row_label))
+        if first.value != value:
+            definition_id = path[1]
+            raise ValueError(f"{definition_id} is given another value in {first.row_label}")
+
+
+def _data_rows(sheet: Worksheet, header_index: int, id_column: int) -> dict[int, Row]:
+    """Return the rows that describe definitions, by their numbers from 1, each at least as long as the header."""
+    header_row = sheet.rows[header_index]
+    rows = {}
+    for index in range(header_index + 1, len(sheet.rows)):
+        row = sheet.rows[index]
+        if row == header_row or _is_empty_or_comment(row, id_column):
+            continue
+        padding = [None] * (len(header_row) - len(row))
+        rows[index + 1] = [*row, *padding]
+    return rows
+
+
+def _is_empty_or_comment(row: Row, id_column: int) -> bool:
+    """Whether a row is empty, or its id or its only cell starts with #. Elsewhere, as in `#004`, a # is only text."""
+    filled_cells = [cell for cell in row if not is_blank(cell)]
+    if not filled_cells:
+        return True
+    if len(filled_cells) == 1:
+        return str(filled_cells[0]).startswith(COMMENT_MARK)
+    if id_column >= len(row):  # it stops short of the ids, so it is taken for a remark beside the table
+        return True
+    return str(row[id_column]).startswith(COMMENT_MARK)
+
+
+def _first_cell_without_heading(row: Row, header_row: Row) -> int | None:
+    """Return the index of the first filled cell that has nothing above it in the header, if there is one."""
+    for index, cell in enumerate(row):
+        has_heading = index < len(header_row) and not is_blank(header_row[index])
+        if not has_heading and not is_blank(cell):
+            return index
+    return None
+
+
+def _read_id(layout: TableLayout, row: Row, id_column: int) -> str:
+    """Return the id of a row's definition. Raises `ValueError` if it has none, or if a new one looks like a slip."""
+    cell = row[id_column]
+    _require_readable(cell)
+    if is_blank(cell):
+        raise ValueError("this row has values but no id")
+    text = str(cell)
+    definition_id = as_id(text)
+    if definition_id in layout.definitions:
+        return check_id(definition_id)
+
+    filled_cells = [other for other in row if not is_blank(other)]
+    if len(filled_cells) == 1:
+        raise ValueError(f"{text[:40]!r} is new, but has no values; start it with # if it is a note")
+    if definition_id in layout.ids_by_name:
+        raise ValueError(f"{cell!r} is the name of {layout.ids_by_name[definition_id]!r}; write that id, or a new one")
+    if definition_id in _SUMMARY_ROW_IDS:
+        raise ValueError(f"{cell!r} looks like a summary and not a new row; start it with # to have it ignored")
+    # A line break would turn into an underscore, and make one id of what may be two, so it is left for the check.
+    return check_id(definition_id if text.isprintable() else text)
+
+
+def _require_readable(cell: Cell) -> None:
+    if isinstance(cell, UnreadableCell):
+        raise ValueError(cell)
+
+
+def _is_as_exported(cell: Cell, exported: Cell) -> bool:
+    """Whether a cell is still what an export would show, but for its spaces and the form of its accents."""
+    if exported is None:
+        return False
+    return cell == exported or str(cell).split() == normalize("NFC", str(exported)).split()
+
+
+def _trace_to_cells(problems: Iterable[Problem], plan: ImportPlan) -> list[str]:
+    """Word the problems of the changed pack as faults in the sheets, wherever a change there is the likely cause."""
+    changes_by_definition: dict[KeyPath, list[Change]] = {}
+    for change in plan.changes.values():
+        changes_by_definition.setdefault(change.path[:2], []).append(change)
+    return [_word_fault(problem, changes_by_definition.get(problem.path[:2], [])) for problem in problems]
+
+
+def _word_fault(problem: Problem, changes: list[Change]) -> str:
+    """Place a problem at the cell that caused it, or else at its row. `changes` are those to the same definition."""
+    for change in changes:
+        if not change.is_new_definition and _paths_overlap(change.path, problem.path):
+            return f"{change.row_label}, {change.column_label}: {problem.message}"
+    if changes:
+        return f"{changes[0].row_label}: {dotted(problem.path)}: {problem.message}"
+    return str(problem)
+
+
+def _paths_overlap(first: KeyPath, second: KeyPath) -> bool:
+    """Whether one path leads into the other. A `[0]` is ignored, as a list of one may go without its brackets."""
+    first_keys = [key for key in first if key != 0]
+    second_keys = [key for key in second if key != 0]
+    shared_length = min(len(first_keys), len(second_keys))
+    return first_keys[:shared_length] == second_keys[:shared_length]
+
+
+def _summarise_faults(faults: list[str]) -> str:
+    """Return the message that refuses an import, with the first faults and a count of the rest."""
+    lines = faults[:_MAX_FAULTS_SHOWN]
+    if len(faults) > _MAX_FAULTS_SHOWN:
+        lines.append(f"and {len(faults) - _MAX_FAULTS_SHOWN:,} more.")
+    lines.append("Nothing was changed.")
+    return "\n".join(lines)
