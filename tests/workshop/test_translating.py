@@ -120,7 +120,8 @@ def test_every_text_on_the_screen_is_in_the_catalogue(tmp_path, game):
     assert cli("translate", folder, "ru").code == 0
     fill_in_cyrillic(folder / "locale/ru.po")
 
-    session = Session(asked_language="ru", device=Device(True, 80, 20))
+    phone = Device(True, 80, 20)  # in a browser, and played by touch
+    session = Session(asked_language="ru", device=phone)
     model = game_for(duelkit.load(folder), seed=2, session=session)
     shown_texts = set()
     for step in range(500):

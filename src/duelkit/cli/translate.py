@@ -16,11 +16,11 @@ def command(
     allow_code: options.CodeOption = False,
 ) -> None:
     """Write or update locale/LANG.po, with every text that a player sees."""
-    from duelkit.workshop.translating import translate_pack
+    from duelkit.workshop.translating import update_pack_catalogue
 
     pack = load(pack_name, allow_code=allow_code)
     code = options.parse_language(language)
-    path, catalogue = translate_pack(pack, code)
+    path, catalogue = update_pack_catalogue(pack, code)
 
     translated_count = len(catalogue.translated_entries())
     total_count = len(catalogue) - len(catalogue.obsolete_entries())

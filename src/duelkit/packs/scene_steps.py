@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from duelkit.campaign.story.compiler import Step
+from duelkit.campaign.story.steps import Step
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import KeyPath
 

@@ -24,12 +24,13 @@ from duelkit.packs.assets.translatable import translatable_texts
 from duelkit.packs.presentation import Wording
 from duelkit.packs.read.sources import Folder, Source
 from duelkit.storage import files
+from duelkit.support.language import later, tr, trn
 
 _PACKAGE_FOLDER = Path(__file__).parent.parent
 # The code whose texts any game may show.
 _SHARED_CODE_PATTERNS = ("support/language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
 # The functions that mark a text for translation, and how many of their first arguments are texts.
-_TEXT_ARGUMENT_COUNTS = {"tr": 1, "later": 1, "trn": 2}
+_TEXT_ARGUMENT_COUNTS = {tr.__name__: 1, later.__name__: 1, trn.__name__: 2}
 
 
 class Message(NamedTuple):
@@ -40,7 +41,7 @@ class Message(NamedTuple):
     origin: str  # where it is from, which the translator sees as a comment
 
 
-def translate_pack(pack: Pack, language: str) -> tuple[Path, POFile]:
+def update_pack_catalogue(pack: Pack, language: str) -> tuple[Path, POFile]:
     """Write or update a pack's catalogue for a language, and return its path and its content."""
     if pack.bundled or not isinstance(pack.source, Folder):
         raise DuelkitError(
