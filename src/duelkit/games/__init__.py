@@ -1,1 +1,1 @@
-"""The bundled games: each a pack, and only the code that is its own."""
+"""The bundled games. Each is a pack of TOML files, with a plugin for whatever the pack format cannot express."""

@@ -1,91 +1,106 @@
+"""Raising pets in the garden, and filling the Zoo."""
+
 import pytest
+from games.dash.common import CATALOGUE, FIRST_STAGE, STARTING_TEAM, game_in_terminal, save_slot
 from playing import labels, pick
 
-import duelkit
 from duelkit.games.dash.attempt import Attempt
-from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.games.dash.garden import Pet
 from duelkit.games.dash.playthroughs import play_stage
-from duelkit.games.dash.profile import Profile, StoredProfile
-from duelkit.games.dash.team import Team, assembled
-from duelkit.storage.slots import Slot
-from duelkit.ui.flows.game import game_for
-from duelkit.ui.shell.session import Session
+from duelkit.games.dash.profile import Profile
+from duelkit.games.dash.team import build_sandbox
 
-PACK = duelkit.load("dash")
-CATALOGUE = catalogue_of(PACK)
-FIRST = Team(("sonic", "tails", "knuckles"))
-FIRST_STAGE = CATALOGUE.stages["first_steps"]
+SINGLE_FOOD_DIETS = [([food.id] * 3, food.grows_into) for food in CATALOGUE.foods.values()]
+EVEN_DIET = (list(CATALOGUE.foods), CATALOGUE.gardening.even_diet)
 
 
-def saved(profile):
-    slot = Slot("saves/dash", "save", StoredProfile)
+def game_with(profile):
+    """The game at its title screen, with this profile as its save."""
+    slot = save_slot()
     slot.write(profile.to_json())
     slot.release()
-    return game_for(PACK, seed=1, session=Session(text_only=True))
+    return game_in_terminal()
 
 
 def test_an_egg_is_found_once_and_hatches_by_stages_played():
     profile = Profile(CATALOGUE)
     for _ in range(3):
-        play_stage(Attempt(profile, FIRST, FIRST_STAGE, 0))
-    assert [pet.egg for pet in profile.garden.ready()] == ["egg_hills"] * len(profile.garden.pets) == ["egg_hills"]
-    model = saved(profile)
+        play_stage(Attempt(profile, STARTING_TEAM, FIRST_STAGE, 0))
+    assert [pet.egg for pet in profile.garden.pets] == ["egg_hills"]
+    assert profile.garden.pets_ready_to_grow() == profile.garden.pets
+
+    model = game_with(profile)
     assert "hatches!" in pick(model, "Chao garden", "<b>Bo", "Pet", "Feed", "Fizzberry")
     screen = model.snapshot().screen
-    assert (labels(model)[0], screen.text) == ("<b>Bo", "<b>Bo gobbles the Fizzberry.")
-    assert "is full" in screen.menu.items[2].refusal
+    assert labels(model)[0] == "<b>Bo"
+    assert screen.text == "<b>Bo gobbles the Fizzberry."
+    assert "is full" in screen.menu.items[labels(model).index("Feed")].refusal
     model.close()
 
 
-@pytest.mark.parametrize("diet", [*([food] * 3 for food in CATALOGUE.foods), list(CATALOGUE.foods)])
-def test_what_it_eats_decides_what_it_grows_into_and_the_team_has_its_passive(diet):
+@pytest.mark.parametrize(("diet", "adult_form"), [*SINGLE_FOOD_DIETS, EVEN_DIET])
+def test_what_a_pet_eats_decides_what_it_grows_into_and_the_team_has_its_passive(diet, adult_form):
     profile = Profile(CATALOGUE)
-    garden, pet = profile.garden, Pet(egg="egg_hills", found_in="first_steps")
+    garden = profile.garden
+    pet = Pet(egg="egg_hills", found_in="first_steps")
     garden.pets.append(pet)
-    garden.ripen(pet)
-    for food in diet:
-        garden.feed(pet, food)
-    assert garden.ready() == []
+    garden.grow(pet)
+    for food_id in diet:
+        pet.feed(food_id)
+    assert garden.pets_ready_to_grow() == []
     for _ in range(CATALOGUE.gardening.stages_to_grow):
-        garden.pass_a_stage()
-    garden.ripen(*garden.ready())
-    assert pet.form == (CATALOGUE.foods[diet[0]].grows_into if diet[0] == diet[-1] else CATALOGUE.gardening.even_diet)
-    assert all(
-        f.stacks(CATALOGUE.companions[pet.form].trait) for f in assembled(CATALOGUE, profile.team()).fighters[:3]
-    )
+        garden.age_pets()
+    assert garden.pets_ready_to_grow() == [pet]
+
+    garden.grow(pet)
+    assert pet.form == adult_form
+    passive = CATALOGUE.companions[adult_form].trait
+    assert all(fighter.stacks(passive) for fighter in build_sandbox(CATALOGUE, profile.team()).fighters)
 
 
 def test_petting_counts_once_a_stage():
-    garden, pet = Profile(CATALOGUE).garden, Pet(egg="egg_hills", found_in="", form="pipkin", comes_along=True)
+    garden = Profile(CATALOGUE).garden
+    pet = Pet(egg="egg_hills", found_in="", form="pipkin", comes_along=True)
     garden.pets.append(pet)
     for _ in range(CATALOGUE.gardening.devotion):
-        assert len(garden.boons) == 1
-        garden.pet(pet), garden.pet(pet), garden.pass_a_stage()
-    assert garden.boons[1] == CATALOGUE.gardening.devoted
+        assert len(garden.bonus_traits) == 1
+        pet.stroke()
+        pet.stroke()
+        garden.age_pets()
+    assert garden.bonus_traits[1] == CATALOGUE.gardening.devoted
 
 
 def test_every_robot_frees_an_animal_and_every_animal_can_be_freed():
     zoo = Profile(CATALOGUE).zoo
     for stage in list(CATALOGUE.stages.values()) * 4:
         zone = CATALOGUE.zones[stage.zone]
-        for robot in (zone.walker, zone.flyer, *(foe.unit for foe in stage.enemies)):
-            assert zoo.free(robot, zone.id), (robot, stage.id)
-    assert set(+zoo.animals) == set(CATALOGUE.animals)
+        for robot_id in (zone.walker, zone.flyer, *(enemy.unit for enemy in stage.enemies)):
+            assert zoo.free_animal(robot_id, zone.id), (robot_id, stage.id)
+    assert set(zoo.animal_counts.elements()) == set(CATALOGUE.animals)
+
+
+def test_each_robot_beaten_on_the_track_or_in_the_duel_adds_one_animal():
+    attempt = Attempt(Profile(CATALOGUE), STARTING_TEAM, FIRST_STAGE, 0)
+    play_stage(attempt)
+    robots_beaten = attempt.stats.robots + len(FIRST_STAGE.enemies)
+    assert len(attempt.freed_animals) == robots_beaten
+    assert attempt.profile.zoo.animal_counts.total() == robots_beaten
 
 
 def test_a_full_habitat_gives_its_reward_for_good():
+    meadow = CATALOGUE.habitats["meadow"]
     profile = Profile(CATALOGUE)
-    play_stage(attempt := Attempt(profile, FIRST, FIRST_STAGE, 0))
-    assert profile.zoo.animals.total() == len(attempt.freed) == attempt.showing.robots + len(FIRST_STAGE.enemies)
-    profile.zoo.animals.update(profile.zoo.kinds_in("meadow"))
-    profile.wallet.update(CATALOGUE.habitats["meadow"].price)
-    assert profile.team().boons == ()
-    pick(model := saved(profile), "Zoo", "Build")
+    profile.zoo.animal_counts.update(profile.zoo.animals_of(meadow.id))
+    profile.wallet.update(meadow.price)
+    assert profile.team().bonus_traits == ()
+
+    model = game_with(profile)
+    pick(model, "Zoo", "Build")
     assert model.snapshot().screen.text.startswith("It is full!")
     pick(model, "Zoo book")
-    assert all("Inside: " in " ".join(item.detail) for item in model.snapshot().screen.menu.items[:-1])
+    *animal_items, _back = model.snapshot().screen.menu.items
+    assert all("Inside: " in " ".join(item.detail) for item in animal_items)
     model.close()
-    assert Profile(CATALOGUE, Slot("saves/dash", "save", StoredProfile).read()).team().boons == (
-        CATALOGUE.habitats["meadow"].trait,
-    )
+
+    reloaded = Profile(CATALOGUE, save_slot().read())
+    assert reloaded.team().bonus_traits == (meadow.trait,)

@@ -1,36 +1,47 @@
+"""The model of the chase, on short hand-made tracks and on generated ones."""
+
 import random
+from functools import partial
+from typing import NamedTuple
 
 import pytest
+from games.dash.common import CATALOGUE, STARTING_TEAM
 
-import duelkit
 from duelkit.games.dash.attempt import EndlessRun
-from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.autopilot import Autopilot
+from duelkit.games.dash.running.cells import EMPTY_ROW, MIDDLE_LANE, Move, Row
 from duelkit.games.dash.running.chase import Chase
-from duelkit.games.dash.running.solver import JUMP, SLIDE, Route, Row, tile_fault
+from duelkit.games.dash.running.events import ChaseEventKind
+from duelkit.games.dash.running.solver import Route, find_tile_fault
 from duelkit.games.dash.running.track import TrackPlan, lay_track, stage_track
 from duelkit.games.dash.team import Team
 
-PACK = duelkit.load("dash")
-CATALOGUE = catalogue_of(PACK)
-FIRST = Team(("sonic", "tails", "knuckles"))
-TYPES = ("speed", "fly", "power")
+SONICS_SPEED = 24
+CLEAR_ROWS_AT_END = 60
+ABOVE_TOP_SPEED = 100  # as a pace
 
 
-def chase(*rows, team=FIRST, quarry=None, **pools):
+def alone(card_id):
+    """A team of one card."""
+    return Team((card_id,))
+
+
+def chase_over(*rows, team=STARTING_TEAM, quarry_speed=None, **pools) -> Chase:
+    """A chase over these rows, each given as its cells or as a section's id, and then over a long clear stretch."""
     track = [Row(section=row) if row in CATALOGUE.sections else Row(row) for row in rows]
-    return Chase(CATALOGUE, Team((team,)) if isinstance(team, str) else team, track + [Row()] * 60, pools, quarry)
+    return Chase(CATALOGUE, team, track + [EMPTY_ROW] * CLEAR_ROWS_AT_END, pools, quarry_speed)
 
 
-def run(running, rows=1):
-    for _ in range(rows):
-        running.run_row()
-    return running
+def run_rows(chase: Chase, count=1) -> Chase:
+    """Run a chase on for some rows, touching no control, and return it."""
+    for _ in range(count):
+        chase.run_row()
+    return chase
 
 
 @pytest.mark.parametrize(
-    ("card", "cell", "rings"),
+    ("card_id", "cell", "rings"),
     [
         ("sonic", "o", 1),
         ("tails", "o", 1),
@@ -40,218 +51,326 @@ def run(running, rows=1):
         ("sonic", "3", 30),
     ],
 )
-def test_the_ring_multiplier_rounds_down(card, cell, rings):
-    assert run(chase(f".{cell}.", team=card)).rings == rings
+def test_the_ring_multiplier_rounds_down(card_id, cell, rings):
+    assert run_rows(chase_over(f".{cell}.", team=alone(card_id))).rings == rings
 
 
-@pytest.mark.parametrize(
-    ("cell", "move", "hit"),
-    [("^", JUMP, 0), ("^", SLIDE, 1), ("=", SLIDE, 0), ("=", JUMP, 1), ("#", JUMP, 1), ("#", None, 1)],
-)
-def test_hazards_cost_rings_and_with_none_end_the_game(cell, move, hit):
-    for rings, left in ((100, 75), (3, 0), (0, 0)):
-        running = chase(cell * 3, rings=rings)
-        if move:
-            running.start_move(move)
-        run(running)
-        assert (running.rings, bool(running.crash)) == (left if hit else rings, bool(hit and not rings))
+def cross_with(move, row, rings) -> Chase:
+    """A chase that has just crossed one row, with this move or with none."""
+    chase = chase_over(row, rings=rings)
+    if move:
+        chase.start_move(move)
+    return run_rows(chase)
+
+
+@pytest.mark.parametrize("rings", [100, 3, 0])
+@pytest.mark.parametrize(("row", "move"), [("^^^", Move.JUMP), ("===", Move.SLIDE)])
+def test_the_right_move_passes_a_hazard(row, move, rings):
+    chase = cross_with(move, row, rings)
+    assert chase.rings == rings
+    assert not chase.crash
+
+
+@pytest.mark.parametrize(("rings", "rings_left", "crashes"), [(100, 75, False), (3, 0, False), (0, 0, True)])
+@pytest.mark.parametrize(("row", "move"), [("^^^", Move.SLIDE), ("===", Move.JUMP), ("###", Move.JUMP), ("###", None)])
+def test_a_hit_costs_rings_and_with_none_ends_the_game(row, move, rings, rings_left, crashes):
+    chase = cross_with(move, row, rings)
+    assert chase.rings == rings_left
+    assert bool(chase.crash) == crashes
+
+
+@pytest.mark.parametrize(("section", "able_unit"), [("loop", "sonic"), ("pit", "tails"), ("wall", "knuckles")])
+def test_only_the_leaders_types_count(section, able_unit):
+    for card, unit_id in enumerate(STARTING_TEAM.main):
+        chase = chase_over(section, rings=99)
+        chase.give_lead_to(card)
+        has_passed = not run_rows(chase).crash
+        assert has_passed == (unit_id == able_unit)
 
 
 @pytest.mark.parametrize("section", ["loop", "pit", "wall"])
-def test_only_the_leaders_types_count(section):
-    passed = []
-    for card in range(3):
-        running = chase(section, rings=99)
-        running.take_lead(card)
-        passed.append(not run(running).crash)
-    assert passed == [section == name for name in ("loop", "pit", "wall")]
-    assert run(chase(section, team="mooring")).crash
-    assert bool(run(chase(section, team="kiln")).crash) == (section == "loop")
+def test_a_unit_with_no_type_passes_no_section(section):
+    assert run_rows(chase_over(section, team=alone("mooring"))).crash
+
+
+@pytest.mark.parametrize(("section", "crashes"), [("loop", True), ("pit", False), ("wall", False)])
+def test_a_unit_with_two_types_passes_two_sections(section, crashes):
+    assert bool(run_rows(chase_over(section, team=alone("kiln"))).crash) == crashes
 
 
 def test_a_dash_needs_a_full_meter_multiplies_speed_and_stops_all_harm():
-    running = run(chase(".5.", ".3.", "###", "pit", team="sonic"))
-    running.dash()
-    assert not running.dashing
-    run(running).dash()
-    started = running.time
-    assert running.speed == pytest.approx(24 * 1.6)
-    while running.dashing:
-        running.run_for(0.01)
-    assert (running.rings, running.crash, running.speed) == (80, "", 24)
-    assert running.time - started == pytest.approx(4, abs=0.02)
+    chase = chase_over(".5.", ".3.", "###", "pit", team=alone("sonic"))
+    chase.run_row()
+    chase.dash()
+    assert not chase.dashing
+    chase.run_row()
+    chase.dash()
+    assert chase.speed == pytest.approx(SONICS_SPEED * 1.6)
+
+    started = chase.time
+    while chase.dashing:
+        chase.run_for(0.01)
+    assert chase.time - started == pytest.approx(4, abs=0.02)
+    assert chase.rings == 80
+    assert not chase.crash
+    assert chase.speed == SONICS_SPEED
 
 
 def test_a_card_waits_for_its_cooldown_but_a_swap_within_one_does_not():
-    running = chase(team=Team(("sonic", "detectives")))
-    running.take_lead(1)
-    names = []
-    for _ in range(3):
-        running.swap()
-        names.append(running.leader.unit)
-    assert names == ["vector", "samara", "espio"]
-    for seconds, lead in ((2.4, 1), (0.15, 0)):
-        running.run_for(seconds)
-        running.take_lead(0)
-        assert running.lead == lead
+    chase = chase_over(team=Team(("sonic", "detectives")))
+    chase.give_lead_to(1)
+    for next_unit in ("vector", "samara", "espio"):
+        chase.swap_partner()
+        assert chase.leader.unit == next_unit
+
+    chase.run_for(2.4)
+    chase.give_lead_to(0)
+    assert chase.lead_card == 1
+    chase.run_for(0.15)
+    chase.give_lead_to(0)
+    assert chase.lead_card == 0
 
 
 def test_a_red_ring_continues_past_the_obstacle():
-    running = run(chase("pit", red_rings=1))
-    running.use_continue()
-    assert (run(running, 5).crash, running.red_rings) == ("", 0)
-    running = run(chase("pit"))
-    running.use_continue()
-    assert running.crash
+    chase = run_rows(chase_over("pit", red_rings=1))
+    chase.continue_after_crash()
+    run_rows(chase, 5)
+    assert not chase.crash
+    assert chase.red_rings == 0
 
 
-def test_a_form_in_the_chase_needs_pays_and_drains_rings():
-    poor = chase(rings=49)
-    poor.transform()
-    assert (poor.leader.name, poor.rings) == ("Sonic", 49)
-    running, seen = chase(rings=50), []
-    running.transform()
-    assert running.speed == pytest.approx(24 * 1.2)
-    for _ in range(6):
-        seen.append((running.rings, running.leader.name))
-        running.run_for(2.01)
-    assert seen == [*((rings, "Super Sonic") for rings in (40, 32, 24, 16, 8)), (0, "Sonic")]
+def test_there_is_no_continuing_without_a_red_ring():
+    chase = run_rows(chase_over("pit"))
+    chase.continue_after_crash()
+    assert chase.crash
 
 
-def test_passives_and_goods_touch_the_chase():
-    assert chase(team=Team(("knuckles",), ("sonic",))).speed == pytest.approx(21)
-    assert chase(team=Team(("knuckles", "sonic"))).speed == 20
-    running = run(chase("o.o", "###", team=Team(("sonic",), goods=("magnet", "shield", "battery"))), 2)
-    assert (running.rings, running.crash, running.meter) == (2, "", 1)
+def test_a_form_in_the_chase_needs_fifty_rings():
+    chase = chase_over(rings=49)
+    chase.transform()
+    assert chase.leader.name == "Sonic"
+    assert chase.rings == 49
+
+
+def test_a_form_in_the_chase_is_faster_and_drains_rings_until_it_ends():
+    chase = chase_over(rings=50)
+    chase.transform()
+    assert chase.speed == pytest.approx(SONICS_SPEED * 1.2)
+    for rings in (40, 32, 24, 16, 8):
+        assert chase.rings == rings
+        assert chase.leader.name == "Super Sonic"
+        chase.run_for(2.01)
+    assert chase.rings == 0
+    assert chase.leader.name == "Sonic"
+
+
+def test_a_passive_works_in_the_chase_from_its_own_grid():
+    assert chase_over(team=Team(main=("knuckles",), support=("sonic",))).speed == pytest.approx(21)
+    assert chase_over(team=Team(main=("knuckles", "sonic"))).speed == 20
+
+
+def test_goods_work_in_the_chase():
+    team = Team(("sonic",), goods=("magnet", "shield", "battery"))
+    chase = run_rows(chase_over("o.o", "###", team=team), 2)
+    assert chase.rings == 2
+    assert not chase.crash
+    assert chase.meter == 1
 
 
 def test_a_jump_pressed_just_before_landing_is_kept():
-    running = chase("^^^", "^^^")
-    running.start_move(JUMP)
-    run(running).start_move(JUMP)
-    assert not run(running).crash
+    chase = chase_over("^^^", "^^^")
+    for _ in range(2):
+        chase.start_move(Move.JUMP)
+        chase.run_row()
+    assert not chase.crash
 
 
 def test_a_tile_with_nowhere_to_land_is_refused():
-    assert "no way through" in tile_fault(["^^^", "^^^"])
-    assert "row 1" in tile_fault(["ab"])
-    assert not Route([Row(), Row("###")]).passable()
+    assert "no way through" in find_tile_fault(["^^^", "^^^"])
 
 
-@pytest.mark.parametrize("first_seed", range(0, 500, 250))
-def test_five_hundred_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_speeds(first_seed):
-    for seed in range(first_seed, first_seed + 250):
-        rows = lay_track(CATALOGUE, list(CATALOGUE.tiles.values()), TYPES, 90, seed, TrackPlan(bombs=12, winding=50))
-        assert sum(bool(row.section) for row in rows) >= 3
-        for pace in (0.75, 100):  # below the slowest card, and capped at the top speed
-            running = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, {}, quarry_speed=999)
-            running.pace, kinds = pace, set()
-            running.listener = lambda happening, kinds=kinds: kinds.add(happening.kind)
-            Autopilot(running, dashes=False).run()
-            assert running.finished
-            assert not kinds & {"hit", "shield", "crash", "dash"}
+def test_a_malformed_row_of_a_tile_is_named():
+    assert "row 1" in find_tile_fault(["ab"])
+
+
+def test_a_row_of_boulders_has_no_route():
+    assert not Route([EMPTY_ROW, Row("###")]).is_passable()
+
+
+@pytest.mark.parametrize("seeds", [range(250), range(250, 500)])
+def test_five_hundred_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_speeds(seeds):
+    every_tile = list(CATALOGUE.tiles.values())
+    plan = TrackPlan(every_tile, ("speed", "fly", "power"), min_rows=90, rows_between_bombs=12, winding=50)
+    below_slowest_card = 0.75
+    forbidden = {ChaseEventKind.HIT, ChaseEventKind.SHIELD_BROKEN, ChaseEventKind.CRASH, ChaseEventKind.DASH}
+    for seed in seeds:
+        rows = lay_track(CATALOGUE, plan, seed)
+        assert len([row for row in rows if row.section]) >= 3
+        for pace in (below_slowest_card, ABOVE_TOP_SPEED):
+            chase = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, pools={}, quarry_speed=999)
+            chase.pace = pace
+            Autopilot(chase, uses_dash=False).run()
+            assert chase.finished
+            assert forbidden.isdisjoint(chase.events.counts)
 
 
 def test_a_section_is_signposted_two_seconds_ahead_at_top_speed():
-    running = chase(*["..."] * 40, "loop")
-    running.pace = 100
-    while running.signposted() is None:
-        running.run_for(1 / 240)
-    seen = running.time
-    assert run(running, 41 - running.next_row).time - seen >= 2
+    approach = ["..."] * 40
+    chase = chase_over(*approach, "loop")
+    chase.pace = ABOVE_TOP_SPEED
+    while chase.signposted() is None:
+        chase.run_for(1 / 240)
+    sign_seen_at = chase.time
+    run_rows(chase, len(approach) + 1 - chase.next_row)
+    assert chase.time - sign_seen_at >= 2
+
+
+class Ending(NamedTuple):
+    """What a chase came to."""
+
+    events: list
+    position: float
+    rings: int
+    gap: float
+
+
+def mash_controls(frames_per_second):
+    """Play 40 seconds of a hard stage at this frame rate, with the same 15 random presses a second every time."""
+    presses_per_second = 15
+    track = stage_track(CATALOGUE, CATALOGUE.stages["meltdown"])
+    chase = Chase(CATALOGUE, STARTING_TEAM, track, {"red_rings": 99}, quarry_speed=30)
+    controls = [
+        partial(chase.steer, -1),
+        partial(chase.steer, 1),
+        chase.dash,
+        chase.transform,
+        chase.jump,
+        partial(chase.start_move, Move.SLIDE),
+        partial(chase.give_lead_to, 1),
+    ]
+    chooser = random.Random(1)
+    events = []
+    chase.events.listener = events.append
+    for _ in range(40 * presses_per_second):
+        chase.continue_after_crash()
+        press = chooser.choice(controls)
+        press()
+        for _ in range(frames_per_second // presses_per_second):
+            chase.run_for(1 / frames_per_second)
+    return Ending(events, chase.position, chase.rings, chase.pursuit.gap)
 
 
 def test_the_same_inputs_give_the_same_run_at_any_frame_rate():
-    def play(rate):
-        running = Chase(CATALOGUE, FIRST, stage_track(CATALOGUE, CATALOGUE.stages["meltdown"]), {"red_rings": 99}, 30)
-        controls = [lambda: running.steer(-1), lambda: running.steer(1), running.dash, running.transform]
-        controls += [running.jump, lambda: running.start_move(SLIDE), lambda: running.take_lead(1)]
-        chooser, story = random.Random(1), []
-        running.listener = story.append
-        for _ in range(15 * 40):
-            running.use_continue()
-            chooser.choice(controls)()
-            for _ in range(rate // 15):
-                running.run_for(1 / rate)
-        return story, running.position, running.rings, running.pursuit.gap
-
-    assert play(15) == play(60) == play(240)
-    assert {"hit", "ring", "crash"} <= {happening.kind for happening in play(60)[0]}
+    usual = mash_controls(frames_per_second=60)
+    assert mash_controls(frames_per_second=15) == usual
+    assert mash_controls(frames_per_second=240) == usual
+    assert {ChaseEventKind.HIT, ChaseEventKind.RINGS, ChaseEventKind.CRASH} <= {event.kind for event in usual.events}
 
 
 def test_the_endless_run_banks_at_checkpoints_and_keeps_a_best():
-    endless = EndlessRun(profile := Profile(CATALOGUE), FIRST, 1)
-    pilot = Autopilot(endless.chase)
-    while endless.leg < 20:
-        assert (profile.wallet["rings"] > 0) == (endless.leg > 0) and not endless.chase.crash
-        pilot.steer()
-        endless.chase.run_row()
-    assert (profile.wallet["rings"], profile.best_distance, endless.chase.rings) == (
-        endless.banked,
-        endless.distance,
-        1,
-    )
-    assert len(endless.chase.rows) < 350
+    profile = Profile(CATALOGUE)
+    run = EndlessRun(profile, STARTING_TEAM, seed=1)
+    autopilot = Autopilot(run.chase)
+    while run.leg < 20:
+        assert (profile.wallet["rings"] > 0) == (run.leg > 0)
+        assert not run.chase.crash
+        autopilot.steer()
+        run.chase.run_row()
+    assert profile.wallet["rings"] == run.rings_banked
+    assert profile.best_distance == run.distance
+    assert run.chase.rings == 1
+    assert len(run.chase.rows) < 350  # the rows behind it are dropped
 
 
-def caught_at(running):
-    while not (running.finished or running.crash):
-        running.run_row()
-    return running.next_row
+def rows_until_caught(chase: Chase):
+    """How many rows a chase lasts if no control is touched."""
+    while chase.is_running:
+        chase.run_row()
+    return chase.next_row
 
 
-def test_speed_and_dashing_close_the_gap_and_a_hit_opens_it():
-    plain = caught_at(chase("...", team="sonic", quarry=18, rings=50))
-    dashing = chase("...", team="sonic", quarry=18)
-    dashing.meter = 1
-    dashing.dash()
-    assert caught_at(dashing) < plain < caught_at(chase(".#.", team="sonic", quarry=18, rings=50))
-    assert caught_at(chase("...", team="knuckles", quarry=18)) == 61  # only cornered
+def test_dashing_closes_the_gap_and_a_hit_opens_it():
+    plain = chase_over("...", team=alone("sonic"), quarry_speed=18, rings=50)
+    stumbling = chase_over(".#.", team=alone("sonic"), quarry_speed=18, rings=50)
+    with_dash = chase_over("...", team=alone("sonic"), quarry_speed=18)
+    with_dash.meter = 1
+    with_dash.dash()
+    assert rows_until_caught(with_dash) < rows_until_caught(plain) < rows_until_caught(stumbling)
 
 
-def test_the_quarry_is_never_caught_before_a_red_ring_an_egg_or_the_set_piece():
-    for stage in CATALOGUE.stages.values():
-        rows = stage_track(CATALOGUE, stage, has_egg=bool(stage.egg))
-        running = Chase(CATALOGUE, FIRST, rows, {}, quarry_speed=1)
-        Autopilot(running).run()
-        found = (running.counts["red_ring"], running.counts["egg"], running.counts["hit"], running.pursuit.is_caught)
-        assert found[:3] == (stage.red_rings, bool(stage.egg), 0), stage.id
-        assert not any(row.tile and row.tile.landmark for row in rows[running.next_row :]), stage.id
+def test_a_slow_leader_only_corners_the_quarry_where_the_track_ends():
+    chase = chase_over("...", team=alone("knuckles"), quarry_speed=18)
+    assert rows_until_caught(chase) == 1 + CLEAR_ROWS_AT_END
+
+
+@pytest.mark.parametrize("stage", CATALOGUE.stages.values(), ids=CATALOGUE.stages)
+def test_the_quarry_is_never_caught_before_a_red_ring_an_egg_or_the_set_piece(stage):
+    rows = stage_track(CATALOGUE, stage, has_egg=bool(stage.egg))
+    chase = Chase(CATALOGUE, STARTING_TEAM, rows, pools={}, quarry_speed=1)
+    Autopilot(chase).run()
+    assert chase.events.counts[ChaseEventKind.RED_RING] == stage.red_rings
+    assert chase.events.counts[ChaseEventKind.EGG] == (1 if stage.egg else 0)
+    assert chase.events.counts[ChaseEventKind.HIT] == 0
+    assert not any(row.set_piece for row in rows[chase.next_row :])
 
 
 def test_a_bomb_is_thrown_into_the_runners_lane_in_good_time():
-    running = Chase(CATALOGUE, FIRST, [*[Row()] * 20, Row(volley=True), *[Row()] * 40], {"rings": 50}, 30)
-    running.steer(1)
-    while not running.counts["throw"]:
-        running.run_for(1 / 60)
-    thrown = running.time
-    assert running.rows[20].cells == "..*"
-    assert (run(running, 21 - running.next_row).counts["hit"], running.time - thrown >= 1) == (1, True)
+    bomb_row = 20
+    track = [EMPTY_ROW] * bomb_row + [Row(awaits_bomb=True)] + [EMPTY_ROW] * 40
+    chase = Chase(CATALOGUE, STARTING_TEAM, track, {"rings": 50}, quarry_speed=30)
+    chase.steer(1)
+    while not chase.events.counts[ChaseEventKind.BOMB_THROWN]:
+        chase.run_for(1 / 60)
+    thrown_at = chase.time
+    assert chase.rows[bomb_row].cells == "..*"
+    run_rows(chase, bomb_row + 1 - chase.next_row)
+    assert chase.events.counts[ChaseEventKind.HIT] == 1
+    assert chase.time - thrown_at >= 1
 
 
 @pytest.mark.parametrize(
-    ("cell", "move", "outcome"),
-    [("b", JUMP, "robot"), ("b", SLIDE, "hit"), ("b", None, "hit"), ("f", JUMP, "robot"), ("f", SLIDE, None)],
+    ("row", "move", "robots_beaten", "hits"),
+    [
+        (".b.", Move.JUMP, 1, 0),
+        (".b.", Move.SLIDE, 0, 1),
+        (".b.", None, 0, 1),
+        (".f.", Move.JUMP, 1, 0),
+        (".f.", Move.SLIDE, 0, 0),
+    ],
 )
-def test_robots(cell, move, outcome):
-    running = chase(f".{cell}.", rings=50)
-    move and running.start_move(move)
-    assert {kind for kind in ("robot", "hit") if run(running).counts[kind]} == {outcome} - {None}
+def test_a_jump_beats_any_robot_and_a_slide_passes_only_under_a_flyer(row, move, robots_beaten, hits):
+    counts = cross_with(move, row, rings=50).events.counts
+    assert counts[ChaseEventKind.ROBOT_BEATEN] == robots_beaten
+    assert counts[ChaseEventKind.HIT] == hits
 
 
 def test_a_second_jump_homes_in_along_a_chain_and_over_what_is_between():
-    running = chase("#..", "f..", "...", ".f.", rings=50)
-    running.jump(), running.jump()
-    run(running, 2).jump()
-    assert (run(running, 2).counts["robot"], running.counts["hit"], running.lane) == (2, 0, 1)
+    chase = chase_over("#..", "f..", "...", ".f.", rings=50)
+    chase.jump()
+    chase.jump()
+    run_rows(chase, 2)
+    chase.jump()
+    run_rows(chase, 2)
+    assert chase.events.counts[ChaseEventKind.ROBOT_BEATEN] == 2
+    assert chase.events.counts[ChaseEventKind.HIT] == 0
+    assert chase.lane == MIDDLE_LANE
 
 
-def test_a_spring_a_magnet_and_a_shield():
-    assert run(chase(".s.", "###", "^^^", rings=5), 3).counts["hit"] == 0
-    assert run(chase(".m.", "1.1", team="sonic"), 2).rings == 20
-    shielded = run(chase(".+.", "###", rings=5), 2)
-    assert (shielded.rings, shielded.counts["shield"]) == (5, 1)
+def test_a_spring_carries_the_runner_over_hazards():
+    chase = run_rows(chase_over(".s.", "###", "^^^", rings=5), 3)
+    assert chase.events.counts[ChaseEventKind.HIT] == 0
 
 
-def test_a_pit_is_fallen_into():
-    assert [run(chase(section, team="tenon")).has_fallen for section in ("pit", "loop")] == [True, False]
+def test_a_magnet_draws_in_the_rings_of_other_lanes():
+    assert run_rows(chase_over(".m.", "1.1", team=alone("sonic")), 2).rings == 20
+
+
+def test_a_shield_takes_a_hit():
+    chase = run_rows(chase_over(".+.", "###", rings=5), 2)
+    assert chase.rings == 5
+    assert chase.events.counts[ChaseEventKind.SHIELD_BROKEN] == 1
+
+
+def test_a_pit_is_fallen_into_and_a_loop_is_not():
+    assert run_rows(chase_over("pit", team=alone("tenon"))).has_fallen
+    assert not run_rows(chase_over("loop", team=alone("tenon"))).has_fallen

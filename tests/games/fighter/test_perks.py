@@ -1,4 +1,7 @@
-"""Each perk and trinket does what its description says. The hero is level 4 here, so a plain blow does 4."""
+"""Each perk and trinket does what its description says.
+
+The hero is level 4 here, with 25 health, and a plain blow does 4. The hero and the foe act in turn, the hero first.
+"""
 
 import pytest
 from support import act, of_kind, offered, stage
@@ -10,22 +13,23 @@ DUMMY = {"unit": "brawler", "level": 4, "stats": {"hp": 100, "highest_roll": 10}
 
 
 def duel(*perks, hp=None, foe=DUMMY, foe_hp=None, trinket=None, **pools):
+    """A fight in which the hero has these perks, and carries these pools."""
     hero = {"unit": "player", "level": 4, "traits": perks, "hp": hp}
-    ours = {"team": [hero], "pools": pools, "traits": [trinket] if trinket else []}
-    battle = stage(PACK, ours, [{**foe, "hp": foe_hp}])
-    return battle, *battle.fighters
+    own_side = {"team": [hero], "pools": pools, "traits": [trinket] if trinket else []}
+    return stage(PACK, own_side, [{**foe, "hp": foe_hp}])
 
 
-def damage(events):
+def total_damage(events):
+    """All the damage among some events, to whomever."""
     return sum(event.amount for event in of_kind(events, "damaged"))
 
 
 def test_a_fighter_with_no_perk_has_no_skill():
-    assert set(offered(duel()[0])) == {"attack", "run", "guard"}
+    assert set(offered(duel())) == {"attack", "run", "guard"}
 
 
 @pytest.mark.parametrize(
-    ("perk", "skill", "rolls", "dealt"),
+    ("perk", "skill", "rolls", "damage"),
     [
         ("reaver", "cleave", {"hit": 5}, 8),
         ("headsman", "finish", {"hit": 2}, 8),
@@ -34,83 +38,95 @@ def test_a_fighter_with_no_perk_has_no_skill():
         ("vitriol", "acid", {}, 4),
     ],
 )
-def test_a_skill_strikes_and_then_rests(perk, skill, rolls, dealt):
-    battle, _, foe = duel(perk, foe_hp=40)
+def test_a_skill_strikes_and_then_rests(perk, skill, rolls, damage):
+    battle = duel(perk, foe_hp=40)
+    _, foe = battle.fighters
     act(battle, skill, **rolls)
-    assert foe.hp == 40 - dealt
-    act(battle, "attack", **({} if skill == "bash" else {"hit": 0}))  # a bashed foe never rolls
+    assert foe.hp == 40 - damage
+    foes_rolls = {} if skill == "bash" else {"hit": 0}  # a bashed foe never rolls
+    act(battle, "attack", **foes_rolls)
     assert skill not in offered(battle)
 
 
 @pytest.mark.parametrize(
-    ("perk", "hp", "roll", "dealt"),
+    ("perk", "hp", "roll", "damage"),
     [("bloodlust", 13, 5, 4), ("bloodlust", 12, 5, 6), ("keen_eye", 25, 7, 4), ("keen_eye", 25, 8, 6)],
 )
-def test_a_harder_blow_has_its_condition(perk, hp, roll, dealt):
-    assert damage(act(duel(perk, hp=hp)[0], "attack", hit=roll)) == dealt
+def test_a_harder_blow_has_its_condition(perk, hp, roll, damage):
+    assert total_damage(act(duel(perk, hp=hp), "attack", hit=roll)) == damage
 
 
 @pytest.mark.parametrize("roll", [0, 10])
 def test_cleave_leaves_you_open_hit_or_miss(roll):
-    battle = duel("reaver")[0]
+    battle = duel("reaver")
     act(battle, "cleave", hit=roll)
-    assert damage(act(battle, "attack", hit=10)) == 8
+    assert total_damage(act(battle, "attack", hit=10)) == 8
 
 
 def test_blood_oath_costs_health_and_no_turn():
-    battle, hero, _ = duel("oathbound")
+    battle = duel("oathbound")
+    hero, _ = battle.fighters
     act(battle, "blood_oath")
-    assert (hero.hp, damage(act(battle, "attack", hit=0))) == (23, 5)
+    assert hero.hp == 23
+    assert total_damage(act(battle, "attack", hit=0)) == 5
 
 
-def test_red_thirst_and_ox_heart():
-    battle, hero, _ = duel("red_thirst", "ox_heart", hp=10)
+def test_red_thirst_heals_on_a_hit_and_ox_heart_raises_the_maximum():
+    battle = duel("red_thirst", "ox_heart", hp=10)
+    hero, _ = battle.fighters
     act(battle, "attack", hit=10)
-    assert (hero.hp, hero.max_hp) == (11, 34)
+    assert hero.hp == 11
+    assert hero.max_hp == 34
 
 
 def test_sidestep_avoids_a_blow_and_doubles_the_answer():
-    battle, hero, _ = duel("duelist")
+    battle = duel("duelist")
+    hero, _ = battle.fighters
     act(battle, "sidestep")
     act(battle, "attack")
-    assert (hero.hp, damage(act(battle, "attack", hit=2))) == (25, 8)
+    assert hero.hp == 25
+    assert total_damage(act(battle, "attack", hit=2)) == 8
 
 
 def test_wounds_add_up_and_salt_stings():
-    battle, bled = duel("barbed_edge", "salt")[0], []
-    for _ in range(2):
-        bled += [damage(act(battle, "attack", hit=10)), damage(act(battle, "attack", hit=0))]
-    assert bled == [4, 1, 5, 2]
+    battle = duel("barbed_edge", "salt")
+    for blow, bleeding in ((4, 1), (5, 2)):
+        assert total_damage(act(battle, "attack", hit=10)) == blow
+        assert total_damage(act(battle, "attack", hit=0)) == bleeding  # the foe misses, and bleeds
 
 
 def test_a_feint_rolls_twice_and_footwork_punishes_a_miss():
-    battle, hero, foe = duel("trickster", "footwork")
+    battle = duel("trickster", "footwork")
+    hero, foe = battle.fighters
     act(battle, "feint")
     act(battle, "attack", hit=0, hit_2=10)
     act(battle, "attack", hit=6)
-    assert (hero.hp, foe.hp) == (25, 100 - 4 - 2)
+    assert hero.hp == 25
+    assert foe.hp == 100 - 4 - 2
 
 
 def test_a_warden_makes_a_weapon_of_guard():
-    battle, hero, foe = duel("retaliation", "patience", "second_wind", hp=10)
+    battle = duel("retaliation", "patience", "second_wind", hp=10)
+    hero, foe = battle.fighters
     act(battle, "guard")
     act(battle, "attack", hit=10)
-    assert (hero.hp, foe.hp) == (10 + 5 - 1, 97)
-    assert damage(act(battle, "attack", hit=2)) == 7
+    assert hero.hp == 10 + 5 - 1
+    assert foe.hp == 97
+    assert total_damage(act(battle, "attack", hit=2)) == 7
 
 
-def test_iron_skin_and_one_last_stand():
-    battle, hero, _ = duel("iron_skin", "last_stand", hp=5)
-    left = []
-    for _ in range(3):
+def test_iron_skin_softens_each_blow_and_a_last_stand_survives_only_one():
+    battle = duel("iron_skin", "last_stand", hp=5)
+    hero, _ = battle.fighters
+    for hp_left in (2, 1, 0):
         act(battle, "attack", hit=0)
         act(battle, "attack", hit=10)
-        left.append(hero.hp)
-    assert left == [2, 1, 0]
+        assert hero.hp == hp_left
 
 
 def test_a_firepot_burns_three_times_with_no_roll():
-    battle, _, foe = duel("alchemist")
+    battle = duel("alchemist")
+    _, foe = battle.fighters
     act(battle, "firepot")
     for _ in range(8):
         act(battle, "attack", hit=0)
@@ -118,7 +134,8 @@ def test_a_firepot_burns_three_times_with_no_roll():
 
 
 def test_smoke_and_a_quick_drink_take_no_turn():
-    battle, hero, _ = duel("smokemaker", "quick_hands", hp=5, potion=1)
+    battle = duel("smokemaker", "quick_hands", hp=5, potion=1)
+    hero, _ = battle.fighters
     act(battle, "smoke")
     act(battle, "potion")
     act(battle, "attack", hit=0)
@@ -129,28 +146,27 @@ def test_smoke_and_a_quick_drink_take_no_turn():
 @pytest.mark.parametrize(
     ("trinket", "dealt", "taken"), [("whetstone", 6, 4), ("buckler", 4, 2), ("misers_ring", 6, 4), ("hourglass", 4, 4)]
 )
-def test_trinkets_in_the_first_turn(trinket, dealt, taken):
-    battle = duel(trinket=trinket, gold=80)[0]
-    assert [damage(act(battle, "attack", hit=10)) for _ in range(2)] == [dealt, taken]
+def test_a_trinket_decides_the_first_blows(trinket, dealt, taken):
+    battle = duel(trinket=trinket, gold=80)
+    assert total_damage(act(battle, "attack", hit=10)) == dealt
+    assert total_damage(act(battle, "attack", hit=10)) == taken
 
 
 @pytest.mark.parametrize(
-    ("unit", "move", "rolls", "curse"),
+    ("foe_id", "move", "rolls", "curse"),
     [
         ("goblin", "throw_sand", {}, "blinded"),
         ("hedge_witch", "hex", {}, "withered"),
         ("viper_cultist", "venom_strike", {"hit": 18}, "venom"),
     ],
 )
-def test_a_guard_or_the_toadstone_stops_a_curse(unit, move, rolls, curse):
-    cursed = []
-    for answer, draws, trinket in (
-        ("attack", {"hit": 0}, None),
-        ("guard", {}, None),
-        ("attack", {"hit": 0}, "toadstone"),
-    ):
-        battle, hero, _ = duel(foe={"unit": unit}, trinket=trinket)
-        act(battle, answer, **draws)
+def test_a_guard_or_the_toadstone_stops_a_curse(foe_id, move, rolls, curse):
+    def is_cursed_after(own_action, trinket=None, **own_rolls):
+        battle = duel(foe={"unit": foe_id}, trinket=trinket)
+        act(battle, own_action, **own_rolls)
         act(battle, move, **rolls)
-        cursed.append(curse in hero.derived.traits)
-    assert cursed == [True, False, False]
+        return curse in battle.fighters[0].derived.traits
+
+    assert is_cursed_after("attack", hit=0)
+    assert not is_cursed_after("guard")
+    assert not is_cursed_after("attack", trinket="toadstone", hit=0)

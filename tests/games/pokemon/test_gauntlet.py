@@ -1,3 +1,5 @@
+"""The Gauntlet, which is the Pokémon game's campaign, and the rules that only it uses."""
+
 from collections import Counter
 
 import pytest
@@ -20,147 +22,193 @@ RELEASED = ROOT / "tests" / "released" / "format_1"
 IDLE = {"unit": "mystifin", "actions": ["recover"]}
 
 
-def begun(seed, starter="squirtle", team=(), level=50):
+def begin_run(seed, team=(), level=50):
+    """A run that has picked Squirtle and then, if a team is given, swapped its party for those species."""
     run = Run.begin(WORLD, seed)
-    run.choose(Choice("start", starter))
+    run.choose(Choice("start", "squirtle"))
     if team:
-        run.party.team = [run.newcomer(unit, level) for unit in team]
+        run.party.team = [run.newcomer(unit_id, level) for unit_id in team]
     return run
 
 
-def arrive(run, place):
-    run.battle, run.tasks = None, [Task("enter", place)]
+def jump_to(run: Run, place):
+    """Drop whatever a run was doing and enter a place, returning the run."""
+    run.battle = None
+    run.tasks = [Task("enter", place)]
     run.advance()
     return run
 
 
-def test_thirty_species_cover_every_type_and_each_can_be_met_in_the_wild():
+def test_thirty_species_cover_every_type():
     assert len(PACK.units) == 30
-    assert {name for unit in PACK.units.values() for name in unit.types} == set(PACK.rules.book.types)
-    haunts = {member.tag for place in WORLD.encounters.values() if "wild" in place.traits for member in place.team}
-    assert [unit.id for unit in PACK.units.values() if not (unit.traits and haunts & set(unit.tags))] == []
+    assert set().union(*(unit.types for unit in PACK.units.values())) == set(PACK.rules.book.types)
 
 
-def test_abilities_held_items_and_secrets_stay_in_the_gauntlet():
+def test_every_species_has_an_ability_and_can_be_met_in_the_wild():
+    wild_tags = set()
+    for encounter in WORLD.encounters.values():
+        if "wild" in encounter.traits:
+            wild_tags.update(member.tag for member in encounter.team)
+    for unit in PACK.units.values():
+        assert unit.traits, unit.id
+        assert wild_tags & set(unit.tags), unit.id
+
+
+def test_a_battle_outside_the_gauntlet_has_no_abilities_held_items_or_secrets():
     match = Trainer("Ash", [Charmander()]).battle(Trainer("Gary", [Pokemon("drizzlug")]))
-    for battle in (match, *(PACK.battle(name, 3) for name in ("classic", "mirror", "benchmark"))):
-        assert [fighter.traits for fighter in battle.fighters if fighter.traits] == []
-        assert [f.unit for f in battle.observe(0).fighters] == [f.unit for f in battle.fighters]
-    battle = arrive(begun(1), "crags_bandit").battle
+    scenarios = [PACK.battle(scenario_id, 3) for scenario_id in ("classic", "mirror", "benchmark")]
+    for battle in (match, *scenarios):
+        assert not any(fighter.traits for fighter in battle.fighters)
+        seen_units = [fighter.unit for fighter in battle.observe(0).fighters]
+        assert seen_units == [fighter.unit for fighter in battle.fighters]
+
+
+def test_a_battle_in_the_gauntlet_has_abilities_and_hides_the_foes_bench():
+    battle = jump_to(begin_run(seed=1), "crags_bandit").battle
     assert battle.fighters[0].derived.traits.keys() == {"torrent", "devotion"}
     assert "duskwyrm" not in [fighter.unit for fighter in battle.observe(0).fighters if fighter]
 
 
 def test_no_two_seeds_have_the_same_map():
-    charts = [arrive(begun(seed), "vale").story.chart for seed in range(20)]
-    assert len({tuple(stop.place for stop in chart.stops) for chart in charts}) == 20
-    assert {chart.stops[-1].place for chart in charts} == {"vale_shepherd", "vale_beekeeper"}
+    maps = [jump_to(begin_run(seed), "vale").story.chart for seed in range(20)]
+    layouts = {tuple(stop.place for stop in region_map.stops) for region_map in maps}
+    assert len(layouts) == 20
+    assert {layout[-1] for layout in layouts} == {"vale_shepherd", "vale_beekeeper"}
 
 
-def fight_out(run):
-    """What the foes did: each move, the same under each weather or on a sleeper, and each trait that hurt the party."""
-    battle, agents, deeds = run.battle, run.agents("greedy"), Counter()
+def circumstances_of(battle):
+    """The weather, and "sleep" if the player's active Pokémon is asleep."""
+    circumstances = [place.trait for place in battle.observe(0).places if place.side is None]
+    if battle.fighters[battle.field[0]].stacks("sleep"):
+        circumstances.append("sleep")
+    return circumstances
+
+
+def fight_and_watch_foes(run: Run):
+    """Play a run's battle to its end, and return what the foes were seen to do.
+
+    That is each move ("thunder"), each move with each circumstance that it was used in ("thunder+rain"), and each
+    trait that hurt the party ("hurt+poison").
+    """
+    battle = run.battle
+    agents = run.agents("greedy")
+    tactics = set()
     while battle.request:
-        about = [place.trait for place in battle.observe(0).places if place.side is None]
-        about += ["sleep"] * any(battle.fighters[index].stacks("sleep") for index in battle.field[:1])
+        circumstances = circumstances_of(battle)
         events = battle.choose(decide(battle, agents))
-        for event in of_kind(events, "used"):
-            if battle.fighters[event.actor].side:
-                deeds.update([event.action, *(f"{event.action}+{trait}" for trait in about)])
-        hurts = (event for event in of_kind(events, "damaged") if not battle.fighters[event.target].side)
-        deeds.update(f"hurt+{event.cause}" for event in hurts if event.by_trait)
-    return deeds
+        for use in of_kind(events, "used"):
+            if battle.fighters[use.actor].side == 1:
+                tactics.add(use.action)
+                tactics.update(f"{use.action}+{circumstance}" for circumstance in circumstances)
+        for damage in of_kind(events, "damaged"):
+            if damage.by_trait and battle.fighters[damage.target].side == 0:
+                tactics.add(f"hurt+{damage.cause}")
+    return tactics
 
 
 @pytest.mark.parametrize(
     ("leader", "level", "plan"),
     [
-        ("vale_shepherd", 13, "yawn calm_mind+sleep"),
-        ("vale_beekeeper", 13, "poison_powder hurt+poison venoshock"),
-        ("coast_keeper", 22, "water_pulse+rain thunder+rain hurricane+rain"),
-        ("coast_lifeguard", 22, "flame_burst+sun"),
-        ("crags_bandit", 34, "stealth_rock hurt+sharp_rocks switch"),
-        ("crags_mason", 34, "hurt+sand"),
+        ("vale_shepherd", 13, ["yawn", "calm_mind+sleep"]),
+        ("vale_beekeeper", 13, ["poison_powder", "hurt+poison", "venoshock"]),
+        ("coast_keeper", 22, ["water_pulse+rain", "thunder+rain", "hurricane+rain"]),
+        ("coast_lifeguard", 22, ["flame_burst+sun"]),
+        ("crags_bandit", 34, ["stealth_rock", "hurt+sharp_rocks", "switch"]),
+        ("crags_mason", 34, ["hurt+sand"]),
     ],
 )
 def test_a_leader_plays_each_part_of_its_plan_in_most_battles(leader, level, plan):
     team = ["hamstash", "squirtle", "galewren", "frostoat"]
-    battles = [fight_out(arrive(begun(seed, team=team, level=level), leader)) for seed in range(10)]
-    counts = {part: sum(part in deeds for deeds in battles) for part in plan.split()}
-    assert min(counts.values()) > 5, counts
+    battles_with_tactic = Counter()
+    for seed in range(10):
+        run = jump_to(begin_run(seed, team=team, level=level), leader)
+        battles_with_tactic.update(fight_and_watch_foes(run))
+    for tactic in plan:
+        assert battles_with_tactic[tactic] > 5, tactic
 
 
 def test_the_battle_menu_has_its_four_entries_even_with_a_held_item():
     model = Game(seed=11)
     pick(model, "Gauntlet", "Charmander")
-    menus = []
-    while not model.finished and len(menus) < 12:
-        screen = until_asked(model)
+    battle_menus = []
+    while not model.finished and len(battle_menus) < 12:
+        menu = until_asked(model).menu
         if labels(model)[0] == "FIGHT":
-            menus.append(labels(model))
-        pick(model, screen.menu.items[eager(screen.menu)].label)
-    assert menus == [["FIGHT", "PKMN", "ITEM", "RUN"]] * 12
+            battle_menus.append(labels(model))
+        pick(model, menu.items[eager(menu)].label)
+    assert battle_menus == [["FIGHT", "PKMN", "ITEM", "RUN"]] * 12
 
 
 @pytest.mark.parametrize(("tier", "gets_up"), [(0, True), (4, False)])
 def test_the_bench_shares_experience_and_the_fainted_get_up_until_platinum(tier, gets_up):
-    run = begun(1, team=["squirtle", "pikachu", "bulbasaur"], level=20)
-    run.story.tier, run.party.team[2].hp = tier, 0
-    before = run.party.team[0].experience
-    fight_out(arrive(run, "vale_cook"))
+    run = begin_run(seed=1, team=["squirtle", "pikachu", "bulbasaur"], level=20)
+    run.story.tier = tier
+    run.party.team[2].hp = 0
+    experience_before = run.party.team[0].experience
+    fight_and_watch_foes(jump_to(run, "vale_cook"))
     run.choose(CONCLUDE)
-    fighter, benched, fainted = run.party.team
-    assert fighter.experience == benched.experience > fainted.experience == before
+    active, benched, fainted = run.party.team
+    assert active.experience > experience_before
+    assert benched.experience == active.experience
+    assert fainted.experience == experience_before
     assert fainted.standing == gets_up
 
 
 def test_a_lantern_catches_only_the_wild():
-    ours = {"team": ["pikachu"], "pools": {"wicker_lantern": 1}}
-    assert "wicker_lantern" not in offered(stage(PACK, ours, ["hamstash"]))
-    battle = stage(PACK, ours, {"team": [{"unit": "hamstash", "hp": 1}], "traits": ["wild"]})
+    own_side = {"team": ["pikachu"], "pools": {"wicker_lantern": 1}}
+    assert "wicker_lantern" not in offered(stage(PACK, own_side, ["hamstash"]))
+    battle = stage(PACK, own_side, {"team": [{"unit": "hamstash", "hp": 1}], "traits": ["wild"]})
     act(battle, "wicker_lantern")
     assert list(battle.outcome.caught) == [1]
 
 
 def test_rain_strengthens_water_and_new_weather_drives_it_out():
-    dealt = []
-    for field in ([], ["rain"]):
-        battle = stage(PACK, ["squirtle"], [{"unit": "hamstash", "actions": ["sunny_day"]}], field=field)
-        dealt.append(of_kind(act(battle, "surf", crit=False, damage=100), "damaged")[0].amount)
+    def surf_damage(battle):
+        return of_kind(act(battle, "surf", crit=False, damage=100), "damaged")[0].amount
+
+    foe = {"unit": "hamstash", "actions": ["sunny_day"]}
+    plain_damage = surf_damage(stage(PACK, ["squirtle"], [foe]))
+    battle = stage(PACK, ["squirtle"], [foe], field=["rain"])
+    assert surf_damage(battle) == plain_damage * 3 // 2
     act(battle, "sunny_day")
-    dealt.append(of_kind(act(battle, "surf", crit=False, damage=100), "damaged")[0].amount)
-    assert dealt[1:] == [dealt[0] * 3 // 2, dealt[0] // 2]
+    assert surf_damage(battle) == plain_damage // 2
 
 
-def test_sturdy_survives_one_blow_only_where_abilities_work():
-    for passives, left in ((True, 1), (False, 0)):
-        battle = stage(PACK, ["squirtle"], [{"unit": "cragmole", "level": 5}], passives=passives)
-        act(battle, "surf", crit=False, damage=100)
-        assert battle.fighters[1].hp == left
+@pytest.mark.parametrize(("has_abilities", "hp_left"), [(True, 1), (False, 0)])
+def test_sturdy_survives_one_blow_only_where_abilities_work(has_abilities, hp_left):
+    battle = stage(PACK, ["squirtle"], [{"unit": "cragmole", "level": 5}], passives=has_abilities)
+    act(battle, "surf", crit=False, damage=100)
+    assert battle.fighters[1].hp == hp_left
+
+
+U_TURNER = {"unit": "magpilfer", "actions": ["u_turn"]}
 
 
 def test_u_turn_lets_its_trainer_pick_and_hazards_meet_whoever_comes_in():
-    team = [{"unit": "magpilfer", "actions": ["u_turn"]}, "bulbasaur"]
-    battle = stage(PACK, {"team": team, "slots": 1, "traits": ["spikes"]}, [IDLE])
+    battle = stage(PACK, {"team": [U_TURNER, "bulbasaur"], "slots": 1, "traits": ["spikes"]}, [IDLE])
     act(battle, "u_turn", crit=False, damage=85)
     assert offered(battle) == ["switch"]
     act(battle, "switch")
-    assert (battle.fighters[1].hp, battle.request.seat) == (120 - 15, 1)
-    alone = stage(PACK, team[:1], [IDLE])
-    act(alone, "u_turn", crit=False, damage=85)
-    assert alone.request.seat == 1
+    assert battle.fighters[1].hp == 120 - 15
+    assert battle.request.seat == 1
 
 
-@pytest.mark.parametrize(("answer", "asleep"), [("recover", True), ("switch", False)])
-def test_a_yawn_is_escaped_by_switching(answer, asleep):
+def test_u_turn_with_nobody_on_the_bench_just_ends_the_turn():
+    battle = stage(PACK, [U_TURNER], [IDLE])
+    act(battle, "u_turn", crit=False, damage=85)
+    assert battle.request.seat == 1
+
+
+@pytest.mark.parametrize(("answer", "falls_asleep"), [("recover", True), ("switch", False)])
+def test_a_yawn_is_escaped_by_switching(answer, falls_asleep):
     battle = stage(PACK, [{"unit": "lullamb", "actions": ["yawn"]}], {"team": [IDLE, "pikachu"], "slots": 1})
     act(battle, "yawn")
     act(battle, answer)
-    assert any(fighter.stacks("sleep") for fighter in battle.fighters) == asleep
+    assert any(fighter.stacks("sleep") for fighter in battle.fighters) == falls_asleep
 
 
-def test_a_required_species_evolves_only_when_its_trainer_says_so():
-    run = arrive(begun(1, team=["charmander", "wickgrub"]), "vale")
+def test_a_starter_evolves_only_when_its_trainer_says_so():
+    run = jump_to(begin_run(seed=1, team=["charmander", "wickgrub"]), "vale")
     assert [member.unit.id for member in run.party.team] == ["charmander", "gloomoth"]
     run.party.inventory.add("waking_stone", 1)
     while run.decision.kind != "route":
@@ -171,12 +219,13 @@ def test_a_required_species_evolves_only_when_its_trainer_says_so():
 
 def test_a_win_unlocks_starters_and_the_next_tier():
     assert len(Run.begin(WORLD).options()) == 4
-    run = begun(2)
-    run.battle, run.party.team = None, [run.newcomer(unit, 90) for unit in ("squirtle", "anvilisk", "somnoram")]
-    assert play_through(arrive(run, "vale"), "greedy").result == "won"
-    legacy = run.legacy_after(MetaProgress())
-    assert (legacy.tiers, len(WORLD.story.tiers)) == (1, 6)
-    assert {"lullamb", "gloamlet"} <= {choice.what for choice in Run.begin(WORLD, legacy=legacy).options()}
+    run = begin_run(seed=2, team=["squirtle", "anvilisk", "somnoram"], level=90)
+    assert play_through(jump_to(run, "vale"), "greedy").result == "won"
+    meta_progress = run.legacy_after(MetaProgress())
+    assert meta_progress.tiers == 1
+    assert len(WORLD.story.tiers) == 6
+    starters = {choice.what for choice in Run.begin(WORLD, legacy=meta_progress).options()}
+    assert {"lullamb", "gloamlet"} <= starters
 
 
 def test_the_released_replay_plays_out_the_same():
@@ -188,5 +237,7 @@ def test_a_run_saved_on_the_fixed_road_can_be_won(home):
     (home / "saves" / "pokemon.json").write_bytes((RELEASED / "home" / "saves" / "pokemon.json").read_bytes())
     run = revive(WORLD, Slot("saves/pokemon", "save", StoredRun).read())
     run.party.team[0].level = 90
-    journey = play_through(run, "greedy")
-    assert (journey.result, len(journey.visits), run.at) == ("won", 9, "champion")
+    result = play_through(run, "greedy")
+    assert result.result == "won"
+    assert len(result.visits) == 9
+    assert run.at == "champion"

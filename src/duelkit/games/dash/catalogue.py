@@ -1,17 +1,11 @@
-"""A pack's Dash tables with their types, their checks, and the Fan stages in the player's folder."""
+"""Typed access to the Dash tables of a pack."""
 
 import math
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
-from duelkit.engine.base.errors import Problem, unknown
-from duelkit.engine.base.schema import Definition
-from duelkit.engine.compiler.checker import Checker
-from duelkit.engine.definitions.scenarios import check_members
 from duelkit.games.dash.definitions import (
-    RED_RINGS,
-    RINGS,
+    STANDARD,
     Animal,
     Card,
     Companion,
@@ -25,200 +19,107 @@ from duelkit.games.dash.definitions import (
     Running,
     Section,
     Stage,
+    StageGroup,
     StageRank,
     Tile,
     Upgrade,
     Zone,
 )
-from duelkit.games.dash.running import solver
-from duelkit.games.dash.stage_stats import StageStats, showing_scope
+from duelkit.games.dash.stage_stats import StageStats, stage_stats_scope
 from duelkit.packs import Pack
-from duelkit.packs.presentation import PACK_FORMAT, Manifest
-from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.sources import Folder
-from duelkit.packs.read.tables import TableReader
-from duelkit.storage.files import home
-from duelkit.support.language import tr
 
-TABLES: dict[str, type[Definition]] = {
-    "running": Running,
-    "sections": Section,
-    "tiles": Tile,
-    "zones": Zone,
-    "cards": Card,
-    "goods": Good,
-    "stages": Stage,
-    "upgrades": Upgrade,
-    "edges": Edge,
-    "ranks": StageRank,
-    "missions": Mission,
-    "gardening": Gardening,
-    "eggs": Egg,
-    "companions": Companion,
-    "foods": Food,
-    "habitats": Habitat,
-    "animals": Animal,
-}
-# What each table's keys name: a kind of the battle's, or another of these tables.
-_REFERENCES = {
-    "sections": {"needs": "type"},
-    "zones": {"walker": "unit", "flyer": "unit"},
-    "cards": {"units": "unit"},
-    "goods": {"trait": "trait", "pools": "pool"},
-    "upgrades": {"trait": "trait"},
-    "edges": {"ours": "trait", "theirs": "trait"},
-    "gardening": {"even_diet": "companions", "devoted": "trait"},
-    "eggs": {"hatches": "companions"},
-    "companions": {"trait": "trait"},
-    "foods": {"grows_into": "companions"},
-    "habitats": {"trait": "trait"},
-    "animals": {"habitat": "habitats", "robots": "unit", "zones": "zones"},
-}
-RUNNER_STATS = ("speed", "boost", "length", "ring_multiplier", "cooldown", "shields", "magnet", "head_start")
+_SECTION_MARGIN_ROWS = 2
 
 
 class Catalogue:
-    def __init__(self, pack: Pack) -> None:
-        tables: dict[str, Any] = dict(pack.tables)
-        self.pack = pack
-        self.sections: dict[str, Section] = tables["sections"]
-        self.tiles: dict[str, Tile] = tables["tiles"]
-        self.zones: dict[str, Zone] = tables["zones"]
-        self.cards: dict[str, Card] = tables["cards"]
-        self.goods: dict[str, Good] = tables["goods"]
-        self.stages: dict[str, Stage] = tables["stages"]
-        self.upgrades: dict[str, Upgrade] = tables["upgrades"]
-        self.edges: dict[str, Edge] = tables["edges"]
-        self.ranks: dict[str, StageRank] = tables["ranks"]
-        self.missions: dict[str, Mission] = tables["missions"]
-        self.gardening: Gardening | None = tables["gardening"].get("standard")
-        self.eggs: dict[str, Egg] = tables["eggs"]
-        self.companions: dict[str, Companion] = tables["companions"]
-        self.foods: dict[str, Food] = tables["foods"]
-        self.habitats: dict[str, Habitat] = tables["habitats"]
-        self.animals: dict[str, Animal] = tables["animals"]
-        self._scope = showing_scope(self.stages)
-        self._formula = cache(lambda source: pack.rules.checker().compiled(self._scope, source).run)
+    """A pack's Dash definitions by id, and the figures that follow from them. `catalogue_of` gives a shared one."""
 
-    def holds(self, condition: str | None, showing: StageStats) -> bool:
-        return condition is None or bool(self._formula(condition)(showing))
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.sections: Mapping[str, Section] = pack.tables["sections"]
+        self.tiles: Mapping[str, Tile] = pack.tables["tiles"]
+        self.zones: Mapping[str, Zone] = pack.tables["zones"]
+        self.cards: Mapping[str, Card] = pack.tables["cards"]
+        self.goods: Mapping[str, Good] = pack.tables["goods"]
+        self.stages: Mapping[str, Stage] = pack.tables["stages"]
+        self.upgrades: Mapping[str, Upgrade] = pack.tables["upgrades"]
+        self.edges: Mapping[str, Edge] = pack.tables["edges"]
+        self.ranks: Mapping[str, StageRank] = pack.tables["ranks"]
+        self.missions: Mapping[str, Mission] = pack.tables["missions"]
+        self.gardening: Gardening | None = pack.tables["gardening"].get(STANDARD)
+        self.eggs: Mapping[str, Egg] = pack.tables["eggs"]
+        self.companions: Mapping[str, Companion] = pack.tables["companions"]
+        self.foods: Mapping[str, Food] = pack.tables["foods"]
+        self.habitats: Mapping[str, Habitat] = pack.tables["habitats"]
+        self.animals: Mapping[str, Animal] = pack.tables["animals"]
+        self.condition_scope = stage_stats_scope(self.stages)
+        self._compiled_conditions: dict[str, Callable[[StageStats], object]] = {}
 
     @property
     def running(self) -> Running:
-        running: Running = self.pack.tables["running"]["standard"]
-        return running
+        """The chase's numbers. They are looked up late, so that a pack without them can still be checked."""
+        rules: Running = self.pack.tables["running"][STANDARD]
+        return rules
 
     @property
-    def first_team(self) -> list[str]:
-        return [name for name, card in self.cards.items() if not card.price][: self.pack.rules.ruleset.max_team]
+    def main_grid_size(self) -> int:
+        """How many cards of a team play."""
+        return self.pack.rules.ruleset.max_team
 
-    def rows_in(self, seconds: float) -> int:
-        """The most rows that anyone can cover in this time."""
-        return math.ceil(seconds * self.running.top_speed / self.running.row_metres)
+    @property
+    def support_grid_size(self) -> int:
+        """How many cards the Secondary Grid holds. These never act, and only give their passives."""
+        return self.pack.rules.ruleset.max_support
+
+    @property
+    def starting_cards(self) -> list[str]:
+        """The cards that a new player owns: those with no price, as far as the Main Grid has room."""
+        free_cards = [card_id for card_id, card in self.cards.items() if not card.price]
+        return free_cards[: self.main_grid_size]
 
     @property
     def signpost_rows(self) -> int:
-        return self.rows_in(self.running.signpost_seconds)
+        """How many rows ahead of a section its sign goes up."""
+        return self._rows_at_top_speed(self.running.signpost_seconds)
 
     @property
-    def section_gap(self) -> int:
-        """Enough rows for the slowest card's cooldown to fill between two sections."""
-        default = self.pack.rules.stats["cooldown"].default
-        longest = max(unit.stats.get("cooldown", default) for unit in self.pack.units.values())
-        return max(self.rows_in(longest), self.signpost_rows) + 2
+    def min_rows_between_sections(self) -> int:
+        """Enough rows to read the next section's sign, and for the slowest card's cooldown to fill."""
+        default_cooldown = self.pack.rules.stats["cooldown"].default
+        longest_cooldown = max(unit.stats.get("cooldown", default_cooldown) for unit in self.pack.units.values())
+        return max(self._rows_at_top_speed(longest_cooldown), self.signpost_rows) + _SECTION_MARGIN_ROWS
 
-    def types_of(self, cards: list[str]) -> set[str]:
-        return {kind for card in cards for unit in self.cards[card].units for kind in self.pack.units[unit].types}
+    def _rows_at_top_speed(self, seconds: float) -> int:
+        """The most rows that anyone can cover in this time."""
+        return math.ceil(seconds * self.running.top_speed / self.running.row_metres)
 
-    def check(self, check: Checker) -> None:
-        needed = [("stat", name) for name in RUNNER_STATS] + [("pool", RINGS), ("pool", RED_RINGS)]
-        for kind, name in needed:
-            check.known(kind, name, "pack", "plugin")
-        if "standard" in self.pack.tables["running"]:
-            check.known("action", self.running.rescue, "running", "standard", "rescue")
-            check.stat(self.running.aim, "running", "standard", "aim")
-        else:
-            check.report("the runner needs [running.standard]", "running")
-        if not self.first_team or not self.zones:
-            check.report("the game needs a card with no price to start with, and a zone", "cards")
-        if self.eggs and not self.gardening:
-            check.report("eggs need [gardening.standard]", "eggs")
-        for table in TABLES:
-            for name, definition in self.pack.tables[table].items():
-                with check.at(table, name):
-                    self._check_entry(check, table, definition)
-        self.check_tracks(check, self.tiles, self.stages)
+    def stages_in(self, group: StageGroup) -> list[Stage]:
+        """The stages of one group, in the pack's order."""
+        return [stage for stage in self.stages.values() if stage.group == group]
 
-    def _check_entry(self, check: Checker, table: str, entry: Definition) -> None:
-        for key, kind in _REFERENCES.get(table, {}).items():
-            value, valid = getattr(entry, key) or (), self.pack.tables[kind] if kind in TABLES else check.names[kind]
-            for missing in (name for name in ([value] if isinstance(value, str) else value) if name not in valid):
-                check.report_unknown(kind.removesuffix("s"), missing, valid, key)
-        for key in ("price", "pays"):
-            for money in getattr(entry, key, {}).keys() - {RINGS, RED_RINGS}:
-                check.report(unknown("currency", money, (RINGS, RED_RINGS)), key, money)
-        if condition := getattr(entry, "when", None):
-            check.compiled(self._scope, condition, "if")
+    def types_of(self, card_ids: Iterable[str]) -> set[str]:
+        """Every type that some unit on these cards has."""
+        types: set[str] = set()
+        for card_id in card_ids:
+            for unit_id in self.cards[card_id].units:
+                types.update(self.pack.units[unit_id].types)
+        return types
 
-    def check_tracks(self, check: Checker, tiles: dict[str, Tile], stages: dict[str, Stage]) -> None:
-        known_tiles = self.tiles | tiles
-        for name, tile in tiles.items():
-            if fault := solver.tile_fault(tile.rows):
-                check.report(fault, "tiles", name, "rows")
-        passable = [section.needs for section in self.sections.values()]
-        for name, stage in stages.items():
-            with check.at("stages", name):
-                check_members(stage.enemies, check, "enemies")
-                wanted: list[tuple[str, str, tuple[str, ...], Any]] = [
-                    ("zone", "zone", (stage.zone,), self.zones),
-                    ("tile", "tiles", stage.tiles, known_tiles),
-                    ("tile", "set_piece", (stage.set_piece,) if stage.set_piece else (), known_tiles),
-                    ("egg", "egg", (stage.egg,) if stage.egg else (), self.eggs),
-                    ("type with a section", "needs", stage.needs, passable),
-                    ("card", "reference", stage.reference, self.cards),
-                    ("card", "reference_support", stage.reference_support, self.cards),
-                ]
-                for kind, key, names, valid in wanted:
-                    for missing in (name for name in names if name not in valid):
-                        check.report_unknown(kind, missing, valid, key)
-                if not stage.tiles and all(t.difficulty > stage.difficulty or t.landmark for t in known_tiles.values()):
-                    check.report("no tile is this easy", "difficulty")
+    def type_name(self, type_id: str) -> str:
+        """What the player sees a type called, such as "Fly"."""
+        return self.pack.rules.book.types[type_id].name
+
+    def condition_holds(self, condition: str | None, stats: StageStats) -> bool:
+        """Whether a definition's `if` formula is true of these stats. A missing condition always holds."""
+        if condition is None:
+            return True
+        if condition not in self._compiled_conditions:
+            compiled = self.pack.rules.checker().compiled(self.condition_scope, condition)
+            self._compiled_conditions[condition] = compiled.run
+        return bool(self._compiled_conditions[condition](stats))
 
 
 @lru_cache(maxsize=4)
 def catalogue_of(pack: Pack) -> Catalogue:
+    """The catalogue of a pack, which is shared so that its conditions are compiled only once."""
     return Catalogue(pack)
-
-
-def fan_folder() -> Path:
-    return home() / "stages"
-
-
-def read_fan_file(catalogue: Catalogue, path: Path) -> tuple[list[Stage], dict[str, Tile], list[Problem]]:
-    """A file's stages and its own tiles; or, with none, its mistakes."""
-    documents, check = Documents(Folder(path.parent), path.stem), catalogue.pack.rules.checker()
-    documents.read([path.name])
-    reader = TableReader(documents.tables, documents.problems)
-    manifest, tiles, stages = reader.one("pack", Manifest), reader.many("tiles", Tile), reader.many("stages", Stage)
-    catalogue.check_tracks(check, tiles, stages)
-    problems = documents.problems + check.problems
-    problems += [
-        Problem((t,), unknown("table", t, reader.read_names)) for t in documents.tables if t not in reader.read_names
-    ]
-    if getattr(manifest, "format", 0) > PACK_FORMAT:
-        problems.append(Problem(("pack", "format"), "this stage is from a newer duelkit"))
-    if not stages and not problems:
-        problems.append(Problem(("stages",), "there is no [stages.some_id] in this file"))
-    if problems:
-        return [], {}, [documents.located(problem, path.name) for problem in problems]
-    if documents.doubts:  # it is played all the same, with a word of why its names may look wrong
-        note = tr("Its file is not UTF-8, so some letters may be wrong.")
-        stages = {
-            name: stage.replace(description=f"{stage.description} {note}".strip()) for name, stage in stages.items()
-        }
-    # A file that anyone can write holds no red rings or eggs, and cannot pass for a bundled stage.
-    return (
-        [stage.replace(id=f"fan_file_{name}", group="fan", red_rings=0, egg=None) for name, stage in stages.items()],
-        tiles,
-        [],
-    )

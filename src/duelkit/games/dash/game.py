@@ -1,279 +1,148 @@
-"""Dash & Duel's menus."""
+"""Dash & Duel from its title screen: opens the player's profile, and leads to each part of the game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.games.dash.attempt import Attempt, EndlessRun
-from duelkit.games.dash.catalogue import catalogue_of, fan_folder, read_fan_file
-from duelkit.games.dash.definitions import Stage, Tile
-from duelkit.games.dash.earnings import is_done
-from duelkit.games.dash.profile import Profile, StoredProfile
-from duelkit.games.dash.screens import builder, collection
-from duelkit.games.dash.screens.cards import card_item, price_text, wallet_text
+from duelkit.games.dash.catalogue import catalogue_of
+from duelkit.games.dash.definitions import StageGroup
+from duelkit.games.dash.profile import Profile
+from duelkit.games.dash.save import StoredProfile
+from duelkit.games.dash.screens.collection import browse_units, visit_shop
 from duelkit.games.dash.screens.garden_visit import visit_garden
+from duelkit.games.dash.screens.preparation import PlayMode, prepare
 from duelkit.games.dash.screens.stage_flow import play_endless, play_stage
+from duelkit.games.dash.screens.stage_menus import choose_group, choose_stage
 from duelkit.games.dash.screens.zoo_visit import visit_zoo
-from duelkit.support.language import later, tr, trn
-from duelkit.ui.flows.adventure.menu_items import art_of
-from duelkit.ui.flows.adventure.party_menus import browse
+from duelkit.support.language import tr, trn
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import SaveManager
 from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back
 
-GROUPS = {
-    "official": later("Classic moments, relived."),
-    "original": later("Side stories that Story leaves out."),
-    "fan": later("Tributes to fan games and animations, and stage files of your own."),
-    "challenge": later("Very hard. Bring your best cards."),
-}
-GROUP_NAMES = (later("Official"), later("Original"), later("Fan"), later("Challenge"))
-_MISSIONS = object()
-SWIPES = later("Swipe to steer, jump and slide. Tap a card to change the lead.")
-KEYS = later(
-    "Arrows steer, jump and slide; Up in the air homes in on a robot. Enter dashes. 1, 2 and 3 change the lead."
-)
+ProfileFlow = Callable[[Profile], Flow[None]]  # a part of the game that is played with the player's profile
 
 
 class Game(StandardGame):
-    def title_menu(self) -> Flow[MenuAction]:
-        doors: dict[str, Callable[[Profile], Flow[None]]] = {
-            tr("Story"): partial(self._choose_stage, "story"),
-            tr("Stages"): self._choose_group,
-            tr("Units"): partial(collection.units, self.place),
-            tr("Shop"): partial(collection.shop, self.place),
-        }
-        if gardening := catalogue_of(self.pack).gardening:
-            doors[gardening.name] = partial(visit_garden, self.place)
-        if catalogue_of(self.pack).habitats:
-            doors[tr("Zoo")] = partial(visit_zoo, self.place)
-        doors[tr("Endless run")] = self._endless
-        items = [Item(label, partial(self._with_profile, door)) for label, door in doors.items()]
-        menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
-        picked: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
-        return picked
+    """The whole of Dash & Duel. Its save is the player's `Profile`, which is written after every change."""
 
     @property
     def keeps_a_save(self) -> bool:
         return True
 
     def keeper(self) -> SaveManager[StoredProfile, Profile]:
-        return SaveManager(
-            self.session, self.pack, self.place, StoredProfile, partial(Profile, catalogue_of(self.pack))
-        )
+        load_profile = partial(Profile, catalogue_of(self.pack))
+        return SaveManager(self.session, self.pack, self.place, StoredProfile, load_profile)
 
-    def _with_profile(self, door: Callable[[Profile], Flow[None]]) -> Flow[None]:
-        catalogue, keeper = catalogue_of(self.pack), self.keeper()
+    def title_menu(self) -> Flow[MenuAction]:
+        catalogue = catalogue_of(self.pack)
+        parts: dict[str, ProfileFlow] = {
+            tr("Story"): partial(self._play_group, "story"),
+            tr("Stages"): self._browse_groups,
+            tr("Units"): partial(browse_units, self.place),
+            tr("Shop"): partial(visit_shop, self.place),
+        }
+        if catalogue.gardening:
+            parts[catalogue.gardening.name] = partial(visit_garden, self.place)
+        if catalogue.habitats:
+            parts[tr("Zoo")] = partial(visit_zoo, self.place)
+        parts[tr("Endless run")] = self._play_endless_runs
+        items = [Item(label, partial(self._play_with_profile, part)) for label, part in parts.items()]
+        menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
+        action: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        return action
+
+    def _play_with_profile(self, part: ProfileFlow) -> Flow[None]:
+        """Play a part of the game while holding the save. A duel that was left unfinished is dealt with first."""
+        save_manager = self.keeper()
         try:
-            profile = (yield from keeper.resume()) if keeper.has_save else None
-            if profile is None and (yield from keeper.make_room(ask_first=True)):
-                profile = Profile(catalogue)
-            if kept := profile:
-                kept.changed = lambda: keeper.save(kept.to_json())
-                if not kept.under_way or (yield from self._take_up(kept)):
-                    yield from door(kept)
+            profile = yield from self._open_profile(save_manager)
+            if profile is None:
+                return
+            profile.on_change = lambda: save_manager.save(profile.to_json())
+            if profile.saved_attempt:
+                is_duel_over = yield from self._offer_saved_attempt(profile)
+                if not is_duel_over:
+                    return  # the red rings that are in the duel must not be spent anywhere else
+            yield from part(profile)
         finally:
-            keeper.release()
+            save_manager.release()
 
-    def _take_up(self, profile: Profile) -> Flow[bool]:
-        """Whether the duel that was left is now over. Until it is, no red ring that is in it can be spent elsewhere."""
-        menu = Menu((Item(tr("Continue"), True), Item(tr("Give up"), False), back()))
-        if (goes_on := (yield replace(self.place, text=tr("You left a stage in its duel."), menu=menu))) is None:
+    def _open_profile(self, save_manager: SaveManager[StoredProfile, Profile]) -> Flow[Profile | None]:
+        """The saved profile, or else a new one; None if the save is in the way and the player goes back."""
+        if save_manager.has_save:
+            saved_profile = yield from save_manager.resume()
+            if saved_profile is not None:
+                return saved_profile
+        may_start_afresh = yield from save_manager.make_room(ask_first=True)
+        return Profile(catalogue_of(self.pack)) if may_start_afresh else None
+
+    def _offer_saved_attempt(self, profile: Profile) -> Flow[bool]:
+        """Let the player finish or give up the stage that was left in its duel. Returns False if they go back."""
+        menu = Menu((Item(tr("Continue"), value=True), Item(tr("Give up"), value=False), back()))
+        wants_to_continue = yield replace(self.place, text=tr("You left a stage in its duel."), menu=menu)
+        if wants_to_continue is None:
             return False
-        try:
-            attempt = Attempt.resume(profile) if goes_on else None
-        except DuelkitError as error:
-            attempt = None
-            yield replace(
-                self.place, text=tr("That duel cannot be taken up, as the game has changed."), detail=str(error)
-            )
-        if attempt:
-            yield from self._play(attempt, "start", is_new=False)
-        else:
-            profile.under_way = None
-            profile.changed()
+        if wants_to_continue:
+            try:
+                attempt = Attempt.resume(profile)
+            except DuelkitError as error:
+                apology = tr("That duel cannot be taken up, as the game has changed.")
+                yield replace(self.place, text=apology, detail=str(error))
+            else:
+                yield from self._play_with_retries(attempt, PlayMode.NORMAL, shows_intro=False)
+                return True
+        profile.saved_attempt = None
+        profile.on_change()
         return True
 
-    def _play(self, attempt: Attempt, way: str, is_new: bool = True) -> Flow[None]:
-        while (yield from play_stage(self.session, attempt, way == "watch", way == "rows", is_new)):
-            profile, is_new = attempt.profile, False
-            team = profile.team(tuple(good for good in attempt.team.goods if profile.goods[good]))
-            attempt = Attempt(profile, team, attempt.stage, self.next_seed(), attempt.tiles)
-
-    def _missions(self, profile: Profile) -> Flow[None]:
-        catalogue, items = profile.catalogue, list[Item]()
-        for mission in sorted(catalogue.missions.values(), key=partial(is_done, profile)):
-            progress = tr("{found} of {all}", found=profile.missions[mission.id] % mission.times, all=mission.times)
-            about = (
-                mission.description,
-                tr("It pays every time.") if mission.repeats else "",
-                tr("Only a win in time counts."),
-            )
-            note, facts = (
-                tr("done") if is_done(profile, mission) else progress,
-                ((tr("Pays"), price_text(catalogue, mission.pays)),),
-            )
-            items.append(Item(mission.name, len(items), note, about, facts=facts))
-        for rank in catalogue.ranks.values():
-            facts = ((tr("Pays"), price_text(catalogue, rank.pays) or tr("nothing")),)
-            items.append(
-                Item(
-                    tr("Rank {name}", name=rank.name), len(items), "", (rank.description,), facts=facts, color="#4b4f8f"
-                )
-            )
-        yield from browse(
-            replace(self.place, title=tr("Missions"), status=wallet_text(profile), menu=Menu((*items, back()), "list"))
-        )
-
-    def _choose_group(self, profile: Profile) -> Flow[None]:
-        cursor = 0
+    def _browse_groups(self, profile: Profile) -> Flow[None]:
+        """Let the player go in and out of the groups of stages other than Story."""
+        group: StageGroup | None = None
         while True:
-            items = [self._group_item(profile, group) for group in GROUPS]
-            if not (
-                group := (yield replace(self.place, title=tr("Stages"), menu=Menu((*items, back()), "cards", cursor)))
-            ):
+            group = yield from choose_group(self.place, profile, last_chosen=group)
+            if group is None:
                 return
-            cursor = list(GROUPS).index(group)
-            yield from self._choose_stage(group, profile)
+            yield from self._play_group(group, profile)
 
-    def _group_item(self, profile: Profile, group: str) -> Item:
-        stages = [stage for stage in profile.catalogue.stages.values() if stage.group == group]
-        note = tr("{found} of {all}", found=sum(stage.id in profile.cleared for stage in stages), all=len(stages))
-        look = self._stage_item(profile, stages[-1]) if stages else Item("", art="stages")
-        return Item(tr(group.title()), group, note, (tr(GROUPS[group]),), art=look.art, backdrop=look.backdrop)
-
-    def _stage_item(self, profile: Profile, stage: Stage, tiles: Mapping[str, Tile] | None = None) -> Item:
-        zone, taken = profile.catalogue.zones[stage.zone], len(profile.red_rings_taken.get(stage.id, ()))
-        foe = max((self.pack.units[foe.unit or ""] for foe in stage.enemies), key=lambda unit: unit.size)
-        facts = [
-            (tr("Zone"), zone.name),
-            (tr("Needs"), ", ".join(tr(kind.title()) for kind in stage.needs) or tr("nothing")),
-        ]
-        if stage.turn_limit:
-            facts.append((tr("Turn limit"), str(stage.turn_limit)))
-        if stage.red_rings:
-            facts.append((tr("Red rings found"), tr("{found} of {all}", found=taken, all=stage.red_rings)))
-        cards = [profile.catalogue.cards[card].name for card in (*stage.reference, *stage.reference_support)]
-        detail: tuple[str, ...] = (
-            (stage.description, tr("Beatable with, once upgraded: {cards}.", cards=", ".join(cards)))
-            if cards
-            else (stage.description,)
-        )
-        rank = profile.catalogue.ranks.get(profile.ranks.get(stage.id, ""))
-        note = tr("Rank {name}", name=rank.name) if rank else tr("cleared") if stage.id in profile.cleared else ""
-        if stage.egg and all(pet.found_in != stage.id for pet in profile.garden.pets):
-            detail = (*detail, tr("An egg lies on the track."))
-        return Item(
-            stage.name, (stage, tiles), note, detail, art=art_of(foe), backdrop=zone.backdrop, facts=tuple(facts)
-        )
-
-    def _fan_items(self, profile: Profile) -> list[Item]:
-        items = []
-        for path in sorted(fan_folder().glob("*.[tT][oO][mM][lL]")):
-            stages, tiles, problems = read_fan_file(profile.catalogue, path)
-            items += [self._stage_item(profile, stage, tiles) for stage in stages]
-            if problems:
-                lines = tuple(
-                    tr("Line {line}: {key}: {message}", line=p.line, key=p.key, message=p.message)
-                    if p.key
-                    else tr("Line {line}: {message}", line=p.line, message=p.message)
-                    for p in problems
-                )
-                items.append(Item(path.name, path, tr("broken"), lines, refusal=lines[0]))
-        return items
-
-    def _choose_stage(self, group: str, profile: Profile) -> Flow[None]:
+    def _play_group(self, group: StageGroup, profile: Profile) -> Flow[None]:
+        """Let the player choose and play stages of one group, until they go back."""
         while True:
-            items, locked = [], False
-            for stage in (stage for stage in profile.catalogue.stages.values() if stage.group == group):
-                items.append(
-                    replace(
-                        self._stage_item(profile, stage), refusal=tr("Clear the stage before it.") if locked else ""
-                    )
-                )
-                locked = group == "story" and stage.id not in profile.cleared
-            items += self._fan_items(profile) if group == "fan" else []
-            cursor = next((index for index, item in enumerate(items) if not item.note), 0)
-            hint = (
-                tr("Stage files go in {fan_folder}", fan_folder=fan_folder())
-                if group == "fan" and not self.session.device.browser
-                else ""
-            )
-            missions = [Item(tr("Missions"), _MISSIONS, detail=(tr("And what each rank takes."),))]
-            menu = Menu(
-                (*items, *(missions if profile.catalogue.missions else []), back()),
-                "list",
-                cursor if cursor < len(items) else 0,
-            )
-            status = wallet_text(profile)
-            if (
-                picked := (yield replace(self.place, title=tr(group.title()), status=status, text=hint, menu=menu))
-            ) is None:
+            choice = yield from choose_stage(self.session, self.place, profile, group)
+            if choice is None:
                 return
-            if picked is _MISSIONS:
-                yield from self._missions(profile)
+            stage = choice.stage
+            preparation = yield from prepare(
+                self.session, self.place, profile, title=stage.name, needed_types=stage.needs, offers_autopilot=True
+            )
+            if preparation is None:
                 continue
-            stage, tiles = picked
-            if plan := (yield from self._prepare(profile, stage.name, stage.needs, can_watch=True)):
-                way, goods = plan
-                watching = way == "watch"
-                player = Profile(profile.catalogue) if watching else profile  # a demonstration keeps nothing
-                yield from self._play(Attempt(player, profile.team(goods), stage, self.next_seed(), tiles), way)
+            # A demonstration uses the player's team, but a throwaway profile, so that it keeps nothing.
+            earner = Profile(profile.catalogue) if preparation.mode is PlayMode.AUTOPILOT else profile
+            attempt = Attempt(earner, profile.team(preparation.goods), stage, self.next_seed(), choice.own_tiles)
+            yield from self._play_with_retries(attempt, preparation.mode, shows_intro=True)
 
-    def _prepare(
-        self, profile: Profile, title: str, needs: tuple[str, ...], can_watch: bool
-    ) -> Flow[tuple[str, tuple[str, ...]] | None]:
-        """How to run it (start, rows or watch), and the goods to bring; None to go back."""
-        catalogue, brought, cursor = profile.catalogue, set[str](), 0
+    def _play_with_retries(self, attempt: Attempt, mode: PlayMode, *, shows_intro: bool) -> Flow[None]:
+        """Play an attempt, and then as many more as the player asks for, with the same goods while they last."""
+        profile = attempt.profile
+        wants_to_retry = yield from play_stage(self.session, attempt, mode, shows_intro=shows_intro)
+        while wants_to_retry:
+            goods = tuple(good_id for good_id in attempt.team.goods if profile.goods[good_id])
+            attempt = Attempt(profile, profile.team(goods), attempt.stage, self.next_seed(), attempt.own_tiles)
+            wants_to_retry = yield from play_stage(self.session, attempt, mode, shows_intro=False)
+
+    def _play_endless_runs(self, profile: Profile) -> Flow[None]:
+        """Let the player start one endless run after another, until they go back."""
         while True:
-            lead, names = (
-                card_item(profile, profile.main[0]),
-                [catalogue.cards[c].name for c in profile.main],
-            )
-            controls = "" if self.session.text_only else tr(SWIPES if self.session.device.touch else KEYS)
-            items = [Item(tr("Start"), "start", detail=(controls,), art=lead.art)]
-            items.append(Item(tr("Team"), "team", ", ".join(names), (tr("Change either grid."),), art=lead.art))
-            for name in +profile.goods:
-                good, note = catalogue.goods[name], tr("bring") if name in brought else tr("leave")
-                items.append(
-                    Item(
-                        f"{good.name} x{profile.goods[name]}",
-                        name,
-                        note,
-                        (good.description,),
-                        art=name,
-                        adjustable=True,
-                    )
-                )
-            if self.session.device.browser:
-                about = tr("The same chase with no clock, in words: it needs no reflexes and no sight.")
-                items.append(Item(tr("Start, a row at a time"), "rows", detail=(about,), art=lead.art))
-            if can_watch:
-                items.append(
-                    Item(tr("Watch the autopilot"), "watch", detail=(tr("It earns you nothing."),), art=lead.art)
-                )
-            menu = Menu((*items, back()), "list", cursor)
-            match (yield replace(self.place, title=title, text=builder.missing_types(profile, needs), menu=menu)):
-                case name, _:
-                    brought ^= {name}
-                    cursor = [item.value for item in items].index(name)
-                case "team":
-                    yield from builder.build_team(self.place, profile, needs)
-                case None:
-                    return None
-                case answer:
-                    return answer, () if answer == "watch" else tuple(sorted(brought))
-
-    def _endless(self, profile: Profile) -> Flow[None]:
-        def title() -> str:
-            return trn(
+            title = trn(
                 "Endless run: your best is {count} metre",
                 "Endless run: your best is {count} metres",
                 profile.best_distance,
             )
-
-        while plan := (yield from self._prepare(profile, title(), (), can_watch=False)):
-            run = EndlessRun(profile, profile.team(plan[1]), self.next_seed())
-            yield from play_endless(self.session, run, by_rows=plan[0] == "rows")
+            preparation = yield from prepare(self.session, self.place, profile, title=title, offers_autopilot=False)
+            if preparation is None:
+                return
+            run = EndlessRun(profile, profile.team(preparation.goods), self.next_seed())
+            yield from play_endless(self.session, run, preparation.mode)

@@ -1,36 +1,47 @@
+"""The entry point through which duelkit finds Dash & Duel."""
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from duelkit.campaign.tasks import RunResult
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
-from duelkit.games.dash.catalogue import TABLES, Catalogue
-from duelkit.games.dash.team import CAREER, line_ups
+from duelkit.games.dash.catalogue import Catalogue
+from duelkit.games.dash.checks import check_catalogue
+from duelkit.games.dash.definitions import TABLES
+from duelkit.games.dash.team import CAREER_SUFFIX, line_ups
 from duelkit.packs import Pack, Plugin
+
+if TYPE_CHECKING:
+    from duelkit.games.dash.game import Game
 
 
 class DashPlugin(Plugin):
+    """Adds Dash's tables to the pack format, and gives the game its own menus and its own playthroughs."""
+
     folder = Path(__file__).parent / "pack"
     tables: Mapping[str, type[Definition]] = TABLES
 
     def check(self, pack: Pack, check: Checker) -> None:
-        Catalogue(pack).check(check)
+        check_catalogue(Catalogue(pack), check)
 
-    def game_class(self) -> Any:
+    def game_class(self) -> "type[Game]":
         from duelkit.games.dash.game import Game
 
         return Game
 
     def stops(self, pack: Pack) -> Mapping[str, str]:
-        stops = line_ups(catalogue := Catalogue(pack)).items()
-        story = {
-            f"{name}{CAREER}": f"{s.name} (in a career)" for name, s in catalogue.stages.items() if s.group == "story"
-        }
-        return story | {stop: s.name if stop == s.id else f"{s.name} (reference team)" for stop, (s, _) in stops}
+        """The name of each stage of a career, and then of each line-up, by the id that a playthrough reports."""
+        catalogue = Catalogue(pack)
+        names = {stage.id + CAREER_SUFFIX: f"{stage.name} (in a career)" for stage in catalogue.stages_in("story")}
+        for stop, line_up in line_ups(catalogue).items():
+            stage = line_up.stage
+            names[stop] = stage.name if stop == stage.id else f"{stage.name} (reference team)"
+        return names
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> RunResult:
-        from duelkit.games.dash.playthroughs import play_through
+        from duelkit.games.dash.playthroughs import play_through  # only the lab needs it
 
         return play_through(pack, seed, agent)
 

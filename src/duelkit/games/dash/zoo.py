@@ -1,28 +1,48 @@
-"""The animals that beaten robots let out, and the habitats that they live in."""
+"""The Zoo: the animals that beaten robots let out, and the habitats that they live in."""
 
 from collections import Counter
 
 from duelkit.games.dash.catalogue import Catalogue
+from duelkit.games.dash.definitions import Animal
 
 
 class Zoo:
-    def __init__(self, catalogue: Catalogue, animals: Counter[str], habitats: list[str]) -> None:
-        self.catalogue, self.animals, self.habitats = catalogue, animals, habitats
+    """The animals that a player has freed, and the habitats that the player has built."""
 
-    def free(self, robot: str, zone: str) -> str | None:
-        """Of those that it might hold, the one that the Zoo has fewest of."""
-        known = self.catalogue.animals.items()
-        inside = [name for name, animal in known if robot in animal.robots and zone in (animal.zones or [zone])]
-        if freed := min(inside, key=self.animals.__getitem__, default=None):
-            self.animals[freed] += 1
-        return freed
+    def __init__(self, catalogue: Catalogue, animal_counts: Counter[str], built_habitats: list[str]) -> None:
+        self.catalogue = catalogue
+        self.animal_counts = animal_counts
+        self.built_habitats = built_habitats
 
-    def kinds_in(self, habitat: str) -> list[str]:
-        return [name for name, animal in self.catalogue.animals.items() if animal.habitat == habitat]
+    def free_animal(self, robot_id: str, zone_id: str) -> str | None:
+        """Add the animal from a beaten robot, and return its id; None if that robot holds none in this zone.
 
-    def is_full(self, habitat: str) -> bool:
-        return habitat in self.habitats and all(self.animals[name] for name in self.kinds_in(habitat))
+        Of the kinds that the robot might hold, it is the one that the Zoo has fewest of.
+        """
+        animals = self.catalogue.animals.values()
+        candidates = [animal.id for animal in animals if _is_found_in(animal, robot_id, zone_id)]
+        if not candidates:
+            return None
+        rarest = min(candidates, key=lambda animal_id: self.animal_counts[animal_id])
+        self.animal_counts[rarest] += 1
+        return rarest
+
+    def animals_of(self, habitat_id: str) -> list[str]:
+        """The kinds of animal that belong in a habitat, whether or not any has been freed."""
+        return [animal.id for animal in self.catalogue.animals.values() if animal.habitat == habitat_id]
+
+    def is_full(self, habitat_id: str) -> bool:
+        """Whether a habitat is built, and has at least one of each of its animals."""
+        if habitat_id not in self.built_habitats:
+            return False
+        return all(self.animal_counts[animal_id] for animal_id in self.animals_of(habitat_id))
 
     @property
-    def boons(self) -> list[str]:
-        return [habitat.trait for name, habitat in self.catalogue.habitats.items() if self.is_full(name)]
+    def bonus_traits(self) -> list[str]:
+        """The traits that the full habitats give every card."""
+        return [habitat.trait for habitat in self.catalogue.habitats.values() if self.is_full(habitat.id)]
+
+
+def _is_found_in(animal: Animal, robot_id: str, zone_id: str) -> bool:
+    is_in_zone = not animal.zones or zone_id in animal.zones
+    return is_in_zone and robot_id in animal.robots

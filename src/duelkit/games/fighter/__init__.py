@@ -1,4 +1,4 @@
-"""Text Fighter."""
+"""Text Fighter: a lone hero fights along a road, one foe at a time. Its player and gear can be used from Python."""
 
 from duelkit.games.fighter.armor import Armor
 from duelkit.games.fighter.player import Player

@@ -1,4 +1,4 @@
-"""Text Fighter's title and menus. The rest is the standard campaign."""
+"""Text Fighter's title screen and menus. The rest of the game is the standard campaign."""
 
 from dataclasses import replace
 
@@ -7,40 +7,48 @@ from duelkit.support.language import tr
 from duelkit.ui.flows.battle import help_page
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, Screen, back
 
 VERSION = "v0.1"
+SELF_TEST_NUMBER = "99"  # typed at the title menu, which does not list it
 
 
 class Game(StandardGame):
+    """The whole of Text Fighter."""
+
     @property
-    def heading(self) -> str:
-        return f"{self.pack.name} {VERSION}"
+    def _versioned_title(self) -> Screen:
+        """The title screen, with the game's version after its name."""
+        return replace(self.title, title=f"{self.pack.name} {VERSION}")
 
     def opening(self) -> Flow[None]:
         prompt = tr("(((Tap)))") if self.session.device.touch else tr("(((Press Enter)))")
-        yield replace(self.title, title=self.heading, text=prompt, insists=True)
+        yield replace(self._versioned_title, text=prompt, insists=True)
 
     def title_menu(self) -> Flow[MenuAction]:
-        items = [Item(tr("Play Game"), self._choose_run), *quit_items(self.session)]
+        items = [Item(tr("Play Game"), self._play_game_menu), *quit_items(self.session)]
         if self.has_save:
-            items.append(Item(tr("Continue"), self.continue_run))
-        door: MenuAction = yield replace(
-            self.title, title=self.heading, menu=Menu(tuple(items), "title", secrets={"99": self._test})
-        )
-        return door
+            items.append(Item(tr("Continue"), self.continue_run))  # last, so that Play Game and Quit stay 1 and 2
+        menu = Menu(tuple(items), "title", secrets={SELF_TEST_NUMBER: self._show_self_test})
+        action: MenuAction = yield replace(self._versioned_title, menu=menu)
+        return action
 
-    def _choose_run(self) -> Flow[None]:
+    def _play_game_menu(self) -> Flow[None]:
+        """Offer the kinds of run, the records, the help and the settings, and do whichever is picked."""
         items = (
             Item(tr("New run"), self.new_run),
             Item(tr("Daily run"), self.daily_run),
             Item(tr("Best runs"), self.show_records),
-            Item(tr("Help"), lambda: help_page(self.place, self.pack.text.help)),
+            Item(tr("Help"), self._show_help),
             *self.settings_items(),
             back(),
         )
-        if door := (yield replace(self.title, title=self.heading, menu=Menu(items, "title"))):
-            yield from door()
+        action: MenuAction | None = yield replace(self._versioned_title, menu=Menu(items, "title"))
+        if action is not None:
+            yield from action()
 
-    def _test(self) -> Flow[None]:
+    def _show_help(self) -> Flow[None]:
+        yield from help_page(self.place, self.pack.text.help)
+
+    def _show_self_test(self) -> Flow[None]:
         yield replace(self.place, title=tr("Self-test"), page=tuple(run_self_test()))

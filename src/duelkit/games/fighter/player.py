@@ -1,63 +1,81 @@
+"""Text Fighter's hero and enemies, as a Python class."""
+
 from duelkit.campaign.state.character import Character
 from duelkit.campaign.state.party import Party
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.play.battle import Battle
+from duelkit.games.fighter.armor import ARMOR_SLOT
+from duelkit.games.fighter.weapon import WEAPON_SLOT
 from duelkit.packs import load
 
-PLAYER = "player"
+_HERO_UNIT = "player"
+_POTION = "potion"
 
 
 class Player(Character):
-    """A level, one weapon, one armor and an inventory. An enemy is the same kind of thing: `Player(kind="ogre")`."""
+    """A character with a level, one weapon, one piece of armour and an inventory.
 
-    def __init__(self, name: str | None = None, level: int | None = None, kind: str = PLAYER) -> None:
+    `Player()` is the hero as a run begins. An enemy is the same kind of thing: `Player(kind="ogre")`.
+    """
+
+    def __init__(self, name: str | None = None, level: int | None = None, kind: str = _HERO_UNIT) -> None:
         world = load("fighter").world
         super().__init__(world, kind, level, name)
-        if kind == PLAYER:
-            for thing, count in world.campaign.inventory.items():
-                self.inventory[thing] = count
+        if kind == _HERO_UNIT:
+            for item_id, count in world.campaign.inventory.items():
+                self.inventory[item_id] = count
 
     @property
     def attack(self) -> float:
+        """The damage of a hit, before the weapon's bonus."""
         return self.stats["attack"]
 
     @property
     def defense(self) -> float:
-        """Without armor."""
+        """What an attacker's roll has to beat, before the armour's bonus."""
         return self.stats["defense"]
 
     @property
     def weapon(self) -> Trait | None:
-        return self.worn("weapon")
+        """The weapon in hand. It can be set to a `Weapon`, to the id of one in the pack, or to None."""
+        return self.worn(WEAPON_SLOT)
 
     @weapon.setter
     def weapon(self, weapon: Trait | str | None) -> None:
-        self._wear("weapon", weapon)
+        self._replace_gear_in(WEAPON_SLOT, weapon)
 
     @property
     def armor(self) -> Trait | None:
-        return self.worn("armor")
+        """The armour being worn. It can be set to an `Armor`, to the id of one in the pack, or to None."""
+        return self.worn(ARMOR_SLOT)
 
     @armor.setter
     def armor(self, armor: Trait | str | None) -> None:
-        self._wear("armor", armor)
+        self._replace_gear_in(ARMOR_SLOT, armor)
 
     @property
     def potions(self) -> int:
-        return self.inventory["potion"]
+        """How many healing potions are in the inventory."""
+        return self.inventory[_POTION]
 
     @potions.setter
     def potions(self, count: int) -> None:
-        self.inventory["potion"] = count
+        self.inventory[_POTION] = count
 
-    def _wear(self, slot: str, gear: Trait | str | None) -> None:
+    def _replace_gear_in(self, slot: str, gear: Trait | str | None) -> None:
+        """Fill a slot, or with None empty it. Raises `BadValue` for anything that does not go in that slot."""
+        other_gear = [worn for worn in self.gear if worn.slot != slot]
+        if gear is None:
+            self.gear = other_gear
+            return
         piece = self.world.gear.get(gear) if isinstance(gear, str) else gear
-        if gear is not None and getattr(piece, "slot", None) != slot:
+        if not isinstance(piece, Trait) or piece.slot != slot:
             raise BadValue(f"{gear!r} is no {slot}")
-        self.gear = [*(worn for worn in self.gear if worn.slot != slot), *([piece] if piece else [])]
+        self.gear = [*other_gear, piece]
 
     def battle(self, enemy: "Player", seed: int = 0) -> Battle:
-        """A fight in which this player acts first."""
-        sides = (Party.of_one(self), Party.of_one(enemy, agent="habit"))
-        return load("fighter").match(*sides).battle(seed=seed)
+        """Start a fight against an enemy, in which this player acts first."""
+        own_side = Party.of_one(self)
+        enemy_side = Party.of_one(enemy, agent="habit")
+        return load("fighter").match(own_side, enemy_side).battle(seed=seed)

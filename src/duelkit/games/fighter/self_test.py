@@ -1,4 +1,7 @@
-"""The hidden self-test: it builds real objects, reads them, changes them and fights with them."""
+"""Text Fighter's hidden self-test, which builds real objects, reads them, changes them and fights with them.
+
+It runs inside the game, so it cannot rely on `assert`, which `python -O` removes.
+"""
 
 from collections.abc import Callable
 
@@ -9,79 +12,118 @@ from duelkit.games.fighter import Armor, Player, Weapon
 from duelkit.support.language import later, tr
 
 
-def _new_player() -> bool:
+class _CheckFailed(Exception):
+    """A check found something other than what it expected."""
+
+
+def _expect(condition: bool) -> None:
+    """Fail the current check unless the condition holds."""
+    if not condition:
+        raise _CheckFailed
+
+
+def _check_new_player() -> None:
     player = Player()
-    return (player.level, player.hp, player.attack, player.defense, player.potions) == (1, 10, 1, 1, 2)
+    _expect(player.level == 1)
+    _expect(player.hp == 10)
+    _expect(player.attack == 1)
+    _expect(player.defense == 1)
+    _expect(player.potions == 2)
 
 
-def _changed_player() -> bool:
+def _check_changing_a_player() -> None:
     player = Player("Tester")
-    player.experience, player.hp = 220, 12
-    return (player.name, player.level, player.hp, player.max_hp, player.attack) == ("Tester", 6, 12, 35, 6)
+    player.experience = 220
+    player.hp = 12
+    _expect(player.name == "Tester")
+    _expect(player.level == 6)
+    _expect(player.hp == 12)
+    _expect(player.max_hp == 35)
+    _expect(player.attack == 6)
 
 
-def _enemy() -> bool:
+def _check_arming_an_enemy() -> None:
     enemy = Player(kind="brawler")
-    was_unarmed = enemy.weapon is None
-    enemy.level, enemy.weapon = 3, "axe"
-    return was_unarmed and (enemy.defense, enemy.stats["power_bonus"]) == (3, 1)
+    _expect(enemy.weapon is None)
+    enemy.level = 3
+    enemy.weapon = "axe"
+    _expect(enemy.defense == 3)
+    _expect(enemy.stats["power_bonus"] == 1)
 
 
-def _weapons() -> bool:
-    found = [(weapon.roll, weapon.power_bonus) for weapon in map(Weapon, ("sword", "axe", "dagger_of_striking"))]
-    return found == [((0, 10), 0), ((1, 10), 1), ((5, 15), 3)] and Weapon("axe", power_bonus=4).power_bonus == 4
+def _check_weapons() -> None:
+    for weapon_id, roll, power_bonus in (
+        ("sword", (0, 10), 0),
+        ("axe", (1, 10), 1),
+        ("dagger_of_striking", (5, 15), 3),
+    ):
+        weapon = Weapon(weapon_id)
+        _expect(weapon.roll == roll)
+        _expect(weapon.power_bonus == power_bonus)
+    _expect(Weapon("axe", power_bonus=4).power_bonus == 4)
 
 
-def _armor() -> bool:
+def _check_only_worn_armor_counts() -> None:
     player = Player()
     player.inventory["chainmail"] = 1
-    carried = player.stats["armor"]
+    _expect(player.stats["armor"] == 1)
     player.equip("chainmail")
-    return (carried, player.stats["armor"], player.inventory.gear) == (1, 3, [Armor("leather")])
+    _expect(player.stats["armor"] == 3)
+    _expect(player.inventory.gear == [Armor("leather")])
 
 
-def _potions() -> bool:
+def _check_drinking_a_potion() -> None:
     player = Player()
-    player.hp, player.potions = 9, 3
+    player.hp = 9
+    player.potions = 3
     battle = player.battle(Player(kind="brawler"))
     battle.choose(Option("potion"))
-    return (battle.fighters[0].hp, battle.pools[0]["potion"]) == (10, 2)
+    _expect(battle.fighters[0].hp == 10)
+    _expect(battle.pools[0]["potion"] == 2)
 
 
-def _attack() -> bool:
+def _check_rolling_to_hit() -> None:
     battle = Player().battle(Player())
-    battle.dice = ScriptedDice([("hit", 3), ("hit", 2)])
-    battle.choose(Option("attack", 1))
-    battle.choose(Option("attack", 0))
-    return [fighter.hp for fighter in battle.fighters] == [10, 9]
+    first, second = battle.fighters
+    battle.dice = ScriptedDice([("hit", 3), ("hit", 2)])  # each has a defense of 1, and 1 of armour
+    battle.choose(Option("attack", second.index))
+    battle.choose(Option("attack", first.index))
+    _expect(second.hp == 9)
+    _expect(first.hp == 10)
 
 
-def _refusal() -> bool:
+def _check_level_cap() -> None:
     player = Player()
     try:
         player.level = 10
     except BadValue:
-        return player.level == 1
-    return False
+        _expect(player.level == 1)
+    else:
+        raise _CheckFailed
 
 
-CHECKS: dict[str, Callable[[], bool]] = {
-    later("a new player has level 1, 10 health and two potions"): _new_player,
-    later("a player's name, experience and health can be changed"): _changed_player,
-    later("an enemy can be created, levelled and armed"): _enemy,
-    later("weapons have their rolls and power bonuses"): _weapons,
-    later("armor counts only when it is worn"): _armor,
-    later("a potion heals up to the maximum, and is used up"): _potions,
-    later("an attack hits only on a roll above defense plus armor"): _attack,
-    later("a level past 9 is refused"): _refusal,
+_CHECKS: dict[str, Callable[[], None]] = {
+    later("a new player has level 1, 10 health and two potions"): _check_new_player,
+    later("a player's name, experience and health can be changed"): _check_changing_a_player,
+    later("an enemy can be created, levelled and armed"): _check_arming_an_enemy,
+    later("weapons have their rolls and power bonuses"): _check_weapons,
+    later("armor counts only when it is worn"): _check_only_worn_armor_counts,
+    later("a potion heals up to the maximum, and is used up"): _check_drinking_a_potion,
+    later("an attack hits only on a roll above defense plus armor"): _check_rolling_to_hit,
+    later("a level past 9 is refused"): _check_level_cap,
 }
 
 
 def run_self_test() -> list[str]:
-    lines = []
-    for claim, check in CHECKS.items():
-        try:
-            lines.append(tr("PASS {claim}", claim=tr(claim)) if check() else tr("FAIL {claim}", claim=tr(claim)))
-        except Exception as error:  # a check that breaks has failed, and the rest must still run
-            lines.append(tr("FAIL {claim}: {error}", claim=tr(claim), error=error))
-    return lines
+    """Run every check, and return a line for each that says whether it passed."""
+    return [_run_check(tr(claim), check) for claim, check in _CHECKS.items()]
+
+
+def _run_check(claim: str, check: Callable[[], None]) -> str:
+    try:
+        check()
+    except _CheckFailed:
+        return tr("FAIL {claim}", claim=claim)
+    except Exception as error:  # a check that breaks has failed too, and the rest must still run
+        return tr("FAIL {claim}: {error}", claim=claim, error=error)
+    return tr("PASS {claim}", claim=claim)

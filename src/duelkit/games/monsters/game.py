@@ -1,9 +1,11 @@
-"""Something Monsters: the Professor, the choice of monster, and the double battle."""
+"""Something Monsters from its title screen: the Professor, the choice of monster, and the double battle."""
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from duelkit.agents import HUMAN, seat_agents
+from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
 from duelkit.support.language import later, tr
@@ -15,103 +17,165 @@ from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, TextField, back
 from duelkit.ui.shell.session import Session
 
-LONGEST_NAME = 20
-NAMELESS = later("Thingy")
-REMATCH_AGENT = "search"
-_ALONE, _TOGETHER = later("The computer plays your friend."), later("A second person plays your friend.")
-_SPEAKERS = {"friend": ("Robin", "friend"), "brash": ("Biff", "rival_brash"), "sly": ("Slink", "rival_sly")}
-_PLACES = {"you": 0.14, "friend": 0.33, "rival_brash": 0.67, "rival_sly": 0.86}
+MAX_NAME_LENGTH = 20
+_COMPUTER_FRIEND_AGENT = "random"
+_REMATCH_AGENT = "search"
+_CO_OP_DESCRIPTION = later("A second person plays your friend.")
+_PLAYER_SIDE = 0
+
+
+class _Trainer(NamedTuple):
+    """One of the four people in the scenes round a battle."""
+
+    name: str
+    art: str
+    x: float  # where they stand, from 0 to 1
+    is_rival: bool
+
+
+_PLAYER = _Trainer("", "you", x=0.14, is_rival=False)  # who never speaks
+_FRIEND = _Trainer("Robin", "friend", x=0.33, is_rival=False)
+_BRASH_RIVAL = _Trainer("Biff", "rival_brash", x=0.67, is_rival=True)
+_SLY_RIVAL = _Trainer("Slink", "rival_sly", x=0.86, is_rival=True)
+_CAST = (_PLAYER, _FRIEND, _BRASH_RIVAL, _SLY_RIVAL)
+
+_LAB_FIGURES = (
+    Figure("flyflyfly", 0.22, size=0.8),
+    Figure("professor", 0.5, "talk"),
+    Figure("clearic", 0.78, size=0.8),
+)
 
 
 class Game(StandardGame):
+    """The whole of Something Monsters. Each scenario of its pack is the battle for one choice of starting monster."""
+
     def __init__(self, pack: Pack, seed: int | None = None, session: Session | None = None) -> None:
         super().__init__(pack, seed, session)
-        self.name = ""
-        self._visits = 0
-        self._has_won = False  # in case that cannot be stored
+        self._player_name = ""
+        self._games_started = 0  # which picks the variant of each line
+        self._has_won = False  # opens the Journey for this sitting, even if that could not be stored
 
     @property
-    def _lab(self) -> Screen:
-        figures = (
-            Figure("flyflyfly", 0.22, size=0.8),
-            Figure("professor", 0.5, "talk"),
-            Figure("clearic", 0.78, size=0.8),
-        )
-        return replace(self.title, backdrop="lab", figures=figures, speaker=tr("Professor"))
-
-    def _line(self, key: str) -> str:
-        variants = self.pack.tables["lines"][key].variants
-        return fill(variants[self._visits % len(variants)], {"name": self.name})
-
-    def title_menu(self) -> Flow[MenuAction]:
-        typed = yield replace(self._lab, text=self._line("greeting"), entry=TextField("", LONGEST_NAME))
-        self.name = typed or tr(NAMELESS)
-        if not typed:
-            yield replace(self._lab, text=self._line("no_name"))
-        while True:
-            starters = [unit_item(self.pack, s.sides[0].team[0].unit or "", s.id) for s in self.pack.scenarios.values()]
-            starters = [replace(item, facts=item.facts[:1]) for item in starters]
-            doors = [Item(tr("Continue"), self.continue_run)] if self.has_save else []
-            doors += [Item(tr("Best runs"), self.show_records)] if self._has_journey else []
-            menu = Menu((*starters, *doors, *self.settings_items(), *quit_items(self.session)), "cards")
-            scenario = yield replace(self._lab, figures=(), text=self._line("choose"), menu=menu)
-            if scenario == self.continue_run:
-                return self.continue_run
-            if not isinstance(scenario, str):
-                yield from scenario()
-                continue
-            modes = [
-                Item(tr("Start"), partial(self._play, scenario, "random"), detail=(tr(_ALONE),)),
-                Item(tr("Start co-op"), partial(self._play, scenario, HUMAN), detail=(tr(_TOGETHER),)),
-            ]
-            if self._has_journey:
-                journeys = self.run_items(self.name, self.pack.scenario(scenario).sides[0].team[0].unit or "")
-                about = (self.pack.world.campaign.description, tr(_TOGETHER))
-                modes += [replace(item, detail=(text,)) for item, text in zip(journeys, about, strict=False)]
-            door: MenuAction | None = yield replace(self._lab, text=self._line("send_off"), menu=Menu((*modes, back())))
-            if door:
-                self._visits += 1
-                return door
-
-    @property
-    def _has_journey(self) -> bool:
+    def _is_journey_open(self) -> bool:
+        """Whether the pack has a campaign, and the player has won the battle that opens it."""
         return self.pack.world.has_campaign and (self._has_won or self.legacy().opened)
 
-    def _scene(self, key: str, poses: tuple[str, str] = ("idle", "idle")) -> Screen:
-        speaker, speaking = _SPEAKERS.get(key.split("_")[0], _SPEAKERS["brash"])
-        figures = tuple(
-            Figure(art, x, "talk" if art == speaking and poses[0] == "idle" else poses[x > 0.5])
-            for art, x in _PLACES.items()
-        )
-        return replace(self.place, figures=figures, speaker=speaker, text=self._line(key))
+    def _line(self, line_id: str) -> str:
+        """The present variant of one of the pack's `[lines]`, with the player's name filled in."""
+        variants = self.pack.tables["lines"][line_id].variants
+        return fill(variants[self._games_started % len(variants)], {"name": self._player_name})
 
-    def _play(self, scenario: str, friend: str) -> Flow[None]:
-        for key in ("friend_before", "brash_before", "sly_before"):
-            yield self._scene(key)
-        setup = self.pack.scenario(scenario)
-        ours, theirs = setup.sides
-        ours = ours.replace(name=tr("{name} and Robin", name=self.name), agents=(HUMAN, friend))
+    # In the Professor's lab
+
+    def _lab_screen(self, text: str) -> Screen:
+        """The Professor saying something, between the two starting monsters."""
+        return replace(self.title, backdrop="lab", figures=_LAB_FIGURES, speaker=tr("Professor"), text=text)
+
+    def title_menu(self) -> Flow[MenuAction]:
+        """Ask for a name, a monster and a way to play. The Professor forgets the name between games."""
+        yield from self._ask_for_name()
         while True:
-            battle = self.pack.battle(setup.replace(sides=(ours, theirs)), self.next_seed())
+            picked = yield replace(self._lab_screen(self._line("choose")), figures=(), menu=self._monster_menu())
+            if picked == self.continue_run:
+                return self.continue_run
+            if not isinstance(picked, Scenario):
+                yield from picked()  # the records, the settings or quitting; none asks for the name again
+                continue
+            menu = self._mode_menu(picked)
+            action: MenuAction | None = yield replace(self._lab_screen(self._line("send_off")), menu=menu)
+            if action is not None:
+                self._games_started += 1
+                return action
+
+    def _ask_for_name(self) -> Flow[None]:
+        typed = yield replace(self._lab_screen(self._line("greeting")), entry=TextField("", MAX_NAME_LENGTH))
+        self._player_name = typed or tr("Thingy")
+        if not typed:
+            yield self._lab_screen(self._line("no_name"))
+
+    def _monster_menu(self) -> Menu:
+        """A card for each starting monster, with its scenario as its value, and then buttons, with flows as theirs."""
+        items = []
+        for scenario in self.pack.scenarios.values():
+            card = unit_item(self.pack, _starter_of(scenario), scenario)
+            items.append(replace(card, facts=card.facts[:1]))  # only its health
+        if self.has_save:
+            items.append(Item(tr("Continue"), self.continue_run))
+        if self._is_journey_open:
+            items.append(Item(tr("Best runs"), self.show_records))
+        return Menu((*items, *self.settings_items(), *quit_items(self.session)), "cards")
+
+    def _mode_menu(self, scenario: Scenario) -> Menu:
+        """The ways to play with a starting monster: the battle and, once it is open, the Journey, alone or in co-op."""
+        play_alone = partial(self._play_double_battle, scenario, friend_agent=_COMPUTER_FRIEND_AGENT)
+        play_together = partial(self._play_double_battle, scenario, friend_agent=HUMAN)
+        items = [
+            Item(tr("Start"), play_alone, detail=(tr("The computer plays your friend."),)),
+            Item(tr("Start co-op"), play_together, detail=(tr(_CO_OP_DESCRIPTION),)),
+        ]
+        if self._is_journey_open:
+            journey_item, *co_op_items = self.run_items(self._player_name, _starter_of(scenario))
+            items.append(replace(journey_item, detail=(self.pack.world.campaign.description,)))
+            items += [replace(item, detail=(tr(_CO_OP_DESCRIPTION),)) for item in co_op_items]
+        return Menu((*items, back()))
+
+    # The double battle
+
+    def _play_double_battle(self, scenario: Scenario, friend_agent: str) -> Flow[None]:
+        """Play the battle with its scenes, and then as many rematches as the player likes, against cleverer rivals."""
+        yield self._conversation_screen(_FRIEND, "friend_before")
+        yield self._conversation_screen(_BRASH_RIVAL, "brash_before")
+        yield self._conversation_screen(_SLY_RIVAL, "sly_before")
+        player_side, rival_side = scenario.sides
+        side_name = tr("{name} and Robin", name=self._player_name)
+        player_side = player_side.replace(name=side_name, agents=(HUMAN, friend_agent))
+        while True:
+            battle = self.pack.battle(scenario.replace(sides=(player_side, rival_side)), self.next_seed())
             agents = seat_agents(battle.roster.scenario.agents, battle.seed)
             outcome = yield from fight(self.session, self.pack, Recorder(battle), agents, battle_place(self.pack))
-            won = outcome.winner == 0
-            opens = won and self.pack.world.has_campaign and not self._has_journey
-            if opens:
-                self._has_won = True
-                self.unlock(lambda legacy: legacy.replace(opened=True))
-            poses = ("cheer", "hurt") if won else ("hurt", "cheer")
-            first, second = ("brash_lost", "friend_won") if won else ("sly_won", "friend_lost")
-            banner, jingle = (tr("Victory!"), "win") if won else (tr("Defeat"), "lose")
-            yield replace(self._scene(first, poses), banner=banner, jingle=jingle, tune="")
-            if opens:
-                news = tr("Open now: {tier}.", tier=self.pack.world.campaign.name)
-                yield replace(
-                    self._lab, speaker="", banner=news, text=self.pack.world.campaign.description, jingle="level"
-                )
-            rematch = Item(tr("Rematch"), True, detail=(tr("The rivals stop rolling dice, and think."),))
-            menu = Menu((Item(tr("Title screen"), False), rematch))
-            if not (yield replace(self._scene(second, poses), banner=banner, menu=menu, tune="", seed=battle.seed)):
+            wants_rematch = yield from self._show_aftermath(has_won=outcome.winner == _PLAYER_SIDE, seed=battle.seed)
+            if not wants_rematch:
                 return
-            theirs = theirs.replace(agents=(REMATCH_AGENT,) * len(theirs.agents))
-            yield self._scene("rematch")
+            rival_side = rival_side.replace(agents=(_REMATCH_AGENT,) * len(rival_side.agents))
+            yield self._conversation_screen(_BRASH_RIVAL, "rematch")
+
+    def _show_aftermath(self, *, has_won: bool, seed: int) -> Flow[bool]:
+        """Let a rival and then the friend react to the battle, and return whether the player wants a rematch."""
+        opens_journey = has_won and self.pack.world.has_campaign and not self._is_journey_open
+        if opens_journey:  # before any screen, at which the player could quit
+            self._has_won = True
+            self.unlock(lambda meta_progress: meta_progress.replace(opened=True))
+
+        if has_won:
+            rival_screen = self._aftermath_screen(_BRASH_RIVAL, "brash_lost", has_won=True)
+            friend_screen = self._aftermath_screen(_FRIEND, "friend_won", has_won=True)
+        else:
+            rival_screen = self._aftermath_screen(_SLY_RIVAL, "sly_won", has_won=False)
+            friend_screen = self._aftermath_screen(_FRIEND, "friend_lost", has_won=False)
+        yield replace(rival_screen, jingle="win" if has_won else "lose")
+        if opens_journey:
+            campaign = self.pack.world.campaign
+            news = tr("Open now: {tier}.", tier=campaign.name)
+            yield replace(self._lab_screen(campaign.description), speaker="", banner=news, jingle="level")
+        rematch = Item(tr("Rematch"), value=True, detail=(tr("The rivals stop rolling dice, and think."),))
+        menu = Menu((Item(tr("Title screen"), value=False), rematch))
+        wants_rematch: bool = yield replace(friend_screen, menu=menu, seed=seed)
+        return wants_rematch
+
+    def _conversation_screen(self, speaker: _Trainer, line_id: str) -> Screen:
+        """The four trainers, with one of them saying a line."""
+        figures = tuple(Figure(trainer.art, trainer.x, "talk" if trainer is speaker else "idle") for trainer in _CAST)
+        return replace(self.place, figures=figures, speaker=speaker.name, text=self._line(line_id))
+
+    def _aftermath_screen(self, speaker: _Trainer, line_id: str, *, has_won: bool) -> Screen:
+        """A line that is said after the battle, under its banner, with the winners cheering and the losers hurt."""
+        own_pose = "cheer" if has_won else "hurt"
+        rival_pose = "hurt" if has_won else "cheer"
+        figures = [Figure(trainer.art, trainer.x, rival_pose if trainer.is_rival else own_pose) for trainer in _CAST]
+        banner = tr("Victory!") if has_won else tr("Defeat")
+        return replace(self._conversation_screen(speaker, line_id), figures=tuple(figures), banner=banner, tune="")
+
+
+def _starter_of(scenario: Scenario) -> str:
+    """The id of the player's own monster in a scenario. The plugin has checked that there is one."""
+    return scenario.sides[_PLAYER_SIDE].team[0].unit or ""

@@ -1,4 +1,7 @@
-"""The Pokémon game. `Game`, `GUI` and `Input` are imported on first use, so battles need no SDL."""
+"""The Pokémon game, and its moves, species and trainers as Python classes.
+
+`Game`, `GUI` and `Input` are imported on first use, so that battles need no SDL.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -75,10 +78,12 @@ __all__ = [
     "WaterGun",
     "WillOWisp",
 ]
-_LAZY = {"Game": "duelkit.games.pokemon.game", "GUI": "duelkit.ui.sdl", "Input": "duelkit.ui.sdl"}
+_MODULES_OF_LAZY_NAMES = {"Game": "duelkit.games.pokemon.game", "GUI": "duelkit.ui.sdl", "Input": "duelkit.ui.sdl"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    """Import one of the lazy names when it is first asked for."""
+    if name not in _MODULES_OF_LAZY_NAMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    module = import_module(_MODULES_OF_LAZY_NAMES[name])
+    return getattr(module, name)

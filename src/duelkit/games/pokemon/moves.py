@@ -1,4 +1,4 @@
-"""Moves. Their numbers are in the pack; a class here only binds a name to its id."""
+"""Moves, as Python classes. Their numbers are in the pack; a subclass here only binds a name to its id."""
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -7,111 +7,115 @@ from duelkit.packs.plugins.binding import Bound
 
 
 class Move(Bound, Action):
-    """`Move("surf")` is the pack's move, and `Move("splash", power=1)` a new one. Override `perform` for new rules."""
+    """An action that a Pokémon can know.
+
+    `Move("surf")` is the pack's move, and `Move("splash", power=1)` is a new one. For a move with rules of its own,
+    make a subclass and override `perform`.
+    """
 
     pack_name: ClassVar[str] = "pokemon"
     table: ClassVar[str] = "actions"
 
-    if TYPE_CHECKING:  # or type checkers would make up a signature from the fields
+    if TYPE_CHECKING:  # without this, type checkers would make up a signature from the fields
 
         def __init__(self, id: str | None = None, **fields: Any) -> None: ...
 
 
 class Scratch(Move):
-    pass
+    """A weak Normal attack."""
 
 
 class Tackle(Move):
-    pass
+    """A weak Normal attack."""
 
 
 class QuickAttack(Move):
-    pass
+    """A weak Normal attack that has priority."""
 
 
 class Slash(Move):
-    pass
+    """A Normal attack that often lands a critical hit."""
 
 
 class Growl(Move):
-    pass
+    """Lowers the foe's attack."""
 
 
 class TailWhip(Move):
-    pass
+    """Lowers the foe's defense."""
 
 
 class Ember(Move):
-    pass
+    """A weak Fire attack that may burn."""
 
 
 class Flamethrower(Move):
-    pass
+    """A strong Fire attack that may burn."""
 
 
 class WillOWisp(Move):
-    pass
+    """Burns the foe."""
 
 
 class WaterGun(Move):
-    pass
+    """A weak Water attack."""
 
 
 class Surf(Move):
-    pass
+    """A strong Water attack."""
 
 
 class ThunderShock(Move):
-    pass
+    """A weak Electric attack that may paralyse."""
 
 
 class Thunderbolt(Move):
-    pass
+    """A strong Electric attack that may paralyse."""
 
 
 class ThunderWave(Move):
-    pass
+    """Paralyses the foe."""
 
 
 class VineWhip(Move):
-    pass
+    """A weak Grass attack."""
 
 
 class GigaDrain(Move):
-    pass
+    """A Grass attack that heals its user by part of the damage."""
 
 
 class SleepPowder(Move):
-    pass
+    """Puts the foe to sleep."""
 
 
 class Synthesis(Move):
-    pass
+    """Heals its user."""
 
 
 class IceBeam(Move):
-    pass
+    """A strong Ice attack that may freeze."""
 
 
 class PoisonPowder(Move):
-    pass
+    """Poisons the foe."""
 
 
 class SludgeBomb(Move):
-    pass
+    """A strong Poison attack that may poison."""
 
 
 class DragonClaw(Move):
-    pass
+    """A strong Dragon attack."""
 
 
 class Bite(Move):
-    pass
+    """A Dark attack that may make the foe flinch."""
 
 
 class MetalClaw(Move):
-    pass
+    """A weak Steel attack that may raise its user's attack."""
 
 
 class IronTail(Move):
-    pass
+    """A strong but inaccurate Steel attack that may lower the foe's defense."""

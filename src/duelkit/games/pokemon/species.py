@@ -1,6 +1,6 @@
-"""Pokémon. Their numbers are in the pack; a class here only binds a name to its id."""
+"""Pokémon, as Python classes. Their numbers are in the pack; a subclass here only binds a name to its id."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from duelkit.campaign.state.character import Character
 from duelkit.engine.base.errors import BadValue
@@ -10,7 +10,11 @@ from duelkit.packs import load
 
 
 class Pokemon(Character):
-    """`Pokemon("frostoat", level=12)`, or a subclass named after its species. It starts with its latest moves."""
+    """One creature, which starts with the latest moves that its species learns by its level.
+
+    Name the species, as in `Pokemon("frostoat", level=12)`, or use a subclass that is named after it, as in
+    `Charmander(12)`.
+    """
 
     def __init__(
         self,
@@ -20,17 +24,17 @@ class Pokemon(Character):
         name: str | None = None,
     ) -> None:
         pack = load("pokemon")
-        if isinstance(species, int):  # Charmander(5)
-            species, level = None, species
-        species = species or next((n for n in map(id_of_class, type(self).__mro__) if n in pack.units), None)
-        if species is None:
-            raise BadValue('name a species, as in Pokemon("pikachu")')
+        if isinstance(species, int):  # a subclass needs no species, so its first argument is the level
+            level = species
+            species = None
+        species = species or _species_named_by(type(self), pack.units)
         super().__init__(pack.world, species, level, name)
         if moves is not None:
             self.moves = moves
 
     @property
     def moves(self) -> tuple[Action, ...]:
+        """The moves that it knows. They can be set to one to four `Move`s, or ids of the pack's moves."""
         return self.actions
 
     @moves.setter
@@ -39,20 +43,30 @@ class Pokemon(Character):
 
     @property
     def types(self) -> tuple[str, ...]:
+        """The ids of its species' types, such as `("grass", "poison")`."""
         return self.unit.types
 
 
+def _species_named_by(pokemon_class: type[Pokemon], species_ids: Container[str]) -> str:
+    """The species that a class, or the nearest of its bases, is named after. Raises `BadValue` if there is none."""
+    for base in pokemon_class.__mro__:
+        species_id = id_of_class(base)
+        if species_id in species_ids:
+            return species_id
+    raise BadValue('name a species, as in Pokemon("pikachu")')
+
+
 class Charmander(Pokemon):
-    pass
+    """The Fire-type starter."""
 
 
 class Bulbasaur(Pokemon):
-    pass
+    """The Grass- and Poison-type starter."""
 
 
 class Squirtle(Pokemon):
-    pass
+    """The Water-type starter."""
 
 
 class Pikachu(Pokemon):
-    pass
+    """The Electric-type starter."""

@@ -1,3 +1,5 @@
+"""A Pokémon trainer, as a Python class."""
+
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,16 +10,19 @@ from duelkit.packs import load
 
 
 class Trainer(Party):
-    """A name, 1 to 4 Pokémon and some items. `agent` says who decides for it in a game or a simulation."""
+    """Someone with a name, one to four Pokémon and some items: `Trainer("Ash", [Pikachu(5)], {"potion": 1})`.
+
+    `agent` says who decides for the trainer in a game or a simulation.
+    """
 
     def __init__(
         self, name: str, team: Iterable[Pokemon], items: Mapping[str, int] | None = None, agent: str = "human"
     ) -> None:
         super().__init__(load("pokemon").world, name, agent=agent)
         self.team = team
-        for item, count in (items or {}).items():
-            self.inventory[item] = count
+        for item_id, count in (items or {}).items():
+            self.inventory[item_id] = count
 
     def battle(self, rival: "Trainer", seed: int = 0, **settings: Any) -> Battle:
-        """A battle against another trainer. `settings` are a scenario's keys, such as `turn_order`."""
+        """Start a battle against another trainer. `settings` are a scenario's keys, such as `turn_order`."""
         return load("pokemon").match(self, rival, **settings).battle(seed=seed)

@@ -1,195 +1,172 @@
-"""What is written over a chase: rings, meters, cards, signposts and tips."""
+"""Draws the heads-up display over a chase: rings, the Dash meter, the cards, the gap and the banners."""
 
-import math
-
+from duelkit.games.dash.draw.controls import draw_key_hints, draw_touch_buttons, key_name
+from duelkit.games.dash.draw.notices import draw_notice
+from duelkit.games.dash.draw.road import STILL_POSE
+from duelkit.games.dash.draw.view import ChaseView
+from duelkit.games.dash.running.advice import describe_gap
 from duelkit.games.dash.running.chase import Chase
-from duelkit.games.dash.running.solver import HAZARDS
-from duelkit.support.language import later, tr
-from duelkit.ui.draw.buttons import control
-from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, span
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect, Sprite
+from duelkit.support.language import tr
+from duelkit.ui.draw.canvas import INK, SOFT, Canvas, span
+from duelkit.ui.draw.shapes import Box, Rect, Sprite
 from duelkit.ui.shell.commands import Key, Typed
-from duelkit.ui.shell.controls import DEFAULT_KEYS
 
-_TIPS = {
-    "^": later("Spikes! Press Up to jump."),
-    "=": later("A barrier! Press Down to slide."),
-    "#": later("A boulder! Left or Right."),
-    "*": later("A bomb! Left or Right."),
-    "b": later("A robot! Press Up to jump on it."),
-    "f": later("A flyer! Up to jump, and Up again to home in."),
-}
-_TOUCH_TIPS = {
-    "^": later("Spikes! Swipe up to jump."),
-    "=": later("A barrier! Swipe down to slide."),
-    "#": later("A boulder! Swipe aside."),
-    "*": later("A bomb! Swipe aside."),
-    "b": later("A robot! Swipe up to jump on it."),
-    "f": later("A flyer! Swipe up, and up again to home in."),
-}
-_GOOD, _URGENT = "#1f7a48", "#b3261e"
+_PANEL_RADIUS = 14
+_RINGS_PANEL = Rect(16, 16, 206, 124)
+_RING_COUNT_BOX = Rect(64, 26, 76, 44)
+_RED_RING_COUNT_BOX = Rect(182, 26, 36, 44)
+_DASH_LABEL_BOX = Rect(30, 78, 180, 26)
+_DASH_METER_BOX = Rect(30, 108, 178, 18)
+_MAGNET_METER_BOX = Rect(234, 74, 48, 8)
+_PROGRESS_PANEL = Rect(1010, 16, 254, 70)
+_BANNER_BOX = Rect(340, 100, 600, 120)
+_ICON_FEET_Y = 66
+
+_CARDS_TOP = 150  # they are stacked below the rings, and are as wide
+_MIN_CARD_PITCH = 70  # from the top of one card to the top of the next
+_CARD_GAP = 8
+
+_FILLING_METER_COLOR = "#4fb8ff"
+_GAP_COLOR = "#ff7d6b"
+_MAGNET_COLOR = "#ff7d6b"
+_READY_COLOR = "#55dd88"
+_COOLING_COLOR = "#ffc233"
+_CARD_EDGE_COLOR = "#3a4a78"
+
+_GO_SECONDS = 0.4
+_DISTANCE_STEP_METRES = 10
 
 
-def _key(canvas: Canvas, key: Key) -> str:
-    return canvas.snapshot.settings.keys.get(key, DEFAULT_KEYS[key]).replace("return", "enter").title()
+def draw_hud(canvas: Canvas, chase: Chase, view: ChaseView) -> None:
+    """Draw everything that lies flat over the scene."""
+    canvas.panel(_RINGS_PANEL, _PANEL_RADIUS)
+    _draw_count(canvas, "ring", chase.rings, _RING_COUNT_BOX)
+    _draw_count(canvas, "red_ring", chase.red_rings, _RED_RING_COUNT_BOX)
+    _draw_dash_meter(canvas, chase)
+    _draw_cards(canvas, chase)
+    if canvas.finger:
+        draw_touch_buttons(canvas, chase)
+    else:
+        below_cards = _CARDS_TOP + _MIN_CARD_PITCH * chase.cards + 2
+        draw_key_hints(canvas, chase, left=_RINGS_PANEL.x, top=below_cards)
+    _draw_progress(canvas, chase)
+    _draw_magnet_timer(canvas, chase)
+    draw_notice(canvas, chase, shows_tips=view.shows_tips)
+    if banner := _banner_text(chase, view):
+        canvas.text(banner, _BANNER_BOX, size=84, color=canvas.look.accent, align="centre", outline=INK)
 
 
-def _meter(canvas: Canvas, rect: Rect, share: float, color: str) -> None:
-    canvas.add(Box(rect, INK))
+def _draw_meter(canvas: Canvas, box: Rect, share: float, color: str) -> None:
+    """Draw a bar that is filled from the left, by a share from 0 to 1."""
+    canvas.add(Box(box, INK))
     if share > 0:
-        canvas.add(Box(rect._replace(w=rect.w * share), color))
+        canvas.add(Box(box._replace(w=box.w * share), color))
 
 
-def gap_metres(chase: Chase) -> int:
-    return 5 * math.ceil(chase.pursuit.gap * chase.running.row_metres / 5) if chase.pursuit else 0
+def _draw_icon(canvas: Canvas, art: str, x: float, size: int) -> None:
+    canvas.add(Sprite(canvas.source, art, x, _ICON_FEET_Y, size, STILL_POSE, optional=True))
 
 
-def section_advice(chase: Chase, row: int) -> tuple[str, bool]:
-    """What the signpost says, and whether the leader can pass."""
-    section = chase.catalogue.sections[chase.row(row).section]
-    kind = chase.catalogue.pack.rules.book.types[section.needs].name
-    if section.needs in chase.leader.derived.types:
-        return tr("{name} ahead: {other} can pass", name=section.name, other=chase.leader.name), True
-    able = (
-        f for f in chase.battle.fighters if f.side == 0 and f.zone != "support" and section.needs in f.derived.types
-    )
-    who = next((tr("switch to {name}", name=fighter.name) for fighter in able), tr("only a Dash will do"))
-    return tr("{name} ahead needs {kind}: {who}!", name=section.name, kind=kind, who=who), False
+def _draw_count(canvas: Canvas, art: str, count: int, box: Rect) -> None:
+    """Write a number in a box, with an icon to the left of it."""
+    _draw_icon(canvas, art, x=box.x - 22, size=64)
+    canvas.text(str(count), box, size=30)
 
 
-def _cards(canvas: Canvas, chase: Chase) -> None:
-    types = chase.catalogue.pack.rules.book.types
-    pitch, more = max(70, canvas.finger), 8 if canvas.finger else 0
-    for card in range(chase.cards):
-        fighter, rect, leads = chase.fighter(card), Rect(16, 150 + pitch * card, 206, pitch - 8), card == chase.lead
-        canvas.controls.append((rect.inset(0, -4), tr("Lead with {name}", name=fighter.name), Typed(str(card + 1))))
-        canvas.add(Box(rect, canvas.look.panel, 12, canvas.look.accent if leads else "#3a4a78", 3 if leads else 2))
-        canvas.add(Sprite(canvas.source, fighter.derived.art, rect.x + 32, rect.bottom - 5, 72, "idle0"))
-        words = Rect(rect.x + 64, rect.y + 4, rect.w - 72, 24 + more)
-        canvas.text(fighter.name if canvas.finger else f"{card + 1} {fighter.name}", words, 18)
-        kinds = " + ".join(types[kind].name for kind in fighter.derived.types) or tr("No type")
-        canvas.text(
-            tr("{kinds}, leads", kinds=kinds) if leads else kinds,
-            words.strip(22 + more, 20 + more),
-            15,
-            SOFT,
-            bold=False,
-        )
-        ready = 1 if leads else chase.readiness(card)
-        _meter(canvas, words.strip(45 + 2.5 * more, 6), ready, "#55dd88" if ready >= 1 else "#ffc233")
+def _draw_dash_meter(canvas: Canvas, chase: Chase) -> None:
+    accent = canvas.look.accent
+    label_color = accent if chase.can_dash else SOFT
+    meter_color = accent if chase.can_dash or chase.dashing else _FILLING_METER_COLOR
+    canvas.text(_dash_label(canvas, chase), _DASH_LABEL_BOX, size=18, color=label_color)
+    _draw_meter(canvas, _DASH_METER_BOX, chase.meter, meter_color)
 
 
-def _key_hints(canvas: Canvas, chase: Chase) -> None:
-    hints = [tr("{key}: next card", key=_key(canvas, Key.SWITCH))] if chase.cards > 1 else []
-    if partner := chase.partner():
-        hints.append(tr("{key}: swap to {name}", key=_key(canvas, Key.SWAP), name=partner.name))
-    if (form := chase.transformation()) and not form[1]:
-        hints.append(f"{_key(canvas, Key.SPECIAL)}: {form[0].definition.name}")
-    for row, hint in enumerate(hints):
-        canvas.text(hint, Rect(16, 152 + 70 * chase.cards + 26 * row, 250, 26), 18, outline=INK)
+def _dash_label(canvas: Canvas, chase: Chase) -> str:
+    if chase.dashing:
+        return tr("DASHING")
+    if not chase.can_dash:
+        return tr("DASH")
+    if canvas.finger:
+        return tr("DASH!")
+    return tr("DASH: {key}!", key=key_name(canvas, Key.CONFIRM))
 
 
-def _arrows(canvas: Canvas, size: int, low: int, right: int) -> None:
-    for label, key, x, y, turn in (
-        (tr("Left"), Key.LEFT, 8, low, -1),
-        (tr("Right"), Key.RIGHT, 8 + size, low, 1),
-        (tr("Jump"), Key.UP, right, low - size, -1j),
-        (tr("Slide"), Key.DOWN, right, low, 1j),
-    ):
-        place = Rect(x, y, size, size)
-        canvas.controls.append((place, label, key))
-        canvas.add(Box(place.inset(6), canvas.look.panel, 26, WHITE, 2, alpha=0.6))
-        corners = (complex(*place.centre) + turn * corner for corner in (26, -18 + 26j, -18 - 26j))
-        canvas.add(Polygon(tuple((corner.real, corner.imag) for corner in corners), WHITE))
+def _draw_cards(canvas: Canvas, chase: Chase) -> None:
+    """Draw the Main Grid. Its shapes are reused until the lead, a unit's state or a cooldown changes."""
+
+    def draw_afresh() -> None:
+        for card in range(chase.cards):
+            _draw_card(canvas, chase, card)
+
+    card_states = [(chase.fighter(card).derived, chase.readiness(card)) for card in range(chase.cards)]
+    canvas.kept(draw_afresh, chase.lead_card, card_states)
 
 
-def _touch_buttons(canvas: Canvas, chase: Chase) -> None:
-    """Steering under the left thumb, and all else under the right."""
-    size = max(110, canvas.finger)
-    low, right = HEIGHT - 8 - size, WIDTH - 8 - size
-    canvas.kept(lambda: _arrows(canvas, size, low, right))
-    if chase.meter >= 1 and not chase.dashing:
-        control(canvas, tr("Dash"), Key.CONFIRM, Rect(right - 150, low, 150, size), "#b8860b")
-    extras = [(tr("Swap: {name}", name=partner.name), Key.SWAP)] if (partner := chase.partner()) else []
-    if (form := chase.transformation()) and not form[1]:
-        extras.append((form[0].definition.name, Key.SPECIAL))
-    for row, (label, key) in enumerate(extras):
-        control(canvas, label, key, Rect(WIDTH - 268, 90 + row * canvas.finger, 260, canvas.finger))
+def _draw_card(canvas: Canvas, chase: Chase, card: int) -> None:
+    """Draw a card's frame and portrait, and make it a control that gives that card the lead."""
+    fighter = chase.fighter(card)
+    pitch = max(_MIN_CARD_PITCH, canvas.finger)
+    box = Rect(_RINGS_PANEL.x, _CARDS_TOP + pitch * card, _RINGS_PANEL.w, pitch - _CARD_GAP)
+    touch_area = box.inset(0, -_CARD_GAP / 2)
+    canvas.controls.append((touch_area, tr("Lead with {name}", name=fighter.name), Typed(str(card + 1))))
+    if card == chase.lead_card:
+        canvas.add(Box(box, canvas.look.panel, radius=12, edge=canvas.look.accent, edge_width=3))
+    else:
+        canvas.add(Box(box, canvas.look.panel, radius=12, edge=_CARD_EDGE_COLOR, edge_width=2))
+    canvas.add(Sprite(canvas.source, fighter.derived.art, box.x + 32, box.bottom - 5, size=72, pose=STILL_POSE))
+    beside_portrait = Rect(box.x + 64, box.y + 4, box.w - 72, box.h)
+    _draw_card_details(canvas, chase, card, beside_portrait)
 
 
-def _notice(canvas: Canvas, chase: Chase, tips: bool) -> tuple[str, str]:
-    if any(past.kind == "checkpoint" and chase.time - past.time < 1.5 for past in chase.happenings):
-        return tr("Checkpoint! Your rings are banked."), _GOOD
-    sign = chase.signposted()
-    advice, can_pass = section_advice(chase, sign) if sign is not None else ("", True)
-    coming = (chase.row(chase.next_row + ahead).cells[chase.lane] for ahead in range(4))
-    if tips and can_pass and (hazard := next((cell for cell in coming if cell in HAZARDS), None)):
-        return tr((_TOUCH_TIPS if canvas.finger else _TIPS)[hazard]), _URGENT
-    if (tile := chase.row(chase.next_row + 4).tile) and tile.landmark and can_pass:
-        return tile.description or tile.name, canvas.look.button
-    if advice or not tips:
-        return advice, _GOOD if can_pass else _URGENT
-    if chase.meter >= 1 and not chase.dashing:
-        how = tr("Tap Dash!") if canvas.finger else tr("Press {key} to Dash!", key=_key(canvas, Key.CONFIRM))
-        return tr("The meter is full. {how}", how=how), canvas.look.panel
-    how = tr("Swipe to change lane.") if canvas.finger else tr("Left and Right change lane.")
-    return tr("{how} Grab the rings!", how=how) if chase.position < 12 else "", canvas.look.panel
+def _draw_card_details(canvas: Canvas, chase: Chase, card: int, area: Rect) -> None:
+    """Draw a card's name, its types and its cooldown, one below the other."""
+    fighter = chase.fighter(card)
+    is_leading = card == chase.lead_card
+    extra_height = 8 if canvas.finger else 0  # text is larger on a touch screen
+
+    name = fighter.name if canvas.finger else f"{card + 1} {fighter.name}"  # the number is its key
+    canvas.text(name, area.strip(0, 24 + extra_height), size=18)
+
+    types = " + ".join(chase.catalogue.type_name(type_id) for type_id in fighter.derived.types) or tr("No type")
+    subtitle = tr("{kinds}, leads", kinds=types) if is_leading else types
+    canvas.text(subtitle, area.strip(22 + extra_height, 20 + extra_height), size=15, color=SOFT, bold=False)
+
+    readiness = 1 if is_leading else chase.readiness(card)
+    color = _READY_COLOR if readiness >= 1 else _COOLING_COLOR
+    _draw_meter(canvas, area.strip(45 + 2.5 * extra_height, 6), readiness, color)
 
 
-def _goal(canvas: Canvas, chase: Chase) -> None:
-    """The gap, which the upper bar shows closing; the lower is the track that is left."""
-    goal, pursuit = Rect(1010, 16, 254, 70), chase.pursuit
-    canvas.panel(goal, 14)
-    inner = goal.inset(14, 0)
-    if pursuit is None:
-        canvas.text(f"{int(chase.position * chase.running.row_metres) // 10 * 10:,} m", inner, 22)
+def _draw_progress(canvas: Canvas, chase: Chase) -> None:
+    """Show the gap, with one bar for how much of it is closed and one for the track; with no quarry, the distance."""
+    canvas.panel(_PROGRESS_PANEL, _PANEL_RADIUS)
+    inside = _PROGRESS_PANEL.inset(14, 0)
+    if chase.pursuit is None:
+        steps = int(chase.position * chase.rules.row_metres) // _DISTANCE_STEP_METRES
+        canvas.text(f"{steps * _DISTANCE_STEP_METRES:,} m", inside, size=22)
         return
-    canvas.text(tr("Gap {metres} m", metres=gap_metres(chase)), inner.strip(4, 30), 22)
-    _meter(canvas, inner.strip(37, 14), span(pursuit.gap, pursuit.head_start, 0), "#ff7d6b")
-    _meter(canvas, inner.strip(56, 5), span(chase.position, 0, len(chase.rows)), SOFT)
+    gap_closed = span(chase.pursuit.gap, chase.pursuit.head_start, 0)
+    track_covered = span(chase.position, 0, len(chase.rows))
+    canvas.text(describe_gap(chase), inside.strip(4, 30), size=22)
+    _draw_meter(canvas, inside.strip(37, 14), gap_closed, _GAP_COLOR)
+    _draw_meter(canvas, inside.strip(56, 5), track_covered, SOFT)
 
 
-def draw_hud(canvas: Canvas, chase: Chase, countdown: float, tips: bool) -> None:
-    purse = Rect(16, 16, 206, 124)
-    canvas.panel(purse, 14)
-    for art, count, x in (("ring", chase.rings, 24), ("red_ring", chase.red_rings, 142)):
-        canvas.add(Sprite(canvas.source, art, x + 18, 66, 64, "idle0", optional=True))
-        canvas.text(str(count), Rect(x + 40, 26, 76 if art == "ring" else 36, 44), 30, WHITE)
-    ready = chase.meter >= 1 and not chase.dashing
-    label = (
-        (tr("DASH!") if canvas.finger else tr("DASH: {key}!", key=_key(canvas, Key.CONFIRM)))
-        if ready
-        else tr("DASHING")
-        if chase.dashing
-        else tr("DASH")
-    )
-    canvas.text(label, Rect(30, 78, 180, 26), 18, canvas.look.accent if ready else SOFT)
-    _meter(canvas, Rect(30, 108, 178, 18), chase.meter, canvas.look.accent if ready or chase.dashing else "#4fb8ff")
-    cards = [(chase.fighter(card).derived, chase.readiness(card)) for card in range(chase.cards)]
-    canvas.kept(lambda: _cards(canvas, chase), chase.lead, cards)
-    (_touch_buttons if canvas.finger else _key_hints)(canvas, chase)
-    _goal(canvas, chase)
-    if (left := chase.magnet_until - chase.time) > 0:
-        canvas.add(Sprite(canvas.source, "magnet", 258, 66, 72, "idle0", optional=True))
-        _meter(canvas, Rect(234, 74, 48, 8), left / chase.running.magnet_seconds, "#ff7d6b")
-    words, color = _notice(canvas, chase, tips)
-    if words:
-        sign = Rect(300, 20, 640, 56)
-        canvas.add(Box(sign, color, 14, WHITE, 3))
-        canvas.text(words, sign.inset(16, 0), 28, align="centre")
-    if countdown > 0 or chase.time < 0.4 or chase.finished:
-        is_caught = chase.pursuit and chase.pursuit.is_caught
-        canvas.text(
-            tr("Caught!")
-            if is_caught
-            else tr("Cornered!")
-            if chase.finished
-            else tr("Ready...")
-            if countdown > 0
-            else tr("GO!"),
-            Rect(340, 100, 600, 120),
-            84,
-            canvas.look.accent,
-            align="centre",
-            outline=INK,
-        )
+def _draw_magnet_timer(canvas: Canvas, chase: Chase) -> None:
+    """Show a magnet, and how much longer it lasts, while one is working."""
+    if chase.magnet_seconds_left > 0:
+        share_left = chase.magnet_seconds_left / chase.rules.magnet_seconds
+        centre_x, _ = _MAGNET_METER_BOX.centre
+        _draw_icon(canvas, "magnet", x=centre_x, size=72)
+        _draw_meter(canvas, _MAGNET_METER_BOX, share_left, _MAGNET_COLOR)
+
+
+def _banner_text(chase: Chase, view: ChaseView) -> str:
+    """The large word that marks the start or the end of a chase; empty in between."""
+    if chase.finished:
+        is_caught = chase.pursuit is not None and chase.pursuit.is_caught
+        return tr("Caught!") if is_caught else tr("Cornered!")
+    if view.countdown > 0:
+        return tr("Ready...")
+    if chase.time < _GO_SECONDS:
+        return tr("GO!")
+    return ""

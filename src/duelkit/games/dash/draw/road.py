@@ -1,119 +1,151 @@
-"""The road in perspective, with its bends and hills."""
+"""The perspective of the road, with its bends and hills.
 
-from dataclasses import dataclass
+A point on the road is given by a `lane`, which may be fractional or lie beyond the kerb, and by how many rows `ahead`
+of the runner it is.
+"""
+
+from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
-from duelkit.games.dash.definitions import Zone
+from duelkit.games.dash.draw.view import ChaseView
+from duelkit.games.dash.running.cells import MIDDLE_LANE
 from duelkit.games.dash.running.chase import Chase
-from duelkit.ui.draw.canvas import INK, WHITE, Canvas, mix
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Polygon, Rect, Spot, Sprite
+from duelkit.packs.assets.pictures import picture_file
+from duelkit.ui.draw.canvas import INK, Canvas
+from duelkit.ui.draw.shapes import WIDTH, Oval, Polygon, Rect, Spot, Sprite
 
-HORIZON, FEET, LANE_WIDTH = 250, 640, 290
-FAR, NEAR, VANISHING = 14, -0.4, 300  # rows from the runner
-BANDED_ROWS = 8
-PIT = (-0.1, 2.2)  # from its row
-_BEND, _RISE = 13, 1.5  # pixels, for each row squared
-_HIGHEST_HILL = 50
-_RASTERS = (96, 192, 384, 640)
-_EDGE_ROWS = (NEAR, 0.5, 1.5, 3, 5, 8, 13, 30, VANISHING)
+HORIZON_Y = 250
+LANE_WIDTH = 290
+NEAREST_ROWS = -0.4  # anything further behind the runner is off the screen
+FARTHEST_ROWS = 14  # nothing is drawn on the road beyond this
+STILL_POSE = "idle0"
+
+_RUNNER_FEET_Y = 640
+_FOCAL_ROWS = 2.3  # how far the camera is behind the runner
+_DASH_FOCAL_CHANGE = 0.6  # a wider lens while dashing
+_CAMERA_FOLLOW = 0.45  # the share of a lane change that the camera makes too
+_BEND_PIXELS = 13  # for each row squared
+_HILL_PIXELS = 1.5  # for each row squared
+_SHADOW_ALPHA = 0.3
+# A picture for every distance would cost too much, so props are drawn at one of these sizes and then stretched.
+_RASTER_SIZES = (96, 192, 384, 640)
+_MIN_RASTER_SHARE = 0.8  # of the size on screen
 
 
-@dataclass
-class Framing:
-    """What is only for the eye."""
+class Strip(NamedTuple):
+    """A band of colour that runs along the road, between two lane positions."""
 
-    zone: Zone
-    quarry: str
-    tips: bool
-    countdown: float
-    lane: float
-    egg: str = ""
-    boost: float = 0
-    gap: float = 0  # as it is shown, so that a hit sends the quarry away and does not make it jump
-    since_end: float = 0  # seconds since a crash or the catch
+    left: float
+    right: float
+    color: str
+
+
+class _Offset(NamedTuple):
+    """How far bends have moved a row sideways and hills have moved it up, and how much each changes in a row."""
+
+    across: float
+    up: float
+    across_per_row: float
+    up_per_row: float
 
 
 class Road:
-    def __init__(self, canvas: Canvas, chase: Chase, view: Framing) -> None:
-        self.canvas, self.chase, self.view = canvas, chase, view
-        self.focus = 2.3 - 0.6 * view.boost * canvas.motion  # a wider lens while dashing
-        self.camera = 1 + (view.lane - 1) * 0.45
-        self._drifts = [(0.0, 0.0, 0.0, 0.0)]  # for each row ahead: across and up, and how fast each is changing
-        whole, part = divmod(chase.position, 1)
-        rows = [chase.row(int(whole) + ahead) for ahead in range(FAR + 1)]
-        for near, far in pairwise(rows if canvas.motion else ()):
-            x, y, dx, dy = self._drifts[-1]
-            dx, dy = (
-                dx + _BEND * (near.bend + (far.bend - near.bend) * part),
-                dy + _RISE * (near.hill + (far.hill - near.hill) * part),
+    """The camera for one frame of a chase. It also carries the canvas, the chase and its view to whatever draws."""
+
+    def __init__(self, canvas: Canvas, chase: Chase, view: ChaseView) -> None:
+        self.canvas = canvas
+        self.chase = chase
+        self.view = view
+        self._focal_rows = _FOCAL_ROWS - _DASH_FOCAL_CHANGE * view.boost * canvas.motion
+        self._camera_lane = MIDDLE_LANE + (view.lane - MIDDLE_LANE) * _CAMERA_FOLLOW
+        self._offsets = [_Offset(0.0, 0.0, 0.0, 0.0)]  # by whole rows ahead
+        if canvas.motion:  # with reduced motion, the road stays straight and level
+            self._add_curves()
+
+    def _add_curves(self) -> None:
+        """Work out the offset of each row in sight. Bends add up to a direction, and directions add up to an offset."""
+        current_row, progress = divmod(self.chase.position, 1)
+        rows = [self.chase.row(int(current_row) + ahead) for ahead in range(FARTHEST_ROWS + 1)]
+        for near, far in pairwise(rows):
+            # Blending each row with the next keeps the picture from jerking as a row is crossed.
+            bend = near.bend + (far.bend - near.bend) * progress
+            hill = near.hill + (far.hill - near.hill) * progress
+            last = self._offsets[-1]
+            across_per_row = last.across_per_row + _BEND_PIXELS * bend
+            up_per_row = last.up_per_row + _HILL_PIXELS * hill
+            self._offsets.append(
+                _Offset(last.across + across_per_row, last.up + up_per_row, across_per_row, up_per_row)
             )
-            self._drifts.append((x + dx, y + dy, dx, dy))
 
-    def scale(self, ahead: float) -> float:
-        return self.focus / (self.focus + max(ahead, NEAR))
+    def rows_ahead(self, row_number: int) -> float:
+        """How far the runner is from crossing a row; negative once it has."""
+        return row_number + 1 - self.chase.position
 
-    def at(self, lane: float, ahead: float) -> Spot:
-        scale, row = self.scale(ahead), min(len(self._drifts) - 1, max(0, int(ahead) + 1))
-        x, y, dx, dy = self._drifts[row]
-        beyond = max(0, ahead) - row
-        across = (lane - self.camera) * LANE_WIDTH + x + dx * beyond
-        return WIDTH / 2 + across * scale, HORIZON + (FEET - HORIZON - y - dy * beyond) * scale
+    def scale_at(self, ahead: float) -> float:
+        """How large things look at this distance, where 1 is their size beside the runner."""
+        return self._focal_rows / (self._focal_rows + max(ahead, NEAREST_ROWS))
 
-    def patches(self, near: float, far: float, strips: list[tuple[float, float, str]]) -> None:
-        """Pieces of ground side by side, each between two lane positions."""
-        (x0, y0), (x1, y1) = self.at(0, near), self.at(0, far)
-        w0, w1 = LANE_WIDTH * self.scale(near), LANE_WIDTH * self.scale(far)
+    def project(self, lane: float, ahead: float) -> Spot:
+        """Where a point of the road is on the screen."""
+        # Start from the offset of the next whole row, or the last one known, and go straight on or back from there.
+        whole_rows = min(len(self._offsets) - 1, max(0, int(ahead) + 1))
+        offset = self._offsets[whole_rows]
+        rows_beyond = max(0, ahead) - whole_rows
+        across = (lane - self._camera_lane) * LANE_WIDTH + offset.across + offset.across_per_row * rows_beyond
+        below_horizon = _RUNNER_FEET_Y - HORIZON_Y - offset.up - offset.up_per_row * rows_beyond
+        scale = self.scale_at(ahead)
+        return WIDTH / 2 + across * scale, HORIZON_Y + below_horizon * scale
+
+    def running_art(self, art: str) -> str:
+        """The picture that is made for the chase, if the pack has one for this art, and otherwise the art itself."""
+        chase_art = f"run/{art}"
+        return chase_art if picture_file(self.canvas.source, chase_art) else art
+
+    def draw_strips(self, near: float, far: float, strips: Iterable[Strip]) -> None:
+        """Paint strips on the ground, between two distances ahead."""
+        near_x, near_y = self.project(0, near)
+        far_x, far_y = self.project(0, far)
+        near_width = LANE_WIDTH * self.scale_at(near)
+        far_width = LANE_WIDTH * self.scale_at(far)
         for left, right, color in strips:
-            corners = ((x0 + left * w0, y0), (x0 + right * w0, y0), (x1 + right * w1, y1), (x1 + left * w1, y1))
-            self.canvas.add(Polygon(corners, color, False))
-
-    def prop(self, art: str, lane: float, ahead: float, size: float, lift: float = 0, pose: str = "idle0") -> None:
-        """Drawn at one of a few sizes and stretched, since a picture for every distance would cost too much."""
-        (x, y), scale = self.at(lane, ahead), self.scale(ahead)
-        if -size * scale / 3 < x < WIDTH + size * scale / 3:
-            raster = next((step for step in _RASTERS if step >= size * scale * 0.8), _RASTERS[-1])
-            self.canvas.add(
-                Sprite(
-                    self.canvas.source,
-                    art,
-                    x,
-                    y - lift * scale,
-                    raster,
-                    pose,
-                    zoom=size * scale / raster,
-                    optional=True,
-                )
+            corners = (
+                (near_x + left * near_width, near_y),
+                (near_x + right * near_width, near_y),
+                (far_x + right * far_width, far_y),
+                (far_x + left * far_width, far_y),
             )
+            self.canvas.add(Polygon(corners, color, smooth=False))
 
-    def _colors(self, number: int) -> tuple[str, str]:
-        tile = self.chase.row(number).tile
-        return tile.road if tile and tile.road else self.view.zone.road
+    def draw_spot(
+        self, lane: float, ahead: float, *, width: float, depth: float, color: str = INK, alpha: float = _SHADOW_ALPHA
+    ) -> None:
+        """Paint an oval on the ground. By default it is a shadow."""
+        x, y = self.project(lane, ahead)
+        scale = self.scale_at(ahead)
+        box = Rect(x - width / 2 * scale, y - depth / 2 * scale, width * scale, depth * scale)
+        self.canvas.add(Oval(box, color, alpha))
 
-    def ground(self) -> None:
-        canvas, zone, position = self.canvas, self.view.zone, self.chase.position
-        edges = [(*self.at(1, ahead), LANE_WIDTH * self.scale(ahead)) for ahead in _EDGE_ROWS]
-        skyline = min(HORIZON + _HIGHEST_HILL, *(y for _, y, _ in edges))
-        canvas.add(Backdrop(canvas.source, zone.sky, Rect(0, -50, WIDTH, HORIZON + 50 + _HIGHEST_HILL)))
-        canvas.add(Box(Rect(0, round(skyline), WIDTH, HEIGHT - round(skyline)), zone.ground[0]))
-        bands = [
-            (n, n - position)
-            for n in range(int(position) - 1, int(position) + BANDED_ROWS)
-            if n + 0.5 - position > NEAR
-        ]
-        for _, near in () if canvas.calm else bands:
-            top = self.at(1, near + 0.5)[1]
-            canvas.add(Box(Rect(0, top, WIDTH, self.at(1, near)[1] - top), zone.ground[1]))
-        for reach, color in ((1.62, zone.kerb[0]), (1.5, self._colors(self.chase.next_row)[0])):
-            outline = [(x - reach * w, y) for x, y, w in edges] + [(x + reach * w, y) for x, y, w in reversed(edges)]
-            canvas.add(Polygon(tuple(outline), color, False))
-        lines = [(lane - 0.02, lane + 0.02, mix(zone.road[0], WHITE, 0.6)) for lane in (0.5, 1.5)]
-        for number, near in bands:
-            stripe = [(-0.64, 2.64, zone.kerb[1]), (-0.5, 2.5, self._colors(number)[1])]
-            self.patches(near, near + 0.5, lines if canvas.calm else stripe + lines)
+    def draw_prop(
+        self, art: str, lane: float, ahead: float, *, size: float, lift: float = 0, pose: str = STILL_POSE
+    ) -> None:
+        """Stand a picture on the road, or `lift` pixels above it, unless it would be off the side of the screen."""
+        x, y = self.project(lane, ahead)
+        scale = self.scale_at(ahead)
+        size_on_screen = size * scale
+        overhang = size_on_screen / 3
+        if not -overhang < x < WIDTH + overhang:
+            return
+        raster_size = _raster_size_for(size_on_screen)
+        zoom = size_on_screen / raster_size
+        self.canvas.add(
+            Sprite(self.canvas.source, art, x, y - lift * scale, raster_size, pose, zoom=zoom, optional=True)
+        )
 
-    def pit(self, ahead: float) -> None:
-        near, far = ahead + PIT[0], ahead + PIT[1]
-        if far > NEAR:
-            self.patches(near, far, [(-14, 16, "#120a22")])
-            self.patches(far - 0.7, far, [(-14, 16, mix(self.view.zone.road[1], INK, 0.55))])
-            self.patches(near - 0.1, near, [(-0.62, 2.62, "#ffd23e")])
+
+def _raster_size_for(size_on_screen: float) -> int:
+    """The smallest of the raster sizes that needs little stretching, or else the largest."""
+    for raster_size in _RASTER_SIZES:
+        if raster_size >= size_on_screen * _MIN_RASTER_SHARE:
+            return raster_size
+    return _RASTER_SIZES[-1]

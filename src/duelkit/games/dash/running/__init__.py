@@ -1,1 +1,1 @@
-"""The runner's model: tracks, the chase along them, and the solver that proves them."""
+"""The model of the chase: tracks, the run along them, and the solver that proves them passable. It draws nothing."""

@@ -1,43 +1,64 @@
-"""Plays a chase along the solver's route, with the same controls as a player."""
+"""Plays a chase along the solver's route, with the same controls as a player has."""
 
+from duelkit.engine.mechanics.state import Fighter
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.solver import Route
 
 
 class Autopilot:
-    def __init__(self, chase: Chase, dashes: bool = True) -> None:
-        self.chase, self.dashes = chase, dashes
-        self._route, self._steered, self._landing = Route(chase.rows), -1, False
+    """Steers, jumps, slides, changes the lead and, unless told not to, dashes whenever the meter is full."""
 
-    def steer(self) -> None:
-        """Set up for the next row. It acts once a row, however often it is called."""
-        chase = self.chase
-        if self._steered == chase.next_row or chase.finished:
-            return
-        self._steered = chase.next_row
-        if self._route.rows is not chase.rows:
-            self._route = Route(chase.rows)
-        lane, move = self._route.step(chase.next_row - chase.first_row, chase.lane, self._landing)
-        self._landing = move is not None
-        chase.steer(lane - chase.lane)
-        if move:
-            chase.start_move(move)
-        if (ahead := chase.signposted()) is not None:
-            self._lead_with(chase.catalogue.sections[chase.row(ahead).section].needs)
-        if self.dashes:
-            chase.dash()
-
-    def _lead_with(self, kind: str) -> None:
-        chase = self.chase
-        able = [fighter for fighter in chase.battle.fighters if fighter.side == 0 and kind in fighter.derived.types]
-        cards = [fighter.slot if fighter.spec.home is None else fighter.spec.home for fighter in able]
-        if chase.lead not in cards:
-            chase.take_lead(max((card for card in cards if card >= 0), key=chase.readiness, default=chase.lead))
-        while chase.lead in cards and kind not in chase.leader.derived.types:
-            chase.swap()
+    def __init__(self, chase: Chase, *, uses_dash: bool = True) -> None:
+        self._chase = chase
+        self._uses_dash = uses_dash
+        self._route = Route(chase.rows)
+        self._row_steered_for: int | None = None
+        self._is_landing = False
 
     def run(self) -> None:
-        """To the end, or to a crash, by rows."""
-        while not (self.chase.finished or self.chase.crash):
+        """Play a row at a time until the chase finishes or crashes."""
+        while self._chase.is_running:
             self.steer()
-            self.chase.run_row()
+            self._chase.run_row()
+
+    def steer(self) -> None:
+        """Work the controls for the next row. It acts once a row, however often it is called."""
+        chase = self._chase
+        if self._row_steered_for == chase.next_row or chase.finished:
+            return
+        self._row_steered_for = chase.next_row
+        self._follow_route()
+        section_row = chase.signposted()
+        if section_row is not None and (section := chase.section_at(section_row)):
+            self._lead_with_type(section.needs)
+        if self._uses_dash:
+            chase.dash()
+
+    def _follow_route(self) -> None:
+        """Take the lane and make the move that the solver gives for the next row."""
+        chase = self._chase
+        if self._route.rows is not chase.rows:  # an endless run has laid another leg
+            self._route = Route(chase.rows)
+        step = self._route.step(chase.next_row - chase.first_row, chase.lane, self._is_landing)
+        self._is_landing = step.move is not None
+        chase.steer(step.lane - chase.lane)
+        if step.move:
+            chase.start_move(step.move)
+
+    def _lead_with_type(self, type_id: str) -> None:
+        """Put a unit of this type in front, if the Main Grid has one and its card is ready."""
+        chase = self._chase
+        cards = [_card_of(fighter) for fighter in chase.fighters if type_id in fighter.derived.types]
+        able_cards = [card for card in cards if card is not None]
+        if able_cards and chase.lead_card not in able_cards:
+            chase.give_lead_to(max(able_cards, key=chase.readiness))
+        if chase.lead_card in able_cards:
+            while type_id not in chase.leader.derived.types:
+                chase.swap_partner()
+
+
+def _card_of(fighter: Fighter) -> int | None:
+    """The number of a unit's card in the Main Grid; None for a unit of the Secondary Grid."""
+    if fighter.spec.home is not None:  # it shares its card with partners
+        return fighter.spec.home
+    return fighter.slot if fighter.slot >= 0 else None

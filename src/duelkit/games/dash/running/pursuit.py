@@ -1,34 +1,53 @@
-"""The quarry, and the gap to it."""
+"""The gap between the runner and the quarry, which is the enemy that flees ahead of it."""
+
+from collections.abc import Sequence
 
 from duelkit.games.dash.definitions import Running
-from duelkit.games.dash.running.solver import EGG, LEAD_IN, Row
+from duelkit.games.dash.running.cells import CLEAR_ROWS_BETWEEN_TILES, EGG, Row
 
-JUST_AHEAD = 1  # rows
-
-
-def _last_sight(rows: list[Row]) -> int:
-    """The row by which the runner has met a red ring, an egg, the set piece and each kind of section."""
-    firsts = {row.section: index for index, row in reversed(list(enumerate(rows))) if row.section}
-    sights = (i for i, row in enumerate(rows) if row.red_ring or EGG in row.cells or (row.tile and row.tile.landmark))
-    return max([*firsts.values(), *sights], default=0) + LEAD_IN
+_JUST_OUT_OF_REACH = 1  # the gap, in rows, at which a quarry that cannot be caught yet is held
 
 
 class Pursuit:
-    """It stays just out of reach until there is nothing left to miss, and is cornered where the track ends."""
+    """Keeps the gap to the quarry, in rows, and says when it has been caught.
 
-    def __init__(self, running: Running, rows: list[Row], speed: float) -> None:
-        self.running, self.speed, self.length = running, speed, len(rows)
-        self.head_start = self.gap = max(JUST_AHEAD, running.head_start * len(rows))
-        self.earliest = max(running.earliest_catch * len(rows), _last_sight(rows))
+    The quarry stays just out of reach until the runner has passed everything that the player would be sorry to miss.
+    One that is never caught is cornered where the track ends.
+    """
+
+    def __init__(self, rules: Running, rows: Sequence[Row], quarry_speed: float) -> None:
+        self._quarry_speed = quarry_speed
+        self._row_metres = rules.row_metres
+        self._track_length = len(rows)
+        self._earliest_catch = max(rules.earliest_catch * len(rows), _row_after_highlights(rows))
+        self.head_start = max(_JUST_OUT_OF_REACH, rules.head_start * len(rows))
+        self.gap = self.head_start
         self.is_caught = False
 
-    def close(self, rows: float, position: float) -> None:
-        """With less than 0, the gap opens."""
-        if not self.speed:
-            self.gap = max(JUST_AHEAD, self.head_start * (1 - position / self.length))
-        else:
-            self.gap = max(JUST_AHEAD if position < self.earliest else 0, self.gap - rows)
-            self.is_caught = self.gap <= 0
+    def advance(self, seconds: float, runner_speed: float, position: float) -> None:
+        """Let both of them run for a time, which has brought the runner to `position`."""
+        rows_gained = seconds * (runner_speed - self._quarry_speed) / self._row_metres
+        self.close_gap(rows_gained, position)
 
-    def run(self, seconds: float, speed: float, position: float) -> None:
-        self.close(seconds * (speed - self.speed) / self.running.row_metres, position)
+    def close_gap(self, rows: float, position: float) -> None:
+        """Bring a runner that is at `position` some rows nearer the quarry. A negative number opens the gap."""
+        if not self._quarry_speed:
+            # A quarry with no speed is always cornered, so the gap only shows how much of the track is left.
+            share_left = 1 - position / self._track_length
+            self.gap = max(_JUST_OUT_OF_REACH, self.head_start * share_left)
+            return
+        min_gap = _JUST_OUT_OF_REACH if position < self._earliest_catch else 0
+        self.gap = max(min_gap, self.gap - rows)
+        self.is_caught = self.gap <= 0
+
+
+def _row_after_highlights(rows: Sequence[Row]) -> int:
+    """The row by which the runner has passed the red rings, the egg, the set piece and one of each kind of section."""
+    last_highlight = 0
+    sections_seen = set()
+    for index, row in enumerate(rows):
+        is_new_section = bool(row.section) and row.section not in sections_seen
+        sections_seen.add(row.section)
+        if is_new_section or row.red_ring or EGG in row.cells or row.set_piece:
+            last_highlight = index
+    return last_highlight + CLEAR_ROWS_BETWEEN_TILES

@@ -1,75 +1,98 @@
 """Finds a way through a track without a hit. It proves tiles and tracks passable, and steers the autopilot.
 
-It allows itself less than a player has: one lane a row, and a clear row to land on after each jump or slide. It never
-counts on a spring, a shield or a homing attack, which only help.
+The solver allows itself less than a player has: one lane change a row, and a clear row to land on after each jump or
+slide. It never counts on a spring, a shield or a homing attack, which only help.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from duelkit.games.dash.definitions import Tile
+from duelkit.games.dash.running.cells import (
+    CLEAR_ROWS_BETWEEN_TILES,
+    EGG,
+    EMPTY_ROW,
+    FLYER,
+    HAZARDS,
+    LANES,
+    MAGNET,
+    MIDDLE_LANE,
+    RED_RING,
+    RING_VALUES,
+    SHIELD,
+    SPRING,
+    TILE_SYMBOLS,
+    WALKER,
+    Move,
+    Row,
+    lanes_near,
+)
 
-LANES = range(3)
-JUMP, SLIDE = "jump", "slide"
-CLEAR, RED, EGG, BOMB = ".", "R", "E", "*"  # the last three are laid by a stage, and never written in a tile
-WALKER, FLYER, SPRING, MAGNET, SHIELD = "b", "f", "s", "m", "+"
-RING_VALUES = {"o": 1, "1": 10, "3": 30, "5": 50}
-HAZARDS = {"^": JUMP, "=": SLIDE, "#": None, WALKER: JUMP, FLYER: JUMP, BOMB: None}  # with the move that passes each
-ROBOTS = (WALKER, FLYER)
-PRIZES = {**RING_VALUES, RED: 1000, EGG: 1000, SPRING: 4, MAGNET: 8, SHIELD: 8}  # by what each is worth to a route
-LEAD_IN = 2  # clear rows between tiles: enough to land, and to cross to any lane
-_WORTH = {**PRIZES, WALKER: 3, FLYER: 3}
-_BLOCKED = float("-inf")
+# How much a route wants to pass through each cell, in rings.
+_CELL_SCORES = {**RING_VALUES, RED_RING: 1000, EGG: 1000, SPRING: 4, MAGNET: 8, SHIELD: 8, WALKER: 3, FLYER: 3}
+_BLOCKED = -math.inf  # the score of any way that runs into a hit
+_MAX_QUOTED_CHARACTERS = 20
 
 
-class Row(NamedTuple):
-    """Three cells, left to right. A section or a checkpoint spans them all."""
+class RouteStep(NamedTuple):
+    """How to cross one row: the lane to be in, and the move to make there, if any."""
 
-    cells: str = CLEAR * 3
-    section: str = ""
-    checkpoint: bool = False
-    red_ring: int = 0  # which of the stage's red rings is here
-    volley: bool = False  # the quarry will throw a bomb here, into whichever lane the runner is in
-    tile: Tile | None = None
-    bend: float = 0
-    hill: float = 0
-
-    def with_cell(self, lane: int, cell: str) -> "Row":
-        return self._replace(cells=self.cells[:lane] + cell + self.cells[lane + 1 :])
+    lane: int
+    move: Move | None
 
 
 class Route:
-    """The best lane for each row, from any lane, counting the rings on the way."""
+    """The way along a track that collects the most without a hit, from any row and any lane.
+
+    It is worked out backwards from the end of the track. A runner that has just jumped or slid is *landing*, and cannot
+    make another move on the next row, so each row is scored both for a runner that is landing and for one that is not.
+    """
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
-        # By row, by whether it is landing from a move, and by the lane that it comes from.
-        self._worth = [[[0.0] * 3, [0.0] * 3] for _ in range(len(rows) + 1)]
+        # The best score from each row to the end, by row and by the lane that the runner arrives in.
+        nothing_more = [0.0] * len(LANES)
+        self._scores_running = [nothing_more] * (len(rows) + 1)
+        self._scores_landing = [nothing_more] * (len(rows) + 1)
         for index in reversed(range(len(rows))):
-            for landing in (False, True):
-                ways = [self._through(index, lane, landing) for lane in LANES]
-                self._worth[index][landing] = [max(ways[max(0, lane - 1) : lane + 2]) for lane in LANES]
+            self._scores_running[index] = self._best_scores(index, is_landing=False)
+            self._scores_landing[index] = self._best_scores(index, is_landing=True)
 
-    def _through(self, index: int, lane: int, landing: bool) -> float:
+    def _best_scores(self, index: int, is_landing: bool) -> list[float]:
+        """For each lane that the runner may arrive in, the score of the best lane that is within reach."""
+        left, middle, right = [self._score_through(index, lane, is_landing) for lane in LANES]
+        return [max(left, middle), max(left, middle, right), max(middle, right)]
+
+    def _score_through(self, index: int, lane: int, is_landing: bool) -> float:
+        """The best score to the end of the track, for a runner that crosses this row in this lane."""
         cell = self.rows[index].cells[lane]
-        if cell in HAZARDS and (landing or HAZARDS[cell] is None):
+        if cell not in HAZARDS:
+            return _CELL_SCORES.get(cell, 0) + self._scores_running[index + 1][lane]
+        if is_landing or HAZARDS[cell] is None:
             return _BLOCKED
-        return _WORTH.get(cell, 0) + self._worth[index + 1][cell in HAZARDS][lane]
+        return _CELL_SCORES.get(cell, 0) + self._scores_landing[index + 1][lane]
 
-    def passable(self, lane: int = 1) -> bool:
-        return self._worth[0][False][lane] > _BLOCKED
+    def is_passable(self, lane: int = MIDDLE_LANE) -> bool:
+        """Whether a runner that starts in this lane can reach the end without a hit."""
+        return self._scores_running[0][lane] > _BLOCKED
 
-    def step(self, index: int, lane: int, landing: bool) -> tuple[int, str | None]:
-        """The lane to take at a row, and the move that it needs."""
-        near = (other for other in LANES if abs(other - lane) <= 1)
-        best = max(near, key=lambda other: (self._through(index, other, landing), other == lane))
-        return best, HAZARDS.get(self.rows[index].cells[best])
+    def step(self, index: int, lane: int, is_landing: bool) -> RouteStep:
+        """The best way across a row, for a runner that arrives in this lane. On a tie it stays in its lane."""
+
+        def preference(candidate: int) -> tuple[float, bool]:
+            return self._score_through(index, candidate, is_landing), candidate == lane
+
+        best_lane = max(lanes_near(lane), key=preference)
+        return RouteStep(best_lane, HAZARDS.get(self.rows[index].cells[best_lane]))
 
 
-def tile_fault(rows: Sequence[str]) -> str:
-    symbols = [cell for cell in (CLEAR, *PRIZES, *HAZARDS) if cell not in (RED, EGG, BOMB)]
-    for number, cells in enumerate(rows, start=1):
-        if len(cells) != len(LANES) or not set(cells) <= set(symbols):
-            return f"row {number} is {cells[:20]!r}; a row is three of {' '.join(symbols)}"
-    route = Route([Row()] * LEAD_IN + [Row(cells) for cells in rows])
-    return "" if all(map(route.passable, LANES)) else "there is no way through without a hit; leave a row to land on"
+def find_tile_fault(tile_rows: Sequence[str]) -> str:
+    """What is wrong with a tile's rows, in a designer's words; empty if they can be passed from every lane."""
+    for number, cells in enumerate(tile_rows, start=1):
+        if len(cells) != len(LANES) or any(cell not in TILE_SYMBOLS for cell in cells):
+            return f"row {number} is {cells[:_MAX_QUOTED_CHARACTERS]!r}; a row is three of {' '.join(TILE_SYMBOLS)}"
+    approach = [EMPTY_ROW] * CLEAR_ROWS_BETWEEN_TILES
+    route = Route(approach + [Row(cells) for cells in tile_rows])
+    if not all(route.is_passable(lane) for lane in LANES):
+        return "there is no way through without a hit; leave a row to land on"
+    return ""

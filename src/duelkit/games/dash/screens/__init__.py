@@ -1,1 +1,4 @@
-"""What Dash & Duel shows, beside its duels."""
+"""The menus of Dash & Duel, and the flow of screens through a stage.
+
+Many of these flows take a `base_screen`: a screen with its pack, backdrop and tune set, of which they show copies.
+"""

@@ -1,15 +1,14 @@
-"""Cards and money, in words and as menu items."""
+"""Turns cards and their units into menu items."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from duelkit.engine.definitions.content import Action
+from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.effects.transform import Transform
-from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.games.dash.catalogue import Catalogue
-from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
-from duelkit.games.dash.team import Team, assembled
+from duelkit.games.dash.screens.common import HIGHLIGHT_COLOR
+from duelkit.games.dash.team import Team, build_sandbox
 from duelkit.packs import Pack
 from duelkit.support.language import and_list, tr, trn
 from duelkit.ui.flows.adventure.menu_items import art_of
@@ -17,114 +16,149 @@ from duelkit.ui.flows.battle_items import action_facts, price
 from duelkit.ui.narration.board import Badge, signs_of, unit_badges
 from duelkit.ui.shell.screens import Item
 
-_FACTS_A_PAGE = 4
-_ON_THE_FACE = ("hp", "attack", "defense", "evasion", "speed", "attention")
-
-
-def wallet_text(profile: Profile) -> str:
-    return " · ".join(profile.catalogue.pack.rules.pools[m].counted(profile.wallet[m]) for m in (RINGS, RED_RINGS))
-
-
-def price_text(catalogue: Catalogue, cost: Mapping[str, int]) -> str:
-    return " + ".join(catalogue.pack.rules.pools[money].counted(amount) for money, amount in cost.items())
-
-
-def price_tag(catalogue: Catalogue, cost: Mapping[str, int]) -> str:
-    """Short enough for a card."""
-    both = tr("{rings} + {red} red", rings=cost.get(RINGS), red=cost.get(RED_RINGS))
-    return both if len(cost) > 1 else price_text(catalogue, cost)
+_STATS_ON_CARD_FACE = ("hp", "attack", "defense", "evasion", "speed", "attention")
+_STATS_PER_ITEM = 4
 
 
 def sign_text(pack: Pack, sign: str) -> str:
-    chart = pack.rules.book.chart
-    beats = and_list(tr(other.title()) for other, factor in chart[sign].items() if factor > 1)
-    loses = and_list(tr(other.title()) for other, factor in chart[sign].items() if factor < 1)
-    return tr("{sign} beats {beats}, and loses to {loses}.", sign=tr(sign.title()), beats=beats, loses=loses)
+    """A sentence on which signs this one beats and which it loses to. A sign is a row of the pack's chart."""
+    factors = pack.rules.book.chart[sign]
+    beats = and_list(tr(other.title()) for other, factor in factors.items() if factor > 1)
+    loses_to = and_list(tr(other.title()) for other, factor in factors.items() if factor < 1)
+    return tr("{sign} beats {beats}, and loses to {loses}.", sign=tr(sign.title()), beats=beats, loses=loses_to)
 
 
-def _face(catalogue: Catalogue, fighter: Fighter) -> Iterator[tuple[str, str]]:
-    pack, unit = catalogue.pack, fighter.spec.baseline.unit
-    for action in (
-        pack.actions[name] for name in unit.actions if pack.actions[name].cost or pack.actions[name].requires
-    ):
-        yield " · ".join(filter(None, (action.name, price(pack, action)))), action.description
-    for trait in (pack.traits[name] for name in unit.traits):
-        yield f"{trait.name} · {tr('Secondary') if 'support' in trait.zones else tr('Main')}", trait.description
-
-
-def card_item(profile: Profile, name: str) -> Item:
-    """With its stats as its upgrades leave them, and no passive at work."""
-    catalogue, pack, card = profile.catalogue, profile.catalogue.pack, profile.catalogue.cards[name]
-    units, level = [pack.units[unit] for unit in card.units], profile.upgrades[name]
-    types = [pack.rules.book.types[kind] for kind in dict.fromkeys(kind for unit in units for kind in unit.types)]
-    badges = tuple(Badge(kind.name, kind.color) for kind in types) or (Badge(tr("No type")),)
-    mates = tr("{names}: one plays at a time.", names=", ".join(unit.name for unit in units))
-    fighter = assembled(catalogue, Team((name,), upgrades=(name,) * level), passives=False).fighters[0]
-    stats = dict(zip(pack.rules.stats, fighter.derived.stats, strict=True))
-    facts = tuple((pack.rules.stats[stat].name, f"{stats[stat]:.0f}") for stat in _ON_THE_FACE if stat in stats)
+def card_item(profile: Profile, card_id: str) -> Item:
+    """A card as an album shows it, with its id as its value. A card of several units shows its first."""
+    pack = profile.catalogue.pack
+    card = profile.catalogue.cards[card_id]
+    units = [pack.units[unit_id] for unit_id in card.units]
+    first_unit = units[0]
+    level = profile.upgrade_levels[card_id]
+    if len(units) == 1:
+        description = first_unit.description
+    else:
+        description = tr("{names}: one plays at a time.", names=", ".join(unit.name for unit in units))
+    signs = signs_of(pack, first_unit.id)
+    tag_badges = [Badge(tag) for tag in first_unit.tags]
     return Item(
-        card.name + " +" * bool(level) + str(level or ""),
-        name,
-        detail=(units[0].description if len(units) == 1 else mates,),
-        art=art_of(units[0]),
-        badges=(*badges, *unit_badges(pack, units[0].id), *map(Badge, units[0].tags)),
-        facts=facts,
-        emblem=next(iter(signs_of(pack, units[0].id)), ""),
-        face=tuple(_face(catalogue, fighter)),
+        f"{card.name} +{level}" if level else card.name,
+        card_id,
+        detail=(description,),
+        art=art_of(first_unit),
+        badges=(*_type_badges(pack, units), *unit_badges(pack, first_unit.id), *tag_badges),
+        facts=_upgraded_stats(profile.catalogue, card_id, level),
+        emblem=signs[0] if signs else "",
+        face=_card_face(pack, first_unit),
     )
 
 
-def _ability_item(catalogue: Catalogue, action: Action) -> Item:
+def _type_badges(pack: Pack, units: list[Unit]) -> list[Badge]:
+    """One badge for each type that any of the units has, or one that says that they have none."""
+    badges: dict[str, Badge] = {}
+    for unit in units:
+        for type_id in unit.types:
+            unit_type = pack.rules.book.types[type_id]
+            badges[type_id] = Badge(unit_type.name, unit_type.color)
+    return list(badges.values()) or [Badge(tr("No type"))]
+
+
+def _upgraded_stats(catalogue: Catalogue, card_id: str, level: int) -> tuple[tuple[str, str], ...]:
+    """The names and values of a card's main stats, as its upgrades leave them and with no passive at work."""
+    card_alone = Team(main=(card_id,), upgrades=(card_id,) * level)
+    fighter = build_sandbox(catalogue, card_alone, with_passives=False).fighter_in(0)
+    stats = catalogue.pack.rules.stats
+    values = dict(zip(stats, fighter.derived.stats, strict=True))
+    shown_stats = [stat_id for stat_id in _STATS_ON_CARD_FACE if stat_id in stats]
+    return tuple((stats[stat_id].name, f"{values[stat_id]:.0f}") for stat_id in shown_stats)
+
+
+def _card_face(pack: Pack, unit: Unit) -> tuple[tuple[str, str], ...]:
+    """A heading and a line for each of a unit's special abilities, and then for each of its passives."""
+    entries = []
+    for action_id in unit.actions:
+        action = pack.actions[action_id]
+        if action.cost:
+            entries.append((f"{action.name} · {price(pack, action)}", action.description))
+        elif action.requires:
+            entries.append((action.name, action.description))
+    for trait_id in unit.traits:
+        passive = pack.traits[trait_id]
+        entries.append((f"{passive.name} · {_grid_name(passive)}", passive.description))
+    return tuple(entries)
+
+
+def _grid_name(passive: Trait) -> str:
+    """The name of the grid from which a passive works."""
+    return tr("Secondary") if SUPPORT in passive.zones else tr("Main")
+
+
+def unit_details(catalogue: Catalogue, unit_id: str) -> list[Item]:
+    """Everything that a card states about one of its units, as items to browse. The caller gives them values."""
     pack = catalogue.pack
-    forms = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
+    unit = pack.units[unit_id]
+    items = [_overview_item(pack, unit), *_stat_items(pack, unit)]
+    items += [_ability_item(catalogue, pack.actions[action_id]) for action_id in unit.actions]
+    items += [_passive_item(pack.traits[trait_id]) for trait_id in unit.traits]
+    return [replace(item, art=item.art or art_of(unit)) for item in items]
+
+
+def _overview_item(pack: Pack, unit: Unit) -> Item:
+    """A unit's name, number, description, tags, types and sign."""
+    type_names = and_list(pack.rules.book.types[type_id].name for type_id in unit.types) or tr("None")
+    sign_name = unit_badges(pack, unit.id)[0].text
+    sign_lines = [sign_text(pack, sign) for sign in signs_of(pack, unit.id)]
+    return Item(
+        unit.name,
+        note=tr("No. {index}", index=pack.rules.unit_fields[unit.id]["number"]),
+        detail=(unit.description, tr("Tags: {tags}", tags=", ".join(unit.tags)), *sign_lines),
+        facts=((tr("Types"), type_names), (tr("Sign"), sign_name)),
+        color=HIGHLIGHT_COLOR,
+    )
+
+
+def _stat_items(pack: Pack, unit: Unit) -> list[Item]:
+    """A unit's base stats, a few to an item."""
+    visible_stats = [stat for stat in pack.rules.stats.values() if not stat.hidden]
+    items = []
+    for start in range(0, len(visible_stats), _STATS_PER_ITEM):
+        stats = visible_stats[start : start + _STATS_PER_ITEM]
+        label = tr("Stats: {name} to {other}", name=stats[0].name.lower(), other=stats[-1].name.lower())
+        facts = tuple((stat.name, f"{unit.stats.get(stat.id, stat.default):g}") for stat in stats)
+        items.append(Item(label, facts=facts))
+    return items
+
+
+def _ability_item(catalogue: Catalogue, action: Action) -> Item:
+    """An action's cost, numbers and description. One that transforms its user also explains and shows the form."""
+    pack = catalogue.pack
     facts = action_facts(pack, action)
     if action.cooldown:
         facts.append(trn("Rests {count} turn", "Rests {count} turns", action.cooldown))
-    detail = [" · ".join(facts), action.description]
-    detail += [
-        tr(
-            "{description} In a chase a turn is {turn_seconds} seconds.",
-            description=form.description,
-            turn_seconds=f"{catalogue.running.turn_seconds:g}",
-        )
-        for form in forms
-    ]
-    art = next((form.form.art for form in forms if form.form), "")
-    return Item(action.name, True, price(pack, action) or tr("free"), tuple(filter(None, detail)), art=art)
+    form_traits = [pack.traits[effect.transform] for effect in action.effects if isinstance(effect, Transform)]
+    lines = [" · ".join(facts), action.description]
+    lines += [_form_text(catalogue, trait) for trait in form_traits]
+    return Item(
+        action.name,
+        note=price(pack, action) or tr("free"),
+        detail=tuple(line for line in lines if line),
+        art=next((trait.form.art for trait in form_traits if trait.form), ""),
+    )
 
 
-def unit_details(catalogue: Catalogue, name: str) -> list[Item]:
-    """Everything that the card states about one of its units."""
-    pack, unit = catalogue.pack, catalogue.pack.units[name]
-    types = and_list(pack.rules.book.types[kind].name for kind in unit.types) or tr("None")
-    about = ((tr("Types"), types), (tr("Sign"), unit_badges(pack, name)[0].text))
-    signs = [sign_text(pack, sign) for sign in signs_of(pack, name)]
-    number = tr("No. {index}", index=pack.rules.unit_fields[name]["number"])
-    items = [
-        Item(
-            unit.name,
-            True,
-            number,
-            (unit.description, tr("Tags: {tags}", tags=", ".join(unit.tags)), *signs),
-            facts=about,
-            color="#1f7a48",
-        )
-    ]
-    stats = [(s.name, f"{unit.stats.get(s.id, s.default):g}") for s in pack.rules.stats.values() if not s.hidden]
-    for start in range(0, len(stats), _FACTS_A_PAGE):
-        page = tuple(stats[start : start + _FACTS_A_PAGE])
-        items.append(
-            Item(tr("Stats: {name} to {other}", name=page[0][0].lower(), other=page[-1][0].lower()), True, facts=page)
-        )
-    items += [_ability_item(catalogue, pack.actions[action]) for action in unit.actions]
-    for trait in (pack.traits[trait] for trait in unit.traits):
-        grid = tr("Secondary") if "support" in trait.zones else tr("Main")
-        items.append(
-            Item(
-                trait.name,
-                True,
-                tr("{name} passive", name=grid.lower()),
-                (trait.description, tr("Works from the {grid} Grid.", grid=grid)),
-            )
-        )
-    return [replace(item, art=item.art or art_of(unit)) for item in items]
+def _form_text(catalogue: Catalogue, form_trait: Trait) -> str:
+    """A form's description, which speaks of turns, and how long a turn is in a chase."""
+    return tr(
+        "{description} In a chase a turn is {turn_seconds} seconds.",
+        description=form_trait.description,
+        turn_seconds=f"{catalogue.running.turn_seconds:g}",
+    )
+
+
+def _passive_item(passive: Trait) -> Item:
+    grid = _grid_name(passive)
+    return Item(
+        passive.name,
+        note=tr("{name} passive", name=grid.lower()),
+        detail=(passive.description, tr("Works from the {grid} Grid.", grid=grid)),
+    )

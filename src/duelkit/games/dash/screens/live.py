@@ -1,81 +1,110 @@
 """A chase in real time, as a screen."""
 
 from duelkit.games.dash.definitions import Zone
+from duelkit.games.dash.draw.scene import draw_chase
+from duelkit.games.dash.draw.view import ChaseView
 from duelkit.games.dash.running.autopilot import Autopilot
+from duelkit.games.dash.running.cells import Move
 from duelkit.games.dash.running.chase import Chase
-from duelkit.games.dash.running.solver import SLIDE
-from duelkit.games.dash.screens.road import Framing
-from duelkit.games.dash.screens.view import draw_chase
 from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.shell.commands import Key, Typed
 
-COUNTDOWN = 1.2
-_LANE_GLIDE = 22  # how quickly the picture follows a lane change, which itself is instant
-_PILOT_STEP = 1 / 60
+_COUNTDOWN_SECONDS = 1.2
+_LINGER_SECONDS = 0.8  # how long the picture stays up after a crash or the catch
+_AUTOPILOT_STEP_SECONDS = 1 / 60  # it steers at least this often, however long a frame takes
+_CARD_KEYS = "123456789"
 
 
 class LiveChase:
+    """Connects a chase to the clock, the keys and the canvas. It is the `Live` part of a screen."""
+
     def __init__(
-        self, chase: Chase, zone: Zone, quarry: str = "", tips: bool = False, pilot: bool = False, egg: str = ""
+        self,
+        chase: Chase,
+        zone: Zone,
+        *,
+        quarry_art: str = "",
+        egg_art: str = "",
+        shows_tips: bool = False,
+        pilot: bool = False,
     ) -> None:
-        self.chase, self.pilot = chase, Autopilot(chase) if pilot else None
-        self.view = Framing(
-            zone,
-            quarry,
-            tips,
-            countdown=COUNTDOWN,
+        """If the autopilot is to play, the player's keys are ignored."""
+        self.chase = chase
+        self._autopilot = Autopilot(chase) if pilot else None
+        self.view = ChaseView(
+            zone=zone,
+            quarry=quarry_art,
+            egg_art=egg_art,
+            shows_tips=shows_tips,
+            countdown=_COUNTDOWN_SECONDS,
             lane=chase.lane,
-            egg=egg,
             gap=chase.pursuit.gap if chase.pursuit else 0,
         )
 
     @property
     def done(self) -> bool:
-        return self.view.since_end > 0.8
+        """Whether the chase has crashed or finished, and the player has had time to see that."""
+        return self.view.seconds_since_end > _LINGER_SECONDS
 
     def resume(self) -> None:
-        self.view.countdown, self.view.since_end = COUNTDOWN, 0
+        """Count down again, after a crash that the player continues from."""
+        self.view.countdown = _COUNTDOWN_SECONDS
+        self.view.seconds_since_end = 0
 
     def advance(self, seconds: float) -> None:
-        view, chase = self.view, self.chase
-        view.lane += (chase.lane - view.lane) * min(1, seconds * _LANE_GLIDE)
-        view.boost += (chase.dashing - view.boost) * min(1, seconds * 6)
-        view.gap += ((chase.pursuit.gap if chase.pursuit and not chase.finished else 0) - view.gap) * min(
-            1, seconds * 5
-        )
-        if chase.crash or chase.finished:
-            view.since_end += seconds
-        waited = min(seconds, view.countdown)
-        view.countdown -= waited
-        seconds -= waited
-        while self.pilot and seconds > 0:
-            self.pilot.steer()
-            chase.run_for(min(seconds, _PILOT_STEP))
-            seconds -= _PILOT_STEP
-        chase.run_for(max(0, seconds))
+        """Spend one frame's time: on the countdown first, and what is left on the chase."""
+        self.view.follow(self.chase, seconds)
+        waited = min(seconds, self.view.countdown)
+        self.view.countdown -= waited
+        seconds_left = seconds - waited
+        if self._autopilot is None:
+            self.chase.run_for(seconds_left)
+            return
+        while seconds_left > 0:
+            self._autopilot.steer()
+            self.chase.run_for(min(seconds_left, _AUTOPILOT_STEP_SECONDS))
+            seconds_left -= _AUTOPILOT_STEP_SECONDS
 
     def press(self, key: Key | Typed) -> None:
+        """Work the control that a key stands for."""
         chase = self.chase
-        if self.pilot or chase.crash or chase.finished:
+        if self._autopilot or not chase.is_running:
             return
         match key:
-            case Key.LEFT | Key.RIGHT:
-                chase.steer(1 if key is Key.RIGHT else -1)
+            case Key.LEFT:
+                chase.steer(-1)
+            case Key.RIGHT:
+                chase.steer(1)
             case Key.UP:
                 chase.jump()
             case Key.DOWN:
-                chase.start_move(SLIDE)
+                chase.start_move(Move.SLIDE)
             case Key.CONFIRM:
                 chase.dash()
             case Key.SWITCH:
-                turn = [(chase.lead + step) % chase.cards for step in range(1, chase.cards)]
-                chase.take_lead(next((card for card in turn if chase.readiness(card) >= 1), chase.lead))
+                self._lead_with_next_ready_card()
             case Key.SWAP:
-                chase.swap()
+                chase.swap_partner()
             case Key.SPECIAL:
                 chase.transform()
-            case Typed(text) if text in "123456789":
-                chase.swap() if int(text) - 1 == chase.lead else chase.take_lead(int(text) - 1)
+            case Typed(text) if text in _CARD_KEYS:
+                self._choose_card(int(text) - 1)
+
+    def _lead_with_next_ready_card(self) -> None:
+        chase = self.chase
+        for places_on in range(1, chase.cards):
+            card = (chase.lead_card + places_on) % chase.cards
+            if chase.readiness(card) >= 1:
+                chase.give_lead_to(card)
+                return
+
+    def _choose_card(self, card: int) -> None:
+        """Give a card the lead or, if it leads already, swap within it."""
+        if card == self.chase.lead_card:
+            self.chase.swap_partner()
+        else:
+            self.chase.give_lead_to(card)
 
     def draw(self, canvas: Canvas) -> None:
+        """Add the present frame to the canvas."""
         draw_chase(canvas, self.chase, self.view)

@@ -1,173 +1,228 @@
-"""The same chase a row at a time, in words: it needs no reflexes and no sight."""
+"""A chase played a row at a time, in words. It needs no reflexes and no sight."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from duelkit.games.dash.running.chase import Chase, ChaseEvent
-from duelkit.games.dash.running.solver import (
-    BOMB,
-    EGG,
-    FLYER,
-    HAZARDS,
-    JUMP,
-    MAGNET,
-    PRIZES,
-    RED,
-    RING_VALUES,
-    ROBOTS,
-    SHIELD,
-    SLIDE,
-    SPRING,
-    WALKER,
-)
-from duelkit.games.dash.screens.hud import gap_metres, section_advice
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.games.dash.running import cells
+from duelkit.games.dash.running.advice import describe_gap, read_signpost
+from duelkit.games.dash.running.cells import Move
+from duelkit.games.dash.running.chase import Chase, HomingTarget
+from duelkit.games.dash.running.events import ChaseEvent, ChaseEventKind
 from duelkit.support.language import and_list, later, tr, trn
-from duelkit.support.wording import fill
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
-_LANES = (later("left"), later("middle"), later("right"))
-_CELLS = {
-    ".": later("clear"),
-    "o": later("ring"),
-    "^": later("SPIKES (jump)"),
-    "=": later("BARRIER (slide)"),
-    "#": later("BOULDER"),
-    RED: later("RED RING"),
-    EGG: later("EGG"),
-    BOMB: later("BOMB"),
-    WALKER: later("ROBOT (jump on it)"),
-    FLYER: later("FLYING ROBOT (jump at it, or slide)"),
-    SPRING: later("spring"),
-    MAGNET: later("magnet"),
-    SHIELD: later("shield"),
+_LANE_NAMES = (later("left"), later("middle"), later("right"))
+_CELL_NAMES = {
+    cells.CLEAR: later("clear"),
+    cells.RING: later("ring"),
+    cells.SPIKES: later("SPIKES (jump)"),
+    cells.BARRIER: later("BARRIER (slide)"),
+    cells.BOULDER: later("BOULDER"),
+    cells.RED_RING: later("RED RING"),
+    cells.EGG: later("EGG"),
+    cells.BOMB: later("BOMB"),
+    cells.WALKER: later("ROBOT (jump on it)"),
+    cells.FLYER: later("FLYING ROBOT (jump at it, or slide)"),
+    cells.SPRING: later("spring"),
+    cells.MAGNET: later("magnet"),
+    cells.SHIELD: later("shield"),
 }
-_NEWS = {
-    "hit": later("Ouch! You lose {rings}."),
-    "shield": later("Your shield breaks."),
-    "smash": later("You smash through!"),
-    "section": later("You are through!"),
-    "red_ring": later("A red ring! It is yours to keep."),
-    "checkpoint": later("Checkpoint: your rings are banked."),
-    "form": later("You transform!"),
-    "egg": later("An egg! It goes to the garden."),
-    "robot": later("You burst a robot open!"),
-    "spring": later("Boing! You sail over everything."),
-    "magnet": later("A magnet draws in every ring."),
-    "guard": later("A shield will take the next hit."),
-    "throw": later("The enemy throws a bomb into your lane!"),
+_EVENT_MESSAGES = {
+    ChaseEventKind.HIT: later("Ouch! You lose {rings}."),
+    ChaseEventKind.SHIELD_BROKEN: later("Your shield breaks."),
+    ChaseEventKind.SMASH: later("You smash through!"),
+    ChaseEventKind.SECTION_PASSED: later("You are through!"),
+    ChaseEventKind.RED_RING: later("A red ring! It is yours to keep."),
+    ChaseEventKind.CHECKPOINT: later("Checkpoint: your rings are banked."),
+    ChaseEventKind.TRANSFORMED: later("You transform!"),
+    ChaseEventKind.EGG: later("An egg! It goes to the garden."),
+    ChaseEventKind.ROBOT_BEATEN: later("You burst a robot open!"),
+    ChaseEventKind.SPRING: later("Boing! You sail over everything."),
+    ChaseEventKind.MAGNET: later("A magnet draws in every ring."),
+    ChaseEventKind.SHIELD_GAINED: later("A shield will take the next hit."),
+    ChaseEventKind.BOMB_THROWN: later("The enemy throws a bomb into your lane!"),
 }
+_OPEN_PAUSE_MENU = object()
 
 
-def _describe(chase: Chase, number: int) -> str:
+def play_chase_by_rows(session: Session, base_screen: Screen, chase: Chase) -> Flow[None]:
+    """Describe the road and ask what to do, over and over, until the chase finishes or crashes."""
+    while chase.is_running:
+        control = yield _decision_screen(session, base_screen, chase)
+        first_new_event = chase.events.total
+        if control is _OPEN_PAUSE_MENU:
+            yield from pause_menu(session, base_screen)
+        else:
+            control()
+        new_events = [event for event in chase.events.recent if event.number >= first_new_event]
+        if news := _describe_events(new_events):
+            yield replace(base_screen, text=news, brief=True)
+
+
+def _decision_screen(session: Session, base_screen: Screen, chase: Chase) -> Screen:
+    """The state of the chase with a menu of controls: as a page in the terminal, and under a picture elsewhere."""
+    status = _describe_runner(chase)
+    road_ahead = _describe_road_ahead(chase)
+    items = (*_basic_controls(chase), *_occasional_controls(chase), Item(tr("Menu"), _OPEN_PAUSE_MENU))
+    if session.text_only:
+        return replace(base_screen, page=(status, *road_ahead), menu=Menu(items, "title"))
+    runner = Figure(chase.leader.derived.art, x=(chase.lane + 1) / (len(cells.LANES) + 1))
+    return replace(base_screen, figures=(runner,), text=status, detail=" ".join(road_ahead), menu=Menu(items))
+
+
+# Descriptions
+
+
+def _describe_runner(chase: Chase) -> str:
+    """One line on who leads and where, the rings, the Dash meter and the gap."""
+    lane = tr(_LANE_NAMES[chase.lane])
+    where = tr("{name}, {lane} lane, row {row}", name=chase.leader.name, lane=lane, row=chase.next_row + 1)
+    share = f"{chase.meter:.0%}"
+    meter = tr("dashing, Dash meter {share}", share=share) if chase.dashing else tr("Dash meter {share}", share=share)
+    line = f"{where}: {_describe_rings(chase.rings)}, {meter}."
+    if chase.pursuit:
+        line += f" {describe_gap(chase)}."
+    return line
+
+
+def _describe_road_ahead(chase: Chase) -> list[str]:
+    """A line for each of the next two rows, and one each for any set piece and any signpost."""
+    lines = [
+        f"{tr('Next')}: {_describe_row(chase, chase.next_row)}.",
+        f"{tr('Then')}: {_describe_row(chase, chase.next_row + 1)}.",
+    ]
+    if set_piece := chase.row(chase.next_row).set_piece:
+        lines.append(set_piece.description or set_piece.name)
+    if signpost := read_signpost(chase):
+        distance = trn("Sign, {count} row away.", "Sign, {count} rows away.", signpost.rows_away)
+        lines.append(f"{distance} {signpost.text}")
+    return lines
+
+
+def _describe_row(chase: Chase, number: int) -> str:
+    """What is on a row: one name if it is the same all the way across, and otherwise lane by lane."""
+    if section := chase.section_at(number):
+        return section.name.upper()
     row = chase.row(number)
-    if row.section or row.checkpoint:
-        return chase.catalogue.sections[row.section].name.upper() if row.section else tr("checkpoint")
-    cells = [tr(_CELLS[cell]) if cell in _CELLS else tr("{value}-ring", value=RING_VALUES[cell]) for cell in row.cells]
-    return (
-        cells[0]
-        if len(set(cells)) == 1
-        else ", ".join(f"{tr(lane)} {c}" for lane, c in zip(_LANES, cells, strict=True))
-    )
+    if row.is_checkpoint:
+        return tr("checkpoint")
+    names = [_describe_cell(cell) for cell in row.cells]
+    if len(set(names)) == 1:
+        return names[0]
+    return ", ".join(f"{tr(lane)} {name}" for lane, name in zip(_LANE_NAMES, names, strict=True))
 
 
-def _needs_a_look(chase: Chase) -> bool:
-    row = chase.row(chase.next_row)
-    wanted = [cell in PRIZES or cell in ROBOTS for cell in row.cells]
-    elsewhere = any(wanted) and not wanted[chase.lane]
-    return bool(row.section) or row.cells[chase.lane] in HAZARDS or elsewhere
+def _describe_cell(cell: str) -> str:
+    if cell in _CELL_NAMES:
+        return tr(_CELL_NAMES[cell])
+    return tr("{value}-ring", value=cells.RING_VALUES[cell])
 
 
-def _run(chase: Chase, move: str | None = None) -> None:
-    """One row, and on until there is something to decide."""
-    if move:
-        chase.start_move(move)
-    sign, was_full = chase.signposted(), chase.meter >= 1
-    chase.run_row()
-    while not (chase.finished or chase.crash or _needs_a_look(chase)):
-        if chase.signposted() not in (sign, None) or (chase.meter >= 1 and not was_full):
-            break
-        chase.run_row()
-
-
-def _home_in(chase: Chase) -> None:
-    chase.start_move(JUMP)
-    chase.jump()
-    _run(chase)
-
-
-def _types(chase: Chase, types: Iterable[str]) -> str:
-    return and_list(chase.catalogue.pack.rules.book.types[kind].name.lower() for kind in types)
-
-
-def _rings(count: int) -> str:
+def _describe_rings(count: int) -> str:
     return trn("{count} ring", "{count} rings", count)
 
 
-def _controls(chase: Chase) -> list[Item]:
-    """The first five keep their numbers."""
-    items = [
-        Item(tr("Run on"), partial(_run, chase)),
-        Item(tr("Left"), partial(chase.steer, -1), refusal="" if chase.lane else tr("You are in the left lane.")),
-        Item(tr("Right"), partial(chase.steer, 1), refusal="" if chase.lane < 2 else tr("You are in the right lane.")),
-        Item(tr("Jump"), partial(_run, chase, JUMP)),
-        Item(tr("Slide"), partial(_run, chase, SLIDE)),
+def _describe_types(chase: Chase, fighter: Fighter) -> str:
+    return and_list(chase.catalogue.type_name(type_id).lower() for type_id in fighter.derived.types)
+
+
+def _describe_events(events: Iterable[ChaseEvent]) -> str:
+    """The rings gained in all, and then whatever else happened, with nothing said twice."""
+    rings_gained = 0
+    messages = []
+    for event in events:
+        if event.kind is ChaseEventKind.RINGS:
+            rings_gained += event.rings
+        elif event.kind in _EVENT_MESSAGES:
+            message = tr(_EVENT_MESSAGES[event.kind], rings=_describe_rings(event.rings))
+            if message not in messages:
+                messages.append(message)
+    if rings_gained:
+        messages.insert(0, f"+{_describe_rings(rings_gained)}.")
+    return " ".join(messages)
+
+
+# Controls. The value of each item is a function that carries it out.
+
+
+def _basic_controls(chase: Chase) -> list[Item]:
+    """The controls that are always listed, and listed first, so that their numbers in the terminal never change."""
+    left_refusal = tr("You are in the left lane.") if chase.lane == cells.LEFT_LANE else ""
+    right_refusal = tr("You are in the right lane.") if chase.lane == cells.RIGHT_LANE else ""
+    return [
+        Item(tr("Run on"), partial(_run_to_next_decision, chase)),
+        Item(tr("Left"), partial(chase.steer, -1), refusal=left_refusal),
+        Item(tr("Right"), partial(chase.steer, 1), refusal=right_refusal),
+        Item(tr("Jump"), partial(_move_and_run, chase, Move.JUMP)),
+        Item(tr("Slide"), partial(_move_and_run, chase, Move.SLIDE)),
     ]
-    for card in (card for card in range(chase.cards) if card != chase.lead):
-        fighter, ready = chase.fighter(card), chase.readiness(card)
-        note = _types(chase, fighter.derived.types) or tr("no type")
-        refusal = "" if ready >= 1 else tr("Its cooldown is {ready} full.", ready=f"{ready:.0%}")
-        items.append(
-            Item(tr("Lead with {name}", name=fighter.name), partial(chase.take_lead, card), note, refusal=refusal)
-        )
-    if partner := chase.partner():
-        items.append(Item(tr("Swap to {name}", name=partner.name), chase.swap, _types(chase, partner.derived.types)))
-    if (target := chase.homing_target()) and target != (chase.next_row, chase.lane):
-        items.append(Item(tr("Home in"), partial(_home_in, chase), tr(_LANES[target[1]])))
-    if chase.meter >= 1 and not chase.dashing:
+
+
+def _occasional_controls(chase: Chase) -> list[Item]:
+    """The controls that depend on the team and on the moment."""
+    items = [_lead_control(chase, card) for card in range(chase.cards) if card != chase.lead_card]
+    if partner := chase.next_partner():
+        label = tr("Swap to {name}", name=partner.name)
+        items.append(Item(label, chase.swap_partner, note=_describe_types(chase, partner)))
+    target = chase.homing_target()
+    straight_ahead = HomingTarget(chase.next_row, chase.lane)  # a plain jump beats a robot there
+    if target and target != straight_ahead:
+        items.append(Item(tr("Home in"), partial(_home_in_and_run, chase), note=tr(_LANE_NAMES[target.lane])))
+    if chase.can_dash:
         items.append(Item(tr("Dash"), chase.dash))
-    if (form := chase.transformation()) and not form[1]:
-        items.append(Item(form[0].definition.name, chase.transform))
+    if transformation := chase.available_transformation():
+        items.append(Item(transformation.definition.name, chase.transform))
     return items
 
 
-def _news(happenings: list[ChaseEvent]) -> str:
-    gained = sum(happening.amount for happening in happenings if happening.kind == "ring")
-    told = [
-        tr(_NEWS[happening.kind], rings=_rings(happening.amount)) for happening in happenings if happening.kind in _NEWS
-    ]
-    return " ".join(dict.fromkeys([f"+{_rings(gained)}.", *told] if gained else told))
+def _lead_control(chase: Chase, card: int) -> Item:
+    """The item that gives a card the lead, which is refused while the card is cooling down."""
+    fighter = chase.fighter(card)
+    readiness = chase.readiness(card)
+    return Item(
+        tr("Lead with {name}", name=fighter.name),
+        partial(chase.give_lead_to, card),
+        note=_describe_types(chase, fighter) or tr("no type"),
+        refusal="" if readiness >= 1 else tr("Its cooldown is {ready} full.", ready=f"{readiness:.0%}"),
+    )
 
 
-def chase_by_rows(session: Session, place: Screen, chase: Chase) -> Flow[None]:
-    """Until the end of the track, or a crash."""
-    while not (chase.finished or chase.crash):
-        meter = tr("dashing, Dash meter {share}") if chase.dashing else tr("Dash meter {share}")
-        meter, lane = fill(meter, {"share": f"{chase.meter:.0%}"}), tr(_LANES[chase.lane])
-        where = tr("{name}, {lane} lane, row {row}", name=chase.leader.name, lane=lane, row=chase.next_row + 1)
-        gap = " " + tr("Gap {metres} m", metres=gap_metres(chase)) + "." if chase.pursuit else ""
-        lines = [f"{where}: {_rings(chase.rings)}, {meter}.{gap}"]
-        lines += [
-            f"{label}: {_describe(chase, chase.next_row + n)}." for n, label in enumerate((tr("Next"), tr("Then")))
-        ]
-        if (tile := chase.row(chase.next_row).tile) and tile.landmark:
-            lines.append(tile.description or tile.name)
-        if (sign := chase.signposted()) is not None:
-            away = trn("Sign, {count} row away.", "Sign, {count} rows away.", sign - chase.next_row + 1)
-            lines.append(f"{away} {section_advice(chase, sign)[0]}")
-        items = (*_controls(chase), Item(tr("Menu"), False))
-        if session.text_only:
-            screen = replace(place, page=tuple(lines), menu=Menu(items, "title"))
-        else:
-            figures = (Figure(chase.leader.derived.art, (chase.lane + 1) / 4),)
-            screen = replace(place, figures=figures, text=lines[0], detail=" ".join(lines[1:]), menu=Menu(items))
-        control: Callable[[], None] = yield screen
-        seen = chase.happenings[-1].number if chase.happenings else -1
-        if control:  # type: ignore[truthy-function]
-            control()
-        else:
-            yield from pause_menu(session, place)
-        if news := _news([happening for happening in chase.happenings if happening.number > seen]):
-            yield replace(place, text=news, brief=True)
+def _move_and_run(chase: Chase, move: Move) -> None:
+    chase.start_move(move)
+    _run_to_next_decision(chase)
+
+
+def _home_in_and_run(chase: Chase) -> None:
+    chase.start_move(Move.JUMP)
+    chase.jump()  # a second jump in the air is a homing attack
+    _run_to_next_decision(chase)
+
+
+def _run_to_next_decision(chase: Chase) -> None:
+    """Run one row, and then on until the next row needs a decision, a new sign goes up, or the Dash meter fills."""
+    known_signpost = chase.signposted()
+    was_meter_full = chase.meter >= 1
+    chase.run_row()
+    while chase.is_running and not _next_row_needs_decision(chase):
+        is_signpost_new = chase.signposted() not in (known_signpost, None)
+        has_meter_filled = chase.meter >= 1 and not was_meter_full
+        if is_signpost_new or has_meter_filled:
+            return
+        chase.run_row()
+
+
+def _next_row_needs_decision(chase: Chase) -> bool:
+    """Whether running straight on would meet a section or a hazard, or would pass up all that the row has to offer."""
+    row = chase.row(chase.next_row)
+    own_cell = row.cells[chase.lane]
+    if row.section or own_cell in cells.HAZARDS:
+        return True
+    return not _is_worth_taking(own_cell) and any(_is_worth_taking(cell) for cell in row.cells)
+
+
+def _is_worth_taking(cell: str) -> bool:
+    return cell in cells.PICKUPS or cell in cells.ROBOTS
