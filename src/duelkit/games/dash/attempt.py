@@ -128,6 +128,7 @@ class Attempt(RunSession):
             profile.on_change()
 
     def _add_chase_to_stats(self) -> None:
+        """Count what happened in the chase that has just ended. Only the first chase sets the catch and its rings."""
         counts = self.chase.events.counts
         self.stats.hits += counts[ChaseEventKind.HIT] + counts[ChaseEventKind.CRASH]
         self.stats.robots += counts[ChaseEventKind.ROBOT_BEATEN]
@@ -291,6 +292,7 @@ class EndlessRun(RunSession):
         return int(self.chase.next_row * self.catalogue.running.row_metres)
 
     def _lay_leg(self, leg: int) -> list[Row]:
+        """The rows of one leg, which follow from the run's seed and the leg's number."""
         return endless_leg(self.catalogue, self._section_types, leg=leg, seed=self.seed, winding=self.zone.winding)
 
     def _on_chase_event(self, event: ChaseEvent) -> None:
@@ -309,6 +311,7 @@ class EndlessRun(RunSession):
         self.profile.on_change()
 
     def _begin_next_leg(self, checkpoint_row: int) -> None:
+        """Drop the track behind a checkpoint, lay one more leg ahead, and quicken the pace."""
         self.leg += 1
         self.chase.extend_track(self._lay_leg(self.leg + 1), keep_from=checkpoint_row)
         self.chase.pace = 1 + self.leg * self.catalogue.running.leg_speed_up

@@ -160,6 +160,7 @@ class Profile:
         return self.payment_refusal(self._price_of(product_id))
 
     def _price_of(self, product_id: str) -> Mapping[str, int]:
+        """The price of a card or a good."""
         if product_id in self.catalogue.cards:
             return self.catalogue.cards[product_id].price
         return self.catalogue.goods[product_id].price

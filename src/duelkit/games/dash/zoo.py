@@ -44,5 +44,6 @@ class Zoo:
 
 
 def _is_found_in(animal: Animal, robot_id: str, zone_id: str) -> bool:
+    """Whether this robot, beaten in this zone, can hold the animal."""
     is_in_zone = not animal.zones or zone_id in animal.zones
     return is_in_zone and robot_id in animal.robots

@@ -120,6 +120,7 @@ def run_self_test() -> list[str]:
 
 
 def _run_check(claim: str, check: Callable[[], None]) -> str:
+    """Run one check, and return a line that says whether its claim held."""
     try:
         check()
     except _CheckFailed:

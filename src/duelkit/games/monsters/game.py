@@ -88,6 +88,7 @@ class Game(StandardGame):
                 return action
 
     def _ask_for_name(self) -> Flow[None]:
+        """Let the Professor ask for the player's name, and make one up if none is typed."""
         typed = yield replace(self._lab_screen(self._line("greeting")), entry=TextField("", MAX_NAME_LENGTH))
         self._player_name = typed or tr("Thingy")
         if not typed:

@@ -166,6 +166,7 @@ class Game(StandardGame):
 
 
 def _teams_switch(rules: _QuickBattleRules) -> Item:
+    """The menu item that switches between random and hand-picked teams."""
     if rules.are_teams_picked:
         setting = tr("Picked")
         explanation = tr("Choose up to four Pokémon.")
@@ -176,6 +177,7 @@ def _teams_switch(rules: _QuickBattleRules) -> Item:
 
 
 def _turns_switch(rules: _QuickBattleRules) -> Item:
+    """The menu item that switches between alternating and simultaneous turns."""
     if rules.is_simultaneous:
         setting = tr("Simultaneous")
         explanation = tr("Both choose in secret. Priority and speed decide who goes first.")

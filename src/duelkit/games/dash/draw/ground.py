@@ -66,11 +66,13 @@ def draw_pit(road: Road, ahead: float) -> None:
 
 
 def _cross_section(road: Road, ahead: float) -> _CrossSection:
+    """Where the road is on the screen at this distance ahead."""
     x, y = road.project(MIDDLE_LANE, ahead)
     return _CrossSection(x, y, LANE_WIDTH * road.scale_at(ahead))
 
 
 def _centred_strip(half_width: float, color: str) -> Strip:
+    """A strip that reaches so many lanes to each side of the middle of the road."""
     return Strip(MIDDLE_LANE - half_width, MIDDLE_LANE + half_width, color)
 
 

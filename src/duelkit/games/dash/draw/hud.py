@@ -64,6 +64,7 @@ def _draw_meter(canvas: Canvas, box: Rect, share: float, color: str) -> None:
 
 
 def _draw_icon(canvas: Canvas, art: str, x: float, size: int) -> None:
+    """Draw a small picture in the top row of the display."""
     canvas.add(Sprite(canvas.source, art, x, _ICON_FEET_Y, size, STILL_POSE, optional=True))
 
 
@@ -74,6 +75,7 @@ def _draw_count(canvas: Canvas, art: str, count: int, box: Rect) -> None:
 
 
 def _draw_dash_meter(canvas: Canvas, chase: Chase) -> None:
+    """Draw the Dash meter and its label, which light up when a Dash can start."""
     accent = canvas.look.accent
     label_color = accent if chase.can_dash else SOFT
     meter_color = accent if chase.can_dash or chase.dashing else _FILLING_METER_COLOR
@@ -82,6 +84,7 @@ def _draw_dash_meter(canvas: Canvas, chase: Chase) -> None:
 
 
 def _dash_label(canvas: Canvas, chase: Chase) -> str:
+    """The words over the Dash meter. Once it is full, they name the key, if there is a keyboard."""
     if chase.dashing:
         return tr("DASHING")
     if not chase.can_dash:

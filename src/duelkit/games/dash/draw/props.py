@@ -134,6 +134,7 @@ def _vanishing_distance(chase: Chase, cell: str, lane: int) -> float:
 
 
 def _draw_cell(road: Road, row_number: int, lane: int, cell: str) -> None:
+    """Draw whatever is in one cell that is not clear."""
     if cell in ROBOTS:
         _draw_robot(road, row_number, lane, is_flyer=cell == cells.FLYER)
     elif cell == cells.BOMB:

@@ -141,6 +141,7 @@ class Chase:
             self._spend(RINGS, count)
 
     def _spend(self, pool: str, amount: int) -> None:
+        """Take from one of the team's pools, and let the pack's rules react to that."""
         self._sandbox.adjust_pool(self.leader, pool, -amount)
         self._settle_team()
 
@@ -243,6 +244,7 @@ class Chase:
         self.first_row = keep_from
 
     def _replace_row(self, number: int, row: Row) -> None:
+        """Change the row with this number, which must be on the track."""
         self.rows[number - self.first_row] = row
 
     # The controls. Each does nothing where it is not allowed.

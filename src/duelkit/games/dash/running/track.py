@@ -135,6 +135,7 @@ class _TrackBuilder:
         return self._rows + [EMPTY_ROW] * _RUN_OUT_ROWS
 
     def _is_section_due(self) -> bool:
+        """Whether the track has sections, and the last one is far enough behind for another."""
         rows_since_section = len(self._rows) - self._row_after_section
         return bool(self._section_ids) and rows_since_section >= self._rows_between_sections
 

@@ -156,6 +156,7 @@ def _form_text(catalogue: Catalogue, form_trait: Trait) -> str:
 
 
 def _passive_item(passive: Trait) -> Item:
+    """A passive's description, and the grid from which it works."""
     grid = _grid_name(passive)
     return Item(
         passive.name,

@@ -69,10 +69,12 @@ def visit_shop(base_screen: Screen, profile: Profile) -> Flow[None]:
 
 
 def _card_shelf(profile: Profile) -> list[Item]:
+    """Every card that has a price, whether or not it is owned or on sale yet."""
     return [_priced_card_item(profile, card.id) for card in profile.catalogue.cards.values() if card.price]
 
 
 def _goods_shelf(profile: Profile) -> list[Item]:
+    """Every good that the shop sells."""
     return [_good_item(profile, good) for good in profile.catalogue.goods.values()]
 
 
@@ -88,6 +90,7 @@ def _priced_card_item(profile: Profile, card_id: str) -> Item:
 
 
 def _good_item(profile: Profile, good: Good) -> Item:
+    """A good with its price and the number in stock, which is refused if the player cannot pay."""
     return Item(
         good.name,
         good.id,

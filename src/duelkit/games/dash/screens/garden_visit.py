@@ -71,6 +71,7 @@ class _GardenVisit:
                 self._cursor = cursor_at(menu, _Care.STROKE)
 
     def _menu(self) -> Menu:
+        """The pets, each with its index as its value, and then any ways to care for the selected one."""
         pets = self._garden.pets
         items = [_pet_item(self._garden, pet, index) for index, pet in enumerate(pets)]
         if self._selected is not None:
@@ -78,6 +79,7 @@ class _GardenVisit:
         return Menu((*items, back()), "pen", self._cursor)
 
     def _screen(self, menu: Menu, times_shown: int) -> Screen:
+        """The garden with this menu, showing the selected pet's reaction or else a line about some pet."""
         return replace(
             self._base_screen,
             title=self._gardening.name,
@@ -90,6 +92,7 @@ class _GardenVisit:
         )
 
     def _care_items(self, pet: Pet) -> list[Item]:
+        """An item for each way to care for a pet, with a `_Care` as its value."""
         name = self._garden.name_of(pet)
         devotion = self._gardening.devotion
         bond = tr("Petted after {count} of {all} stages, it gives more.", count=min(pet.bond, devotion), all=devotion)
@@ -108,6 +111,7 @@ class _GardenVisit:
         ]
 
     def _react(self, *, art: str, text: str) -> None:
+        """Set the picture and the line with which the selected pet reacts on the next screen."""
         self._reaction_art = art
         self._reaction_text = text
 
@@ -140,6 +144,7 @@ class _GardenVisit:
         self._react(art=food.id, text=tr("{name} gobbles the {food}.", name=self._garden.name_of(pet), food=food.name))
 
     def _food_item(self, food: Food) -> Item:
+        """A food with its price and what it grows a pet into. Its value is the `Food`."""
         form = self._catalogue.companions[food.grows_into]
         passive = self._catalogue.pack.traits[form.trait]
         return Item(
@@ -152,6 +157,7 @@ class _GardenVisit:
         )
 
     def _ask_for_name(self, pet: Pet) -> Flow[None]:
+        """Let the player type a name for a pet, and save it."""
         figure = Figure(pet.art, _CENTRE)
         entry = TextField(self._garden.name_of(pet), MAX_NAME_LENGTH)
         pet.name = yield replace(self._base_screen, figures=(figure,), text=tr("What will you call it?"), entry=entry)

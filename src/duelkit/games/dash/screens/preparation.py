@@ -64,6 +64,7 @@ def prepare(
 def _preparation_items(
     session: Session, profile: Profile, goods_brought: Collection[str], *, offers_autopilot: bool
 ) -> list[Item]:
+    """The ways to start, each with a `PlayMode` as its value, round the team and the goods in stock."""
     art = card_item(profile, profile.main[0]).art
     card_names = ", ".join(profile.catalogue.cards[card_id].name for card_id in profile.main)
     items = [

@@ -50,6 +50,7 @@ def play_endless(session: Session, run: EndlessRun, mode: PlayMode) -> Flow[None
 
 
 def _begin_live_chase(attempt: Attempt, mode: PlayMode) -> LiveChase:
+    """Begin the attempt's next chase, and set up its picture."""
     return LiveChase(
         attempt.begin_chase(),
         attempt.zone,

@@ -164,6 +164,7 @@ def _fan_file_items(profile: Profile) -> list[Item]:
 
 
 def _broken_file_item(path: Path, problems: list[Problem]) -> Item:
+    """An item that cannot be picked, and lists the mistakes in a stage file."""
     lines = tuple(_describe_problem(problem) for problem in problems)
     return Item(path.name, path, note=tr("broken"), detail=lines, refusal=lines[0])
 
@@ -186,6 +187,7 @@ def _show_missions(base_screen: Screen, profile: Profile) -> Flow[None]:
 
 
 def _mission_item(profile: Profile, mission: Mission) -> Item:
+    """A mission with the player's progress and what it pays."""
     if is_mission_done(profile, mission):
         note = tr("done")
     else:
@@ -201,6 +203,7 @@ def _mission_item(profile: Profile, mission: Mission) -> Item:
 
 
 def _rank_item(catalogue: Catalogue, rank: StageRank) -> Item:
+    """A rank with what it takes and what it pays."""
     return Item(
         tr("Rank {name}", name=rank.name),
         detail=(rank.description,),

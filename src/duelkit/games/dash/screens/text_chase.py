@@ -117,6 +117,7 @@ def _describe_row(chase: Chase, number: int) -> str:
 
 
 def _describe_cell(cell: str) -> str:
+    """A cell's name. A big ring is named by its value."""
     if cell in _CELL_NAMES:
         return tr(_CELL_NAMES[cell])
     return tr("{value}-ring", value=cells.RING_VALUES[cell])
@@ -127,6 +128,7 @@ def _describe_rings(count: int) -> str:
 
 
 def _describe_types(chase: Chase, fighter: Fighter) -> str:
+    """A unit's types within a sentence, as in "fly and power"."""
     return and_list(chase.catalogue.type_name(type_id).lower() for type_id in fighter.derived.types)
 
 
@@ -225,4 +227,5 @@ def _next_row_needs_decision(chase: Chase) -> bool:
 
 
 def _is_worth_taking(cell: str) -> bool:
+    """Whether a cell holds a pickup, or a robot to beat."""
     return cell in cells.PICKUPS or cell in cells.ROBOTS

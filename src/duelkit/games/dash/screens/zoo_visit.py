@@ -103,6 +103,7 @@ def _as_waiting(animal_item: Item) -> Item:
 
 
 def _build_item(profile: Profile, habitat: Habitat) -> Item:
+    """The offer to build a habitat, which is refused if the player cannot pay."""
     return Item(
         tr("Build"),
         _Button.BUILD,
@@ -113,6 +114,7 @@ def _build_item(profile: Profile, habitat: Habitat) -> Item:
 
 
 def _where_found_text(catalogue: Catalogue, animal: Animal) -> str:
+    """A sentence on which robots hold an animal, and in which zones."""
     robots = ", ".join(catalogue.pack.units[robot_id].name for robot_id in animal.robots)
     if not animal.zones:
         return tr("Inside: {robots}.", robots=robots)
