@@ -1,18 +1,32 @@
-"""Files in memory, and the archives that they travel in. The same files always give the same bytes."""
+"""Sets of files in memory, and the archives that they travel in. The same files always give the same bytes."""
 
+import hashlib
 import json
 import zlib
 from pathlib import Path
 
-Files = dict[str, bytes]  # by path, with `/`
+Files = dict[str, bytes]  # contents by path, with `/` between folders
 
 
-def files_under(folder: Path) -> Files:
-    paths = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+def read_folder(folder: Path) -> Files:
+    """Read every file under a folder, in order of path, apart from Python's caches."""
+    files = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return files
 
 
-def squeezed(content: bytes) -> bytes:
+def hash_files(files: Files) -> str:
+    """Return the SHA-256 of the files' names and contents, in their order, as hexadecimal digits."""
+    digest = hashlib.sha256()
+    for name, content in files.items():
+        digest.update(name.encode())
+        digest.update(content)
+    return digest.hexdigest()
+
+
+def compress(content: bytes) -> bytes:
     """Compress a file that the page inflates itself, so that the download is small on any server.
 
     The format is zlib and not gzip. itch.io recognises gzip by its first bytes and declares it as the content
@@ -21,7 +35,10 @@ def squeezed(content: bytes) -> bytes:
     return zlib.compress(content, level=7)
 
 
-def heap(files: Files) -> bytes:
-    """A line of JSON that lists paths and sizes, then the files end to end: `loading.js` needs no library for that."""
+def pack_archive(files: Files) -> bytes:
+    """Make a compressed archive that `page/loading.js` can unpack without any library.
+
+    It is a line of JSON that lists each path and size, followed by the files' contents, end to end.
+    """
     listing = json.dumps([[name, len(content)] for name, content in files.items()])
-    return squeezed(b"".join([listing.encode(), b"\n", *files.values()]))
+    return compress(b"".join([listing.encode(), b"\n", *files.values()]))

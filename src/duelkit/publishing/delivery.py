@@ -1,9 +1,14 @@
-"""A site as a folder, as a zip file, or from a server on this machine. Only what we wrote is ever replaced."""
+"""Delivers a site as a folder, as a zip file, or from a server on this machine.
+
+Each export includes a *manifest*, which lists its files. Only a folder or a zip file that has one is ever overwritten.
+"""
 
 import mimetypes
 import shutil
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,98 +20,155 @@ from duelkit.publishing.archives import Files
 from duelkit.storage import files
 from duelkit.storage.zips import zipped
 
-LABEL = "duelkit-site.json"
-USUAL_PORT = 8765  # a browser keeps saves by port, so it is the same each time if it can be
+MANIFEST_NAME = "duelkit-site.json"
+_MANIFEST_KIND = "site"
+_LOCAL_ADDRESS = "127.0.0.1"
+_PREFERRED_PORT = 8765  # a browser keeps saves by port, so it is the same each time if it can be
+_ANY_FREE_PORT = 0
 
 
-class _Label(Definition):
+class _Manifest(Definition):
+    """The content of a manifest: the paths of the files that an export wrote."""
+
     files: list[str]
 
 
-def _label(site: Files) -> Files:
-    return {LABEL: files.encode("site", {"files": list(site)})}
+def _with_manifest(site: Files) -> Files:
+    return {**site, MANIFEST_NAME: files.encode(_MANIFEST_KIND, {"files": list(site)})}
+
+
+def _not_an_export(path: Path) -> DuelkitError:
+    return DuelkitError(f"{path} exists and `duelkit web` did not write it, so it is not overwritten")
+
+
+def _is_unused(folder: Path) -> bool:
+    """Return whether a folder is missing, or holds nothing but a git repository's own data."""
+    try:
+        if not folder.exists():
+            return True
+        return folder.is_dir() and all(path.name == ".git" for path in folder.iterdir())
+    except OSError as error:
+        raise DuelkitError(f"{folder}: cannot be read: {error.strerror}") from None
 
 
 def earlier_files(folder: Path) -> list[str]:
-    """Those of the export that is there. Raises `DuelkitError` if the folder holds something else instead."""
-    try:
-        if not folder.exists() or (folder.is_dir() and all(path.name == ".git" for path in folder.iterdir())):
-            return []
-    except OSError as error:
-        raise DuelkitError(f"{folder}: cannot be read: {error.strerror}") from None
-    if file_inside(folder, LABEL) is None:
-        raise DuelkitError(f"{folder} exists and `duelkit web` did not write it, so it is not overwritten")
-    return [name for name in files.read(folder / LABEL, "site", _Label).files if is_plain(name)]
+    """Return the files of the export that is in a folder, if any. Raises `DuelkitError` if it holds something else."""
+    if _is_unused(folder):
+        return []
+    if file_inside(folder, MANIFEST_NAME) is None:
+        raise _not_an_export(folder)
+    manifest = files.read(folder / MANIFEST_NAME, _MANIFEST_KIND, _Manifest)
+    return [name for name in manifest.files if is_plain(name)]
 
 
-def write_folder(site: Files, folder: Path) -> None:
-    """Files that were added to an earlier export, such as a CNAME, stay. If it fails, that export is as it was."""
-    old, added, replaced = earlier_files(folder), list[Path](), dict[Path, bytes]()
-    topmost_new = next((path for path in reversed([folder, *folder.parents]) if not path.exists()), None)
-    try:
-        for name, content in (site | _label(site)).items():
-            if not (path := folder / name).is_file():
-                files.make_folder(path.parent)
-                added.append(path)
-            elif (before := path.read_bytes()) == content:
-                continue
-            else:
-                replaced[path] = before
-            files.write_bytes(path, content)
-    except BaseException:
-        _remove(added, folder)
-        for path, before in replaced.items():
-            with suppress(files.StorageError):
-                files.write_bytes(path, before)
-        if topmost_new:
-            shutil.rmtree(topmost_new, ignore_errors=True)
-        raise
-    _remove([folder / name for name in old if name not in site and file_inside(folder, name)], folder)
-
-
-def _remove(paths: list[Path], folder: Path) -> None:
+def _remove_files(paths: Iterable[Path], root: Path) -> None:
+    """Remove what files can be removed, and any folder below `root` that they leave empty."""
     for path in paths:
         with suppress(OSError):
             path.unlink(missing_ok=True)
-            if path.parent != folder:
-                path.parent.rmdir()  # if that was its last file
+            if path.parent != root:
+                path.parent.rmdir()  # it fails unless that was its last file
+
+
+class _UndoableWriter:
+    """Writes files under a folder, and remembers enough to put everything back as it was."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._added: list[Path] = []
+        self._previous_contents: dict[Path, bytes] = {}
+        missing_folders = [path for path in (folder, *folder.parents) if not path.exists()]
+        self._outermost_new_folder = missing_folders[-1] if missing_folders else None
+
+    def write(self, name: str, content: bytes) -> None:
+        """Write one file, unless it has this content already."""
+        path = self._folder / name
+        if path.is_file():
+            previous = path.read_bytes()
+            if previous == content:
+                return
+            self._previous_contents[path] = previous
+        else:
+            files.make_folder(path.parent)
+            self._added.append(path)
+        files.write_bytes(path, content)
+
+    def undo(self) -> None:
+        """Remove the files and folders that were added, and restore those that were replaced, as far as it can."""
+        _remove_files(self._added, self._folder)
+        for path, previous in self._previous_contents.items():
+            with suppress(files.StorageError):
+                files.write_bytes(path, previous)
+        if self._outermost_new_folder is not None:
+            shutil.rmtree(self._outermost_new_folder, ignore_errors=True)
+
+
+def write_folder(site: Files, folder: Path) -> None:
+    """Write a site to a folder, in place of any earlier export. If that fails, the earlier export is left as it was.
+
+    Files that the user has added, such as a CNAME, stay.
+    """
+    obsolete_names = [name for name in earlier_files(folder) if name not in site]
+    writer = _UndoableWriter(folder)
+    try:
+        for name, content in _with_manifest(site).items():
+            writer.write(name, content)
+    except BaseException:  # Ctrl-C too
+        writer.undo()
+        raise
+    _remove_files([folder / name for name in obsolete_names if file_inside(folder, name)], folder)
+
+
+def _is_exported_zip(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return MANIFEST_NAME in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def check_zip(file: Path) -> None:
-    if file.exists():
-        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
-            if LABEL in archive.namelist():
-                return
-        raise DuelkitError(f"{file} exists and `duelkit web` did not write it, so it is not overwritten")
+    """Raise `DuelkitError` if there is something at this path other than an earlier export's zip file."""
+    if file.exists() and not _is_exported_zip(file):
+        raise _not_an_export(file)
 
 
 def write_zip(site: Files, file: Path) -> None:
+    """Write a site as a zip file, in place of any earlier export."""
     check_zip(file)
     files.make_folder(file.parent)
-    files.write_bytes(file, zipped(site | _label(site)))
+    files.write_bytes(file, zipped(_with_manifest(site)))
+
+
+def _content_type(name: str) -> str:
+    if name.endswith(".js"):  # some systems register another type for it, which a browser refuses for a module
+        return "text/javascript"
+    guessed_type, _encoding = mimetypes.guess_type(name)
+    return guessed_type or "application/octet-stream"
 
 
 def server_for(site: Files) -> ThreadingHTTPServer:
-    """On 127.0.0.1, and of the site's own files alone."""
+    """Make a server, not yet running, that only this machine can reach, and that serves the site from memory."""
 
-    class Handler(BaseHTTPRequestHandler):
+    class SiteHandler(BaseHTTPRequestHandler):
+        """Answers requests for the site's own files, and for nothing else."""
+
         def do_GET(self) -> None:
             name = urlsplit(self.path).path.removeprefix("/") or "index.html"
             if name not in site:
-                self.send_error(404)
+                self.send_error(HTTPStatus.NOT_FOUND)
                 return
-            kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-            self.send_response(200)
-            self.send_header("Content-Type", kind or "application/octet-stream")
+            self.send_response(HTTPStatus.OK)
+            self.send_header("Content-Type", _content_type(name))
             self.send_header("Content-Length", str(len(site[name])))
             self.end_headers()
-            with suppress(ConnectionError):
+            with suppress(ConnectionError):  # the page was closed in the middle of a download
                 self.wfile.write(site[name])
 
         def log_message(self, format: str, *arguments: object) -> None:
-            pass
+            """Keep the terminal free of a line for each request."""
 
     try:
-        return ThreadingHTTPServer(("127.0.0.1", USUAL_PORT), Handler)
+        return ThreadingHTTPServer((_LOCAL_ADDRESS, _PREFERRED_PORT), SiteHandler)
     except OSError:
-        return ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        return ThreadingHTTPServer((_LOCAL_ADDRESS, _ANY_FREE_PORT), SiteHandler)

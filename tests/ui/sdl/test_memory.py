@@ -1,3 +1,5 @@
+"""The window and a long game keep to little memory."""
+
 import tracemalloc
 
 from playing import pick, until_asked
@@ -8,27 +10,30 @@ from duelkit.ui.sdl import synth
 
 
 def test_a_tune_is_mixed_in_a_few_times_its_own_size():
+    tune = duelkit.load("fighter").tunes["title"]
     tracemalloc.start()
     try:
-        samples = synth.render(duelkit.load("fighter").tunes["title"], 8000, 0.5)
-        assert tracemalloc.get_traced_memory()[1] < 5 * len(samples)
+        samples = synth.render(tune, rate=8000, loudness=0.5)
+        _current_bytes, peak_bytes = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
+    assert peak_bytes < 5 * len(samples)
 
 
-def test_a_sprite_keeps_no_empty_margin(gui):
-    image = gui.painter.pictures.sprite(duelkit.load("fighter").source, "goblin", 400, "idle0", False, False, False)
+def test_a_sprite_keeps_no_empty_margin(rasterise):
+    image = rasterise(duelkit.load("fighter").source, "goblin", side=400)
     assert image.get_abs_parent().get_size() == image.get_bounding_rect().size
-    assert 0 < image.corner[1] < image.corner[1] + image.get_height() < image.side == 400
+    assert image.square_side == 400
+    assert 0 < image.top < image.top + image.get_height() < image.square_side
 
 
 def test_a_new_run_frees_what_the_last_one_worked_out():
     pack = duelkit.load("fighter")
-    memos = (pack.world.matchups, pack.rules.sheets, pack.rules.forecasts)
-    for memo in memos:
-        memo.put("of an earlier run", True)
-    model = game_for(pack, 1)
-    for label in ("Play Game", "New run"):
-        pick(model, label)
+    caches = (pack.world.matchups, pack.rules.sheets, pack.rules.forecasts)
+    for cache in caches:
+        cache.put("of an earlier run", True)
+    model = game_for(pack, seed=1)
+    pick(model, "Play Game", "New run")
     until_asked(model)
-    assert [memo.get("of an earlier run") for memo in memos] == [None] * 3
+    for cache in caches:
+        assert cache.get("of an earlier run") is None

@@ -8,32 +8,48 @@ from pathlib import Path
 import pygame
 import pytest
 from playing import until_asked
-from support import BASIC, cli, write_pack
+from support import BASIC, ROOT, cli, write_pack
 
 import duelkit
 from duelkit.packs.read.sources import Bundle
 from duelkit.ui.draw.shapes import Sprite
 from duelkit.ui.flows.game import game_for
 
-FONT = (Path(pygame.__file__).parent / "freesansbold.ttf").read_bytes()
-OGG = (Path(__file__).parents[2] / "samples" / "beep.ogg").read_bytes()
+FONT = Path(pygame.__file__).with_name("freesansbold.ttf").read_bytes()
+HALF_SECOND_OGG = (ROOT / "tests/samples/beep.ogg").read_bytes()
+WAV_FORMAT_OFFSET = 20  # of the byte in a WAV's header that says how its samples are encoded
 
 
 def wav(seconds, rate=8000):
-    with wave.open(buffer := io.BytesIO(), "wb") as file:
-        file.setparams((1, 1, rate, 0, "NONE", ""))
+    """Return a WAV file of a tone, in 8-bit mono."""
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setnchannels(1)
+        file.setsampwidth(1)
+        file.setframerate(rate)
         file.writeframes(b"\x20\xe0" * int(rate * seconds / 2))
-    return buffer.getvalue()
+    return content.getvalue()
 
 
-def png():
+def wav_of_unknown_format():
+    """Return a WAV file whose header is well formed, but names an encoding that SDL cannot play."""
+    content = bytearray(wav(seconds=1))
+    content[WAV_FORMAT_OFFSET] = 0x77
+    return bytes(content)
+
+
+def red_and_blue_png():
+    """Return a PNG of two pixels: red on the left, and blue on the right."""
     picture = pygame.Surface((2, 1))
-    picture.set_at((0, 0), "red"), picture.set_at((1, 0), "blue")
-    pygame.image.save(picture, buffer := io.BytesIO(), "a.png")
-    return buffer.getvalue()
+    picture.set_at((0, 0), "red")
+    picture.set_at((1, 0), "blue")
+    content = io.BytesIO()
+    pygame.image.save(picture, content, "a.png")
+    return content.getvalue()
 
 
-def pack_with(folder, files, extra=""):
+def write_pack_with(folder, files, extra=""):
+    """Write the basic pack with more TOML and these files, and return its folder."""
     write_pack(folder, BASIC, extra)
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -41,56 +57,84 @@ def pack_with(folder, files, extra=""):
     return folder
 
 
-def heard(gui, model):
-    """The length of the tune, once it plays."""
+def seconds_of_tune(gui, model):
+    """Show a model until its tune plays and its effects have loaded, and return the tune's length."""
     for _ in range(1000):
         gui.show(model.snapshot())
-        if gui.audio.playing and gui.audio._effects.done():
-            return pygame.mixer.Channel(gui.audio._channel).get_sound().get_length()
+        if gui.audio.playing_tune and gui.audio._effects.done():
+            return pygame.mixer.Channel(gui.audio._music_channel).get_sound().get_length()
         time.sleep(0.01)
     raise AssertionError("no tune began")
 
 
-def test_they_go_in_a_bundle_and_are_used(tmp_path, gui):
-    files = {"music/title.ogg": OGG, "sounds/punch.wav": wav(0.25), "font.ttf": FONT}
-    folder = pack_with(tmp_path / "own", files)
-    assert [name for name in files if name in cli("check", folder).out] == []
-    cli("bundle", folder, "-o", bundle := tmp_path / "own.duelpack")
-    assert all(map(Bundle(bundle).has, files))
-    usual = gui.measure("Quick battle", 40, False)
-    assert heard(gui, game_for(duelkit.load(bundle))) == pytest.approx(0.5, abs=0.02)
+def test_sounds_and_a_font_go_in_a_bundle_and_are_used(tmp_path, gui):
+    files = {"music/title.ogg": HALF_SECOND_OGG, "sounds/punch.wav": wav(seconds=0.25), "font.ttf": FONT}
+    folder = write_pack_with(tmp_path / "own", files)
+    bundle = tmp_path / "own.duelpack"
+    check_output = cli("check", folder).out
+    cli("bundle", folder, "-o", bundle)
+    for name in files:
+        assert name not in check_output
+        assert Bundle(bundle).has(name)
+
+    width_in_rubik = gui.measure("Quick battle", 40, False)
+    assert seconds_of_tune(gui, game_for(duelkit.load(bundle))) == pytest.approx(0.5, abs=0.02)
     assert gui.audio._effects.result()["punch"].get_length() == pytest.approx(0.25, abs=0.02)
-    assert (pygame.mixer.get_init()[::2], gui.measure("Quick battle", 40, False) != usual) == ((44100, 2), True)
+    rate, _sample_format, channels = pygame.mixer.get_init()
+    assert rate == 44100
+    assert channels == 2
+    assert gui.measure("Quick battle", 40, False) != width_in_rubik
 
 
-@pytest.mark.parametrize("crisp", [True, False])
-def test_pixel_art_is_crisp_and_a_picture_can_refuse_the_mirror(tmp_path, gui, crisp):
-    look = f'[look]\npixel_art = {str(crisp).lower()}\nunmirrored = "{"slime" * crisp}"'
-    model = game_for(duelkit.load(pack_with(tmp_path / "own", {"art/slime.png": png()}, look)))
-    gui.show(model.snapshot())
-    sprite = next(shape for shape in gui.frame.shapes if isinstance(shape, Sprite) and shape.art == "slime")
-    image = gui.painter.pictures.sprite(sprite.source, "slime", 200, "idle0", sprite.flip, False, False)
-    colors = [tuple(image.get_at((x, 5))) for x in range(image.get_width())]
-    assert (len(set(colors)) == 2, colors[0][0] > colors[0][2]) == (crisp, crisp)
+@pytest.fixture
+def colors_across_slime(tmp_path, gui, rasterise):
+    """A function that shows a title screen with this `[look]`, and gives a row of pixels of its red and blue slime."""
+
+    def colors(look):
+        folder = write_pack_with(tmp_path / "own", {"art/slime.png": red_and_blue_png()}, f"[look]\n{look}")
+        gui.show(game_for(duelkit.load(folder)).snapshot())
+        sprites = [shape for shape in gui.last_frame.shapes if isinstance(shape, Sprite)]
+        slime = next(sprite for sprite in sprites if sprite.art == "slime")
+        image = rasterise(slime.source, "slime", side=200, flip=slime.flip)
+        return [image.get_at((x, 5)) for x in range(image.get_width())]
+
+    return colors
+
+
+def test_pixel_art_is_crisp_and_a_picture_can_refuse_the_mirror(colors_across_slime):
+    colors = colors_across_slime('pixel_art = true\nunmirrored = "slime"')
+    assert len({tuple(color) for color in colors}) == 2
+    assert colors[0].r > colors[0].b
+
+
+def test_other_pictures_are_smoothed_and_mirrored(colors_across_slime):
+    colors = colors_across_slime('pixel_art = false\nunmirrored = ""')
+    assert len({tuple(color) for color in colors}) > 2
+    assert colors[0].r < colors[0].b
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "words"),
+    ("name", "content", "warning"),
     [
         ("music/title.ogg", b"ID3 an mp3", "it is no Ogg Vorbis or WAV file"),
-        ("music/title.ogg", OGG[:60], "cannot be played"),
-        ("music/title.wav", wav(301, 100), "it lasts 301 seconds, and may last 300"),
-        ("music/title.wav", wav(1)[:20] + b"\x77" + wav(1)[21:], "cannot be played"),
+        ("music/title.ogg", HALF_SECOND_OGG[:60], "cannot be played"),
+        ("music/title.wav", wav(seconds=301, rate=100), "it lasts 301 seconds, and may last 300"),
+        ("music/title.wav", wav_of_unknown_format(), "cannot be played"),
         ("sounds/pick.wav", b"", "cannot be played"),
-        ("sounds/pick.wav", wav(31, 100), "may last 30"),
+        ("sounds/pick.wav", wav(seconds=31, rate=100), "may last 30"),
         ("font.ttf", FONT[:300], "this font cannot be read"),
-        ("art/hero.png", png()[:40], "this picture cannot be read"),
+        ("art/hero.png", red_and_blue_png()[:40], "this picture cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_damaged_file_is_named_and_never_closes_the_game(tmp_path, request, name, content, words):
-    checked = cli("check", folder := pack_with(tmp_path / "own", {name: content}))
-    assert (checked.code, words in checked.out, Path(name).name in checked.out) == (0, True, True), checked.out
+def test_a_damaged_file_is_named_and_never_closes_the_game(tmp_path, request, name, content, warning):
+    folder = write_pack_with(tmp_path / "own", {name: content})
+    result = cli("check", folder)
+    assert result.code == 0, result.out
+    assert warning in result.out
+    assert Path(name).name in result.out
+
+    gui = request.getfixturevalue("gui")  # only now, since `check` opens and closes the mixer for itself
     model = game_for(duelkit.load(folder))
-    assert heard(request.getfixturevalue("gui"), model) > 5
+    assert seconds_of_tune(gui, model) > 5
     assert until_asked(model).menu

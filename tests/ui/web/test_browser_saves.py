@@ -3,101 +3,132 @@
 import json
 from pathlib import Path
 
-from browser import PATIENCE, Phone, serving
+from browser import TIMEOUT_MS, Phone, serving
+from browser_autoplay import play_on
 from support import cli, edit
 
 from duelkit.campaign.save import StoredRun
 from duelkit.storage.files import decode
 
-REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no', 'SecurityError'); } })"
-FILL = "Storage.prototype.setItem = () => { throw new DOMException('full', 'QuotaExceededError'); }"
-HAS_WORKER = """async (role) =>
-  !!navigator.serviceWorker.controller && !!(await navigator.serviceWorker.getRegistration())[role]"""
-KEPT = """async () => {
-  const stores = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
-  return stores.flat().map((request) => request.url);
+REFUSE_STORAGE = """Object.defineProperty(window, 'localStorage', {
+  get() { throw new DOMException('no', 'SecurityError'); },
+})"""
+FILL_STORAGE = "Storage.prototype.setItem = () => { throw new DOMException('full', 'QuotaExceededError'); }"
+UPDATE_SERVICE_WORKER = "() => navigator.serviceWorker.ready.then((registration) => registration.update())"
+HAS_SERVICE_WORKER = """async (state) => {
+  if (!navigator.serviceWorker.controller) return false;
+  const registration = await navigator.serviceWorker.getRegistration();
+  return Boolean(registration[state]);
+}"""
+LIST_CACHED_URLS = """async () => {
+  const urls = [];
+  for (const name of await caches.keys()) {
+    const cache = await caches.open(name);
+    for (const request of await cache.keys()) urls.push(request.url);
+  }
+  return urls;
 }"""
 
 
-def run_in(content):
+def stored_run(content):
+    """Return the run in the content of a save file, as JSON data that can be compared."""
     return decode(Path("save.json"), content, "save", StoredRun).to_json()
 
 
-def begun(phone, url):
-    phone.open(url).pick("The long night", "Spark", "Gloom A").until_asked()
-    return phone
+def play_first_turn(phone):
+    """From the starter game's title, begin a run and attack once, which leaves a save."""
+    phone.pick("The long night", "Spark", "Gloom A").until_asked()
+
+
+def gets_service_worker(page, state):
+    """Check for a new service worker, and return whether one becomes `active` or `waiting` in time."""
+    page.evaluate(UPDATE_SERVICE_WORKER)
+    for _ in range(TIMEOUT_MS // 100):
+        if page.evaluate(HAS_SERVICE_WORKER, state):
+            return True
+        page.wait_for_timeout(100)
+    return False
 
 
 def test_where_storage_is_refused_the_player_is_told_and_plays_on(sites, phone):
-    phone.page.add_init_script(REFUSE)
-    assert "does not let the page keep anything" in phone.open(f"{sites.url}games/mine/").said()
-    phone.pick("The long night", "Spark", "Gloom A").until_asked()
-    assert "Fox used Spark" in phone.said()
+    phone.page.add_init_script(REFUSE_STORAGE)
+    phone.open(f"{sites.url}games/mine/")
+    assert "does not let the page keep anything" in phone.announced_text()
+    play_first_turn(phone)
+    assert "Fox used Spark" in phone.announced_text()
 
 
 def test_where_storage_is_full_the_player_is_told_and_plays_on(sites, phone):
-    phone.page.add_init_script(FILL)
+    phone.page.add_init_script(FILL_STORAGE)
     phone.open(f"{sites.url}games/mine/").pick("The long night").until_asked()
-    assert "no room left" in phone.said()
-    phone.play_on(most=4)
-    assert "Fox used" in phone.said()
+    assert "no room left" in phone.announced_text()
+    play_on(phone, max_choices=4)
+    assert "Fox used" in phone.announced_text()
 
 
 def test_a_second_tab_is_told_and_overwrites_nothing(sites, phone, context):
-    saved = begun(phone, f"{sites.url}games/mine/").stored()
-    second = Phone(context.new_page()).open(f"{sites.url}games/mine/")
-    assert "open in another tab" in second.said()
-    second.pick("The long night", "Play without saving").play_on(most=3)
-    assert " used " in second.said()
-    assert second.stored() == saved != {}
+    play_first_turn(phone.open(f"{sites.url}games/mine/"))
+    saved = phone.local_storage()
+    assert saved != {}
+
+    second_tab = Phone(context.new_page()).open(f"{sites.url}games/mine/")
+    assert "open in another tab" in second_tab.announced_text()
+    second_tab.pick("The long night", "Play without saving")
+    play_on(second_tab, max_choices=3)
+    assert " used " in second_tab.announced_text()
+    assert second_tab.local_storage() == saved
 
 
 def test_two_games_on_one_site_keep_apart(sites, phone):
-    begun(phone, f"{sites.url}games/mine/")
-    assert "Continue" not in phone.open(f"{sites.url}games/pokemon/").labels()
-    assert phone.open(f"{sites.url}games/mine/").labels()[0].startswith("Continue")
+    play_first_turn(phone.open(f"{sites.url}games/mine/"))
+    phone.open(f"{sites.url}games/pokemon/")
+    assert "Continue" not in phone.labels()
+    phone.open(f"{sites.url}games/mine/")
+    assert phone.labels()[0].startswith("Continue")
 
 
 def test_a_save_goes_to_the_desktop_and_back(sites, phone, home, tmp_path):
-    page = phone.open(f"{sites.url}games/fighter/?seed=1").pick("Play Game", "New run", "Attack").page
-    phone.until_asked()
+    page = phone.page
+    phone.open(f"{sites.url}games/fighter/?seed=1").pick("Play Game", "New run", "Attack").until_asked()
     page.tap("#saves")
     with page.expect_download() as download:
         page.tap("#download")
     save = home / "saves" / download.value.suggested_filename
     download.value.save_as(save)
-    from_browser = json.loads(save.read_bytes())
-    assert "Continue" in cli("play", "fighter", "--text", typed="\n3\n1\n").out
-    assert json.loads(save.read_bytes()) != from_browser
 
-    (tmp_path / "notes.json").write_text("[1]", "utf-8")
-    page.set_input_files("#file", tmp_path / "notes.json")
+    as_downloaded = json.loads(save.read_bytes())
+    assert "Continue" in cli("play", "fighter", "--text", typed="\n3\n1\n").out
+    assert json.loads(save.read_bytes()) != as_downloaded
+
+    not_a_save = tmp_path / "notes.json"
+    not_a_save.write_text("[1]", "utf-8")
+    page.set_input_files("#save-file", not_a_save)
     page.wait_for_function("() => document.querySelector('#save-note').textContent.includes('not loaded')", polling=50)
-    page.set_input_files("#file", save)
-    page.wait_for_function("() => !document.querySelector('#save-box').open", polling=50)
-    assert run_in(phone.stored()["duelkit/fighter/saves/fighter.json"].encode()) == run_in(save.read_bytes())
+
+    page.set_input_files("#save-file", save)
+    page.wait_for_function("() => !document.querySelector('#save-dialog').open", polling=50)
+    in_browser = phone.local_storage()["duelkit/fighter/saves/fighter.json"]
+    assert stored_run(in_browser.encode()) == stored_run(save.read_bytes())
 
 
 def test_it_plays_offline_and_a_newer_export_keeps_the_save(tmp_path, phone):
-    def has_worker(role):
-        phone.page.evaluate("() => navigator.serviceWorker.ready.then((registration) => registration.update())")
-        for _ in range(PATIENCE // 100):
-            if phone.page.evaluate(HAS_WORKER, role):
-                return True
-            phone.page.wait_for_timeout(100)
-        return False
-
-    cli("new", tmp_path / "mine")
-    cli("web", tmp_path / "mine", site := tmp_path / "site")
+    page = phone.page
+    pack = tmp_path / "mine"
+    site = tmp_path / "site"
+    cli("new", pack)
+    cli("web", pack, site)
     with serving(site) as server:
-        assert begun(phone, server.url) and has_worker("active")
-        edit(tmp_path / "mine/pack.toml", "Lantern Keepers", "Lamp Lighters")
-        cli("web", tmp_path / "mine", site)
-        assert phone.open().page.title() == "Lamp Lighters"
-        assert has_worker("waiting")  # so the older worker must serve the newer export
-    phone.page.context.new_cdp_session(phone.page).send("Network.clearBrowserCache")
-    phone.open()  # the server has gone
-    assert "Lamp Lighters" in phone.said()
-    assert "Moon Dust" in phone.pick("Continue").until_asked()["buttons"][0]["label"]
-    kept = [url.removeprefix(server.url) for url in phone.page.evaluate(KEPT)]
-    assert [name for name in kept if not (site / name).exists()] == []
+        play_first_turn(phone.open(server.url))
+        assert gets_service_worker(page, "active")
+        edit(pack / "pack.toml", "Lantern Keepers", "Lamp Lighters")
+        cli("web", pack, site)
+        phone.reload()
+        assert page.title() == "Lamp Lighters"
+        assert gets_service_worker(page, "waiting")  # so the older worker must serve the newer export
+
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    phone.reload()  # the server has gone
+    assert "Lamp Lighters" in phone.announced_text()
+    assert "Moon Dust" in phone.pick("Continue").until_asked().buttons[0].label
+    cached_paths = [url.removeprefix(server.url) for url in page.evaluate(LIST_CACHED_URLS)]
+    assert [path for path in cached_paths if not (site / path).exists()] == []

@@ -1,4 +1,8 @@
-"""Which picture a sprite or a backdrop shows. Each gives several to try in turn, as any file may be unreadable."""
+"""Finds the picture that a sprite or a backdrop shows.
+
+Any of a pack's files may be unreadable, and often only the back end's decoder can tell. So each function yields
+candidates, the best first, and the back end takes the first that it can decode.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,13 +14,19 @@ from duelkit.packs.read.sources import Source
 from duelkit.support.wording import undressed
 from duelkit.ui.draw import rigs
 
-DIM = (96, 92, 122)  # what a dimmed backdrop is multiplied by
-UPCOMING_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")
-ICON_SHARE, STILL_SHARE = 0.58, 0.75  # of a sprite's box, to match a rig's bulk
+DIM_TINT = (96, 92, 122)  # the red, green and blue, out of 255, by which a dimmed backdrop is multiplied
+PRELOADED_POSES = (*rigs.BATTLE_POSES, "idle0", "idle1", "idle2", "idle3")
+
+# A rig has an empty margin to move in. Other pictures get this share of a sprite's square, so that they look as large.
+ICON_SHARE = 0.58
+STILL_SHARE = 0.75
 
 
 class Artwork(NamedTuple):
-    """A rig fills its sprite's box. Any other picture fits in a `share` of it, standing where a rig's feet are."""
+    """The content of an SVG or PNG file, ready to be decoded.
+
+    A rig fills its sprite's square. Any other picture fits in a `share` of it, standing where a rig's feet would be.
+    """
 
     content: bytes
     is_svg: bool
@@ -24,26 +34,33 @@ class Artwork(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _drawing(file: Picture) -> bytes:
-    """A rig is wanted in many poses, and in a browser a file is slow to open."""
+def _read_svg(file: Picture) -> bytes:
+    """Read an SVG file through a cache: a rig is needed in many poses, and in a browser a file is slow to open."""
     return file.read()
 
 
-def sprite_artwork(source: Source | None, art: str, pose: str, optional: bool) -> Iterator[Artwork]:
-    art, gear = undressed(art)
-    if file := picture_file(source, art):
+def _artwork_from(file: Picture, pose: str, gear: frozenset[str]) -> Artwork:
+    """Read a sprite's file, and pose it if it is a rig."""
+    is_svg = file.name.endswith(".svg")
+    content = _read_svg(file) if is_svg else file.read()
+    if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
+        return Artwork(rigs.posed(content, pose, gear), is_svg=True)
+    return Artwork(content, is_svg, share=ICON_SHARE if "icons/" in file.name else STILL_SHARE)
+
+
+def sprite_artwork(source: Source | None, art: str, pose: str, *, optional: bool) -> Iterator[Artwork]:
+    """Yield the pictures to try for a sprite: the pack's own, and then a generated rig, unless it is `optional`."""
+    name, gear = undressed(art)
+    file = picture_file(source, name)
+    if file is not None:
         with suppress(Exception):  # whatever is wrong with a picture, the game goes on
-            is_svg = file.name.endswith(".svg")
-            content = _drawing(file) if is_svg else file.read()
-            if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
-                yield Artwork(rigs.posed(content, pose, gear), is_svg)
-            else:
-                yield Artwork(content, is_svg, ICON_SHARE if "icons/" in file.name else STILL_SHARE)
+            yield _artwork_from(file, pose, gear)
     if not optional:
-        yield Artwork(rigs.posed(rigs.generated(art), pose), is_svg=True)
+        yield Artwork(rigs.posed(rigs.generate_rig(name), pose), is_svg=True)
 
 
 def backdrop_artwork(source: Source | None, name: str) -> Iterator[Artwork]:
+    """Yield the pictures to try for a backdrop: the pack's own, and then a built-in one."""
     for file in backdrop_files(source, name):
         with suppress(OSError, ValueError):
-            yield Artwork(file.read(), file.name.endswith(".svg"))
+            yield Artwork(file.read(), is_svg=file.name.endswith(".svg"))

@@ -1,127 +1,224 @@
-"""A draw list in the making, with text that always fits its box."""
+"""The canvas on which a frame's draw list is built, and the colours and easing that all drawing code shares."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Literal, TypeVar, cast
+from typing import Literal, NamedTuple, TypeVar, cast
 
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.base.schema import CONTROL_CHARACTERS
-from duelkit.packs.presentation import Look, Theme
-from duelkit.ui.draw.shapes import HEIGHT, Box, Label, Polygon, Rect, Shape, Sound, Sprite
-from duelkit.ui.narration.board import Badge
+from duelkit.packs.presentation import Look
+from duelkit.ui.draw.shapes import HEIGHT, Box, Label, Rect, Shape, Sound, Sprite
+from duelkit.ui.draw.text_fitting import MIN_TEXT_SIZE, TextMeasurer, fit_line, wrap_text
 from duelkit.ui.shell.commands import Command
-from duelkit.ui.shell.screens import Snapshot
+from duelkit.ui.shell.screens import Screen, Snapshot
 
-Ruler = Callable[[str, int, bool], float]
+WHITE = "#ffffff"
+SOFT = "#d5d2ee"  # for text of less importance
+INK = "#17102b"  # nearly black: for outlines, shadows, and text on a light ground
+WARNING = "#ffab91"
+DETAIL = "#ffcf9e"  # for the details under a line of narration
+PAPER = "#f6eeda"  # for cards and maps
+GREEN = "#55dd88"
+AMBER = "#ffc233"
+RED = "#ff6b5e"
+
+LINE_HEIGHT = 1.28  # as a multiple of the text's size
+STILL_POSE = "idle0"  # the first frame of the idle loop, for a sprite that does not move
+
+_DEFAULT_LOOK = Look()
+_ALL_LETTERS = 10**6
+_IDLE_FRAMES = (0, 0, 1, 2, 3, 3, 2, 1)  # one breath
+_IDLE_FRAMES_PER_SECOND = 6
+_TWO_FRAME_POSES = ("cheer", "talk")
+_TWO_FRAME_POSE_RATE = 3  # frames a second
+
 Align = Literal["left", "centre", "right"]
-WHITE, SOFT, INK, WARNING = "#ffffff", "#d5d2ee", "#17102b", "#ffab91"
-LINE_HEIGHT = 1.28
-SMALLEST = 12
+Control = tuple[Rect, str, Command]
+"""A button that is not an item of the menu: where it is, its label, and the command that it sends."""
 T = TypeVar("T")
-_KEPT: dict[str, tuple[tuple[object, ...], list[list[Any]], object]] = {}  # the latest of each part
-_HOUSE = Theme(None, Look())
 
 
 @lru_cache(maxsize=512)
 def mix(first: str, second: str, share: float) -> str:
-    channels = (round(int(first[i : i + 2], 16) * (1 - share) + int(second[i : i + 2], 16) * share) for i in (1, 3, 5))
-    return "#" + "".join(f"{channel:02x}" for channel in channels)
+    """Blend two `#rrggbb` colours. A `share` of 0 gives the first, and 1 gives the second."""
+    channel_pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    blended = bytes(round(start * (1 - share) + end * share) for start, end in channel_pairs)
+    return f"#{blended.hex()}"
 
 
 def span(value: float, start: float, end: float) -> float:
-    """How far `value` is from `start` to `end`, from 0 to 1."""
+    """Return how far `value` has come from `start` towards `end`, clamped between 0 and 1.
+
+    It picks one phase out of an animation: with 0.2 and 0.6, the result is 0 until the value reaches 0.2, and 1 once
+    it has passed 0.6.
+    """
     return clamp((value - start) / (end - start), 0, 1)
 
 
-def ease(share: float) -> float:
-    return 1 - (1 - share) ** 3
+def ease_out(progress: float) -> float:
+    """Turn steady progress from 0 to 1 into progress that starts fast and slows to a stop."""
+    return 1 - (1 - progress) ** 3
 
 
-def _longest_fit(measure: Ruler, text: str, size: int, bold: bool, width: float, ending: str = "") -> int:
-    low, high = 0, min(len(text), 400)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if measure(text[:middle] + ending, size, bold) <= width else (low, middle - 1)
-    return low
+def interpolate(start: float, end: float, progress: float) -> float:
+    """Return the number that lies a share `progress` of the way from `start` to `end`."""
+    return start + (end - start) * progress
 
 
-@lru_cache(maxsize=2048)
-def _fit(measure: Ruler, text: str, size: int, bold: bool, width: float) -> tuple[str, int, float]:
-    """Shrink a line by up to a third, and then cut it short."""
-    text = CONTROL_CHARACTERS.sub("?", text[:400]).replace("\n", " ")
-    smallest = max(min(size, SMALLEST), size * 2 // 3)
-    if (full := measure(text, size, bold)) > max(0, width):
-        size = max(smallest, int(size * width / full))
-    while size > smallest and measure(text, size, bold) > width:
-        size -= 1
-    if measure(text, size, bold) > width:
-        kept = _longest_fit(measure, text, size, bold, width, "…")
-        text = text[:kept].rstrip() + "…" if kept else ""
-    return text, size, measure(text, size, bold)
+class ItemTarget(NamedTuple):
+    """The area in which a mouse or a finger points at a menu item."""
+
+    rect: Rect
+    item_index: int
 
 
-@lru_cache(maxsize=1024)
-def wrap(measure: Ruler, text: str, size: int, bold: bool, width: float) -> tuple[str, ...]:
-    lines = []
-    for rest in text[:4000].split("\n"):
-        while measure(rest[:400], size, bold) > width:
-            fits = max(1, _longest_fit(measure, rest, size, bold, width))
-            cut = rest.rfind(" ", 0, fits + 1)
-            cut = cut if cut > 0 and rest[:cut].strip() else fits
-            lines.append(rest[:cut])
-            rest = rest[cut:].lstrip()
-        lines.append(rest)
-    return tuple(lines)
+class _CachedDrawing(NamedTuple):
+    """What one part of the screen added to a canvas and returned, with the screen and inputs that it was drawn from."""
+
+    screen: Screen
+    inputs: tuple[object, ...]
+    shapes: list[Shape]
+    targets: list[ItemTarget]
+    controls: list[Control]
+    result: object
+
+
+_cached_drawings: dict[str, _CachedDrawing] = {}  # the latest of each drawing function, by its qualified name
+
+
+def _bottom_bar_top(screen: Screen, touch_size: int) -> int:
+    """Return the y at which the bottom bar starts. It has room for two rows of controls, or for a hand of cards."""
+    height = max(160, 2 * touch_size + 6)
+    if screen.board and screen.board.has_cards:
+        height = max(height, 216, 2 * touch_size + 48)
+    return HEIGHT - height
+
+
+def _aligned_x(box: Rect, width: float, align: Align, margin: float) -> float:
+    """Return where a line of this width starts, so that it is aligned in its box."""
+    if align == "left":
+        return box.x + margin
+    if align == "right":
+        return box.right - width - margin
+    return box.centre_x - width / 2
 
 
 class Canvas:
-    def __init__(self, snapshot: Snapshot, measure: Ruler) -> None:
-        self.snapshot, self.screen, self.measure = snapshot, snapshot.screen, measure
+    """One frame in the making: what is to be shown, and the shapes, sounds and controls that have been added for it.
+
+    Shapes are painted in the order in which they are added. Text is always fitted to the box that it is given.
+    """
+
+    def __init__(self, snapshot: Snapshot, measure: TextMeasurer) -> None:
+        self.snapshot = snapshot
+        self.screen = snapshot.screen
+        self.cursor = snapshot.cursor
+        self.measure = measure
         pack = snapshot.screen.pack
-        self.source, self.look = Theme(pack.source, pack.look) if pack else _HOUSE
+        self.source = pack.source if pack else None  # where the pictures are
+        self.look = pack.look if pack else _DEFAULT_LOOK
+
         self.calm = snapshot.settings.reduced_motion
-        self.motion = 0.0 if self.calm else 1.0  # scales the motion that means nothing
-        self.clock = snapshot.clock * self.motion
+        self.motion = 0.0 if self.calm else 1.0  # multiplies all movement that is only decoration
+        self.clock = snapshot.clock * self.motion  # in seconds; it stands still if motion is reduced
+
+        self.finger = snapshot.device.finger  # the least size of a control; 0 unless the game is played by touch
+        self.is_touch = snapshot.device.touch
+        self.legible_size = snapshot.device.legible  # the least size of text, where there is room
+        self.bar_top = _bottom_bar_top(snapshot.screen, self.finger)
+
         self.shapes: list[Shape] = []
         self.sounds: list[Sound] = []
-        self.targets: list[tuple[Rect, int]] = []  # where each menu item is
-        self.controls: list[tuple[Rect, str, Command]] = []  # what else can be touched, with its label
-        self.text_field: Rect | None = None  # where a page is to put its own
-        self.finger, self.legible = snapshot.device.finger, snapshot.device.legible
-        self.bar_top = HEIGHT - max(160, 2 * self.finger + 6)  # the text bar holds two rows of controls
-        if snapshot.screen.board and snapshot.screen.board.has_cards:
-            self.bar_top = min(self.bar_top, HEIGHT - 216, HEIGHT - 2 * self.finger - 48)  # or a hand
-        self.add = self.shapes.append
+        self.targets: list[ItemTarget] = []
+        self.controls: list[Control] = []
+        self.text_field: Rect | None = None  # where a web page is to put its own input element
+        self.add = self.shapes.append  # not a method of our own, to save a call for each of a frame's shapes
+
+    def add_target(self, rect: Rect, item_index: int) -> None:
+        """Let a mouse or a finger pick a menu item anywhere in this rectangle."""
+        self.targets.append(ItemTarget(rect, item_index))
+
+    def play_sound(self, name: str) -> None:
+        """Play a sound effect once for this screen, however many of its frames ask for it."""
+        self.sounds.append(Sound(key=(self.snapshot.shown, name), name=name))
 
     def kept(self, draw: Callable[[], T], *inputs: object) -> T:
-        """Draws a part of the screen again only if its `inputs` have changed, and otherwise repeats what it drew."""
-        key = (self.screen, self.measure, self.snapshot.device, self.snapshot.settings, *inputs)
-        name = draw.__qualname__
-        lists: tuple[list[Any], ...] = (self.shapes, self.targets, self.controls)
-        last = _KEPT.get(name)
-        if last and last[0][0] is self.screen and last[0][1:] == key[1:]:
-            for shown, part in zip(lists, last[1], strict=True):
-                shown += part
-            return cast(T, last[2])
-        starts, result = [len(shown) for shown in lists], draw()
-        _KEPT[name] = key, [shown[start:] for shown, start in zip(lists, starts, strict=True)], result
+        """Call `draw`, or repeat what it drew and returned last time if nothing that it depends on has changed.
+
+        `inputs` must cover everything that it reads apart from the screen, the device and the settings. Sounds are not
+        repeated. One drawing is cached for each function name, so two lambdas in one function would share an entry.
+        """
+        all_inputs = (self.measure, self.snapshot.device, self.snapshot.settings, *inputs)
+        cached = _cached_drawings.get(draw.__qualname__)
+        if cached and cached.screen is self.screen and cached.inputs == all_inputs:
+            self.shapes.extend(cached.shapes)
+            self.targets.extend(cached.targets)
+            self.controls.extend(cached.controls)
+            return cast(T, cached.result)
+
+        first_shape = len(self.shapes)
+        first_target = len(self.targets)
+        first_control = len(self.controls)
+        result = draw()
+        _cached_drawings[draw.__qualname__] = _CachedDrawing(
+            screen=self.screen,
+            inputs=all_inputs,
+            shapes=self.shapes[first_shape:],
+            targets=self.targets[first_target:],
+            controls=self.controls[first_control:],
+            result=result,
+        )
         return result
 
-    def sound(self, name: str) -> None:
-        self.sounds.append(Sound((self.snapshot.shown, name), name))
+    def oscillate(self, *, amplitude: float, speed: float) -> float:
+        """Return an offset that swings to and fro with the clock, at `speed` radians a second."""
+        return amplitude * math.sin(self.clock * speed)
 
-    def panel(self, rect: Rect, radius: float = 16, lift: float = 0) -> None:
-        color = mix(self.look.panel, WHITE, lift)
-        self.add(Box(rect, color, radius, mix(color, WHITE, 0.22), 2))
+    def current_pose(self, pose: str, x: float = 0) -> str:
+        """Add the number of the current frame to a pose that loops: `idle` may become `idle2`.
 
-    def sprite(self, art: str, x: float, y: float, size: float, pose: str = "idle", **more: object) -> None:
-        self.add(Sprite(self.source, art, x, y, round(size), self.posed(pose, x), **more))  # type: ignore[arg-type]
-
-    def posed(self, pose: str, offset: float = 0) -> str:
-        """The current frame of a pose that loops."""
+        A sprite's `x` shifts its idle loop, so that neighbours do not breathe in step.
+        """
         if pose == "idle":
-            return f"idle{(0, 0, 1, 2, 3, 3, 2, 1)[int(self.clock * 6 + offset // 160) % 8] if not self.calm else 0}"
-        return f"{pose}{int(self.clock * 3) % 2}" if pose in ("cheer", "talk") else pose
+            if self.calm:
+                return STILL_POSE
+            step = int(self.clock * _IDLE_FRAMES_PER_SECOND + x // 160)
+            return f"idle{_IDLE_FRAMES[step % len(_IDLE_FRAMES)]}"
+        if pose in _TWO_FRAME_POSES:
+            return f"{pose}{int(self.clock * _TWO_FRAME_POSE_RATE) % 2}"
+        return pose
+
+    def panel(self, rect: Rect, radius: float = 16) -> None:
+        """Draw a rounded box in the game's panel colour, with a lighter border."""
+        color = self.look.panel
+        self.add(Box(rect, color, radius, edge=mix(color, WHITE, 0.22), edge_width=2))
+
+    def draw_sprite(
+        self,
+        art: str,
+        x: float,
+        y: float,
+        size: float,
+        pose: str = "idle",
+        *,
+        flip: bool = False,
+        alpha: float = 1,
+        flash: float = 0,
+        zoom: float = 1,
+        optional: bool = False,
+        preload_poses: bool = False,
+    ) -> None:
+        """Draw one of the pack's pictures, in the current frame of its pose. `Sprite` explains the arguments."""
+        pose = self.current_pose(pose, x)
+        self.add(Sprite(self.source, art, x, y, round(size), pose, flip, alpha, flash, zoom, optional, preload_poses))
+
+    def draw_icon(self, art: str, x: float, y: float, size: float) -> None:
+        """Draw a picture that does not move, with its foot at `x`, `y`. If the pack lacks it, nothing is drawn."""
+        self.draw_sprite(art, x, y, size, STILL_POSE, optional=True)
+
+    def text_width(self, text: str, size: int, *, bold: bool = True) -> float:
+        """Measure a text at the size that it will be drawn in, which on a small screen is at least the legible size."""
+        return self.measure(text, max(size, self.legible_size), bold)
 
     def text(
         self,
@@ -132,99 +229,67 @@ class Canvas:
         bold: bool = True,
         align: Align = "left",
         outline: str = "",
-        letters: int | None = None,
-        grows: bool = True,
+        *,
+        visible_letters: int | None = None,
+        may_enlarge: bool = True,
     ) -> float:
-        """One line, centred on the box's height. Gives its width."""
-        size = max(size, self.legible) if grows else size
-        margin = size / 8 + 1 if outline else 0
-        text, size, width = _fit(self.measure, text, min(size, int(box.h / 1.15)), bold, int(box.w - 2 * margin))
-        if text and letters != 0:
-            x = {"left": box.x + margin, "centre": box.centre[0] - width / 2, "right": box.right - width - margin}[
-                align
-            ]
-            self.add(Label(text, x, box.centre[1], size, color, bold, outline, box, letters))
-        return width
+        """Draw one line of text, centred on the height of its box, and return its width.
 
-    def paragraph(
+        On a small screen it is enlarged to the legible size, unless `may_enlarge` is false. It is then shrunk or cut
+        short as far as it must be to fit. `visible_letters` shows only the start of a line that is scrolling in.
+        """
+        if may_enlarge:
+            size = max(size, self.legible_size)
+        margin = size / 8 + 1 if outline else 0
+        max_size = int(box.h / 1.15)  # leaves room for accents and descenders
+        line = fit_line(self.measure, text, min(size, max_size), bold, int(box.w - 2 * margin))
+        if line.text and visible_letters != 0:
+            x = _aligned_x(box, line.width, align, margin)
+            self.add(Label(line.text, x, box.centre_y, line.size, color, bold, outline, box, visible_letters))
+        return line.width
+
+    def draw_paragraph(
         self,
         text: str,
         box: Rect,
         size: int,
         color: str = SOFT,
+        *,
         bold: bool = False,
         align: Align = "left",
-        letters: int = 10**6,
+        visible_letters: int = _ALL_LETTERS,
     ) -> float:
-        """Wrapped, and made smaller until it fits. Gives its height."""
+        """Draw text wrapped to its box, at a smaller size if it would not fit, and return the height that it takes."""
         if not text:
             return 0
-        size = max(size, self.legible)
-        smallest = min(size, max(SMALLEST + 1, size * 3 // 5, self.legible * 3 // 4))
-        while (
-            len(lines := wrap(self.measure, text, size, bold, box.w)) * size * LINE_HEIGHT > box.h and size > smallest
-        ):
-            size -= 1
-        height = size * LINE_HEIGHT
-        room = int(box.h // height)
-        for index, line in enumerate(lines[:room]):
-            shown = " ".join(lines[index:]) if index == room - 1 else line
+        size = self._paragraph_size(text, box, size, bold=bold)
+        lines = wrap_text(self.measure, text, size, bold, box.w)
+        line_height = size * LINE_HEIGHT
+        max_lines = int(box.h // line_height)
+        letters_left = visible_letters
+        for row, line in enumerate(lines[:max_lines]):
+            # The last row gets all that remains, so that a text which is too long ends in an ellipsis.
+            is_last_row = row == max_lines - 1
             self.text(
-                shown,
-                box.strip(index * height, height),
+                " ".join(lines[row:]) if is_last_row else line,
+                box.strip(row * line_height, line_height),
                 size,
                 color,
-                bold,
-                align,
-                "",
-                max(0, letters) if letters < len(line) else None,
-                grows=False,
+                bold=bold,
+                align=align,
+                visible_letters=max(0, letters_left) if letters_left < len(line) else None,
+                may_enlarge=False,
             )
-            letters -= len(line) + 1
-        return min(room, len(lines)) * height
+            letters_left -= len(line) + 1  # the space or newline at the break counts too
+        return min(max_lines, len(lines)) * line_height
 
-    def bar(self, rect: Rect, share: float, trail: float = 0) -> None:
-        """Health. Whatever is above nothing shows at least a sliver."""
-        radius = rect.h / 2
-        self.add(Box(rect, "#0b0818", radius))
-        color = "#55dd88" if share > 0.5 else "#ffc233" if share > 0.2 else "#ff6b5e"
-        for part, shade in ((trail if trail > share else 0, "#fff0e8"), (share, color)):
-            if part > 0:
-                self.add(Box(rect._replace(w=round(max(rect.h, rect.w * min(part, 1)))), shade, radius))
-        if share * rect.w > 2 * rect.h and rect.h >= 12:
-            self.add(
-                Box(
-                    Rect(rect.x + radius, rect.y + 3, round(rect.w * min(share, 1) - rect.h), 3),
-                    mix(color, WHITE, 0.55),
-                    1,
-                )
-            )
-
-    def badges(self, badges: Iterable[Badge], box: Rect, height: int = 22, centred: bool = False) -> float:
-        """In rows, the last of which ends with a count of any that do not fit. Gives the height used."""
-        size, left = int(height * (0.74 if self.finger else 0.62)), list(badges)
-        top = 0
-        while left and top + height <= box.h:
-            row: list[tuple[Badge, float]] = []
-            is_last = top + 2 * height + 3 > box.h
-            while left:
-                width = min(box.w - 40, round(self.measure(left[0].text, size, True)) + 16)
-                room = box.w - sum(w + 4 for _, w in row) - (34 if is_last and len(left) > 1 else 0)
-                if row and width > room:
-                    row += [(Badge(f"+{len(left)}"), 30)] if is_last else []
-                    break
-                row.append((left.pop(0), width))
-            x = box.x + (round((box.w - sum(w + 4 for _, w in row) + 4) / 2) if centred else 0)
-            for badge, width in row:
-                pill = Rect(x, box.y + top, width, height)
-                self.add(Box(pill, badge.color, height / 2, mix(badge.color, WHITE, 0.3), 1))
-                self.text(badge.text, pill.inset(3, 0), size, align="centre", grows=False)
-                x += width + 4
-            top += height + 3
-        return top
-
-    def arrow(self, x: float, y: float, size: float, color: str, down: bool = False) -> None:
-        """A triangle with its tip at `x`, `y`."""
-        for reach, tip, shade in ((size + 5, 3.5, INK), (size, 0, color)):
-            corners = ((0, tip), (-reach * 0.62, tip - reach - tip / 4), (reach * 0.62, tip - reach - tip / 4))
-            self.add(Polygon(tuple((x + a, y + b) if down else (x + b, y + a) for a, b in corners), shade))
+    def _paragraph_size(self, text: str, box: Rect, preferred_size: int, *, bold: bool) -> int:
+        """Return the largest size at which the wrapped text fits in its box, or else the smallest that is allowed."""
+        size = max(preferred_size, self.legible_size)
+        min_size = min(size, max(MIN_TEXT_SIZE + 1, size * 3 // 5, self.legible_size * 3 // 4))
+        while size > min_size:
+            line_count = len(wrap_text(self.measure, text, size, bold, box.w))
+            if line_count * size * LINE_HEIGHT <= box.h:
+                break
+            size -= 1
+        return size

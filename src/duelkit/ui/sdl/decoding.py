@@ -1,31 +1,46 @@
-"""Tries a file with the decoder that would play or draw it."""
+"""Checks a pack's picture, font or sound by handing it to the decoder that would draw or play it."""
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pygame
 import pygame.freetype
 
+_DECODING_ERRORS = (pygame.error, OSError, RuntimeError, MemoryError, SystemError)  # the last is how FreeType fails
+_AUDIO_DRIVER_VARIABLE = "SDL_AUDIODRIVER"
+
 
 def decode(name: str, content: bytes) -> None:
-    """Raises `ValueError`. It leaves no device open."""
+    """Raise `ValueError` unless a file can be decoded. Its `name` in the pack tells what kind it is.
+
+    No device is left open.
+    """
     try:
         if name.startswith("art/"):
             pygame.image.load(io.BytesIO(content), "picture.png")
         elif name.startswith("font."):
             pygame.freetype.init()
-            pygame.freetype.Font(io.BytesIO(content), 20).render("A")
+            pygame.freetype.Font(io.BytesIO(content), size=20).render("A")
         else:
-            _decode_sound(content)
-    except (pygame.error, OSError, RuntimeError, MemoryError, SystemError):  # the last is how FreeType fails
+            with _silent_mixer():
+                pygame.mixer.Sound(io.BytesIO(content))
+    except _DECODING_ERRORS:
         raise ValueError("it is damaged, or of a kind that is not known") from None
 
 
-def _decode_sound(content: bytes) -> None:
-    before, os.environ["SDL_AUDIODRIVER"] = os.environ.get("SDL_AUDIODRIVER"), "dummy"
+@contextmanager
+def _silent_mixer() -> Iterator[None]:
+    """Open the mixer on SDL's dummy driver, so that sounds can be decoded on a machine with no audio device."""
+    previous_driver = os.environ.get(_AUDIO_DRIVER_VARIABLE)
+    os.environ[_AUDIO_DRIVER_VARIABLE] = "dummy"
     try:
         pygame.mixer.init()
-        pygame.mixer.Sound(io.BytesIO(content))
+        yield
     finally:
         pygame.mixer.quit()
-        os.environ.pop("SDL_AUDIODRIVER") if before is None else os.environ.update(SDL_AUDIODRIVER=before)
+        if previous_driver is None:
+            del os.environ[_AUDIO_DRIVER_VARIABLE]
+        else:
+            os.environ[_AUDIO_DRIVER_VARIABLE] = previous_driver

@@ -1,4 +1,4 @@
-"""Keyboard, mouse and gamepad."""
+"""Reads the keyboard, the mouse and gamepads. `shell/controls.py` decides what each key and button means."""
 
 import contextlib
 import math
@@ -13,85 +13,155 @@ from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
 from duelkit.ui.shell.interfaces import Controller, View
 from duelkit.ui.shell.screens import Snapshot
 
-_BUTTON_NAMES = """a,b,x,y,back,guide,start,left stick,right stick,left shoulder,right shoulder,dpad up,dpad down,\
-dpad left,dpad right"""
-_BUTTONS = dict(enumerate(_BUTTON_NAMES.split(",")))
-# What each key is on a US keyboard, for layouts whose letters or number row mean something else.
-_BY_PLACE = {pygame.KSCAN_A + n: letter for n, letter in enumerate(ascii_lowercase)}
-_BY_PLACE |= {pygame.KSCAN_1 + n: digit for n, digit in enumerate("1234567890")}
-_AXES = (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY)
-_MOUSE_SLACK = 6  # pixels that a mouse may drift while it rests
+# In the order of SDL's numbers for them.
+_PAD_BUTTONS = (
+    "a",
+    "b",
+    "x",
+    "y",
+    "back",
+    "guide",
+    "start",
+    "left stick",
+    "right stick",
+    "left shoulder",
+    "right shoulder",
+    "dpad up",
+    "dpad down",
+    "dpad left",
+    "dpad right",
+)
+_PAD_BUTTON_NAMES = dict(enumerate(_PAD_BUTTONS))
+_STICK_AXES = (pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY)
+_MAX_AXIS_VALUE = 32_767
+# What each key is on a US keyboard, by scancode, for layouts whose letters or number row mean something else.
+_US_KEY_NAMES = {
+    **dict(enumerate(ascii_lowercase, start=pygame.KSCAN_A)),
+    **dict(enumerate("1234567890", start=pygame.KSCAN_1)),
+}
+_MAX_MOUSE_DRIFT = 6  # the pixels that a mouse may move while it still counts as resting
+
+_Pixel = tuple[float, float]
+
+
+class _MouseTracker:
+    """Tells a deliberate move of the mouse from a tremble, so that a resting mouse does not take over the cursor."""
+
+    def __init__(self) -> None:
+        self._position: _Pixel | None = None
+        self._resting_position: _Pixel | None = None
+
+    def rest(self) -> None:
+        """Count the mouse as resting where it is now, as when a new screen appears or a key is pressed."""
+        self._resting_position = self._position
+
+    def is_deliberate(self, motion: pygame.event.Event) -> bool:
+        """Note the mouse's new position, and return whether it has left the place where it was resting."""
+        self._position = motion.pos
+        if self._resting_position is not None:
+            return math.dist(self._resting_position, motion.pos) > _MAX_MOUSE_DRIFT
+        # A window that opens under the mouse is told where that is, by a motion of no length.
+        if getattr(motion, "rel", None) == (0, 0):
+            self.rest()
+            return False
+        return True
 
 
 class Input(Controller):
-    """`view` says what the mouse is over. With a `step`, every frame lasts that long and nothing waits."""
+    """The `Controller` for the window. It also keeps the frame rate, by waiting in `poll`.
+
+    `view` says which menu item the mouse is over. With a `step`, in seconds, every frame counts as that long and
+    nothing waits, which suits tests.
+    """
 
     def __init__(self, view: View | None = None, frames_per_second: int = 60, step: float | None = None) -> None:
-        self.view, self.frames_per_second, self.step = view, frames_per_second, step
+        self.view = view
+        self.frames_per_second = frames_per_second
+        self.step = step
         self._clock = pygame.time.Clock()
         self._controls = Controls()
-        self._pads: dict[int, controller.Controller] = {}  # by instance id, which unplugging another leaves alone
-        self._pointer: tuple[float, float] | None = None
-        # The screen, and where the mouse was when that, or a key, last took over.
-        self._rest: tuple[int, tuple[float, float] | None] = (-1, None)
+        self._mouse = _MouseTracker()
+        self._screen_number = -1
+        # A pad sends events only while it is open. The key is its instance id, which unplugging another leaves alone.
+        self._pads: dict[int, controller.Controller] = {}
 
     def poll(self, snapshot: Snapshot) -> Iterable[Command]:
+        """Wait for the next frame. Return the time that has passed, what the player did, and repeats of held keys."""
         if not controller.get_init():
             controller.init()
         seconds = self.step or min(LONGEST_STEP, self._clock.tick(self.frames_per_second) / 1000)
-        if self._rest[0] != snapshot.shown:
-            self._rest = snapshot.shown, self._pointer
-        commands = [command for event in pygame.event.get() for command in self._read(event, snapshot)]
-        return [Tick(seconds), *commands, *self._controls.repeats(seconds, snapshot)]
+        if snapshot.shown != self._screen_number:
+            self._screen_number = snapshot.shown
+            self._mouse.rest()
 
-    def _read(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
+        commands: list[Command] = [Tick(seconds)]
+        for event in pygame.event.get():
+            commands.extend(self._translate(event, snapshot))
+        commands.extend(self._controls.repeats(seconds, snapshot))
+        return commands
+
+    def _translate(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
+        """Yield the commands that one SDL event stands for, if any."""
         match event.type:
             case pygame.QUIT:
                 yield Quit()
             case pygame.KEYDOWN | pygame.KEYUP:
-                self._rest, scancode = (snapshot.shown, self._pointer), getattr(event, "scancode", 0)
-                name = key_name(pygame.key.name(event.key), _BY_PLACE.get(scancode, "")) or f"key {scancode}"
-                yield from self._controls.key(scancode or name, name, event.type == pygame.KEYDOWN, snapshot)
+                yield from self._translate_key(event, snapshot)
             case pygame.TEXTINPUT if snapshot.screen.entry:
                 yield Typed(event.text)
             case pygame.WINDOWFOCUSLOST:
                 yield from self._controls.lose_focus(snapshot)
-            case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEWHEEL:
-                yield from self._mouse(event, snapshot)
+            case pygame.MOUSEWHEEL if event.y:
+                yield Key.UP if event.y > 0 else Key.DOWN
+            case pygame.MOUSEMOTION:
+                yield from self._translate_motion(event)
+            case pygame.MOUSEBUTTONDOWN:
+                yield from self._translate_click(event, snapshot)
             case pygame.CONTROLLERDEVICEADDED:
-                with contextlib.suppress(pygame.error):  # it may be gone again already
-                    pad = controller.Controller(event.device_index)
-                    self._pads[pad.as_joystick().get_instance_id()] = pad
+                self._open_pad(event.device_index)
             case pygame.CONTROLLERDEVICEREMOVED:
                 self._pads.pop(event.instance_id, None)
                 self._controls.let_go()
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
-                name, down = _BUTTONS.get(event.button, str(event.button)), event.type == pygame.CONTROLLERBUTTONDOWN
-                yield from self._controls.button(getattr(event, "instance_id", 0), name, down, snapshot)
-            case pygame.CONTROLLERAXISMOTION if event.axis in _AXES:
-                number, push = getattr(event, "instance_id", 0), event.value / 32_767
-                yield from self._controls.stick(number, _AXES.index(event.axis), push)
+                name = _PAD_BUTTON_NAMES.get(event.button, str(event.button))
+                is_down = event.type == pygame.CONTROLLERBUTTONDOWN
+                yield from self._controls.button(_pad_id(event), name, is_down, snapshot)
+            case pygame.CONTROLLERAXISMOTION if event.axis in _STICK_AXES:
+                axis = _STICK_AXES.index(event.axis)
+                yield from self._controls.stick(_pad_id(event), axis, event.value / _MAX_AXIS_VALUE)
 
-    def _has_moved(self, event: pygame.event.Event) -> bool:
-        """A window that opens under the mouse is told where it is, and a hand on it trembles."""
-        rest, self._pointer = self._rest[1], event.pos
-        if rest is None and getattr(event, "rel", None) == (0, 0):
-            self._rest = self._rest[0], event.pos
-            return False
-        return rest is None or math.dist(rest, event.pos) > _MOUSE_SLACK
+    def _translate_key(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
+        self._mouse.rest()
+        scancode = getattr(event, "scancode", 0)  # an event posted by a program may have none
+        name = key_name(pygame.key.name(event.key), _US_KEY_NAMES.get(scancode, "")) or f"key {scancode}"
+        is_down = event.type == pygame.KEYDOWN
+        yield from self._controls.key(scancode or name, name, is_down, snapshot)
 
-    def _mouse(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
-        if event.type == pygame.MOUSEWHEEL:
-            if event.y:
-                yield Key.UP if event.y > 0 else Key.DOWN
-            return
-        button = getattr(event, "button", None)
-        if button is None and not self._has_moved(event):
-            return
-        index = self.view.item_at(*event.pos) if self.view else None
-        if button == pygame.BUTTON_RIGHT:
+    def _translate_motion(self, event: pygame.event.Event) -> Iterator[Command]:
+        """Move the cursor to the item that the mouse has been moved over."""
+        if self._mouse.is_deliberate(event) and (index := self._item_under(event.pos)) is not None:
+            yield Point(index)
+
+    def _translate_click(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
+        """Go back on a right click. On a left click, pick the item under the mouse, or go on from a message."""
+        if event.button == pygame.BUTTON_RIGHT:
             yield Key.BACK
-        elif index is not None and button in (None, pygame.BUTTON_LEFT):
-            yield Point(index, pick=button is not None)
-        elif button == pygame.BUTTON_LEFT and not (snapshot.screen.menu or snapshot.screen.entry):
-            yield Key.CONFIRM
+        elif event.button == pygame.BUTTON_LEFT:
+            index = self._item_under(event.pos)
+            if index is not None:
+                yield Point(index, pick=True)
+            elif not (snapshot.screen.menu or snapshot.screen.entry):
+                yield Key.CONFIRM
+
+    def _item_under(self, pixel: _Pixel) -> int | None:
+        return self.view.item_at(*pixel) if self.view else None
+
+    def _open_pad(self, device_index: int) -> None:
+        with contextlib.suppress(pygame.error):  # it may be gone again already
+            pad = controller.Controller(device_index)
+            self._pads[pad.as_joystick().get_instance_id()] = pad
+
+
+def _pad_id(event: pygame.event.Event) -> int:
+    """Return which gamepad an event is from. One that was posted by a program may not say."""
+    return getattr(event, "instance_id", 0)

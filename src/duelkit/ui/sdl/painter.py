@@ -1,175 +1,172 @@
-"""Paints a draw list at the window's own size, so that it is sharp at any."""
+"""Paints a draw list at the window's own resolution, so that it is sharp at any size."""
 
 import time
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any
 
 import pygame
 
 from duelkit.ui.draw import shapes
-from duelkit.ui.draw.rigs import FEET
-from duelkit.ui.sdl.fonts import Fonts
-from duelkit.ui.sdl.pictures import Cutout, Pictures
-from duelkit.ui.sdl.surfaces import SurfaceCache
+from duelkit.ui.draw.rigs import FEET_SHARE
+from duelkit.ui.sdl.fonts import Fonts, TextSpec
+from duelkit.ui.sdl.picture_cache import PictureCache
+from duelkit.ui.sdl.smooth_shapes import BoxStyle, render_ellipse, render_rounded_box
+from duelkit.ui.sdl.surface_cache import SurfaceCache
 
-_OVERSAMPLE = 3
-_LETTERING_SECONDS = 0.0012  # a frame; a screen full of new text gets the rest of it in the next frames
-
-
-@lru_cache(maxsize=256)
-def _corners(corner: int, color: str, radius: int, edge: str, width: int, alpha: float) -> pygame.Surface:
-    """The smallest box of this kind, drawn large and shrunk to smooth it."""
-    fill = pygame.Color(color)
-    fill.a = round(255 * alpha)
-    large = pygame.Surface(((2 * corner + 2) * _OVERSAMPLE,) * 2, pygame.SRCALPHA)
-    large.fill((*pygame.Color(edge or color)[:3], 0))
-    pygame.draw.rect(large, edge or fill, large.get_rect(), border_radius=radius * _OVERSAMPLE)
-    if edge:
-        inner = large.get_rect().inflate(-2 * width * _OVERSAMPLE, -2 * width * _OVERSAMPLE)
-        pygame.draw.rect(large, fill, inner, border_radius=max(0, radius - width) * _OVERSAMPLE)
-    return pygame.transform.smoothscale(large, (2 * corner + 2,) * 2)
-
-
-def _rounded(size: tuple[int, int], color: str, radius: int, edge: str, width: int, alpha: float) -> pygame.Surface:
-    """Only the corners need smoothing; the rest is stretched from them."""
-    corner = max(1, min(max(radius, width), size[0] // 2, size[1] // 2))
-    tile, surface = _corners(corner, color, radius, edge, width, alpha), pygame.Surface(size, pygame.SRCALPHA)
-
-    def thirds(length: int) -> list[tuple[int, int, int, int]]:
-        return [
-            (0, corner, 0, corner),
-            (corner, 1, corner, length - 2 * corner),
-            (corner + 2, corner, length - corner, corner),
-        ]
-
-    for from_x, from_w, x, w in thirds(size[0]):
-        for from_y, from_h, y, h in thirds(size[1]):
-            if w > 0 and h > 0:
-                piece = tile.subsurface((from_x, from_y, from_w, from_h))
-                if from_w == from_h == 1:
-                    surface.fill(piece.get_at((0, 0)), (x, y, w, h))
-                else:
-                    pygame.transform.scale(piece, (w, h), surface.subsurface((x, y, w, h)))
-    return surface
-
-
-def _ellipse(size: tuple[int, int], color: str) -> pygame.Surface:
-    large = pygame.Surface((size[0] * 2, size[1] * 2), pygame.SRCALPHA)
-    large.fill((*pygame.Color(color)[:3], 0))
-    pygame.draw.ellipse(large, color, large.get_rect())
-    return pygame.transform.smoothscale(large, size)
+# The time that one frame may spend on rendering new text. A screen full of it gets the rest in the next frames.
+_NEW_TEXT_SECONDS = 0.0012
+_MIN_ROUNDED_BOX_PIXELS = 3
+_MIN_SPRITE_PIXELS = 8
+_MIN_VISIBLE_FLASH = 0.02
+_LOADING_COLOR = "#1a1633"  # stands in for a backdrop that is not ready
 
 
 class Painter:
-    def __init__(self, patient: bool = False) -> None:
-        self.fonts, self.pictures = Fonts(), Pictures(patient)
-        self._shapes = SurfaceCache(12)
-        self.scale = 1.0
-        self._brushes: dict[type, Callable[[Any], None]] = {
-            shapes.Label: self._text,
-            shapes.Box: self._box,
-            shapes.Dot: self._dot,
-            shapes.Polygon: self._polygon,
-            shapes.Oval: self._oval,
-            shapes.Sprite: self._sprite,
-            shapes.Backdrop: self._backdrop,
+    """Paints shapes on a pygame surface. If `patient`, it waits for every picture and text, however long that takes."""
+
+    def __init__(self, *, patient: bool = False) -> None:
+        self.fonts = Fonts()
+        self.pictures = PictureCache(patient=patient)
+        self.scale = 1.0  # the pixels in one unit of the draw list
+        self._rendered_shapes = SurfaceCache(megabytes=12)
+        self._new_text_seconds = 0.0  # spent in this frame
+        # Looking a shape's type up is quicker than a chain of `isinstance` tests.
+        self._paint_by_type: dict[type, Callable[[Any], None]] = {
+            shapes.Label: self._paint_label,
+            shapes.Box: self._paint_box,
+            shapes.Dot: self._paint_dot,
+            shapes.Polygon: self._paint_polygon,
+            shapes.Oval: self._paint_oval,
+            shapes.Sprite: self._paint_sprite,
+            shapes.Backdrop: self._paint_backdrop,
         }
 
     def paint(self, surface: pygame.Surface, draw_list: Iterable[shapes.Shape]) -> None:
-        self.surface, self.scale = surface, surface.get_width() / shapes.WIDTH
-        for cache in (self._shapes, self.fonts.lines, *self.pictures.caches):
-            cache.scale = self.scale
-        self.pictures.new_frame()
-        self._lettering = 0.0
+        """Paint one frame, scaled to the width of the surface."""
+        self._surface = surface
+        self.scale = surface.get_width() / shapes.WIDTH
+        self._rendered_shapes.window_scale = self.scale
+        self.fonts.rendered_lines.window_scale = self.scale
+        self.pictures.begin_frame(self.scale)
+        self._new_text_seconds = 0.0
         for shape in draw_list:
-            self._brushes[type(shape)](shape)
+            self._paint_by_type[type(shape)](shape)
 
-    def _dot(self, dot: shapes.Dot) -> None:
-        x, y, radius, color, width = dot
+    def _to_pixels(self, rect: shapes.Rect) -> pygame.Rect:
+        """Convert a rectangle of the draw list to one on the surface, which is at least a pixel wide and high."""
         scale = self.scale
-        pygame.draw.aacircle(self.surface, color, (x * scale, y * scale), radius * scale, round(width * scale))
+        width = max(1, round(rect.w * scale))
+        height = max(1, round(rect.h * scale))
+        return pygame.Rect(round(rect.x * scale), round(rect.y * scale), width, height)
 
-    def _polygon(self, polygon: shapes.Polygon) -> None:
-        points, color, smooth = polygon
-        corners = points if self.scale == 1 else [(x * self.scale, y * self.scale) for x, y in points]
-        pygame.draw.polygon(self.surface, color, corners)
-        if smooth:
-            pygame.draw.aalines(self.surface, color, True, corners)
-
-    def _oval(self, oval: shapes.Oval) -> None:
-        place = self._pixels(oval.rect)
-        key = ("oval", place.size, oval.color)
-        image = self._shapes.get(key) or self._shapes.keep(key, _ellipse(place.size, oval.color))
-        image.set_alpha(round(255 * oval.alpha))
-        self.surface.blit(image, place)
-
-    def _pixels(self, rect: shapes.Rect) -> pygame.Rect:
+    def _paint_dot(self, dot: shapes.Dot) -> None:
         scale = self.scale
-        return pygame.Rect(
-            round(rect.x * scale), round(rect.y * scale), max(1, round(rect.w * scale)), max(1, round(rect.h * scale))
-        )
+        centre = (dot.x * scale, dot.y * scale)
+        pygame.draw.aacircle(self._surface, dot.color, centre, dot.radius * scale, round(dot.width * scale))
 
-    def _box(self, box: shapes.Box) -> None:
-        place = self._pixels(box.rect)
-        if (not box.radius and box.alpha == 1) or place.w < 3 or place.h < 3:
-            self.surface.fill(box.color, place)
-            return
-        width = max(1, round(box.edge_width * self.scale)) if box.edge else 0
-        key = (place.size, box.color, round(box.radius * self.scale), box.edge, width, box.alpha)
-        image = self._shapes.get(key) or self._shapes.keep(key, _rounded(*key))
-        rim = max(key[2], width)
-        if box.alpha < 1 or place.h < 4 * rim:
-            self.surface.blit(image, place)
-            return
-        # Between its corners a tall box is solid, and filling is much quicker than blending.
-        self.surface.blit(image, place, (0, 0, place.w, rim))
-        self.surface.blit(image, (place.x, place.bottom - rim), (0, place.h - rim, place.w, rim))
-        self.surface.fill(box.edge or box.color, place.inflate(0, -2 * rim).clip(self.surface.get_rect()))
-        if width:
-            self.surface.fill(box.color, place.inflate(-2 * width, -2 * rim).clip(self.surface.get_rect()))
+    def _paint_polygon(self, polygon: shapes.Polygon) -> None:
+        scale = self.scale
+        corners = polygon.points if scale == 1 else [(x * scale, y * scale) for x, y in polygon.points]
+        pygame.draw.polygon(self._surface, polygon.color, corners)
+        if polygon.smooth:
+            pygame.draw.aalines(self._surface, polygon.color, closed=True, points=corners)
 
-    def _text_key(self, text: shapes.Label) -> tuple[str, int, str, bool, str]:
-        return text.text, max(1, int(text.size * self.scale)), text.color, text.bold, text.outline
-
-    def text_image(self, text: shapes.Label) -> tuple[pygame.Surface, tuple[int, int]]:
-        image, margin = self.fonts.line(*self._text_key(text))
-        return image, (round(text.x * self.scale) - margin, round(text.y * self.scale - image.get_height() / 2))
-
-    def _text(self, text: shapes.Label) -> None:
-        is_new, started = self._text_key(text) not in self.fonts.lines, time.perf_counter()
-        if is_new and self._lettering > _LETTERING_SECONDS and not self.pictures.patient:
-            return
-        image, place = self.text_image(text)
-        self._lettering += (time.perf_counter() - started) * is_new
-        area = image.get_rect()
-        if text.letters is not None:
-            area.w = round(self.fonts.measure(text.text[: text.letters], text.size, text.bold) * self.scale)
-        self.surface.blit(image, place, area)
-
-    def _sprite(self, sprite: shapes.Sprite) -> None:
-        size = max(8, round(sprite.size * self.scale))
-        image = self.pictures.sprite(
-            sprite.source, sprite.art, size, sprite.pose, sprite.flip, sprite.optional, sprite.acts
-        )
-        if not isinstance(image, Cutout):
-            return
-        drawn_at, (left, top) = image.side, image.corner
-        zoom = sprite.zoom * size / drawn_at
-        if zoom != 1:
-            image = pygame.transform.scale_by(image, zoom)
-        if sprite.flash > 0.02:
-            image = image.copy()
-            image.fill([round(230 * sprite.flash)] * 3, special_flags=pygame.BLEND_RGB_ADD)
-        image.set_alpha(round(255 * sprite.alpha))
-        x, y = (left - drawn_at / 2) * zoom, (top - drawn_at * FEET) * zoom
-        self.surface.blit(image, (round(sprite.x * self.scale + x), round(sprite.y * self.scale + y)))
-
-    def _backdrop(self, backdrop: shapes.Backdrop) -> None:
-        place, radius = self._pixels(backdrop.rect), round(backdrop.radius * self.scale)
-        image = self.pictures.backdrop(backdrop.source, backdrop.name, place.size, backdrop.dim, radius)
+    def _paint_oval(self, oval: shapes.Oval) -> None:
+        rect = self._to_pixels(oval.rect)
+        key = (rect.size, oval.color)
+        image = self._rendered_shapes.get(key)
         if image is None:
-            self.surface.fill("#1a1633", place)
+            image = self._rendered_shapes.put(key, render_ellipse(rect.size, oval.color))
+        image.set_alpha(round(255 * oval.alpha))
+        self._surface.blit(image, rect)
+
+    def _paint_box(self, box: shapes.Box) -> None:
+        rect = self._to_pixels(box.rect)
+        is_plain = not box.radius and box.alpha == 1
+        if is_plain or min(rect.size) < _MIN_ROUNDED_BOX_PIXELS:
+            self._surface.fill(box.color, rect)
+            return
+
+        radius = round(box.radius * self.scale)
+        edge_width = max(1, round(box.edge_width * self.scale)) if box.edge else 0
+        style = BoxStyle(box.color, radius, box.edge, edge_width, box.alpha)
+        key = (rect.size, style)
+        image = self._rendered_shapes.get(key)
+        if image is None:
+            image = self._rendered_shapes.put(key, render_rounded_box(rect.size, style))
+
+        corner = max(radius, edge_width)
+        if box.alpha == 1 and rect.h >= 4 * corner:
+            self._paint_tall_opaque_box(image, rect, style, corner)
         else:
-            image = image if image.get_size() == place.size else pygame.transform.scale(image, place.size)
-            self.surface.blit(image, place, (0, 0, place.w, round(place.h * backdrop.shown)))
+            self._surface.blit(image, rect)
+
+    def _paint_tall_opaque_box(self, image: pygame.Surface, rect: pygame.Rect, style: BoxStyle, corner: int) -> None:
+        """Blend only the top and bottom of a box's image. Between them it is solid, and filling is much quicker."""
+        surface = self._surface
+        surface.blit(image, rect, area=(0, 0, rect.w, corner))
+        surface.blit(image, (rect.x, rect.bottom - corner), area=(0, rect.h - corner, rect.w, corner))
+        middle = rect.inflate(0, -2 * corner)
+        surface.fill(style.edge or style.color, middle.clip(surface.get_rect()))
+        if style.edge_width:
+            inside_border = middle.inflate(-2 * style.edge_width, 0)
+            surface.fill(style.color, inside_border.clip(surface.get_rect()))
+
+    def _text_spec(self, label: shapes.Label) -> TextSpec:
+        return TextSpec(label.text, max(1, int(label.size * self.scale)), label.color, label.bold, label.outline)
+
+    def _text_position(self, label: shapes.Label, spec: TextSpec, image: pygame.Surface) -> tuple[int, int]:
+        """Return the pixel at which the top left corner of a label's image goes."""
+        left = round(label.x * self.scale) - spec.outline_width
+        top = round(label.y * self.scale - image.get_height() / 2)
+        return left, top
+
+    def text_image(self, label: shapes.Label) -> tuple[pygame.Surface, tuple[int, int]]:
+        """Return a label's image, and the pixel at which its top left corner would be painted."""
+        spec = self._text_spec(label)
+        image = self.fonts.render(spec)
+        return image, self._text_position(label, spec, image)
+
+    def _paint_label(self, label: shapes.Label) -> None:
+        spec = self._text_spec(label)
+        image = self.fonts.rendered_lines.get(spec)
+        if image is None:
+            if self._new_text_seconds > _NEW_TEXT_SECONDS and not self.pictures.patient:
+                return
+            started = time.perf_counter()
+            image = self.fonts.render(spec)
+            self._new_text_seconds += time.perf_counter() - started
+
+        visible_area = image.get_rect()
+        if label.visible_letters is not None:
+            visible_text = label.text[: label.visible_letters]
+            visible_area.w = round(self.fonts.measure(visible_text, label.size, label.bold) * self.scale)
+        self._surface.blit(image, self._text_position(label, spec, image), visible_area)
+
+    def _paint_sprite(self, sprite: shapes.Sprite) -> None:
+        side = max(_MIN_SPRITE_PIXELS, round(sprite.size * self.scale))
+        cropped = self.pictures.get_sprite(sprite, side)
+        if cropped is None:
+            return
+        zoom = sprite.zoom * side / cropped.square_side  # a stand-in may have been rasterised at another size
+        image = cropped if zoom == 1 else pygame.transform.scale_by(cropped, zoom)
+        if sprite.flash > _MIN_VISIBLE_FLASH:
+            brightness = round(230 * sprite.flash)
+            image = image.copy()
+            image.fill((brightness, brightness, brightness), special_flags=pygame.BLEND_RGB_ADD)
+        image.set_alpha(round(255 * sprite.alpha))
+
+        left_of_feet = (cropped.square_side / 2 - cropped.left) * zoom
+        above_feet = (cropped.square_side * FEET_SHARE - cropped.top) * zoom
+        position = (round(sprite.x * self.scale - left_of_feet), round(sprite.y * self.scale - above_feet))
+        self._surface.blit(image, position)
+
+    def _paint_backdrop(self, backdrop: shapes.Backdrop) -> None:
+        rect = self._to_pixels(backdrop.rect)
+        image = self.pictures.get_backdrop(backdrop, rect.size, radius=round(backdrop.radius * self.scale))
+        if image is None:
+            self._surface.fill(_LOADING_COLOR, rect)
+            return
+        if image.get_size() != rect.size:  # a stand-in, from before the window was resized
+            image = pygame.transform.scale(image, rect.size)
+        self._surface.blit(image, rect, area=(0, 0, rect.w, round(rect.h * backdrop.visible_share)))

@@ -1,1 +1,1 @@
-"""The browser back end. `host` runs in Pyodide, and `page/` paints its draw lists."""
+"""The browser back end. The Python here runs in Pyodide, and the scripts in `page/` call it through `host.Host`."""

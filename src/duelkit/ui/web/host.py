@@ -1,14 +1,17 @@
-"""What the page calls: one `frame` for each that it shows. `interfaces.run` would block, so the page has the loop."""
+"""The object through which the page runs the game.
+
+On the desktop, `interfaces.run` loops until the game ends. That would freeze a browser, so here the page has the loop,
+and calls `Host.run_frame` once for each frame that it shows.
+"""
 
 import gc
 import json
 import math
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import load, precompiled
@@ -22,125 +25,177 @@ from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.commands import Command, Entered, Key, Point, Tick
 from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
 from duelkit.ui.shell.model import FlowModel
-from duelkit.ui.shell.screens import Snapshot
 from duelkit.ui.shell.session import Device, Session
-from duelkit.ui.web.storage import BrowserStorage, Store
-from duelkit.ui.web.view import WebView
+from duelkit.ui.web.messages import HostOptions
+from duelkit.ui.web.storage import BrowserStorage, PageStore
+from duelkit.ui.web.view import UnitWidthMeasurer, WebView
 
-FINGER_PIXELS, LEGIBLE_PIXELS = 44, 13  # in CSS pixels
-_FINGER_RANGE = (64, 112)  # what the layouts have room for
+# The least sizes on a touch screen, in CSS pixels.
+_CONTROL_PIXELS = 44.1  # the usual 44, with a little to spare for rounding
+_TEXT_PIXELS = 13
+# What the layouts have room for, in the units of a draw list.
+_MIN_TOUCH_SIZE = 64
+_MAX_TOUCH_SIZE = 112
+_MAX_LEGIBLE_SIZE = 28
 
 
-def _device(touch: bool, scale: float) -> Device:
-    """`scale` is the CSS pixels in one unit of a draw list."""
-    if not touch:
+def _describe_device(*, is_touch: bool, scale: float) -> Device:
+    """Work out how large controls and text must be drawn. `scale` is the CSS pixels in one unit of a draw list."""
+    if not is_touch:
         return Device(browser=True)
-    finger = min(max(math.ceil((FINGER_PIXELS + 0.1) / scale), _FINGER_RANGE[0]), _FINGER_RANGE[1])
-    return Device(True, finger, min(28, math.ceil(LEGIBLE_PIXELS / scale)))
+    touch_size = min(max(math.ceil(_CONTROL_PIXELS / scale), _MIN_TOUCH_SIZE), _MAX_TOUCH_SIZE)
+    legible_size = min(math.ceil(_TEXT_PIXELS / scale), _MAX_LEGIBLE_SIZE)
+    return Device(browser=True, finger=touch_size, legible=legible_size)
 
 
 @cache
-def _has_sounds(source: Source | None) -> bool:
-    """Asked once, as a search of the page's files for each new sound would hold up the frame of a blow."""
-    return source is not None and any(sound_names(layer) for layer in source.layers)
+def _has_sound_files(source: Source) -> bool:
+    """Return whether a pack has any recordings. A search of its files for each new sound would hold up a frame."""
+    return any(sound_names(layer) for layer in source.layers)
 
 
 class Host:
-    """`options` is JSON: the `pack`, or none for the arcade; a `seed` and a `game` from the link; the device."""
+    """One game, or the arcade, running in a page. Its public methods are called from JavaScript."""
 
-    def __init__(self, options: str, store: Store, width_of: Callable[[str, bool], float]) -> None:
-        self.options = json.loads(options)
-        backend.current, precompiled.folder = BrowserStorage(store), Path(precompiled.IN_A_PAGE)
-        self.session, self.view, self.controls = Session.stored(), WebView(width_of), Controls()
-        self.session.device = _device(self.options["touch"], self.options["scale"])
-        self.session.alerts += [tuple(alert) for alert in self.options["alerts"]]
-        with suppress(ValueError):
-            self.session.asked_language = language_code(self.options.get("language", ""))
-        self._open(self.options["game"])
-        gc.freeze()  # what is loaded stays; a full collection that walked it would hold up a frame
+    def __init__(self, options_json: str, store: PageStore, measure_unit_width: UnitWidthMeasurer) -> None:
+        """Start the game that the options, a `HostOptions` as JSON, ask for."""
+        options: HostOptions = json.loads(options_json)
+        backend.current = BrowserStorage(store)
+        precompiled.folder = Path(precompiled.IN_A_PAGE)
+
+        self._options = options
+        self._view = WebView(measure_unit_width)
+        self._controls = Controls()
+        self._session = Session.stored()
+        self._session.device = _describe_device(is_touch=options["touch"], scale=options["scale"])
+        self._session.alerts.extend((heading, text) for heading, text in options["alerts"])
+        with suppress(ValueError):  # the link names no language, or a malformed one
+            self._session.asked_language = language_code(options["language"])
+        self._start_model(arcade_game=options["game"])
+
+        # The page has kept the collector off while Python started. What is loaded by now stays for good, and a full
+        # collection that walked all of it would hold up a frame.
+        gc.freeze()
         gc.enable()
 
-    def _open(self, game: str = "") -> None:
-        seed = int(self.options["seed"]) if self.options["seed"] else None
-        self.session.has_title = False
-        if pack := self.options["pack"]:
-            self.model: FlowModel = game_for(load(pack, self.options["allowCode"]), seed, self.session)
+    def _start_model(self, arcade_game: str = "") -> None:
+        """Start the page's game at its title screen. The arcade starts at its menu, or else in `arcade_game`."""
+        options = self._options
+        seed = int(options["seed"]) if options["seed"] else None
+        self._session.has_title = False
+        self._model: FlowModel
+        if options["pack"]:
+            self._model = game_for(load(options["pack"], options["allowCode"]), seed, self._session)
         else:
-            self.model = Arcade(self.session, seed=seed, first=game)
-        self.snapshot = self.model.snapshot()
+            self._model = Arcade(self._session, seed=seed, first=arcade_game)
+        self.snapshot = self._model.snapshot()  # the latest that the page was shown
 
-    @property
-    def game(self) -> StandardGame | None:
-        found = self.model.game if isinstance(self.model, Arcade) else self.model
-        return found if isinstance(found, StandardGame) else None
+    def run_frame(self, seconds: float, events_json: str) -> str:
+        """Let time pass, apply a JSON list of the player's events, and return the next frame as `WebView` encodes it.
 
-    def _commands(self, event: list[Any], snapshot: Snapshot) -> Iterable[Command]:
-        match event:
-            case ["key", place, typed, on_us_keyboard, down]:
-                return self.controls.key(place, key_name(typed, on_us_keyboard), down, snapshot)
-            case ["button", pad, name, down]:
-                return self.controls.button(pad, name, down, snapshot)
-            case ["stick", pad, axis, value]:
-                return self.controls.stick(pad, axis, value)
-            case ["blur"]:
-                return self.controls.lose_focus(snapshot)
-            case ["press", name]:
-                return [Key(name)]
-            case ["device", touch, scale]:
-                self.session.device = _device(touch, scale)
-            case [_, screen, *_] if screen != snapshot.shown:
-                pass  # it was aimed at a screen that has gone
-            case ["item", _, index, pick]:
-                return [Point(index, pick)]
-            case ["other", _, number]:
-                return self.view.commands[number : number + 1]
-            case ["continue", _]:
-                return [Key.CONFIRM]
-            case ["text", _, text]:
-                return [Entered(text)]
-        return []
-
-    def frame(self, seconds: float, events: str) -> str:
-        """Let time pass, take the player's events, and give the frame; or, if the game cannot go on, the reason."""
+        If the game cannot go on, the result is instead one line of JSON that gives the reason as `failure`.
+        """
         try:
-            seconds = min(seconds, LONGEST_STEP)
-            commands = [command for event in json.loads(events) for command in self._commands(event, self.snapshot)]
-            for command in (Tick(seconds), *commands, *self.controls.repeats(seconds, self.snapshot)):
-                self.model.handle(command)
-            if self.model.finished:
-                self._open()
-            self.snapshot = self.model.snapshot()
-            self.view.show(self.snapshot)
+            self._advance(min(seconds, LONGEST_STEP), json.loads(events_json))
+            self._view.show(self.snapshot)
         except Exception as error:
             traceback.print_exc()
             return json.dumps({"failure": str(error) if isinstance(error, DuelkitError) else repr(error)})
-        return self.view.frame
+        return self._view.frame_json
 
-    def picture(self, number: int, attempt: int) -> tuple[bytes, bool, float] | None:
-        return (found := self.view.gallery.file(number, attempt)) and (found.content, found.is_svg, found.share)
+    def _advance(self, seconds: float, events: list[object]) -> None:
+        """Run the model for one frame, and take a new snapshot. A page cannot quit, so a finished game starts again."""
+        commands: list[Command] = [Tick(seconds)]
+        for event in events:
+            commands.extend(self._translate(event))
+        commands.extend(self._controls.repeats(seconds, self.snapshot))
+        for command in commands:
+            self._model.handle(command)
+        if self._model.finished:
+            self._start_model()
+        self.snapshot = self._model.snapshot()
 
-    def recording(self, folder: str, name: str) -> bytes | None:
-        """One of the open game's own sound files. Those that cannot be played were left out of the page."""
-        source = pack.source if (pack := self.snapshot.screen.pack) else None
-        file = sound_file(source, folder, name) if _has_sounds(source) else None
-        return file and file[0].read(file[1])
+    def _translate(self, event: object) -> Iterable[Command]:
+        """Return the commands that one of the page's events stands for. See `PlayerEvent` in `page/types.d.ts`."""
+        match event:
+            case {"type": "key", "code": code, "name": name, "usName": us_name, "isDown": is_down}:
+                return self._controls.key(code, key_name(name, us_name), is_down, self.snapshot)
+            case {"type": "padButton", "pad": pad, "name": name, "isDown": is_down}:
+                return self._controls.button(pad, name, is_down, self.snapshot)
+            case {"type": "padStick", "pad": pad, "axis": axis, "value": value}:
+                return self._controls.stick(pad, axis, value)
+            case {"type": "blur"}:
+                return self._controls.lose_focus(self.snapshot)
+            case {"type": "command", "name": name}:
+                return [Key(name)]
+            case {"type": "device", "touch": is_touch, "scale": scale}:
+                self._session.device = _describe_device(is_touch=is_touch, scale=scale)
+            case {"type": "answer", "screenNumber": screen_number, "answer": answer}:
+                if screen_number == self.snapshot.shown:  # otherwise it was meant for a screen that has gone
+                    return self._translate_answer(answer)
+        return []
+
+    def _translate_answer(self, answer: object) -> list[Command]:
+        """Return the commands for the use of one of the screen's own elements. See `Answer` in `page/types.d.ts`."""
+        match answer:
+            case {"type": "item", "index": index, "pick": pick}:
+                return [Point(index, pick)]
+            case {"type": "extraButton", "index": index} if index < len(self._view.extra_button_commands):
+                return [self._view.extra_button_commands[index]]
+            case {"type": "continue"}:
+                return [Key.CONFIRM]
+            case {"type": "text", "text": text}:
+                return [Entered(text)]
+        return []
+
+    def read_picture(self, number: int, attempt: int) -> tuple[bytes, bool, float] | None:
+        """Return a file to try for a draw list's picture: its content, whether it is an SVG, and its share of a sprite.
+
+        Each `attempt`, from 0, gives the next best file, until None says that there are no more.
+        """
+        artwork = self._view.pictures.artwork(number, attempt)
+        if artwork is None:
+            return None
+        return artwork.content, artwork.is_svg, artwork.share
+
+    def read_recording(self, folder: str, name: str) -> bytes | None:
+        """Return one of the open game's own sound files, if it has it. The export left out any faulty ones."""
+        pack = self.snapshot.screen.pack
+        if pack is None or not _has_sound_files(pack.source):
+            return None
+        file = sound_file(pack.source, folder, name)
+        if file is None:
+            return None
+        source, file_name = file
+        return source.read(file_name)
 
     def language(self) -> str:
-        return self.session.language or (pack.language if (pack := self.snapshot.screen.pack) else "en")
+        """Return the code of the language on the screen: the player's choice, or else the open game's own."""
+        pack = self.snapshot.screen.pack
+        default = pack.language if pack else "en"
+        return self._session.language or default
+
+    def _open_game(self) -> StandardGame | None:
+        """Return the game that is being played, or None at the arcade's menu."""
+        model = self._model.game if isinstance(self._model, Arcade) else self._model
+        return model if isinstance(model, StandardGame) else None
 
     def save_name(self) -> str:
-        """Of the open game's save, among the page's stored files; empty if it keeps none."""
-        game = self.game
-        return f"saves/{game.keeper().slot.path.name}" if game and game.keeps_a_save else ""
+        """Return the name of the open game's save in the page's store, or an empty string if it keeps none."""
+        game = self._open_game()
+        if game is None or not game.keeps_a_save:
+            return ""
+        return f"saves/{game.keeper().slot.path.name}"
 
-    def take_save(self, name: str, text: str) -> str:
-        """Make this the open game's save, and go to its title. Gives the reason if it cannot."""
-        if (game := self.game) is None:
+    def import_save(self, file_name: str, text: str) -> str:
+        """Make a file the open game's save, and go to its title screen. Return why that failed, or an empty string."""
+        game = self._open_game()
+        if game is None:
             return tr("Open a game first.")
         try:
-            game.keeper().take_in(name, text.encode(errors="replace"))
+            game.keeper().take_in(file_name, text.encode(errors="replace"))
         except DuelkitError as error:
             return tr("This save was not loaded: {error}", error=error)
-        self.model.close()
-        self._open(game.pack.id)
+        self._model.close()
+        self._start_model(arcade_game=game.pack.id)
         return ""

@@ -1,4 +1,7 @@
-"""What the page itself says, once the game has started. It is handed these in the player's language."""
+"""The English texts of the page's own buttons and messages, listed so that they are translated with the game's.
+
+The page is handed the translations once the game has started, and looks them up in `page/words.js`.
+"""
 
 from duelkit.support.language import later, tr
 
@@ -33,5 +36,6 @@ WORDS = (
 )
 
 
-def page_words() -> dict[str, str]:
+def translate_page_words() -> dict[str, str]:
+    """Return the page's texts in the current language, by their English. Those that stay the same are left out."""
     return {text: tr(text) for text in WORDS if tr(text) != text}

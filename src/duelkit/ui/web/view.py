@@ -1,130 +1,83 @@
-"""A snapshot as JSON for the page: the draw list, the sounds, and the same screen as real controls and words."""
+"""The `View` for a browser, which turns each snapshot into JSON for the page."""
 
 import json
 from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
-from pydantic_core import to_json  # several times as quick as `json` with fractions
-
-from duelkit.packs.read.sources import Source
-from duelkit.ui.draw.canvas import Canvas, Ruler
+from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.draw.compose import compose
-from duelkit.ui.draw.menus import needs_a_look
-from duelkit.ui.draw.shapes import Backdrop, Box, Dot, Label, Oval, Polygon, Sprite
-from duelkit.ui.narration.spoken import board_in_words, party_in_words, sentences
-from duelkit.ui.shell.commands import Command, Key
+from duelkit.ui.shell.commands import Command
 from duelkit.ui.shell.interfaces import View
-from duelkit.ui.shell.map_text import map_in_words
 from duelkit.ui.shell.screens import Screen, Snapshot
-from duelkit.ui.shell.tunes import gain
-from duelkit.ui.web.page_words import page_words
-from duelkit.ui.web.pictures import Gallery
+from duelkit.ui.web.draw_list import DrawListEncoder
+from duelkit.ui.web.messages import PageUpdate
+from duelkit.ui.web.page_words import translate_page_words
+from duelkit.ui.web.pictures import PictureRegistry
+from duelkit.ui.web.screen_state import announcements_for, describe_screen
 
-_PLAIN = {Box: "box", Oval: "oval", Dot: "dot", Polygon: "polygon"}
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+UnitWidthMeasurer = Callable[[str, bool], float]
+"""The page's function that gives the width of a text at a size of 1, from the text and whether it is bold."""
 
-
-def _lines(screen: Screen, before: Screen) -> list[str]:
-    """What is new to say."""
-    headings = [(screen.title, before.title), (screen.subtitle, before.subtitle), (screen.banner, before.banner)]
-    headings += [(screen.status, before.status), (party_in_words(screen.party), party_in_words(before.party))]
-    lines = [now for now, then in headings if now != then]
-    if not screen.work:
-        lines += [f"{screen.speaker}: {screen.text}" if screen.speaker else screen.text, screen.detail]
-    return [line for line in (*lines, *(screen.page if screen.page != before.page else ())) if line]
+_REMEMBERED_SOUNDS = 64
+_to_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class WebView(View):
-    """After `show`, `frame` holds two lines of JSON: what the page is to do, and the draw list for its painter.
+    """Prepares each frame for the page, which collects it from `frame_json` after `show`.
 
-    `width_of` gives a text's width at a size of 1.
+    That holds two lines of JSON: a `PageUpdate` for the main thread, and the draw list. They are apart so that the
+    main thread can pass the draw list to its painting worker without parsing it.
     """
 
-    def __init__(self, width_of: Any) -> None:
-        widths = lru_cache(maxsize=8192)(width_of)
-        self.measure: Ruler = lambda text, size, bold: size * float(widths(text, bold))
-        self.gallery = Gallery()
-        self.frame = ""
-        self.commands: list[Command] = []  # of the controls that are no menu items, by their numbers on the page
-        self._things: dict[tuple[Source | None, str], int] = {}
-        self._prepared: deque[object] = deque(maxlen=16)
-        self._played: deque[object] = deque(maxlen=64)
-        self._layout: object = None
-        self._words: dict[str, str] = {}
-        self._told, self._serial = Screen(), -1
+    def __init__(self, measure_unit_width: UnitWidthMeasurer) -> None:
+        cached_unit_width = lru_cache(maxsize=8192)(measure_unit_width)  # a call into JavaScript is slow
 
-    def _shapes(self, canvas: Canvas, upcoming: list[object]) -> list[object]:
-        shapes: list[object] = []
-        for shape in canvas.shapes:
-            if kind := _PLAIN.get(type(shape)):
-                shapes.append((kind, shape))
-            elif isinstance(shape, Label):
-                shown = (
-                    -1 if shape.letters is None else self.measure(shape.text[: shape.letters], shape.size, shape.bold)
-                )
-                shapes.append(("label", (*shape[:7], shown)))
-            elif isinstance(shape, Sprite):
-                thing = self._things.setdefault(shape[:2], len(self._things))
-                shapes.append(("sprite", (self.gallery.sprite(shape, shape.pose), thing, *shape[2:5], *shape[6:10])))
-                if shape.acts and (thing, shape.size) not in self._prepared:
-                    self._prepared.append((thing, shape.size))
-                    upcoming += [(picture, shape.size) for picture in self.gallery.upcoming(shape)]
-            elif isinstance(shape, Backdrop):
-                shapes.append(("backdrop", (self.gallery.backdrop(shape), *shape[2:])))
-        return shapes
+        def measure(text: str, size: int, bold: bool) -> float:
+            return size * float(cached_unit_width(text, bold))
 
-    def _controls(self, snapshot: Snapshot, canvas: Canvas) -> dict[str, Any]:
-        screen, menu, places = snapshot.screen, snapshot.screen.menu, {index: rect for rect, index in canvas.targets}
-        items = [
-            {
-                "label": item.label,
-                "about": sentences([item.note, *(badge.text for badge in item.badges), item.explanation]),
-                "refused": bool(item.refusal),
-                "place": places.get(index),
-                "needsALook": menu is not None and needs_a_look(menu, item),
-            }
-            for index, item in enumerate(menu.items if menu else ())
-        ]
-        return {
-            "screen": snapshot.shown,
-            "kind": "live"
-            if screen.live
-            else "page"
-            if screen.page
-            else "asking"
-            if menu or screen.entry
-            else "message",
-            "prompt": screen.text or screen.title,
-            "items": items,
-            "cursor": snapshot.cursor,
-            "others": [{"label": label, "place": rect} for rect, label, _ in canvas.controls],
-            "field": screen.entry and {"place": canvas.text_field, "longest": screen.entry.longest},
-            "board": board_in_words(screen.board)
-            if screen.board and menu
-            else map_in_words(screen.map_view)
-            if screen.map_view
-            else [],
-            "offersHint": Key.HINT in screen.listens and snapshot.settings.hints,
-            "game": screen.pack and screen.pack.id,
-            "seed": None if screen.seed is None else str(screen.seed),
-            "tune": screen.tune,
-            "gains": (gain(snapshot.settings.music_volume), gain(snapshot.settings.effects_volume)),
-        }
+        self.frame_json = ""
+        self.pictures = PictureRegistry()
+        self.extra_button_commands: list[Command] = []  # in the order in which the page was sent those buttons
+        self._measure = measure
+        self._draw_list_encoder = DrawListEncoder(self.pictures, measure)
+        # What the page has been sent already.
+        self._played_keys: deque[object] = deque(maxlen=_REMEMBERED_SOUNDS)
+        self._sent_layout: object = None
+        self._sent_translations: dict[str, str] = {}
+        self._announced_screen = Screen()
+        self._announced_serial = -1
 
     def show(self, snapshot: Snapshot) -> None:
-        canvas, upcoming = compose(snapshot, self.measure), list[object]()
-        draw_list, frame = {"shapes": self._shapes(canvas, upcoming), "upcoming": upcoming}, dict[str, object]()
-        new_sounds = [sound for sound in dict.fromkeys(canvas.sounds) if sound.key not in self._played]
-        self._played += [sound.key for sound in new_sounds]
-        frame["sounds"] = [sound.name for sound in new_sounds]
-        self.commands = [command for _, _, command in canvas.controls]
+        """Draw a snapshot, and leave the result in `frame_json`."""
+        canvas = compose(snapshot, self._measure)
+        draw_list = self._draw_list_encoder.encode(canvas.shapes)
+        self.extra_button_commands = [command for _rect, _label, command in canvas.controls]
+
+        update: PageUpdate = {"sounds": self._take_new_sounds(canvas)}
         layout = (snapshot.serial, snapshot.cursor, snapshot.device, canvas.controls)
-        if layout != self._layout:
-            self._layout, frame["controls"] = layout, self._controls(snapshot, canvas)
-        if snapshot.serial != self._serial and (words := page_words()) != self._words:
-            self._words = frame["words"] = words
-        if snapshot.serial != self._serial:
-            frame["lines"] = [snapshot.complaint] if snapshot.complaint else _lines(snapshot.screen, self._told)
-            self._serial, self._told = snapshot.serial, snapshot.screen
-        self.frame = f"{_encode(frame)}\n{to_json(draw_list).decode()}"
+        if layout != self._sent_layout:
+            self._sent_layout = layout
+            update["screen"] = describe_screen(snapshot, canvas)
+        if snapshot.serial != self._announced_serial:
+            self._introduce_screen(snapshot, update)
+        self.frame_json = f"{_to_compact_json(update)}\n{draw_list}"
+
+    def _take_new_sounds(self, canvas: Canvas) -> list[str]:
+        """Return the names of a frame's sounds that have not been played, and note them as played."""
+        new_sounds = [sound for sound in dict.fromkeys(canvas.sounds) if sound.key not in self._played_keys]
+        self._played_keys.extend(sound.key for sound in new_sounds)
+        return [sound.name for sound in new_sounds]
+
+    def _introduce_screen(self, snapshot: Snapshot, update: PageUpdate) -> None:
+        """Add what is sent once for each new screen: its announcements, and the page's words if the language is new."""
+        translations = translate_page_words()
+        if translations != self._sent_translations:
+            self._sent_translations = translations
+            update["translations"] = translations
+        if snapshot.complaint:
+            update["announcements"] = [snapshot.complaint]
+        else:
+            update["announcements"] = announcements_for(snapshot.screen, previous=self._announced_screen)
+        self._announced_serial = snapshot.serial
+        self._announced_screen = snapshot.screen

@@ -1,86 +1,148 @@
-// Fetches the game, with a progress bar, and starts Python.
-/** @import { Site } from "./types.js" */
+// Downloads the game behind a progress bar, and starts Python.
+/** @import { Download, DownloadName, FetchReport, SiteConfig } from "./types.js" */
 import { byId } from "./dom.js";
 
+/** @typedef {Record<DownloadName, Promise<ArrayBuffer>>} Downloads each large file's inflated content, once it comes */
+
+/**
+ * The part of Pyodide's file system that is used here.
+ * @typedef {object} FileSystem
+ * @property {(folder: string) => void} mkdirTree
+ * @property {(path: string, content: Uint8Array, options: { canOwn: boolean }) => void} writeFile
+ */
+
+const START_UP_SHARE = 0.15; // the progress bar is this much longer than the download, to stand for starting Python
+const NEWLINE = 10;
+const PYTHON_ENVIRONMENT = {
+  DUELKIT_HOME: "/browser",
+  PYDANTIC_DISABLE_PLUGINS: "__all__",
+  PYTHONDONTWRITEBYTECODE: "1",
+};
+
+/** A file of the site did not arrive. The message is the file's name. */
 export class MissingFile extends Error {}
 
 /**
- * @param {Site} site
- * @returns {Record<keyof Site["files"], Promise<ArrayBuffer>>}
+ * Has the worker fetch one file, and moves the progress bar as that arrives.
+ * @param {Worker} worker
+ * @param {Download} file
+ * @param {HTMLProgressElement} progressBar
+ * @returns {Promise<ArrayBuffer>}
  */
-export function download(site) {
-  const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
-  bar.max = 1.15 * Object.values(site.files).reduce((sum, [, size]) => sum + size, 0); // the rest is for starting up
-  bar.value = 0;
-  const worker = new Worker(new URL("fetch-worker.js", import.meta.url), { type: "module" });
-
-  /** @param {[string, number]} file */
-  const get = ([address, size]) =>
-    new Promise((resolve, reject) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = ({ data }) => {
-        if (typeof data === "number") bar.value += data;
-        else if (data) resolve(data);
-        else reject(new MissingFile(address));
-      };
-      worker.addEventListener("error", () => reject(new MissingFile("fetch-worker.js")));
-      worker.postMessage({ url: new URL(address, location.href).href, size }, [port2]);
-    });
-
-  const files = Object.fromEntries(Object.entries(site.files).map(([name, file]) => [name, get(file)]));
-  Promise.allSettled(Object.values(files)).then(() => worker.terminate());
-  return /** @type {any} */ (files);
+function downloadFile(worker, { path, size }, progressBar) {
+  return new Promise((resolve, reject) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = (/** @type {MessageEvent<FetchReport>} */ { data: report }) => {
+      if (report.type === "progress") progressBar.value += report.bytes;
+      else if (report.type === "done") resolve(report.content);
+      else reject(new MissingFile(path));
+    };
+    worker.addEventListener("error", () => reject(new MissingFile("fetch-worker.js")));
+    worker.postMessage({ url: new URL(path, location.href).href, size }, [channel.port2]);
+  });
 }
 
 /**
- * An archive is a line of JSON that lists paths and sizes, and then the files, end to end.
- * @param {any} files Pyodide's file system
- * @param {ArrayBuffer} archive
+ * Starts to download all of the site's large files at once.
+ * @param {SiteConfig} config
+ * @returns {Downloads}
  */
-function unpack(files, archive) {
+export function startDownloads(config) {
+  const totalBytes = Object.values(config.downloads).reduce((sum, file) => sum + file.size, 0);
+  const progressBar = /** @type {HTMLProgressElement} */ (byId("progress"));
+  progressBar.max = totalBytes * (1 + START_UP_SHARE);
+  progressBar.value = 0;
+
+  const worker = new Worker(new URL("fetch-worker.js", import.meta.url), { type: "module" });
+  /** @type {Record<string, Promise<ArrayBuffer>>} */
+  const downloads = {};
+  for (const [name, file] of Object.entries(config.downloads)) {
+    downloads[name] = downloadFile(worker, file, progressBar);
+  }
+  Promise.allSettled(Object.values(downloads)).then(() => worker.terminate());
+  return /** @type {Downloads} */ (downloads);
+}
+
+/**
+ * Writes an archive's files into Python's file system. The archive, made by `publishing/archives.py`, is a line of
+ * JSON that lists each path and size, followed by the files' contents, end to end.
+ * @param {ArrayBuffer} archive
+ * @param {FileSystem} fileSystem
+ */
+function unpackArchive(archive, fileSystem) {
   const bytes = new Uint8Array(archive);
-  let at = bytes.indexOf(10) + 1;
-  const folders = new Set();
-  for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+  const listingLength = bytes.indexOf(NEWLINE) + 1;
+  /** @type {[path: string, size: number][]} */
+  const listing = JSON.parse(new TextDecoder().decode(bytes.subarray(0, listingLength)));
+  const createdFolders = new Set();
+  let offset = listingLength;
+  for (const [path, size] of listing) {
     const folder = path.slice(0, path.lastIndexOf("/"));
-    if (!folders.has(folder)) files.mkdirTree(folder);
-    folders.add(folder);
-    files.writeFile(path, bytes.subarray(at, at + size), { canOwn: true });
-    at += size;
+    if (!createdFolders.has(folder)) {
+      fileSystem.mkdirTree(folder);
+      createdFolders.add(folder);
+    }
+    fileSystem.writeFile(path, bytes.subarray(offset, offset + size), { canOwn: true }); // so it is not copied
+    offset += size;
   }
 }
 
 /**
- * Gives the module `duelkit.ui.web.host`.
- * @param {Site} site
- * @param {ReturnType<typeof download>} files
+ * Imports one of Pyodide's modules, and throws `MissingFile` if that fails.
+ * @param {string} folderUrl
+ * @param {string} name
  */
-export async function startPython(site, files) {
-  const folder = new URL(site.runtime, location.href).href;
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
-    ["pyodide.js", "pyodide.asm.js"].map((name) =>
-      import(folder + name).catch(() => Promise.reject(new MissingFile(name))),
-    ),
-  );
-  const wasm = await files.wasm;
-  // Pyodide fetches this file by itself, with no progress, and never settles if that fails.
+async function importPyodideModule(folderUrl, name) {
+  try {
+    return await import(folderUrl + name);
+  } catch {
+    throw new MissingFile(name);
+  }
+}
+
+/**
+ * Makes `fetch` answer a request for Pyodide's WebAssembly with our own copy, and returns a function that undoes that.
+ * Pyodide would otherwise fetch the file by itself, with no progress to show, and would hang for ever if that failed.
+ * @param {ArrayBuffer} wasm
+ */
+function interceptWasmFetch(wasm) {
   const realFetch = window.fetch;
-  window.fetch = (address, options) =>
-    String(address).endsWith("pyodide.asm.wasm")
-      ? Promise.resolve(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }))
-      : realFetch(address, options);
-  const stdLibURL = URL.createObjectURL(new Blob([await files.stdlib]));
-  const python = await loadPyodide({
-    indexURL: folder,
+  window.fetch = async (resource, options) => {
+    if (!String(resource).endsWith("pyodide.asm.wasm")) return realFetch(resource, options);
+    return new Response(wasm, { headers: { "Content-Type": "application/wasm" } });
+  };
+  return () => {
+    window.fetch = realFetch;
+  };
+}
+
+/**
+ * Starts Pyodide, and gives it the libraries and the game, each as soon as it has arrived.
+ * Returns Pyodide itself, and the Python module `duelkit.ui.web.host`.
+ * @param {SiteConfig} config
+ * @param {Downloads} downloads
+ */
+export async function startPython(config, downloads) {
+  const folderUrl = new URL(config.pyodideFolder, location.href).href;
+  const [loader, emscriptenModule] = await Promise.all([
+    importPyodideModule(folderUrl, "pyodide.js"),
+    importPyodideModule(folderUrl, "pyodide.asm.js"),
+  ]);
+  const restoreFetch = interceptWasmFetch(await downloads.wasm);
+  const stdLibURL = URL.createObjectURL(new Blob([await downloads.stdlib]));
+  const python = await loader.loadPyodide({
+    indexURL: folderUrl,
     stdLibURL,
-    createPyodideModule,
-    lockFileContents: { info: site.lockInfo, packages: {} },
-    env: { DUELKIT_HOME: "/browser", PYDANTIC_DISABLE_PLUGINS: "__all__", PYTHONDONTWRITEBYTECODE: "1" },
+    createPyodideModule: emscriptenModule.default,
+    lockFileContents: { info: config.pyodideLockInfo, packages: {} },
+    env: PYTHON_ENVIRONMENT,
   });
-  window.fetch = realFetch;
+  restoreFetch();
   URL.revokeObjectURL(stdLibURL);
-  unpack(python.FS, await files.libraries);
-  unpack(python.FS, await files.game);
-  python.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/code')"); // start-up makes no garbage
-  return { python, module: python.pyimport("duelkit.ui.web.host") };
+
+  unpackArchive(await downloads.libraries, python.FS);
+  unpackArchive(await downloads.game, python.FS);
+  // Starting up makes no garbage, so collecting would only waste time. `Host` turns the collector on again.
+  python.runPython("import gc, sys; gc.disable(); sys.path.insert(0, '/code')");
+  return { python, hostModule: python.pyimport("duelkit.ui.web.host") };
 }

@@ -1,123 +1,203 @@
-// Starts the game, and runs its frames: one call into Python for each, which gives back what to show.
-/** @import { Frame, Host, PlayerEvent, Site } from "./types.js" */
-import { Sound } from "./audio.js";
-import { announce, Overlay } from "./controls.js";
-import { listenToKeys, listenToPads, listenToPointers } from "./devices.js";
-import { byId, fail } from "./dom.js";
-import { download, MissingFile, startPython } from "./loading.js";
-import { loadFonts, ruler } from "./painter.js";
-import { Easel } from "./renderer.js";
+// Starts the game, and runs its frames. Each frame is one call into Python, which returns what to show.
+/** @import { Downloads } from "./loading.js" */
+/** @import { Alert, Failure, Host, HostOptions, PageUpdate, PlayerEvent, SendEvent, SiteConfig } from "./types.js" */
+import { AudioPlayer } from "./audio.js";
+import { byId, reportFailure } from "./dom.js";
+import { createTextMeasurer, loadFonts } from "./fonts.js";
+import { Gamepads, listenForBlur, listenToKeyboard, listenToPointers } from "./input.js";
+import { MissingFile, startDownloads, startPython } from "./loading.js";
+import { announce, Overlay } from "./overlay.js";
+import { Renderer } from "./renderer.js";
+import { SaveDialog } from "./save-dialog.js";
 import { Stage } from "./stage.js";
 import { Store } from "./store.js";
-import { setUpRail } from "./toolbar.js";
-import { speak, tr } from "./words.js";
+import { Toolbar } from "./toolbar.js";
+import { setLanguage, tr } from "./words.js";
 
-/** @type {Site} */
-const site = JSON.parse(byId("site").textContent ?? "");
-/** @type {PlayerEvent[]} */
-const events = [];
-const send = (/** @type {PlayerEvent} */ event) => void events.push(event);
+const SEED_PATTERN = /^-?\d{1,30}$/;
 
-/**
- * @param {Host} host
- * @param {Stage} stage
- * @param {Store} store
- * @param {Sound} sound
- * @param {Easel} easel
- */
-function play(host, stage, store, sound, easel) {
-  const overlay = new Overlay(send);
-  const updateRail = setUpRail(site, host, store, send);
-  const used = (/** @type {boolean} */ touch) => stage.setTouch(touch);
-  const pollPads = listenToPads(send, used);
-  listenToKeys(send, used);
-  listenToPointers(send, used, () => overlay.now?.kind);
-  addEventListener("blur", () => send(["blur"]));
-  document.addEventListener("visibilitychange", () => send(["blur"]));
-  const saveBox = /** @type {HTMLDialogElement} */ (byId("save-box"));
-  let before = performance.now();
-  /** @type {Frame | null} */
-  let previous = null;
+/** @type {SiteConfig} */
+const config = JSON.parse(byId("site-config").textContent ?? "");
+/** @type {PlayerEvent[]} what the player has done since the last frame */
+const pendingEvents = [];
 
-  /** @param {Frame} frame */
-  function updatePage(frame) {
-    if (frame.words) speak(frame.words, host.language());
-    if (frame.lines) announce(frame.lines);
-    if (frame.controls) {
-      overlay.show(frame.controls);
-      updateRail(frame.controls);
-      sound.setTune(frame.controls.game ?? "", frame.controls.tune, frame.controls.gains);
-    }
-  }
-
-  /** @param {number} now */
-  function step(now) {
-    const began = performance.now();
-    stage.fit();
-    pollPads();
-    const seconds = stage.upright || saveBox.open ? 0 : Math.max(0, now - before) / 1000;
-    before = now;
-    const [news, drawList] = host.frame(seconds, JSON.stringify(events.splice(0))).split("\n");
-    /** @type {Frame} */
-    const frame = JSON.parse(news);
-    if (frame.failure)
-      return fail(`${tr("The game cannot go on. Its save is as it was at your last choice.")}\n${frame.failure}`);
-    easel.show(drawList, stage.pixels);
-    for (const name of frame.sounds) sound.effect(name);
-    // A new screen's first frame has enough to do, so its elements follow in the next, and pictures after that.
-    if (previous) updatePage(previous);
-    if (!frame.lines && !previous?.lines) easel.work(host, began);
-    previous = frame;
-    const busy = String(!easel.isShown);
-    if (stage.canvas.ariaBusy !== busy) stage.canvas.ariaBusy = busy;
-    requestAnimationFrame(step);
-  }
-
-  byId("loading").hidden = true;
-  byId("stage").hidden = byId("rail").hidden = false;
-  step(before);
-  performance.mark("first screen");
+/** @type {SendEvent} */
+function sendEvent(event) {
+  pendingEvents.push(event);
 }
 
-async function start() {
-  const files = download(site);
-  const store = new Store(site.name);
-  const fonts = Promise.all([files.font, files.ownFont]);
-  const tunes = files.tunes.then((file) => JSON.parse(new TextDecoder().decode(file)));
-  const arrivals = Promise.all(Object.values(files));
-  const [{ python, module }, alerts, faces, notes] = await Promise.all([
-    startPython(site, files),
-    store.open(),
-    fonts.then(loadFonts),
-    tunes,
-    arrivals,
-  ]);
-  for (const face of faces) document.fonts.add(face);
-  const link = new URLSearchParams(location.search);
-  const seed = link.get("seed")?.trim() ?? "";
-  const isSeed = /^-?\d{1,30}$/.test(seed);
-  if (seed && !isSeed) alerts.push(["The seed in this link is no whole number.", "A new one is used instead."]);
-  const stage = new Stage(send);
-  const easel = new Easel(stage.canvas, site, await fonts);
-  const { pack, allowCode } = site;
-  const game = link.get("game") ?? "";
-  const options = { pack, allowCode, game, seed: isSeed ? seed : "", alerts, touch: stage.touch, scale: stage.scale };
-  const language = link.get("language") ?? "";
-  const host = module.Host(JSON.stringify({ ...options, language }), store, ruler());
-  Object.assign(window, { duelkit: { python, host } }); // for the console, tests and benchmarks
-  play(host, stage, store, new Sound(notes, host), easel);
+/** The running game. It passes the player's events to Python, and each of Python's frames to the parts of the page. */
+class GameLoop {
+  /** @param {{ host: Host, stage: Stage, store: Store, audio: AudioPlayer, renderer: Renderer }} parts */
+  constructor({ host, stage, store, audio, renderer }) {
+    this.host = host;
+    this.stage = stage;
+    this.audio = audio;
+    this.renderer = renderer;
+    this.overlay = new Overlay(sendEvent);
+    this.saveDialog = new SaveDialog(host, store, sendEvent);
+    this.toolbar = new Toolbar(config, this.saveDialog, sendEvent);
+    this.previousTime = performance.now();
+    /** @type {PageUpdate | null} */
+    this.previousUpdate = null;
+
+    const input = {
+      sendEvent,
+      setTouch: (/** @type {boolean} */ isTouch) => stage.setTouch(isTouch),
+      screenKind: () => this.overlay.screen?.kind,
+    };
+    this.gamepads = new Gamepads(input);
+    listenToKeyboard(input);
+    listenToPointers(input);
+    listenForBlur(input);
+  }
+
+  /** Replaces the loading screen with the game's first frame, and goes on from there. */
+  start() {
+    byId("loading").hidden = true;
+    byId("stage").hidden = false;
+    byId("toolbar").hidden = false;
+    this.runFrame(this.previousTime);
+    performance.mark("first screen");
+  }
+
+  /**
+   * Runs one frame and asks for the next, unless the game has failed.
+   * @param {number} time in milliseconds
+   */
+  runFrame(time) {
+    const frameStart = performance.now();
+    this.stage.fitToWindow();
+    this.gamepads.poll();
+    const isPaused = this.stage.needsRotating || this.saveDialog.isOpen;
+    const seconds = isPaused ? 0 : Math.max(0, time - this.previousTime) / 1000;
+    this.previousTime = time;
+
+    const eventsJson = JSON.stringify(pendingEvents.splice(0));
+    const [updateJson, drawListJson] = this.host.run_frame(seconds, eventsJson).split("\n");
+    /** @type {PageUpdate | Failure} */
+    const update = JSON.parse(updateJson);
+    if ("failure" in update) {
+      reportFailure(`${tr("The game cannot go on. Its save is as it was at your last choice.")}\n${update.failure}`);
+      return;
+    }
+    this.present(update, drawListJson, frameStart);
+    requestAnimationFrame((nextTime) => this.runFrame(nextTime));
+  }
+
+  /**
+   * Shows a frame. A new screen's work is spread out, so that no frame is slow: its first frame only draws it, the
+   * second builds its elements, and pictures are decoded after that.
+   * @param {PageUpdate} update
+   * @param {string} drawListJson
+   * @param {number} frameStart
+   */
+  present(update, drawListJson, frameStart) {
+    this.renderer.show(drawListJson, this.stage.pixelSize);
+    for (const name of update.sounds) this.audio.playEffect(name);
+
+    if (this.previousUpdate) this.updatePage(this.previousUpdate);
+    const isScreenNew = Boolean(update.announcements || this.previousUpdate?.announcements);
+    if (!isScreenNew) this.renderer.continueDecoding(this.host, frameStart);
+    this.previousUpdate = update;
+    this.stage.setBusy(!this.renderer.isUpToDate);
+  }
+
+  /**
+   * Brings the page's elements and its music into line with what has changed.
+   * @param {PageUpdate} update
+   */
+  updatePage({ translations, announcements, screen }) {
+    if (translations) setLanguage(this.host.language(), translations);
+    if (announcements) announce(announcements);
+    if (screen) {
+      this.overlay.show(screen);
+      this.toolbar.update(screen);
+      this.audio.setMusic(screen.game ?? "", screen.tune, screen.volumes);
+    }
+  }
+}
+
+/**
+ * Gathers what Python needs to know as it starts, from the site, the page's address and the device.
+ * @param {Stage} stage
+ * @param {Alert[]} storageAlerts
+ * @returns {HostOptions}
+ */
+function hostOptions(stage, storageAlerts) {
+  const query = new URLSearchParams(location.search);
+  const alerts = [...storageAlerts];
+  let seed = query.get("seed")?.trim() ?? "";
+  if (seed && !SEED_PATTERN.test(seed)) {
+    alerts.push(["The seed in this link is no whole number.", "A new one is used instead."]);
+    seed = "";
+  }
+  return {
+    pack: config.pack,
+    allowCode: config.allowCode,
+    game: query.get("game") ?? "",
+    seed,
+    language: query.get("language") ?? "",
+    alerts,
+    touch: stage.isTouch,
+    scale: stage.scale,
+  };
+}
+
+/**
+ * Loads the game's fonts as soon as they have arrived. Returns them with their files, which the painter needs too.
+ * @param {Downloads} downloads
+ */
+async function receiveFonts(downloads) {
+  const [builtIn, pack] = await Promise.all([downloads.font, downloads.packFont]);
+  const files = { builtIn, pack };
+  return { files, faces: await loadFonts(files) };
+}
+
+/** Registers the service worker, which lets the game be played offline after this visit. */
+async function enableOfflinePlay() {
   try {
     await navigator.serviceWorker.register("offline.js");
   } catch {
-    // Where a browser allows none, the game plays only online.
+    // Where a browser allows no service worker, the game plays only online.
   }
 }
 
-start().catch((error) => {
+/** Loads everything, and starts the game. */
+async function main() {
+  const downloads = startDownloads(config);
+  const store = new Store(config.storageName);
+  const [{ python, hostModule }, storageAlerts, fonts, tuneLibrary] = await Promise.all([
+    startPython(config, downloads),
+    store.open(),
+    receiveFonts(downloads),
+    downloads.tunes.then((file) => JSON.parse(new TextDecoder().decode(file))),
+    Promise.all(Object.values(downloads)), // so that the first download to fail is reported at once
+  ]);
+
+  for (const face of fonts.faces) document.fonts.add(face);
+  const stage = new Stage(sendEvent);
+  const renderer = new Renderer(stage.canvas, config, fonts.files);
+  /** @type {Host} */
+  const host = hostModule.Host(JSON.stringify(hostOptions(stage, storageAlerts)), store, createTextMeasurer());
+  Object.assign(window, { duelkit: { python, host } }); // for the console, tests and benchmarks
+  const audio = new AudioPlayer(tuneLibrary, host);
+  new GameLoop({ host, stage, store, audio, renderer }).start();
+  await enableOfflinePlay();
+}
+
+/**
+ * Tells the player why the game did not start.
+ * @param {unknown} error
+ */
+function reportStartFailure(error) {
   console.error(error);
-  fail(
-    error instanceof MissingFile
-      ? `Part of the game failed to arrive (${error.message}). Check your connection, and try again.`
-      : `This browser could not start the game.\n${String(error).trim().split("\n").pop()}`,
-  );
-});
+  if (error instanceof MissingFile) {
+    reportFailure(`Part of the game failed to arrive (${error.message}). Check your connection, and try again.`);
+  } else {
+    const lastLine = String(error).trim().split("\n").pop(); // of a Python traceback, that is the exception itself
+    reportFailure(`This browser could not start the game.\n${lastLine}`);
+  }
+}
+
+main().catch(reportStartFailure);

@@ -1,32 +1,62 @@
 // Paints the latest draw list, off the main thread, so that Python has that to itself. `renderer.js` is the other end.
-/** @import { DrawList } from "./types.js" */
-import { bitmapOf } from "./cutouts.js";
-import { loadFonts, Painter } from "./painter.js";
+/** @import { DrawList, PainterMessage, PainterReport, Shape } from "./types.js" */
+import { rasteriseFlatSvg } from "./flat-svg.js";
+import { loadFonts } from "./fonts.js";
+import { Painter } from "./painter.js";
 
-/** @type {Painter} */
+const workerFonts = /** @type {{ fonts: FontFaceSet }} */ (/** @type {unknown} */ (self)).fonts;
+
+/** @type {Painter} made by the first message */
 let painter;
-/** @type {DrawList} */
-let list = { shapes: [], upcoming: [] };
-let serial = 0;
-let due = true; // until the font is there: a canvas keeps the stand-in that it first found for one
+/** @type {Shape[]} */
+let shapes = [];
+let frameNumber = 0;
+let areFontsLoaded = false;
+let isPaintScheduled = false;
 
+/** Paints the latest shapes, and tells the main thread so, with the next bitmap that is needed. */
 function paint() {
-  due = false;
-  painter.paint(list.shapes);
-  postMessage({ serial, whole: painter.pictures.wanted.size === 0, job: painter.pictures.order() });
+  isPaintScheduled = false;
+  painter.paint(shapes);
+  /** @type {PainterReport} */
+  const report = { frameNumber, isComplete: painter.bitmaps.hasAllForFrame, request: painter.bitmaps.nextRequest() };
+  postMessage(report);
 }
 
-addEventListener("message", async ({ data }) => {
-  if (data.canvas) {
-    painter = new Painter(data.canvas, data.feet);
-    for (const face of await loadFonts(data.fonts)) /** @type {any} */ (self).fonts.add(face);
-    due = false;
-  } else if (data.bitmap || data.cutout) {
-    painter.pictures.keep(data.bitmap ?? bitmapOf(data.cutout, data.pixels));
-  } else {
-    [list, serial, painter.size] = [JSON.parse(data.list), data.serial, data.size];
-    for (const [picture, size] of list.upcoming) painter.pictures.wish(painter.spriteJob(picture, size));
+/** Arranges one paint for the next frame. It waits for the fonts, as a canvas keeps any fallback that it first used. */
+function schedulePaint() {
+  if (!areFontsLoaded || isPaintScheduled) return;
+  isPaintScheduled = true;
+  requestAnimationFrame(paint);
+}
+
+/**
+ * Keeps a draw list's shapes for the next paint, and notes the sprites that it says will be needed.
+ * @param {DrawList} drawList
+ */
+function setDrawList(drawList) {
+  shapes = drawList.shapes;
+  for (const { picture, size } of drawList.preloads) painter.preloadSprite(picture, size);
+}
+
+addEventListener("message", async (/** @type {MessageEvent<PainterMessage>} */ { data: message }) => {
+  switch (message.type) {
+    case "start":
+      painter = new Painter(message.canvas, message.feetShare);
+      for (const face of await loadFonts(message.fonts)) workerFonts.add(face);
+      areFontsLoaded = true;
+      break;
+    case "frame":
+      frameNumber = message.frameNumber;
+      painter.pixelSize = message.size;
+      setDrawList(JSON.parse(message.drawListJson));
+      break;
+    case "bitmap":
+      painter.bitmaps.receive(message.bitmap);
+      break;
+    case "flatSvg":
+      painter.bitmaps.receive(rasteriseFlatSvg(message.root, message.side));
+      break;
   }
-  if (!due) requestAnimationFrame(paint);
-  due = true;
+  schedulePaint();
 });

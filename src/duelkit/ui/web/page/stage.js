@@ -1,66 +1,120 @@
-// Fits the picture to the window, at the screen's own pixels, beside the rail of the page's buttons.
-/** @import { Send } from "./types.js" */
+// The stage is the element that holds the game's picture and its controls. This fits it to the window.
+/** @import { PixelSize, SendEvent } from "./types.js" */
+import { HEIGHT, WIDTH } from "./dimensions.js";
 import { byId } from "./dom.js";
-import { HEIGHT, WIDTH } from "./painter.js";
 
-const NARROWEST = 520; // CSS pixels; upright and narrower than this, it asks to be turned
-const RAIL_REST = 2500;
+// In CSS pixels.
+const MIN_PORTRAIT_WIDTH = 520; // on a touch screen that is upright and narrower than this, the game asks to be turned
+const TOOLBAR_WIDTH = 48;
+const DEFAULT_TOOLBAR_MARGIN = 4;
 
+const MIN_SCALE = 0.01;
+const TOOLBAR_IDLE_MS = 2500;
+
+/**
+ * What the stage's layout depends on. The sizes are in CSS pixels.
+ * @typedef {{ width: number, height: number, pixelRatio: number, isTouch: boolean }} Viewport
+ */
+
+/** Keeps the picture as large as the window allows, and on whole pixels of the screen, so that it is sharp. */
 export class Stage {
-  /** @param {Send} send */
-  constructor(send) {
-    this.send = send;
+  /** @param {SendEvent} sendEvent */
+  constructor(sendEvent) {
+    this.sendEvent = sendEvent;
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("picture"));
-    this.touch = matchMedia("(pointer: coarse)").matches;
+    this.isTouch = matchMedia("(pointer: coarse)").matches;
+    /** The CSS pixels in one unit of a draw list. */
     this.scale = 1;
-    this.pixels = [WIDTH, HEIGHT];
-    this.upright = false;
-    this.shape = "";
-    this.restTimer = 0;
-    addEventListener("mousemove", () => this.wakeRail());
-    this.fit();
+    /** @type {PixelSize} in the screen's own pixels */
+    this.pixelSize = { width: WIDTH, height: HEIGHT };
+    /** Whether a phone is being held upright, so that the game waits for it to be turned. */
+    this.needsRotating = false;
+    /** @type {Viewport | null} the one that the stage was last fitted to */
+    this.viewport = null;
+    this.toolbarTimer = 0;
+    addEventListener("mousemove", () => this.revealToolbar());
+    this.fitToWindow();
   }
 
-  /** @param {boolean} touch */
-  setTouch(touch) {
-    this.touch = touch;
+  /**
+   * Notes whether the player's latest input was a touch. The layout follows in the next frame.
+   * @param {boolean} isTouch
+   */
+  setTouch(isTouch) {
+    this.isTouch = isTouch;
   }
 
-  /** With a mouse the rail lies over the picture, so it fades while the mouse is still. */
-  wakeRail() {
-    const { classList } = byId("rail");
-    classList.remove("resting");
-    clearTimeout(this.restTimer);
-    this.restTimer = setTimeout(() => classList.toggle("resting", !this.touch), RAIL_REST);
+  /**
+   * Marks the picture as unfinished, or as finished.
+   * @param {boolean} isBusy
+   */
+  setBusy(isBusy) {
+    if (this.canvas.ariaBusy !== String(isBusy)) this.canvas.ariaBusy = String(isBusy);
   }
 
-  /** Called in each frame, which catches a change of zoom or of monitor too. */
-  fit() {
-    // On a phone that has just been turned, the window's own size still stretches to the old picture.
-    const { clientWidth: wide, clientHeight: tall } = document.documentElement;
-    const shape = `${wide} ${tall} ${devicePixelRatio} ${this.touch}`;
-    // A phone's keyboard takes half of the window, and the picture should not shrink behind it.
-    const isTyping =
-      this.touch && document.activeElement instanceof HTMLInputElement && this.shape.startsWith(`${wide} `);
-    if (shape === this.shape || isTyping) return;
-    this.shape = shape;
-    const notch = Number.parseFloat(getComputedStyle(byId("rail")).right) || 4;
-    const room = wide - (this.touch ? 48 + notch : 0);
-    this.scale = Math.max(0.01, Math.min(room / WIDTH, tall / HEIGHT));
-    const [width, height] = [WIDTH, HEIGHT].map((size) =>
-      Math.max(1, Math.round(size * this.scale * devicePixelRatio)),
+  /** Shows the toolbar. With a mouse it lies over the picture, so it fades again once the mouse has been still. */
+  revealToolbar() {
+    const { classList } = byId("toolbar");
+    classList.remove("idle");
+    clearTimeout(this.toolbarTimer);
+    this.toolbarTimer = setTimeout(() => classList.toggle("idle", !this.isTouch), TOOLBAR_IDLE_MS);
+  }
+
+  /** Lays the stage out again if the window has changed. Called in each frame, it catches a new zoom or monitor too. */
+  fitToWindow() {
+    // Not `innerWidth`: on a phone that has just been turned, that still stretches to hold the old picture.
+    const { clientWidth, clientHeight } = document.documentElement;
+    const viewport = { width: clientWidth, height: clientHeight, pixelRatio: devicePixelRatio, isTouch: this.isTouch };
+    if (!this.needsLayout(viewport)) return;
+    this.viewport = viewport;
+    this.layOut(viewport);
+
+    this.needsRotating = this.isTouch && clientHeight > clientWidth && clientWidth < MIN_PORTRAIT_WIDTH;
+    document.body.classList.toggle("needs-rotating", this.needsRotating);
+    this.sendEvent({ type: "device", touch: this.isTouch, scale: this.scale });
+    if (this.needsRotating) this.sendEvent({ type: "blur" });
+    this.revealToolbar();
+  }
+
+  /**
+   * Returns whether the viewport has changed in a way that the stage should follow.
+   * @param {Viewport} viewport
+   */
+  needsLayout(viewport) {
+    const previous = this.viewport;
+    if (!previous || viewport.width !== previous.width) return true;
+    // A phone's keyboard takes half of the window's height, and the picture should not shrink behind it.
+    const isTyping = viewport.isTouch && document.activeElement instanceof HTMLInputElement;
+    if (isTyping) return false;
+    return (
+      viewport.height !== previous.height ||
+      viewport.pixelRatio !== previous.pixelRatio ||
+      viewport.isTouch !== previous.isTouch
     );
-    this.pixels = [width, height];
-    const left = Math.min((wide - WIDTH * this.scale) / 2, room - WIDTH * this.scale) * devicePixelRatio;
-    const box = { left, top: (tall * devicePixelRatio - height) / 2, width, height };
+  }
+
+  /**
+   * Scales the stage and centres it. On a touch screen it also keeps clear of the toolbar, at the right.
+   * @param {Viewport} viewport
+   */
+  layOut({ width, height, pixelRatio, isTouch }) {
+    // The toolbar's margin grows to clear a phone's notch.
+    const toolbarMargin = Number.parseFloat(getComputedStyle(byId("toolbar")).right) || DEFAULT_TOOLBAR_MARGIN;
+    const freeWidth = isTouch ? width - (TOOLBAR_WIDTH + toolbarMargin) : width;
+    this.scale = Math.max(MIN_SCALE, Math.min(freeWidth / WIDTH, height / HEIGHT));
+    this.pixelSize = {
+      width: Math.max(1, Math.round(WIDTH * this.scale * pixelRatio)),
+      height: Math.max(1, Math.round(HEIGHT * this.scale * pixelRatio)),
+    };
+
+    const stageWidth = WIDTH * this.scale;
+    const left = Math.min((width - stageWidth) / 2, freeWidth - stageWidth);
+    const toCss = (/** @type {number} */ screenPixels) => `${Math.round(screenPixels) / pixelRatio}px`;
     const { style } = byId("stage");
-    for (const [side, pixels] of Object.entries(box))
-      style.setProperty(side, `${Math.round(pixels) / devicePixelRatio}px`);
+    style.left = toCss(left * pixelRatio);
+    style.top = toCss((height * pixelRatio - this.pixelSize.height) / 2);
+    style.width = toCss(this.pixelSize.width);
+    style.height = toCss(this.pixelSize.height);
     style.setProperty("--scale", String(this.scale));
-    this.upright = this.touch && tall > wide && wide < NARROWEST;
-    document.body.classList.toggle("upright", this.upright);
-    this.send(["device", this.touch, this.scale]);
-    if (this.upright) this.send(["blur"]);
-    this.wakeRail();
   }
 }

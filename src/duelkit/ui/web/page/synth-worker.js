@@ -1,7 +1,10 @@
-// Renders tunes off the main thread.
+// Synthesises tunes off the main thread. `audio.js` is the other end.
+/** @import { SynthReport } from "./types.js" */
 import { render } from "./synth.js";
 
-addEventListener("message", ({ data: [key, tune, rate] }) => {
-  const samples = render(tune, rate);
-  postMessage([key, samples], { transfer: [samples.buffer] });
+addEventListener("message", (event) => {
+  const { id, tune, sampleRate } = event.data;
+  /** @type {SynthReport} */
+  const report = { id, samples: render(tune, sampleRate) };
+  postMessage(report, { transfer: [report.samples.buffer] });
 });

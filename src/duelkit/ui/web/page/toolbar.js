@@ -1,101 +1,84 @@
-// The page's own buttons: pause, hint, saves, full screen, and the link to a finished run.
-/** @import { Controls, Host, Send, Site } from "./types.js" */
-/** @import { Store } from "./store.js" */
-import { byId, make } from "./dom.js";
+// The page's own buttons: pause, hint, saves and full screen, and the link to a run that has just ended.
+/** @import { SaveDialog } from "./save-dialog.js" */
+/** @import { ScreenState, SendEvent, SiteConfig } from "./types.js" */
+import { buttonById, byId, isFromPointer } from "./dom.js";
 import { tr } from "./words.js";
 
-const LARGEST_SAVE = 20_000_000;
-const LINK_LABEL = "Copy a link to this run";
-
-/** @param {string} id */
-const button = (id) => /** @type {HTMLButtonElement} */ (byId(id));
+const COPY_LINK_LABEL = "Copy a link to this run";
 
 /**
+ * Gives a toolbar button its action. After a click it gives up the focus, so that keys go to the game again.
  * @param {string} id
- * @param {() => void} act
+ * @param {() => void} action
  */
-function onPress(id, act) {
-  button(id).onclick = (event) => {
-    if (event.detail) button(id).blur(); // after a click, keys go to the game again
-    act();
+function onPress(id, action) {
+  const button = buttonById(id);
+  button.onclick = (event) => {
+    if (isFromPointer(event)) button.blur();
+    action();
   };
 }
 
-/**
- * @param {Host} host
- * @param {Store} store
- * @param {Send} send
- */
-function offerSaves(host, store, send) {
-  const box = /** @type {HTMLDialogElement} */ (byId("save-box"));
-  const picker = /** @type {HTMLInputElement} */ (byId("file"));
-  const note = byId("save-note");
-  onPress("saves", () => {
-    const name = host.save_name();
-    button("upload").disabled = !name;
-    button("download").disabled = !(name && store.get(name));
-    note.textContent = name
-      ? tr("It is the same file as on a computer. Loading one takes the place of the save here.")
-      : tr("Open a game that keeps a save first.");
-    send(["blur"]);
-    box.showModal();
-  });
-  button("download").onclick = () => {
-    const name = host.save_name();
-    const href = URL.createObjectURL(new Blob([store.get(name)], { type: "application/json" }));
-    make("a", { href, download: name.replace("saves/", "") }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  button("upload").onclick = () => picker.click();
-  button("close").onclick = () => box.close();
-  box.onclose = () => button("saves").blur();
-  picker.onchange = async () => {
-    const file = picker.files?.[0];
-    if (!file) return;
-    const fault =
-      file.size > LARGEST_SAVE
-        ? tr("This file is too large to be a save.")
-        : host.take_save(file.name, await file.text());
-    picker.value = "";
-    note.textContent = fault;
-    if (!fault) box.close();
-  };
+/** Enters full screen, or leaves it. */
+async function toggleFullScreen() {
+  try {
+    if (document.fullscreenElement) await document.exitFullscreen();
+    else await document.documentElement.requestFullscreen();
+  } catch {
+    // The browser refused, and the page stays as it is.
+  }
 }
 
-/**
- * Gives the function to call when the screen changes.
- * @param {Site} site
- * @param {Host} host
- * @param {Store} store
- * @param {Send} send
- */
-export function setUpRail(site, host, store, send) {
-  const link = /** @type {HTMLAnchorElement} */ (byId("link"));
-  onPress("pause", () => send(["press", "back"]));
-  onPress("hint", () => send(["press", "hint"]));
-  onPress("full", () => {
-    const change = document.fullscreenElement
-      ? document.exitFullscreen()
-      : document.documentElement.requestFullscreen();
-    change.catch(() => {});
-  });
-  button("full").hidden = !document.fullscreenEnabled;
-  offerSaves(host, store, send);
-  link.onclick = (event) => {
-    if (!navigator.clipboard || link.textContent !== tr(LINK_LABEL)) return; // then it opens, like any link
-    event.preventDefault();
-    navigator.clipboard.writeText(link.href).then(
-      () => Object.assign(link, { textContent: tr("Copied") }),
-      () => Object.assign(link, { textContent: tr("Open the link") }),
-    );
-    if (event.detail) link.blur();
-  };
-  return (/** @type {Controls} */ { offersHint, seed, game }) => {
-    button("hint").disabled = !offersHint;
-    link.hidden = seed === null;
+/** Runs the toolbar of `index.html`, and the link that lets someone else play the same seed. */
+export class Toolbar {
+  /**
+   * @param {SiteConfig} config
+   * @param {SaveDialog} saveDialog
+   * @param {SendEvent} sendEvent
+   */
+  constructor(config, saveDialog, sendEvent) {
+    this.isArcade = config.pack === "";
+    this.runLink = /** @type {HTMLAnchorElement} */ (byId("run-link"));
+    this.runLink.onclick = (event) => this.copyRunLink(event);
+    onPress("pause", () => sendEvent({ type: "command", name: "back" }));
+    onPress("hint", () => sendEvent({ type: "command", name: "hint" }));
+    onPress("saves", () => saveDialog.open());
+    onPress("full-screen", toggleFullScreen);
+    buttonById("full-screen").hidden = !document.fullscreenEnabled;
+  }
+
+  /**
+   * Enables the hint button and shows the link, if a screen offers them.
+   * @param {ScreenState} screen
+   */
+  update({ offersHint, seed, game }) {
+    buttonById("hint").disabled = !offersHint;
+    this.runLink.hidden = seed === null;
     if (seed === null) return;
-    const address = new URL(location.pathname, location.href);
-    address.search = String(new URLSearchParams(site.pack ? { seed } : { game: game ?? "", seed }));
-    if (link.href !== address.href) Object.assign(link, { href: address.href, textContent: tr(LINK_LABEL) });
-  };
+
+    const url = new URL(location.pathname, location.href);
+    if (this.isArcade) url.searchParams.set("game", game ?? "");
+    url.searchParams.set("seed", seed);
+    if (this.runLink.href !== url.href) {
+      this.runLink.href = url.href;
+      this.runLink.textContent = tr(COPY_LINK_LABEL);
+    }
+  }
+
+  /**
+   * Copies the link on its first click. After that, or where there is no clipboard, it opens as any link does.
+   * @param {MouseEvent} click
+   */
+  async copyRunLink(click) {
+    const link = this.runLink;
+    if (!navigator.clipboard || link.textContent !== tr(COPY_LINK_LABEL)) return;
+    click.preventDefault();
+    if (isFromPointer(click)) link.blur();
+    try {
+      await navigator.clipboard.writeText(link.href);
+      link.textContent = tr("Copied");
+    } catch {
+      link.textContent = tr("Open the link");
+    }
+  }
 }
