@@ -185,8 +185,7 @@ class PageState(NamedTuple):
 class Phone:
     """A player who touches the screen, and reads only what a screen reader would.
 
-    By default the game's clock is under the test's control, and time passes only in `wait`. The second argument turns
-    that off, so that the game runs in real time.
+    With `manual_clock`, the game's time passes only when the test calls `wait`. Without it, the game runs in real time.
     """
 
     def __init__(self, page, hurry=True):

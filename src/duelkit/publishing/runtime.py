@@ -116,7 +116,7 @@ class Runtime:
     """A runtime that is ready to use.
 
     A `folder` must hold one already. With none, the user's cache is used, and the runtime is fetched into it if need
-    be. The second argument is called with any message for the user.
+    be. `notify` is called with any message for the user.
     """
 
     def __init__(self, folder: Path | None = None, tell: Callable[[str], None] = lambda message: None) -> None:

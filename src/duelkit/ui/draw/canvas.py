@@ -217,8 +217,8 @@ class Canvas:
         self.draw_sprite(art, x, y, size, STILL_POSE, optional=True)
 
     def text_width(self, text: str, size: int, *, bold: bool = True) -> float:
-        """Measure a text at the size that it will be drawn in, which on a small screen is at least the legible size."""
-        return self.measure(text, max(size, self.legible_size), bold)
+        """Return the width of a line of text at exactly this size, before any fitting."""
+        return self.measure(text, size, bold)
 
     def text(
         self,

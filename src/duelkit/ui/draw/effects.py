@@ -96,7 +96,7 @@ def _radial_corners(x: float, y: float, radii: Sequence[float], angle: float) ->
 
 
 def particle(canvas: Canvas, style: EffectStyle, x: float, y: float, size: float, turn: float) -> None:
-    """Draw one particle of a style, centred on `x`, `y` and rotated by an angle in radians."""
+    """Draw one particle of a style, centred on `x`, `y` and rotated by `angle` radians."""
     if size < _MIN_PARTICLE_SIZE:
         return
     colors = style.colors

@@ -29,7 +29,7 @@ def _draw_status(canvas: Canvas) -> float:
     """Draw the screen's status, such as the player's money, in the top right corner. Return the width that it takes."""
     status = canvas.screen.status
     max_width = 220 if canvas.screen.party else 420
-    width = min(max_width, round(canvas.text_width(status, 20)) + 40)
+    width = min(max_width, round(canvas.text_width(status, max(20, canvas.legible_size))) + 40)
     pill = Rect(1240 - width, 32, width, 42)
     canvas.panel(pill, radius=21)
     canvas.text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")

@@ -49,7 +49,7 @@ class Rect(NamedTuple):
     def inset(self, across: float, down: float | None = None) -> "Rect":
         """Return this rectangle with a margin taken off each side. A negative margin enlarges it.
 
-        The first margin is for the left and right. The second is for the top and bottom, and defaults to the first.
+        `horizontal` is for the left and right. `vertical` is for the top and bottom, and is the same by default.
         """
         if down is None:
             down = across

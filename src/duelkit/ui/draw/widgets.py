@@ -85,7 +85,7 @@ def draw_badges(canvas: Canvas, badges: Iterable[Badge], box: Rect, height: int,
     text_size = int(height * (0.74 if canvas.is_touch else 0.62))
     waiting: deque[_SizedBadge] = deque()
     for badge in badges:
-        full_width = round(canvas.measure(badge.text, text_size, True)) + 16
+        full_width = round(canvas.text_width(badge.text, text_size)) + 16
         waiting.append(_SizedBadge(badge, min(box.w - 40, full_width)))
 
     top = 0

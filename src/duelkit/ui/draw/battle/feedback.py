@@ -164,7 +164,7 @@ def _preferred_box(canvas: Canvas, floating: FloatingText) -> Rect:
     actor = floating.actor
     in_front = actor.platform.x + actor.facing * actor.size * 0.3
     centre_x = min(max(in_front, 130), WIDTH - 130)
-    width = min(250, canvas.measure(floating.text, floating.size, True) + floating.size / 4 + 6)
+    width = min(250, canvas.text_width(floating.text, floating.size) + floating.size / 4 + 6)
     return Rect(centre_x - width / 2, max(150, actor.head_top - 20), width, floating.size * 1.3)
 
 

@@ -215,7 +215,7 @@ def _draw_intent(canvas: Canvas, board: Board, index: int, area: Rect, *, is_lar
     first_line = tr("Next: {move}", move=move)
     box = area.strip(0, 44 + 2 * extra_height)
     if is_large:  # no wider than its words, and away from the middle, where a tall fighter's head is
-        text_width = max(canvas.measure(text, 20 + extra_height, True) for text in (first_line, second_line))
+        text_width = max(canvas.text_width(text, 20 + extra_height) for text in (first_line, second_line))
         width = min(box.w, 20 + text_width)
         is_on_the_right = board.fighters[index].side == 1
         box = box._replace(x=box.right - width if is_on_the_right else box.x, w=width)

@@ -19,7 +19,7 @@ def _row_height(canvas: Canvas) -> float:
 
 def _row_width(canvas: Canvas, menu: Menu) -> float:
     """Return a width that suits the longest answer."""
-    size = 29 if canvas.is_touch else 24
+    size = max(29 if canvas.is_touch else 24, canvas.legible_size)
     longest = max(canvas.text_width(f"{item.label}  {item.note}", size) for item in menu.items)
     return min(1200, max(420, round(longest) + 100))
 

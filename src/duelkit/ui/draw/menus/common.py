@@ -47,7 +47,7 @@ def draw_facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, si
     for index, (label, value) in enumerate(facts[:max_facts]):
         width = column_width
         if columns > 1:  # or a value would be nearer to the next label than to its own
-            needed_width = canvas.measure(label, size, False) + canvas.measure(value, size, True) + 14
+            needed_width = canvas.text_width(label, size, bold=False) + canvas.text_width(value, size) + 14
             width = min(column_width, needed_width)
         row, column = divmod(index, columns)
         cell = Rect(box.x + column * (column_width + _FACT_COLUMN_GAP), box.y + row * row_height, width, row_height)

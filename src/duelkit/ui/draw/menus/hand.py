@@ -30,7 +30,7 @@ def draw_hand(canvas: Canvas, menu: Menu) -> None:
 def _draw_energy(canvas: Canvas, bar: Rect) -> None:
     """Draw the screen's status, which says what there is to spend on cards, on the top edge of the bar."""
     status = canvas.screen.status
-    width = min(500, round(canvas.text_width(status, 27)) + 40)
+    width = min(500, round(canvas.text_width(status, max(27, canvas.legible_size))) + 40)
     pill = Rect(14, bar.y - 46, width, 52)
     canvas.add(Box(pill, canvas.look.accent, radius=16, edge=INK, edge_width=3))
     canvas.text(status, pill.inset(12, 0), 27, INK, align="centre")

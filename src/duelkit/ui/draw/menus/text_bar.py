@@ -63,7 +63,7 @@ def _draw_portrait(canvas: Canvas) -> None:
 
 def _draw_speaker_tab(canvas: Canvas, x: float, y: float) -> None:
     speaker = canvas.screen.speaker
-    width = min(420, round(canvas.measure(speaker, 22, True)) + 44)
+    width = min(420, round(canvas.text_width(speaker, 22)) + 44)
     tab = Rect(x, y, width, 42)
     canvas.add(Box(tab, canvas.look.accent, radius=12))
     canvas.text(speaker, tab.inset(10, 0), 22, INK, align="centre")

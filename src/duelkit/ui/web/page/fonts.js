@@ -15,6 +15,7 @@ export function cssFont(size, bold) {
 }
 
 /**
+ * Loads one font file, for use at any weight.
  * @param {string} family
  * @param {ArrayBuffer} file
  */

@@ -41,6 +41,7 @@ async function cacheGame() {
 }
 
 /**
+ * Downloads a file into the cache, unless an earlier export has put it there.
  * @param {Cache} cache
  * @param {string} url
  */

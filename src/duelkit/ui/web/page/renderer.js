@@ -38,6 +38,7 @@ export class Renderer {
   }
 
   /**
+   * Posts a message to the painting worker.
    * @param {PainterMessage} message
    * @param {Transferable[]} transfer what in it is to be handed over instead of copied
    */
