@@ -79,12 +79,14 @@ def _compile_in_place(pyodide_folder: Path, folder: Path) -> None:
 
 
 def _download_pyodide(runtime_folder: Path) -> None:
+    """Have npm install Pyodide under a runtime's folder, without running any of the package's scripts."""
     options = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--fetch-retries=1"]
     command = [_find_node_program("npm"), "install", "--prefix", str(runtime_folder), *options]
     _run([*command, f"pyodide@{PYODIDE_VERSION}"], failure="npm could not download Pyodide")
 
 
 def _download_libraries(target: Path) -> None:
+    """Have pip install the builds of our libraries for Pyodide into a folder."""
     command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
     for_browser = ["--python-version", _PYTHON_VERSION, "--platform", _WHEEL_PLATFORM, "--only-binary=:all:"]
     _run(
@@ -181,6 +183,7 @@ class Runtime:
         return bytecode
 
     def _compile(self, sources: Files) -> Files:
+        """Compile files in a temporary folder. Raises `NodeNotFound` if that cannot be done here."""
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             for name, content in sources.items():

@@ -54,6 +54,7 @@ def _is_victory_lineup(figures: tuple[Figure, ...]) -> bool:
 
 
 def _draw_sparkles(canvas: Canvas, feet: Spot, height: float, seconds: float) -> None:
+    """Draw stars that climb a figure over and over, as they are after so many seconds."""
     progress = seconds % _SPARKLE_SECONDS / _SPARKLE_SECONDS
     effects.draw_shower(canvas, effects.STYLES["shine"], feet, height, progress)
 

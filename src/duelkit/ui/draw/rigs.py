@@ -110,6 +110,7 @@ class _Pose(NamedTuple):
 
 
 def _parse_pose(pose: str) -> _Pose:
+    """Split a pose such as `idle2`. One with no digit is at frame 0."""
     name = pose.rstrip("0123456789")
     frame = int(pose[-1]) if pose[-1].isdigit() else 0
     return _Pose(name, frame, sway=_IDLE_SWAY[frame] if name == "idle" else frame)
@@ -235,6 +236,7 @@ def _face_display(attributes: dict[str, str], pose: _Pose) -> str:
 
 
 def _slot_value(slot: _Slot, pose: _Pose, *, hovers: bool) -> str:
+    """Return the text that fills one of a template's slots in a pose."""
     if slot.kind == "body":
         return _body_transform(pose, hovers=hovers)
     if slot.kind == "face":

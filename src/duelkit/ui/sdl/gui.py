@@ -134,6 +134,7 @@ class GUI(View):
         self.painter.pictures.is_pixel_art = pack is not None and pack.look.pixel_art
 
     def _set_full_screen(self, is_full_screen: bool) -> None:
+        """Enter or leave full screen, if the setting has changed."""
         if is_full_screen == self._is_full_screen:
             return
         self._is_full_screen = is_full_screen

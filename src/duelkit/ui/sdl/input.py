@@ -131,6 +131,7 @@ class Input(Controller):
                 yield from self._controls.stick(_pad_id(event), axis, event.value / _MAX_AXIS_VALUE)
 
     def _translate_key(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
+        """Pass on the press or the release of a key, by a name that works in any keyboard layout."""
         self._mouse.rest()
         scancode = getattr(event, "scancode", 0)  # an event posted by a program may have none
         name = key_name(pygame.key.name(event.key), _US_KEY_NAMES.get(scancode, "")) or f"key {scancode}"

@@ -81,6 +81,7 @@ class Painter:
         self._surface.blit(image, rect)
 
     def _paint_box(self, box: shapes.Box) -> None:
+        """Fill a plain box directly. A rounded or translucent one is rendered once, and then copied from a cache."""
         rect = self._to_pixels(box.rect)
         is_plain = not box.radius and box.alpha == 1
         if is_plain or min(rect.size) < _MIN_ROUNDED_BOX_PIXELS:
@@ -128,6 +129,7 @@ class Painter:
         return image, self._text_position(label, spec, image)
 
     def _paint_label(self, label: shapes.Label) -> None:
+        """Paint a line of text, unless it is new and this frame has used up its time for new text."""
         spec = self._text_spec(label)
         image = self.fonts.rendered_lines.get(spec)
         if image is None:
@@ -144,6 +146,7 @@ class Painter:
         self._surface.blit(image, self._text_position(label, spec, image), visible_area)
 
     def _paint_sprite(self, sprite: shapes.Sprite) -> None:
+        """Paint a sprite or its stand-in, stretched, whitened and faded as it asks."""
         side = max(_MIN_SPRITE_PIXELS, round(sprite.size * self.scale))
         cropped = self.pictures.get_sprite(sprite, side)
         if cropped is None:
@@ -162,6 +165,7 @@ class Painter:
         self._surface.blit(image, position)
 
     def _paint_backdrop(self, backdrop: shapes.Backdrop) -> None:
+        """Paint a backdrop or its stand-in, or a plain colour if there is neither yet."""
         rect = self._to_pixels(backdrop.rect)
         image = self.pictures.get_backdrop(backdrop, rect.size, radius=round(backdrop.radius * self.scale))
         if image is None:

@@ -84,6 +84,7 @@ def _menu_items(canvas: Canvas) -> list[MenuItem]:
 
 
 def _text_input(canvas: Canvas) -> TextInput | None:
+    """Describe the screen's text field, if it has one."""
     entry = canvas.screen.entry
     if entry is None:
         return None

@@ -107,6 +107,7 @@ class BattleFrame:
             actor.zoom = interpolate(before.size / actor.size, 1, progress)
 
     def _animate_event(self, event: events.Event) -> None:
+        """Apply the movement that an event calls for. Most kinds of event call for none."""
         target = self.target_of(event)
         match event:
             case events.Began():

@@ -91,6 +91,7 @@ def _show_result(canvas: Canvas, frame: BattleFrame, event: events.Event, target
 
 
 def _unaffected_text(event: events.Unaffected) -> str:
+    """Return the words that say why an action did nothing to its target."""
     if event.reason == "blocked":
         return tr("Blocked")
     if event.reason == "broke_free":

@@ -85,6 +85,7 @@ def _draw_buttons(canvas: Canvas, menu: Menu, page: MenuPage | None, area: Rect)
 
 
 def _card_color(canvas: Canvas, item: Item) -> str:
+    """Return an item's own colour, or else its first badge's, or else that of a button."""
     if item.color:
         return item.color
     return item.badges[0].color if item.badges else canvas.look.button

@@ -32,6 +32,7 @@ def draw_list_menu(canvas: Canvas, menu: Menu) -> None:
 
 
 def _draw_scrolling_list(canvas: Canvas, menu: Menu, area: Rect) -> None:
+    """Draw the items that are in view as a column of buttons, one to a row."""
     for row, indexes in enumerate(scroll_to_cursor(canvas, menu.rows, area, max_rows=10, bar_gap=12)):
         draw_button(canvas, menu, indexes.start, area.strip(_ROW_HEIGHT * row, _ROW_HEIGHT - _ROW_GAP))
 

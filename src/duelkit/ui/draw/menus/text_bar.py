@@ -55,6 +55,7 @@ def _has_text_scrolled_in(canvas: Canvas) -> bool:
 
 
 def _draw_portrait(canvas: Canvas) -> None:
+    """Draw the speaker's face in a frame at the left of the bar."""
     look = canvas.look
     canvas.add(Box(_PORTRAIT, mix(look.panel, look.button, 0.6), radius=14, edge=look.accent, edge_width=3))
     size = (_PORTRAIT.h - 8) / STILL_SHARE  # so that the picture itself, and not its sprite's square, fills the frame
@@ -62,6 +63,7 @@ def _draw_portrait(canvas: Canvas) -> None:
 
 
 def _draw_speaker_tab(canvas: Canvas, x: float, y: float) -> None:
+    """Draw the speaker's name on a tab, whose top left corner is at `x`, `y`."""
     speaker = canvas.screen.speaker
     width = min(420, round(canvas.text_width(speaker, 22)) + 44)
     tab = Rect(x, y, width, 42)

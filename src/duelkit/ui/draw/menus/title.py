@@ -31,6 +31,7 @@ def _draw_translucent_panel(canvas: Canvas, rect: Rect) -> None:
 
 
 def _draw_for_touch(canvas: Canvas, menu: Menu) -> None:
+    """Draw the buttons large enough for a finger, in one or two columns."""
     columns = title_menu_columns(canvas, menu)
     rows = min(_MAX_TOUCH_HEIGHT // canvas.finger, math.ceil(len(menu.items) / columns))
     width = 340 if columns == 1 else 560
@@ -41,6 +42,7 @@ def _draw_for_touch(canvas: Canvas, menu: Menu) -> None:
 
 
 def _draw_for_keyboard(canvas: Canvas, menu: Menu) -> None:
+    """Draw the buttons in one column, which closes up as the menu grows, and then scrolls."""
     area = Rect(480, 272, 320, 420)
     rows = scroll_to_cursor(canvas, menu.rows, area, max_rows=9, bar_gap=22)
     row_height = min(_MAX_ROW_HEIGHT, 428 // len(rows))
