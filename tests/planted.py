@@ -1,7 +1,12 @@
-"""Small games, each fair or with one flaw planted in it. `FLAWED` says who is to blame, and who may be named beside."""
+"""Small games for scoring `balance`: some fair, and some with one flaw planted in each.
 
+`FAIR` and `FLAWED` hold them by a description. Each is the text of a pack, made by one of three builders.
+"""
+
+from collections.abc import Set
 from typing import NamedTuple
 
+# The start of every pack. It ends inside `[actions]`, so that more actions can follow.
 RULES = """
 [pack]
 format = 1
@@ -21,17 +26,20 @@ jab = { power = 11, accuracy = 85 }
 swing = { power = 20, accuracy = 70, cooldown = 2 }
 mend = { target = "self", uses = 1, effects = { heal = 22 } }
 """
-BODIES = {
+# Five units that are about even. One-on-one games use only the first three.
+EVEN_STATS = {
     "ash": "hp = 120",
     "elm": "hp = 100, attack = 11.8",
     "oak": "hp = 140, attack = 8.7",
     "fir": "hp = 110, attack = 10.8",
     "yew": "hp = 130, attack = 9.3",
 }
-ROAD = """
+ONE_ON_ONE_UNITS = ["ash", "elm", "oak"]
+# `campaign_pack` fills in the words in capitals.
+CAMPAIGN = """
 [pools.gold]
 [units]
-hero = { stats = { hp = 120 }, actions = ["jab", "swing"HERO] }
+hero = { stats = { hp = 120 }, actions = ["jab", "swing"HERO_ACTIONS] }
 rat = { stats = { hp = 50, attack = 7 }, actions = ["jab", "swing"] }
 boar = { stats = { hp = 80, attack = 8.5 }, actions = ["jab", "swing"] }
 wolf = { stats = { hp = 90, attack = 9 }, actions = ["jab", "swing"] }
@@ -61,201 +69,285 @@ team = "rat"
 loot = { find = "gold", count = 20 }
 shop = { salve = 20, band = 40, pin = 40WARES }
 next = "two"
-SHOP
+SHOP_KEYS
 [scenarios.bout]
 sides = [{ team = "hero", agents = "human" }, { team = "rat" }]
 """
-
-
-def duel(actions, more="", *, everyone=(), size=1, bodies=None, traits=None, order="speed", **own):
-    """`own` gives each unit's extra actions."""
-    lines = []
-    for unit, stats in ({**BODIES, **(bodies or {})}).items():
-        known = ["jab", "swing", "mend", *everyone, *own.get(unit, "").split()]
-        gifts = (traits or {}).get(unit, [])
-        lines.append(f"{unit} = {{ stats = {{ {stats} }}, actions = {known}, traits = {gifts} }}")
-    team = ["random"] * size
-    scenario = f"[scenarios.bout]\nsides = [{{ team = {team}, agents = 'human' }}, {{ team = {team} }}]"
-    units = ["[units]", *lines[: 3 if size == 1 else 5]]
-    return "\n".join([RULES.replace('"speed"', f'"{order}"'), actions, *units, scenario, more])
-
-
-def road(actions="", more="", wares="", shop="", hero=""):
-    return RULES + actions + ROAD.replace("WARES", wares).replace("SHOP", shop).replace("HERO", hero) + more
-
-
+# `card_pack` fills in the word in capitals.
 CARDS = """
 cut = { power = 9, cost = { energy = 1 } }
 cleave = { power = 19, cost = { energy = 2 } }
 [pools]
 energy = { owner = "fighter", max = 3, start = 3, regen = 3 }
 [units]
-monk = { stats = { hp = 90 }, deck = { cut = 5, cleave = 2, EXTRA = 3 } }
+monk = { stats = { hp = 90 }, deck = { cut = 5, cleave = 2, EXTRA_CARD = 3 } }
 ogre = { stats = { hp = 150, attack = 14 }, actions = ["jab", "swing"] }
 [scenarios.bout]
 sides = [{ team = "monk", agents = "human" }, { team = "ogre" }]
 """
 
 
-def cards(name, card):
+def versus_pack(
+    actions="", tables="", *, shared=(), own=None, stats=None, traits=None, team_size=1, turn_order="speed"
+):
+    """A game between random teams of even units, with more `actions` and other `tables` as TOML.
+
+    Every unit knows the `shared` actions. `own`, `stats` and `traits` are by unit: its further actions, the stats that
+    replace its even ones, and its traits.
+    """
+    unit_lines = []
+    for unit in ONE_ON_ONE_UNITS if team_size == 1 else EVEN_STATS:
+        unit_stats = (stats or {}).get(unit, EVEN_STATS[unit])
+        unit_actions = ["jab", "swing", "mend", *shared, *(own or {}).get(unit, [])]
+        unit_traits = (traits or {}).get(unit, [])
+        unit_lines.append(
+            f"{unit} = {{ stats = {{ {unit_stats} }}, actions = {unit_actions}, traits = {unit_traits} }}"
+        )
+    rules = RULES.replace('"speed"', f'"{turn_order}"')
+    team = ["random"] * team_size
+    scenario = f"[scenarios.bout]\nsides = [{{ team = {team}, agents = 'human' }}, {{ team = {team} }}]"
+    return "\n".join([rules, actions, "[units]", *unit_lines, scenario, tables])
+
+
+def campaign_pack(actions="", tables="", *, hero_actions=(), wares=None, shop_keys=""):
+    """A campaign of four fights, with more `actions` and other `tables` as TOML.
+
+    The first encounter has a shop. `wares` adds prices to it, and `shop_keys` is more TOML for that encounter.
+    """
+    text = CAMPAIGN.replace("HERO_ACTIONS", "".join(f", {action!r}" for action in hero_actions))
+    text = text.replace("WARES", "".join(f", {thing} = {price}" for thing, price in (wares or {}).items()))
+    text = text.replace("SHOP_KEYS", shop_keys)
+    return RULES + actions + text + tables
+
+
+def card_pack(card_id, definition):
+    """A card game whose deck also holds three copies of this card."""
     rules = RULES.replace("[rules]", "[rules]\ncards = { hand = 4, plays = 40 }")
-    return f"{rules}{name} = {card}{CARDS.replace('EXTRA', name)}"
+    return f"{rules}{card_id} = {definition}{CARDS.replace('EXTRA_CARD', card_id)}"
+
+
+def poison_trait(*, duration, damage):
+    """The trait `itch`, which hurts its holder at the end of each turn."""
+    return f"[traits.itch]\nduration = {duration}\ntriggers = {{ on = 'turn_end', effects = {{ damage = {damage} }} }}"
+
+
+def stun_trait(*, duration):
+    """The trait `dazed`, which stops its holder from acting."""
+    return f"[traits.dazed]\nduration = {duration}\nblocks = 'all'"
+
+
+def buff_trait(*, max_stacks, factor):
+    """The trait `wild`, each stack of which multiplies its holder's attack."""
+    return f"[traits.wild]\nmax_stacks = {max_stacks}\nmultiply = {{ attack = '{factor} ** stacks' }}"
+
+
+BUFF_ACTION = "rouse = { target = 'self', effects = { apply = 'wild' } }"
+MARK_TRAIT = "[traits.tint]\nduration = 3"
+MARK_ACTION = "daub = { effects = { apply = 'tint' } }\n"
+SUMMONED_UNIT = "[units.sprite]\nlevel = 2\nstats = { hp = 45 }\nactions = 'jab'"
 
 
 class Flawed(NamedTuple):
+    """A pack with one flaw."""
+
     text: str
-    culprits: str
-    beside: str = ""
+    culprits: Set[str]  # the ids that `balance` must blame
+    may_also_blame: Set[str] = frozenset()
 
-
-POISON = "[traits.itch]\nduration = {}\ntriggers = {{ on = 'turn_end', effects = {{ damage = {} }} }}"
-STUN = "[traits.dazed]\nduration = {}\nblocks = 'all'"
-MARK = "[traits.tint]\nduration = 3"
-DAUB = "daub = { effects = { apply = 'tint' } }\n"
-SPRITE = "[units.sprite]\nlevel = 2\nstats = { hp = 45 }\nactions = 'jab'"
-WILD = "[traits.wild]\nmax_stacks = {}\nmultiply = {{ attack = '{} ** stacks' }}"
-ROUSE = "rouse = { target = 'self', effects = { apply = 'wild' } }"
 
 FAIR = {
-    "a poison that all know": duel(
+    "a poison that all know": versus_pack(
         "prick = { power = 3, accuracy = 85, cooldown = 3, effects = { apply = 'itch' } }",
-        POISON.format(3, 4),
-        everyone=["prick"],
+        poison_trait(duration=3, damage=4),
+        shared=["prick"],
     ),
-    "a poisoner who must be played well": duel(
+    "a poisoner who must be played well": versus_pack(
         "prick = { power = 2, accuracy = 85, effects = { apply = 'itch' } }",
-        POISON.format(5, 7),
-        bodies={"ash": "hp = 110, attack = 6.5"},
-        ash="prick",
+        poison_trait(duration=5, damage=7),
+        stats={"ash": "hp = 110, attack = 6.5"},
+        own={"ash": ["prick"]},
     ),
-    "a modest combination": duel(
-        DAUB + "tap = { power = \"15 if 'tint' in target.traits else 5\", accuracy = 85 }", MARK, ash="daub tap"
+    "a modest combination": versus_pack(
+        MARK_ACTION + "tap = { power = \"15 if 'tint' in target.traits else 5\", accuracy = 85 }",
+        MARK_TRAIT,
+        own={"ash": ["daub", "tap"]},
     ),
-    "a buff with a cap": duel(ROUSE, WILD.format(2, 1.15), everyone=["rouse"]),
-    "a stun that is rare": duel(
+    "a buff with a cap": versus_pack(BUFF_ACTION, buff_trait(max_stacks=2, factor=1.15), shared=["rouse"]),
+    "a stun that is rare": versus_pack(
         "bash = { power = 3, accuracy = 80, cooldown = 4, effects = { apply = 'dazed' } }",
-        STUN.format(1),
-        everyone=["bash"],
+        stun_trait(duration=1),
+        shared=["bash"],
     ),
-    "pairs with a healer": duel(
-        "aid = { target = 'ally', cooldown = 3, effects = { heal = 18 } }", size=2, everyone=[], ash="aid"
+    "pairs with a healer": versus_pack(
+        "aid = { target = 'ally', cooldown = 3, effects = { heal = 18 } }", team_size=2, own={"ash": ["aid"]}
     ),
-    "a shop that buys back at a loss": road(shop="buys = 50"),
-    "an honest deck": cards("sift", "{ power = 5, cost = { energy = 1 }, effects = { draw = 1, to = 'self' } }"),
+    "a shop that buys back at a loss": campaign_pack(shop_keys="buys = 50"),
+    "an honest deck": card_pack("sift", "{ power = 5, cost = { energy = 1 }, effects = { draw = 1, to = 'self' } }"),
 }
+
 FLAWED = {
     "a set-up and a finisher": Flawed(
-        duel(DAUB + "tap = { power = \"220 if 'tint' in target.traits else 5\" }", MARK, ash="daub tap"), "daub tap"
+        versus_pack(
+            MARK_ACTION + "tap = { power = \"220 if 'tint' in target.traits else 5\" }",
+            MARK_TRAIT,
+            own={"ash": ["daub", "tap"]},
+        ),
+        culprits={"daub", "tap"},
     ),
     "a combination of three": Flawed(
-        duel(
-            DAUB + "etch = { effects = { apply = 'scored', if = \"'tint' in target.traits\" } }\n"
+        versus_pack(
+            MARK_ACTION + "etch = { effects = { apply = 'scored', if = \"'tint' in target.traits\" } }\n"
             "snap = { power = \"200 if 'scored' in target.traits else 4\" }",
-            MARK + "\n[traits.scored]\nduration = 3",
-            elm="daub etch snap",
+            MARK_TRAIT + "\n[traits.scored]\nduration = 3",
+            own={"elm": ["daub", "etch", "snap"]},
         ),
-        "etch snap",
-        "daub",
+        culprits={"etch", "snap"},
+        may_also_blame={"daub"},
     ),
     "a charge that all know": Flawed(
-        duel(
+        versus_pack(
             "hum = { target = 'self', effects = { adjust = 'charge', by = 1 } }\n"
             "bolt = { power = 150, cost = { charge = 3 } }",
             "[pools.charge]\nowner = 'fighter'\nmax = 3\nstart = 0",
-            everyone=["hum", "bolt"],
+            shared=["hum", "bolt"],
         ),
-        "bolt",
-        "hum",
+        culprits={"bolt"},
+        may_also_blame={"hum"},
     ),
-    "a lock": Flawed(duel("bash = { power = 4, effects = { apply = 'dazed' } }", STUN.format(1), oak="bash"), "bash"),
+    "a lock": Flawed(
+        versus_pack(
+            "bash = { power = 4, effects = { apply = 'dazed' } }", stun_trait(duration=1), own={"oak": ["bash"]}
+        ),
+        culprits={"bash"},
+    ),
     "a lock that all know": Flawed(
-        duel("lull = { effects = { apply = 'dazed' } }", STUN.format(3), everyone=["lull"]), "lull"
+        versus_pack("lull = { effects = { apply = 'dazed' } }", stun_trait(duration=3), shared=["lull"]),
+        culprits={"lull"},
     ),
-    "a speed lock": Flawed(duel("trip = { power = 4, effects = { delay = 100 } }", order="gauge", elm="trip"), "trip"),
-    "a buff with no bound": Flawed(duel(ROUSE, WILD.format(99, 1.7), everyone=["rouse"]), "rouse"),
+    "a speed lock": Flawed(
+        versus_pack("trip = { power = 4, effects = { delay = 100 } }", turn_order="gauge", own={"elm": ["trip"]}),
+        culprits={"trip"},
+    ),
+    "a buff with no bound": Flawed(
+        versus_pack(BUFF_ACTION, buff_trait(max_stacks=99, factor=1.7), shared=["rouse"]),
+        culprits={"rouse"},
+    ),
     "a guard with no bound": Flawed(
-        duel(
+        versus_pack(
             "harden = { target = 'self', effects = { apply = 'hard' } }",
             "[traits.hard]\nmax_stacks = 50\nmultiply = { damage_taken = '0.7 ** stacks' }",
-            oak="harden",
+            own={"oak": ["harden"]},
         ),
-        "harden",
+        culprits={"harden"},
     ),
     "endless summons": Flawed(
-        duel("call = { target = 'self', effects = { summon = 'sprite' } }", SPRITE, ash="call")
+        # The teams are drawn by a tag, so that the summoned unit is never drawn itself.
+        versus_pack("call = { target = 'self', effects = { summon = 'sprite' } }", SUMMONED_UNIT, own={"ash": ["call"]})
         .replace("['random']", "[{ tag = 'tree' }]")
         .replace("traits = []", "tags = 'tree'"),
-        "call",
+        culprits={"call"},
     ),
     "a card loop": Flawed(
-        cards("spark", "{ power = 3, effects = { add_card = 'spark', into = 'hand', to = 'self' } }"), "spark"
+        card_pack("spark", "{ power = 3, effects = { add_card = 'spark', into = 'hand', to = 'self' } }"),
+        culprits={"spark"},
     ),
     "a pair by its actions": Flawed(
-        duel(
+        versus_pack(
             "daub = { target = 'all_enemies', effects = { apply = 'tint' } }\n"
             "tap = { power = \"90 if 'tint' in target.traits else 9\" }",
-            MARK,
-            size=2,
-            ash="daub",
-            fir="tap",
+            MARK_TRAIT,
+            team_size=2,
+            own={"ash": ["daub"], "fir": ["tap"]},
         ),
-        "ash fir",
-        "daub tap",
+        culprits={"ash", "fir"},
+        may_also_blame={"daub", "tap"},
     ),
     "a pair by its traits": Flawed(
-        duel(
-            "",
-            "[traits.sun]\nreach = 'all_allies'\n"
+        versus_pack(
+            tables="[traits.sun]\nreach = 'all_allies'\n"
             "modifiers = { of = 'attack', if = \"'leaf' in holder.traits\", multiply = 3 }\n[traits.leaf]",
-            size=2,
+            team_size=2,
             traits={"elm": ["sun"], "yew": ["leaf"]},
         ),
-        "elm yew",
+        culprits={"elm", "yew"},
     ),
     "too strong behind a cooldown": Flawed(
-        duel("arc = { power = 55, accuracy = 95, cooldown = 3 }", everyone=["arc"]), "arc"
+        versus_pack("arc = { power = 55, accuracy = 95, cooldown = 3 }", shared=["arc"]),
+        culprits={"arc"},
     ),
-    "too strong, and one unit's": Flawed(duel("blast = { power = 26 }", elm="blast"), "blast"),
-    "too strong, and free for all": Flawed(duel("blast = { power = 30 }", everyone=["blast"]), "blast"),
+    "too strong, and one unit's": Flawed(
+        versus_pack("blast = { power = 26 }", own={"elm": ["blast"]}),
+        culprits={"blast"},
+    ),
+    "too strong, and free for all": Flawed(versus_pack("blast = { power = 30 }", shared=["blast"]), culprits={"blast"}),
     "a trait too strong": Flawed(
-        duel("", "[traits.hide]\nmultiply = { damage_taken = 0.5 }", traits={"oak": ["hide"]}), "hide"
+        versus_pack(tables="[traits.hide]\nmultiply = { damage_taken = 0.5 }", traits={"oak": ["hide"]}),
+        culprits={"hide"},
     ),
-    "a unit too strong": Flawed(duel("", bodies={"elm": "hp = 170, attack = 11.8"}), "elm"),
-    "a unit too weak": Flawed(duel("", bodies={"oak": "hp = 70, attack = 8.7"}), "oak"),
-    "an outclassed blow": Flawed(duel("poke = { power = 4, accuracy = 80 }", everyone=["poke"]), "poke"),
-    "a buff too small to matter": Flawed(duel(ROUSE, WILD.format(1, 1.01), everyone=["rouse"]), "rouse"),
+    "a unit too strong": Flawed(versus_pack(stats={"elm": "hp = 170, attack = 11.8"}), culprits={"elm"}),
+    "a unit too weak": Flawed(versus_pack(stats={"oak": "hp = 70, attack = 8.7"}), culprits={"oak"}),
+    "an outclassed blow": Flawed(
+        versus_pack("poke = { power = 4, accuracy = 80 }", shared=["poke"]),
+        culprits={"poke"},
+    ),
+    "a buff too small to matter": Flawed(
+        versus_pack(BUFF_ACTION, buff_trait(max_stacks=1, factor=1.01), shared=["rouse"]),
+        culprits={"rouse"},
+    ),
     "a trap that tempts": Flawed(
-        duel("lunge = { power = 18, effects = { apply = 'dazed', to = 'self' } }", STUN.format(3), everyone=["lunge"]),
-        "lunge",
+        versus_pack(
+            "lunge = { power = 18, effects = { apply = 'dazed', to = 'self' } }",
+            stun_trait(duration=3),
+            shared=["lunge"],
+        ),
+        culprits={"lunge"},
     ),
     "a trap that greedy sees": Flawed(
-        duel("ram = { power = 12, effects = { damage = 35, to = 'self' } }", everyone=["ram"]), "ram"
+        versus_pack("ram = { power = 12, effects = { damage = 35, to = 'self' } }", shared=["ram"]),
+        culprits={"ram"},
     ),
-    "a stall by healing": Flawed(duel("sip = { target = 'self', effects = { heal = 40 } }", everyone=["sip"]), "sip"),
+    "a stall by healing": Flawed(
+        versus_pack("sip = { target = 'self', effects = { heal = 40 } }", shared=["sip"]),
+        culprits={"sip"},
+    ),
     "a stall by a trait": Flawed(
-        duel(
-            "",
-            "[traits.sap]\ntriggers = { on = 'turn_end', effects = { heal = 14 } }",
-            traits={unit: ["sap"] for unit in BODIES},
+        versus_pack(
+            tables="[traits.sap]\ntriggers = { on = 'turn_end', effects = { heal = 14 } }",
+            traits={unit: ["sap"] for unit in ONE_ON_ONE_UNITS},
         ),
-        "sap",
+        culprits={"sap"},
     ),
-    "the first move": Flawed(duel("", order="alternating").replace("power * ", "12 * power * "), "bout"),
+    "the first move": Flawed(
+        versus_pack(turn_order="alternating").replace("power * ", "12 * power * "),
+        culprits={"bout"},
+    ),
     "gear that decides the run": Flawed(
-        road(more="[traits.ring]\nslot = 'charm'\nmultiply = { attack = 4 }", wares=", ring = 40"), "ring"
+        campaign_pack(tables="[traits.ring]\nslot = 'charm'\nmultiply = { attack = 4 }", wares={"ring": 40}),
+        culprits={"ring"},
     ),
-    "an item that decides the run": Flawed(road("bomb = { item = true, power = 500 }", wares=", bomb = 10"), "bomb"),
+    "an item that decides the run": Flawed(
+        campaign_pack("bomb = { item = true, power = 500 }", wares={"bomb": 10}),
+        culprits={"bomb"},
+    ),
     "an item that makes money": Flawed(
-        road(
+        campaign_pack(
             "token = { item = true, quick = true, target = 'self', effects = { adjust = 'gold', by = 30 } }",
-            wares=", token = 20",
+            wares={"token": 20},
         ),
-        "token",
+        culprits={"token"},
     ),
-    "a shop that pays too much": Flawed(road(shop="pays = { salve = 25 }"), "salve"),
+    "a shop that pays too much": Flawed(campaign_pack(shop_keys="pays = { salve = 25 }"), culprits={"salve"}),
     "a well that never runs dry": Flawed(
-        road(more="[encounters.well]\nloot = { find = 'gold', count = 5 }", shop="spots = 'well'"), "well"
+        campaign_pack(tables="[encounters.well]\nloot = { find = 'gold', count = 5 }", shop_keys="spots = 'well'"),
+        culprits={"well"},
     ),
-    "an exploit on the road": Flawed(road(ROUSE, WILD.format(99, 2.5), hero=", 'rouse'"), "rouse"),
-    "a wall": Flawed(road().replace("hp = 90, attack = 9", "hp = 400, attack = 15"), "three", "wolf"),
+    "an exploit on the road": Flawed(
+        campaign_pack(BUFF_ACTION, buff_trait(max_stacks=99, factor=2.5), hero_actions=["rouse"]),
+        culprits={"rouse"},
+    ),
+    "a wall": Flawed(
+        campaign_pack().replace("hp = 90, attack = 9", "hp = 400, attack = 15"),
+        culprits={"three"},
+        may_also_blame={"wolf"},
+    ),
 }

@@ -1,4 +1,4 @@
-"""Measurements of the rules that a game ships."""
+"""The lab measures a game's balance by having agents play its real rules. This module is its public API."""
 
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ __all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate"
 
 
 def env(pack: Pack | PackName, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
-    """A PettingZoo AEC environment, with an agent for each seat."""
+    """Make a PettingZoo AEC environment for a scenario, with an agent for each seat. It needs the `rl` extra."""
     require("rl", "duelkit.lab.env")
     from duelkit.lab.rl.environments import BattleEnv
 
@@ -35,8 +35,11 @@ def gym_env(
     seat: int = 0,
     render_mode: str | None = None,
 ) -> "SoloEnv":
-    """A Gymnasium environment for one seat. `opponent` plays the other side; by default, the scenario's agents do."""
-    battles = env(pack, scenario, render_mode)
+    """Make a Gymnasium environment for one seat of a scenario. It needs the `rl` extra.
+
+    `opponent` names the agent that plays the other side. By default the scenario's own agents do.
+    """
+    battle_env = env(pack, scenario, render_mode)  # before the import, so that a missing extra gets a clear message
     from duelkit.lab.rl.environments import SoloEnv
 
-    return SoloEnv(battles, opponent, seat)
+    return SoloEnv(battle_env, opponent, seat)

@@ -9,8 +9,9 @@ from support import cli, write_pack
 from duelkit.lab import balance
 
 
-def alarms(folder, text):
-    findings = balance(write_pack(folder, text), workers=1)["findings"]
+def alarms(folder, pack_text):
+    """The findings about a pack, apart from mere notes."""
+    findings = balance(write_pack(folder, pack_text), workers=1)["findings"]
     return [finding for finding in findings if finding["severity"] != "note"]
 
 
@@ -23,9 +24,17 @@ def test_a_fair_game_raises_no_alarm(tmp_path, name):
 @pytest.mark.parametrize("name", FLAWED)
 @pytest.mark.slow
 def test_a_flaw_is_found_and_only_its_culprits_are_blamed(tmp_path, name):
-    text, culprits, beside = FLAWED[name]
-    found = alarms(tmp_path, text)
-    blamed = {thing for finding in found for thing in finding["culprits"]}
-    assert set(culprits.split()) <= blamed <= {*culprits.split(), *beside.split()}, [f["message"] for f in found]
-    assert found[0]["effect"]["low"] <= found[0]["effect"]["value"] <= found[0]["effect"]["high"]
-    assert cli(*shlex.split(found[0]["reproduce"])[1:], "-n", 2, "--workers", 1).code == 0
+    flawed = FLAWED[name]
+    findings = alarms(tmp_path, flawed.text)
+    messages = [finding["message"] for finding in findings]
+    blamed = set()
+    for finding in findings:
+        blamed.update(finding["culprits"])
+    assert blamed >= flawed.culprits, messages
+    assert blamed <= flawed.culprits | flawed.may_also_blame, messages
+
+    gravest = findings[0]
+    effect = gravest["effect"]
+    assert effect["low"] <= effect["value"] <= effect["high"]
+    _program, *arguments = shlex.split(gravest["reproduce"])
+    assert cli(*arguments, "-n", 2, "--workers", 1).code == 0

@@ -7,9 +7,10 @@ from support import EXAMPLES, GAMES, cli, cli_json, edit, write_pack
 
 import duelkit
 from duelkit.lab import Workers, balance
-from duelkit.lab.audit.trials import cost_factor
-from duelkit.lab.studies import targets
+from duelkit.lab.audit.budget import cost_factor
+from duelkit.lab.studies.targets import job_for_target, judge_target
 
+# Three units and three attacks, whose types beat each other in a circle.
 FAIR = """
 [pack]
 format = 1
@@ -54,7 +55,7 @@ cat = { types = "blue", stats = { hp = 70 }, actions = ["fire", "vine", "wave"] 
 [scenarios.duel]
 sides = [{ team = "random" }, { team = "random" }]
 """
-ROAD = """
+CAMPAIGN = """
 [campaign]
 party = "ant"
 start = "one"
@@ -65,16 +66,18 @@ one = { team = { unit = "bee", stats = { attack = 4 } }, next = "two" }
 two = { team = { unit = "cat", stats = { attack = 5 } }, next = "three" }
 three = { team = { unit = "bee", stats = { attack = 7 } } }
 """
-PARTY = '[scenarios.brawl]\nsides = [{ team = ["ant", "bee", "cat"] }, { team = ["ant", "bee", "cat"] }]'
+EVEN_TARGET = '[targets.even]\nscenario = "duel"\n'  # its bounds are to follow
+GUARD_GAMES = 40  # the fewest in which winning none rules out a rate of 10%
 
 
-def found(pack):
+def kinds_and_subjects(pack):
+    """The kind and the subject of each finding that `balance` makes about a pack."""
     return {(finding["kind"], finding["subject"]) for finding in balance(pack, workers=1)["findings"]}
 
 
-@pytest.mark.parametrize("extra", ["", ROAD], ids=["duels", "campaign"])
+@pytest.mark.parametrize("extra", ["", CAMPAIGN], ids=["duels", "campaign"])
 def test_a_fair_pack_raises_nothing(make_pack, extra):
-    assert found(make_pack(extra, FAIR)) == set()
+    assert kinds_and_subjects(make_pack(extra, FAIR)) == set()
 
 
 @pytest.mark.parametrize(
@@ -92,49 +95,73 @@ def test_a_fair_pack_raises_nothing(make_pack, extra):
 )
 def test_a_planted_flaw_is_found(make_pack, old, new, expected):
     assert old in FAIR
-    assert found(make_pack("", FAIR.replace(old, new))) >= expected
+    pack = make_pack(base=FAIR.replace(old, new))
+    assert kinds_and_subjects(pack) >= expected
 
 
 def test_a_difficulty_spike_is_found(make_pack):
-    assert found(make_pack(ROAD.replace("attack = 5", "attack = 14"), FAIR)) == {("difficulty_spike", "two")}
+    pack = make_pack(CAMPAIGN.replace("attack = 5", "attack = 14"), FAIR)
+    assert kinds_and_subjects(pack) == {("difficulty_spike", "two")}
 
 
 @pytest.mark.parametrize(("attack", "kind"), [(90, "dominant_unit"), (0.5, "useless_unit")])
 def test_a_party_member_is_judged_by_its_part_in_the_fight(make_pack, attack, kind):
-    party = PARTY.replace('"ant"', f'{{ unit = "ant", stats = {{ attack = {attack} }} }}', 1)
-    assert (kind, "ant") in found(make_pack(party, FAIR.replace("battles = 300", "battles = 80\npeers = []")))
+    ant = f'{{ unit = "ant", stats = {{ attack = {attack} }} }}'
+    brawl = f'[scenarios.brawl]\nsides = [{{ team = [{ant}, "bee", "cat"] }}, {{ team = ["ant", "bee", "cat"] }}]'
+    pack = make_pack(brawl, FAIR.replace("battles = 300", "battles = 80\npeers = []"))
+    assert (kind, "ant") in kinds_and_subjects(pack)
 
 
-def test_matchups_and_stats(make_pack):
-    result = balance(make_pack("", FAIR.replace('"red", stats = { hp = 70', '"red", stats = { hp = 160')), workers=1)
-    rates = {row["id"]: row["against"] for row in result["matchups"]["units"]}
-    assert rates["ant"]["bee"] > 0.9
-    assert all(rates[a][b] + rates[b][a] == pytest.approx(1) for a in rates for b in rates[a])
-    gains = {row["id"]: row["gain"]["value"] for row in result["stats"]}
-    assert gains["charm"] == 0 < min(gains["attack"], gains["hp"])
+def test_duels_show_who_beats_whom_and_which_stats_matter(make_pack):
+    pack = make_pack(base=FAIR.replace('"red", stats = { hp = 70', '"red", stats = { hp = 160'))
+    result = balance(pack, workers=1)
+
+    win_rates = {row["id"]: row["against"] for row in result["matchups"]["units"]}
+    assert win_rates["ant"]["bee"] > 0.9
+    for unit, against in win_rates.items():
+        for foe, win_rate in against.items():
+            assert win_rate + win_rates[foe][unit] == pytest.approx(1)
+
+    gains = {stat["id"]: stat["gain"]["value"] for stat in result["stats"]}
+    assert gains["charm"] == 0
+    assert gains["attack"] > 0
+    assert gains["hp"] > 0
 
 
-@pytest.mark.parametrize(("bounds", "status", "code"), [("min = 0.4", "met", 0), ("max = 0.4", "missed", 1)])
-def test_a_missed_target_exits_1(tmp_path, bounds, status, code):
-    folder = write_pack(tmp_path / "p", FAIR, f'[targets.even]\nscenario = "duel"\n{bounds}')
-    result = cli_json("balance", folder, code=code)
-    assert (result["targets"][0]["status"], result["passed"]) == (status, not code)
-    assert [finding["kind"] for finding in result["findings"]] == ["missed_target"] * code
-    assert result == cli_json("balance", folder, "--workers", 1, code=code)
+def test_a_met_target_exits_0(tmp_path):
+    folder = write_pack(tmp_path / "pack", FAIR, EVEN_TARGET + "min = 0.4")
+    result = cli_json("balance", folder, code=0)
+    assert result["targets"][0]["status"] == "met"
+    assert result["passed"] is True
+    assert result["findings"] == []
+    assert result == cli_json("balance", folder, "--workers", 1, code=0)
+
+
+def test_a_missed_target_exits_1(tmp_path):
+    folder = write_pack(tmp_path / "pack", FAIR, EVEN_TARGET + "max = 0.4")
+    result = cli_json("balance", folder, code=1)
+    assert result["targets"][0]["status"] == "missed"
+    assert result["passed"] is False
+    assert [finding["kind"] for finding in result["findings"]] == ["missed_target"]
+    assert result == cli_json("balance", folder, "--workers", 1, code=1)
 
 
 def test_a_target_is_missed_only_if_its_whole_interval_is_outside(tmp_path):
-    folder = write_pack(tmp_path / "p", FAIR, '[targets.even]\nscenario = "duel"\nmin = 0')
-    row = cli_json("balance", folder)["targets"][0]
-    edit(folder / "more.toml", "min = 0", f"min = {row['measured']['high'] - 0.001}")
+    folder = write_pack(tmp_path / "pack", FAIR, EVEN_TARGET + "min = 0")
+    measured = cli_json("balance", folder)["targets"][0]["measured"]
+    just_inside_the_interval = measured["high"] - 0.001
+    edit(folder / "more.toml", "min = 0", f"min = {just_inside_the_interval}")
     result = cli("balance", folder)
-    assert (result.code, "0 of 1 target met, 1 unclear" in result.out) == (0, True)
+    assert result.code == 0
+    assert "0 of 1 target met, 1 unclear" in result.out
 
 
 def test_a_target_that_is_never_reached_is_missed(make_pack):
-    road = ROAD.replace("attack = 4", "attack = 4000, hp = 9999") + '[targets.end]\nencounter = "three"\nmax = 0.5'
-    result = balance(make_pack(road, FAIR), workers=1)
-    assert (result["passed"], "never reached" in result["findings"][0]["message"]) == (False, True)
+    unbeatable_start = CAMPAIGN.replace("attack = 4", "attack = 4000, hp = 9999")
+    target = '[targets.end]\nencounter = "three"\nmax = 0.5'
+    result = balance(make_pack(unbeatable_start + target, FAIR), workers=1)
+    assert result["passed"] is False
+    assert "never reached" in result["findings"][0]["message"]
 
 
 def test_a_first_mover_target_needs_a_first_mover(make_pack):
@@ -144,9 +171,10 @@ def test_a_first_mover_target_needs_a_first_mover(make_pack):
 
 
 def test_greedy_stands_in_for_search(make_pack):
-    searching = FAIR.replace('{ team = "random" }]', '{ team = "random", agents = "search:9999999" }]')
-    road = ROAD.replace('next = "two"', 'next = "two", agent = "search:9999999"')
-    assert balance(make_pack(road, searching), workers=1)["scenarios"][0]["agents"] == ["greedy", "greedy"]
+    base = FAIR.replace('{ team = "random" }]', '{ team = "random", agents = "search:9999999" }]')
+    campaign = CAMPAIGN.replace('next = "two"', 'next = "two", agent = "search:9999999"')
+    result = balance(make_pack(campaign, base), workers=1)
+    assert result["scenarios"][0]["agents"] == ["greedy", "greedy"]
 
 
 @pytest.mark.parametrize(
@@ -167,25 +195,25 @@ def test_a_bad_target_is_refused(make_pack, target, cause):
         make_pack(f"[targets.bad]\n{target}", FAIR)
 
 
-GUARD_GAMES = 40  # the fewest in which winning none rules out a rate of 10%
-
-
-def missed_targets(pack, wanted):
-    """Which of these targets are surely missed, judging by a few games each."""
-    tallies = Workers(1).run([(targets.job_for(pack, target), range(GUARD_GAMES)) for target in wanted])
-    rows = [targets.verdict(target, tally, False) for target, tally in zip(wanted, tallies, strict=True)]
-    return [row["id"] for row in rows if row["status"] == "missed"]
+def missed_targets(pack, targets):
+    """The ids of those targets that are surely missed, judging by a few games each."""
+    missed = []
+    for target in targets:
+        tally = Workers(1).run_one(job_for_target(pack, target), range(GUARD_GAMES))
+        if judge_target(target, tally, interrupted=False)["status"] == "missed":
+            missed.append(target.id)
+    return missed
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_no_target_of_our_own_games_is_missed_on_a_few_games(game):
     pack = duelkit.load(game)
-    quick = [target for target in pack.targets.values() if cost_factor(*target.agents, *target.over) == 1]
-    assert missed_targets(pack, quick) == []
+    with_quick_agents = [target for target in pack.targets.values() if cost_factor(*target.agents, *target.over) == 1]
+    assert missed_targets(pack, with_quick_agents) == []
 
 
-def test_that_guard_fails_a_gauntlet_that_is_never_won():
+def test_a_few_games_are_enough_to_miss_a_gauntlet_that_is_never_won():
     pack = duelkit.load("pokemon")
     played_badly = pack.targets["gauntlet"].replace(agents=("first",))
     assert missed_targets(pack, [played_badly]) == ["gauntlet"]

@@ -1,53 +1,92 @@
-"""A campaign's hardest fights, looked at again: can a better player win them, and if not, at what level?"""
+"""Looks again at a campaign's hardest fights: can a better player win them, and if not, at what level can anyone?"""
+
+from dataclasses import replace
 
 from duelkit.engine.definitions.scenarios import Scenario
-from duelkit.lab.audit.survey import AuditConfig, scout
-from duelkit.lab.audit.trials import FRESH, Arena, Trial, afford, sample
-from duelkit.lab.report.summaries import Report
+from duelkit.lab.audit.baselines import Baseline, measure_baseline
+from duelkit.lab.audit.budget import games_within
+from duelkit.lab.audit.context import AuditContext
+from duelkit.lab.audit.matchups import CONFIRMATION_SEED, Matchup
+from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE
+from duelkit.lab.report.schema import Finding
 from duelkit.lab.running.experiments import Experiment, together
+from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup, fights_met
 
-TO_CONFIRM = 700
-MOST_WALLS = 3
-WINNABLE, FAIR = 0.5, 0.7  # win rates: for a level, and for a planner to clear the fight's name
-SCOUTS = 8  # runs
-_RAISES = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 45, 70, 100)
+_BUDGET = 700  # for the planner's battles, and again for those at all the levels
+_MAX_SPIKES = 3
+_SCOUTING_RUNS = 8  # in which to find a party that reaches the fight
+_FAIR_WIN_RATE = 0.7  # a fight only calls for skill if a planner wins this often, and the player under half as often
+_WINNABLE_RATE = 0.5
+_LEVEL_RAISES = (0, 1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 45, 70, 100)
 
 
-def _rested(fight: Scenario, more: int, highest: int) -> Scenario:
-    ours, theirs = fight.sides
-    team = tuple(one.replace(level=min(highest, (one.level or 1) + more), hp=None, spent={}) for one in ours.team)
-    return fight.replace(sides=(ours.replace(team=team), theirs))
-
-
-def _measure(brief: AuditConfig, spike: Report, fight: Scenario) -> Experiment[None]:
-    pack, arena = brief.pack, Arena(brief.pack, fight.name, (fight,), BattleSetup(fight.id), brief.rival)
-    ground, highest = (yield from scout(arena, brief.player)), pack.rules.ruleset.max_level
-    planned = yield from sample(Trial(arena, "planner", seed=FRESH), afford(TO_CONFIRM, ground.cost("planner"), 8, 40))
-    if planned.wins >= FAIR > 2 * ground.usual.wins:
-        spike |= {"severity": "note", "message": f"{spike['message']} A planner wins {planned.wins:.0%} there."}
+def explain_difficulty_spikes(audit: AuditContext) -> Experiment[None]:
+    """Add what more can be learned to the findings about the deadliest fights."""
+    spikes = sorted(audit.report.findings_of_kind("difficulty_spike"), key=lambda spike: -spike["effect"]["value"])
+    if not spikes:
         return
-    others = {member.unit for place in pack.world.encounters.values() if place.id != fight.id for member in place.team}
-    spike["culprits"] += [unit for unit in dict.fromkeys(m.unit for m in fight.sides[1].team) if unit not in others]
-    if spike["severity"] != "severe":
-        return
-    level = max(member.level or 1 for member in fight.sides[0].team)
-    levels = list(dict.fromkeys(min(highest, level + more) for more in _RAISES))
-    arenas = (Arena(pack, "", (_rested(fight, at - level, highest),), arena.venue, brief.rival) for at in levels)
-    games = afford(TO_CONFIRM, len(levels) * ground.cost(), 10, 40)
-    results = yield from together(sample(Trial(raised, brief.player, seed=FRESH), games) for raised in arenas)
-    if not all(result.games for result in results):
-        return
-    needed = next((at for at, result in zip(levels, results, strict=True) if result.wins >= WINNABLE), None)
-    advice = f"The party comes at level {level}, and rested it wins half the time "
-    advice += f"at level {needed}." if needed else f"at no level up to {levels[-1]}."
-    spike |= {"level": needed, "message": f"{spike['message']} {advice}"}
+    fights = {fight.id: fight for fight in fights_met(audit.pack, _SCOUTING_RUNS)}
+    reachable = [spike for spike in spikes[:_MAX_SPIKES] if spike["subject"] in fights]
+    yield from together(_explain(audit, spike, fights[spike["subject"]]) for spike in reachable)
 
 
-def measure_walls(brief: AuditConfig) -> Experiment[None]:
-    spikes = [found for found in brief.dossier.findings if found["kind"] == "difficulty_spike"]
-    spikes = sorted(spikes, key=lambda spike: -spike["effect"]["value"])[:MOST_WALLS]
-    fights = {fight.id: fight for fight in fights_met(brief.pack, SCOUTS)} if spikes else {}
-    yield from together(
-        _measure(brief, spike, fights[spike["subject"]]) for spike in spikes if spike["subject"] in fights
-    )
+def _explain(audit: AuditContext, spike: Finding, fight: Scenario) -> Experiment[None]:
+    """Lower a spike to a note if a planner overcomes it.
+
+    Otherwise blame its foes too and, if it is severe, find the level that the party needs.
+    """
+    matchup = Matchup(audit.pack, fight.name, (fight,), BattleSetup(fight.id), opponent=audit.opponent)
+    baseline = yield from measure_baseline(matchup, audit.player)
+    games = games_within(_BUDGET, baseline.battle_cost("planner"), at_least=8, at_most=40)
+    planned = yield from matchup.play("planner", games, seed=CONFIRMATION_SEED)
+    if planned.win_rate >= _FAIR_WIN_RATE and baseline.sample.win_rate < _FAIR_WIN_RATE / 2:
+        spike["severity"] = "note"
+        spike["message"] += f" A planner wins {planned.win_rate:.0%} there."
+        return
+    spike["culprits"] += _foes_met_only_in(fight, audit.pack)
+    if spike["severity"] == "severe":
+        yield from _add_level_needed(spike, fight, baseline)
+
+
+def _foes_met_only_in(fight: Scenario, pack: Pack) -> list[str]:
+    """The units of a fight's foes that appear in no other encounter."""
+    met_elsewhere: set[str | None] = set()
+    for encounter in pack.world.encounters.values():
+        if encounter.id != fight.id:
+            met_elsewhere.update(member.unit for member in encounter.team)
+    foes = dict.fromkeys(member.unit for member in fight.sides[SECOND_SIDE].team if member.unit)
+    return [unit for unit in foes if unit not in met_elsewhere]
+
+
+def _add_level_needed(spike: Finding, fight: Scenario, baseline: Baseline) -> Experiment[None]:
+    """Add to a finding the lowest of several levels at which a rested party wins its fight half the time."""
+    matchup = baseline.matchup
+    max_level = matchup.pack.rules.ruleset.max_level
+    arrival_level = max(member.level or 1 for member in fight.sides[FIRST_SIDE].team)
+    levels = list(dict.fromkeys(min(max_level, arrival_level + extra) for extra in _LEVEL_RAISES))
+    games = games_within(_BUDGET, len(levels) * baseline.battle_cost(), at_least=10, at_most=40)
+
+    experiments = []
+    for level in levels:
+        raised = _with_rested_party(fight, extra_levels=level - arrival_level, max_level=max_level)
+        experiments.append(replace(matchup, scenarios=(raised,)).play(baseline.player, games, seed=CONFIRMATION_SEED))
+    samples = yield from together(experiments)
+    if not all(sample.games for sample in samples):  # it was interrupted
+        return
+
+    winnable = [level for level, sample in zip(levels, samples, strict=True) if sample.win_rate >= _WINNABLE_RATE]
+    level_needed = min(winnable, default=None)
+    when = f"at level {level_needed}" if level_needed else f"at no level up to {levels[-1]}"
+    spike["level"] = level_needed
+    spike["message"] += f" The party comes at level {arrival_level}, and rested it wins half the time {when}."
+
+
+def _with_rested_party(fight: Scenario, *, extra_levels: int, max_level: int) -> Scenario:
+    """The same fight, with the party some levels higher, at full health, and with no uses spent."""
+    party, foes = fight.sides
+    team = []
+    for member in party.team:
+        level = min(max_level, (member.level or 1) + extra_levels)
+        team.append(member.replace(level=level, hp=None, spent={}))
+    return fight.replace(sides=(party.replace(team=tuple(team)), foes))

@@ -1,9 +1,10 @@
-"""Duels, one on one from both seats: who beats whom, and what a stat is worth."""
+"""One-on-one duels, played from both seats: who beats whom, and what each stat is worth."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from duelkit.agents.registry import may_read_events
@@ -11,176 +12,257 @@ from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
-from duelkit.lab.measures.census import MILLI, health_lead
-from duelkit.lab.measures.statistics import Estimate, mean, share, wilson
-from duelkit.lab.measures.tally import Tally
-from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.experiments import Experiment, played, together
-from duelkit.lab.running.jobs import fight, game_seed
+from duelkit.lab.audit.matchups import SCREENING_SEED
+from duelkit.lab.audit.peers import peer_groups, scenario_members
+from duelkit.lab.measures.census import health_lead
+from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE, half_points
+from duelkit.lab.measures.statistics import Estimate, divide_estimate, mean, share, wilson
+from duelkit.lab.measures.tally import MILLI, Tally
+from duelkit.lab.report.schema import DuelMatrix, DuelRow, StatGain, UnitRating
+from duelkit.lab.running.experiments import Experiment, play, together
+from duelkit.lab.running.jobs import game_seed, play_battle
 from duelkit.packs import Pack
 from duelkit.packs.battle_setups import face_to_face
 
-MOST_UNITS = 20  # in the matrix
-MATRIX_DUELS = 5000
-SAMPLED_DUELS = 6000  # where there are more units, or FEWEST_FOES each if that is more
-FEWEST_FOES = 6
-STAT_DUELS = 600
-STAT_RAISE = 0.1
+_DUELS_PER_GAME = 2  # one from each seat
+_EVEN_HALF_POINTS = 2  # from a game in which each wins one duel
+_MAX_HALF_POINTS = 4
+
+_MAX_MATRIX_UNITS = 20
+_MATRIX_DUELS = 5000  # in all
+_MAX_DUELS_PER_PAIR = 200
+# A pack with more units than the matrix holds also has rounds of sampled duels. Each gives a unit two opponents.
+_SAMPLED_DUELS = 6000
+_MIN_SAMPLED_ROUNDS = 3
+_MAX_SAMPLED_ROUNDS = 20
+_DUELS_PER_STAT = 600
+_STAT_RAISE = 0.1
 
 
-def peer_groups(pack: Pack) -> list[list[str]]:
-    """Units that stand in for each other, and so should be about as strong. A boss is nobody's peer."""
-    world, scenarios = pack.world, pack.scenarios.values()
-    if pack.study.peers is not None:
-        groups = [list(group) for group in pack.study.peers]
-    else:
-        teams = [side.team for setup in scenarios for side in setup.sides]
-        tags = dict.fromkeys(member.tag for team in teams for member in team if member.unit is None)
-        groups = [pack.rules.book.tagged[tag] for tag in tags]
-        groups += [list(world.campaign.starters), *(list(reward.recruit) for reward in world.rewards.values())]
-        if not pack.has_campaign and all(side.slot_count == 1 for setup in scenarios for side in setup.sides):
-            levels = dict.fromkeys(unit.level for unit in pack.units.values())
-            groups += [[name for name, unit in pack.units.items() if unit.level == level] for level in levels]
-    return [group for group in groups if len(group) > 1]
+class _Count(StrEnum):
+    """The counters of a `DuelJob`, all from the point of view of the first of a pair."""
+
+    DUELS = auto()  # the pair's index
+    HALF_POINTS = auto()  # likewise
+    LEAD = auto()  # likewise; in thousandths
+    HALF_POINTS_OVER_EVEN = auto()  # from -2 to 2; a histogram of the games of every pair
 
 
-def studied_units(pack: Pack) -> list[str]:
-    """The units that are studied, in the pack's order. If there are too many, peers and scenarios' units come first."""
-    fielded = [m.unit for setup in pack.scenarios.values() for side in setup.sides for m in side.team if m.unit]
-    wanted = dict.fromkeys([*(unit for group in peer_groups(pack) for unit in group), *fielded, *pack.units])
-    kept = set(list(wanted)[:MOST_UNITS])
-    return [unit for unit in pack.units if unit in kept]
-
-
-@lru_cache(maxsize=2 * MOST_UNITS**2)
-def _roster(pack: Pack, first: Member, second: Member) -> Roster:
+@lru_cache(maxsize=2 * _MAX_MATRIX_UNITS**2)
+def _duel_roster(pack: Pack, first: Member, second: Member) -> Roster:
     return Roster(pack.rules, face_to_face(pack, [first], [second]), is_closed=True)
 
 
 @dataclass(frozen=True)
 class DuelJob:
-    """Goes round its `pairs`. A game is two duels on one seed, seats swapped; a win is 2 points and a draw 1."""
+    """Plays one pair's two duels on one seed, with the seats swapped. The games take the pairs in turn."""
 
     pack: Pack
     pairs: tuple[tuple[Member, Member], ...]
-    agent: str
+    agent: str  # for both sides
     census: bool = False
 
-    def games(self, duels_each: int) -> range:
-        return range(len(self.pairs) * max(1, duels_each // 2))
+    def games_for(self, duels_per_pair: int) -> range:
+        """The games in which each pair fights about this many duels, and at least two."""
+        return range(len(self.pairs) * max(1, duels_per_pair // _DUELS_PER_GAME))
 
     def __call__(self, game: int, tally: Tally) -> None:
-        pair, points = game % len(self.pairs), 0
-        for seat in (0, 1):
-            roster = _roster(self.pack, self.pairs[pair][seat], self.pairs[pair][1 - seat])
-            battle = Battle.start(roster, game_seed(0, game), events=self.census or may_read_events([self.agent]))
-            fight(battle, (self.agent, self.agent), tally)
-            assert battle.outcome is not None
-            points += {seat: 2, None: 1}.get(battle.outcome.winner, 0)
-            tally["health", pair] += round(MILLI * health_lead(battle) * (1 - 2 * seat))
-        tally["points", pair] += points
-        tally["duels", pair] += 2
-        tally["lead", points - 2] += 1
+        pair_index = game % len(self.pairs)
+        first, second = self.pairs[pair_index]
+        rosters = {
+            FIRST_SIDE: _duel_roster(self.pack, first, second),
+            SECOND_SIDE: _duel_roster(self.pack, second, first),
+        }
+        needs_events = self.census or may_read_events([self.agent])
+        score = 0
+        for side, roster in rosters.items():
+            battle = Battle.start(roster, game_seed(SCREENING_SEED, game), events=needs_events)
+            outcome, _ = play_battle(battle, (self.agent, self.agent), tally)
+            score += half_points(outcome.winner, side)
+            lead = round(MILLI * health_lead(battle))
+            tally[_Count.LEAD, pair_index] += lead if side == FIRST_SIDE else -lead
+        tally[_Count.DUELS, pair_index] += _DUELS_PER_GAME
+        tally[_Count.HALF_POINTS, pair_index] += score
+        tally[_Count.HALF_POINTS_OVER_EVEN, score - _EVEN_HALF_POINTS] += 1
 
 
-class Standing(NamedTuple):
-    wins: float = 0
+class DuelRecord(NamedTuple):
+    """How a unit did in some duels."""
+
+    wins: float = 0  # a draw is half a win
     duels: int = 0
-    health: float = 0  # its leads, added up
+    total_lead: float = 0
+
+    @staticmethod
+    def sum_of(records: Sequence["DuelRecord"]) -> "DuelRecord":
+        """Several records as one."""
+        return DuelRecord(
+            wins=sum(record.wins for record in records),
+            duels=sum(record.duels for record in records),
+            total_lead=sum(record.total_lead for record in records),
+        )
+
+    def for_the_foe(self) -> "DuelRecord":
+        """The same duels, as the other unit saw them."""
+        return DuelRecord(self.duels - self.wins, self.duels, -self.total_lead)
 
     @property
-    def win_rate(self) -> Estimate:
+    def win_estimate(self) -> Estimate:
+        """The share of the duels that it won."""
         return wilson(self.wins, self.duels)
 
     @property
     def lead(self) -> float:
-        return self.health / max(1, self.duels)
+        """Its mean lead in health at the end of a duel."""
+        return self.total_lead / max(1, self.duels)
 
 
-class League:
-    """Every pair of the `units`; and in a larger pack, each unit against a sample of its peers."""
+class DuelResults:
+    """Each unit's record against each unit that it met."""
 
-    def __init__(self, pack: Pack, units: list[str], results: list[tuple[DuelJob, Tally]]) -> None:
-        self.pack, self.units, self.census = pack, units, results[0][1]
-        self._scores: dict[str, dict[str, Standing]] = {unit: {} for unit in pack.units}
-        for job, tally in results:
-            for index, (first, second) in enumerate(job.pairs):
-                wins, duels, health = tally["points", index] / 2, tally["duels", index], tally["health", index] / MILLI
-                self._note(first.unit or "", second.unit or "", Standing(wins, duels, health))
-                self._note(second.unit or "", first.unit or "", Standing(duels - wins, duels, -health))
+    def __init__(self, pack: Pack, matrix_units: list[str], census: Tally) -> None:
+        self.pack = pack
+        self.matrix_units = matrix_units  # every two of these have met
+        self.census = census  # of the duels between them
+        self._records: dict[str, dict[str, DuelRecord]] = {unit: {} for unit in pack.units}
 
-    def _note(self, unit: str, foe: str, score: Standing) -> None:
-        self._scores[unit][foe] = _added([self._scores[unit].get(foe, Standing()), score])
-
-    def standing(self, unit: str, foes: Collection[str]) -> Standing:
-        return _added(score for foe, score in self._scores[unit].items() if foe in foes)
-
-    def to_json(self) -> Report:
-        pack, rows = self.pack, []
-        for unit in self.units:
-            cells = {foe: self.standing(unit, [foe]) for foe in self.units if foe != unit}
-            rows.append(
-                {
-                    "id": unit,
-                    "name": pack.units[unit].name,
-                    "win_rate": self.standing(unit, self.units).win_rate,
-                    "against": {foe: share(cell.wins, cell.duels) for foe, cell in cells.items()},
-                    "intervals": {foe: cell.win_rate for foe, cell in cells.items()},
-                }
+    def add(self, pairs: Sequence[tuple[str, str]], tally: Tally) -> None:
+        """Add the duels that a `DuelJob` played between these pairs of units."""
+        for index, (first, second) in enumerate(pairs):
+            record = DuelRecord(
+                wins=tally[_Count.HALF_POINTS, index] / 2,
+                duels=tally[_Count.DUELS, index],
+                total_lead=tally[_Count.LEAD, index] / MILLI,
             )
-        overall = {unit: self.standing(unit, pack.units) for unit in pack.units}
-        ratings = [
-            {"id": unit, "name": pack.units[unit].name, "win_rate": score.win_rate, "duels": score.duels}
-            for unit, score in sorted(overall.items(), key=lambda entry: (-entry[1].win_rate["value"], -entry[1].lead))
+            self._add_record(first, second, record)
+            self._add_record(second, first, record.for_the_foe())
+
+    def _add_record(self, unit: str, foe: str, record: DuelRecord) -> None:
+        so_far = self._records[unit].get(foe, DuelRecord())
+        self._records[unit][foe] = DuelRecord.sum_of([so_far, record])
+
+    def record_against(self, unit: str, foes: Collection[str]) -> DuelRecord:
+        """A unit's record against all of these foes together."""
+        return DuelRecord.sum_of([record for foe, record in self._records[unit].items() if foe in foes])
+
+    def to_json(self) -> DuelMatrix:
+        """The matrix of win rates, and a rating for every unit of the pack."""
+        pair_records = [self.record_against(unit, [foe]) for unit, foe in combinations(self.matrix_units, 2)]
+        return DuelMatrix(
+            units=[self._matrix_row(unit) for unit in self.matrix_units],
+            units_left_out=len(self.pack.units) - len(self.matrix_units),
+            duels_each=min((record.duels for record in pair_records), default=0),
+            ratings=self._ratings(),
+        )
+
+    def _matrix_row(self, unit: str) -> DuelRow:
+        """One unit's win rates against the other units of the matrix."""
+        records = {foe: self.record_against(unit, [foe]) for foe in self.matrix_units if foe != unit}
+        return DuelRow(
+            id=unit,
+            name=self.pack.units[unit].name,
+            win_rate=self.record_against(unit, self.matrix_units).win_estimate,
+            against={foe: share(record.wins, record.duels) for foe, record in records.items()},
+            intervals={foe: record.win_estimate for foe, record in records.items()},
+        )
+
+    def _ratings(self) -> list[UnitRating]:
+        """Every unit's record over all its duels, the best first. The lead in health breaks ties."""
+        units = self.pack.units
+        records = {unit: self.record_against(unit, units) for unit in units}
+        ranked = sorted(units, key=lambda unit: (-records[unit].win_estimate["value"], -records[unit].lead))
+        return [
+            UnitRating(id=unit, name=units[unit].name, win_rate=records[unit].win_estimate, duels=records[unit].duels)
+            for unit in ranked
         ]
-        each = min((self.standing(a, [b]).duels for a, b in combinations(self.units, 2)), default=0)
-        return {"units": rows, "units_left_out": len(pack.units) - len(rows), "duels_each": each, "ratings": ratings}
 
 
-def _added(scores: Iterable[Standing]) -> Standing:
-    return Standing(*map(sum, zip(*scores, strict=True)))
+def play_duels(pack: Pack, agent: str, games_divisor: float) -> Experiment[DuelResults]:
+    """Play every pair of the matrix's units and, in a larger pack, each unit against a sample of its peers.
+
+    `games_divisor` cuts the number of duels in the matrix, for an agent that takes longer.
+    """
+    units = _matrix_units(pack)
+    matrix_pairs = list(combinations(units, 2))
+    duels_per_pair = min(_MAX_DUELS_PER_PAIR, _MATRIX_DUELS / max(1, len(matrix_pairs)))
+    matrix_job = DuelJob(pack, _as_members(matrix_pairs), agent, census=True)
+    experiments = [play(matrix_job, matrix_job.games_for(int(duels_per_pair / games_divisor)))]
+    pair_lists = [matrix_pairs]
+    if len(units) < len(pack.units):
+        sampled_pairs = list(_sample_pairs(pack))
+        sampled_job = DuelJob(pack, _as_members(sampled_pairs), agent)
+        experiments.append(play(sampled_job, sampled_job.games_for(_DUELS_PER_GAME)))
+        pair_lists.append(sampled_pairs)
+
+    tallies = yield from together(experiments)
+    results = DuelResults(pack, units, census=tallies[0])
+    for pairs, tally in zip(pair_lists, tallies, strict=True):
+        results.add(pairs, tally)
+    return results
 
 
-def _sampled_pairs(pack: Pack) -> Iterator[tuple[str, str]]:
-    """Each group is shuffled into a ring, again and again, and neighbours meet."""
-    groups = [list(group) for group in dict.fromkeys(map(tuple, peer_groups(pack)))]
-    grouped = {unit for group in groups for unit in group}
-    rest = [unit for unit in pack.units if unit not in grouped]
-    groups += [rest if len(rest) > 1 else [*rest, next(iter(grouped))]] if rest else []
-    dice, size = Dice(0), sum(map(len, groups))
-    for _ in range(max(FEWEST_FOES // 2, min(20, SAMPLED_DUELS // (2 * size)))):
-        for ring in (dice.shuffled("ring", group) for group in groups):
+def _as_members(pairs: Iterable[tuple[str, str]]) -> tuple[tuple[Member, Member], ...]:
+    return tuple((Member(unit=first), Member(unit=second)) for first, second in pairs)
+
+
+def _matrix_units(pack: Pack) -> list[str]:
+    """The units of the matrix, in the pack's order. If not all fit, peers are preferred, and then scenarios' units."""
+    peers = chain.from_iterable(peer_groups(pack))
+    fielded = [member.unit for member in scenario_members(pack) if member.unit]
+    by_priority = list(dict.fromkeys([*peers, *fielded, *pack.units]))
+    kept = set(by_priority[:_MAX_MATRIX_UNITS])
+    return [unit for unit in pack.units if unit in kept]
+
+
+def _sample_pairs(pack: Pack) -> Iterator[tuple[str, str]]:
+    """Pairs that give each unit a few opponents. In each round, every group is shuffled into a ring of neighbours."""
+    groups = _groups_of_every_unit(pack)
+    duels_per_round = _DUELS_PER_GAME * sum(len(group) for group in groups)
+    rounds = max(_MIN_SAMPLED_ROUNDS, min(_MAX_SAMPLED_ROUNDS, _SAMPLED_DUELS // duels_per_round))
+    dice = Dice(0)
+    for _ in range(rounds):
+        for group in groups:
+            ring = dice.shuffled("ring", group)
             yield from zip(ring, [*ring[1:], ring[0]], strict=True)
 
 
-def league(pack: Pack, agent: str, thrift: float) -> Experiment[League]:
-    """`thrift` divides the number of duels, for an agent that takes longer."""
+def _groups_of_every_unit(pack: Pack) -> list[list[str]]:
+    """The different groups of peers, and one more group for the units that are in none."""
+    groups: list[list[str]] = []
+    for group in peer_groups(pack):
+        if group not in groups:
+            groups.append(group)
+    grouped = set(chain.from_iterable(groups))
+    ungrouped = [unit for unit in pack.units if unit not in grouped]
+    if len(ungrouped) == 1:
+        ungrouped.append(next(iter(grouped)))  # it needs someone to fight
+    if ungrouped:
+        groups.append(ungrouped)
+    return groups
 
-    def job(pairs: Iterable[tuple[str, str]], census: bool) -> DuelJob:
-        return DuelJob(pack, tuple((Member(unit=first), Member(unit=second)) for first, second in pairs), agent, census)
 
-    units = studied_units(pack)
-    matrix = job(combinations(units, 2), census=True)
-    work = [(matrix, matrix.games(int(min(200, MATRIX_DUELS / max(1, len(matrix.pairs))) / thrift)))]
-    if len(units) < len(pack.units):
-        work.append((sampled := job(_sampled_pairs(pack), census=False), sampled.games(2)))
-    tallies = yield from together(played(*one) for one in work)
-    return League(pack, units, [(job, tally) for (job, _), tally in zip(work, tallies, strict=True)])
+def measure_stat_gains(pack: Pack, agent: str, games_divisor: float) -> Experiment[list[StatGain]]:
+    """Measure the win rate that a little more of each visible stat adds, with the best stat first.
+
+    Each unit duels a copy of itself that has the raise. `games_divisor` cuts the number of duels.
+    """
+    units = _matrix_units(pack)
+    stats = [stat_id for stat_id, stat in pack.rules.stats.items() if not stat.hidden]
+    experiments = []
+    for stat in stats:
+        pairs = tuple((_with_raised_stat(pack, unit, stat), Member(unit=unit)) for unit in units)
+        job = DuelJob(pack, pairs, agent)
+        experiments.append(play(job, job.games_for(int(_DUELS_PER_STAT / games_divisor / len(units)))))
+    tallies = yield from together(experiments)
+
+    gains = []
+    for stat, tally in zip(stats, tallies, strict=True):
+        gain = divide_estimate(mean(tally.breakdown(_Count.HALF_POINTS_OVER_EVEN)), _MAX_HALF_POINTS)
+        gains.append(StatGain(id=stat, name=pack.rules.stats[stat].name, gain=gain))
+    return sorted(gains, key=lambda entry: -entry["gain"]["value"])
 
 
-def stat_gains(pack: Pack, agent: str, thrift: float) -> Experiment[list[Report]]:
-    """Every unit against a copy of itself whose base is higher by a tenth, or by 1 if that is more."""
-    units, stats = studied_units(pack), {name: stat for name, stat in pack.rules.stats.items() if not stat.hidden}
-    jobs = []
-    for name, stat in stats.items():
-        bases = {unit: pack.units[unit].stats.get(name, stat.default) for unit in units}
-        raised = {unit: base + max(1, STAT_RAISE * abs(base)) for unit, base in bases.items()}
-        jobs.append(
-            DuelJob(pack, tuple((Member(unit=u, stats={name: raised[u]}), Member(unit=u)) for u in units), agent)
-        )
-    tallies = yield from together(played(job, job.games(int(STAT_DUELS / thrift / len(units)))) for job in jobs)
-    gains = ({key: round(value / 4, 6) for key, value in mean(tally.under("lead")).items()} for tally in tallies)
-    rows: list[Report] = [
-        {"id": name, "name": stats[name].name, "gain": gain} for name, gain in zip(stats, gains, strict=True)
-    ]
-    return sorted(rows, key=lambda row: -row["gain"]["value"])
+def _with_raised_stat(pack: Pack, unit: str, stat: str) -> Member:
+    """A fighter of this unit whose base for one stat is a tenth higher, or 1 higher if that is more."""
+    base = pack.units[unit].stats.get(stat, pack.rules.stats[stat].default)
+    return Member(unit=unit, stats={stat: base + max(1, _STAT_RAISE * abs(base))})

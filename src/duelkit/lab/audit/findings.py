@@ -1,70 +1,85 @@
-"""What the audit hands back: findings with their evidence, and what was left untested."""
+"""Makes findings, words the lists of names in them, and puts them in order."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import get_args
 
 from duelkit.lab.measures.statistics import Estimate
-from duelkit.lab.report.summaries import Report
+from duelkit.lab.report.schema import Finding, FindingKind, Severity
 from duelkit.packs import Pack
 from duelkit.support.shell_words import command_line
 
-Severity = Literal["severe", "minor", "note"]
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-_MOST_NAMED = 8
+_SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the gravest first
+_MAX_LISTED = 8
+# Kinds that say nothing new if another finding already blames the same thing.
+_OFTEN_REDUNDANT: tuple[FindingKind, ...] = ("exploit", "dominant_action", "dominant_item")
 
 
-def finding(
-    kind: str,
+def make_finding(
+    kind: FindingKind,
     severity: Severity,
+    *,
     culprits: Sequence[str],
     message: str,
     effect: Estimate,
     reproduce: str,
-    **more: object,
-) -> Report:
-    """Its `subject` is the first culprit, unless one is given."""
-    found = {"kind": kind, "subject": culprits[0], "message": message, "severity": severity}
-    return {**found, "culprits": list(dict.fromkeys(culprits)), "effect": effect, "reproduce": reproduce, **more}
+    subject: str | None = None,
+) -> Finding:
+    """Make a finding. `culprits` are the ids of all that is to blame, and the first is the subject by default."""
+    return Finding(
+        kind=kind,
+        subject=subject or culprits[0],
+        message=message,
+        severity=severity,
+        culprits=list(dict.fromkeys(culprits)),
+        effect=effect,
+        reproduce=reproduce,
+    )
 
 
-def command(pack: Pack, verb: str, *words: str) -> str:
-    return command_line("duelkit", verb, pack.address, *words, *(["--allow-code"] if pack.scripts else []))
+def pack_command(pack: Pack, subcommand: str, *arguments: str) -> str:
+    """A `duelkit` command for this pack, ready to paste into a shell."""
+    words = ["duelkit", subcommand, pack.address, *arguments]
+    if pack.scripts:
+        words.append("--allow-code")
+    return command_line(*words)
 
 
-def run_command(pack: Pack, agent: str, games: int) -> str:
-    return command(pack, "simulate", "--campaign", "--agents", agent, "-n", str(max(1, games)))
+def campaign_command(pack: Pack, agent: str, games: int) -> str:
+    """The command that simulates the pack's campaign with this agent."""
+    return pack_command(pack, "simulate", "--campaign", "--agents", agent, "-n", str(max(1, games)))
 
 
-def names(pack: Pack, things: Iterable[str]) -> str:
-    return some([pack.name_of(thing) for thing in dict.fromkeys(things)])
+def join_words(words: Sequence[str]) -> str:
+    """One or more words as "a, b and c". A long list is cut short, and ends with "and 5 more"."""
+    hidden = len(words) - _MAX_LISTED
+    if hidden > 1:
+        words = [*words[:_MAX_LISTED], f"{hidden:,} more"]
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def some(words: Sequence[str]) -> str:
-    more = len(words) - _MOST_NAMED
-    *most, last = [*words[:_MOST_NAMED], f"{more:,} more"] if more > 1 else words
-    return f"{', '.join(most)} and {last}" if most else last
+def join_names(pack: Pack, ids: Iterable[str]) -> str:
+    """The names of the things with these ids, each once, as "Jab, Swing and Mend"."""
+    return join_words([pack.name_of(thing) for thing in dict.fromkeys(ids)])
 
 
-def ranked(findings: Iterable[Report]) -> list[Report]:
-    """The gravest first, and one of each kind about each subject."""
-    first: dict[tuple[str, str], Report] = {}
-    for found in sorted(findings, key=lambda found: SEVERITIES.index(found["severity"])):
-        first.setdefault((found["kind"], found["subject"]), found)
-    return list(first.values())
+def _gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort by severity, and keep only the gravest finding of each kind about each subject."""
+    gravest: dict[tuple[FindingKind, str], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: _SEVERITIES.index(finding["severity"])):
+        gravest.setdefault((finding["kind"], finding["subject"]), finding)
+    return list(gravest.values())
 
 
-@dataclass
-class AuditReport:
-    """Filled in by every inquiry of one audit."""
-
-    findings: list[Report] = field(default_factory=list)
-    not_tested: list[str] = field(default_factory=list)
-    good_play: list[Report] = field(default_factory=list)  # strategies that beat the player, and are no exploit
-    worth: list[Report] = field(default_factory=list)
-    pairs: list[Report] = field(default_factory=list)
-
-    @property
-    def blamed(self) -> set[str]:
-        """The culprits so far. Whatever suffers beside one of them may be innocent."""
-        return {thing for found in self.findings if found["severity"] != "note" for thing in found["culprits"]}
+def rank_findings(findings: Iterable[Finding]) -> list[Finding]:
+    """Put the gravest findings first, and drop those that report the same flaw again."""
+    # Pairs are considered first, so that a dominant pair is reported as one, and not as an exploit.
+    candidates = sorted(_gravest_first(findings), key=lambda finding: finding["kind"] != "dominant_pair")
+    kept = []
+    blamed: set[str] = set()
+    for finding in candidates:
+        if finding["kind"] in _OFTEN_REDUNDANT and not blamed.isdisjoint(finding["culprits"]):
+            continue
+        kept.append(finding)
+        blamed.update(finding["culprits"])
+    return _gravest_first(kept)

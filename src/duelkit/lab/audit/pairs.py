@@ -1,110 +1,239 @@
-"""Team-mates that are fair apart and unbeatable together."""
+"""Finds pairs of team-mates that are fair apart, and nearly unbeatable together."""
 
-from itertools import combinations
+import math
+from itertools import combinations, permutations
+from typing import NamedTuple
 
 from duelkit.agents.orders import NEW, Order
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Scenario
-from duelkit.lab.audit import strategies
-from duelkit.lab.audit.exploits import HEAT, SURELY, race
-from duelkit.lab.audit.findings import finding, names
-from duelkit.lab.audit.strategies import Strategy, agent_for
-from duelkit.lab.audit.survey import AuditConfig, Ground, is_even, scout, stand_ins
-from duelkit.lab.audit.trials import FRESH, Arena, Trial, afford, sample
+from duelkit.lab.audit.baselines import Baseline, measure_baseline
+from duelkit.lab.audit.budget import games_within
+from duelkit.lab.audit.context import AuditContext
+from duelkit.lab.audit.exploits import HIGH_WIN_RATE
+from duelkit.lab.audit.findings import join_names, make_finding
+from duelkit.lab.audit.matchups import CONFIRMATION_SEED, Matchup
+from duelkit.lab.audit.peers import eligible_units, is_among_peers
+from duelkit.lab.audit.samples import Sample
+from duelkit.lab.audit.strategies import (
+    ALWAYS,
+    NO_STRATEGY,
+    Strategy,
+    describe_strategy,
+    is_plain,
+    ordered_actions,
+    with_orders,
+)
+from duelkit.lab.audit.strategy_search import SCREENING_GAMES, rank_strategies
+from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE
+from duelkit.lab.measures.statistics import Estimate
+from duelkit.lab.report.schema import Finding, PairResult
 from duelkit.lab.running.experiments import Experiment, together
+from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup
 
-ALLOWANCE = 6_000
-TO_CONFIRM = 400
-MOST_PAIRS, MOST_FOES, MOST_SUSPECTS = 120, 6, 3
-FEWEST, MOST = 8, 48  # battles for a pair
-SUSPECT, TOGETHER, APART = 0.8, 0.87, 0.7  # win rates
 Pair = tuple[str, str]
 
+_BUDGET = 6_000  # half for finding each pair's orders, and half for measuring it
+_CONFIRMATION_BUDGET = 400  # for each sample of a confirmation
+_MEASURING_SEED = 2  # neither the one that orders are chosen on, nor the one that pairs are confirmed on
+_MIN_GAMES = 8  # for each pair
+_MAX_GAMES = 48
+_MAX_PAIRS = 120
+_MAX_UNITS_PAIRED = 60  # where pairs must be sampled
+_MAX_UNITS_AS_FOES = 50
+_MAX_FOE_PAIRS = 6
+_MAX_OTHER_PARTNERS = 6
+_MAX_CONFIRMATIONS = 3
+_ORDERS_PER_SCORE = 10  # each order must add a tenth to a pair's score
 
-def _arena(brief: AuditConfig, setup: Scenario, pool: list[str], pairs: list[Pair]) -> Arena:
-    """Fixed foes who are peers take turns with the others, as the pair may be among them."""
-    venues, theirs = [], setup.sides[1].team
+# Win rates.
+_SUSPECT_WIN_RATE = 0.8
+_MIN_WIN_RATE_TOGETHER = 0.87
+_MAX_WIN_RATE_APART = 0.7
+
+
+class _TeamBattle(NamedTuple):
+    """A scenario whose first side is a team, and the units that may be in it."""
+
+    scenario: Scenario
+    units: list[str]
+
+
+class _MeasuredPair(NamedTuple):
+    """How a pair did with the best orders that were found for it."""
+
+    pair: Pair
+    baseline: Baseline
+    strategy: Strategy
+    sample: Sample
+
+
+def find_dominant_pairs(audit: AuditContext) -> Experiment[None]:
+    """Measure the pairs among each set of peers that plays in teams, and report any that is too strong together."""
+    team_battles = _team_battles(audit.pack)
+    budget_each = audit.scale_budget(_BUDGET) / max(1, len(team_battles))
+    yield from together(_audit_pairs(audit, team_battle, budget_each) for team_battle in team_battles)
+
+
+def _team_battles(pack: Pack) -> list[_TeamBattle]:
+    """One scenario for each set of three or more peers: the smallest team, preferring one that shares the field."""
+
+    def preference(scenario: Scenario) -> tuple[bool, int]:
+        side = scenario.sides[FIRST_SIDE]
+        return side.slot_count == 1, len(side.team)
+
+    with_teams = [scenario for scenario in pack.scenarios.values() if len(scenario.sides[FIRST_SIDE].team) > 1]
+    by_units: dict[tuple[str, ...], _TeamBattle] = {}
+    for scenario in sorted(with_teams, key=preference):
+        units = eligible_units(pack, scenario)
+        if len(units) > 2:
+            by_units.setdefault(tuple(units), _TeamBattle(scenario, units))
+    return list(by_units.values())
+
+
+def _audit_pairs(audit: AuditContext, team_battle: _TeamBattle, budget: float) -> Experiment[None]:
+    """Measure as many pairs as a budget allows in one scenario, and look closer at the few that win most."""
+    first_pair = (team_battle.units[0], team_battle.units[1])
+    pilot = yield from measure_baseline(_pair_matchup(audit, team_battle, [first_pair]), audit.player)
+    battle_cost = pilot.battle_cost()
+    pairs = _choose_pairs(audit, team_battle, limit=min(_MAX_PAIRS, int(budget / 2 / (_MIN_GAMES * battle_cost))))
+
+    half_budget_each = budget / 2 / max(1, len(pairs))
+    # A pair is measured twice, with its orders and with none. Having none also takes one place in the screening.
+    games = games_within(half_budget_each, 2 * battle_cost, at_least=_MIN_GAMES, at_most=_MAX_GAMES)
+    max_strategies = max(0, int(half_budget_each / (SCREENING_GAMES * battle_cost)) - 1)
+    measurements = []
     for pair in pairs:
-        others = [unit for unit in pool[:50] if unit not in pair]
-        rivals = (
-            list(combinations(others, 2))[:MOST_FOES] if theirs[0].unit and is_even(brief.pack, setup, pool) else []
-        )
-        venues += [BattleSetup(setup.id, pair, foes) for foes in rivals] or [BattleSetup(setup.id, pair)]
-    return Arena.at(brief.pack, f"{setup.name} with {names(brief.pack, pairs[0])}", *venues, rival=brief.rival)
+        # The pilot's sample stands in for the pair's own, as only its cost is read.
+        baseline = Baseline(_pair_matchup(audit, team_battle, [pair]), audit.player, pilot.sample)
+        strategies = _pair_strategies(audit.pack, pair, team_battle.units)[:max_strategies]
+        measurements.append(_measure_pair(audit, pair, baseline, strategies, games))
+    measured_pairs = yield from together(measurements)
+
+    suspects = [measured for measured in measured_pairs if measured.sample.win_rate >= _SUSPECT_WIN_RATE]
+    suspects.sort(key=lambda measured: -measured.sample.score)
+    yield from together(_confirm(audit, team_battle, suspect) for suspect in suspects[:_MAX_CONFIRMATIONS])
 
 
-def _teamwork(brief: AuditConfig, pair: Pair, pool: list[str]) -> list[Strategy]:
-    """With what sets the two apart from their peers: each alone, and one after the other."""
-    pack = brief.pack
-    common = set.intersection(*(set(pack.units[unit].actions) for unit in pool))
-    own = [name for unit in pair for name in pack.units[unit].actions if name not in common]
-    subtle = [name for name in dict.fromkeys(own) if not pack.rules.actions[name].is_plain]
-    alone: list[Strategy] = [(Order(name, when),) for when in (NEW, "") for name in subtle]
-    return [*alone, *((Order(a, NEW), Order(b, when)) for when in ("", NEW) for a in subtle for b in subtle if a != b)]
+def _choose_pairs(audit: AuditContext, team_battle: _TeamBattle, limit: int) -> list[Pair]:
+    """Every pair of the units or, if those are too many, a random sample. The rest are reported as not tested."""
+    scenario, units = team_battle
+    total = math.comb(len(units), 2)
+    if total <= limit:
+        return list(combinations(units, 2))
+    dice = Dice(0)
+    some_units = dice.shuffled("pool", units)[:_MAX_UNITS_PAIRED]
+    pairs = dice.shuffled("pairs", list(combinations(some_units, 2)))[:limit]
+    audit.report.not_tested.append(f"{total - len(pairs):,} of the {total:,} pairs in {scenario.name} were not tried.")
+    return pairs
 
 
-def _best_play(
-    brief: AuditConfig, ground: Ground, field: list[Strategy], games: int
-) -> Experiment[tuple[Strategy, float]]:
-    best = next(iter((yield from race(ground, field, HEAT)))) if field else ()
-    plays = list(dict.fromkeys([(), best]))
-    trials = (Trial(ground.arena, agent_for(ground.player, play), seed=2) for play in plays)
-    results = yield from together(sample(trial, games) for trial in trials)
-    play, result = max(zip(plays, results, strict=True), key=lambda entry: entry[1].score - len(entry[0]) / 10)
-    pair, orders = ground.arena.venue.team, agent_for(ground.player, play)
-    row = {"units": list(pair), "names": [brief.pack.name_of(unit) for unit in pair], "agent": orders}
-    brief.dossier.pairs += [{**row, "games": result.games, "win_rate": result.win_rate}] if result.games else []
-    return play, result.score if result.wins >= SUSPECT else 0
+def _pair_matchup(audit: AuditContext, team_battle: _TeamBattle, pairs: list[Pair]) -> Matchup:
+    """The scenario with each of these pairs in turn leading the first side.
+
+    Foes who are fixed, and are peers, might include one of the pair. So various other pairs take their place.
+    """
+    scenario, units = team_battle
+    has_fixed_foes = bool(scenario.sides[SECOND_SIDE].team[0].unit)
+    varies_foes = has_fixed_foes and is_among_peers(audit.pack, scenario, units)
+    setups = []
+    for pair in pairs:
+        others = [unit for unit in units[:_MAX_UNITS_AS_FOES] if unit not in pair]
+        if varies_foes and len(others) >= 2:
+            foe_pairs = list(combinations(others, 2))[:_MAX_FOE_PAIRS]
+            setups += [BattleSetup(scenario.id, team=pair, foes=foes) for foes in foe_pairs]
+        else:
+            setups.append(BattleSetup(scenario.id, team=pair))
+    title = f"{scenario.name} with {join_names(audit.pack, pairs[0])}"
+    return Matchup.from_setups(audit.pack, setups, title=title, opponent=audit.opponent)
 
 
-def _confirm(brief: AuditConfig, setup: Scenario, pool: list[str], ground: Ground, play: Strategy) -> Experiment[None]:
-    first, second = ground.arena.venue.team
-    agent, games = agent_for(ground.player, play), afford(TO_CONFIRM, ground.cost(), 40, 160)
-    others = Dice(0).shuffled("others", [unit for unit in pool if unit not in (first, second)])[:MOST_FOES]
-    apart = [_arena(brief, setup, pool, [(unit, other) for other in others]) for unit in (first, second)]
-    both, *alone = yield from together(
-        sample(Trial(arena, agent, seed=FRESH), games) for arena in (ground.arena, *apart)
+def _pair_strategies(pack: Pack, pair: Pair, peers: list[str]) -> list[Strategy]:
+    """Strategies for the actions that set a pair apart from its peers: each alone, and then one after another."""
+    common = set.intersection(*(set(pack.units[unit].actions) for unit in peers))
+    first, second = pair
+    known = dict.fromkeys([*pack.units[first].actions, *pack.units[second].actions])
+    distinctive = [action for action in known if action not in common]
+    actions = [action for action in distinctive if not is_plain(pack, action)]
+
+    strategies: list[Strategy] = []
+    for timing in (NEW, ALWAYS):
+        strategies += [(Order(action, timing),) for action in actions]
+    for timing in (ALWAYS, NEW):
+        strategies += [(Order(setup, NEW), Order(follow_up, timing)) for setup, follow_up in permutations(actions, 2)]
+    return strategies
+
+
+def _measure_pair(
+    audit: AuditContext, pair: Pair, baseline: Baseline, strategies: list[Strategy], games: int
+) -> Experiment[_MeasuredPair]:
+    """Screen a pair's strategies, play the best against having no orders, and report the better of the two."""
+    finalists = [NO_STRATEGY]
+    if strategies:
+        gains = yield from rank_strategies(baseline, strategies, SCREENING_GAMES)
+        best_strategy = next(iter(gains))
+        if best_strategy != NO_STRATEGY:
+            finalists.append(best_strategy)
+    samples = yield from together(
+        baseline.matchup.play(with_orders(baseline.player, strategy), games, seed=_MEASURING_SEED)
+        for strategy in finalists
     )
-    if both.wins >= TOGETHER and both.win_rate["low"] >= SURELY and max(one.wins for one in alone) <= APART:
-        words = strategies.in_words(brief.pack, play) if play else ""
-        message = (
-            f"{names(brief.pack, (first, second))} are too strong together: they win {both.wins:.0%} of battles in "
-            f"{setup.name}, and {alone[0].wins:.0%} and {alone[1].wins:.0%} with other partners. {words}"
+    candidates = [
+        _MeasuredPair(pair, baseline, strategy, sample) for strategy, sample in zip(finalists, samples, strict=True)
+    ]
+    best = max(candidates, key=lambda measured: measured.sample.score - len(measured.strategy) / _ORDERS_PER_SCORE)
+    if best.sample.games:
+        audit.report.pairs.append(
+            PairResult(
+                units=list(pair),
+                names=[audit.pack.name_of(unit) for unit in pair],
+                agent=with_orders(baseline.player, best.strategy),
+                games=best.sample.games,
+                win_rate=best.sample.win_estimate,
+            )
         )
-        culprits, arena = [first, second, *(order.thing for order in play)], ground.arena
-        more = {"strategy": words, "watch": arena.watch(agent, 0)}
-        watch = arena.simulate(agent, games=games)
-        brief.dossier.findings.append(
-            finding("dominant_pair", "severe", culprits, message.strip(), both.win_rate, watch, **more)
+    return best
+
+
+def _confirm(audit: AuditContext, team_battle: _TeamBattle, suspect: _MeasuredPair) -> Experiment[None]:
+    """Play a pair on fresh seeds, and each of the two with other partners. Report it if only the pair wins."""
+    pair, baseline, strategy, _ = suspect
+    agent = with_orders(baseline.player, strategy)
+    games = games_within(_CONFIRMATION_BUDGET, baseline.battle_cost(), at_least=40, at_most=160)
+    others = [unit for unit in team_battle.units if unit not in pair]
+    partners = Dice(0).shuffled("others", others)[:_MAX_OTHER_PARTNERS]
+    matchups = [baseline.matchup]
+    for unit in pair:
+        matchups.append(_pair_matchup(audit, team_battle, [(unit, partner) for partner in partners]))
+    both, first_apart, second_apart = yield from together(
+        matchup.play(agent, games, seed=CONFIRMATION_SEED) for matchup in matchups
+    )
+
+    is_strong_together = both.win_rate >= _MIN_WIN_RATE_TOGETHER and both.win_estimate["low"] >= HIGH_WIN_RATE
+    is_fair_apart = max(first_apart.win_rate, second_apart.win_rate) <= _MAX_WIN_RATE_APART
+    if is_strong_together and is_fair_apart:
+        win_rates = (
+            f"they win {both.win_rate:.0%} of battles in {team_battle.scenario.name}, "
+            f"and {first_apart.win_rate:.0%} and {second_apart.win_rate:.0%} with other partners"
         )
+        audit.report.findings.append(_pair_finding(suspect, both.win_estimate, evidence=win_rates, games=games))
 
 
-def _among(brief: AuditConfig, setup: Scenario, pool: list[str], allowance: float) -> Experiment[None]:
-    first = yield from scout(_arena(brief, setup, pool, [(pool[0], pool[1])]), brief.player)
-    count, dice = len(pool) * (len(pool) - 1) // 2, Dice(0)
-    room = min(MOST_PAIRS, int(allowance / 2 / (FEWEST * first.cost())))
-    pairs = list(combinations(pool if count <= room else dice.shuffled("pool", pool)[:60], 2))
-    pairs = pairs if count <= room else dice.shuffled("pairs", pairs)[:room]
-    if count > room:
-        brief.dossier.not_tested.append(
-            f"{count - len(pairs):,} of the {count:,} pairs in {setup.name} were not tried."
-        )
-    each = allowance / 2 / max(1, len(pairs))
-    games, orders = afford(each, 2 * first.cost(), FEWEST, MOST), int(each / (HEAT * first.cost()))
-    grounds = [Ground(_arena(brief, setup, pool, [pair]), brief.player, first.usual, ()) for pair in pairs]
-    fields = (_teamwork(brief, pair, pool)[: max(0, orders - 1)] for pair in pairs)
-    plays = yield from together(_best_play(brief, g, field, games) for g, field in zip(grounds, fields, strict=True))
-    suspects = sorted((entry for entry in zip(grounds, plays, strict=True) if entry[1][1]), key=lambda e: -e[1][1])
-    yield from together(_confirm(brief, setup, pool, ground, play) for ground, (play, _) in suspects[:MOST_SUSPECTS])
-
-
-def try_pairs(brief: AuditConfig) -> Experiment[None]:
-    """In the smallest team that each set of peers plays in; those who share the field come first."""
-    teams: dict[tuple[str, ...], Scenario] = {}
-    setups = [setup for setup in brief.pack.scenarios.values() if len(setup.sides[0].team) > 1]
-    for setup in sorted(setups, key=lambda setup: (setup.sides[0].slot_count == 1, len(setup.sides[0].team))):
-        if len(pool := stand_ins(brief.pack, setup)) > 2:
-            teams.setdefault(tuple(pool), setup)
-    allowance = brief.allowance(ALLOWANCE) / max(1, len(teams))
-    yield from together(_among(brief, setup, list(pool), allowance) for pool, setup in teams.items())
+def _pair_finding(suspect: _MeasuredPair, win_rate: Estimate, *, evidence: str, games: int) -> Finding:
+    """The finding that reports a dominant pair, which was confirmed in this many games."""
+    pair, baseline, strategy, _ = suspect
+    pack = baseline.matchup.pack
+    agent = with_orders(baseline.player, strategy)
+    advice = describe_strategy(pack, strategy) if strategy else ""
+    finding = make_finding(
+        "dominant_pair",
+        "severe",
+        culprits=[*pair, *ordered_actions(strategy)],
+        message=f"{join_names(pack, pair)} are too strong together: {evidence}. {advice}".strip(),
+        effect=win_rate,
+        reproduce=baseline.matchup.simulate_command(agent, games=games),
+    )
+    finding["strategy"] = advice
+    finding["watch"] = baseline.matchup.watch_command(agent, game=0)
+    return finding

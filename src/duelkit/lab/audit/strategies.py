@@ -1,6 +1,10 @@
-"""Short strategies, as standing orders: the ones to try first, their neighbours, and each in words."""
+"""Strategies: short lists of standing orders, such as `+daub@new+tap`. The agent decides whatever they leave open.
 
-from collections.abc import Iterator, Sequence
+A *plain* action only deals damage, which greedy judges well. So most strategies here are about the other,
+*subtle*, actions.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
 from duelkit.agents.orders import LOW, NEW, ODD, Order, Orders, written
@@ -8,61 +12,101 @@ from duelkit.engine.effects.effect import every_effect
 from duelkit.engine.effects.heal import Heal
 from duelkit.packs import Pack
 
-Strategy = tuple[Order, ...]
-LONGEST = 3
+Strategy = tuple[Order, ...]  # on each turn, the agent follows the first order that it can
+NO_STRATEGY: Strategy = ()
+
+# An order's timing is `NEW`, `ODD`, `LOW`, `ALWAYS`, or the number of opening rounds that it holds for.
+ALWAYS = ""
+_SHORT_OPENING = "3"
+_LONG_OPENING = "6"
 _OPENINGS = ("1", "2", "3", "4", "6", "9", "14")
-_IN_WORDS = {
-    "": "{} whenever it can be used",
-    NEW: "{} whenever what it gives is missing",
-    ODD: "{} every other round",
-    LOW: "{} below half health",
-    "1": "{} in the first round",
+_TIMING_IN_WORDS = {
+    ALWAYS: "whenever it can be used",
+    NEW: "whenever what it gives is missing",
+    ODD: "every other round",
+    LOW: "below half health",
+    "1": "in the first round",
 }
+_MAX_ORDERS = 3
 
 
-def agent_for(player: str, strategy: Strategy = (), *shunned: str) -> str:
-    return player + written(Orders(strategy, frozenset(shunned)))
+def with_orders(agent: str, strategy: Strategy = NO_STRATEGY, *, banned: Iterable[str] = ()) -> str:
+    """The name of an agent that follows a strategy and does without some actions, such as `greedy+daub@new-mend`."""
+    return agent + written(Orders(strategy, frozenset(banned)))
 
 
-def _heals(pack: Pack, name: str) -> bool:
-    return any(isinstance(effect, Heal) for effect in every_effect(pack.rules.actions[name].definition.effects))
+def ordered_actions(strategy: Strategy) -> list[str]:
+    """The action of each of a strategy's orders."""
+    return [order.thing for order in strategy]
 
 
-def singles(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
-    """Greedy judges plain blows well, and finds a finisher by itself once it has been set up."""
-    subtle = [name for name in actions if not pack.rules.actions[name].is_plain]
-    yield from ((Order(name, LOW if _heals(pack, name) else NEW),) for name in subtle)
-    yield from ((Order(name, when),) for when in ("", "3", ODD, "6") for name in subtle)
-    yield from ((Order(name),) for name in actions if name not in subtle)
+def is_plain(pack: Pack, action: str) -> bool:
+    """Whether an action does nothing but deal damage."""
+    return pack.rules.actions[action].is_plain
 
 
-def couples(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
-    """Set up and then strike; or spend when it can, and else save up."""
-    rules = pack.rules.actions
-    for when in (NEW, "", ODD, "3"):
-        for first, then in permutations(actions, 2):
-            if when == "" and rules[first].restricted and not rules[then].is_plain:
-                yield Order(first), Order(then)
-            elif when and not (rules[first].is_plain or rules[then].is_plain):
-                yield Order(first, when), Order(then, NEW if when == NEW else "")
-                yield Order(first, when), Order(then)
+def _likeliest_order(pack: Pack, action: str) -> Order:
+    """How a person would first try an action that is not plain: to heal when hurt, or to give what is missing."""
+    effects = every_effect(pack.rules.actions[action].definition.effects)
+    heals = any(isinstance(effect, Heal) for effect in effects)
+    return Order(action, LOW if heals else NEW)
+
+
+def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
+    """Strategies of one order, the most promising first.
+
+    One order is often enough for a combination, as greedy finds the finishing blow once it has been set up.
+    """
+    subtle_actions = [action for action in actions if not is_plain(pack, action)]
+    for action in subtle_actions:
+        yield (_likeliest_order(pack, action),)
+    for timing in (ALWAYS, _SHORT_OPENING, ODD, _LONG_OPENING):
+        for action in subtle_actions:
+            yield (Order(action, timing),)
+    for action in actions:
+        if is_plain(pack, action):
+            yield (Order(action),)
+
+
+def two_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
+    """Strategies of two orders, the most promising first: set up and then strike, or spend and otherwise save up."""
+    subtle_actions = [action for action in actions if not is_plain(pack, action)]
+    for setup, follow_up in permutations(subtle_actions, 2):
+        yield Order(setup, NEW), Order(follow_up, NEW)
+        yield Order(setup, NEW), Order(follow_up)
+    for spender, saver in permutations(actions, 2):
+        if pack.rules.actions[spender].restricted and not is_plain(pack, saver):
+            yield Order(spender), Order(saver)
+    for timing in (ODD, _SHORT_OPENING):
+        for setup, follow_up in permutations(subtle_actions, 2):
+            yield Order(setup, timing), Order(follow_up)
 
 
 def neighbours(pack: Pack, strategy: Strategy, actions: Sequence[str]) -> Iterator[Strategy]:
-    """With one order dropped, timed differently, or added."""
+    """The strategies that differ from this one by a single order, which is dropped, timed differently or added."""
     for index, order in enumerate(strategy):
-        before, after = strategy[:index], strategy[index + 1 :]
-        yield from [(*before, *after)] if len(strategy) > 1 else []
-        if not pack.rules.actions[order.thing].is_plain:
-            yield from ((*before, Order(order.thing, when), *after) for when in (NEW, "", ODD, *_OPENINGS))
-    used = {order.thing for order in strategy}
-    for name in (name for name in actions if name not in used and len(strategy) < LONGEST):
-        yield (*strategy, Order(name))
-        if not pack.rules.actions[name].is_plain:
-            yield Order(name, LOW if _heals(pack, name) else NEW), *strategy
+        before = strategy[:index]
+        after = strategy[index + 1 :]
+        if len(strategy) > 1:
+            yield (*before, *after)
+        if not is_plain(pack, order.thing):
+            for timing in (NEW, ALWAYS, ODD, *_OPENINGS):
+                yield (*before, Order(order.thing, timing), *after)
+    if len(strategy) >= _MAX_ORDERS:
+        return
+    for action in actions:
+        if action in ordered_actions(strategy):
+            continue
+        yield (*strategy, Order(action))
+        if not is_plain(pack, action):
+            yield (_likeliest_order(pack, action), *strategy)
 
 
-def in_words(pack: Pack, strategy: Strategy, finishers: Sequence[str] = ()) -> str:
-    steps = [_IN_WORDS.get(when, f"{{}} for the first {when} rounds").format(pack.name_of(it)) for it, when in strategy]
-    last = " or ".join(map(pack.name_of, finishers)) or "the best blow"
-    return f"Use {', else '.join(steps)}; otherwise {last}."
+def describe_strategy(pack: Pack, strategy: Strategy, finishers: Sequence[str] = ()) -> str:
+    """A strategy as advice to a player. `finishers` are the actions that it relies on the agent to choose."""
+    steps = []
+    for order in strategy:
+        timing = _TIMING_IN_WORDS.get(order.when, f"for the first {order.when} rounds")
+        steps.append(f"{pack.name_of(order.thing)} {timing}")
+    fallback = " or ".join(pack.name_of(action) for action in finishers) or "the best blow"
+    return f"Use {', else '.join(steps)}; otherwise {fallback}."

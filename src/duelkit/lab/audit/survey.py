@@ -1,152 +1,118 @@
-"""Where the audit looks: enough arenas to have every action on offer, each as close a fight as can be found."""
+"""Chooses where the audit looks: enough matchups to have every action on offer, each as close a fight as there is."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import replace
 
-from duelkit.engine.base.numbers import clamp
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.scenarios import Scenario
-from duelkit.lab.audit.duels import peer_groups
-from duelkit.lab.audit.findings import AuditReport, names
-from duelkit.lab.audit.trials import Arena, Sample, Trial, afford, cost_factor, sample
+from duelkit.lab.audit.baselines import Baseline, measure_baseline
+from duelkit.lab.audit.context import AuditContext
+from duelkit.lab.audit.findings import join_names
+from duelkit.lab.audit.matchups import Matchup
+from duelkit.lab.audit.peers import eligible_units, is_among_peers, kit_of
+from duelkit.lab.measures.outcomes import FIRST_SIDE
 from duelkit.lab.running.experiments import Experiment, together
 from duelkit.packs import Pack
-from duelkit.packs.battle_setups import BattleSetup, fights_met
+from duelkit.packs.battle_setups import BattleSetup
 
-PILOT_RUNS = 3
-MOST_FIGHTS = 8
-MOST_KITS = 24
-PILOT_GAMES = 24
-FIRST_GLANCE = 4
-LARGE_PACK, SMALLEST_SHARE = 120, 0.2
+_MAX_CAMPAIGN_FIGHTS = 8
+_MAX_KITS = 24  # for one scenario
+_MAX_STALL_RATE = 0.5  # where more battles than this stall, their results say little
 
 
-class AuditConfig(NamedTuple):
-    """What an audit was asked to do, and where it writes."""
+def survey_matchups(audit: AuditContext) -> Experiment[list[Baseline]]:
+    """Measure a baseline in every candidate matchup, and return those that are worth searching.
 
-    pack: Pack
-    player: str
-    rival: str
-    effort: float
-    dossier: AuditReport
+    A matchup is kept if it offers an action that no better one does. One among peers is also kept for a new set of
+    known actions, because a combination may be open to one unit alone.
+    """
+    matchups = [*_scenario_matchups(audit), *_campaign_matchups(audit)]
+    candidates = yield from together(measure_baseline(matchup, audit.player) for matchup in matchups)
+    candidates.sort(key=lambda baseline: (not baseline.matchup.among_peers, _lopsidedness(baseline)))
 
-    def allowance(self, full: float) -> float:
-        """A small pack has less to search, and its author expects an answer in seconds."""
-        size = len(self.pack.actions) + len(self.pack.units) + len(self.pack.traits)
-        return full * self.effort * clamp(size / LARGE_PACK, SMALLEST_SHARE, 1)
-
-    @property
-    def fights(self) -> list[Scenario]:
-        return list(fights_met(self.pack, PILOT_RUNS))
-
-
-@dataclass(frozen=True, eq=False)
-class Ground:
-    """An arena, and how the player fares there with no orders. `fresh` are the actions first on offer there."""
-
-    arena: Arena
-    player: str
-    usual: Sample
-    actions: tuple[str, ...]
-    fresh: tuple[str, ...] = ()
-
-    def cost(self, *agents: str) -> float:
-        """Of one battle, in milliseconds' worth of effort."""
-        return (0.1 + self.usual.each("effort") / 1000) * cost_factor(*(agents or (self.player,)), self.arena.rival)
+    kept: list[Baseline] = []
+    seen_actions: set[str] = set()
+    for baseline in candidates:
+        matchup = baseline.matchup
+        actions = set(baseline.actions)
+        new_actions = tuple(action for action in baseline.actions if action not in seen_actions)
+        is_new_combination = not any(actions.issubset(other.actions) for other in kept)
+        if baseline.sample.stall_rate > _MAX_STALL_RATE:
+            audit.report.not_tested.append(f"Most battles stall in {matchup.title}, so nothing was weighed there.")
+        elif new_actions or (matchup.among_peers and is_new_combination):
+            kept.append(replace(baseline, new_actions=new_actions))
+        seen_actions |= actions
+    _report_unseen_actions(audit, seen_actions)
+    return kept
 
 
-def stand_ins(pack: Pack, setup: Scenario) -> list[str]:
-    """The units that might be in the first side's places."""
-    ours, theirs = setup.sides
-    if (leader := ours.team[0]).unit is None:
-        return pack.rules.book.tagged[leader.tag]
-    if group := next((group for group in peer_groups(pack) if leader.unit in group), None):
-        return group
-    levels = {pack.units[member.unit].level for member in (*ours.team, *theirs.team) if member.unit}
-    is_open = len(levels) == 1 and len(ours.team) == len(theirs.team) and not pack.has_campaign
-    casts = [{member.unit for other in pack.scenarios.values() for member in other.sides[side].team} for side in (0, 1)]
-    has_heroes = len(pack.scenarios) > 1 and casts[0].isdisjoint(casts[1])  # who never stand in for their foes
-    is_open = is_open and pack.study.peers is None and not (setup.rotation or has_heroes)
-    return [name for name, unit in pack.units.items() if unit.level in levels] if is_open else []
+def _lopsidedness(baseline: Baseline) -> float:
+    """How far a matchup is from even. An easy win counts double, as it hides an exploit more surely than a defeat."""
+    lead = baseline.sample.lead
+    return lead if lead > 0 else -lead / 2
 
 
-def is_even(pack: Pack, setup: Scenario, pool: list[str]) -> bool:
-    ours, theirs = setup.sides
-    foes = (pack.rules.book.tagged[member.tag][0] if member.unit is None else member.unit for member in theirs.team)
-    return len(ours.team) == len(theirs.team) and ours.level == theirs.level and set(foes) <= set(pool)
+def _report_unseen_actions(audit: AuditContext, seen_actions: set[str]) -> None:
+    """Report the actions that no matchup offers. What the party can get in the campaign is tested there."""
+    pack = audit.pack
+    covered = {*seen_actions, *pack.world.obtainable, *BUILT_IN_ACTIONS}
+    unseen = [action for action in pack.actions if action not in covered]
+    if unseen:
+        audit.report.not_tested.append(
+            f"Never on offer to the first side in a trial, so neither hunted nor weighed: {join_names(pack, unseen)}."
+        )
 
 
-def kit_of(pack: Pack, name: str) -> frozenset[str]:
-    """The unit's actions, cards, traits and gear, and what those grant."""
-    unit = pack.units[name]
-    traits = (*unit.traits, *unit.gear)
-    granted = (action for trait in traits for action in pack.traits[trait].grants)
-    return frozenset((*unit.actions, *unit.learns, *unit.deck, *traits, *granted))
+def _scenario_matchups(audit: AuditContext) -> Iterator[Matchup]:
+    """Each scenario as it is written, and again with a leader for each other kit that may play there."""
+    pack = audit.pack
+    # A set of units is tried in one scenario only: for preference a random one, and then the smallest.
+    scenarios = sorted(
+        pack.scenarios.values(), key=lambda scenario: (not scenario.is_random, len(scenario.sides[FIRST_SIDE].team))
+    )
+    tried_sets: list[list[str]] = []
+    for scenario in scenarios:
+        eligible = eligible_units(pack, scenario)
+        leaders = [] if eligible in tried_sets else _one_unit_per_kit(pack, eligible)
+        tried_sets.append(eligible)
+        among_peers = is_among_peers(pack, scenario, eligible)
+        for title, setup in _variations(pack, scenario, leaders):
+            yield Matchup.from_setups(pack, [setup], title=title, opponent=audit.opponent, among_peers=among_peers)
 
 
-def _kits(pack: Pack, pool: list[str]) -> list[str]:
-    """A unit for each set of actions and traits, those first that bring the most that is new."""
-    kits = {kit_of(pack, unit): unit for unit in reversed(pool)}
-    chosen, seen = list[str](), set[str]()
-    while kits and len(chosen) < MOST_KITS:
-        kit = max(kits, key=lambda kit: (len(kit - seen), -pool.index(kits[kit])))
-        chosen.append(kits.pop(kit))
-        seen |= kit
+def _variations(pack: Pack, scenario: Scenario, leaders: list[str]) -> Iterator[tuple[str, BattleSetup]]:
+    """A title and a setup for each way to play a scenario with these leaders."""
+    has_choice = len(leaders) > 1
+    if not (has_choice and scenario.is_random):  # or the leaders cover all that it could draw
+        yield scenario.name, BattleSetup(scenario.id)
+    if not has_choice:
+        return
+    already_fielded = [member.unit for member in scenario.sides[FIRST_SIDE].team]
+    for unit in leaders:
+        if unit not in already_fielded:
+            yield f"{scenario.name} with {pack.units[unit].name}", BattleSetup(scenario.id, team=(unit,))
+
+
+def _one_unit_per_kit(pack: Pack, units: list[str]) -> list[str]:
+    """The first unit with each different kit, starting with the kits that add the most to those before them."""
+    unit_by_kit: dict[frozenset[str], str] = {}
+    for unit in units:
+        unit_by_kit.setdefault(kit_of(pack, unit), unit)
+    chosen: list[str] = []
+    covered: set[str] = set()
+    while unit_by_kit and len(chosen) < _MAX_KITS:
+        best_kit = max(unit_by_kit, key=lambda kit: len(kit - covered))
+        chosen.append(unit_by_kit.pop(best_kit))
+        covered |= best_kit
     return chosen
 
 
-def _arenas(brief: AuditConfig) -> Iterator[Arena]:
-    pack, pools = brief.pack, list[list[str]]()
-    for setup in sorted(pack.scenarios.values(), key=lambda setup: (not setup.is_random, len(setup.sides[0].team))):
-        pool = stand_ins(pack, setup)
-        kits, even = _kits(pack, pool) if pool not in pools else [], is_even(pack, setup, pool)
-        pools.append(pool)
-        if len(kits) < 2 or not setup.is_random:
-            yield Arena.at(pack, setup.name, BattleSetup(setup.id), rival=brief.rival, among_peers=even)
-        others = [member.unit for member in setup.sides[0].team]
-        for unit in (unit for unit in kits if len(kits) > 1 and unit not in others):
-            title = f"{setup.name} with {pack.units[unit].name}"
-            yield Arena.at(pack, title, BattleSetup(setup.id, (unit,)), rival=brief.rival, among_peers=even)
-    fights = [fight for fight in brief.fights if fight.id not in pack.scenarios]
-    for fight in fights[:: -max(1, -(-len(fights) // MOST_FIGHTS))]:
-        yield Arena(pack, f"the fight at {fight.name}", (fight,), BattleSetup(fight.id), brief.rival)
-
-
-def scout(arena: Arena, player: str, allowance: float = 150) -> Experiment[Ground]:
-    trial, rules = Trial(arena, player, census=True), arena.pack.rules
-    glance = Ground(arena, player, (yield from sample(trial, FIRST_GLANCE)), ())
-    usual = yield from sample(trial, afford(allowance, glance.cost(), FIRST_GLANCE, PILOT_GAMES))
-    ours = (fighter for fighter in arena.pack.battle(arena.setups[0], events=False).fighters if not fighter.side)
-    waiting = [action.id for fighter in ours if fighter.unit in usual.units(0) for action in fighter.derived.actions]
-    known = dict.fromkeys([*usual.by_action(0, "offered"), *waiting])  # some must be set up before they are on offer
-    actions = [name for name in known if name not in BUILT_IN_ACTIONS and not rules.actions[name].finder.reserve]
-    return Ground(arena, player, usual, tuple(actions))
-
-
-def survey(brief: AuditConfig) -> Experiment[list[Ground]]:
-    """Among peers each kit counts, as a combination may be one unit's alone. Elsewhere, only a new action does."""
-    scouted = yield from together(scout(arena, brief.player) for arena in _arenas(brief))
-    grounds, seen, kits = list[Ground](), set[str](), set[frozenset[str]]()
-    for ground in sorted(scouted, key=lambda ground: (not ground.arena.among_peers, _lopsidedness(ground))):
-        if ground.usual.each("stalled") > 0.5:
-            brief.dossier.not_tested.append(
-                f"Most battles stall in {ground.arena.title}, so nothing was weighed there."
-            )
-            seen |= set(ground.actions)
-            continue
-        fresh, kit = tuple(name for name in ground.actions if name not in seen), frozenset(ground.actions)
-        if fresh or (ground.arena.among_peers and not any(kit <= other for other in kits)):
-            grounds.append(Ground(ground.arena, ground.player, ground.usual, ground.actions, fresh))
-            seen, kits = seen | kit, kits | {kit}
-    seen |= brief.pack.world.obtainable  # which are tried on in the campaign
-    if unseen := [name for name in brief.pack.actions if name not in seen and name not in BUILT_IN_ACTIONS]:
-        brief.dossier.not_tested.append(
-            f"Never on offer to the first side in a trial, so neither hunted nor weighed: {names(brief.pack, unseen)}."
-        )
-    return grounds
-
-
-def _lopsidedness(ground: Ground) -> float:
-    """A walkover hides an exploit more surely than a defeat does."""
-    return ground.usual.lead if ground.usual.lead > 0 else -ground.usual.lead / 2
+def _campaign_matchups(audit: AuditContext) -> Iterator[Matchup]:
+    """A few of the campaign's fights, evenly spaced from the last one backwards."""
+    fights = [fight for fight in audit.campaign_fights() if fight.id not in audit.pack.scenarios]
+    fights.reverse()
+    spacing = max(1, math.ceil(len(fights) / _MAX_CAMPAIGN_FIGHTS))
+    for fight in fights[::spacing]:
+        title = f"the fight at {fight.name}"
+        yield Matchup(audit.pack, title, (fight,), BattleSetup(fight.id), opponent=audit.opponent)

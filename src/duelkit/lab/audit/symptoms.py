@@ -1,43 +1,74 @@
-"""Signs, in a census, that a battle has stopped being one: a lock, a loop, a swarm, or growth with no bound."""
+"""Signs that a battle has broken down: a loop, a lock, a swarm of summons, or a trait that piles up without bound."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.effects.apply import Apply
 from duelkit.engine.effects.effect import every_effect
-from duelkit.lab.audit.trials import Sample
+from duelkit.lab.audit.samples import Sample, SampleCount
+from duelkit.lab.measures.totals import ActionTotals
 from duelkit.packs import Pack
 
-LOCKED = 0.3  # of the foes' usual actions a round
-LOOPING = 2.5  # times the first side's
-SWARM = 3  # summons a battle
-NO_BOUND, PILED_UP = 8, 2.5  # stacks that a trait allows, and that it ends with
+_LOOP_PACE_RATIO = 2.5  # in a loop, the player acts this many times as often as usual
+_LOOP_MIN_PACE = 3  # and at least this many times a round
+_LOCK_PACE_RATIO = 0.3  # in a lock, the foes act less than this share as often as usual
+_LOCK_MIN_ROUNDS = 3  # a shorter battle is merely a quick win
+_SWARM_SUMMONS = 3  # more than usual, in a battle
+_UNBOUNDED_STACK_LIMIT = 8  # a trait that allows this many stacks is hardly limited at all
+_PILED_UP_STACKS = 2.5  # more than usual, at the end of a battle
 
 
-def _pace(sample: Sample, side: int) -> float:
-    uses = sum(count for name, count in sample.by_action(side, "uses").items() if name not in BUILT_IN_ACTIONS)
-    return uses / max(1, sample.tally["rounds"])
+def describe_symptom(pack: Pack, actions: Iterable[str], *, using: Sample, without: Sample) -> str:
+    """A sentence on how battles break down when the player uses these actions, or "" if they do not.
 
-
-def _joined(sample: Sample) -> float:
-    counts = sample.tally.under("unit", 0).items()
-    return sum(count for (_, what), count in counts if what == "battles") / max(1, sample.games)
-
-
-def symptom(pack: Pack, sample: Sample, without: Sample, actions: Iterable[str]) -> str:
-    """A sentence about what these actions do to the first sample, or nothing. Both need a census."""
-    if not (sample.games and without.games):
+    Both samples need a census.
+    """
+    if not (using.games and without.games):
         return ""
-    ours, theirs, rounds = _pace(sample, 0), _pace(sample, 1), sample.each("rounds")
-    if ours > LOOPING * _pace(without, 0) and ours >= 3 and (more := _joined(sample) - _joined(without)) < 1:
-        return f"It is a loop: {ours:.0f} actions a round."
-    if theirs < LOCKED * _pace(without, 1) and rounds >= 3:
-        return f"It is a lock: the foes act {theirs * rounds:.1f} times in a battle of {rounds:.0f} rounds."
-    if (more := _joined(sample) - _joined(without)) >= SWARM:
-        return f"The summons pile up: {more:.0f} a battle."
-    effects = every_effect(effect for name in actions for effect in pack.rules.actions[name].definition.effects)
-    for name in (effect.apply for effect in effects if isinstance(effect, Apply)):
-        trait, stacks = pack.traits[name], sample.each("stacks", name) - without.each("stacks", name)
-        if max(trait.max_stacks, -trait.min_stacks) >= NO_BOUND and stacks >= PILED_UP and not trait.absorbs:
-            return f"{trait.name} piles up with little to stop it: {stacks:.0f} stacks by the end."
+    extra_summons = _fighters_per_battle(using) - _fighters_per_battle(without)
+
+    pace = _actions_per_round(using, using.player_actions)
+    usual_pace = _actions_per_round(without, without.player_actions)
+    is_much_faster = pace > _LOOP_PACE_RATIO * usual_pace and pace >= _LOOP_MIN_PACE
+    if is_much_faster and extra_summons < 1:  # or the extra actions are just those of the summons
+        return f"It is a loop: {pace:.0f} actions a round."
+
+    foe_pace = _actions_per_round(using, using.foe_actions)
+    usual_foe_pace = _actions_per_round(without, without.foe_actions)
+    rounds = using.mean_rounds
+    if foe_pace < _LOCK_PACE_RATIO * usual_foe_pace and rounds >= _LOCK_MIN_ROUNDS:
+        return f"It is a lock: the foes act {foe_pace * rounds:.1f} times in a battle of {rounds:.0f} rounds."
+
+    if extra_summons >= _SWARM_SUMMONS:
+        return f"The summons pile up: {extra_summons:.0f} a battle."
+
+    for trait in _traits_applied_by(pack, actions):
+        extra_stacks = using.mean_final_stacks(trait) - without.mean_final_stacks(trait)
+        if extra_stacks >= _PILED_UP_STACKS and _is_unbounded(pack, trait):
+            name = pack.traits[trait].name
+            return f"{name} piles up with little to stop it: {extra_stacks:.0f} stacks by the end."
     return ""
+
+
+def _actions_per_round(sample: Sample, side_actions: list[ActionTotals]) -> float:
+    """How often one side acts. Waiting, switching and the other built-in actions do not count."""
+    uses = sum(totals.uses for totals in side_actions if totals.action not in BUILT_IN_ACTIONS)
+    return uses / max(1, sample.tally[SampleCount.ROUNDS])
+
+
+def _fighters_per_battle(sample: Sample) -> float:
+    """How many fighters the first side has in a battle, summons included."""
+    return sum(totals.battles for totals in sample.player_units) / max(1, sample.games)
+
+
+def _traits_applied_by(pack: Pack, actions: Iterable[str]) -> Iterator[str]:
+    for action in actions:
+        for effect in every_effect(pack.rules.actions[action].definition.effects):
+            if isinstance(effect, Apply):
+                yield effect.apply
+
+
+def _is_unbounded(pack: Pack, trait_id: str) -> bool:
+    """Whether a trait can stack very high or very low. A shield does not count, as its stacks are meant to be many."""
+    trait = pack.traits[trait_id]
+    return max(trait.max_stacks, -trait.min_stacks) >= _UNBOUNDED_STACK_LIMIT and not trait.absorbs

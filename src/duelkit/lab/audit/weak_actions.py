@@ -1,202 +1,247 @@
-"""Actions that are never worth their turn. None is called so before a planner has passed it over too."""
+"""Finds actions that are never worth their turn, among those that greedy does not choose.
 
-from collections import Counter
+Greedy judges a *plain* attack, which only deals damage, well enough that its passing one over is evidence. It may
+misjudge any other, *subtle*, action, so those are tried out. Either way, nothing is reported until a planner has passed
+it over too.
+"""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from duelkit.agents import decide, seat_agents
-from duelkit.agents.orders import Order, ordered_option
-from duelkit.engine.base.requests import PLAN, TURN, Option
-from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
-from duelkit.engine.play.battle import Battle
-from duelkit.lab.audit.ablation import UNUSED, is_used
-from duelkit.lab.audit.exploits import Hunt
-from duelkit.lab.audit.findings import Severity, finding, names
-from duelkit.lab.audit.observed import again, by_subject, is_rare
-from duelkit.lab.audit.survey import AuditConfig, Ground, kit_of, scout
-from duelkit.lab.audit.trials import FRESH, Arena, Trial, afford, is_over, margin, sample
-from duelkit.lab.measures.census import MILLI
-from duelkit.lab.measures.statistics import by_battles, mean
+from duelkit.lab.audit.baselines import UNUSED_SHARE, Baseline, measure_baseline
+from duelkit.lab.audit.budget import count_within, games_within
+from duelkit.lab.audit.context import AuditContext
+from duelkit.lab.audit.findings import join_names, make_finding
+from duelkit.lab.audit.matchups import CONFIRMATION_SEED, Matchup
+from duelkit.lab.audit.observed import PlayedScenario
+from duelkit.lab.audit.peers import kit_of, scenario_sides
+from duelkit.lab.audit.strategies import is_plain, ordered_actions
+from duelkit.lab.audit.strategy_search import SearchResult
+from duelkit.lab.audit.turn_value import BATTLES_PER_GAME, Moment, TurnValueJob, TurnValues
+from duelkit.lab.measures.statistics import ClusteredProportion, divide_estimate
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.running.experiments import Experiment, played, together
-from duelkit.lab.running.jobs import BattleJob, game_seed
+from duelkit.lab.measures.totals import ActionTotals, action_totals, owner_of
+from duelkit.lab.report.schema import Finding
+from duelkit.lab.running.experiments import Experiment, play, together
 from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup
 
-ALLOWANCE = 6_000
-MOMENTS = 3  # at once, a little later, and when hurt
-FIRST_PROBES, MOST_PROBES = 8 * MOMENTS, 120 * MOMENTS
-IDLE, SURELY_IDLE = 0.3, 0.4  # of what the usual choice gains over passing
-PLANNED = 0.03  # of the turns that offer it
-ENOUGH_BATTLES = 40
-Counted = tuple[BattleJob, Tally]
+_BUDGET = 6_000  # for all the actions
+_MIN_BUDGET_SHARES = 6  # so that one action never gets more than a sixth of it
+_PLAIN_ATTACKS_PER_EFFORT = 8  # how many are put to a planner
+_MIN_EVIDENCE = 40  # offers, and battles, before a plain attack counts as passed over
+_PLANNER_UNUSED_SHARE = 0.03  # of the turns that offer an action
+
+_SCREENING_GAMES = 8 * len(Moment)
+_MAX_GAMES = 120 * len(Moment)
+# An action is weak if it is worth less than this share of a usual turn, and its whole interval is below the second.
+_WEAK_SHARE = 0.3
+_SURELY_WEAK_SHARE = 0.4
 
 
-@dataclass(frozen=True)
-class Probe:
-    """Plays on from one moment in three ways: with the action, by passing, and as usual."""
+@dataclass
+class _Usage:
+    """How often greedy chose an action."""
 
-    arena: Arena
-    player: str
+    setup: BattleSetup  # a battle in which it is on offer
+    chosen: int = 0
+    offered: int = 0
+    battles: int = 0
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether it was chosen in no more than a trace of the turns that offered it."""
+        return self.chosen < UNUSED_SHARE * self.offered
+
+
+class _SubtleAction(NamedTuple):
+    """An action that does more than deal damage, and a matchup that offers it."""
+
     action: str
-
-    def _option(self, battle: Battle, moment: int) -> Option | None:
-        request = battle.request
-        assert request is not None
-        actor = battle.fighters[request.actor]
-        is_time = (True, battle.round >= 3, actor.hp < actor.max_hp / 2)[moment]
-        is_ours = request.seat == 0 and request.kind in (TURN, PLAN)
-        return ordered_option(battle, (Order(self.action),)) if is_ours and is_time else None
-
-    def __call__(self, game: int, tally: Tally) -> None:
-        setup, moment = self.arena.setups[game % len(self.arena.setups)], game % MOMENTS
-        battle = self.arena.pack.battle(setup, game_seed(0, game), events=False)
-        players = seat_agents(self.arena.seats(setup, self.player), battle.seed)
-
-        def after(option: Option) -> int:
-            twin = battle.copy()
-            assert twin.request is not None
-            twin.request = twin.request._replace(options=(option,))
-            twin.choose(option)
-            while not is_over(twin):
-                twin.choose(decide(twin, players))
-            return round(MILLI * margin(twin))
-
-        while not is_over(battle):
-            usual = decide(battle, players)
-            if option := self._option(battle, moment):
-                passing = after(battle.rules.wait.option(-1))
-                tally["over passing", moment, after(option) - passing] += 1
-                tally["a turn", after(usual) - passing] += 1
-                return
-            battle.choose(usual)
+    baseline: Baseline
 
 
-def _is_idle(tally: Tally, most: float) -> bool:
-    moments, turn = [tally.under("over passing", moment) for moment in range(MOMENTS)], mean(tally.under("a turn"))
-    return turn["value"] > 0 and all(mean(gains)["value"] < most * turn["value"] for gains in moments if gains)
+def find_weak_actions(
+    audit: AuditContext,
+    baselines: Sequence[Baseline],
+    searches: Sequence[SearchResult],
+    greedy_scenarios: Sequence[PlayedScenario],
+    duel_census: Tally,
+) -> Experiment[None]:
+    """Test the actions that greedy passes over, as far as the budget goes, and report those that are weak.
 
+    In `greedy_scenarios`, greedy has played every seat.
+    """
+    pack = audit.pack
+    usage = _usage_by_action(pack, greedy_scenarios, duel_census)
+    exempt = _helpful_actions(searches) | audit.report.blamed_ids() | _overshadowed_ids(audit)
+    plain_attacks = [action for action in _unused_plain_attacks(pack, usage) if action not in exempt]
+    subtle = [unused for unused in _unused_subtle_actions(baselines, usage) if unused.action not in exempt]
 
-def _planner_passes(ground: Ground, action: str, allowance: float) -> Experiment[bool]:
-    games = afford(allowance, ground.cost("planner", "planner"), 3, 24)
-    planned = yield from sample(Trial(ground.arena, "planner", "planner", FRESH, census=True), games)
-    counts = by_subject([planned.tally], "action")
-    return counts[action, "chosen"] < PLANNED * counts[action, "offered"]
-
-
-def _probe(brief: AuditConfig, ground: Ground, action: str, allowance: float) -> Experiment[None]:
-    probe = Probe(ground.arena, "greedy", action)
-    if not _is_idle((yield from played(probe, range(FIRST_PROBES))), most=1):
-        return
-    tally = yield from played(probe, range(afford(allowance, 3 * ground.cost("greedy"), FIRST_PROBES, MOST_PROBES)))
-    gains = sum((Counter(tally.under("over passing", moment)) for moment in range(MOMENTS)), Counter[int]())
-    gain, turn = mean(gains), mean(tally.under("a turn"))["value"]
-    is_sure = gains.total() >= FIRST_PROBES and gain["high"] < SURELY_IDLE * turn
-    if is_sure and _is_idle(tally, IDLE) and (yield from _planner_passes(ground, action, allowance)):
-        name, effect = brief.pack.name_of(action), {key: round(value / turn, 6) for key, value in gain.items()}
-        verdict = "is a trap: it does more harm than passing" if gain["high"] < 0 else "is hardly better than passing"
-        message = f"{name} {verdict}. In {ground.arena.title} it is worth {effect['value']:.0%} of a usual turn."
-        watch = ground.arena.simulate(f"greedy+{action}@odd")
-        brief.dossier.findings.append(
-            finding("trap" if gain["high"] < 0 else "useless_action", "minor", [action], message, effect, watch)
+    budget = audit.scale_budget(_BUDGET)
+    costs = (BATTLES_PER_GAME * _SCREENING_GAMES * baseline.battle_cost("greedy") for _, baseline in subtle)
+    subtle_count = count_within(budget / 2, costs)  # half is kept for the confirmations
+    plain_count = min(len(plain_attacks), int(_PLAIN_ATTACKS_PER_EFFORT * audit.effort))
+    skipped = [action for action, _ in subtle[subtle_count:]] + plain_attacks[plain_count:]
+    if skipped:
+        audit.report.not_tested.append(
+            f"Greedy never chooses these, which may be its own fault: {join_names(pack, skipped)}."
         )
 
-
-def _creatures_of_habit(pack: Pack) -> set[str | None]:
-    teams = [side.team for setup in pack.scenarios.values() for side in setup.sides if set(side.agents) == {"habit"}]
-    teams += [encounter.team for encounter in pack.world.encounters.values() if encounter.agent == "habit"]
-    habitual = {name for name, unit in pack.units.items() if unit.habits or unit.pattern}
-    return {member.unit for team in teams for member in team} | habitual
+    budget_each = budget / max(_MIN_BUDGET_SHARES, subtle_count + plain_count)
+    checks = [_check_subtle_action(audit, action, baseline, budget_each) for action, baseline in subtle[:subtle_count]]
+    checks += [_check_plain_attack(audit, action, usage[action], budget_each) for action in plain_attacks[:plain_count]]
+    yield from together(checks)
 
 
-def _choices(
-    pack: Pack, scenarios: Sequence[Counted], duels: Tally
-) -> tuple[Counter[tuple[str, str]], dict[str, BattleSetup]]:
-    """By action: how often it was offered and chosen, and in how many battles; and a place where it was."""
-    counts, venues, habitual = Counter[tuple[str, str]](), dict[str, BattleSetup](), _creatures_of_habit(pack)
-    for venue, tally in (*((job.venue, tally) for job, tally in scenarios), (None, duels)):
-        for (side, unit, name, what), count in tally.under("action").items():
-            rule = pack.rules.actions[name]
-            # A duel is no fair test of a price or of an area, and a creature of habit is not meant to choose well.
-            if unit not in habitual and (venue or (rule.finder.chosen and not rule.restricted)):
-                counts[name, what] += count
-                counts[name, "battles"] += tally["unit", side, unit, "battles"] if what == "offered" else 0
-                venues.setdefault(name, venue or BattleSetup(None, (unit,), (unit,)))
-    return counts, venues
+def _usage_by_action(pack: Pack, scenarios: Sequence[PlayedScenario], duel_census: Tally) -> dict[str, _Usage]:
+    """How often greedy chose each action, wherever that was a fair test of it."""
+    habitual = _habitual_units(pack)
+    usage: dict[str, _Usage] = {}
 
+    def count(totals: ActionTotals, tally: Tally, setup: BattleSetup) -> None:
+        """Add one unit's use of one action, unless the unit plays by habit."""
+        if totals.unit in habitual:
+            return
+        action_usage = usage.setdefault(totals.action, _Usage(setup))
+        action_usage.chosen += totals.chosen
+        action_usage.offered += totals.offered
+        if totals.offered:
+            action_usage.battles += owner_of(tally, totals).battles
 
-def _outclassed(
-    brief: AuditConfig, action: str, venue: BattleSetup, seen: tuple[int, int, int], allowance: float
-) -> Experiment[None]:
-    ground = yield from scout(Arena.at(brief.pack, "", venue), "greedy")
-    if (yield from _planner_passes(ground, action, allowance)):
-        definition = brief.pack.actions[action]
-        # A formula may pay off in a state that nobody came upon.
-        severity: Severity = "note" if str in (type(definition.power), type(definition.accuracy)) else "minor"
-        message = f"{definition.name} is outclassed: it was the best choice in {seen[0]:,} of {seen[1]:,} turns."
-        watch = ground.arena.simulate("planner", "planner", 50)
-        brief.dossier.findings.append(finding("useless_action", severity, [action], message, by_battles(*seen), watch))
-
-
-def doing_nothing(brief: AuditConfig, scenarios: Sequence[Counted]) -> None:
-    """`scenarios` should include random play, which tries everything."""
-    counts = by_subject((tally for _, tally in scenarios), "action")
-    battles = Counter[str]()
-    where: dict[str, Counted] = {}
     for job, tally in scenarios:
-        for (side, unit, name, what), count in tally.under("action").items():
-            if what == "uses":
-                battles[name] += min(count, tally["unit", side, unit, "battles"])
-                where.setdefault(name, (job, tally))
-    for name, (job, tally) in where.items():
-        action, seen = brief.pack.rules.actions[name], (counts[name, "worked"], counts[name, "uses"], battles[name])
-        if name not in BUILT_IN_ACTIONS and (action.definition.effects or action.is_attack) and is_rare(*seen):
-            message = f"{action.definition.name} does nothing: {seen[0]:,} of {seen[1]:,} uses had any effect."
-            brief.dossier.findings.append(
-                finding("useless_action", "minor", [name], message, by_battles(*seen), again(job, tally.games))
-            )
+        for totals in action_totals(tally):
+            count(totals, tally, job.setup)
+    for totals in action_totals(duel_census):
+        rule = pack.rules.actions[totals.action]
+        # A duel is no fair test of an action that hits an area, or that has a cost or a like limit.
+        if rule.finder.chosen and not rule.restricted:
+            count(totals, duel_census, BattleSetup(team=(totals.unit,), foes=(totals.unit,)))
+    return usage
 
 
-def _overshadowed(brief: AuditConfig) -> Iterator[str]:
-    """Beside a culprit, or against a foe that cannot be hurt, any action looks useless."""
-    blamed, kinds = (
-        brief.dossier.blamed,
-        {found["kind"] for found in brief.dossier.findings if found["severity"] == "severe"},
+def _habitual_units(pack: Pack) -> set[str | None]:
+    """The units that play by habit or by a pattern, and so are not meant to choose well."""
+    teams = [side.team for side in scenario_sides(pack) if set(side.agents) == {"habit"}]
+    teams += [encounter.team for encounter in pack.world.encounters.values() if encounter.agent == "habit"]
+    units: set[str | None] = {unit_id for unit_id, unit in pack.units.items() if unit.habits or unit.pattern}
+    for team in teams:
+        units.update(member.unit for member in team)
+    return units
+
+
+def _helpful_actions(searches: Sequence[SearchResult]) -> set[str]:
+    """The actions of every strategy that beat having no orders."""
+    helpful: set[str] = set()
+    for search in searches:
+        for strategy, gain in search.finalists.items():
+            if gain > 0:
+                helpful.update(ordered_actions(strategy))
+    return helpful
+
+
+def _overshadowed_ids(audit: AuditContext) -> set[str]:
+    """The kits that cannot be judged until another flaw is fixed.
+
+    Any action looks useless beside something that is too strong, or in battles where nobody can be hurt.
+    """
+    report = audit.report
+    blockers = report.findings_of_kind("stalemate", "unhittable")
+    battles_are_broken = any(finding["severity"] == "severe" for finding in blockers)
+    too_weak = {finding["subject"] for finding in report.findings_of_kind("useless_action", "trap")}
+    other_culprits = report.blamed_ids() - too_weak
+    overshadowed: set[str] = set()
+    for unit in audit.pack.units:
+        kit = kit_of(audit.pack, unit)
+        if battles_are_broken or other_culprits & {unit, *kit}:
+            overshadowed |= kit
+    return overshadowed
+
+
+def _unused_plain_attacks(pack: Pack, usage: dict[str, _Usage]) -> Iterator[str]:
+    """The plain attacks that greedy had plenty of chances to choose, and did not."""
+    for action, action_usage in usage.items():
+        has_enough_evidence = min(action_usage.offered, action_usage.battles) >= _MIN_EVIDENCE
+        if is_plain(pack, action) and action_usage.is_unused and has_enough_evidence:
+            yield action
+
+
+def _unused_subtle_actions(baselines: Sequence[Baseline], usage: dict[str, _Usage]) -> Iterator[_SubtleAction]:
+    """The other actions that greedy does not choose, each with a matchup that offers it, the cheapest first.
+
+    Items are left out.
+    """
+    for baseline in sorted(baselines, key=Baseline.battle_cost):
+        for action in baseline.new_actions:
+            rule = baseline.matchup.pack.rules.actions[action]
+            if rule.is_plain or rule.is_item or not baseline.sample.times_offered[action]:
+                continue
+            is_used_elsewhere = action in usage and not usage[action].is_unused
+            if not (baseline.is_used(action) or is_used_elsewhere):
+                yield _SubtleAction(action, baseline)
+
+
+def _planner_ignores(action: str, baseline: Baseline, budget: float) -> Experiment[bool]:
+    """Whether planners on both sides are offered an action and hardly ever choose it."""
+    games = games_within(budget, baseline.battle_cost("planner", "planner"), at_least=3, at_most=24)
+    sample = yield from baseline.matchup.play("planner", games, opponent="planner", seed=CONFIRMATION_SEED, census=True)
+    of_action = [totals for totals in action_totals(sample.tally) if totals.action == action]
+    chosen = sum(totals.chosen for totals in of_action)
+    offered = sum(totals.offered for totals in of_action)
+    return chosen < _PLANNER_UNUSED_SHARE * offered
+
+
+def _check_plain_attack(audit: AuditContext, action: str, usage: _Usage, budget: float) -> Experiment[None]:
+    """Report a plain attack as outclassed if a planner ignores it too."""
+    baseline = yield from measure_baseline(Matchup.from_setups(audit.pack, [usage.setup]), "greedy")
+    if not (yield from _planner_ignores(action, baseline, budget)):
+        return
+    definition = audit.pack.actions[action]
+    # A formula may pay off in some state that no battle came upon.
+    has_formula = isinstance(definition.power, str) or isinstance(definition.accuracy, str)
+    message = f"{definition.name} is outclassed: it was the best choice in {usage.chosen:,} of {usage.offered:,} turns."
+    finding = make_finding(
+        "useless_action",
+        "note" if has_formula else "minor",
+        culprits=[action],
+        message=message,
+        effect=ClusteredProportion(usage.chosen, usage.offered, usage.battles).estimate(),
+        reproduce=baseline.matchup.simulate_command("planner", opponent="planner", games=50),
     )
-    weak = {found["subject"] for found in brief.dossier.findings if found["kind"] in ("useless_action", "trap")}
-    for unit in brief.pack.units:
-        kit = kit_of(brief.pack, unit)
-        if kinds & {"stalemate", "unhittable"} or (blamed - weak) & {unit, *kit}:
-            yield from kit
+    audit.report.findings.append(finding)
 
 
-def seek_duds(
-    brief: AuditConfig, grounds: list[Ground], hunts: list[Hunt], scenarios: Sequence[Counted], duels: Tally
-) -> Experiment[None]:
-    """`scenarios` are greedy's own, in every seat."""
-    pack, (counts, venues) = brief.pack, _choices(brief.pack, scenarios, duels)
-    helpful = {order.thing for hunt in hunts for orders, gain in hunt.gains.items() if gain > 0 for order in orders}
-    spared = helpful | brief.dossier.blamed | set(_overshadowed(brief))
-    seen = {name: (counts[name, "chosen"], counts[name, "offered"], counts[name, "battles"]) for name in venues}
-    unchosen = {name for name, (chosen, offered, _) in seen.items() if chosen < UNUSED * offered}
-    plain = [name for name in seen if name in unchosen - spared and pack.rules.actions[name].is_plain]
-    plain = [name for name in plain if min(seen[name][1:]) >= ENOUGH_BATTLES]
-    subtle = [
-        (ground, name)
-        for ground in sorted(grounds, key=Ground.cost)
-        for name in ground.fresh
-        if ground.usual.by_action(0, "offered")[name]
-        and not (is_used(ground, name) or name in spared or name in seen.keys() - unchosen)
-        and not (pack.rules.actions[name].is_plain or pack.rules.actions[name].is_item)
-    ]
-    left, kept = brief.allowance(ALLOWANCE) / 2, 0
-    while kept < len(subtle) and (left := left - 3 * FIRST_PROBES * subtle[kept][0].cost("greedy")) >= 0:
-        kept += 1
-    most = int(8 * brief.effort)
-    if unprobed := [*(name for _, name in subtle[kept:]), *plain[most:]]:
-        brief.dossier.not_tested.append(
-            f"Greedy never chooses these, which may be its own fault: {names(pack, unprobed)}."
-        )
-    each = brief.allowance(ALLOWANCE) / max(6, kept + len(plain[:most]))
-    probes = [_probe(brief, ground, name, each) for ground, name in subtle[:kept]]
-    yield from together([*probes, *(_outclassed(brief, name, venues[name], seen[name], each) for name in plain[:most])])
+def _check_subtle_action(audit: AuditContext, action: str, baseline: Baseline, budget: float) -> Experiment[None]:
+    """Report an action that is surely worth only a small part of a usual turn, if a planner ignores it too."""
+    job = TurnValueJob(baseline.matchup, "greedy", action)
+    screening = yield from play(job, range(_SCREENING_GAMES))
+    if not TurnValues(screening).is_always_below(share=1):
+        return
+
+    cost_per_game = BATTLES_PER_GAME * baseline.battle_cost("greedy")
+    games = games_within(budget, cost_per_game, at_least=_SCREENING_GAMES, at_most=_MAX_GAMES)
+    tally = yield from play(job, range(games))
+    values = TurnValues(tally)
+    was_tried_enough = values.times_tried >= _SCREENING_GAMES
+    is_surely_weak = values.action_gain["high"] < _SURELY_WEAK_SHARE * values.usual_gain
+    if not (was_tried_enough and is_surely_weak and values.is_always_below(_WEAK_SHARE)):
+        return
+    if (yield from _planner_ignores(action, baseline, budget)):
+        audit.report.findings.append(_weak_action_finding(action, baseline.matchup, values))
+
+
+def _weak_action_finding(action: str, matchup: Matchup, values: TurnValues) -> Finding:
+    """A finding that an action is hardly better than passing or, if it is surely worse, that it is a trap."""
+    name = matchup.pack.name_of(action)
+    share_of_a_turn = divide_estimate(values.action_gain, values.usual_gain)
+    is_harmful = values.action_gain["high"] < 0
+    verdict = "is a trap: it does more harm than passing" if is_harmful else "is hardly better than passing"
+    return make_finding(
+        "trap" if is_harmful else "useless_action",
+        "minor",
+        culprits=[action],
+        message=f"{name} {verdict}. In {matchup.title} it is worth {share_of_a_turn['value']:.0%} of a usual turn.",
+        effect=share_of_a_turn,
+        reproduce=matchup.simulate_command(f"greedy+{action}@odd", games=200),
+    )

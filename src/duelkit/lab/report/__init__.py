@@ -1,1 +1,1 @@
-"""Results as JSON, as tables and as a page."""
+"""The lab's results as JSON, as tables for the terminal, and as an HTML page with charts."""

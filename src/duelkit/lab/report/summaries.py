@@ -1,171 +1,217 @@
-"""From tallies to the plain data that `--json` prints."""
+"""Turns the tally of many battles or playthroughs into the plain data that `--json` prints."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
 
 from duelkit.campaign.autoplay.ledger import GOODS
-from duelkit.lab.measures.census import MILLI
+from duelkit.lab.measures.outcomes import (
+    FIRST_SIDE,
+    SECOND_SIDE,
+    CampaignCount,
+    FightTotals,
+    GameCount,
+    Notable,
+    NotableBattle,
+    draw_count,
+    fight_totals,
+    first_mover_wins,
+    total_rounds,
+    win_rate,
+)
 from duelkit.lab.measures.statistics import mean, quantile, share, wilson
-from duelkit.lab.measures.tally import Tally
-from duelkit.lab.running.jobs import NO_WINNER, BattleJob, RunJob, total_rounds
+from duelkit.lab.measures.tally import MILLI, Tally
+from duelkit.lab.measures.totals import ActionTotals, UnitTotals, action_totals, owner_of, trait_totals, unit_totals
+from duelkit.lab.report.schema import (
+    Accuracy,
+    ActionSummary,
+    BattleSummary,
+    CampaignSummary,
+    EncounterSummary,
+    LedgerEntry,
+    NotableSeed,
+    Outcomes,
+    StatusSummary,
+    UnitSummary,
+)
+from duelkit.lab.running.jobs import BattleJob, CampaignJob
 from duelkit.packs import Pack
 
-Report = dict[str, Any]
 
-
-def first_mover(tally: Tally) -> tuple[int, int]:
-    """Its wins, and the battles that had a winner."""
-    return tally["first mover won"], tally.games - tally["winner", NO_WINNER]
-
-
-def outcomes(tally: Tally) -> Report:
-    lengths = tally.under("length")
-    marks = {"p10": 0.1, "median": 0.5, "p90": 0.9}
+def summarise_outcomes(tally: Tally) -> Outcomes:
+    """Who won some games, and how long their battles took."""
+    lengths = tally.breakdown(GameCount.LENGTH)
     return {
         "games": tally.games,
-        "wins": [tally["winner", 0], tally["winner", 1]],
-        "draws": tally["winner", NO_WINNER],
-        "win_rate": wilson(tally["winner", 0], tally.games),
+        "wins": [tally[GameCount.WINNER, FIRST_SIDE], tally[GameCount.WINNER, SECOND_SIDE]],
+        "draws": draw_count(tally),
+        "win_rate": win_rate(tally),
         "rounds": {
             "mean": round(mean(lengths)["value"], 3),
             "min": min(lengths, default=0),
-            **{name: quantile(lengths, fraction) for name, fraction in marks.items()},
+            "p10": quantile(lengths, 0.1),
+            "median": quantile(lengths, 0.5),
+            "p90": quantile(lengths, 0.9),
             "max": max(lengths, default=0),
-            "histogram": [[rounds, count] for rounds, count in lengths.items()],
+            "histogram": [[rounds, battles] for rounds, battles in lengths.items()],
         },
     }
 
 
-def _units(pack: Pack, tally: Tally) -> list[Report]:
-    counts, rows = tally.under("unit"), []
-    dealt = [sum(n for (side, _, what), n in counts.items() if (side, what) == (ours, "damage")) for ours in (0, 1)]
-    for side, unit in dict.fromkeys(key[:2] for key in counts):
-        of = {
-            what: tally["unit", side, unit, what] for what in ("battles", "wins", "turns", "faints", "damage", "taken")
-        }
-        mine = tally.under("action", side, unit)
-        total = {
-            what: sum(tally["action", side, unit, *key] for key in mine if key[1] == what)
-            for what in ("checks", "misses", "blows", "criticals")
-        }
-        rows.append(
-            {
-                "side": side,
-                "id": unit,
-                "name": pack.units[unit].name,
-                "battles": of["battles"],
-                "win_rate": wilson(of["wins"], of["battles"]),
-                "turns": of["turns"],
-                "faints": of["faints"],
-                "damage": of["damage"] / MILLI,
-                "damage_taken": of["taken"] / MILLI,
-                "damage_share": share(of["damage"], dealt[side]),
-                **_accuracy(total),
-            }
-        )
-    return rows
-
-
-def _accuracy(counts: dict[str, int]) -> Report:
+def summarise_battles(job: BattleJob, tally: Tally) -> BattleSummary:
+    """All that is reported of a scenario's battles. Units, actions and statuses are empty without a census."""
+    pack = job.pack
+    scenario = job.scenario
+    has_first_mover = scenario.has_first_mover(pack.rules.book)
     return {
-        "misses": counts["misses"],
-        "miss_rate": share(counts["misses"], counts["checks"]),
-        "criticals": counts["criticals"],
-        "critical_rate": share(counts["criticals"], counts["blows"]),
+        "scenario": scenario.id,
+        "arguments": job.setup.words,
+        "sides": [side.name or f"Side {number}" for number, side in enumerate(scenario.sides, start=1)],
+        "agents": list(job.agents),
+        **summarise_outcomes(tally),
+        "first_mover_win_rate": first_mover_wins(tally).estimate() if has_first_mover else None,
+        "endings": tally.breakdown(GameCount.END_REASON),
+        "units": _summarise_units(pack, tally),
+        "actions": _summarise_actions(pack, tally),
+        "statuses": _summarise_statuses(pack, tally),
+        "seeds": {record.value: _notable_seed(tally, record) for record in Notable},
     }
 
 
-def _actions(pack: Pack, tally: Tally) -> list[Report]:
-    counts, rows = tally.under("action"), []
-    dealt = [sum(n for key, n in counts.items() if (key[0], key[3]) == (side, "damage")) for side in (0, 1)]
-    kinds = ("offered", "chosen", "uses", "damage", "healing", "checks", "misses", "blows", "criticals")
-    for side, unit, action in dict.fromkeys(key[:3] for key in counts):
-        of = {what: tally["action", side, unit, action, what] for what in kinds}
-        rows.append(
+def _damage_by_side(all_totals: Sequence[UnitTotals | ActionTotals]) -> Counter[int]:
+    damage: Counter[int] = Counter()
+    for totals in all_totals:
+        damage[totals.side] += totals.damage
+    return damage
+
+
+def _summarise_accuracy(actions: Sequence[ActionTotals]) -> Accuracy:
+    """The misses and critical hits of these actions, taken together."""
+    misses = sum(action.misses for action in actions)
+    criticals = sum(action.criticals for action in actions)
+    return {
+        "misses": misses,
+        "miss_rate": share(misses, sum(action.checks for action in actions)),
+        "criticals": criticals,
+        "critical_rate": share(criticals, sum(action.hits for action in actions)),
+    }
+
+
+def _summarise_units(pack: Pack, tally: Tally) -> list[UnitSummary]:
+    """What each unit did, in order of side and id."""
+    units = unit_totals(tally)
+    actions = action_totals(tally)
+    side_damage = _damage_by_side(units)
+    summaries: list[UnitSummary] = []
+    for totals in units:
+        own_actions = [action for action in actions if action.side == totals.side and action.unit == totals.unit]
+        summaries.append(
             {
-                "side": side,
-                "unit": unit,
-                "id": action,
-                "name": pack.rules.actions[action].definition.name,
-                "offered": of["offered"],
-                "uses": of["uses"],
-                "use_share": share(of["chosen"], tally["unit", side, unit, "turns"]),
-                "damage": of["damage"] / MILLI,
-                "damage_share": share(of["damage"], dealt[side]),
-                "healing": of["healing"] / MILLI,
-                **_accuracy(of),
+                "side": totals.side,
+                "id": totals.unit,
+                "name": pack.units[totals.unit].name,
+                "battles": totals.battles,
+                "win_rate": wilson(totals.wins, totals.battles),
+                "turns": totals.turns,
+                "faints": totals.faints,
+                "damage": totals.damage / MILLI,
+                "damage_taken": totals.damage_taken / MILLI,
+                "damage_share": share(totals.damage, side_damage[totals.side]),
+                **_summarise_accuracy(own_actions),
             }
         )
-    return rows
+    return summaries
 
 
-def _statuses(pack: Pack, tally: Tally) -> list[Report]:
-    rounds = total_rounds(tally)
+def _summarise_actions(pack: Pack, tally: Tally) -> list[ActionSummary]:
+    """What each unit did with each of its actions, in order of side, unit and id."""
+    actions = action_totals(tally)
+    side_damage = _damage_by_side(actions)
     return [
         {
-            "id": trait,
-            "name": pack.traits[trait].name,
-            "applied": tally["trait", trait, "applied"],
-            "uptime": min(1, share(tally["trait", trait, "rounds"], rounds)),
-            "damage": tally["trait", trait, "damage"] / MILLI,
+            "side": totals.side,
+            "unit": totals.unit,
+            "id": totals.action,
+            "name": pack.rules.actions[totals.action].definition.name,
+            "offered": totals.offered,
+            "uses": totals.uses,
+            "use_share": share(totals.chosen, owner_of(tally, totals).turns),
+            "damage": totals.damage / MILLI,
+            "damage_share": share(totals.damage, side_damage[totals.side]),
+            "healing": totals.healing / MILLI,
+            **_summarise_accuracy([totals]),
         }
-        for trait in dict.fromkeys(key[0] for key in tally.under("trait"))
+        for totals in actions
     ]
 
 
-def _seeds(tally: Tally) -> Report:
-    seeds: Report = dict.fromkeys(("shortest", "longest", "most_surprising"))
-    for name, (first, second, _, seed, rounds) in tally.records.items():
-        comeback = {"winner": second, "deficit": first / MILLI} if name == "most_surprising" else {}
-        seeds[name] = {"seed": seed, "rounds": rounds, **comeback}
-    return seeds
+def _summarise_statuses(pack: Pack, tally: Tally) -> list[StatusSummary]:
+    """What each status did, in order of id."""
+    all_rounds = total_rounds(tally)
+    return [
+        {
+            "id": totals.trait,
+            "name": pack.traits[totals.trait].name,
+            "applied": totals.applied,
+            "uptime": min(1, share(totals.rounds, all_rounds)),
+            "damage": totals.damage / MILLI,
+        }
+        for totals in trait_totals(tally)
+    ]
 
 
-def battles(job: BattleJob, tally: Tally) -> Report:
-    pack, setup = job.pack, job.scenario
-    first = wilson(*first_mover(tally)) if setup.has_first_mover(pack.rules.book) else None
+def _notable_seed(tally: Tally, record: Notable) -> NotableSeed | None:
+    """The battle that holds one of a tally's records, or None if no battle qualified."""
+    if record not in tally.records:
+        return None
+    battle = NotableBattle(*tally.records[record])
+    if record is Notable.MOST_SURPRISING:
+        return NotableSeed(seed=battle.seed, rounds=battle.rounds, winner=battle.tie_break, deficit=battle.rank / MILLI)
+    return NotableSeed(seed=battle.seed, rounds=battle.rounds)
+
+
+def summarise_campaign(job: CampaignJob, tally: Tally) -> CampaignSummary:
+    """All that is reported of a campaign's playthroughs."""
+    pack = job.pack
     return {
-        "scenario": setup.id,
-        "arguments": job.venue.words,
-        "sides": [side.name or f"Side {index + 1}" for index, side in enumerate(setup.sides)],
         "agents": list(job.agents),
-        **outcomes(tally),
-        "first_mover_win_rate": first,
-        "endings": tally.under("reason"),
-        "units": _units(pack, tally),
-        "actions": _actions(pack, tally),
-        "statuses": _statuses(pack, tally),
-        "seeds": _seeds(tally),
+        **summarise_outcomes(tally),
+        "encounters": _summarise_encounters(pack, tally),
+        "story_endings": {ending: tally[CampaignCount.STORY_ENDING, ending] for ending in pack.world.story.endings},
+        "money": _summarise_money(pack, tally),
     }
 
 
-def _money(pack: Pack, tally: Tally) -> list[Report]:
+def _summarise_encounters(pack: Pack, tally: Tally) -> list[EncounterSummary]:
+    """The fights that were reached, in order along the road, followed by those that lie off it."""
+    fights = fight_totals(tally)
+    summaries = [
+        _summarise_encounter(encounter, name, fights[encounter], tally)
+        for encounter, name in pack.plugin.stops(pack).items()
+        if encounter in fights
+    ]
+    return sorted(summaries, key=lambda summary: (summary["step"] is None, summary["step"]))
+
+
+def _summarise_encounter(encounter: str, name: str, fight: FightTotals, tally: Tally) -> EncounterSummary:
+    return {
+        "id": encounter,
+        "name": name,
+        "step": round(fight.mean_step, 2) or None,
+        "fought": fight.fought,
+        "won": fight.won,
+        "lost": fight.lost,
+        "loss_rate": wilson(fight.lost, fight.fought),
+        "mean_level": round(fight.mean_level, 2),
+        "mean_rounds": round(mean(tally.breakdown(CampaignCount.FIGHT_LENGTH, encounter))["value"], 2),
+        "mean_funds": round(mean(tally.breakdown(CampaignCount.FIGHT_FUNDS, encounter))["value"], 2),
+    }
+
+
+def _summarise_money(pack: Pack, tally: Tally) -> list[LedgerEntry]:
     """What a run gains or spends on average, the greatest gain first."""
-    rows = [
-        {"how": how, "id": what, "name": pack.name_of(what), "amount": round(amount / MILLI / tally.games, 2)}
-        for (how, what), amount in tally.under("money").items()
-        if how != GOODS
+    entries = [
+        LedgerEntry(how=how, id=thing, name=pack.name_of(thing), amount=round(amount / MILLI / tally.games, 2))
+        for (how, thing), amount in tally.breakdown(CampaignCount.MONEY).items()
+        if how != GOODS  # that is the worth of things gained, and not money
     ]
-    return sorted(rows, key=lambda row: -row["amount"])
-
-
-def playthroughs(job: RunJob, tally: Tally) -> Report:
-    rows = [
-        {
-            "id": stop,
-            "name": name,
-            "step": round(tally["step", stop] / fought, 2) or None,
-            "fought": fought,
-            "won": tally["won", stop],
-            "lost": tally["lost", stop],
-            "loss_rate": wilson(tally["lost", stop], fought),
-            "mean_level": round(tally["level", stop] / fought, 2),
-            "mean_rounds": round(mean(tally.under("rounds", stop))["value"], 2),
-            "mean_funds": round(mean(tally.under("funds", stop))["value"], 2),
-        }
-        for stop, name in job.pack.plugin.stops(job.pack).items()
-        if (fought := tally["fought", stop])
-    ]
-    rows.sort(key=lambda row: (row["step"] is None, row["step"]))
-    endings = {name: tally["story ending", name] for name in job.pack.world.story.endings}
-    found = {"encounters": rows, "story_endings": endings, "money": _money(job.pack, tally)}
-    return {"agents": list(job.agents), **outcomes(tally), **found}
+    return sorted(entries, key=lambda entry: -entry["amount"])

@@ -1,278 +1,352 @@
-"""Results in words and tables, the same for the terminal and the page."""
+"""The lab's results as tables and one-line summaries, worded the same for the terminal and the page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from duelkit.lab.measures.statistics import Estimate
-from duelkit.lab.report.summaries import Report
-from duelkit.packs.targets import is_a_rate
+from duelkit.lab.measures.statistics import Estimate, map_estimate
+from duelkit.lab.report.formatting import (
+    both_ends,
+    format_share,
+    format_target_measurement,
+    format_target_range,
+    ledger_label,
+)
+from duelkit.lab.report.schema import (
+    ActionSummary,
+    AgentRating,
+    BattleSummary,
+    CampaignSummary,
+    CurvePoint,
+    DuelMatrix,
+    EncounterSummary,
+    LedgerEntry,
+    Lengths,
+    NotableSeed,
+    PairResult,
+    Report,
+    StatGain,
+    StatusSummary,
+    TargetResult,
+    UnitSummary,
+    Worth,
+)
 from duelkit.support.shell_words import command_line
 from duelkit.support.wording import counted
 
-_BAR = 40  # characters, for a win rate of 100%
-_ENTRIES = {
-    "start": "At the start",
-    "fights": "Fights",
-    "place": "{}",
-    "buy": "Buying {}",
-    "sell": "Selling {}",
-    "use": "Using {}",
-}
+_FULL_BAR = 40  # characters, for a win rate of 100%
 
 
 class Listing(NamedTuple):
-    """The columns after the first `words` hold numbers."""
+    """A table of text, ready to show. One with no rows is left out."""
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    words: int = 1
+    words: int = 1  # how many of the first columns hold text; the rest hold numbers
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether a column holds numbers, and so is aligned to the right."""
+        return column >= self.words
 
 
 def rate(estimate: Estimate) -> str:
+    """A rate in words, such as "61.2% (95% interval 58.1% to 64.2%)"."""
     return f"{estimate['value']:.1%} (95% interval {estimate['low']:.1%} to {estimate['high']:.1%})"
 
 
 def points(estimate: Estimate) -> str:
-    return "{value:+.1f} ({low:+.1f} to {high:+.1f})".format_map({key: 100 * n for key, n in estimate.items()})
+    """A change in a rate as percentage points, such as "+10.0 (+3.8 to +16.0)"."""
+    change = map_estimate(estimate, lambda share: 100 * share)
+    return f"{change['value']:+.1f} ({change['low']:+.1f} to {change['high']:+.1f})"
 
 
-def shown(row: Report, value: float) -> str:
-    return f"{value:.1%}".replace(".0%", "%") if is_a_rate(row["measure"]) else f"{value:.4g}"
+def _title_with_count(title: str, *, shown: int, total: int) -> str:
+    return f"{title} ({shown} of {total})" if shown < total else title
 
 
-def wanted(row: Report) -> str:
-    if row["min"] is None or row["max"] is None:
-        return f"at most {shown(row, row['max'])}" if row["min"] is None else f"at least {shown(row, row['min'])}"
-    return f"{shown(row, row['min'])} to {shown(row, row['max'])}"
-
-
-def measured(row: Report) -> str:
-    if not row["games"]:
-        return "never reached"
-    return "{value} ({low} to {high})".format_map({key: shown(row, n) for key, n in row["measured"].items()})
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.005 else "<1%" if share else "-"
+# The result of `simulate`, which `balance` also holds for each scenario and for the campaign.
 
 
 def overview(result: Report) -> Listing:
-    rounds, played = result["rounds"], f"played by {', '.join(result['agents'])}"
-    spread = f"mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
-    length = f"{counted(rounds['median'], 'round')} at the median, {spread}"
-    if "encounters" in result:
-        rows = [("Finished", rate(result["win_rate"])), ("Fights", length if result["encounters"] else "none")]
-        if endings := result["story_endings"]:
-            rows.append(("Endings", ", ".join(f"{name} {count:,}" for name, count in endings.items())))
-        return Listing(f"Campaign: {result['games']:,} playthroughs, {played}", (), rows)
+    """The headline figures of some battles or playthroughs."""
+    return _campaign_overview(result) if "encounters" in result else _battles_overview(result)
+
+
+def _describe_lengths(rounds: Lengths) -> str:
+    median = counted(rounds["median"], "round")
+    return f"{median} at the median, mostly {rounds['p10']} to {rounds['p90']}, {rounds['max']} at most"
+
+
+def _campaign_overview(result: Report) -> Listing:
+    rows = [
+        ("Finished", rate(result["win_rate"])),
+        ("Fights", _describe_lengths(result["rounds"]) if result["encounters"] else "none"),
+    ]
+    if result["story_endings"]:
+        endings = [f"{ending} {count:,}" for ending, count in result["story_endings"].items()]
+        rows.append(("Endings", ", ".join(endings)))
+    title = f"Campaign: {result['games']:,} playthroughs, played by {', '.join(result['agents'])}"
+    return Listing(title, header=(), rows=rows)
+
+
+def _battles_overview(result: Report) -> Listing:
+    first_wins, second_wins = result["wins"]
     rows = [
         ("Win rate", f"{rate(result['win_rate'])} for {result['sides'][0]}"),
-        ("Wins", f"{result['wins'][0]:,} to {result['wins'][1]:,}, with {result['draws']:,} drawn"),
-        ("Length", length),
+        ("Wins", f"{first_wins:,} to {second_wins:,}, with {result['draws']:,} drawn"),
+        ("Length", _describe_lengths(result["rounds"])),
     ]
     if result["first_mover_win_rate"]:
         rows.append(("First mover", f"wins {rate(result['first_mover_win_rate'])}"))
-    return Listing(f"{result['scenario']}: {result['games']:,} battles, {played}", (), rows)
+    title = f"{result['scenario']}: {result['games']:,} battles, played by {', '.join(result['agents'])}"
+    return Listing(title, header=(), rows=rows)
 
 
 def units(result: Report) -> Listing:
-    shares = ("damage_share", "miss_rate", "critical_rate")
+    """What each unit did in some battles, grouped by side, with those that dealt the most damage first."""
+    summaries: list[UnitSummary] = result["units"]
     rows = [
         (
-            result["sides"][row["side"]],
-            row["name"],
-            f"{row['turns']:,}",
-            _percent(row["win_rate"]["value"]),
-            *(_percent(row[key]) for key in shares),
+            result["sides"][unit["side"]],
+            unit["name"],
+            f"{unit['turns']:,}",
+            format_share(unit["win_rate"]["value"]),
+            format_share(unit["damage_share"]),
+            format_share(unit["miss_rate"]),
+            format_share(unit["critical_rate"]),
         )
-        for row in sorted(result["units"], key=lambda row: (row["side"], -row["damage_share"]))
+        for unit in sorted(summaries, key=lambda unit: (unit["side"], -unit["damage_share"]))
     ]
-    return Listing("Units", ("Side", "Unit", "Turns", "Wins", "Damage", "Misses", "Crits"), rows, 2)
+    return Listing("Units", ("Side", "Unit", "Turns", "Wins", "Damage", "Misses", "Crits"), rows, words=2)
 
 
 def actions(result: Report, most: int | None = None) -> Listing:
-    """With `most`, only that many of each side's most used."""
-    names, rows = {row["id"]: row["name"] for row in result["units"]}, []
-    for side, side_name in enumerate(result["sides"]):
-        ranked = sorted((row for row in result["actions"] if row["side"] == side), key=lambda row: -row["uses"])
-        for row in sorted(ranked[:most], key=lambda row: row["unit"]):
-            shares = (_percent(row[key]) for key in ("use_share", "damage_share", "miss_rate", "critical_rate"))
-            rows.append((side_name, names.get(row["unit"], row["unit"]), row["name"], *shares))
-    left_out = len(result["actions"]) - len(rows)
+    """What each action did in some battles. A limit keeps only that many of each side's most used."""
+    summaries: list[ActionSummary] = result["actions"]
+    shown: list[ActionSummary] = []
+    for side in range(len(result["sides"])):
+        of_side = [action for action in summaries if action["side"] == side]
+        most_used = sorted(of_side, key=lambda action: -action["uses"])[:most]
+        shown += sorted(most_used, key=lambda action: action["unit"])
+
+    unit_names = {unit["id"]: unit["name"] for unit in result["units"]}
+    rows = [
+        (
+            result["sides"][action["side"]],
+            unit_names.get(action["unit"], action["unit"]),
+            action["name"],
+            format_share(action["use_share"]),
+            format_share(action["damage_share"]),
+            format_share(action["miss_rate"]),
+            format_share(action["critical_rate"]),
+        )
+        for action in shown
+    ]
+    left_out = len(summaries) - len(shown)
     title = f"Actions (the most used; --json and --html have {left_out} more)" if left_out else "Actions"
-    return Listing(title, ("Side", "Unit", "Action", "Turns", "Direct damage", "Misses", "Crits"), rows, 3)
+    return Listing(title, ("Side", "Unit", "Action", "Turns", "Direct damage", "Misses", "Crits"), rows, words=3)
 
 
 def statuses(result: Report) -> Listing:
+    """What each status did in an average battle, with those that were in play longest first."""
+    summaries: list[StatusSummary] = result["statuses"]
     rows = [
         (
-            row["name"],
-            f"{row['applied'] / result['games']:.2f}",
-            _percent(row["uptime"]),
-            f"{row['damage'] / result['games']:.1f}",
+            status["name"],
+            f"{status['applied'] / result['games']:.2f}",
+            format_share(status["uptime"]),
+            f"{status['damage'] / result['games']:.1f}",
         )
-        for row in sorted(result["statuses"], key=lambda row: -row["uptime"])
+        for status in sorted(summaries, key=lambda status: -status["uptime"])
     ]
     return Listing("Statuses", ("Status", "Gained a battle", "Uptime", "Damage a battle"), rows)
 
 
-def watch_command(result: Report, pack: str, seed: int, allow_code: bool) -> str:
-    words = [
-        "duelkit",
-        "battle",
-        pack,
-        *result["arguments"],
-        "--seed",
-        str(seed),
-        "--agents",
-        ",".join(result["agents"]),
-    ]
-    return command_line(*words, *(["--allow-code"] if allow_code else []))
-
-
 def worth_watching(result: Report, pack: str, allow_code: bool) -> list[tuple[str, str]]:
-    """A description and a command for each."""
-    found = []
-    for name, battle in result["seeds"].items():
-        if battle:
-            what = f"{name.replace('_', ' ').capitalize()}: {counted(battle['rounds'], 'round')}"
-            if "deficit" in battle:
-                what += (
-                    f", won by {result['sides'][battle['winner']]} from {battle['deficit']:.0%} of full health behind"
-                )
-            found.append((what, watch_command(result, pack, battle["seed"], allow_code)))
-    return found
+    """A description of each notable battle, and the command that shows it. `pack` is as a command would name it."""
+    seeds: dict[str, NotableSeed | None] = result["seeds"]
+    battles = []
+    for record, battle in seeds.items():
+        if battle is None:
+            continue
+        description = f"{record.replace('_', ' ').capitalize()}: {counted(battle['rounds'], 'round')}"
+        if "deficit" in battle:
+            winner = result["sides"][battle["winner"]]
+            description += f", won by {winner} from {battle['deficit']:.0%} of full health behind"
+        options = ["--seed", str(battle["seed"]), "--agents", ",".join(result["agents"])]
+        if allow_code:
+            options.append("--allow-code")
+        battles.append((description, command_line("duelkit", "battle", pack, *result["arguments"], *options)))
+    return battles
 
 
 def encounters(result: Report) -> Listing:
+    """How each of a campaign's fights went."""
+    summaries: list[EncounterSummary] = result["encounters"]
     rows = [
         (
-            row["name"],
-            f"{row['fought']:,}",
-            f"{row['lost']:,}",
-            _percent(row["loss_rate"]["value"]),
-            f"{row['mean_level']:.1f}",
-            f"{row['mean_rounds']:.1f}",
+            encounter["name"],
+            f"{encounter['fought']:,}",
+            f"{encounter['lost']:,}",
+            format_share(encounter["loss_rate"]["value"]),
+            f"{encounter['mean_level']:.1f}",
+            f"{encounter['mean_rounds']:.1f}",
         )
-        for row in result["encounters"]
+        for encounter in summaries
     ]
     return Listing("Encounters", ("Encounter", "Fought", "Lost", "Share", "Level", "Rounds"), rows)
 
 
-def flaws(result: Report) -> str:
-    grades = [finding["severity"] for finding in result["findings"]]
-    found = [f"{grades.count(grade)} {grade}" for grade in ("severe", "minor") if grade in grades]
-    return f"{' and '.join(found)} to fix" if found else "nothing to fix in what was tested"
-
-
-def verdict(result: Report) -> str:
-    count, statuses = len(result["targets"]), [row["status"] for row in result["targets"]]
-    if not count:
-        return "no targets are set. Add some under [targets] to have them checked."
-    others = [f"{statuses.count(status)} {status}" for status in ("missed", "unclear") if status in statuses]
-    return ", ".join([f"{statuses.count('met')} of {counted(count, 'target')} met", *others]) + "."
-
-
-def targets(result: Report) -> Listing:
-    rows = [(row["name"], row["status"], wanted(row), measured(row)) for row in result["targets"]]
-    return Listing("Targets", ("Target", "Status", "Range", "Measured (95% interval)"), rows, 2)
-
-
-def stats(result: Report) -> Listing:
-    rows = [(row["name"], points(row["gain"])) for row in result["stats"]]
-    return Listing(
-        "What a tenth more of a stat is worth in a duel", ("Stat", "Points of win rate (95% interval)"), rows
-    )
-
-
-def matchups(result: Report) -> Listing:
-    matrix, rows = result["matchups"], []
-    for number, unit in enumerate(matrix["units"], start=1):
-        wins = [*(unit["against"].get(foe["id"]) for foe in matrix["units"]), unit["win_rate"]["value"]]
-        rows.append((f"{number} {unit['name']}", *("-" if won is None else f"{100 * won:.0f}" for won in wins)))
-    title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
-    if widest := max((c["high"] - c["low"] for u in matrix["units"] for c in u["intervals"].values()), default=0):
-        title += f", to within {50 * widest:.0f} points"
-    if matrix["units_left_out"]:
-        title += f" (leaving out {counted(matrix['units_left_out'], 'more unit')})"
-    return Listing(title, ("", *map(str, range(1, len(rows) + 1)), "all"), rows if len(rows) > 1 else [])
-
-
-def standings(result: Report, most: int = 10) -> Listing:
-    """Of a pack with more units than the matrix holds: both ends of the table."""
-    ratings = result["matchups"]["ratings"] if result["matchups"]["units_left_out"] else []
-    ranks = [rank for rank in range(len(ratings)) if rank < most or rank >= len(ratings) - most]
-    rows = [
-        (f"{rank + 1}", ratings[rank]["name"], f"{ratings[rank]['duels']}", rate(ratings[rank]["win_rate"]))
-        for rank in ranks
-    ]
-    title = f"The best and worst of {len(ratings):,} units, in duels with their peers"
-    return Listing(title, ("Rank", "Unit", "Duels", "Wins"), rows, 2)
-
-
-def scenarios(result: Report) -> Listing:
-    """A line each."""
-    rows = []
-    for study in filter(None, (*result["scenarios"], result["campaign"])):
-        wins, drawn = study["win_rate"], _percent(study["draws"] / max(1, study["games"]))
-        won = f"{wins['value']:.0%} ({wins['low']:.0%} to {wins['high']:.0%})"
-        played = (study.get("scenario", "the campaign"), ", ".join(study["agents"]), f"{study['games']:,}")
-        rows.append((*played, won, drawn, f"{study['rounds']['median']}"))
-    return Listing("Scenarios", ("Scenario", "Played by", "Games", "First side wins", "Draws", "Rounds"), rows, 2)
-
-
-def extremes(rows: Sequence[Report], most: int | None) -> Sequence[Report]:
-    """Both ends of a sorted list."""
-    return rows if most is None or len(rows) <= most else [*rows[: most - most // 3], *rows[-(most // 3) :]]
-
-
-def worth(result: Report, most: int | None = None) -> Listing:
-    shown = extremes(result["worth"], most)
-    rows = [(row["name"], f"{row['how']} in {row['where']}", points(row["worth"])) for row in shown]
-    title = "What each is worth" + (
-        f" ({len(rows)} of {len(result['worth'])})" if len(rows) < len(result["worth"]) else ""
-    )
-    return Listing(title, ("Action or thing", "How it was tried", "Points of win rate (95% interval)"), rows, 2)
-
-
-def pairs(result: Report, most: int | None = None) -> Listing:
-    rows = [
-        (" and ".join(row["names"]), row["agent"], rate(row["win_rate"])) for row in extremes(result["pairs"], most)
-    ]
-    title = "Pairs" + (f" ({len(rows)} of {len(result['pairs'])})" if len(rows) < len(result["pairs"]) else "")
-    return Listing(title, ("Team-mates", "Played by", "Wins"), rows, 2)
-
-
-def entry_name(row: Report) -> str:
-    return _ENTRIES[row["how"]].format(row["name"])
-
-
-def money(study: Report, most: int | None = None) -> Listing:
-    rows = [(entry_name(row), f"{row['amount']:+,.1f}") for row in extremes(study["money"], most)]
+def money(result: Report, most: int | None = None) -> Listing:
+    """Where a run's money comes from and goes. A limit keeps only the greatest gains and expenses."""
+    ledger: list[LedgerEntry] = result["money"]
+    rows = [(ledger_label(entry), f"{entry['amount']:+,.1f}") for entry in both_ends(ledger, most)]
     return Listing("Money gained and spent in a run, on average", ("From, or for", "Amount"), rows)
 
 
-def ratings(result: Report) -> Listing:
-    agents = [row["agent"] for row in result["ratings"]]
+# The result of `balance`.
+
+
+def flaws(result: Report) -> str:
+    """How many findings need fixing, such as "1 severe and 2 minor to fix"."""
+    counts = Counter(finding["severity"] for finding in result["findings"])
+    parts = [f"{counts[severity]} {severity}" for severity in ("severe", "minor") if counts[severity]]
+    return f"{' and '.join(parts)} to fix" if parts else "nothing to fix in what was tested"
+
+
+def verdict(result: Report) -> str:
+    """How the pack's targets fared, as a sentence that counts those that are met, missed and unclear."""
+    counts = Counter(target["status"] for target in result["targets"])
+    if not counts:
+        return "no targets are set. Add some under [targets] to have them checked."
+    parts = [f"{counts['met']} of {counted(counts.total(), 'target')} met"]
+    parts += [f"{counts[status]} {status}" for status in ("missed", "unclear") if counts[status]]
+    return ", ".join(parts) + "."
+
+
+def targets(result: Report) -> Listing:
+    """Each of the pack's targets, beside what was measured."""
+    target_results: list[TargetResult] = result["targets"]
     rows = [
-        (
-            row["agent"],
-            f"{row['value']:+.0f} ({row['low']:+.0f} to {row['high']:+.0f})",
-            *(f"{row['against'][foe]['value']:.0%}" if foe in row["against"] else "-" for foe in agents),
-        )
-        for row in result["ratings"]
+        (target["name"], target["status"], format_target_range(target), format_target_measurement(target))
+        for target in target_results
     ]
+    return Listing("Targets", ("Target", "Status", "Range", "Measured (95% interval)"), rows, words=2)
+
+
+def stats(result: Report) -> Listing:
+    """The win rate that raising each stat adds."""
+    gains: list[StatGain] = result["stats"]
+    rows = [(stat["name"], points(stat["gain"])) for stat in gains]
+    header = ("Stat", "Points of win rate (95% interval)")
+    return Listing("What a tenth more of a stat is worth in a duel", header, rows)
+
+
+def matchups(result: Report) -> Listing:
+    """Each unit's win rate in duels against each other. Units are numbered, to keep the columns narrow."""
+    matrix: DuelMatrix = result["matchups"]
+    rows = []
+    for number, unit in enumerate(matrix["units"], start=1):
+        win_rates = [unit["against"].get(foe["id"]) for foe in matrix["units"]]
+        win_rates.append(unit["win_rate"]["value"])
+        cells = ["-" if win_rate is None else f"{100 * win_rate:.0f}" for win_rate in win_rates]
+        rows.append((f"{number} {unit['name']}", *cells))
+    numbers = [str(number) for number in range(1, len(rows) + 1)]
+    return Listing(_matchups_title(matrix), ("", *numbers, "all"), rows if len(rows) > 1 else [])
+
+
+def _matchups_title(matrix: DuelMatrix) -> str:
+    """A title that says how many duels the matrix rests on, how precise it is, and what it leaves out."""
+    title = f"Matchups: the row's wins in percent, over {matrix['duels_each']} duels each"
+    widest_interval = 0.0
+    for unit in matrix["units"]:
+        for interval in unit["intervals"].values():
+            widest_interval = max(widest_interval, interval["high"] - interval["low"])
+    if widest_interval:
+        half_width = widest_interval / 2
+        title += f", to within {100 * half_width:.0f} points"
+    if matrix["units_left_out"]:
+        title += f" (leaving out {counted(matrix['units_left_out'], 'more unit')})"
+    return title
+
+
+def standings(result: Report, most: int = 10) -> Listing:
+    """This many of the best units in duels, and of the worst. It is empty unless the matrix leaves some units out."""
+    matrix: DuelMatrix = result["matchups"]
+    ranked = matrix["ratings"] if matrix["units_left_out"] else []
+    rows = [
+        (str(rank), unit["name"], str(unit["duels"]), rate(unit["win_rate"]))
+        for rank, unit in enumerate(ranked, start=1)
+        if rank <= most or rank > len(ranked) - most
+    ]
+    title = f"The best and worst of {len(ranked):,} units, in duels with their peers"
+    return Listing(title, ("Rank", "Unit", "Duels", "Wins"), rows, words=2)
+
+
+def scenarios(result: Report) -> Listing:
+    """A line for each scenario, and one for the campaign."""
+    rows = [_scenario_row(summary["scenario"], summary) for summary in result["scenarios"]]
+    if result["campaign"]:
+        rows.append(_scenario_row("the campaign", result["campaign"]))
+    header = ("Scenario", "Played by", "Games", "First side wins", "Draws", "Rounds")
+    return Listing("Scenarios", header, rows, words=2)
+
+
+def _scenario_row(name: str, summary: BattleSummary | CampaignSummary) -> tuple[str, ...]:
+    win_rate = summary["win_rate"]
+    return (
+        name,
+        ", ".join(summary["agents"]),
+        f"{summary['games']:,}",
+        f"{win_rate['value']:.0%} ({win_rate['low']:.0%} to {win_rate['high']:.0%})",
+        format_share(summary["draws"] / max(1, summary["games"])),
+        str(summary["rounds"]["median"]),
+    )
+
+
+def worth(result: Report, most: int | None = None) -> Listing:
+    """The win rate that each action or thing adds. A limit keeps only the best and the worst."""
+    entries: list[Worth] = result["worth"]
+    rows = [
+        (entry["name"], f"{entry['how']} in {entry['where']}", points(entry["worth"]))
+        for entry in both_ends(entries, most)
+    ]
+    title = _title_with_count("What each is worth", shown=len(rows), total=len(entries))
+    header = ("Action or thing", "How it was tried", "Points of win rate (95% interval)")
+    return Listing(title, header, rows, words=2)
+
+
+def pairs(result: Report, most: int | None = None) -> Listing:
+    """The win rate of each pair of team-mates. A limit keeps only the best and the worst."""
+    entries: list[PairResult] = result["pairs"]
+    rows = [(" and ".join(pair["names"]), pair["agent"], rate(pair["win_rate"])) for pair in both_ends(entries, most)]
+    title = _title_with_count("Pairs", shown=len(rows), total=len(entries))
+    return Listing(title, ("Team-mates", "Played by", "Wins"), rows, words=2)
+
+
+# The results of `tournament` and `tune`.
+
+
+def ratings(result: Report) -> Listing:
+    """Each agent's Elo rating in a tournament, and its score against each other."""
+    agent_ratings: list[AgentRating] = result["ratings"]
+    agents = [rating["agent"] for rating in agent_ratings]
+    rows = []
+    for rating in agent_ratings:
+        elo = f"{rating['value']:+.0f} ({rating['low']:+.0f} to {rating['high']:+.0f})"
+        scores = {foe: f"{score['value']:.0%}" for foe, score in rating["against"].items()}
+        rows.append((rating["agent"], elo, *(scores.get(foe, "-") for foe in agents)))
     title = f"{result['scenario']}: {result['games']:,} battles, and each agent's score against the others"
     return Listing(title, ("Agent", "Elo (95% interval)", *agents), rows)
 
 
 def tried(result: Report) -> Listing:
-    """With a bar for each win rate, which together draw the curve."""
-    rows = [
-        (f"{row['value']:g}", f"{row['win_rate']['value']:6.1%}", "#" * round(_BAR * row["win_rate"]["value"]))
-        for row in result["tried"]
-    ]
-    return Listing(
-        f"{result['key']} is {result['was']:g}. In {result['scenario']}:", ("Value", "Win rate", ""), rows, 3
-    )
+    """The win rate at each value that `tune` tried, with bars that together draw the curve."""
+    curve: list[CurvePoint] = result["tried"]
+    rows = []
+    for point in curve:
+        win_rate = point["win_rate"]["value"]
+        rows.append((f"{point['value']:g}", f"{win_rate:6.1%}", "#" * round(_FULL_BAR * win_rate)))
+    title = f"{result['key']} is {result['was']:g}. In {result['scenario']}:"
+    return Listing(title, ("Value", "Win rate", ""), rows, words=3)

@@ -1,55 +1,76 @@
-"""Cooldowns, uses, durations and the like. They come last, so that older numbers keep their places."""
+"""The features that say when things can happen: cooldowns, uses left, durations and the state of the round."""
 
-from collections.abc import Iterable
-
-from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation, world_of
-from duelkit.lab.rl.extras import Columns, squashed
+from duelkit.lab.rl.features import SparseColumns, for_each_fighter, is_hidden_from, prefixed, squash
+
+_TYPICAL_ROUNDS = 2  # of a cooldown or a duration
 
 
-class Timers:
-    def __init__(self, battle: Battle, actions: list[str], places: int) -> None:
-        rules, self.places = [battle.rules.actions[name] for name in actions], places
-        self.cooling = [action.id for action in rules if action.cooldown]
-        self.limited = {action.id: action.uses for action in rules if action.uses}
-        self.recharging = [action.id for action in rules if action.recharge]
-        self.known, self.traits = Columns(actions), Columns(battle.rules.traits)
-        groups: dict[str, Iterable[str]] = {
-            "cooldown": self.cooling,
-            "uses": self.limited,
-            "recharging": self.recharging,
-        }
-        groups |= {"knows": actions, "rounds": battle.rules.traits, "aims_at": [str(place) for place in range(places)]}
-        of_fighter = [f"{kind}_{name}" for kind, names in groups.items() for name in names]
-        of_fighter += ["has_acted", "has_chosen", "stays_for"]
-        self.blank = [0.0] * len(of_fighter)
-        self.features = [f"fighter_{index}.{name}" for index in range(places) for name in of_fighter] + [
-            "quick_actions"
+class TimerFeatures:
+    """Names and encodes those features: a block for each fighter, and then one number for the battle."""
+
+    def __init__(self, battle: Battle, usable_actions: list[str], max_fighters: int) -> None:
+        rules = [battle.rules.actions[action] for action in usable_actions]
+        self._max_fighters = max_fighters
+        self._actions_with_cooldown = [rule.id for rule in rules if rule.cooldown]
+        self._max_uses = {rule.id: rule.uses for rule in rules if rule.uses}
+        self._actions_with_recharge = [rule.id for rule in rules if rule.recharge]
+        self._action_columns = SparseColumns(usable_actions)
+        self._trait_columns = SparseColumns(battle.rules.traits)
+
+        fighter_features = [
+            *prefixed("cooldown", self._actions_with_cooldown),
+            *prefixed("uses", self._max_uses),
+            *prefixed("recharging", self._actions_with_recharge),
+            *prefixed("knows", usable_actions),
+            *prefixed("rounds", battle.rules.traits),
+            *prefixed("aims_at", range(max_fighters)),
+            "has_acted",
+            "has_chosen",
+            "stays_for",
         ]
+        self._blank_fighter = [0.0] * len(fighter_features)
+        self.features = [*for_each_fighter(fighter_features, max_fighters), "quick_actions"]
 
-    def _fighter(self, seen: Observation, fighter: Fighter) -> list[float]:
-        if fighter.side != seen.side and is_unseen(world_of(seen), fighter):
-            return self.blank
-        shown = seen.fighters[fighter.index]
-        known, last_round = {action.id for action in shown.actions}, fighter.notes.last_round
-        return [
-            *(squashed(max(0, shown.ready.get(name, 0) - seen.round), 2) for name in self.cooling),
-            *(
-                max(0, 1 - shown.spent.get(name, 0) / uses) if name in known else 0
-                for name, uses in self.limited.items()
-            ),
-            *(name in fighter.notes.recharging for name in self.recharging),
-            *self.known.of((name, 1) for name in known),
-            *self.traits.of((name, squashed(left, 2)) for name, left in shown.durations.items()),
-            *(fighter.plan is not None and fighter.plan.target == place for place in range(self.places)),
-            fighter.acted == seen.round,
-            fighter.plan is not None or fighter.index in seen.sealed,
-            squashed(last_round + 1 - seen.round, 2) if last_round and fighter.standing else 0,
-        ]
+    def encode(self, observation: Observation) -> list[float]:
+        """The numbers that `features` names."""
+        battle = world_of(observation)
+        values = []
+        for fighter in battle.fighters:
+            values += self._encode_fighter(observation, fighter)
+        values += self._blank_fighter * (self._max_fighters - len(battle.fighters))
+        values.append(squash(battle.quick_actions))
+        return values
 
-    def values(self, seen: Observation) -> list[float]:
-        world = world_of(seen)
-        values = [value for fighter in world.fighters for value in self._fighter(seen, fighter)]
-        return [*values, *self.blank * (self.places - len(world.fighters)), squashed(world.quick_actions, 1)]
+    def _encode_fighter(self, observation: Observation, fighter: Fighter) -> list[float]:
+        """One fighter's block, in the order of its features."""
+        if is_hidden_from(observation, fighter):
+            return self._blank_fighter
+        view = observation.fighters[fighter.index]
+        known_actions = {action.id for action in view.actions}
+        plan = fighter.plan
+
+        values = []
+        for action in self._actions_with_cooldown:
+            rounds_to_wait = max(0, view.ready.get(action, 0) - observation.round)
+            values.append(squash(rounds_to_wait, _TYPICAL_ROUNDS))
+        for action, max_uses in self._max_uses.items():
+            share_left = max(0, 1 - view.spent.get(action, 0) / max_uses)
+            values.append(share_left if action in known_actions else 0)
+        values += [action in fighter.notes.recharging for action in self._actions_with_recharge]
+        values += self._action_columns.encode(dict.fromkeys(known_actions, 1))
+        durations = {trait: squash(rounds, _TYPICAL_ROUNDS) for trait, rounds in view.durations.items()}
+        values += self._trait_columns.encode(durations)
+        values += [plan is not None and plan.target == index for index in range(self._max_fighters)]
+        values.append(fighter.acted == observation.round)
+        values.append(plan is not None or fighter.index in observation.sealed)
+        values.append(squash(_rounds_until_leaving(fighter, observation.round), _TYPICAL_ROUNDS))
+        return values
+
+
+def _rounds_until_leaving(fighter: Fighter, current_round: int) -> int:
+    """The rounds that a summon with a time limit has left, counting this one. It is 0 for any other fighter."""
+    last_round = fighter.notes.last_round
+    return last_round + 1 - current_round if last_round and fighter.standing else 0

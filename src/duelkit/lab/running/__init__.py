@@ -1,1 +1,1 @@
-"""Plays numbered games: alone, in processes or on a cluster."""
+"""Plays numbered games: in this process, in a pool of processes, or on a cluster."""

@@ -1,48 +1,78 @@
-"""Inquiries that play, look, and play on. They take their steps together, so that the workers always have plenty."""
+"""Experiments: generators that ask for games to be played, look at the results, and decide what to play next.
+
+An experiment yields a list of work, is sent a tally for each item, and in the end returns its conclusion. One uses
+another with `yield from`, much as a coroutine uses `await`:
+
+    def screen_then_confirm(job: Job) -> Experiment[bool]:
+        first = yield from play(job, range(10))
+        if not looks_promising(first):
+            return False
+        second = yield from play(job, range(10, 200))
+        return looks_promising(second)
+
+`together` runs several in lockstep. So each reads as straight code, while the workers always have plenty to do.
+"""
 
 from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.running.batches import Job
+from duelkit.lab.running.batches import Job, Work
 from duelkit.lab.running.workers import Workers
 
 T = TypeVar("T")
-Work = tuple[Job, range]
-Experiment = Generator[list[Work], list[Tally], T]  # yields what it wants played, and is sent the tallies
+Experiment = Generator[list[Work], list[Tally], T]
 
 
-def played(job: Job, games: range) -> Experiment[Tally]:
-    (tally,) = yield [(job, games)]
+def play(job: Job, games: range) -> Experiment[Tally]:
+    """Ask for some games of one job, and return their tally."""
+    (tally,) = yield [Work(job, games)]
     return tally
 
 
-def together(inquiries: Iterable[Experiment[T]]) -> Experiment[list[T]]:
-    running = dict(enumerate(inquiries))
-    answers: dict[int, list[Tally]] = {}
-    results: dict[int, T] = {}
+def together(experiments: Iterable[Experiment[T]]) -> Experiment[list[T]]:
+    """Run experiments in lockstep, and return their conclusions in the order given.
+
+    Each step advances every unfinished experiment to its next request, and asks for all their games at once.
+    """
+    unfinished = dict(enumerate(experiments))
+    replies: dict[int, list[Tally]] = {}
+    conclusions: dict[int, T] = {}
     while True:
-        wishes: dict[int, list[Work]] = {}
-        for index, inquiry in running.items():
+        requests: dict[int, list[Work]] = {}
+        for index, experiment in list(unfinished.items()):
             try:
-                wishes[index] = inquiry.send(answers[index]) if index in answers else next(inquiry)
-            except StopIteration as end:
-                results[index] = end.value
-        if not (running := {index: running[index] for index in wishes}):
-            return [results[index] for index in sorted(results)]
-        tallies = iter((yield [work for wish in wishes.values() for work in wish]))
-        answers = {index: [next(tallies) for _ in wish] for index, wish in wishes.items()}
+                requests[index] = experiment.send(replies[index]) if index in replies else next(experiment)
+            except StopIteration as stop:
+                conclusions[index] = stop.value
+                del unfinished[index]
+        if not unfinished:
+            return [conclusions[index] for index in sorted(conclusions)]
+        replies = yield from _request_all(requests)
 
 
-def carry_out(inquiry: Experiment[T], workers: Workers) -> T:
-    """Nothing is played twice. After Ctrl-C every tally is empty, so an inquiry ends with what it knew."""
-    known: dict[Work, Tally] = {}
+def _request_all(requests: dict[int, list[Work]]) -> Experiment[dict[int, list[Tally]]]:
+    """Merge several experiments' requests into one, and split the reply between them."""
+    merged: list[Work] = []
+    for request in requests.values():
+        merged += request
+    tallies = yield merged
+    unclaimed = iter(tallies)
+    return {index: [next(unclaimed) for _ in request] for index, request in requests.items()}
+
+
+def run_experiment(experiment: Experiment[T], workers: Workers) -> T:
+    """Play all that an experiment asks for, and return its conclusion. The same work is never played twice.
+
+    After Ctrl-C every new tally is empty, so the experiment runs on to its end with what it already knew.
+    """
+    results: dict[Work, Tally] = {}
     try:
-        wish = next(inquiry)
+        request = next(experiment)
         while True:
-            new = [work for work in dict.fromkeys(wish) if work not in known]
-            known.update(zip(new, workers.run(new), strict=True))
-            wish = inquiry.send([known[work] for work in wish])
-    except StopIteration as end:
-        result: T = end.value
-        return result
+            new_work = [work for work in dict.fromkeys(request) if work not in results]
+            results.update(zip(new_work, workers.run(new_work), strict=True))
+            request = experiment.send([results[work] for work in request])
+    except StopIteration as stop:
+        conclusion: T = stop.value
+        return conclusion

@@ -1,52 +1,61 @@
-"""Keeps Ctrl-C out of code that cannot take it, and from being lost in code that drops it."""
+"""Keeps Ctrl-C out of code that cannot take it, and keeps it from being lost in code that swallows it."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import Any
+from types import FrameType
+
+# An entry for each Ctrl-C that the program's own handler has not dealt with. It is a list, and not a flag, because a
+# second press may interrupt the handling of the first.
+PendingInterrupts = list[int]
 
 
 @contextmanager
-def _listening(pass_on: bool) -> Iterator[list[bool]]:
-    """The list gains an entry for each Ctrl-C that the program's own handler has not dealt with."""
-    heard: list[bool] = []
-    usual = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
-        yield heard
+def _intercept_interrupts(*, forward: bool) -> Iterator[PendingInterrupts]:
+    """List each Ctrl-C in the block and, if `forward`, pass it on to the program's own handler at once."""
+    pending: PendingInterrupts = []
+    previous_handler = signal.getsignal(signal.SIGINT)
+    # Only the main thread may set a handler, and a program that ignores Ctrl-C or dies of it has none to wrap.
+    if threading.current_thread() is not threading.main_thread() or not callable(previous_handler):
+        yield pending
         return
 
-    def hear(*arguments: Any) -> None:
-        heard.append(True)
-        if pass_on:
-            usual(*arguments)
-            heard.pop()
+    def on_interrupt(signal_number: int, frame: FrameType | None) -> None:
+        pending.append(signal_number)
+        if forward:
+            previous_handler(signal_number, frame)
+            pending.pop()  # not reached if the handler raised, as Python's default one does
 
     try:
-        signal.signal(signal.SIGINT, hear)
-        yield heard
+        signal.signal(signal.SIGINT, on_interrupt)
+        yield pending
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
 
 
-def interrupts_noted() -> AbstractContextManager[list[bool]]:
-    """Ctrl-C acts as ever, but is also listed: a finaliser, a library or a bot's bare `except` may swallow it."""
-    return _listening(pass_on=True)
+def watch_interrupts() -> AbstractContextManager[PendingInterrupts]:
+    """Let Ctrl-C act as usual in a block, but also list it.
+
+    A finaliser, a library or an agent's bare `except` may swallow the `KeyboardInterrupt`. The list lets the caller
+    notice that, and raise it again.
+    """
+    return _intercept_interrupts(forward=True)
 
 
 @contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Ctrl-C takes effect when the block ends, and never reaches a process started in it.
+def defer_interrupts() -> Iterator[None]:
+    """Hold Ctrl-C back until a block ends, and keep it from any process that the block starts.
 
-    Raised inside a process pool, it may be swallowed by a fork's hooks, or leave a lock taken for good.
+    A `KeyboardInterrupt` inside a process pool may be swallowed by a fork's hooks, or leave a lock taken for good.
     """
-    heard: list[bool] = []
+    pending: PendingInterrupts = []
     try:
-        with _listening(pass_on=False) as heard, ExitStack() as undo:
+        with _intercept_interrupts(forward=False) as pending, ExitStack() as cleanup:
             if hasattr(signal, "pthread_sigmask"):  # a spawned process inherits the mask, but not the handler
-                mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+                previous_mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, previous_mask)
             yield
     finally:
-        if heard:
+        if pending:
             signal.raise_signal(signal.SIGINT)

@@ -1,136 +1,104 @@
 """Spreads numbered games over workers. Each game has its own seed, so the split never changes the result."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.running.batches import Alone, Batch, Executor, Job, Played, WorkerDied
-from duelkit.lab.running.interrupts import interrupts_held, interrupts_noted
-from duelkit.lab.running.processes import Processes
+from duelkit.lab.running.batches import Executor, InlineExecutor, Job, Work
+from duelkit.lab.running.interrupts import PendingInterrupts, defer_interrupts, watch_interrupts
+from duelkit.lab.running.processes import ProcessExecutor
+from duelkit.lab.running.scheduling import play_in_batches
 
-OnProgress = Callable[[int, int], None]  # told how many games are done, of how many
-BATCH_SECONDS = 0.15
-WAIT_SECONDS = 0.2  # the longest that Ctrl-C waits for an answer
-MOST_DEATHS = 5  # of workers in a row, with no batch finished in between
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+ProgressCallback = Callable[[int, int], None]  # given the number of games that are done, and the total
+_MAX_PROCESSES = 61  # Windows allows no more in a pool
 
 
-class _Plan:
-    """Deals out batches that take about `BATCH_SECONDS`, and smaller ones at the end, so that all finish together."""
-
-    def __init__(self, games: Sequence[range], workers: int) -> None:
-        self.left, self.workers = deque((index, span) for index, span in enumerate(games) if span), workers
-        self.sizes = [1] * len(games)
-
-    def take(self) -> Batch:
-        index, span = self.left.popleft()
-        size = self.sizes[index] if self.left else max(1, min(self.sizes[index], len(span) // (2 * self.workers)))
-        if span[size:]:
-            self.left.append((index, span[size:]))
-        return index, span[:size]
-
-    def note(self, batch: Batch, seconds: float) -> None:
-        index, span = batch
-        self.sizes[index] = max(1, min(8 * len(span), int(len(span) * BATCH_SECONDS / max(seconds, 1e-6))))
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-@interrupts_held()
-def _collect(crew: Executor, pending: dict[Future[Played], Batch]) -> list[tuple[Batch, Played | None]]:
-    """Takes the finished batches out of `pending`. One whose worker died has no result."""
-    finished: list[tuple[Batch, Played | None]] = []
-    for future in wait(pending, timeout=WAIT_SECONDS, return_when=FIRST_COMPLETED).done:
-        batch = pending.pop(future)
-        try:
-            finished.append((batch, crew.result(future)))
-        except WorkerDied:
-            finished.append((batch, None))
-    return finished
-
-
-def _played(crew: Executor, games: Sequence[range]) -> Iterator[tuple[int, Tally]]:
-    plan, deaths = _Plan(games, max(1, crew.size)), 0
-    pending: dict[Future[Played], Batch] = {}  # a short queue keeps memory flat
-    while plan.left or pending:
-        while plan.left and len(pending) <= 2 * crew.size:
-            batch = plan.take()
-            pending[crew.submit(batch)] = batch
-        if not (finished := _collect(crew, pending)):
-            crew.check()
-        for batch, played in finished:
-            if played is None:
-                deaths += 1  # one death may take every pending batch with it
-                if deaths > MOST_DEATHS * (2 * crew.size + 1):
-                    raise DuelkitError("workers keep dying on the same games; try --workers 1 to see why")
-                plan.left.append(batch)
-                continue
-            (tally, seconds), deaths = played, 0
-            plan.note(batch, seconds)
-            yield batch[0], tally
+def _total_games(work: Sequence[Work]) -> int:
+    return sum(len(item.games) for item in work)
 
 
 class Workers:
-    """Where games are played: in `count` local processes (default: one a core), or on the Dask `cluster` there.
+    """Where games are played: in `count` local processes (by default one a core), or on the Dask `cluster`.
 
-    After Ctrl-C, `interrupted` is set and each measurement gives what it has so far.
+    `progress` is called after each batch with the number of games that are done, and the total. After Ctrl-C,
+    `interrupted` is set and each measurement gives what it has so far.
     """
 
     def __init__(
-        self, count: int | None = None, cluster: str | None = None, progress: OnProgress | None = None
+        self, count: int | None = None, cluster: str | None = None, progress: ProgressCallback | None = None
     ) -> None:
         if count is not None and count < 1:
             raise DuelkitError("the number of workers must be at least 1")
-        self.count, self.cluster, self.progress = count, cluster, progress
+        self.count = count
+        self.cluster = cluster
+        self.progress = progress
         self.interrupted = False
 
-    @staticmethod
-    def of(workers: "int | Workers | None") -> "Workers":
-        found = workers if isinstance(workers, Workers) else Workers(workers)
-        found.interrupted = False
-        return found
+    def run(self, work: Sequence[Work]) -> list[Tally]:
+        """Play all the work, and return a tally for each item.
 
-    def _crew(self, jobs: Sequence[Job], games: int) -> Executor:
-        if self.cluster is not None:
-            from duelkit.lab.running.cluster import Cluster
-
-            return Cluster(self.cluster, jobs)
-        size = min(self.count or usable_cores(), games, 61)  # Windows allows no more
-        return Processes(jobs, size) if size > 1 else Alone(jobs)
-
-    def _count(self, batches: Iterator[tuple[int, Tally]], tallies: list[Tally], total: int, heard: list[bool]) -> None:
-        """Apart from `run`: from Python 3.12, Ctrl-C as a loop turns can escape its own function's `try` and `with`."""
-        done = 0
-        for index, tally in batches:
-            with interrupts_held():  # so that Ctrl-C cannot leave a batch half counted
-                tallies[index].add(tally)
-            done += tally.games
-            if self.progress:
-                self.progress(done, total)
-            if heard:
-                raise KeyboardInterrupt
-
-    def run(self, work: Sequence[tuple[Job, range]]) -> list[Tally]:
-        tallies, total = [Tally() for _ in work], sum(len(games) for _, games in work)
-        if self.interrupted or not total:
+        Ctrl-C is not raised: the tallies hold the games that had finished, and later calls play nothing.
+        """
+        tallies = [Tally() for _ in work]
+        if self.interrupted or not _total_games(work):
             return tallies
         try:
-            with interrupts_noted() as heard, closing(self._crew([job for job, _ in work], total)) as crew:
-                self._count(_played(crew, [games for _, games in work]), tallies, total, heard)
+            with watch_interrupts() as interrupts, closing(self._start_executor(work)) as executor:
+                self._play_into(tallies, executor, work, interrupts)
         except KeyboardInterrupt:
             self.interrupted = True
         return tallies
 
     def run_one(self, job: Job, games: range) -> Tally:
-        """Raises `KeyboardInterrupt` if Ctrl-C comes before anything is measured."""
+        """Play some games of one job. Raises `KeyboardInterrupt` if Ctrl-C comes before any has finished."""
         if not games:
             raise DuelkitError("the number of games must be at least 1")
-        (tally,) = self.run([(job, games)])
+        (tally,) = self.run([Work(job, games)])
         if not tally.games:
             raise KeyboardInterrupt
         return tally
+
+    def _start_executor(self, work: Sequence[Work]) -> Executor:
+        """Connect to the cluster or start local processes, unless one process would do."""
+        jobs = [item.job for item in work]
+        if self.cluster is not None:
+            from duelkit.lab.running.cluster import ClusterExecutor
+
+            return ClusterExecutor(self.cluster, jobs)
+        process_count = min(self.count or _usable_cores(), _total_games(work), _MAX_PROCESSES)
+        return ProcessExecutor(jobs, process_count) if process_count > 1 else InlineExecutor(jobs)
+
+    def _play_into(
+        self, tallies: list[Tally], executor: Executor, work: Sequence[Work], interrupts: PendingInterrupts
+    ) -> None:
+        """Play the work, and add each batch to its job's tally as it finishes.
+
+        This loop must stay out of `run`. From Python 3.12, a Ctrl-C that lands as a loop turns can escape the `try`
+        and `with` blocks of the same function.
+        """
+        total = _total_games(work)
+        done = 0
+        for job_index, batch_tally in play_in_batches(executor, [item.games for item in work]):
+            with defer_interrupts():  # so that Ctrl-C cannot leave a batch half counted
+                tallies[job_index].add(batch_tally)
+            done += batch_tally.games
+            if self.progress:
+                self.progress(done, total)
+            if interrupts:  # something swallowed the exception
+                raise KeyboardInterrupt
+
+
+def prepare_workers(workers: int | Workers | None) -> Workers:
+    """Turn a lab function's `workers` argument into `Workers` that have forgotten any earlier Ctrl-C."""
+    if not isinstance(workers, Workers):
+        return Workers(workers)
+    workers.interrupted = False
+    return workers

@@ -1,1 +1,1 @@
-"""The questions that the lab answers, and the findings that it draws."""
+"""The lab's public functions, one for each command."""

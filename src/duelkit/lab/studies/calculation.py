@@ -1,9 +1,9 @@
-"""The exact odds and damage of one action, from the real attack pipeline."""
+"""`calc`: the exact odds and damage of one action, found by running the real rules for each way the dice can fall."""
 
 import math
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypedDict
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.errors import DuelkitError, unknown
@@ -16,139 +16,258 @@ from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import Branch, explore, hit_chance
 from duelkit.engine.play.roster import Roster
+from duelkit.lab.report.schema import Report
 from duelkit.packs import Pack
 from duelkit.packs.loader import as_pack
 from duelkit.packs.read.lookup import PackName
 
-_FIGHTER = re.compile(r"([^@+]+)(?:@(\d{1,9}))?((?:\+[^@+]+)*)")
-_MOST_BRANCHES = 40_000
-ROLES = ("user", "target")
+_FIGHTER_PATTERN = re.compile(r"(?P<unit>[^@+]+)(?:@(?P<level>\d{1,9}))?(?P<additions>(?:\+[^@+]+)*)")
+_MAX_BRANCHES = 40_000  # past this many ways for the dice to fall, they are sampled
+_CHANCE_DIGITS = 12
+_ROLES = ("user", "target")
+
+# The two fighters' indexes in the battle.
+_USER = 0
+_TARGET = 1
 
 
-def _member(pack: Pack, text: str) -> Member:
-    if not (match := _FIGHTER.fullmatch(text.strip())):
+class _Participant(NamedTuple):
+    """The user or the target of the action."""
+
+    member: Member
+    overrides: dict[str, float]  # final values by stat; `hp` is the current health, and `max_hp` the greatest
+
+
+class _Range(TypedDict):
+    """The least and the greatest that an amount can be."""
+
+    min: float
+    max: float
+
+
+def calc(
+    pack: Pack | PackName, user: str, action: str, target: str, settings: Mapping[str, float] | None = None
+) -> Report:
+    """Work out what one use of an action does, and return it as `duelkit calc --json` prints it.
+
+    A fighter is written `id[@level][+gear..]`, such as `player@3+axe`. `settings` gives the final values of stats, by
+    keys such as `user.attack`.
+    """
+    pack = as_pack(pack)
+    if action not in pack.actions:
+        raise DuelkitError(unknown("action", action, pack.actions))
+    rule = pack.rules.actions[action]
+    selector = rule.finder
+    user_member = _parse_fighter(pack, user)
+    target_member = _parse_fighter(pack, target)
+    user_overrides, target_overrides = _split_settings(pack, settings or {})
+    if selector.fixed and user_member == target_member:  # an action on oneself, with the one fighter named twice
+        user_overrides = target_overrides | user_overrides
+        target_overrides = user_overrides
+
+    are_allies = pack.actions[action].target.friendly
+    participants = [_Participant(user_member, user_overrides), _Participant(target_member, target_overrides)]
+    battle = _set_up_battle(pack, participants, are_allies=are_allies)
+    context = Context(battle, battle.fighters[_USER], battle.fighters[_TARGET], rule)
+    has_conditions = selector.hostile and selector.filtered
+    if has_conditions and battle.fighters[_TARGET].standing and not selector.candidates(context):
+        raise DuelkitError(
+            f"{action} cannot be used on {target}: it does not meet the conditions of the action's target"
+        )
+
+    option = Option(action, _TARGET if selector.chosen else None)
+    branches, is_exact = explore(battle, _USER, option, _MAX_BRANCHES, rough=False)
+    return {
+        "action": action,
+        **_summarise_branches(branches, battle.fighters[_TARGET].hp, healed=_TARGET if are_allies else _USER),
+        **_rare_outcomes(branches),
+        "exact": is_exact,
+        "user": _describe_fighter(battle.fighters[_USER]),
+        "target": _describe_fighter(battle.fighters[_TARGET]),
+    }
+
+
+def _parse_fighter(pack: Pack, text: str) -> Member:
+    """Read a fighter written as `id[@level][+gear..]`. An addition that is a trait with no slot is held as a trait."""
+    match = _FIGHTER_PATTERN.fullmatch(text.strip())
+    if match is None:
         raise DuelkitError(f"cannot read the fighter {text!r}; write id[@level][+gear..], such as player@3+axe")
-    level = int(match[2]) if match[2] else None
-    added, rules = match[3].split("+")[1:], pack.rules.traits
-    traits = [name for name in added if name in rules and not rules[name].definition.slot]
-    gear = tuple(name for name in added if name not in traits)
-    # Of its unit's own traits only its defences count, so that the figures are those of the action.
-    own = getattr(pack.units.get(match[1]), "traits", ()) if pack.rules.ruleset.passives else ()
-    traits += [name for name in own if rules[name].defends]
-    member = Member.model_construct(unit=match[1], level=level, gear=gear, traits=tuple(traits), passives=False)
-    check = pack.rules.checker()
-    check_members((member,), check, "team")
-    if check.problems:
-        raise DuelkitError("\n".join(f"{text}: {problem.message}" for problem in check.problems))
+    traits = []
+    gear = []
+    for addition in filter(None, match["additions"].split("+")):
+        if addition in pack.rules.traits and not pack.rules.traits[addition].definition.slot:
+            traits.append(addition)
+        else:
+            gear.append(addition)
+    member = Member.model_construct(
+        unit=match["unit"],
+        level=int(match["level"]) if match["level"] else None,
+        gear=tuple(gear),
+        traits=(*traits, *_defensive_passives(pack, match["unit"])),
+        passives=False,
+    )
+    checker = pack.rules.checker()
+    check_members((member,), checker, "team")
+    if checker.problems:
+        raise DuelkitError("\n".join(f"{text}: {problem.message}" for problem in checker.problems))
     return member
 
 
-def _settings(pack: Pack, settings: Mapping[str, float]) -> dict[str, dict[str, float]]:
-    valid = [f"{role}.{stat}" for role in ROLES for stat in ("hp", *pack.rules.stat_names)]
-    by_role: dict[str, dict[str, float]] = {role: {} for role in ROLES}
+def _defensive_passives(pack: Pack, unit: str) -> list[str]:
+    """A unit's own traits that defend it. Its others are left out, so that the figures are those of the action."""
+    if unit not in pack.units or not pack.rules.ruleset.passives:
+        return []
+    return [trait for trait in pack.units[unit].traits if pack.rules.traits[trait].defends]
+
+
+def _split_settings(pack: Pack, settings: Mapping[str, float]) -> tuple[dict[str, float], dict[str, float]]:
+    """Check settings such as `user.attack`, and return the user's and the target's by stat."""
+    valid_keys = []
+    for role in _ROLES:
+        valid_keys += [f"{role}.{stat}" for stat in ("hp", *pack.rules.stat_names)]
+    by_role: dict[str, dict[str, float]] = {role: {} for role in _ROLES}
     for key, value in settings.items():
-        if key not in valid:
-            raise DuelkitError(unknown("stat", key, valid))
+        if key not in valid_keys:
+            raise DuelkitError(unknown("stat", key, valid_keys))
         role, _, stat = key.partition(".")
-        if not abs(value) < limits.NUMBER or (stat == "hp" and value < 0) or (stat == "max_hp" and value <= 0):
+        if not _is_possible_value(stat, value):
             raise DuelkitError(f"{key} cannot be {value}")
         by_role[role][stat] = value
-    return by_role
+    return by_role["user"], by_role["target"]
 
 
-def _stage(pack: Pack, members: list[Member], settings: list[dict[str, float]], allies: bool) -> Battle:
-    teams = (members, members[:1]) if allies else (members[:1], members[1:])
-    scenario = Scenario(id="calc", sides=tuple(Side(team=tuple(team)) for team in teams))
-    pinned = {index: {k: v for k, v in values.items() if k != "hp"} for index, values in enumerate(settings)}
-    for values in pinned.values():
-        if "max_hp" in values:
-            values["hp"] = values.pop("max_hp")
-    battle = Battle.unstarted(Roster(pack.rules, scenario, pinned))
-    for fighter, values in zip(battle.fighters, settings, strict=False):
-        if values.get("hp", 0) > fighter.max_hp:
-            if "max_hp" in values:
-                raise DuelkitError(f"hp cannot be {values['hp']:g} when max_hp is {fighter.max_hp:g}")
-            values["max_hp"] = values["hp"]
-            return _stage(pack, members, settings, allies)
-        fighter.hp = float(values.get("hp", fighter.hp))
+def _is_possible_value(stat: str, value: float) -> bool:
+    if stat == "hp":
+        return 0 <= value < limits.NUMBER
+    if stat == "max_hp":
+        return 0 < value < limits.NUMBER
+    return abs(value) < limits.NUMBER
+
+
+def _set_up_battle(pack: Pack, participants: list[_Participant], *, are_allies: bool) -> Battle:
+    """A battle that has not begun, with the user and the target as its first two fighters."""
+    battle = _new_battle(pack, participants, are_allies=are_allies)
+    for index, (_, overrides) in enumerate(participants):
+        max_hp = battle.fighters[index].max_hp
+        if overrides.get("hp", 0) <= max_hp:
+            continue
+        if "max_hp" in overrides:
+            raise DuelkitError(f"hp cannot be {overrides['hp']:g} when max_hp is {max_hp:g}")
+        # More health than the maximum raises the maximum, which takes a new battle.
+        overrides["max_hp"] = overrides["hp"]
+        return _set_up_battle(pack, participants, are_allies=are_allies)
+
+    for index, (_, overrides) in enumerate(participants):
+        fighter = battle.fighters[index]
+        fighter.hp = float(overrides.get("hp", fighter.hp))
         fighter.standing = fighter.hp > 0
     battle.lineup = lineup_of(battle)
     refresh_all(battle)
     return battle
 
 
-def _span(values: list[float]) -> dict[str, float]:
-    return {"min": tidy(min(values, default=0)), "max": tidy(max(values, default=0))}
+def _new_battle(pack: Pack, participants: list[_Participant], *, are_allies: bool) -> Battle:
+    """A battle with the participants' stats fixed, and both at full health."""
+    user, target = participants
+    if are_allies:
+        # A battle needs a second side, so a copy of the user stands there.
+        sides = (Side(team=(user.member, target.member)), Side(team=(user.member,)))
+    else:
+        sides = (Side(team=(user.member,)), Side(team=(target.member,)))
+    pinned_stats = {_USER: _as_pinned_stats(user.overrides), _TARGET: _as_pinned_stats(target.overrides)}
+    return Battle.unstarted(Roster(pack.rules, Scenario(id="calc", sides=sides), pinned_stats))
 
 
-def _card(fighter: Fighter) -> dict[str, Any]:
+def _as_pinned_stats(overrides: dict[str, float]) -> dict[str, float]:
+    """Overrides as a roster takes them: without the current health, and with `hp` meaning the greatest."""
+    pinned = {stat: value for stat, value in overrides.items() if stat not in ("hp", "max_hp")}
+    if "max_hp" in overrides:
+        pinned["hp"] = overrides["max_hp"]
+    return pinned
+
+
+def _summarise_branches(branches: list[Branch], target_hp: float, *, healed: int) -> Report:
+    """The odds and amounts over all the ways that an action can go. `healed` is the fighter whose healing counts."""
+    hits = [branch for branch in branches if _is_hit(branch)]
+    ordinary_hits = [branch for branch in hits if not _has_critical(branch)]
+    critical_hits = [branch for branch in hits if _has_critical(branch)]
+    knockouts = [branch for branch in hits if 0 < target_hp <= _damage_to_target(branch)]
+    return {
+        "hit_chance": round(hit_chance(branches), _CHANCE_DIGITS),
+        "crit_chance": round(_critical_chance(hits), _CHANCE_DIGITS),
+        "damage": _range_of([_damage_to_target(branch) for branch in ordinary_hits]),
+        "crit_damage": _range_of([_damage_to_target(branch) for branch in critical_hits]),
+        "healing": _range_of([_health_restored(branch, healed) for branch in ordinary_hits]),
+        "expected_damage": tidy(math.fsum(branch.odds * _damage_to_target(branch) for branch in branches)),
+        "knockout_chance": round(_total_odds(knockouts), _CHANCE_DIGITS),
+    }
+
+
+def _rare_outcomes(branches: list[Branch]) -> dict[str, float]:
+    """The mean damage that is reflected on the user, and the chance of a catch. Each is left out if it is zero."""
+    weighted_reflections = []
+    for branch in filter(_is_reflected, branches):
+        weighted_reflections += [branch.odds * blow.amount for blow in _blows_on(branch, _USER)]
+    outcomes = {
+        "reflected_damage": tidy(math.fsum(weighted_reflections)),
+        "catch_chance": round(_total_odds(filter(_is_catch, branches)), _CHANCE_DIGITS),
+    }
+    return {name: value for name, value in outcomes.items() if value}
+
+
+def _critical_chance(hits: list[Branch]) -> float:
+    """The chance that the first blow on the target is critical, given that there is one."""
+    with_a_blow = [branch for branch in hits if _blows_on(branch, _TARGET)]
+    critical = [branch for branch in with_a_blow if _blows_on(branch, _TARGET)[0].critical]
+    return _total_odds(critical) / (_total_odds(with_a_blow) or 1)
+
+
+def _total_odds(branches: Iterable[Branch]) -> float:
+    return math.fsum(branch.odds for branch in branches)
+
+
+def _is_hit(branch: Branch) -> bool:
+    """Whether any hit check passed, or there was none to pass."""
+    checks = [event.hit for event in branch.events if isinstance(event, events.Checked)]
+    return any(checks) or not checks
+
+
+def _has_critical(branch: Branch) -> bool:
+    return any(blow.critical for blow in _blows_on(branch, _TARGET))
+
+
+def _is_reflected(branch: Branch) -> bool:
+    return any(isinstance(event, events.Redirected) and event.target == _USER for event in branch.events)
+
+
+def _is_catch(branch: Branch) -> bool:
+    return any(isinstance(event, events.Left) and event.how == "caught" for event in branch.events)
+
+
+def _blows_on(branch: Branch, fighter_index: int) -> list[events.Damaged]:
+    return [event for event in branch.events if isinstance(event, events.Damaged) and event.target == fighter_index]
+
+
+def _damage_to_target(branch: Branch) -> float:
+    return sum(blow.amount for blow in _blows_on(branch, _TARGET))
+
+
+def _health_restored(branch: Branch, fighter_index: int) -> float:
+    """The health that a fighter regains, by being healed or revived."""
+    amounts = []
+    for event in branch.events:
+        if isinstance(event, events.Healed) and event.target == fighter_index:
+            amounts.append(event.amount)
+        elif isinstance(event, events.Revived) and event.target == fighter_index:
+            amounts.append(event.hp)
+    return sum(amounts)
+
+
+def _range_of(amounts: list[float]) -> _Range:
+    return _Range(min=tidy(min(amounts, default=0)), max=tidy(max(amounts, default=0)))
+
+
+def _describe_fighter(fighter: Fighter) -> dict[str, str | float]:
+    """A fighter's unit, level, health and stats, as the figures were worked out with."""
     stats = {name: tidy(value) for name, value in fighter.stats.items()}
     return {"id": fighter.unit, "level": fighter.level, "hp": tidy(fighter.hp), **stats}
-
-
-def _blows(branch: Branch, target: int) -> list[events.Damaged]:
-    return [event for event in branch.events if isinstance(event, events.Damaged) and event.target == target]
-
-
-def _restored(branch: Branch, patient: int) -> float:
-    mended = (e for e in branch.events if isinstance(e, events.Healed | events.Revived) and e.target == patient)
-    return sum(event.amount if isinstance(event, events.Healed) else event.hp for event in mended)
-
-
-def _rarities(branches: list[Branch]) -> dict[str, float]:
-    """Each is left out unless it can happen."""
-    turned = [b for b in branches if any(isinstance(e, events.Redirected) and e.target == 0 for e in b.events)]
-    caught = [b for b in branches if any(isinstance(e, events.Left) and e.how == "caught" for e in b.events)]
-    found = {
-        "reflected_damage": tidy(math.fsum(b.odds * blow.amount for b in turned for blow in _blows(b, 0))),
-        "catch_chance": round(math.fsum(branch.odds for branch in caught), 12),
-    }
-    return {name: value for name, value in found.items() if value}
-
-
-def calc(
-    pack: Pack | PackName, user: str, action: str, target: str, settings: Mapping[str, float] | None = None
-) -> dict[str, Any]:
-    """Fighters are written `id[@level][+gear..]`, and `settings` maps keys such as `user.attack` to final values."""
-    pack = as_pack(pack)
-    if action not in pack.actions:
-        raise DuelkitError(unknown("action", action, pack.actions))
-    members, by_role = [_member(pack, user), _member(pack, target)], _settings(pack, settings or {})
-    finder = pack.rules.actions[action].finder
-    if finder.fixed and members[0] == members[1]:  # one fighter, named twice
-        by_role = dict.fromkeys(ROLES, by_role["target"] | by_role["user"])
-    allies = pack.actions[action].target.friendly
-    battle = _stage(pack, members, [by_role[role] for role in ROLES], allies)
-    context = Context(battle, battle.fighters[0], battle.fighters[1], pack.rules.actions[action])
-    if finder.hostile and finder.filtered and battle.fighters[1].standing and not finder.candidates(context):
-        raise DuelkitError(
-            f"{action} cannot be used on {target}: it does not meet the conditions of the action's target"
-        )
-    branches, exact = explore(battle, 0, Option(action, 1 if finder.chosen else None), _MOST_BRANCHES, rough=False)
-
-    def landed(branch: Branch) -> bool:
-        checks = [event.hit for event in branch.events if isinstance(event, events.Checked)]
-        return any(checks) or not checks
-
-    def damage(branch: Branch) -> float:
-        return sum(blow.amount for blow in _blows(branch, 1))
-
-    hits = [branch for branch in branches if landed(branch)]
-    plain = [branch for branch in hits if not any(blow.critical for blow in _blows(branch, 1))]
-    critical = [branch for branch in hits if any(blow.critical for blow in _blows(branch, 1))]
-    first_blows = [(branch.odds, blows[0]) for branch in hits if (blows := _blows(branch, 1))]
-    blow_odds = math.fsum(odds for odds, _ in first_blows)
-    return {
-        "action": action,
-        "hit_chance": round(hit_chance(branches), 12),
-        "crit_chance": round(math.fsum(o for o, blow in first_blows if blow.critical) / (blow_odds or 1), 12),
-        "damage": _span([damage(branch) for branch in plain]),
-        "crit_damage": _span([damage(branch) for branch in critical]),
-        "healing": _span([_restored(branch, 1 if allies else 0) for branch in plain]),
-        "expected_damage": tidy(math.fsum(branch.odds * damage(branch) for branch in branches)),
-        "knockout_chance": round(math.fsum(b.odds for b in hits if damage(b) >= battle.fighters[1].hp > 0), 12),
-        **_rarities(branches),
-        "exact": exact,
-        "user": _card(battle.fighters[0]),
-        "target": _card(battle.fighters[1]),
-    }

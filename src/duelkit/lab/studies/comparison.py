@@ -1,13 +1,14 @@
-"""What a change did: both packs play the same seeds, so that most of the luck cancels."""
+"""`compare`: what a change to a pack did. Both versions play the same seeds, so that most of the luck cancels."""
 
 from collections.abc import Sequence
 
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.lab.measures.statistics import mean, paired_difference
-from duelkit.lab.report import summaries
-from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.jobs import PairJob, Playing, playing
-from duelkit.lab.running.workers import Workers
+from duelkit.lab.measures.outcomes import PairedCount, win_rate_change
+from duelkit.lab.measures.statistics import mean
+from duelkit.lab.report.schema import Report
+from duelkit.lab.report.summaries import summarise_outcomes
+from duelkit.lab.running.jobs import GameJob, PairJob, make_game_job
+from duelkit.lab.running.workers import Workers, prepare_workers
 from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
@@ -25,35 +26,37 @@ def compare(
     campaign: bool = False,
     workers: int | Workers | None = None,
 ) -> Report:
-    """The result as `duelkit compare --json` prints it. Differences are `after` less `before`."""
-    before, after = as_pack(before), as_pack(after)
+    """Play the same games in two packs, and return how they differ as `duelkit compare --json` prints it.
 
-    def job(pack: Pack) -> Playing:
+    Each difference is `after` less `before`.
+    """
+    before = as_pack(before)
+    after = as_pack(after)
+    plays_campaign = campaign and before.has_campaign
+    if not scenario:
+        # The default scenario is named, because the other pack's default might be a different one.
+        scenario = None if plays_campaign else before.scenario().id
+    workers = prepare_workers(workers)
+
+    def job_for(pack: Pack) -> GameJob:
+        """The job for one of the packs. An error says which pack it is about."""
         try:
-            return playing(pack, BattleSetup(name), campaign, agents, seed)
+            return make_game_job(pack, BattleSetup(scenario), agents, seed, campaign=campaign)
         except DuelkitError as error:
             raise DuelkitError(f"{pack.id}: {error}") from None
 
-    name, workers = (
-        scenario or (None if campaign and before.has_campaign else before.scenario().id),
-        Workers.of(workers),
-    )
-    tally = workers.run_one(PairJob(job(before), job(after)), range(games))
-    sides = {}
-    for label, pack in (("before", before), ("after", after)):
-        part = tally.part(label)
-        part["games"] = tally.games
-        sides[label] = {"pack": pack.id, **summaries.outcomes(part)}
-    difference = paired_difference(tally["gained"], tally["lost"], tally.games)
+    tally = workers.run_one(PairJob(job_for(before), job_for(after)), range(games))
+    difference = win_rate_change(tally)
     return {
-        "scenario": name,
+        "scenario": scenario,
         "seed": seed,
         "games": tally.games,
-        **sides,
+        "before": {"pack": before.id, **summarise_outcomes(tally.section(PairedCount.BEFORE))},
+        "after": {"pack": after.id, **summarise_outcomes(tally.section(PairedCount.AFTER))},
         "difference": difference,
         "significant": difference["low"] > 0 or difference["high"] < 0,
-        "gained": tally["gained"],
-        "lost": tally["lost"],
-        "rounds_difference": mean(tally.under("longer by")),
+        "gained": tally[PairedCount.GAINED],
+        "lost": tally[PairedCount.LOST],
+        "rounds_difference": mean(tally.breakdown(PairedCount.EXTRA_ROUNDS)),
         "interrupted": workers.interrupted,
     }

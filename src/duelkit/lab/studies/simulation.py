@@ -1,41 +1,28 @@
-"""Many battles, or many playthroughs, between agents."""
+"""`simulate`: many battles, or many playthroughs of a campaign, between agents."""
 
 import math
 from collections.abc import Sequence
 
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.lab.audit import observed
-from duelkit.lab.measures.statistics import wilson
+from duelkit.lab.audit.observed import campaign_findings, scenario_findings
+from duelkit.lab.measures.outcomes import win_rate
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.report import summaries
-from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.jobs import Playing, RunJob, playing
-from duelkit.lab.running.workers import Workers
+from duelkit.lab.report.schema import BattleSummary, CampaignSummary, Report
+from duelkit.lab.report.summaries import summarise_battles, summarise_campaign
+from duelkit.lab.running.batches import Work
+from duelkit.lab.running.jobs import CampaignJob, GameJob, make_game_job
+from duelkit.lab.running.workers import Workers, prepare_workers
 from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup
 from duelkit.packs.loader import as_pack
 from duelkit.packs.read.lookup import PackName
 
-GAMES = 1000
-FIRST_LOOK = 100
-FINEST = 0.001  # which may take a million games
-
-
-def _measure(job: Playing, games: int | None, precision: float | None, workers: Workers) -> Tally:
-    """Each look at the interval decides the next count from results alone, so any workers give the same answer."""
-    if precision is None:
-        return workers.run_one(job, range(GAMES if games is None else games))
-    if not FINEST <= precision < 0.5:
-        raise DuelkitError(f"a precision goes from {FINEST:.1%} up to 50%; write 2% or 0.02, not {precision:g}")
-    most = math.inf if games is None else games
-    tally = workers.run_one(job, range(int(min(FIRST_LOOK, most))))
-    while tally.games < most and not workers.interrupted:
-        rate = wilson(tally["winner", 0], tally.games)
-        if (reach := max(rate["high"] - rate["value"], rate["value"] - rate["low"])) <= precision:
-            break
-        goal = min(most, 8 * tally.games, math.ceil(1.02 * tally.games * (reach / precision) ** 2))
-        tally.add(workers.run([(job, range(tally.games, int(goal)))])[0])
-    return tally
+_DEFAULT_GAMES = 1000
+_FINEST_PRECISION = 0.001  # which may take a million games
+_COARSEST_PRECISION = 0.5
+_FIRST_STAGE_GAMES = 100
+_MAX_STAGE_GROWTH = 8  # times the games so far, since an early estimate of the number needed is rough
+_STAGE_MARGIN = 1.02  # so that a stage seldom falls just short
 
 
 def simulate(
@@ -51,16 +38,48 @@ def simulate(
     team: Sequence[str] = (),
     foes: Sequence[str] = (),
 ) -> Report:
-    """The result as `duelkit simulate --json` prints it.
+    """Play many games, and return what happened as `duelkit simulate --json` prints it.
 
-    With a `precision`, it plays until the win rate's interval reaches no further than that either way, or until
-    `games`. With `campaign`, a game is a playthrough; in a pack that has none, that is one battle.
+    With a `precision`, it plays until the win rate's interval reaches no further than that either way, and `games` is
+    a cap. With `campaign`, a game is a playthrough; in a pack that has no campaign, that is one battle. `team` and
+    `foes` put units in the first places of each side.
     """
-    pack, workers = as_pack(pack), Workers.of(workers)
-    job = playing(pack, BattleSetup(scenario, tuple(team), tuple(foes)), campaign, agents, seed, census=True)
-    tally = _measure(job, games, precision, workers)
-    if isinstance(job, RunJob):
-        result, found = summaries.playthroughs(job, tally), observed.in_campaign(job, tally)
+    pack = as_pack(pack)
+    workers = prepare_workers(workers)
+    setup = BattleSetup(scenario, team=tuple(team), foes=tuple(foes))
+    job = make_game_job(pack, setup, agents, seed, campaign=campaign, census=True)
+    if precision is None:
+        tally = workers.run_one(job, range(_DEFAULT_GAMES if games is None else games))
     else:
-        result, found = summaries.battles(job, tally), observed.in_scenario(job, tally)
-    return {"pack": pack.id, "seed": seed, **result, "findings": found, "interrupted": workers.interrupted}
+        tally = _play_to_precision(job, precision, math.inf if games is None else games, workers)
+
+    summary: BattleSummary | CampaignSummary
+    if isinstance(job, CampaignJob):
+        summary = summarise_campaign(job, tally)
+        findings = campaign_findings(job, tally)
+    else:
+        summary = summarise_battles(job, tally)
+        findings = scenario_findings(job, tally)
+    return {"pack": pack.id, "seed": seed, **summary, "findings": findings, "interrupted": workers.interrupted}
+
+
+def _play_to_precision(job: GameJob, precision: float, max_games: float, workers: Workers) -> Tally:
+    """Play in stages until the win rate is known precisely enough.
+
+    The size of each stage follows from the results so far and from nothing else, so any workers give the same answer.
+    """
+    if not _FINEST_PRECISION <= precision < _COARSEST_PRECISION:
+        allowed = f"from {_FINEST_PRECISION:.1%} up to {_COARSEST_PRECISION:.0%}"
+        raise DuelkitError(f"a precision goes {allowed}; write 2% or 0.02, not {precision:g}")
+    tally = workers.run_one(job, range(int(min(_FIRST_STAGE_GAMES, max_games))))
+    while tally.games < max_games and not workers.interrupted:
+        estimate = win_rate(tally)
+        half_width = max(estimate["high"] - estimate["value"], estimate["value"] - estimate["low"])
+        if half_width <= precision:
+            break
+        # An interval narrows with the square root of the number of games.
+        games_needed = math.ceil(_STAGE_MARGIN * tally.games * (half_width / precision) ** 2)
+        next_total = int(min(games_needed, _MAX_STAGE_GROWTH * tally.games, max_games))
+        (stage,) = workers.run([Work(job, range(tally.games, next_total))])
+        tally.add(stage)
+    return tally

@@ -1,82 +1,126 @@
-"""Measures a pack's own balance targets."""
+"""Measures the balance targets that a pack sets itself: ranges for a win rate, a battle's length and the like."""
 
 import math
 from dataclasses import replace
 
-from duelkit.lab.audit.findings import command, finding
-from duelkit.lab.measures.statistics import Estimate, mean, median, paired_difference, spread, wilson
+from duelkit.lab.audit.findings import make_finding, pack_command
+from duelkit.lab.measures.outcomes import (
+    CampaignCount,
+    GameCount,
+    draw_count,
+    first_mover_wins,
+    win_count,
+    win_rate,
+    win_rate_change,
+)
+from duelkit.lab.measures.statistics import Estimate, mean, median, spread, wilson
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.report.summaries import Report, first_mover
-from duelkit.lab.report.tables import measured, wanted
-from duelkit.lab.running.jobs import NO_WINNER, PairJob, Playing, battle_job, run_job
+from duelkit.lab.report.formatting import format_target_measurement, format_target_range
+from duelkit.lab.report.schema import Finding, TargetResult, TargetStatus
+from duelkit.lab.running.jobs import GameJob, PairJob, battle_job, run_job
 from duelkit.packs import Pack
 from duelkit.packs.targets import Target
 
-FEWEST_FOR_A_MEAN = 10  # below which its interval cannot be trusted
+_MIN_GAMES_FOR_A_MEAN = 10  # with fewer, its interval cannot be trusted
+_FALLBACK_GAMES = 100  # for the command that repeats a measurement of no games
 
 
-def job_for(pack: Pack, target: Target) -> Playing | PairJob:
-    def played_by(agents: tuple[str, ...]) -> Playing:
-        if target.scenario:
-            return battle_job(pack, target.scenario, agents, quick=True)
-        starters = pack.world.campaign.starters if target.measure == "starter_spread" else ()
-        return replace(run_job(pack, agents, quick=True), starters=tuple(starters))
-
-    job = played_by(target.agents)
-    return PairJob(played_by(target.over), job, target.encounter) if target.over else job
+def job_for_target(pack: Pack, target: Target) -> GameJob | PairJob:
+    """The job that measures a target. For a lead `over` other agents, it plays each game with both."""
+    job = _job_played_by(pack, target, target.agents)
+    if not target.over:
+        return job
+    return PairJob(before=_job_played_by(pack, target, target.over), after=job, encounter=target.encounter)
 
 
-def _estimate(target: Target, tally: Tally) -> tuple[Estimate, int]:
-    stop, games = target.encounter, tally.games
-    if target.over:
-        return paired_difference(tally["gained"], tally["lost"], games), games
-    if stop:
-        games = tally["fought", stop]
+def _job_played_by(pack: Pack, target: Target, agents: tuple[str, ...]) -> GameJob:
+    """The job for a target's scenario or for the campaign, played by these agents."""
+    if target.scenario:
+        return battle_job(pack, target.scenario, agents, skip_search=True)
+    job = run_job(pack, agents, skip_search=True)
+    if target.measure == "starter_spread":
+        return replace(job, starters=tuple(pack.world.campaign.starters))
+    return job
+
+
+def judge_target(target: Target, tally: Tally, *, interrupted: bool) -> TargetResult:
+    """Compare a target with the tally of its job."""
+    games = tally.games
+    if target.encounter and not target.over:
+        games = tally[CampaignCount.FIGHTS, target.encounter]
+    estimate = _estimate(target, tally, games)
+    return TargetResult(
+        id=target.id,
+        name=target.name,
+        measure=target.measure,
+        min=target.min,
+        max=target.max,
+        games=games,
+        measured=estimate,
+        status=_status(target, estimate, games, interrupted=interrupted),
+    )
+
+
+def _estimate(target: Target, tally: Tally, games: int) -> Estimate:
+    """The value of a target's measure. For a target about an encounter, `games` is how often that was fought."""
+    encounter = target.encounter
     match target.measure:
+        case "win_rate" if target.over:
+            return win_rate_change(tally)
         case "win_rate" if target.ending:
-            return wilson(tally["story ending", target.ending], games), games
+            return wilson(tally[CampaignCount.STORY_ENDING, target.ending], games)
+        case "win_rate" if encounter:
+            return wilson(tally[CampaignCount.FIGHT_WINS, encounter], games)
         case "win_rate":
-            return wilson(tally["won", stop] if stop else tally["winner", 0], games), games
+            return win_rate(tally)
         case "first_mover_win_rate":
-            return wilson(*first_mover(tally)), games
+            return first_mover_wins(tally).estimate()
         case "draw_rate":
-            return wilson(tally["winner", NO_WINNER], games), games
+            return wilson(draw_count(tally), games)
+        case "mean_rounds" if encounter:
+            return mean(tally.breakdown(CampaignCount.FIGHT_LENGTH, encounter))
         case "mean_rounds":
-            return mean(tally.under("rounds", stop) if stop else tally.under("length")), games
+            return mean(tally.breakdown(GameCount.LENGTH))
         case "median_rounds":
-            return median(tally.under("length")), games
+            return median(tally.breakdown(GameCount.LENGTH))
         case "starter_spread":
-            starters = {starter for starter, _ in tally.under("starter")}
-            counts = [(tally["starter", name, True], tally["starter", name, False]) for name in sorted(starters)]
-            return spread([wilson(won, won + lost) for won, lost in counts]), games
-        case "greatest_share":
-            return wilson(max(tally["won with", thing] for thing in target.among), tally["winner", 0]), games
+            runs = tally.breakdown(CampaignCount.STARTER_RUNS)
+            return spread([wilson(tally[CampaignCount.STARTER_WINS, starter], runs[starter]) for starter in runs])
+        case "greatest_share":  # of the wins, that any one of the things had a part in
+            return wilson(max(tally[CampaignCount.WON_WITH, thing] for thing in target.among), win_count(tally))
         case "mean_funds":
-            return mean(tally.under("funds", stop)), games
+            return mean(tally.breakdown(CampaignCount.FIGHT_FUNDS, encounter))
 
 
-def _status(target: Target, estimate: Estimate, games: int, interrupted: bool) -> str:
-    low, high = -math.inf if target.min is None else target.min, math.inf if target.max is None else target.max
+def _status(target: Target, estimate: Estimate, games: int, *, interrupted: bool) -> TargetStatus:
+    """A target is met if the value is in range, missed if its whole interval is outside, and otherwise unclear."""
     if not games:  # an encounter that nobody reaches must not pass
         return "unclear" if interrupted else "missed"
-    if low <= estimate["value"] <= high:
+    minimum = -math.inf if target.min is None else target.min
+    maximum = math.inf if target.max is None else target.max
+    if minimum <= estimate["value"] <= maximum:
         return "met"
-    is_outside = estimate["high"] < low or estimate["low"] > high
-    return "missed" if is_outside and (target.is_rate or games >= FEWEST_FOR_A_MEAN) else "unclear"
+    is_wholly_outside = estimate["high"] < minimum or estimate["low"] > maximum
+    is_interval_sound = target.is_rate or games >= _MIN_GAMES_FOR_A_MEAN
+    return "missed" if is_wholly_outside and is_interval_sound else "unclear"
 
 
-def verdict(target: Target, tally: Tally, interrupted: bool) -> Report:
-    estimate, games = _estimate(target, tally)
-    row = {"id": target.id, "name": target.name, "measure": target.measure, "min": target.min, "max": target.max}
-    return {**row, "games": games, "measured": estimate, "status": _status(target, estimate, games, interrupted)}
-
-
-def as_finding(pack: Pack, row: Report) -> Report:
-    target, found = (
-        pack.targets[row["id"]],
-        f"it measures {measured(row)}" if row["games"] else "its encounter is never reached",
+def missed_target_finding(pack: Pack, result: TargetResult) -> Finding:
+    """The finding that reports a missed target."""
+    target = pack.targets[result["id"]]
+    if result["games"]:
+        measured = f"it measures {format_target_measurement(result)}"
+    else:
+        measured = "its encounter is never reached"
+    arguments = [target.scenario or "--campaign"]
+    if target.agents:
+        arguments += ["--agents", ",".join(target.agents)]
+    arguments += ["-n", str(result["games"] or _FALLBACK_GAMES)]
+    return make_finding(
+        "missed_target",
+        "severe",
+        culprits=[target.id],
+        message=f"The target {target.name} is missed: {measured}, and should be {format_target_range(result)}.",
+        effect=result["measured"],
+        reproduce=pack_command(pack, "simulate", *arguments),
     )
-    message = f"The target {row['name']} is missed: {found}, and should be {wanted(row)}."
-    agents = ["--agents", ",".join(target.agents)] if target.agents else []
-    again = command(pack, "simulate", target.scenario or "--campaign", *agents, "-n", str(row["games"] or 100))
-    return finding("missed_target", "severe", [target.id], message, row["measured"], again)

@@ -1,141 +1,54 @@
-"""Finds the value of one number that gives a win rate."""
+"""`tune` finds the value of one number that gives a wanted win rate, and `sweep` measures a range of its values."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.dice import derive_seed
-from duelkit.engine.base.errors import DuelkitError, PackError, RuleError, dotted, unknown
-from duelkit.lab.measures.statistics import Estimate, wilson
-from duelkit.lab.report.summaries import Report
-from duelkit.lab.running.jobs import affordable, battle_job, run_job
-from duelkit.lab.running.workers import Workers
+from duelkit.engine.base.errors import DuelkitError
+from duelkit.lab.measures.statistics import Estimate
+from duelkit.lab.report.schema import Report
+from duelkit.lab.running.workers import Workers, prepare_workers
+from duelkit.lab.studies.win_rate_curve import WinRateCurve
 from duelkit.packs import Pack
-from duelkit.packs.loader import as_pack, build
-from duelkit.packs.read import key_paths
-from duelkit.packs.read.lookup import PackName, open_pack
+from duelkit.packs.loader import as_pack
+from duelkit.packs.read.lookup import PackName
 
-CAMPAIGN = "campaign"
-TOLERANCE = 0.02
-ATTEMPTS = 3
-MOST_VALUES = 200
-FEWEST_TO_CONFIRM = 600
-LONG_BATTLE = 150  # rounds; a value that drags battles out further gets fewer games while searching
-_UPWARDS = (0.2, 0.6, 1.5, 4, 12, 100)  # times the number's own size, added to it
-_DOWNWARDS = (0.2, 0.45, 0.7, 0.9, 1)  # and taken from it: a positive number is never tried below 0
+_TOLERANCE = 0.02  # a value is accepted if its interval comes this near to the target
+_BISECTION_TOLERANCE = _TOLERANCE / 4
+_MAX_ATTEMPTS = 3
+_CONFIRMATION_FACTOR = 2  # times the games for each value of the search
+_MIN_CONFIRMATION_GAMES = 600
+_RETRY_FACTOR = 3  # times the games of the first search, and again for the second retry
+_MIN_RETRY_GAMES = 300
+_VALUE_DIGITS = 9  # rounding to these drops the noise of binary fractions
 
+# The search steps out from the number by these multiples of its own size.
+_OUTWARD_STRIDES = (0.2, 0.6, 1.5, 4, 12, 100)
+_STRIDES_TO_ZERO = (0.2, 0.45, 0.7, 0.9, 1)  # downwards from a positive number, which is never tried below 0
+_MIN_SIZE_IN_STEPS = 5  # so that a number at or near 0 still moves
 
-class _Dial:
-    """The win rate as a function of the number. Every value plays the same seeds, so that the curve is smooth."""
-
-    def __init__(
-        self, pack: Pack, scenario: str, key: str, agents: Sequence[str], games: int | None, workers: Workers
-    ) -> None:
-        self.documents, self.allow_code = open_pack(pack.address), bool(pack.scripts)
-        if build(self.documents, self.allow_code).digest != pack.digest:
-            raise DuelkitError("tune works on a pack's files, and this pack differs from them")
-        self.path = key_paths.as_written(self.documents.tables, key_paths.parse_key(key))
-        self.start = self._current(pack)
-        self.whole_campaign = scenario == CAMPAIGN and scenario not in pack.scenarios
-        if not self.whole_campaign and scenario not in pack.scenarios:
-            raise DuelkitError(
-                unknown("scenario", scenario, [*pack.scenarios, CAMPAIGN] if pack.has_campaign else pack.scenarios)
-            )
-        self.scenario, self.agents, self.workers = scenario, agents, workers
-        self.games = games or (300 if self.whole_campaign else 1000)
-        self.rates: dict[float, Estimate] = {}
-
-    def _current(self, pack: Pack) -> float:
-        tables, path = self.documents.tables, self.path
-        if len(path) == 4 and (path[0], path[2]) == ("units", "stats") and path[1] in pack.units:
-            stat = pack.rules.stats.get(str(path[3]))
-            if stat and key_paths.find(tables, path) is None:
-                return stat.default
-        if (value := key_paths.find(tables, path)) is None:
-            numbers = [dotted(key) for key, leaf in key_paths.leaves(tables) if isinstance(leaf, int | float)]
-            alike = [key for key in numbers if set(path) <= set(key_paths.parse_key(key))]
-            raise DuelkitError(unknown("key", dotted(path), alike or numbers))
-        if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
-            kind = "a formula or a text" if isinstance(value, str) else "no single number"
-            raise DuelkitError(f"{dotted(path)} is {kind}, and only a plain number can be tuned")
-        return value
-
-    def measure(self, value: float, seed: int, games: int, rounds_each: int = LONG_BATTLE) -> Estimate:
-        tables = key_paths.with_value(self.documents.tables, self.path, value)
-        pack = build(replace(self.documents, tables=tables), self.allow_code)
-        job = (
-            run_job(pack, self.agents, seed, quick=True)
-            if self.whole_campaign
-            else battle_job(pack, self.scenario, self.agents, seed, quick=True)
-        )
-        tally = self.workers.run_one(job, range(affordable(job, games, rounds_each)))
-        if self.workers.interrupted:
-            raise KeyboardInterrupt
-        return wilson(tally["winner", 0], tally.games)
-
-    def try_value(self, value: float, seed: int) -> bool:
-        """False if the rules do not allow it."""
-        try:
-            if value not in self.rates:
-                self.rates[value] = self.measure(value, seed, self.games)
-        except (PackError, RuleError):
-            if value == self.start:
-                raise
-        return value in self.rates
-
-    def to_json(self, pack: Pack) -> Report:
-        tried = [{"value": value, "win_rate": rate} for value, rate in sorted(self.rates.items())]
-        asked = {"pack": pack.id, "scenario": self.scenario, "key": dotted(self.path), "was": self.start}
-        return {**asked, "tried": tried, "interrupted": self.workers.interrupted}
+_DEFAULT_SWEEP_STEPS = 10
+_MAX_SWEEP_STEPS = 200
+_ROUNDING_SLACK = 1e-9  # so that a range of a whole number of steps does not lose the last to binary fractions
 
 
-def _snapped(value: float, step: float) -> float:
-    near = round(round(value / step) * step, 9)
-    return int(near) if float(step).is_integer() else near
+class _Bracket(NamedTuple):
+    """Two neighbouring values that were tried, between which the win rate passes the target."""
+
+    low: float
+    high: float
 
 
-def _crossing(dial: _Dial, target: float) -> tuple[float, float] | None:
-    """The neighbouring values, nearest to the start, between which the win rate passes the target."""
-    tried = sorted((value, rate["value"] - target) for value, rate in dial.rates.items())
-    spans = [(a, b) for (a, below), (b, above) in pairwise(tried) if below * above <= 0]
-    return min(spans, key=lambda span: min(abs(end - dial.start) for end in span), default=None)
+@dataclass
+class _Direction:
+    """One of the two ways that the search steps out from the number's own value."""
 
-
-def _search(dial: _Dial, target: float, step: float, seed: int) -> None:
-    size = max(abs(dial.start), 5 * step)
-    ladders = [
-        [_snapped(dial.start + size * part, step) for part in _UPWARDS],
-        [_snapped(dial.start - size * part, step) for part in (_DOWNWARDS if dial.start > 0 else _UPWARDS)],
-    ]
-    ladders[1] = [max(0, value) if dial.start > 0 else value for value in ladders[1]]
-    misses = [0.0, 0.0]  # by how much each direction's last value missed; the nearer goes on
-    dial.try_value(dial.start, seed)
-    while any(ladders) and not _crossing(dial, target):
-        way = min((way for way in (0, 1) if ladders[way]), key=misses.__getitem__)
-        if dial.try_value(value := ladders[way].pop(0), seed):
-            misses[way] = abs(dial.rates[value]["value"] - target)
-    while span := _crossing(dial, target):
-        middle = _snapped(sum(span) / 2, step)
-        close_enough = min(abs(dial.rates[end]["value"] - target) for end in span) < TOLERANCE / 4
-        if close_enough or not span[0] < middle < span[1] or not dial.try_value(middle, seed):
-            return
-
-
-def _reaches(rate: Estimate, target: float) -> bool:
-    return rate["low"] - TOLERANCE <= target <= rate["high"] + TOLERANCE
-
-
-def _why_not(dial: _Dial, target: float, step: float) -> str:
-    rates = {value: rate["value"] for value, rate in dial.rates.items()}
-    if span := _crossing(dial, target):
-        low, high = span
-        return f"it goes from {rates[low]:.1%} at {low:g} to {rates[high]:.1%} at {high:g}, in steps of {step:g}"
-    tried, least, most = f"from {min(rates):g} to {max(rates):g}", min(rates.values()), max(rates.values())
-    if least == most:
-        return f"it stays at {least:.1%} for every value {tried}"
-    return f"it stays between {least:.1%} and {most:.1%} for the values {tried}"
+    values_left: list[float]
+    last_miss: float = 0.0  # how far the win rate at its latest value was from the target
 
 
 def tune(
@@ -150,45 +63,165 @@ def tune(
     agents: Sequence[str] = (),
     workers: int | Workers | None = None,
 ) -> Report:
-    """The result as `duelkit tune --json` prints it, but for `written`. No file is changed."""
-    if not 0 <= target <= 1 or (step is not None and not 0 < step < math.inf):
+    """Find a value for the number at `key` that gives the `target` win rate in a scenario, or in the "campaign".
+
+    `step` is the finest change to try. It changes no file, and returns what `duelkit tune --json` prints, but for
+    `written`.
+    """
+    is_step_valid = step is None or 0 < step < math.inf
+    if not (0 <= target <= 1 and is_step_valid):
         raise DuelkitError("the target must be from 0 to 100%, and the step above 0")
     pack = as_pack(pack)
-    dial = _Dial(pack, scenario, key, agents, games, Workers.of(workers))
-    step = step or (1 if isinstance(dial.start, int) else 10 ** (math.floor(math.log10(abs(dial.start) or 1)) - 2))
-    best, confirmed, reason = None, None, None
-    to_confirm = max(2 * dial.games, FEWEST_TO_CONFIRM)
+    workers = prepare_workers(workers)
+    curve = WinRateCurve(pack, scenario=scenario, key=key, agents=agents, games=games, workers=workers)
+    tuner = _Tuner(curve, target=target, step=step or _default_step(curve.original_value))
     try:
-        for attempt in range(ATTEMPTS):
-            _search(dial, target, step, derive_seed(seed, "again", attempt) if attempt else seed)
-            best = min(
-                dial.rates, key=lambda value: (abs(dial.rates[value]["value"] - target), abs(value - dial.start))
-            )
-            if not _reaches(dial.rates[best], target):
-                confirmed, reason = None, _why_not(dial, target, step)
-                break
-            confirmed = dial.measure(
-                best, derive_seed(seed, "confirm", *[attempt] * bool(attempt)), to_confirm, limits.ROUNDS
-            )
-            if _reaches(confirmed, target):
-                break
-            seen = f"{best:g} gave {dial.rates[best]['value']:.1%} in the search"
-            reason = f"{seen}, but {confirmed['value']:.1%} on {to_confirm:,} fresh seeds; try more games"
-            if attempt + 1 < ATTEMPTS:  # the search's seeds were unlucky, so it goes on with more, and others
-                dial.games, dial.rates = max(3 * dial.games, FEWEST_TO_CONFIRM // 2), {}
+        tuner.run(seed)
     except KeyboardInterrupt:
-        dial.workers.interrupted = True
-    found = confirmed is not None and _reaches(confirmed, target)
+        workers.interrupted = True
+
+    found = tuner.confirmed is not None and tuner.is_on_target(tuner.confirmed)
     return {
-        **dial.to_json(pack),
-        "target": target,
+        **curve.to_json(target),
         "found": found,
-        "value": best if found else None,
-        "nearest": best,
-        "confirmed": confirmed,
-        "games": to_confirm if confirmed else 0,
-        "reason": None if found or dial.workers.interrupted else reason,
+        "value": tuner.nearest if found else None,
+        "nearest": tuner.nearest,
+        "confirmed": tuner.confirmed,
+        "games": tuner.confirmation_games if tuner.confirmed else 0,
+        "reason": None if found or workers.interrupted else tuner.failure,
     }
+
+
+def _default_step(value: float) -> float:
+    """1 for a whole number, so that it stays whole, and otherwise a unit of its third significant digit."""
+    if isinstance(value, int):
+        return 1
+    magnitude = math.floor(math.log10(abs(value) or 1))
+    step: float = 10 ** (magnitude - 2)
+    return step
+
+
+class _Tuner:
+    """Searches a curve for a target win rate. It keeps its results as it goes, so that Ctrl-C leaves what is known."""
+
+    def __init__(self, curve: WinRateCurve, *, target: float, step: float) -> None:
+        self._curve = curve
+        self._target = target
+        self._step = step
+        self.confirmation_games = max(_CONFIRMATION_FACTOR * curve.games_per_value, _MIN_CONFIRMATION_GAMES)
+        self.nearest: float | None = None  # the best value of the latest search
+        self.confirmed: Estimate | None = None  # the win rate of the latest confirmation
+        self.failure: str | None = None  # why the latest attempt failed
+
+    def run(self, seed: int) -> None:
+        """Search for the best value, and confirm it on fresh seeds. If only the confirmation misses, try again."""
+        curve = self._curve
+        for attempt in range(_MAX_ATTEMPTS):
+            if attempt == 0:
+                search_seed = seed
+                confirmation_seed = derive_seed(seed, "confirm")
+            else:  # the last search had unlucky seeds, so this one has more, and others
+                search_seed = derive_seed(seed, "again", attempt)
+                confirmation_seed = derive_seed(seed, "confirm", attempt)
+                curve.games_per_value = max(_RETRY_FACTOR * curve.games_per_value, _MIN_RETRY_GAMES)
+                curve.estimates.clear()
+
+            self._step_outwards(search_seed)
+            self._bisect(search_seed)
+            nearest = min(curve.estimates, key=lambda value: (self._miss(value), abs(value - curve.original_value)))
+            self.nearest = nearest
+            if not self.is_on_target(curve.estimates[nearest]):
+                self.confirmed = None
+                self.failure = self._describe_curve()
+                return
+            if self._confirm(nearest, confirmation_seed):
+                return
+
+    def is_on_target(self, win_rate: Estimate) -> bool:
+        """Whether a win rate's interval comes near enough to the target."""
+        return win_rate["low"] - _TOLERANCE <= self._target <= win_rate["high"] + _TOLERANCE
+
+    def _miss(self, value: float) -> float:
+        """How far the win rate at a tried value is from the target."""
+        return abs(self._curve.win_rate_at(value) - self._target)
+
+    def _snap(self, value: float) -> float:
+        """The nearest multiple of the step, as a whole number if the step is one."""
+        snapped = round(round(value / self._step) * self._step, _VALUE_DIGITS)
+        return int(snapped) if float(self._step).is_integer() else snapped
+
+    def _step_outwards(self, seed: int) -> None:
+        """Try values ever further from the original until the target is bracketed, or there are none left.
+
+        Each time, it goes on in the direction whose last value came nearer.
+        """
+        curve = self._curve
+        start = curve.original_value
+        size = max(abs(start), _MIN_SIZE_IN_STEPS * self._step)
+        higher = [self._snap(start + size * stride) for stride in _OUTWARD_STRIDES]
+        if start > 0:
+            lower = [max(0, self._snap(start - size * stride)) for stride in _STRIDES_TO_ZERO]
+        else:
+            lower = [self._snap(start - size * stride) for stride in _OUTWARD_STRIDES]
+
+        directions = [_Direction(higher), _Direction(lower)]
+        curve.try_value(start, seed)
+        while directions and self._nearest_bracket() is None:
+            direction = min(directions, key=lambda direction: direction.last_miss)
+            value = direction.values_left.pop(0)
+            if curve.try_value(value, seed):
+                direction.last_miss = self._miss(value)
+            directions = [direction for direction in directions if direction.values_left]
+
+    def _bisect(self, seed: int) -> None:
+        """Halve the bracket until one end is close to the target, or no allowed value lies between its ends."""
+        while (bracket := self._nearest_bracket()) is not None:
+            if min(self._miss(bracket.low), self._miss(bracket.high)) < _BISECTION_TOLERANCE:
+                return
+            middle = self._snap((bracket.low + bracket.high) / 2)
+            if not bracket.low < middle < bracket.high:
+                return
+            if not self._curve.try_value(middle, seed):
+                return
+
+    def _nearest_bracket(self) -> _Bracket | None:
+        """The bracket that is nearest to the original value, or None if the win rate never passes the target."""
+        curve = self._curve
+        brackets = []
+        for low, high in pairwise(sorted(curve.estimates)):
+            win_rates = (curve.win_rate_at(low), curve.win_rate_at(high))
+            if min(win_rates) <= self._target <= max(win_rates):
+                brackets.append(_Bracket(low, high))
+
+        def distance_from_original(bracket: _Bracket) -> float:
+            return min(abs(end - curve.original_value) for end in bracket)
+
+        return min(brackets, key=distance_from_original, default=None)
+
+    def _confirm(self, value: float, seed: int) -> bool:
+        """Measure a value again on fresh seeds, however long its battles are, and say whether it is on target."""
+        games = self.confirmation_games
+        self.confirmed = self._curve.measure(value, seed=seed, games=games, rounds_per_game=limits.ROUNDS)
+        if self.is_on_target(self.confirmed):
+            return True
+        self.failure = (
+            f"{value:g} gave {self._curve.win_rate_at(value):.1%} in the search, "
+            f"but {self.confirmed['value']:.1%} on {games:,} fresh seeds; try more games"
+        )
+        return False
+
+    def _describe_curve(self) -> str:
+        """Why no value gives the target: the win rate jumps over it, or never gets there."""
+        curve = self._curve
+        if (bracket := self._nearest_bracket()) is not None:
+            before = f"{curve.win_rate_at(bracket.low):.1%} at {bracket.low:g}"
+            after = f"{curve.win_rate_at(bracket.high):.1%} at {bracket.high:g}"
+            return f"it goes from {before} to {after}, in steps of {self._step:g}"
+        values = f"from {min(curve.estimates):g} to {max(curve.estimates):g}"
+        win_rates = [curve.win_rate_at(value) for value in curve.estimates]
+        if min(win_rates) == max(win_rates):
+            return f"it stays at {win_rates[0]:.1%} for every value {values}"
+        return f"it stays between {min(win_rates):.1%} and {max(win_rates):.1%} for the values {values}"
 
 
 def sweep(
@@ -204,21 +237,35 @@ def sweep(
     agents: Sequence[str] = (),
     workers: int | Workers | None = None,
 ) -> Report:
-    """The win rate at each value from `low` to `high`, as `duelkit tune --sweep --json` prints it."""
+    """Measure the win rate at each step of the number at `key`, from `low` to `high`.
+
+    It returns what `duelkit tune --sweep --json` prints. `refused` lists the values that the rules do not allow.
+    """
     pack = as_pack(pack)
-    dial = _Dial(pack, scenario, key, agents, games, Workers.of(workers))
-    if not -limits.NUMBER < low < high < limits.NUMBER or (
-        step is not None and not (high - low) / MOST_VALUES <= step < math.inf
-    ):
-        raise DuelkitError(f"a sweep goes from a lower number to a higher one, in at most {MOST_VALUES} steps")
-    is_whole = isinstance(dial.start, int) and float(low).is_integer() and float(high).is_integer()
-    step = step or (math.ceil((high - low) / 10) if is_whole else (high - low) / 10)
-    values = [round(low + index * step, 9) for index in range(int((high - low) / step + 1e-9) + 1)]
+    workers = prepare_workers(workers)
+    curve = WinRateCurve(pack, scenario=scenario, key=key, agents=agents, games=games, workers=workers)
+    values = _sweep_values(low, high, step, is_whole_number=isinstance(curve.original_value, int))
     refused = []
     try:
-        for value in dict.fromkeys([*values, high]):
-            if not dial.try_value(int(value) if float(value).is_integer() else value, seed):
+        for value in values:
+            as_written = int(value) if float(value).is_integer() else value
+            if not curve.try_value(as_written, seed):
                 refused.append(value)
     except KeyboardInterrupt:
-        dial.workers.interrupted = True
-    return {**dial.to_json(pack), "target": None, "refused": refused}
+        workers.interrupted = True
+    return {**curve.to_json(target=None), "refused": refused}
+
+
+def _sweep_values(low: float, high: float, step: float | None, *, is_whole_number: bool) -> list[float]:
+    """Each step of a range, and its end. By default there are ten steps, and a whole number stays whole if it can."""
+    is_range_valid = -limits.NUMBER < low < high < limits.NUMBER
+    is_step_valid = step is None or (high - low) / _MAX_SWEEP_STEPS <= step < math.inf
+    if not (is_range_valid and is_step_valid):
+        raise DuelkitError(f"a sweep goes from a lower number to a higher one, in at most {_MAX_SWEEP_STEPS} steps")
+    if not step:
+        step = (high - low) / _DEFAULT_SWEEP_STEPS
+        if is_whole_number and float(low).is_integer() and float(high).is_integer():
+            step = math.ceil(step)
+    step_count = int((high - low) / step + _ROUNDING_SLACK)
+    values = [round(low + index * step, _VALUE_DIGITS) for index in range(step_count + 1)]
+    return list(dict.fromkeys([*values, high]))

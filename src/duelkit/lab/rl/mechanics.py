@@ -1,0 +1,106 @@
+"""The features of optional mechanics: rows, gauges, memory, cards, field conditions and answers out of turn.
+
+A scenario has features only for the mechanics that it can use.
+"""
+
+from collections import Counter
+from itertools import product
+
+from duelkit.engine.base.requests import ANSWER, CARD, FIELD
+from duelkit.engine.mechanics.field_conditions import place_of
+from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.play.battle import Battle
+from duelkit.engine.play.observation import Observation, world_of
+from duelkit.lab.rl.features import SparseColumns, prefixed, squash
+
+_PILES = ("hand", "draw", "discard")
+_PLACE_NAMES = {0: "side_0", 1: "side_1", FIELD: "field"}  # of the places that can hold a trait
+_TYPICAL_CHARGE = 50
+_TYPICAL_WOUND = 50
+
+
+class MechanicFeatures:
+    """Names and encodes those features. Some belong to each fighter, and some to the battle as a whole."""
+
+    def __init__(self, battle: Battle, usable_actions: list[str]) -> None:
+        rules = battle.rules
+        roster = battle.roster
+        self._has_rows = roster.has_rows
+        self._has_gauges = roster.has_gauges
+        self._has_memory = rules.features.remembers
+        self._has_cards = roster.has_cards
+        has_answers = rules.features.has_answers
+        has_field_conditions = rules.features.has_places or roster.has_opening_places
+
+        pack_actions = [action for action in usable_actions if action in rules.book.actions]
+        self._remembered_actions = pack_actions if self._has_memory else []
+        self._answerable_actions = pack_actions if has_answers else []
+        self._cards = list(product(_PILES, pack_actions)) if self._has_cards else []
+        shared_traits = list(rules.traits) if has_field_conditions else []
+        self._conditions = list(product(_PLACE_NAMES, shared_traits, ("has", "rounds")))
+        self._request_kinds: list[str] = []
+        if has_answers:
+            self._request_kinds.append(ANSWER)
+        if self._has_cards:
+            self._request_kinds.append(CARD)
+
+        self._last_action_columns = SparseColumns(self._remembered_actions)
+        self._card_columns = SparseColumns(self._cards)
+        self._condition_columns = SparseColumns(self._conditions)
+
+    def fighter_features(self) -> list[str]:
+        """The names of the numbers that `encode_fighter` gives."""
+        names = []
+        if self._has_rows:
+            names.append("back")
+        if self._has_gauges:
+            names.append("charge")
+        if self._has_memory:
+            names += ["streak", "wound", *prefixed("last", self._remembered_actions)]
+        names += [f"{pile}_{card}" for pile, card in self._cards]
+        return names
+
+    def encode_fighter(self, observation: Observation, fighter: Fighter) -> list[float]:
+        """A fighter's row, the charge of its gauge, what it remembers, and the copies of each card in each pile."""
+        notes = fighter.notes
+        values = []
+        if self._has_rows:
+            values.append(squash(notes.back))
+        if self._has_gauges:
+            values.append(squash(notes.charge, _TYPICAL_CHARGE))
+        if self._has_memory:
+            values += [squash(notes.streak), squash(notes.wound, _TYPICAL_WOUND)]
+            values += self._last_action_columns.encode({notes.last_action: 1})
+        if self._cards:
+            copies: Counter[tuple[str, str]] = Counter()
+            for pile, cards in observation.fighters[fighter.index].piles.items():
+                copies.update((pile, card) for card in cards)
+            values += self._card_columns.encode({key: squash(count) for key, count in copies.items()})
+        return values
+
+    def battle_features(self) -> list[str]:
+        """The names of the numbers that `encode_battle` gives."""
+        names = [f"{_PLACE_NAMES[place]}.{aspect}_{trait}" for place, trait, aspect in self._conditions]
+        names += prefixed("asked", self._request_kinds)
+        names += prefixed("declared", self._answerable_actions)
+        if self._has_cards:
+            names.append("card_is_kept")
+        return names
+
+    def encode_battle(self, observation: Observation) -> list[float]:
+        """The traits on the field and the sides, and what any question in mid-turn is about."""
+        battle = world_of(observation)
+        conditions = {}
+        for instance in battle.shared:
+            conditions[place_of(instance), instance.rule.id, "has"] = squash(instance.stacks)
+            conditions[place_of(instance), instance.rule.id, "rounds"] = squash(instance.turns_left)
+        values = self._condition_columns.encode(conditions)
+
+        request = observation.request
+        values += [request is not None and request.kind == kind for kind in self._request_kinds]
+        declared = battle.commons.declared
+        values += [declared is not None and declared.action == action for action in self._answerable_actions]
+        if self._cards:
+            picks = battle.commons.picks
+            values.append(bool(picks) and picks[0].into in ("hand", "kept"))
+        return values
