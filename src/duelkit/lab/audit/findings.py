@@ -39,7 +39,7 @@ def make_finding(
 def pack_command(pack: Pack, subcommand: str, *arguments: str) -> str:
     """A `duelkit` command for this pack, ready to paste into a shell."""
     words = ["duelkit", subcommand, pack.address, *arguments]
-    if pack.scripts:
+    if pack.has_code:
         words.append("--allow-code")
     return command_line(*words)
 

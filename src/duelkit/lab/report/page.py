@@ -39,7 +39,7 @@ def write_page(path: Path, pack: Pack, result: Report) -> None:
 
     def notable_battles(summary: Report) -> list[tuple[str, str]]:
         pack_argument = pack.id if pack.bundled else str(pack.source.path)
-        return tables.worth_watching(summary, pack_argument, allow_code=bool(pack.scripts))
+        return tables.worth_watching(summary, pack_argument, allow_code=pack.has_code)
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),

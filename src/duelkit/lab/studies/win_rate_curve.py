@@ -32,7 +32,7 @@ class WinRateCurve:
     ) -> None:
         self._pack = pack
         self._documents = open_pack(pack.address)
-        self._allow_code = bool(pack.scripts)
+        self._allow_code = pack.has_code
         if build(self._documents, self._allow_code).digest != pack.digest:
             raise DuelkitError("tune works on a pack's files, and this pack differs from them")
         self._path = key_paths.as_written(self._documents.tables, key_paths.parse_key(key))
