@@ -1,3 +1,5 @@
+"""The interface of an agent, and the functions that let agents play a battle."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
@@ -9,39 +11,48 @@ from duelkit.engine.play.observation import Observation
 
 
 class Agent(ABC):
-    """Plays one seat of one battle."""
+    """A computer player, which makes the choices for one seat of one battle."""
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
     @abstractmethod
     def choose(self, observation: Observation) -> Option:
-        """One of `observation.request.options`."""
+        """Return one of `observation.request.options`."""
 
     def dice(self, observation: Observation) -> Dice:
-        """Dice for this one decision. An agent that keeps no other state plays the same after a save is reloaded."""
+        """Make dice for this one decision.
+
+        They depend only on the seed and on how far the battle has come. So an agent that keeps no other state plays
+        the same after a save is reloaded.
+        """
         return Dice(self.seed + observation.decisions)
 
 
 def ask(agent: Agent, observation: Observation) -> Option:
-    """A mistake in a user's own agent becomes a message that says where it is."""
+    """Return the agent's choice. An exception in a user's own agent becomes a `DuelkitError` that says where it is."""
     try:
         return agent.choose(observation)
+    except DuelkitError:
+        raise
     except Exception as error:
-        if isinstance(error, DuelkitError) or type(agent).__module__.startswith("duelkit."):
-            raise
-        raise DuelkitError(f"the agent {type(agent).__name__} failed: {fault_in_code(error)}") from error
+        agent_class = type(agent)
+        if agent_class.__module__.startswith("duelkit."):
+            raise  # a bug in duelkit, and no mistake of the user's
+        raise DuelkitError(f"the agent {agent_class.__name__} failed: {fault_in_code(error)}") from error
 
 
 def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:
-    """What the agent in the requested seat chooses."""
+    """Return the answer to the battle's pending request, from the agent in that seat. `agents` are listed by seat."""
     assert battle.request is not None
-    agent = agents[battle.request.seat]
+    seat = battle.request.seat
+    agent = agents[seat]
     assert agent is not None
-    return ask(agent, battle.observe(battle.request.seat))
+    return ask(agent, battle.observe(seat))
 
 
 def play_out(battle: Battle, agents: Sequence[Agent | None]) -> Outcome:
+    """Let the agents play the battle to its end, and return its outcome."""
     while battle.outcome is None:
         battle.choose(decide(battle, agents))
     return battle.outcome

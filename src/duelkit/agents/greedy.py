@@ -1,4 +1,4 @@
-"""Agents that take whatever does the most good right now."""
+"""Agents that take whichever option does the most good at once."""
 
 from duelkit.agents.base import Agent
 from duelkit.agents.policies import best_option
@@ -6,7 +6,7 @@ from duelkit.agents.simple import RandomAgent
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.observation import Observation, world_of
 
-LAPSE_PERCENT = 35
+_RANDOM_CHOICE_PERCENT = 35
 
 
 class GreedyAgent(Agent):
@@ -17,9 +17,11 @@ class GreedyAgent(Agent):
 
 
 class ErraticAgent(GreedyAgent):
-    """Greedy, with a lapse into chance now and then."""
+    """Plays greedily, except for about one choice in three, which it makes at random."""
 
     def choose(self, observation: Observation) -> Option:
-        if self.dice(observation).chance("lapse", LAPSE_PERCENT):
-            return RandomAgent(~self.seed).choose(observation)
+        if self.dice(observation).chance("lapse", _RANDOM_CHOICE_PERCENT):
+            # With the same seed, the draw above would be repeated, and would always pick one of the first actions.
+            other_seed = ~self.seed
+            return RandomAgent(other_seed).choose(observation)
         return super().choose(observation)

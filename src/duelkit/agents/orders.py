@@ -1,6 +1,10 @@
-"""Standing orders, written after an agent's name: `greedy+daub@new+tap-mend`.
+"""Standing orders, which tell an agent to prefer some actions and to avoid others.
 
-The lab hunts exploits and measures worth with them, so whatever it finds can be watched. They keep no state.
+They are written after the agent's name. `greedy+poison@new+tackle-heal` uses `poison` whenever that would start
+something new, otherwise uses `tackle`, never uses `heal`, and plays greedily when no order applies.
+
+The lab uses orders to look for exploits and to measure what an action is worth. Since they are part of a name,
+whatever it finds can be watched in a battle. Orders keep no state between decisions.
 """
 
 from __future__ import annotations
@@ -8,119 +12,181 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from duelkit.agents.policies import menace, score
+from duelkit.agents.policies import perform_option, score, threat_to_foes, trial_copy
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.explorer import TooMany
 from duelkit.engine.base.requests import CARD, Option
-from duelkit.engine.mechanics.acting import aim, perform
 from duelkit.engine.mechanics.dry_run import could_change
-from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 
-NEW: Final = "new"
-ODD: Final = "odd"
-LOW: Final = "low"
-_ORDER: Final = re.compile(r"([+-])(\w+)(?:@(new|odd|low|[1-9][0-9]{0,3}))?", re.ASCII)
+# The conditions that can follow `@`. A number can too: `@3` holds for the first three rounds.
+ALWAYS: Final = ""
+NEW: Final = "new"  # if the action would add a trait or a fighter that is not there yet
+ODD: Final = "odd"  # in odd rounds
+LOW: Final = "low"  # if the ally that it is aimed at, or else its user, is below half health
+
+_ORDER_PATTERN: Final = re.compile(r"(?P<sign>[+-])(?P<id>\w+)(?:@(?P<when>new|odd|low|[1-9][0-9]{0,3}))?", re.ASCII)
 
 
 class Order(NamedTuple):
-    """`when` is empty, `new`, `odd`, `low`, or the number of opening rounds that it holds for."""
+    """An order to use something whenever a condition holds, which is written `+ID` or `+ID@CONDITION`."""
 
-    thing: str
-    when: str = ""
+    thing: str  # the id of an action or, in a campaign, of anything that can be bought or chosen
+    when: str = ALWAYS
 
 
 class Orders(NamedTuple):
-    """`wanted` are tried in turn. A thing is an action or, in a campaign, anything that can be bought or chosen."""
+    """All of an agent's standing orders."""
 
-    wanted: tuple[Order, ...] = ()
-    shunned: frozenset[str] = frozenset()
+    wanted: tuple[Order, ...] = ()  # the first that applies is carried out
+    shunned: frozenset[str] = frozenset()  # the ids that it must do without, each written `-ID`
 
 
 NO_ORDERS: Final = Orders()
 
 
-def split_orders(name: str) -> tuple[str, Orders | None]:
-    """The agent's own name, and its orders; None if they cannot be read."""
-    base = re.split(r"[+-]", name)[0]
-    found = list(_ORDER.finditer(name, len(base)))
-    if base + "".join([match[0] for match in found]) != name or any([m[1] == "-" and m[3] for m in found]):
-        return base, None
-    wanted = tuple([Order(match[2], match[3] or "") for match in found if match[1] == "+"])
-    return base, Orders(wanted, frozenset([match[2] for match in found if match[1] == "-"]))
+def parse_orders(text: str) -> Orders | None:
+    """Read orders such as `+poison@new-heal`. Return None if they are malformed."""
+    wanted: list[Order] = []
+    banned: list[str] = []
+    position = 0
+    while position < len(text):
+        match = _ORDER_PATTERN.match(text, position)
+        if match is None:
+            return None
+        if match["sign"] == "+":
+            wanted.append(Order(match["id"], match["when"] or ALWAYS))
+        elif match["when"]:
+            return None  # a ban takes no condition
+        else:
+            banned.append(match["id"])
+        position = match.end()
+    return Orders(tuple(wanted), frozenset(banned))
 
 
 def written(orders: Orders) -> str:
-    wanted = [f"+{order.thing}@{order.when}" if order.when else f"+{order.thing}" for order in orders.wanted]
-    return "".join(wanted + [f"-{thing}" for thing in sorted(orders.shunned)])
+    """The text for some orders, as it follows an agent's name."""
+    parts: list[str] = []
+    for order in orders.wanted:
+        parts.append(f"+{order.thing}")
+        if order.when != ALWAYS:
+            parts.append(f"@{order.when}")
+    for banned_id in sorted(orders.shunned):
+        parts.append(f"-{banned_id}")
+    return "".join(parts)
 
 
-def shun(battle: Battle, shunned: frozenset[str]) -> None:
-    """Take these actions out of the request. An attack stays while there is no other, or nobody could win."""
-    request, actions = battle.request, battle.rules.actions
+def remove_banned_options(battle: Battle, banned: frozenset[str]) -> None:
+    """Take the banned actions out of the battle's pending request.
+
+    A ban gives way if it would leave no option. In a battle without cards, banned attacks also stay if there is no
+    other attack, since nobody could win without one.
+    """
+    request = battle.request
     assert request is not None
-    kept = [option for option in request.options if option.action not in shunned]
-    if len(kept) == len(request.options) or request.kind == CARD:
+    allowed = [option for option in request.options if option.action not in banned]
+    if len(allowed) == len(request.options) or request.kind == CARD:
         return
-    if not (battle.roster.has_cards or any([actions[option.action].is_attack for option in kept])):
-        kept = [option for option in request.options if option in kept or actions[option.action].is_attack]
-    if kept:
-        battle.request = request._replace(options=tuple(kept))
-
-
-def _holdings(battle: Battle) -> set[tuple[int, str]]:
-    found = {(-1 if held.ties is None else -2 - held.ties.place, held.rule.id) for held in battle.shared}
-    for fighter in battle.fighters:
-        if fighter.standing:
-            found.add((fighter.index, ""))
-            found.update([(fighter.index, held.rule.id) for held in fighter.traits])
-    return found
-
-
-def _starts_something(battle: Battle, actor: Fighter, option: Option) -> bool:
-    """Whether, if it comes off, there is a trait or a fighter that was not there."""
-    trial = battle.copy()
-    trial.dice, trial.log = Explorer(rough=True), None
-    user = trial.fighters[actor.index]
-    context = Context(trial, user, user, trial.rules.actions[option.action])
-    try:
-        perform(context, aim(context, option.target))
-    except (TooMany, RuleError):
-        return False
-    return not _holdings(trial) <= _holdings(battle)
-
-
-def _is_due(battle: Battle, actor: Fighter, option: Option, when: str) -> bool:
-    action = battle.rules.actions[option.action]
-    if when == NEW:
-        return _starts_something(battle, actor, option)
-    if when == LOW:
-        patient = actor if option.target is None or action.finder.hostile else battle.fighters[option.target]
-        is_time = patient.hp < patient.max_hp / 2
-    else:
-        is_time = not when or (battle.round % 2 == 1 if when == ODD else battle.round <= int(when))
-    return is_time and (action.is_attack or could_change(battle, actor, action, option.target))
-
-
-def _aim_worth(battle: Battle, actor: Fighter, option: Option, later: list[str]) -> tuple[bool, float, float]:
-    """Help goes to whoever carries out the later orders, and else to whoever hits hardest."""
-    target = actor if option.target is None else battle.fighters[option.target]
-    if target.side != actor.side:
-        return False, score(battle, actor, option), 0.0
-    return not target.derived.action_ids.isdisjoint(later), score(battle, actor, option), menace(battle, target)
+    actions = battle.rules.actions
+    has_attack = any([actions[option.action].is_attack for option in allowed])
+    if not has_attack and not battle.roster.has_cards:
+        allowed = [option for option in request.options if option in allowed or actions[option.action].is_attack]
+    if allowed:
+        battle.request = request._replace(options=tuple(allowed))
 
 
 def ordered_option(battle: Battle, wanted: tuple[Order, ...]) -> Option | None:
-    """By the first order that can be carried out now."""
+    """The option that carries out the first order that applies to the pending request, or None if none applies."""
     request = battle.request
     assert request is not None
+    if request.kind == CARD:
+        return None  # its options name cards to move, and not actions to use
     actor = battle.fighters[request.actor]
-    for index, order in enumerate(wanted if request.kind != CARD else ()):
-        due = [o for o in request.options if o.action == order.thing and _is_due(battle, actor, o, order.when)]
-        if len(due) > 1:
-            later = [other.thing for other in wanted[index + 1 :]]
-            worths = [_aim_worth(battle, actor, option, later) for option in due]
-            return due[worths.index(max(worths))]
-        if due:
-            return due[0]
+    for index, order in enumerate(wanted):
+        candidates = [option for option in request.options if _carries_out(battle, actor, option, order)]
+        if len(candidates) == 1:
+            return candidates[0]
+        if candidates:
+            later_actions = [later.thing for later in wanted[index + 1 :]]
+            ranks = [_rank_target(battle, actor, option, later_actions) for option in candidates]
+            return candidates[ranks.index(max(ranks))]
     return None
+
+
+def _carries_out(battle: Battle, actor: Fighter, option: Option, order: Order) -> bool:
+    """Whether an option is the ordered action, the order's condition holds, and the action would not be wasted."""
+    if option.action != order.thing:
+        return False
+    if order.when == NEW:
+        return _adds_trait_or_fighter(battle, actor, option)
+    if not _is_right_time(battle, actor, option, order.when):
+        return False
+    action = battle.rules.actions[option.action]
+    return action.is_attack or could_change(battle, actor, action, option.target)
+
+
+def _is_right_time(battle: Battle, actor: Fighter, option: Option, when: str) -> bool:
+    """Whether a condition other than `new` holds."""
+    if when == ALWAYS:
+        return True
+    if when == ODD:
+        return battle.round % 2 == 1
+    if when == LOW:
+        patient = actor
+        if option.target is not None and not battle.rules.actions[option.action].finder.hostile:
+            patient = battle.fighters[option.target]
+        return patient.hp < patient.max_hp / 2
+    return battle.round <= int(when)
+
+
+def _adds_trait_or_fighter(battle: Battle, actor: Fighter, option: Option) -> bool:
+    """Whether, if the option succeeds, the battle has a trait or a standing fighter that it did not have before."""
+    trial = trial_copy(battle)
+    try:
+        perform_option(trial, actor.index, option)
+    except (TooMany, RuleError):
+        return False
+    if _place_traits(trial) - _place_traits(battle):
+        return True
+    traits_before = _traits_by_standing_fighter(battle)
+    for index, traits in _traits_by_standing_fighter(trial).items():
+        if index not in traits_before or traits - traits_before[index]:
+            return True
+    return False
+
+
+def _place_traits(battle: Battle) -> set[tuple[int, str]]:
+    """The traits of the field and of the sides, each as the place that holds it and the trait's id."""
+    traits: set[tuple[int, str]] = set()
+    for instance in battle.shared:
+        place = -1 if instance.ties is None else instance.ties.place
+        traits.add((place, instance.rule.id))
+    return traits
+
+
+def _traits_by_standing_fighter(battle: Battle) -> dict[int, set[str]]:
+    """The ids of each standing fighter's traits, by the fighter's index."""
+    traits: dict[int, set[str]] = {}
+    for fighter in battle.fighters:
+        if fighter.standing:
+            traits[fighter.index] = {instance.rule.id for instance in fighter.traits}
+    return traits
+
+
+class _TargetRank(NamedTuple):
+    """How good a target is for an ordered action. Ranks compare as tuples, so the first field matters most."""
+
+    can_follow_up: bool  # it is an ally that has an action of a later order
+    greedy_score: float
+    ally_threat: float  # how hard it hits, if it is an ally
+
+
+def _rank_target(battle: Battle, actor: Fighter, option: Option, later_actions: list[str]) -> _TargetRank:
+    """Rank an option's target. Help goes to an ally who can carry out the later orders, or else who hits hardest."""
+    target = actor if option.target is None else battle.fighters[option.target]
+    greedy_score = score(battle, actor, option)
+    if target.side != actor.side:
+        return _TargetRank(can_follow_up=False, greedy_score=greedy_score, ally_threat=0.0)
+    can_follow_up = not target.derived.action_ids.isdisjoint(later_actions)
+    return _TargetRank(can_follow_up, greedy_score, threat_to_foes(battle, target))

@@ -1,16 +1,21 @@
-"""Choices that look no further than this turn. The simple agents play by them, and so do search's rollouts.
+"""The greedy and the random policy: ways to choose that look no further than this turn.
 
-They only read the battle, and never its dice or a sealed choice.
+The simple and greedy agents play by them, and so does everyone in the rollouts of the agents that look ahead. They
+only read the battle, and never its dice or a sealed choice. `weights.py` defines the scale of a *score*.
+
+The first half of this module scores one option, and the second half chooses between options.
 """
 
 from typing import Final
 
+from duelkit.agents import weights
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import Explorer, TooMany
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import total
 from duelkit.engine.base.requests import ANSWER, CARD, PLAN, Option, Request
+from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.names import GIVE_UP
 from duelkit.engine.mechanics.acting import aim, perform, settle
 from duelkit.engine.mechanics.cards import is_card
@@ -19,299 +24,486 @@ from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
 from duelkit.engine.mechanics.triggers import announce
 from duelkit.engine.mechanics.turns import in_play
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.forecast import forecast
+from duelkit.engine.play.forecast import Impact, forecast
 from duelkit.engine.play.prompts import answer_invitation, land_what_is_declared
 
-KNOCKOUT_BONUS: Final = 0.5  # a score of 1 is all of a foe's remaining health
-SHIELD_WORTH: Final = 0.7  # of the same damage to health, as a shield may run out by itself
-GUARD_WORTH: Final = 0.4  # of stopping all of a blow that has been announced
-LOW_HEALTH: Final = 0.35
-URGENCY: Final = 2.0
-COST: Final = 1e-4  # enough to prefer the free action of two that are equal
-PATIENCE: Final = 2  # rounds on the field before it may switch out
-LONG_WAIT: Final = 10  # rounds, after which it tries a reserve that looks no better
-LONG_BATTLE: Final = 40  # rounds, after which it heeds `appeal` only every other round
-WORTH_DOING: Final = 10 * COST
-PLAYING_A_CARD: Final = 3 * COST  # better than ending the turn with it, unless it only helps the foe
-HEALTH_STEPS: Final = 8
-CROWD: Final = 4  # fighters on the field
-TINY: Final = 1e-6  # the worth of a point of a stat or a pool, which counts only where nothing else differs
+_HEALTH_BUCKETS: Final = 8
+_BUCKETS_PER_HALF: Final = _HEALTH_BUCKETS // 2
+_MAX_UNCROWDED_FIELD: Final = 4  # fighters
+_RECURRING_MOMENTS: Final = ("turn_start", "turn_end", "round_start", "round_end")
+_PILES_THAT_GAIN_A_CARD: Final = ("hand", "kept")
 
 
-def _hint(battle: Battle, formula: Formula, actor: int, option: Option) -> float:
-    """One of the pack's hints for agents, such as a habit. With no target it reads the first foe as that."""
-    user = battle.fighters[actor]
-    foes = [i for i in battle.field if battle.fighters[i].side != user.side and battle.fighters[i].standing]
-    target = battle.fighters[(foes[0] if foes else actor) if option.target is None else option.target]
-    return float(formula(Context(battle, user, target, battle.rules.actions[option.action])))
+# Scoring one option.
 
 
-def _foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
-    return [other for other in battle.fighters if other.zone == ACTIVE and other.side != fighter.side and other.hp]
+def score(battle: Battle, actor: Fighter, option: Option, with_appeal: bool = True) -> float:
+    """How much good an option does at once, where 1 is all of one foe's remaining health.
+
+    A forecast sees only damage, healing and catching. For anything else a pack gives an action an `appeal`, which is
+    added to the score.
+    """
+    action = battle.rules.actions[option.action]
+    if action.id == GIVE_UP:
+        return weights.LAST_RESORT_SCORE
+    if action.finder.reserve and option.target is not None:
+        return _switch_score(battle, actor, action, battle.fighters[option.target])
+
+    result = _tie_break_score(battle, actor, action)
+    prediction = forecast(battle, actor.index, option)
+    result += weights.KNOCKOUT_SCORE * prediction.catch_chance
+    for impact in prediction.changes:
+        result += impact.odds * _impact_score(battle, actor, impact)
+    if _may_block_announced_attack(battle, actor, action):
+        result += _guard_score(battle, actor, option)
+    if action.delay and battle.roster.has_gauges and result > weights.NEGLIGIBLE_SCORE:
+        result /= 1 + action.delay / 100  # a slow action is judged by the good that it does in a given time
+    if with_appeal and action.appeal is not None:
+        result += evaluate_hint(battle, action.appeal, actor, option)
+    return result
+
+
+def _tie_break_score(battle: Battle, actor: Fighter, action: ActionRule) -> float:
+    """A tiny score that favours playing a card, and otherwise favours an action that is free and not quick."""
+    if battle.roster.has_cards and is_card(battle, actor, action):
+        return weights.CARD_PLAY_SCORE
+    result = -weights.TIE_BREAK * len(action.cost)
+    if action.quick:
+        result -= weights.TIE_BREAK
+    return result
+
+
+def _impact_score(battle: Battle, actor: Fighter, impact: Impact) -> float:
+    """The score for the damage and healing that one fighter gets, if it does get them."""
+    fighter = battle.fighters[impact.fighter]
+    result = 0.0
+    if fighter.side == actor.side:
+        result += weights.FRIENDLY_FIRE_WEIGHT * _damage_score(fighter, impact.damage, out_of=fighter.max_hp)
+        if impact.healing:
+            result += _healing_score(battle, fighter, impact.healing)
+        return result
+
+    result += _damage_score(fighter, impact.damage, out_of=fighter.hp)
+    if impact.absorbed:
+        result += weights.SHIELD_DAMAGE_WEIGHT * impact.absorbed / (fighter.hp + impact.absorbed)
+    if impact.healing:
+        missing_health = fighter.max_hp - fighter.hp + impact.damage
+        result -= min(impact.healing, missing_health) / fighter.max_hp
+    return result
+
+
+def _damage_score(victim: Fighter, damage: float, out_of: float) -> float:
+    """The damage as a share of the health `out_of`, or the score for a knockout if it is one."""
+    if damage <= 0 or not victim.hp:
+        return 0.0
+    if damage >= victim.hp:
+        return weights.KNOCKOUT_SCORE
+    return damage / out_of
+
+
+def _healing_score(battle: Battle, patient: Fighter, healing: float) -> float:
+    """The score for healing an ally: 0 unless it is revived, or is in danger and gains more than a foe can take."""
+    restored = min(healing, patient.max_hp - patient.hp)
+    if not patient.standing:
+        return restored / patient.max_hp
+    if restored <= 0 or patient.zone != ACTIVE:
+        return 0.0
+    threat = 0.0
+    for foe in _active_foes(battle, patient):
+        threat = max(threat, best_blow(battle, foe, patient))
+    is_in_danger = patient.hp <= max(weights.LOW_HEALTH_SHARE * patient.max_hp, threat)
+    if is_in_danger and restored > threat:
+        return weights.RESCUE_WEIGHT * restored / patient.max_hp
+    return 0.0
+
+
+def _may_block_announced_attack(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
+    """Whether the action might raise a shield against foes who show their plans, and has no `appeal` to say so."""
+    if not battle.features.has_shields or not battle.roster.telegraphs[1 - actor.side]:
+        return False
+    return bool(action.definition.effects) and not action.definition.appeal
+
+
+def _guard_score(battle: Battle, actor: Fighter, option: Option) -> float:
+    """The score for the shields that an option raises, by the share of the announced damage that they would stop."""
+    trial = trial_copy(battle)
+    try:
+        perform_option(trial, actor.index, option)
+    except (TooMany, RuleError):
+        return 0.0
+    result = 0.0
+    for fighter in battle.fighters:
+        shields = _total_shields(fighter)
+        added_shields = _total_shields(trial.fighters[fighter.index]) - shields
+        if fighter.side != actor.side or added_shields <= 0:
+            continue
+        damage = _announced_damage(battle, fighter)
+        unblocked = damage - shields
+        if unblocked > 0:
+            weight = weights.RESCUE_WEIGHT if unblocked >= fighter.hp else weights.GUARD_WEIGHT
+            result += min(added_shields, unblocked) / damage * weight
+    return result
+
+
+def _announced_damage(battle: Battle, fighter: Fighter) -> float:
+    """The average damage that the foes' visible plans would do to a fighter if it had no shields."""
+    damage = 0.0
+    for foe in _active_foes(battle, fighter):
+        if foe.plan is None:
+            continue
+        for impact in forecast(battle, foe.index, foe.plan).changes:
+            if impact.fighter == fighter.index:
+                damage += impact.odds * (impact.damage + impact.absorbed)
+    return damage
+
+
+def _total_shields(fighter: Fighter) -> float:
+    return total([shield.stacks for shield in fighter.derived.shields])
+
+
+def _switch_score(battle: Battle, actor: Fighter, action: ActionRule, reserve: Fighter) -> float:
+    """The score for sending in a reserve.
+
+    A fallen fighter is replaced by the reserve that hits hardest. For one that stands, a switch scores at best only
+    just above doing nothing, so it happens when the actor can do no harm and the reserve can.
+    """
+    reserve_threat = threat_to_foes(battle, reserve)
+    if not actor.standing:
+        return reserve_threat
+    if reserve_threat <= 0 or action.quick:
+        return weights.UNWANTED_SWITCH_SCORE
+    is_better_matchup = reserve_threat > threat_to_foes(battle, actor)
+    if _may_switch_now(battle, actor) and (is_better_matchup or _is_in_stalemate(battle, actor)):
+        return weights.TIE_BREAK * (1 + reserve_threat)
+    return weights.UNWANTED_SWITCH_SCORE
+
+
+def _may_switch_now(battle: Battle, actor: Fighter) -> bool:
+    """Whether it is this fighter's turn to switch, under rules that keep two agents from dodging each other for ever.
+
+    Only one side switches at a time, and a fighter that has switched in gets to attack before anyone leaves.
+    """
+    if has_just_entered(battle, actor):
+        return False
+    for foe in _active_foes(battle, actor):
+        if has_just_switched_in(battle, foe):
+            return False
+    if battle.request is not None and battle.request.kind == PLAN:
+        return battle.round % 2 == actor.side  # both sides choose at once, so they take alternate rounds
+    return True
+
+
+def _is_in_stalemate(battle: Battle, actor: Fighter) -> bool:
+    """Whether a fighter has been on the field for so long that any reserve is worth a try.
+
+    It must have stayed for as long as the battle had lasted when it entered. So each such wait is longer than the
+    last, and switching never takes up the whole battle.
+    """
+    return battle.round - actor.entered >= max(weights.STALEMATE_ROUNDS, actor.entered)
+
+
+def has_just_entered(battle: Battle, fighter: Fighter) -> bool:
+    """Whether a fighter is too new to the field to leave it, counting one that began the battle there."""
+    return battle.round - fighter.entered < weights.MIN_ROUNDS_BEFORE_SWITCH
+
+
+def has_just_switched_in(battle: Battle, fighter: Fighter) -> bool:
+    """Whether a fighter is too new to the field to leave it, and did not begin the battle there."""
+    return fighter.entered > 0 and has_just_entered(battle, fighter)
+
+
+def threat_to_foes(battle: Battle, fighter: Fighter) -> float:
+    """How hard a fighter can hit: the share of each active foe's health that its best attack takes, added up."""
+    return total([best_blow(battle, fighter, foe) / foe.hp for foe in _active_foes(battle, fighter)])
 
 
 def best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     """The most health that one of the attacker's free actions takes from the victim, on average."""
-    best = 0.0
+    best_damage = 0.0
     for action in attacker.derived.actions:
-        spent = action.uses is not None and attacker.spent.get(action.id, 0) >= action.uses
-        if action.finder.hostile and not action.cost and not spent and action.answers is None:
-            blow, option = 0.0, action.option(victim.index if action.finder.chosen else -1)
-            for change in forecast(battle, attacker.index, option).changes:
-                if change.fighter == victim.index:
-                    blow += change.odds * min(change.damage, victim.hp)
-            best = max(best, blow)
-    return best
+        if not _is_free_hostile_action(attacker, action):
+            continue
+        damage = 0.0
+        for impact in forecast(battle, attacker.index, option_against(action, victim)).changes:
+            if impact.fighter == victim.index:
+                damage += impact.odds * min(impact.damage, victim.hp)
+        best_damage = max(best_damage, damage)
+    return best_damage
 
 
-def _healing_worth(battle: Battle, patient: Fighter, offered: float) -> float:
-    restored = min(offered, patient.max_hp - patient.hp)
-    if not patient.standing:
-        return restored / patient.max_hp
-    if restored <= 0 or patient.zone != ACTIVE:
-        return 0
-    foes = _foes(battle, patient)
-    threat = max((best_blow(battle, foe, patient) for foe in foes), default=0)
-    in_danger = patient.hp <= max(LOW_HEALTH * patient.max_hp, threat)
-    return URGENCY * restored / patient.max_hp if in_danger and restored > threat else 0
-
-
-def incoming(battle: Battle, fighter: Fighter) -> float:
-    """The damage that the foes have said they will do to it, before its shields."""
-    blow = 0.0
-    for foe in _foes(battle, fighter):
-        if foe.plan is not None:
-            for change in forecast(battle, foe.index, foe.plan).changes:
-                blow += change.odds * (change.damage + change.absorbed) if change.fighter == fighter.index else 0.0
-    return blow
-
-
-def _shields_of(fighter: Fighter) -> float:
-    return total([shield.stacks for shield in fighter.derived.shields])
-
-
-def _guard_worth(battle: Battle, actor: Fighter, option: Option) -> float:
-    trial = battle.copy()
-    trial.dice, trial.log = Explorer(rough=True), None
-    user = trial.fighters[actor.index]
-    context, worth = Context(trial, user, user, trial.rules.actions[option.action]), 0.0
-    try:
-        perform(context, aim(context, option.target))
-    except (TooMany, RuleError):
-        return 0.0
-    for friend in battle.fighters:
-        gain = _shields_of(trial.fighters[friend.index]) - _shields_of(friend)
-        if friend.side == actor.side and gain > 0 and (blow := incoming(battle, friend)) > _shields_of(friend):
-            unstopped = blow - _shields_of(friend)
-            worth += min(gain, unstopped) / blow * (URGENCY if unstopped >= friend.hp else GUARD_WORTH)
-    return worth
-
-
-def menace(battle: Battle, fighter: Fighter) -> float:
-    """On each foe on the field, as shares of their health."""
-    return total([best_blow(battle, fighter, foe) / foe.hp for foe in _foes(battle, fighter)])
-
-
-def has_just_come_in(battle: Battle, fighter: Fighter) -> bool:
-    return battle.round - fighter.entered < PATIENCE
-
-
-def _should_leave(battle: Battle, actor: Fighter, gain: float) -> bool:
-    """Every switch is to a better matchup, or follows a longer wait than the last; so switching never goes on for ever.
-
-    Nor do two computers dodge each other: only one moves at a time, and the one that came in gets its blow.
-    """
-    if has_just_come_in(battle, actor) or any(
-        [f.entered and has_just_come_in(battle, f) for f in _foes(battle, actor)]
-    ):
+def _is_free_hostile_action(attacker: Fighter, action: ActionRule) -> bool:
+    """Whether an action is aimed at foes, costs nothing, has uses left, and is for the attacker's own turn."""
+    if not action.finder.hostile or action.cost or action.answers is not None:
         return False
-    if battle.request is not None and battle.request.kind == PLAN and (battle.round + actor.side) % 2:
-        return False
-    return gain > 0 or battle.round - actor.entered >= max(LONG_WAIT, actor.entered)
+    return action.uses is None or attacker.spent.get(action.id, 0) < action.uses
 
 
-def score(battle: Battle, actor: Fighter, option: Option, by_appeal: bool = True) -> float:
-    """The good that an option does at once, as a share of the health at stake."""
-    action = battle.rules.actions[option.action]
-    if action.id == GIVE_UP:
-        return -1e9
-    if action.finder.reserve and option.target is not None:
-        matchup = menace(battle, battle.fighters[option.target])
-        if not actor.standing:
-            return matchup
-        # Only just above doing nothing: it switches when it can do no harm and the reserve can.
-        leaves = matchup > 0 and not action.quick and _should_leave(battle, actor, matchup - menace(battle, actor))
-        return COST * (1 + matchup) if leaves else -1
-    good = -COST * len(action.cost) - (COST if action.quick else 0)
-    if battle.roster.has_cards and is_card(battle, actor, action):
-        good = PLAYING_A_CARD
-    seen = forecast(battle, actor.index, option)
-    good += (1 + KNOCKOUT_BONUS) * seen.catch_chance
-    for change in seen.changes:
-        fighter, damage, healing = battle.fighters[change.fighter], change.damage, change.healing
-        worth = 0.0
-        if damage > 0 and fighter.hp:
-            friendly = fighter.side == actor.side
-            worth = (
-                1 + KNOCKOUT_BONUS if damage >= fighter.hp else damage / (fighter.max_hp if friendly else fighter.hp)
-            )
-            worth *= -0.5 if friendly else 1
-        if change.absorbed and fighter.side != actor.side:
-            worth += SHIELD_WORTH * change.absorbed / (fighter.hp + change.absorbed)
-        if healing and fighter.side == actor.side:
-            worth += _healing_worth(battle, fighter, healing)
-        elif healing:
-            worth -= min(healing, fighter.max_hp - fighter.hp + damage) / fighter.max_hp
-        good += change.odds * worth
-    may_guard = battle.features.has_shields and battle.roster.telegraphs[1 - actor.side]
-    if may_guard and action.definition.effects and not action.definition.appeal:
-        good += _guard_worth(battle, actor, option)
-    if action.delay and battle.roster.has_gauges and good > WORTH_DOING:
-        good /= 1 + action.delay / 100
-    return good + _hint(battle, action.appeal, actor.index, option) if by_appeal and action.appeal else good
-
-
-def _standing_of(battle: Battle, side: int) -> float:
-    """Health and shields, the blows that each side could strike, and by a hair its stats and pools."""
-    lead = TINY * (total(battle.pools[side].values()) - total(battle.pools[1 - side].values()))
+def position_score(battle: Battle, side: int) -> float:
+    """How far a side is ahead in health, shields and the attacks that it could make. Stats and pools settle ties."""
+    pool_lead = total(battle.pools[side].values()) - total(battle.pools[1 - side].values())
+    lead = weights.STAT_POINT_SCORE * pool_lead
     for fighter in battle.fighters:
-        if fighter.hp > 0:
-            worth = (fighter.hp + _shields_of(fighter)) / max(1.0, fighter.spec.baseline.base[0])
-            worth += TINY * (total(fighter.derived.stats) + total(fighter.own_pools.values()))
-            worth += menace(battle, fighter) if fighter.zone == ACTIVE else 0.0
-            lead += worth if fighter.side == side else -worth
+        if fighter.hp <= 0:
+            continue
+        base_max_hp = fighter.spec.baseline.base[0]  # health is the first stat
+        value = (fighter.hp + _total_shields(fighter)) / max(1.0, base_max_hp)
+        value += weights.STAT_POINT_SCORE * (total(fighter.derived.stats) + total(fighter.own_pools.values()))
+        if fighter.zone == ACTIVE:
+            value += threat_to_foes(battle, fighter)
+        lead += value if fighter.side == side else -value
     return lead
 
 
-def _after_a_while(battle: Battle, actor: Fighter, option: Option | None) -> float:
-    """How the side stands once the option, or nothing, is done, and each trait has had a turn to work."""
+def evaluate_hint(battle: Battle, formula: Formula, actor: Fighter, option: Option) -> float:
+    """Evaluate one of a pack's hints for agents, an `appeal` or a habit, for an option.
+
+    If the option has no target, the formula's `target` is the first foe, or the actor if no foe is on the field.
+    """
+    target = _first_foe_or_self(battle, actor) if option.target is None else battle.fighters[option.target]
+    return float(formula(Context(battle, actor, target, battle.rules.actions[option.action])))
+
+
+def _first_foe_or_self(battle: Battle, actor: Fighter) -> Fighter:
+    for index in battle.field:
+        fighter = battle.fighters[index]
+        if fighter.side != actor.side and fighter.standing:
+            return fighter
+    return actor
+
+
+def _active_foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
+    """The other side's fighters who are on the field and have health left."""
+    foes: list[Fighter] = []
+    for other in battle.fighters:
+        if other.zone == ACTIVE and other.side != fighter.side and other.hp:
+            foes.append(other)
+    return foes
+
+
+def option_against(action: ActionRule, target: Fighter) -> Option:
+    """The option that uses an action on a target. It names the target only if the action lets its user choose."""
+    return action.option(target.index if action.finder.chosen else -1)
+
+
+def trial_copy(battle: Battle) -> Battle:
+    """A copy of the battle to try something on, in which chances succeed, rolls are average and no event is kept."""
     trial = battle.copy()
-    trial.dice, trial.log = Explorer(rough=True), None
-    for fighter in trial.fighters:
-        fighter.hp = min(fighter.hp, fighter.max_hp / 2)  # so that any healing shows
-    if option is not None:
-        context = Context(
-            trial, trial.fighters[actor.index], trial.fighters[actor.index], trial.rules.actions[option.action]
-        )
-        perform(context, aim(context, option.target))
-    for moment in ("turn_start", "turn_end", "round_start", "round_end"):
-        for fighter in in_play(trial):
-            announce(trial, moment, fighter)
-    settle(trial)
-    return _standing_of(trial, actor.side)
+    trial.dice = Explorer(rough=True)
+    trial.log = None
+    return trial
 
 
-def _only_helps_foe(battle: Battle, actor: Fighter, option: Option) -> bool:
-    """Whether the side is worse off if it works, its cost aside."""
-    action = battle.rules.actions[option.action]
-    if action.finder.reserve or not action.is_legible:
-        return False
-    try:
-        return _after_a_while(battle, actor, option) < _after_a_while(battle, actor, None) - TINY / 10
-    except (TooMany, RuleError):
-        return False
+def perform_option(trial: Battle, actor_index: int, option: Option) -> None:
+    """Carry out an option's effects on a trial copy, without paying its cost or ending the turn."""
+    actor = trial.fighters[actor_index]
+    context = Context(trial, actor, actor, trial.rules.actions[option.action])
+    perform(context, aim(context, option.target))
 
 
-def _least_bad(battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]) -> Option:
-    ranked = sorted(range(len(options)), key=lambda index: -scores[index])
-    for index in ranked:
-        if scores[index] > WORTH_DOING or not (
-            options[index].action == GIVE_UP or _only_helps_foe(battle, actor, options[index])
-        ):
-            return options[index]
-    return options[ranked[0]]
-
-
-def _appeal_holds(battle: Battle, actor: Fighter, option: Option) -> bool:
-    """Followed blindly, a pack's hint could be followed for ever."""
-    if battle.round > LONG_BATTLE and battle.round % 2:
-        return False
-    return could_change(battle, actor, battle.rules.actions[option.action], option.target)
-
-
-def _answer_worth(battle: Battle, request: Request, option: Option) -> float:
-    """How the side stands after the answer, and after the action that it held up, if all of it comes off."""
-    trial, action = battle.copy(), battle.rules.actions[option.action]
-    trial.dice, trial.log = Explorer(rough=True), None
-    try:
-        answer_invitation(trial, request, option)
-        land_what_is_declared(trial)
-    except (TooMany, RuleError):
-        return -1e9
-    worth = _standing_of(trial, battle.fighters[request.actor].side) + (COST if action is battle.rules.wait else 0)
-    return worth + _hint(battle, action.appeal, request.actor, option) if action.appeal else worth
-
-
-def _card_worth(battle: Battle, request: Request, option: Option) -> float:
-    """It parts with its worst card, and takes or keeps its best."""
-    actor, card = battle.fighters[request.actor], battle.rules.actions[option.action]
-    targets = card.finder.candidates(Context(battle, actor, actor, card))
-    aims = [card.option(target.index if card.finder.chosen else -1) for target in targets]
-    worth = max([score(battle, actor, at) for at in aims], default=-1.0)
-    return worth if battle.commons.picks[0].into in ("hand", "kept") else -worth
-
-
-def health_step(fighter: Fighter) -> int:
-    return int(1 + HEALTH_STEPS * fighter.hp / fighter.max_hp) if fighter.standing else 0
-
-
-def _recalled_score(battle: Battle, actor: Fighter, option: Option) -> float:
-    """On a crowded field no position comes twice, but the two fighters that an option is about often stand alike."""
-    if (known := battle.guesswork) is None or len(battle.field) <= CROWD:
-        return score(battle, actor, option)
-    key: list[object] = [option, actor.derived, 2 * actor.hp < actor.max_hp, battle.shared]
-    if option.target is not None:
-        key += (battle.fighters[option.target].derived, health_step(battle.fighters[option.target]))
-    else:
-        key += [(health_step(battle.fighters[index]) + 3) // 4 for index in battle.field]
-    found: float | None = known.get(position := tuple(key))
-    if found is None:
-        found = known[position] = score(battle, actor, option)
-    return found
+# Choosing between options.
 
 
 def best_option(battle: Battle) -> Option:
+    """The greedy answer to the battle's pending request. Of options that are equally good, it is the first."""
     request = battle.request
     assert request is not None
     options = request.options
     if len(options) == 1:
         return options[0]
-    if request.kind in (ANSWER, CARD):
-        worths = [(_card_worth if request.kind == CARD else _answer_worth)(battle, request, o) for o in options]
-        return options[worths.index(max(worths))]
-    actor, actions = battle.fighters[request.actor], battle.rules.actions
+    actor = battle.fighters[request.actor]
+    if request.kind == CARD:
+        return options[_index_of_highest([_card_choice_score(battle, actor, option) for option in options])]
+    if request.kind == ANSWER:
+        return options[_index_of_highest([_reaction_score(battle, request, option) for option in options])]
+    return _best_action(battle, actor, options)
+
+
+def _best_action(battle: Battle, actor: Fighter, options: tuple[Option, ...]) -> Option:
+    """The greedy choice for a turn, a plan, a replacement or a rescue."""
+    # Switches are slow to score, so that waits until nothing else has proved worth doing.
     scores = [
-        -2.0 if actions[option.action].finder.reserve else _recalled_score(battle, actor, option) for option in options
+        weights.UNSCORED_SWITCH if is_switch(battle, option) else _cached_score(battle, actor, option)
+        for option in options
     ]
-    while True:
-        best = 0
-        for index in range(1, len(options)):
-            if scores[index] > scores[best]:
-                best = index
-        action = actions[options[best].action]
-        if scores[best] <= WORTH_DOING or not actor.standing:
-            break
-        if action.appeal is None or _appeal_holds(battle, actor, options[best]):
-            return options[best]
-        scores[best] = score(battle, actor, options[best], by_appeal=False)
-        if scores[best] > WORTH_DOING and scores[best] >= max(scores):
-            return options[best]
-    for index, option in enumerate(options):  # switches are weighed only if nothing else is worth doing
-        if actions[option.action].finder.reserve:
+    if actor.standing:
+        worthwhile = _best_worthwhile_option(battle, actor, options, scores)
+        if worthwhile is not None:
+            return worthwhile
+
+    for index, option in enumerate(options):
+        if is_switch(battle, option):
             scores[index] = score(battle, actor, option)
-    return _least_bad(battle, actor, options, scores) if actor.standing else options[scores.index(max(scores))]
+    if actor.standing:
+        return _least_bad_option(battle, actor, options, scores)
+    return options[_index_of_highest(scores)]
+
+
+def _best_worthwhile_option(
+    battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]
+) -> Option | None:
+    """The option with the highest score, or None if no option does any visible good.
+
+    An option whose `appeal` cannot be trusted is scored again without it, and its entry in `scores` is replaced.
+    """
+    while True:
+        best = _index_of_highest(scores)
+        if scores[best] <= weights.NEGLIGIBLE_SCORE:
+            return None
+        option = options[best]
+        if battle.rules.actions[option.action].appeal is None or _can_trust_appeal(battle, actor, option):
+            return option
+        scores[best] = score(battle, actor, option, with_appeal=False)
+        if scores[best] > weights.NEGLIGIBLE_SCORE and scores[best] >= max(scores):
+            return option
+
+
+def _can_trust_appeal(battle: Battle, actor: Fighter, option: Option) -> bool:
+    """Whether to follow an option's `appeal` now. If followed blindly, it could have one action repeated for ever."""
+    if battle.round > weights.LONG_BATTLE_ROUNDS and battle.round % 2 == 1:
+        return False
+    return could_change(battle, actor, battle.rules.actions[option.action], option.target)
+
+
+def _least_bad_option(battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]) -> Option:
+    """The option with the highest score that neither gives up nor only helps the foe, if there is such an option."""
+    ranked = sorted(range(len(options)), key=lambda index: -scores[index])
+    for index in ranked:
+        option = options[index]
+        if scores[index] > weights.NEGLIGIBLE_SCORE:
+            return option
+        if option.action != GIVE_UP and not _only_helps_foe(battle, actor, option):
+            return option
+    return options[ranked[0]]
+
+
+def _only_helps_foe(battle: Battle, actor: Fighter, option: Option) -> bool:
+    """Whether the actor's side is worse off if the option works than if nothing is done, leaving its cost aside."""
+    action = battle.rules.actions[option.action]
+    if action.finder.reserve or not action.is_legible:
+        return False
+    try:
+        with_option = _position_after_a_round(battle, actor, option)
+        without_option = _position_after_a_round(battle, actor, None)
+    except (TooMany, RuleError):
+        return False
+    return with_option < without_option - weights.POSITION_TOLERANCE
+
+
+def _position_after_a_round(battle: Battle, actor: Fighter, option: Option | None) -> float:
+    """The side's position score once the option, if any, is used, and every trait has had a round in which to work."""
+    trial = trial_copy(battle)
+    for fighter in trial.fighters:
+        fighter.hp = min(fighter.hp, fighter.max_hp / 2)  # so that any healing shows
+    if option is not None:
+        perform_option(trial, actor.index, option)
+    for moment in _RECURRING_MOMENTS:
+        for fighter in in_play(trial):
+            announce(trial, moment, fighter)
+    settle(trial)
+    return position_score(trial, actor.side)
+
+
+def _reaction_score(battle: Battle, request: Request, option: Option) -> float:
+    """The side's position score after an answer out of turn and the action that it interrupted, if both succeed."""
+    trial = trial_copy(battle)
+    try:
+        answer_invitation(trial, request, option)
+        land_what_is_declared(trial)
+    except (TooMany, RuleError):
+        return weights.LAST_RESORT_SCORE
+    actor = battle.fighters[request.actor]
+    action = battle.rules.actions[option.action]
+    result = position_score(trial, actor.side)
+    if action is battle.rules.wait:
+        result += weights.TIE_BREAK  # decline, unless answering makes a difference
+    if action.appeal is not None:
+        result += evaluate_hint(battle, action.appeal, actor, option)
+    return result
+
+
+def _card_choice_score(battle: Battle, actor: Fighter, option: Option) -> float:
+    """The score for picking a card to move. The best card is the one to take or keep, and the worst the one to lose."""
+    card = battle.rules.actions[option.action]
+    targets = card.finder.candidates(Context(battle, actor, actor, card))
+    scores = [score(battle, actor, option_against(card, target)) for target in targets]
+    card_score = max(scores, default=weights.UNPLAYABLE_CARD_SCORE)
+    destination = battle.commons.picks[0].into
+    return card_score if destination in _PILES_THAT_GAIN_A_CARD else -card_score
+
+
+def _cached_score(battle: Battle, actor: Fighter, option: Option) -> float:
+    """An option's score. In rollouts on a crowded field, it is reused from any position that looks alike.
+
+    With many fighters, no whole position comes up twice. But the two that an option concerns are often in much the
+    same state as before.
+    """
+    cache = battle.guesswork
+    if cache is None or len(battle.field) <= _MAX_UNCROWDED_FIELD:
+        return score(battle, actor, option)
+    key = _score_cache_key(battle, actor, option)
+    result: float | None = cache.get(key)
+    if result is None:
+        result = score(battle, actor, option)
+        cache[key] = result
+    return result
+
+
+def _score_cache_key(battle: Battle, actor: Fighter, option: Option) -> object:
+    """A key made of what matters most to an option's score: the traits and rough health of those involved."""
+    is_below_half_health = 2 * actor.hp < actor.max_hp
+    parts: list[object] = [option, actor.derived, is_below_half_health, battle.shared]
+    if option.target is not None:
+        target = battle.fighters[option.target]
+        parts += (target.derived, health_bucket(target))
+    else:
+        # It may affect anyone, so everyone counts, but only as fallen, below half health, hurt or unhurt.
+        for index in battle.field:
+            bucket = health_bucket(battle.fighters[index])
+            parts.append((bucket + _BUCKETS_PER_HALF - 1) // _BUCKETS_PER_HALF)
+    return tuple(parts)
+
+
+def health_bucket(fighter: Fighter) -> int:
+    """A fighter's rough health, for cache keys: 0 if it has fallen, 1 to 8 for each eighth, and 9 if it is unhurt."""
+    if not fighter.standing:
+        return 0
+    return int(1 + _HEALTH_BUCKETS * fighter.hp / fighter.max_hp)
+
+
+def is_switch(battle: Battle, option: Option) -> bool:
+    """Whether an option's action is aimed at a reserve, as a switch is."""
+    return battle.rules.actions[option.action].finder.reserve
+
+
+def _index_of_highest(scores: list[float]) -> int:
+    """The index of the first of the highest scores. Compiled, this loop is quicker than `max` and `index`."""
+    best = 0
+    for index in range(1, len(scores)):
+        if scores[index] > scores[best]:
+            best = index
+    return best
 
 
 def chance_option(battle: Battle, dice: Dice, by_habit: bool) -> Option:
+    """A random answer to the battle's pending request: first an action is drawn, and then one of its targets.
+
+    Actions are equally likely or, if `by_habit`, weighted by the unit's `habits`.
+    """
     request = battle.request
     assert request is not None
-    by_action: dict[str, list[Option]] = {}
+    options_by_action: dict[str, list[Option]] = {}
     for option in request.options:
-        by_action.setdefault(option.action, []).append(option)
-    groups = list(by_action.values())
-    habits = battle.rules.habits[battle.fighters[request.actor].unit]
-    weights: list[float] = []
-    for options in groups:
-        habit = habits.get(options[0].action) if by_habit else None
-        weights.append(1.0 if habit is None else max(0.0, _hint(battle, habit, request.actor, options[0])))
-    return dice.pick("target", groups[dice.weighted("action", weights)])
+        options_by_action.setdefault(option.action, []).append(option)
+    groups = list(options_by_action.values())
+    actor = battle.fighters[request.actor]
+    action_weights = [_habit_weight(battle, actor, group[0]) if by_habit else 1.0 for group in groups]
+    chosen_group = groups[dice.weighted("action", action_weights)]
+    return dice.pick("target", chosen_group)
+
+
+def _habit_weight(battle: Battle, actor: Fighter, option: Option) -> float:
+    """The weight that the actor's unit gives to an option's action, which is 1 if it has no habit for it."""
+    habit = battle.rules.habits[actor.unit].get(option.action)
+    if habit is None:
+        return 1.0
+    return max(0.0, evaluate_hint(battle, habit, actor, option))

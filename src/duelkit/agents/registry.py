@@ -1,16 +1,25 @@
-"""Agents by name."""
+"""Makes agents from their names, and checks such names.
+
+A name is one of these, followed by any standing orders (see `orders.py`):
+
+- a built-in agent, such as `greedy`;
+- `search:ITERATIONS`, which is the search agent with that budget;
+- `module:Class`, which is a user's own agent.
+
+`human` can stand in a list of names, for a seat that a person plays.
+"""
 
 import importlib
 import inspect
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from duelkit.agents.base import Agent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
-from duelkit.agents.ordered import ObedientAgent
-from duelkit.agents.orders import Orders, split_orders
+from duelkit.agents.order_following import OrderFollowingAgent
+from duelkit.agents.orders import Orders, parse_orders
 from duelkit.agents.search import PlannerAgent, SearchAgent
 from duelkit.agents.simple import FirstAgent, HabitAgent, RandomAgent
 from duelkit.engine.base.dice import derive_seed
@@ -26,86 +35,144 @@ BUILT_IN: dict[str, type[Agent]] = {
     "planner": PlannerAgent,
     "search": SearchAgent,
 }
-_BUDGETED = re.compile(r"search:([1-9][0-9]{0,6})")
+_SEARCH_WITH_BUDGET = re.compile(r"search:(?P<iterations>[1-9][0-9]{0,6})")
+_START_OF_ORDERS = re.compile(r"[+-]")
+_AGENT_SEED_STREAM = 1  # keeps the agents' seeds apart from others that are derived from a battle's
+
+
+class AgentName(NamedTuple):
+    """The two parts of a name such as `greedy+ember`."""
+
+    base: str  # such as `greedy`
+    orders: Orders
 
 
 @lru_cache(maxsize=1024)
-def read_name(name: str) -> tuple[str, Orders]:
-    """The agent's own name, and its orders."""
-    base, orders = split_orders(name)
+def read_name(name: str) -> AgentName:
+    """Split an agent's name from its orders. Raises `DuelkitError` if the orders are malformed."""
+    base = _START_OF_ORDERS.split(name)[0]
+    orders = parse_orders(name.removeprefix(base))
     if orders is None:
         raise DuelkitError(
             f"cannot read the orders in {name[:80]!r}: write +ID to use something, with @new, @odd, @low or a number "
             "of rounds such as @3, and -ID to do without it"
         )
-    return base, orders
+    return AgentName(base, orders)
 
 
-def orders_fault(name: str, known: Collection[str]) -> str:
-    """Why its orders do not fit a pack with these things; empty if they do."""
-    orders = read_name(name)[1]
-    things = [*(order.thing for order in orders.wanted), *sorted(orders.shunned)]
-    return next((unknown("thing to order", thing, known) for thing in things if thing not in known), "")
+def orders_fault(name: str, known_ids: Collection[str]) -> str:
+    """A message about the first id in an agent's orders that is not among `known_ids`, or "" if there is none."""
+    orders = read_name(name).orders
+    wanted_ids = [order.thing for order in orders.wanted]
+    for ordered_id in wanted_ids + sorted(orders.shunned):
+        if ordered_id not in known_ids:
+            return unknown("thing to order", ordered_id, known_ids)
+    return ""
 
 
-def built_in_fault(name: str, *others: str) -> str:
-    """Why data may not name this agent; empty if it may. `module:Class` is refused, as it would run code."""
+def built_in_fault(name: str, *also_allowed: str) -> str:
+    """A message that says why a pack may not name this agent, or "" if it may.
+
+    A pack may name only built-in agents and those in `also_allowed`. `module:Class` is refused, as it would run code.
+    """
     try:
-        name = name if name in others else read_name(name)[0]
+        base = read_name(name).base
     except DuelkitError as error:
         return str(error)
-    if name in BUILT_IN or name in others or _BUDGETED.fullmatch(name):
+    if base in also_allowed or _is_built_in(base):
         return ""
-    if name.startswith("search:"):
-        return f"{name[:40]!r}: after `search:` comes a number of iterations, from 1 to 9999999"
-    return unknown("agent", name, [*others, *BUILT_IN])
+    if base.startswith("search:"):
+        return f"{base[:40]!r}: after `search:` comes a number of iterations, from 1 to 9999999"
+    return unknown("agent", base, [*also_allowed, *BUILT_IN])
+
+
+def _is_built_in(base_name: str) -> bool:
+    return base_name in BUILT_IN or _SEARCH_WITH_BUDGET.fullmatch(base_name) is not None
 
 
 def make_agent(name: str, seed: int = 0) -> Agent:
-    """A built-in agent, or `module:Class`: any class with `choose`, given the seed if it takes one."""
+    """Make an agent from its name, such as `greedy`, `search:50`, `planner-tackle` or `my_module:MyAgent`.
+
+    A user's own agent may be any class with a `choose` method. It is given `seed` if it has a parameter of that name.
+    Raises `DuelkitError` if there is no such agent, or if it cannot be made.
+    """
     if name in BUILT_IN:
         return BUILT_IN[name](seed)
     base, orders = read_name(name)
     if base != name:
-        return ObedientAgent(make_agent(base, seed), orders, seed)
-    if budgeted := _BUDGETED.fullmatch(name):
-        return SearchAgent(seed, int(budgeted[1]))
+        return OrderFollowingAgent(make_agent(base, seed), orders, seed)
+    if (match := _SEARCH_WITH_BUDGET.fullmatch(name)) is not None:
+        return SearchAgent(seed, int(match["iterations"]))
+    return _make_user_agent(name, seed)
+
+
+def _make_user_agent(name: str, seed: int) -> Agent:
+    """Make the agent that `module:Class` names."""
+    agent_class = _import_agent_class(name)
+    takes_seed = "seed" in inspect.signature(agent_class).parameters
+    try:
+        agent = agent_class(seed=seed) if takes_seed else agent_class()
+    except Exception as error:
+        raise DuelkitError(f"cannot make the agent {name!r}: {fault_in_code(error)}") from error
+    return cast(Agent, agent)  # it need not inherit from `Agent`
+
+
+def _import_agent_class(name: str) -> type:
+    """Import the class that `module:Class` names, and check that it has a `choose` method."""
     module_name, _, class_name = name.partition(":")
     if not module_name or not class_name.isidentifier():
+        # Most likely a misspelling of a built-in name. The only such name that has no fault is `human`.
         raise DuelkitError(built_in_fault(name, HUMAN) or "a person is no agent")
     try:
         module = importlib.import_module(module_name)
     except Exception as error:
         raise DuelkitError(f"cannot import the agent {name!r}: {fault_in_code(error)}") from error
-    kind = getattr(module, class_name, None)
-    if not inspect.isclass(kind) or not callable(getattr(kind, "choose", None)):
+    agent_class = getattr(module, class_name, None)
+    if not inspect.isclass(agent_class) or not callable(getattr(agent_class, "choose", None)):
         raise DuelkitError(f"{module_name!r} has no class {class_name!r} with a choose(observation) method")
-    arguments = {"seed": seed} if "seed" in inspect.signature(kind).parameters else {}
-    try:
-        return cast(Agent, kind(**arguments))
-    except Exception as error:
-        raise DuelkitError(f"cannot make the agent {name!r}: {fault_in_code(error)}") from error
+    return agent_class
 
 
 def seat_names(defaults: Sequence[str], chosen: Sequence[str] = (), unattended: bool = False) -> list[str]:
-    """Who plays each seat. Seats left out keep their default, and if `unattended` a human becomes greedy."""
-    chosen = chosen.split(",") if isinstance(chosen, str) else chosen
+    """The name of the agent for each seat: the chosen one, or the seat's default if that is empty or left out.
+
+    `chosen` may also be one string with commas. If `unattended`, nobody is there to play, so `human` becomes `greedy`.
+    """
+    if isinstance(chosen, str):
+        chosen = chosen.split(",")
     if len(chosen) > len(defaults):
         raise DuelkitError(f"this battle has {len(defaults)} seats, but {len(chosen)} agents were given")
-    names = [*(name or default for name, default in zip(chosen, defaults, strict=False)), *defaults[len(chosen) :]]
-    return ["greedy" if unattended and name == HUMAN else name for name in names]
+    names = list(defaults)
+    for seat, name in enumerate(chosen):
+        if name:
+            names[seat] = name
+    if unattended:
+        return ["greedy" if name == HUMAN else name for name in names]
+    return names
 
 
 def seat_agents(names: Sequence[str], seed: int) -> list[Agent | None]:
-    """An agent for each seat, or None for a person."""
-    return [None if name == HUMAN else make_agent(name, derive_seed(seed, 1, seat)) for seat, name in enumerate(names)]
+    """Make an agent for each seat, each with a seed of its own. A person's seat gets None."""
+    agents: list[Agent | None] = []
+    for seat, name in enumerate(names):
+        if name == HUMAN:
+            agents.append(None)
+        else:
+            agents.append(make_agent(name, derive_seed(seed, _AGENT_SEED_STREAM, seat)))
+    return agents
 
 
 def without_search(name: str) -> str:
-    base = read_name(name)[0]
-    return "greedy" + name[len(base) :] if base.partition(":")[0] == "search" and not built_in_fault(base) else name
+    """The name with the slow search agent replaced by `greedy`, and any orders kept. Other names are unchanged."""
+    base = read_name(name).base
+    if base == "search" or _SEARCH_WITH_BUDGET.fullmatch(base):
+        return "greedy" + name.removeprefix(base)
+    return name
 
 
 def may_read_events(names: Sequence[str]) -> bool:
-    """Ours never do, and battles are quicker without."""
+    """Whether any of these agents is a user's own, and so may read `Observation.events`.
+
+    Built-in agents never do, and a battle is quicker if it records no events.
+    """
     return any(name not in BUILT_IN and built_in_fault(name, HUMAN) for name in names)

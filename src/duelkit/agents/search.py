@@ -1,43 +1,48 @@
-"""Agents that look ahead. Their budgets are in trials and not in seconds, so a seed always plays the same."""
+"""Agents that look ahead, by playing the battle forward from each promising option.
+
+Their budgets are counted in rollouts and not in seconds, so that a seed plays the same on any machine.
+"""
 
 from abc import abstractmethod
 
 from duelkit.agents.base import Agent
-from duelkit.agents.planning import Plan
-from duelkit.agents.tree_search import Search
+from duelkit.agents.planning import Planner
+from duelkit.agents.tree_search import TreeSearch
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.observation import Observation
 
-ITERATIONS = 300
+DEFAULT_ITERATIONS = 300
 
 
 class Thinker(Agent):
-    shunned: frozenset[str] = frozenset()  # actions that it must not count on
+    """An agent whose choice takes many steps, which a caller may run one at a time."""
+
+    banned_actions: frozenset[str] = frozenset()  # its orders forbid these, so it must not plan on using them later
 
     @abstractmethod
-    def begin(self, observation: Observation) -> Search | Plan:
-        """With no trial run yet, for a caller that has frames to draw between them."""
+    def begin(self, observation: Observation) -> TreeSearch | Planner:
+        """Set up the search for one decision without running it, so that a caller can draw frames between steps."""
 
     def choose(self, observation: Observation) -> Option:
-        thought = self.begin(observation)
-        while thought.step():
+        search = self.begin(observation)
+        while search.step():
             pass
-        return thought.best()
+        return search.best()
 
 
 class PlannerAgent(Thinker):
-    """Greedy, unless a few short trials show that a status, a buff, a switch or the like does better."""
+    """Plays greedily, unless a few short rollouts show that a status, a buff, a switch or the like does better."""
 
-    def begin(self, observation: Observation) -> Plan:
-        return Plan(observation, self.dice(observation), self.shunned)
+    def begin(self, observation: Observation) -> Planner:
+        return Planner(observation, self.dice(observation), self.banned_actions)
 
 
 class SearchAgent(Thinker):
-    """Monte Carlo tree search."""
+    """Chooses by Monte Carlo tree search, with a fixed number of iterations for each decision."""
 
-    def __init__(self, seed: int = 0, iterations: int = ITERATIONS) -> None:
+    def __init__(self, seed: int = 0, iterations: int = DEFAULT_ITERATIONS) -> None:
         super().__init__(seed)
         self.iterations = iterations
 
-    def begin(self, observation: Observation) -> Search:
-        return Search(observation, self.dice(observation), self.iterations, self.shunned)
+    def begin(self, observation: Observation) -> TreeSearch:
+        return TreeSearch(observation, self.dice(observation), self.iterations, self.banned_actions)

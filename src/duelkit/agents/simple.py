@@ -1,4 +1,4 @@
-"""Agents that give it no thought."""
+"""Agents that choose without judging their options."""
 
 from duelkit.agents.base import Agent
 from duelkit.agents.policies import chance_option
@@ -7,14 +7,14 @@ from duelkit.engine.play.observation import Observation, world_of
 
 
 class RandomAgent(Agent):
-    """Picks an action, each as likely as the next, and only then its target."""
+    """Picks an action at random and then its target, so that having many targets makes an action no likelier."""
 
     def choose(self, observation: Observation) -> Option:
         return chance_option(world_of(observation), self.dice(observation), by_habit=False)
 
 
 class HabitAgent(Agent):
-    """Picks actions in proportion to the unit's `habits`. One with no habit has a weight of 1."""
+    """Picks actions at random, weighted by the unit's `habits`. An action with no habit has a weight of 1."""
 
     def choose(self, observation: Observation) -> Option:
         return chance_option(world_of(observation), self.dice(observation), by_habit=True)
