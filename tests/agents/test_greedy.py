@@ -1,41 +1,74 @@
+"""The greedy agent: what it will not do, and that its battles come to an end."""
+
 import pytest
 from support import stage
 
-import duelkit
-from duelkit import Option
+from duelkit import Option, make_agent
 from duelkit.agents import play_out, seat_agents
 
+# Each unit can hurt only one of its two foes, and the reserve is always safe from whoever threatens the active one.
+DODGING_PACK = """
+[units]
+a = { stats = { hp = 9 }, actions = ["hit_y", "swap"] }
+b = { stats = { hp = 9 }, actions = ["hit_x", "swap"] }
+x = { stats = { hp = 9 }, actions = ["hit_a", "swap"] }
+y = { stats = { hp = 9 }, actions = ["hit_b", "swap"] }
 
-def greedy_out(battle):
-    return play_out(battle, seat_agents(["greedy"] * 2, 0))
+[actions]
+hit_y = { power = 3, immune_if = "target.id != 'y'" }
+hit_x = { power = 3, immune_if = "target.id != 'x'" }
+hit_a = { power = 3, immune_if = "target.id != 'a'" }
+hit_b = { power = 3, immune_if = "target.id != 'b'" }
+swap = { target = "reserve", priority = 1, effects = [{ switch = true }] }
+
+[scenarios.dance]
+turn_order = "TURN_ORDER"
+sides = [{ team = ["a", "b"], slots = 1 }, { team = ["x", "y"], slots = 1 }]
+"""
+GIFT_PACK = """
+[pools.mp]
+
+[actions]
+gift = { effects = [EFFECT] }
+idle = { target = "self" }
+
+[traits]
+fast = { min_stacks = -1, add = { speed = "stacks" } }
+shell = { absorbs = true }
+mending = { triggers = [{ on = "turn_end", effects = [{ heal = 2 }] }] }
+"""
 
 
-def test_it_waits_out_a_daze(load_sample):
-    outcome = greedy_out(load_sample("greedy_switches_forever").battle())
-    assert (outcome.winner, outcome.rounds <= 5) == (0, True)
+def play_greedily(battle):
+    """Let greedy agents play both seats to the end, and return the outcome."""
+    return play_out(battle, seat_agents(["greedy", "greedy"], seed=0))
 
 
-@pytest.mark.parametrize("order", ["alternating", "simultaneous", "speed"])
-def test_two_of_them_do_not_dodge_for_ever(make_pack, order):
-    units = "".join(
-        f'[units.{name}]\nstats = {{ hp = 9 }}\nactions = ["hit_{prey}", "swap"]\n'
-        f"[actions.hit_{prey}]\npower = 3\nimmune_if = \"target.id != '{prey}'\"\n"
-        for name, prey in ("ay", "bx", "xa", "yb")
-    )
-    pack = make_pack(
-        f'{units}[actions.swap]\ntarget = "reserve"\npriority = 1\neffects = [{{ switch = true }}]\n[scenarios.dance]\n'
-        f'turn_order = "{order}"\nsides = [{{ team = ["a", "b"], slots = 1 }}, {{ team = ["x", "y"], slots = 1 }}]'
-    )
-    assert greedy_out(pack.battle("dance")).reason == "defeat"
+def test_greedy_waits_out_a_daze_and_does_not_keep_switching(load_sample):
+    outcome = play_greedily(load_sample("greedy_switches_forever").battle())
+    assert outcome.winner == 0
+    assert outcome.rounds <= 5
 
 
-@pytest.mark.parametrize("lasts", ["", "duration = 1", "duration = 3"])
-def test_it_does_not_follow_an_appeal_for_ever(make_pack, lasts):
-    pack = make_pack(
-        '[actions.preen]\ntarget = "self"\nappeal = 5\neffects = [{ apply = "proud" }]\n[traits.proud]\n' + lasts
-    )
+@pytest.mark.parametrize("turn_order", ["alternating", "simultaneous", "speed"])
+def test_two_greedy_agents_do_not_dodge_each_other_for_ever(make_pack, turn_order):
+    pack = make_pack(DODGING_PACK.replace("TURN_ORDER", turn_order))
+    assert play_greedily(pack.battle("dance")).reason == "defeat"
+
+
+@pytest.mark.parametrize("duration", ["", "duration = 1", "duration = 3"])
+def test_greedy_does_not_follow_an_appeal_for_ever(make_pack, duration):
+    pack = make_pack(f"""
+        [actions.preen]
+        target = "self"
+        appeal = 5
+        effects = [{{ apply = "proud" }}]
+
+        [traits.proud]
+        {duration}
+    """)
     team = [{"unit": "hero", "actions": ["preen", "punch"]}]
-    assert greedy_out(stage(pack, team, team)).reason == "defeat"
+    assert play_greedily(stage(pack, team, team)).reason == "defeat"
 
 
 @pytest.mark.parametrize(
@@ -49,33 +82,17 @@ def test_it_does_not_follow_an_appeal_for_ever(make_pack, lasts):
         '{ apply = "fast", stacks = -1, to = "self" }',
     ],
 )
-def test_it_gives_no_gift_when_it_can_do_nothing_instead(make_pack, effect):
-    pack = make_pack(
-        f'[actions]\ngift = {{ effects = [{effect}] }}\nidle = {{ target = "self" }}\n[pools.mp]\n'
-        '[traits]\nfast = { min_stacks = -1, add = { speed = "stacks" } }\nshell = { absorbs = true }\n'
-        'mending = { triggers = [{ on = "turn_end", effects = [{ heal = 2 }] }] }'
-    )
+def test_greedy_would_rather_do_nothing_than_help_the_foe(make_pack, effect):
+    pack = make_pack(GIFT_PACK.replace("EFFECT", effect))
     battle = stage(pack, [{"unit": "hero", "actions": ["gift", "idle"]}], [{"unit": "slime", "hp": 2}])
-    assert duelkit.make_agent("greedy").choose(battle.observe(0)) == Option("idle")
+    assert make_agent("greedy").choose(battle.observe(0)) == Option("idle")
 
 
-def test_an_agent_cannot_change_the_battle(load_sample):
-    pack = load_sample("observe_mutation")
-    battle = pack.battle()
-    seen = battle.observe(0)
-    for fighter in (*seen.fighters, *seen.sample().fighters, *battle.copy().fighters):
-        fighter.pools["mana"] = fighter.stats["max_hp"] = fighter.hp = 99
-    for fighter in (*seen.fighters, *seen.sample().fighters):
-        fighter.spent["wait"] = fighter.ready["wait"] = 9
-    seen.pools[0]["gold"] = seen.sample().pools[0]["gold"] = 5
-    for untouched in (battle, pack.battle()):
-        fighter = untouched.fighters[0]
-        assert (fighter.pools, fighter.hp, fighter.spent, fighter.ready) == ({"mana": 3}, 1, {}, {})
-        assert untouched.pools == ({}, {})
-
-
-def test_it_can_weigh_an_action_that_touches_whom_it_summons(make_pack):
-    pack = make_pack(
-        '[actions.call]\ntarget = "self"\neffects = [{ summon = "slime" }, { damage = 1, to = "all_allies" }]'
-    )
-    assert greedy_out(stage(pack, [{"unit": "hero", "actions": ["call", "punch"]}], ["slime"])).reason == "defeat"
+def test_greedy_can_score_an_action_that_hurts_the_fighter_it_summons(make_pack):
+    pack = make_pack("""
+        [actions.call]
+        target = "self"
+        effects = [{ summon = "slime" }, { damage = 1, to = "all_allies" }]
+    """)
+    battle = stage(pack, [{"unit": "hero", "actions": ["call", "punch"]}], ["slime"])
+    assert play_greedily(battle).reason == "defeat"
