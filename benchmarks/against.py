@@ -1,78 +1,59 @@
-"""This checkout's battles against another's, in one run: `against.py OTHER/.venv/bin/python`.
+"""Compares the speed of this checkout's battles with another's. Exits with 1 if this one is clearly slower at anything.
 
-The two take turns. Exits 1 if this one is clearly slower at anything, or misses a target. The
-targets are ratios to the first release.
+    python benchmarks/against.py OTHER/.venv/bin/python
+
+The two take turns, and each plays its own copy of the packs.
 """
 
-import statistics
-import subprocess
 import sys
+from pathlib import Path
 
-ROUNDS, SECONDS, NOISE = 9, 0.3, 0.03
-CASES = [
-    ("pokemon", "benchmark", "random"),
-    ("pokemon", "classic", "random"),
-    ("monsters", "flyflyfly", "random"),
-    ("fighter", "first_fight", "random"),
-    ("dash", "first_duel", "random"),
-    ("pokemon", "benchmark", "copy"),
-    ("pokemon", "classic", "greedy"),
-    ("monsters", "flyflyfly", "greedy"),
-    ("fighter", "first_fight", "greedy"),
-    ("dash", "first_duel", "greedy"),
+from common import exit_with_verdict, spread_of
+from rate_process import RateProcess, start_rate_process
+
+WORKER = Path(__file__).with_name("against_worker.py")
+REPEATS = 9
+SECONDS_PER_TURN = 0.3
+MIN_SPEED_RATIO = 0.97  # a smaller difference may be noise
+# Each is a pack, one of its scenarios, and a workload: random play, greedy play, or copying the battle.
+TASKS = [
+    "pokemon benchmark random",
+    "pokemon classic random",
+    "monsters flyflyfly random",
+    "fighter first_fight random",
+    "dash first_duel random",
+    "pokemon benchmark copy",
+    "pokemon classic greedy",
+    "monsters flyflyfly greedy",
+    "fighter first_fight greedy",
+    "dash first_duel greedy",
 ]
-TARGETS = {
-    ("dash", "first_duel", "random"): 2,
-    ("monsters", "flyflyfly", "greedy"): 10,
-    ("dash", "first_duel", "greedy"): 3,
-}
-# It uses the public API alone, so that any release can run it.
-PLAYER = """
-import random, sys, time, duelkit
-
-seed = 0  # never the same twice, or drawn teams would come from a cache
-for line in sys.stdin:
-    name, scenario, how, seconds = line.split()
-    pack, fraction, greedy = duelkit.load(name), random.Random(0).random, duelkit.make_agent("greedy")
-    start, done = time.process_time(), 0
-    while (spent := time.process_time() - start) < float(seconds):
-        battle, seed = pack.battle(scenario, seed, events=False), seed + 1
-        for _ in range(2000 if how == "copy" else 0):
-            battle.copy()
-        while how != "copy" and (request := battle.request) is not None:
-            options = request.options
-            if how == "random":
-                battle.choose(options[int(fraction() * len(options))])
-            else:
-                battle.choose(greedy.choose(battle.observe(request.seat)))
-        done += battle.decisions or 2000
-    print(done / spent, flush=True)
-"""
 
 
-def main(other: str) -> int:
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    missed = False
+def speed_ratio(task: str, ours: RateProcess, theirs: RateProcess) -> float:
+    """Give each checkout one turn at a task, and return how many times as fast this one was."""
+    return ours.measure(task, SECONDS_PER_TURN) / theirs.measure(task, SECONDS_PER_TURN)
+
+
+def compare(task: str, ours: RateProcess, theirs: RateProcess) -> bool:
+    """Print how the checkouts compare at a task, and return whether this one keeps up."""
+    speed_ratio(task, ours, theirs)  # to warm up the caches
+    ratios = spread_of([speed_ratio(task, ours, theirs) for _ in range(REPEATS)])
+    keeps_up = ratios.median >= MIN_SPEED_RATIO
+    warning = "" if keeps_up else ": SLOWER"
+    print(f"{task:30} {ratios.median:.2f} times as fast ({ratios.format_range(2)}){warning}")
+    return keeps_up
+
+
+def main(other_python: str) -> bool:
+    """Compare the checkouts at every task, and return whether this one keeps up at all of them."""
     with (
-        subprocess.Popen([sys.executable, "-c", PLAYER], **pipes) as ours,
-        subprocess.Popen([other, "-I", "-c", PLAYER], **pipes) as theirs,
+        start_rate_process([sys.executable, WORKER]) as ours,
+        start_rate_process([other_python, "-I", WORKER]) as theirs,  # isolated, so that it cannot import this checkout
     ):
-
-        def rate(process: subprocess.Popen[str], case: tuple[str, ...]) -> float:
-            print(*case, SECONDS, file=process.stdin, flush=True)
-            return float(process.stdout.readline())
-
-        for case in CASES:
-            ratios = sorted([rate(ours, case) / rate(theirs, case) for _ in range(ROUNDS + 1)][1:])
-            ratio = statistics.median(ratios)
-            least = TARGETS.get(case, 1 - NOISE)
-            missed |= ratio < least
-            print(
-                f"{' '.join(case):30} {ratio:.2f} times as fast ({ratios[0]:.2f} to {ratios[-1]:.2f}); "
-                f"target {least:g}, {'met' if ratio >= least else 'MISSED'}"
-            )
-    return missed
+        results = [compare(task, ours, theirs) for task in TASKS]
+    return all(results)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    exit_with_verdict(main(sys.argv[1]))

@@ -1,70 +1,109 @@
-"""What a second core gains, what the lab's counting costs, and how long `balance` takes. Exits 1 on a miss.
+"""Measures what a second core gains, what the lab's counting costs, and how long `balance` takes.
 
-Commands are timed whole, start-up included. Name some of the parts to run only those.
+    python benchmarks/lab.py [cores] [counting] [bundled] [planted]
+
+With no argument it runs every part. Commands are timed whole, start-up included. Exits with 1 if a target is missed.
 """
 
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from common import ROOT, duelkit_command, exit_with_verdict, run_chosen_parts, spread_of
+
 import duelkit
-from duelkit.lab.running.batches import play_batch
+from duelkit.lab.running.batches import Batch, Job, play_batch
 from duelkit.lab.running.jobs import battle_job
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+sys.path.insert(0, str(ROOT / "tests"))
 from planted import FAIR, FLAWED
 
-PAIRS = 5
-SCENARIOS = {"pokemon": "classic", "monsters": "flyflyfly", "fighter": "first_fight", "dash": "first_duel"}
+REPEATS = 5
+GAMES_FOR_CORES = 5000
+GAMES_FOR_COUNTING = 1000
+SCENARIO_BY_GAME = {"pokemon": "classic", "monsters": "flyflyfly", "fighter": "first_fight", "dash": "first_duel"}
+
+MIN_TWO_CORE_SPEED = 1.7  # relative to one core
+MIN_COUNTING_SPEED = 2 / 3  # relative to the same battles without the lab's counting
+MAX_BUNDLED_BALANCE_SECONDS = 60
+MAX_PLANTED_BALANCE_SECONDS = 10
 
 
-def seconds(*arguments):
+def time_command(*arguments: object) -> float:
+    """Run a `duelkit` command, and return how many seconds it took."""
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "duelkit", *arguments, "--json"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(duelkit_command(*arguments, "--json"), check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
-def at_least(target, title, ratios):
-    ratio = statistics.median(ratios)
-    print(f"{title}: {ratio:.2f} times as fast ({min(ratios):.2f} to {max(ratios):.2f}); target {target:.2f}")
-    return ratio >= target
+def time_job(job: Job) -> float:
+    """Play a job's first games in this process, and return how many seconds that took."""
+    return play_batch(Batch(job_index=0, games=range(GAMES_FOR_COUNTING)), [job]).seconds
 
 
-def cores():
-    simulate = ("simulate", "pokemon", "-n", "5000", "--workers")
-    ratios = [seconds(*simulate, "1") / seconds(*simulate, "2") for _ in range(PAIRS)]
-    return at_least(1.7, "two workers against one", ratios)
+def report_speed(title: str, ratios: list[float], min_ratio: float) -> bool:
+    """Print how many times as fast one thing is as another, and return whether the median meets the target."""
+    spread = spread_of(ratios)
+    print(f"{title}: {spread.median:.2f} times as fast ({spread.format_range(2)}); target {min_ratio:.2f}")
+    return spread.median >= min_ratio
 
 
-def counting():
-    met = []
-    for game, scenario in SCENARIOS.items():
-        jobs = [battle_job(duelkit.load(game), scenario, ("greedy", "greedy"), census=on) for on in (False, True)]
-        pairs = [[play_batch((job, range(1000)), jobs)[1] for job in (0, 1)] for _ in range(PAIRS + 1)][1:]
-        met.append(at_least(2 / 3, f"{game}, counting against not", [plain / counted for plain, counted in pairs]))
-    return all(met)
+def measure_second_core() -> bool:
+    """Compare `simulate` on two workers with the same on one."""
+    simulate = ("simulate", "pokemon", "-n", GAMES_FOR_CORES)
+    ratios = []
+    for _ in range(REPEATS):
+        one_worker_seconds = time_command(*simulate, "--workers", 1)
+        two_workers_seconds = time_command(*simulate, "--workers", 2)
+        ratios.append(one_worker_seconds / two_workers_seconds)
+    return report_speed("two workers against one", ratios, MIN_TWO_CORE_SPEED)
 
 
-def bundled():
-    times = {game: seconds("balance", game, "--workers", "2") for game in SCENARIOS}
-    print("balance (target 60 s):", ", ".join(f"{game} {taken:.0f} s" for game, taken in times.items()))
-    return max(times.values()) <= 60
+def measure_counting() -> bool:
+    """In each game, compare battles in which the lab counts every action and status with those in which it does not."""
+    agents = ("greedy", "greedy")
+    results = []
+    for game, scenario in SCENARIO_BY_GAME.items():
+        plain_job = battle_job(duelkit.load(game), scenario, agents, census=False)
+        counting_job = battle_job(duelkit.load(game), scenario, agents, census=True)
+        time_job(plain_job)  # to warm up the caches
+        time_job(counting_job)
+        ratios = [time_job(plain_job) / time_job(counting_job) for _ in range(REPEATS)]
+        results.append(report_speed(f"{game}, counting against not", ratios, MIN_COUNTING_SPEED))
+    return all(results)
 
 
-def planted():
-    times = []
+def measure_bundled_balance() -> bool:
+    """Time `balance` on each of the bundled games."""
+    seconds_by_game = {game: time_command("balance", game, "--workers", 2) for game in SCENARIO_BY_GAME}
+    figures = ", ".join(f"{game} {seconds:.0f} s" for game, seconds in seconds_by_game.items())
+    print(f"balance (target {MAX_BUNDLED_BALANCE_SECONDS} s): {figures}")
+    return max(seconds_by_game.values()) <= MAX_BUNDLED_BALANCE_SECONDS
+
+
+def measure_planted_balance() -> bool:
+    """Time `balance` on the tests' small packs, which are either fair or have a flaw planted in them."""
+    pack_texts = [*FAIR.values(), *(flawed.text for flawed in FLAWED.values())]
+    timings = []
     with tempfile.TemporaryDirectory() as folder:
-        for text in [*FAIR.values(), *(text for text, *_ in FLAWED.values())]:
+        for text in pack_texts:
             Path(folder, "pack.toml").write_text(text, encoding="utf-8")
-            times.append(seconds("balance", folder, "--workers", "2"))
-    print(f"balance on {len(times)} planted packs (target 10 s): {min(times):.1f} to {max(times):.1f} s")
-    return max(times) <= 10
+            timings.append(time_command("balance", folder, "--workers", 2))
+    seconds = spread_of(timings)
+    print(
+        f"balance on {len(timings)} planted packs (target {MAX_PLANTED_BALANCE_SECONDS} s): {seconds.format_range(1)} s"
+    )
+    return seconds.high <= MAX_PLANTED_BALANCE_SECONDS
 
 
-PARTS = {part.__name__: part for part in (cores, counting, bundled, planted)}
+PARTS = {
+    "cores": measure_second_core,
+    "counting": measure_counting,
+    "bundled": measure_bundled_balance,
+    "planted": measure_planted_balance,
+}
 
 if __name__ == "__main__":
-    sys.exit(not all([PARTS[name]() for name in sys.argv[1:] or PARTS]))
+    exit_with_verdict(run_chosen_parts(PARTS))

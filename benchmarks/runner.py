@@ -1,12 +1,19 @@
-"""Dash's start, its runner's frames at full boost, and memory over 30 minutes of the endless run. See window.py."""
+"""Measures Dash's start-up, its runner's frame times at full boost, and memory over a long endless run. Linux only.
 
-import gc
-import os
+It uses whatever display SDL finds; without one, set SDL_VIDEODRIVER=dummy. Exits with 1 if a target is missed.
+"""
+
 import sys
-import tempfile
-import time
 
-from window import GUI, Input, first_screen, memory_mb, report_frames, report_memory
+from common import exit_with_verdict
+from window_measures import (
+    FRAME_SECONDS,
+    benchmark_environment,
+    measure_first_screen,
+    measure_frames,
+    report_memory,
+    resident_mb,
+)
 
 import duelkit
 from duelkit.games.dash.attempt import EndlessRun
@@ -14,59 +21,76 @@ from duelkit.games.dash.catalogue import catalogue_of
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.live import LiveChase
 from duelkit.storage.settings import Settings
+from duelkit.ui.sdl import GUI, Input
 from duelkit.ui.shell.screens import Screen, Snapshot
 
-FRAME_MS, FRAMES, MINUTES = 12, 1200, 30
+MAX_FRAME_MS = 12
+FRAMES_PER_ZONE = 1200
+LEGS_BEFORE_HARDEST_TILES = 3
+MINUTES_FOR_MEMORY = 30
+SECONDS_PER_MEMORY_READING = 0.5
+
 PACK = duelkit.load("dash")
 CATALOGUE = catalogue_of(PACK)
 
 
-def endless(zone: str) -> LiveChase:
+def start_endless_run(zone: str) -> LiveChase:
+    """An endless run in a zone's scenery, steered by the autopilot."""
     profile = Profile(CATALOGUE)
-    return LiveChase(EndlessRun(profile, profile.team(), seed=1).chase, CATALOGUE.zones[zone], pilot=True)
+    endless_run = EndlessRun(profile, profile.team(), seed=1)
+    return LiveChase(endless_run.chase, CATALOGUE.zones[zone], pilot=True)
 
 
-def snapshot(live: LiveChase) -> Snapshot:
-    return Snapshot(Screen(pack=PACK, tune=live.view.zone.tune, live=live), 0, Settings(), clock=live.chase.time)
+def snapshot_of(live: LiveChase) -> Snapshot:
+    """What the window is given in order to draw the run as it stands."""
+    screen = Screen(pack=PACK, tune=live.view.zone.tune, live=live)
+    return Snapshot(screen, serial=0, settings=Settings(), clock=live.chase.time)
 
 
-def frames(gui: GUI, zone: str) -> bool:
-    live, controller, cpu, wall = endless(zone), Input(gui, step=1 / 60), [], []
-    while live.chase.position < 3 * CATALOGUE.running.leg_rows:  # on to where the hardest tiles are
+def measure_zone(gui: GUI, zone: str) -> bool:
+    """Time a zone's frames at their busiest: on the hardest tiles, with a quarry in sight, at full boost."""
+    live = start_endless_run(zone)
+    controller = Input(gui, step=FRAME_SECONDS)
+    while live.chase.position < LEGS_BEFORE_HARDEST_TILES * CATALOGUE.running.leg_rows:
         live.advance(1)
     live.view.quarry = "slipstream"
-    gc.freeze()
-    for _ in range(FRAMES):
-        live.chase.meter, live.chase.dashing = 1, True
-        started, used = time.perf_counter(), time.thread_time()
-        gui.show(shown := snapshot(live))
-        controller.poll(shown)
-        live.advance(1 / 60)
-        cpu.append(1000 * (time.thread_time() - used))
-        wall.append(1000 * (time.perf_counter() - started))
-        time.sleep(max(0, 1 / 60 - wall[-1] / 1000))
-    return report_frames(cpu, wall, FRAME_MS)
+
+    def run_frame() -> None:
+        live.chase.meter = 1
+        live.chase.dashing = True
+        snapshot = snapshot_of(live)
+        gui.show(snapshot)
+        controller.poll(snapshot)
+        live.advance(FRAME_SECONDS)
+
+    return measure_frames(run_frame, FRAMES_PER_ZONE, MAX_FRAME_MS)
 
 
-def memory(gui: GUI) -> bool:
-    live, readings = endless("ruins"), []
-    while live.chase.time < 60 * MINUTES:
-        live.advance(0.5)
-        gui.show(snapshot(live))
-        readings.append(memory_mb())
+def measure_memory(gui: GUI) -> bool:
+    """Watch the memory over a long run. To be quick, it draws only one frame for each reading."""
+    live = start_endless_run("ruins")
+    readings_mb = []
+    while live.chase.time < 60 * MINUTES_FOR_MEMORY:
+        live.advance(SECONDS_PER_MEMORY_READING)
+        gui.show(snapshot_of(live))
+        readings_mb.append(resident_mb())
         if live.chase.crash:
             sys.exit(f"The autopilot crashed: {live.chase.crash}")
-    return report_memory(readings, f"{MINUTES} simulated minutes")
+    return report_memory(readings_mb, f"{MINUTES_FOR_MEMORY} simulated minutes")
+
+
+def main() -> bool:
+    """Take every measure, and return whether all meet their targets."""
+    with benchmark_environment():
+        results = [measure_first_screen("play", "dash")]
+        gui = GUI()
+        for zone in CATALOGUE.zones:
+            print(zone)
+            results.append(measure_zone(gui, zone))
+        results.append(measure_memory(gui))
+        gui.close()
+    return all(results)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["DUELKIT_HOME"] = home
-        results = [first_screen("play", "dash")]
-        window = GUI()
-        for name in CATALOGUE.zones:
-            print(name)
-            results.append(frames(window, name))
-        results.append(memory(window))
-        window.close()
-    sys.exit(not all(results))
+    exit_with_verdict(main())

@@ -1,4 +1,7 @@
-"""Brings the translations of our own interface up to date with the code. A new language is given as an argument."""
+"""Brings the translations of duelkit's own interface up to date with the texts in the code.
+
+python scripts/catalogues.py [NEW_LANGUAGE...]
+"""
 
 import sys
 
@@ -6,8 +9,20 @@ from duelkit.packs import installed_games
 from duelkit.packs.assets.locales import OURS, catalogue_files
 from duelkit.workshop.translating import interface_texts, update
 
-for language in dict.fromkeys([*catalogue_files(OURS), *sys.argv[1:]]):
+
+def refresh_catalogue(language: str) -> None:
+    """Add new texts to a language's catalogue, drop those that are no longer used, and say how many are left to do."""
     path, catalogue = update(OURS, language, interface_texts(installed_games()))
     catalogue[:] = [entry for entry in catalogue if not entry.obsolete]
     catalogue.save(str(path))
     print(f"{path.name}: {len(catalogue.untranslated_entries())} of {len(catalogue)} left to translate")
+
+
+def main(requested_languages: list[str]) -> None:
+    """Refresh every catalogue that exists, and start one for each requested language that has none."""
+    for language in dict.fromkeys([*catalogue_files(OURS), *requested_languages]):
+        refresh_catalogue(language)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

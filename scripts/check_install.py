@@ -12,23 +12,18 @@ import sys
 import tempfile
 import tomllib
 import venv
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCE = ROOT / "src" / "duelkit"
 PLAIN_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 NO_DEVICES = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-DRAW = """
-import duelkit, duelkit.engine.play.battle as battle
-from duelkit.ui.flows.game import game_for
-from duelkit.ui.sdl import GUI
+SHIPPED_SUFFIXES = (".py", ".toml", ".svg", ".png", ".html", ".css", ".js", ".mjs", ".txt", ".typed", ".po")
+EXTENSION_SUFFIXES = (".so", ".pyd")
 
-gui = GUI(patient=True)
-for name in ("pokemon", "monsters", "fighter", "dash", "mine.duelpack"):
-    gui.show(game_for(duelkit.load(name)).snapshot())
-gui.close()
-print("pure" if battle.__file__.endswith(".py") else "compiled", duelkit.__path__[0])
-"""
-SHIPPED = (".py", ".toml", ".svg", ".png", ".html", ".css", ".js", ".mjs", ".txt", ".typed", ".po")
+# Run in this order, since later ones use the pack that `new` makes.
 COMMANDS = [
     *(f"battle {game} --text --agents greedy,search:10" for game in ("pokemon", "monsters", "fighter", "dash")),
     "--help",
@@ -42,43 +37,120 @@ COMMANDS = [
     "play mine.duelpack --text --language es",
     "new story --template deck",
     "simulate pokemon -n 20 --workers 2",
-    *(["web mine site --zip"] if shutil.which("npm") else []),
 ]
+COMMAND_THAT_NEEDS_NPM = "web mine site --zip"
+# Draws each game's first screen, and then prints the kind of engine and where the package is.
+DRAWING_SCRIPT = """
+import duelkit, duelkit.engine.play.battle as battle
+from duelkit.ui.flows.game import game_for
+from duelkit.ui.sdl import GUI
+
+gui = GUI(patient=True)
+for name in ("pokemon", "monsters", "fighter", "dash", "mine.duelpack"):
+    gui.show(game_for(duelkit.load(name)).snapshot())
+gui.close()
+print("pure" if battle.__file__.endswith(".py") else "compiled", duelkit.__path__[0])
+"""
 
 
-def check(scratch: Path, from_git: bool, oldest: bool) -> str:
-    def run(*command: object, **variables: str) -> str:
-        environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | variables
-        arguments, pipes = list(map(str, command)), {"stdin": subprocess.DEVNULL, "capture_output": True}
-        done = subprocess.run(arguments, cwd=scratch, env=environment, encoding="utf-8", errors="replace", **pipes)
-        if done.returncode:
-            sys.exit(f"Failed: {' '.join(arguments)}\n{done.stdout}{done.stderr}")
-        return done.stdout
+class Installation(NamedTuple):
+    """What an installed copy of duelkit says about itself."""
 
-    venv.create(scratch / "venv", with_pip=True)
-    programs = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    pip = (programs / "python", "-m", "pip", "--disable-pip-version-check")
-    if not from_git:
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
-    package = f"git+{ROOT.as_uri()}" if from_git else next((scratch / "dist").glob("*.whl"))
-    needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    versions = [line.replace(">=", "==") for line in needs] if oldest else ["-c", ROOT / "constraints.txt"]
-    run(*pip, "install", "--no-compile", *versions, package)
-    variables = {**PLAIN_LOCALE, **NO_DEVICES, "DUELKIT_HOME": str(scratch / "home")}
-    for command in COMMANDS:
-        run(programs / "duelkit", *command.split(), **variables)
-    engine, installed = run(programs / "python", "-c", DRAW, **variables).splitlines()[-1].split(" ", 1)
-    source = ROOT / "src" / "duelkit"
-    wanted = [path for path in source.rglob("*") if path.suffix in SHIPPED]
-    if missing := [str(path) for path in wanted if not (Path(installed) / path.relative_to(source)).is_file()]:
-        sys.exit(f"Not installed: {', '.join(missing)}")
-    if engine == "pure" and any(path.suffix in (".so", ".pyd") for path in (source / "engine").rglob("*")):
+    engine: str  # "pure" or "compiled"
+    package_folder: Path
+
+
+class ScratchEnvironment:
+    """A new virtual environment, in a folder that its programs also run in."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        venv.create(folder / "venv", with_pip=True)
+        self._programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
+
+    def pip(self, *arguments: str | Path) -> None:
+        """Run the environment's pip."""
+        self._run("python", ["-m", "pip", "--disable-pip-version-check", *arguments], variables={})
+
+    def run_as_user(self, program: str, *arguments: str) -> str:
+        """Run one of its programs with a plain locale, no screen or sound and a new user folder. Return the output."""
+        variables = {**PLAIN_LOCALE, **NO_DEVICES, "DUELKIT_HOME": str(self.folder / "home")}
+        return self._run(program, arguments, variables)
+
+    def _run(self, program: str, arguments: Sequence[str | Path], variables: Mapping[str, str]) -> str:
+        """Run one of its programs with more environment variables, and return the output. Exit if it fails."""
+        command = [str(self._programs / program), *map(str, arguments)]
+        environment = {**os.environ, **variables}
+        environment.pop("PYTHONPATH", None)  # or the checkout might be imported in place of the installed copy
+        result = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if result.returncode != 0:
+            sys.exit(f"Failed: {' '.join(command)}\n{result.stdout}{result.stderr}")
+        return result.stdout
+
+
+def oldest_requirements() -> list[str]:
+    """The package's dependencies, each pinned to the lowest version that it allows."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
+def install(environment: ScratchEnvironment, *, from_git: bool, oldest: bool) -> str:
+    """Install duelkit, and return a name for what was installed."""
+    if from_git:
+        package = f"git+{ROOT.as_uri()}"
+        package_name = "The git install"
+    else:
+        environment.pip("wheel", "--no-deps", "--wheel-dir", "dist", ROOT)
+        wheel = next((environment.folder / "dist").glob("*.whl"))
+        package = str(wheel)
+        package_name = wheel.name
+    versions = oldest_requirements() if oldest else ["-c", str(ROOT / "constraints.txt")]
+    environment.pip("install", "--no-compile", *versions, package)
+    return package_name
+
+
+def try_installed_copy(environment: ScratchEnvironment) -> Installation:
+    """Run the commands and draw the games. Exit if anything fails."""
+    commands = list(COMMANDS)
+    if shutil.which("npm"):
+        commands.append(COMMAND_THAT_NEEDS_NPM)
+    for command in commands:
+        environment.run_as_user("duelkit", *command.split())
+    last_line = environment.run_as_user("python", "-c", DRAWING_SCRIPT).splitlines()[-1]
+    engine, package_folder = last_line.split(" ", 1)
+    return Installation(engine, Path(package_folder))
+
+
+def check_nothing_is_missing(installation: Installation, shipped_files: list[Path]) -> None:
+    """Exit if the installed copy lacks one of the checkout's files, or lacks its compiled engine."""
+    missing = [path for path in shipped_files if not (installation.package_folder / path.relative_to(SOURCE)).is_file()]
+    if missing:
+        sys.exit(f"Not installed: {', '.join(map(str, missing))}")
+    is_checkout_compiled = any(path.suffix in EXTENSION_SUFFIXES for path in (SOURCE / "engine").rglob("*"))
+    if is_checkout_compiled and installation.engine == "pure":
         sys.exit("The checkout has a compiled engine, and the installed copy does not.")
+
+
+def main(*, from_git: bool, oldest: bool) -> None:
+    """Install duelkit in a temporary folder, check it, and print a summary."""
+    shipped_files = [path for path in SOURCE.rglob("*") if path.suffix in SHIPPED_SUFFIXES]
+    with tempfile.TemporaryDirectory() as folder:
+        environment = ScratchEnvironment(Path(folder))
+        package_name = install(environment, from_git=from_git, oldest=oldest)
+        installation = try_installed_copy(environment)
+        check_nothing_is_missing(installation, shipped_files)
+    python_version = sys.version.split()[0]
     note = " with the oldest dependencies" if oldest else ""
-    what = getattr(package, "name", "The git install")
-    return f"{what} works on Python {sys.version.split()[0]}{note}: {engine}, {len(wanted)} files."
+    print(f"{package_name} works on Python {python_version}{note}: {installation.engine}, {len(shipped_files)} files.")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        print(check(Path(folder), "--git" in sys.argv, "--oldest" in sys.argv))
+    main(from_git="--git" in sys.argv, oldest="--oldest" in sys.argv)

@@ -5,7 +5,7 @@ from duelkit.scripting import Amount, Context, Effect, damage, heal, pick, say, 
 
 
 class Copycat(Move):
-    """The class's name binds it to [actions.copycat]."""
+    """Uses one of the target's attacks, picked at random. The class's name binds it to [actions.copycat]."""
 
     def perform(self, context: Context) -> None:
         attacks = [action for action in context.target.actions if action.power]
@@ -24,9 +24,11 @@ class LevelHealth(Effect):
     level_health: Amount
 
     def perform(self, context: Context, amount: float) -> None:
-        user, target = context.user, context.target
+        user = context.user
+        target = context.target
         if target.hp <= user.hp:
             say(context, "{user} has nothing to gain.")
             return
+        # Half of the gap is closed by the damage, and the other half by healing the user for the damage dealt.
         damage(context, (target.hp - user.hp) * amount / 200)
         heal(context, context.amount, user)
