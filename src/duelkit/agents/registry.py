@@ -121,7 +121,7 @@ def _import_agent_class(name: str) -> type:
     """Import the class that `module:Class` names, and check that it has a `choose` method."""
     module_name, _, class_name = name.partition(":")
     if not module_name or not class_name.isidentifier():
-        # Most likely a misspelling of a built-in name. The only such name that has no fault is `human`.
+        # Most likely a misspelling of a built-in name. Only `human` is a valid name and yet no agent.
         raise DuelkitError(built_in_fault(name, HUMAN) or "a person is no agent")
     try:
         module = importlib.import_module(module_name)

@@ -120,9 +120,9 @@ class _TreeWalk:
 
     def next_option(self, battle: Battle, request: Request) -> Option:
         """Answer the battle's pending request, and move down the tree if the answer is one of its branches."""
-        random_option = self._rollouts.random_reply(battle, request, self._dice)
-        if random_option is not None:
-            return random_option
+        random_choice = self._rollouts.random_reply(battle, request, self._dice)
+        if random_choice is not None:
+            return random_choice
         greedy_choice = self._rollouts.greedy_reply(battle)
         request = battle.request or request  # read again, since any banned options have just been removed
         side = battle.roster.seat_sides[request.seat]
