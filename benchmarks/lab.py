@@ -15,7 +15,7 @@ from common import ROOT, duelkit_command, exit_with_verdict, run_chosen_parts, s
 
 import duelkit
 from duelkit.lab.running.batches import Batch, Job, play_batch
-from duelkit.lab.running.jobs import battle_job
+from duelkit.lab.running.jobs import make_battle_job
 
 sys.path.insert(0, str(ROOT / "tests"))
 from planted import FAIR, FLAWED
@@ -66,8 +66,8 @@ def measure_counting() -> bool:
     agents = ("greedy", "greedy")
     results = []
     for game, scenario in SCENARIO_BY_GAME.items():
-        plain_job = battle_job(duelkit.load(game), scenario, agents, census=False)
-        counting_job = battle_job(duelkit.load(game), scenario, agents, census=True)
+        plain_job = make_battle_job(duelkit.load(game), scenario, agents, census=False)
+        counting_job = make_battle_job(duelkit.load(game), scenario, agents, census=True)
         time_job(plain_job)  # to warm up the caches
         time_job(counting_job)
         ratios = [time_job(plain_job) / time_job(counting_job) for _ in range(REPEATS)]

@@ -8,8 +8,8 @@ from pathlib import Path
 from common import exit_with_verdict, spread_of
 
 from duelkit.packs.read.lookup import open_pack
-from duelkit.workshop.checking import checked
-from duelkit.workshop.lint.definitions import warnings_for
+from duelkit.workshop.checking import build_and_check
+from duelkit.workshop.lint.runner import find_warnings
 
 REPEATS = 7
 SMALL_SIZE = 200  # scenes and places together
@@ -80,7 +80,7 @@ def time_check(folder: Path) -> float:
     """The CPU seconds that it takes to load a pack and check it, as `duelkit check` does."""
     start = time.process_time()
     documents = open_pack(folder)
-    warnings_by_kind = warnings_for(checked(documents), documents)
+    warnings_by_kind = find_warnings(build_and_check(documents), documents)
     assert not any(warnings_by_kind.values()), warnings_by_kind
     return time.process_time() - start
 

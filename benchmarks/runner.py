@@ -38,26 +38,26 @@ def start_endless_run(zone: str) -> LiveChase:
     """An endless run in a zone's scenery, steered by the autopilot."""
     profile = Profile(CATALOGUE)
     endless_run = EndlessRun(profile, profile.team(), seed=1)
-    return LiveChase(endless_run.chase, CATALOGUE.zones[zone], pilot=True)
+    return LiveChase(endless_run.chase, CATALOGUE.zones[zone], uses_autopilot=True)
 
 
 def snapshot_of(live: LiveChase) -> Snapshot:
     """What the window is given in order to draw the run as it stands."""
     screen = Screen(pack=PACK, tune=live.view.zone.tune, live=live)
-    return Snapshot(screen, serial=0, settings=Settings(), clock=live.chase.time)
+    return Snapshot(screen, revision=0, settings=Settings(), clock=live.chase.time)
 
 
 def measure_zone(gui: GUI, zone: str) -> bool:
     """Time a zone's frames at their busiest: on the hardest tiles, with a quarry in sight, at full boost."""
     live = start_endless_run(zone)
     controller = Input(gui, step=FRAME_SECONDS)
-    while live.chase.position < LEGS_BEFORE_HARDEST_TILES * CATALOGUE.running.leg_rows:
+    while live.chase.position < LEGS_BEFORE_HARDEST_TILES * CATALOGUE.chase_rules.leg_rows:
         live.advance(1)
-    live.view.quarry = "slipstream"
+    live.view.quarry_art = "slipstream"
 
     def run_frame() -> None:
-        live.chase.meter = 1
-        live.chase.dashing = True
+        live.chase.dash_meter = 1
+        live.chase.is_dashing = True
         snapshot = snapshot_of(live)
         gui.show(snapshot)
         controller.poll(snapshot)
@@ -74,8 +74,8 @@ def measure_memory(gui: GUI) -> bool:
         live.advance(SECONDS_PER_MEMORY_READING)
         gui.show(snapshot_of(live))
         readings_mb.append(resident_mb())
-        if live.chase.crash:
-            sys.exit(f"The autopilot crashed: {live.chase.crash}")
+        if live.chase.crash_reason:
+            sys.exit(f"The autopilot crashed: {live.chase.crash_reason}")
     return report_memory(readings_mb, f"{MINUTES_FOR_MEMORY} simulated minutes")
 
 

@@ -16,16 +16,16 @@ from duelkit.agents import decide, seat_agents
 from duelkit.engine.definitions.content import Trait
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.catalogue import catalogue_of
-from duelkit.games.dash.playthroughs import play_stage
+from duelkit.games.dash.playthroughs import autoplay_stage
 from duelkit.games.dash.profile import Profile
-from duelkit.games.dash.team import line_ups
+from duelkit.games.dash.team import stage_line_ups
 from duelkit.lab import Workers
 from duelkit.lab.measures.outcomes import PairedCount, win_rate_change
-from duelkit.lab.measures.statistics import wilson
+from duelkit.lab.measures.statistics import wilson_interval
 from duelkit.lab.measures.tally import Tally
-from duelkit.lab.report.tables import points, rate
+from duelkit.lab.report.tables import format_points, format_rate
 from duelkit.lab.running.batches import Job
-from duelkit.lab.running.jobs import PairJob, battle_job, run_job
+from duelkit.lab.running.jobs import PairedJob, make_battle_job, make_campaign_job
 
 MAX_DECISION_SECONDS = 0.5
 MICROSECONDS_PER_SECOND = 1e6  # a tally holds only whole numbers
@@ -34,7 +34,7 @@ POKEMON = duelkit.load("pokemon")
 BARROW = duelkit.load(ROOT / "examples" / "barrow")
 ATTACK_IDS = [action.id for action in POKEMON.rules.actions.values() if action.is_attack]
 ATTACKS_ONLY = Trait(id="attacks_only", blocks=("all",), allows=tuple(ATTACK_IDS))
-POKEMON_WITH_ATTACKS_ONLY = POKEMON.including(ATTACKS_ONLY)
+POKEMON_WITH_ATTACKS_ONLY = POKEMON.with_definitions(ATTACKS_ONLY)
 
 
 class SearchCount(StrEnum):
@@ -93,9 +93,9 @@ def play_barrow_against_greedy(game: int, tally: Tally) -> None:
 def wins_dash_challenge(agent: str, seed: int) -> bool:
     """Whether an agent wins Dash's stage No brakes with the first team."""
     catalogue = catalogue_of(duelkit.load("dash"))
-    stage, team = line_ups(catalogue)["no_brakes"]
+    stage, team = stage_line_ups(catalogue)["no_brakes"]
     attempt = Attempt(Profile(catalogue), team, stage, seed)
-    play_stage(attempt, agent)
+    autoplay_stage(attempt, agent)
     return bool(attempt.won)
 
 
@@ -109,26 +109,28 @@ def play_dash_pair(game: int, tally: Tally) -> None:
         tally[PairedCount.LOST] += 1
 
 
-def battle_pair_job(game: str, scenario: str) -> PairJob:
+def battle_pair_job(game: str, scenario: str) -> PairedJob:
     """A job in which greedy and search each play the same battle, as the player."""
     pack = duelkit.load(game)
-    return PairJob(before=battle_job(pack, scenario, ["greedy"]), after=battle_job(pack, scenario, ["search"]))
+    return PairedJob(
+        before=make_battle_job(pack, scenario, ["greedy"]), after=make_battle_job(pack, scenario, ["search"])
+    )
 
 
-def campaign_pair_job(game: str) -> PairJob:
+def campaign_pair_job(game: str) -> PairedJob:
     """A job in which greedy and search each play the same whole run."""
     pack = duelkit.load(game)
-    return PairJob(before=run_job(pack, ["greedy"]), after=run_job(pack, ["search"]))
+    return PairedJob(before=make_campaign_job(pack, ["greedy"]), after=make_campaign_job(pack, ["search"]))
 
 
 def study_win_rate(title: str, job: Job, games: int, min_win_rate: float) -> bool:
     """Print how often search wins a job's games and how long it thinks. Return whether both meet their targets."""
     tally = Workers().run_one(job, range(games))
-    win_rate = wilson(tally[SearchCount.WINS], games)
+    win_rate = wilson_interval(tally[SearchCount.WINS], games)
     mean_seconds = tally[SearchCount.MICROSECONDS] / tally[SearchCount.DECISIONS] / MICROSECONDS_PER_SECOND
     slowest_seconds = tally.records[SearchCount.SLOWEST_DECISION][0] / MICROSECONDS_PER_SECOND
     print(
-        f"{title}, {games} games: {rate(win_rate)}, target {min_win_rate:.0%}; "
+        f"{title}, {games} games: {format_rate(win_rate)}, target {min_win_rate:.0%}; "
         f"{mean_seconds:.3f} s a decision, {slowest_seconds:.3f} at most"
     )
     return win_rate["value"] >= min_win_rate and slowest_seconds <= MAX_DECISION_SECONDS
@@ -137,7 +139,7 @@ def study_win_rate(title: str, job: Job, games: int, min_win_rate: float) -> boo
 def study_lead(title: str, job: Job, pairs: int) -> bool:
     """Print how much more often search wins than greedy, on the same seeds. Return whether it does at least as well."""
     lead = win_rate_change(Workers().run_one(job, range(pairs)))
-    print(f"{title}, {pairs} pairs: search leads greedy by {points(lead)} points")
+    print(f"{title}, {pairs} pairs: search leads greedy by {format_points(lead)} points")
     return lead["value"] >= 0
 
 

@@ -126,7 +126,7 @@ def export_and_measure_size(game: str, folder: Path) -> bool:
 def time_first_screen(browser: Browser, url: str) -> float:
     """The main thread's CPU seconds from opening a page until the start of the frame after its first screen."""
     with browser.new_context(**PHONE, device_scale_factor=PIXEL_RATIO) as context:
-        phone = Phone(context.new_page(), hurry=False)
+        phone = Phone(context.new_page(), manual_clock=False)
         events = record_trace(browser, phone.page, lambda: phone.open(url).wait(0.3)).main_thread
     start = min(event.cpu_seconds for event in events)
     return events_named(FRAME_EVENT, events)[0].cpu_seconds - start
@@ -142,7 +142,7 @@ def measure_start(browser: Browser, game: str, url: str) -> bool:
 def trace_scene(browser: Browser, scene: Scene, url: str) -> Trace:
     """Open a game, go to a scene, and trace it as it plays in real time."""
     with browser.new_context(**PHONE, device_scale_factor=PIXEL_RATIO) as context:
-        phone = Phone(context.new_page(), hurry=False).open(url).pick(*scene.menu_path)
+        phone = Phone(context.new_page(), manual_clock=False).open(url).pick(*scene.menu_path)
         if scene.is_runner:
             phone.until_asked()
             seconds = RUNNER_SECONDS

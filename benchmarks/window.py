@@ -54,7 +54,7 @@ def measure_play(gui: GUI, game: str) -> bool:
         gui.show(snapshot)
         for command in controller.poll(snapshot):
             model.handle(command)
-        if not snapshot.screen.brief and snapshot.age > READING_SECONDS:
+        if not snapshot.screen.auto_advances and snapshot.age > READING_SECONDS:
             model.handle(first_choice(model))
 
     is_met = measure_frames(run_frame, FRAME_COUNT, MAX_FRAME_MS)
@@ -70,7 +70,7 @@ def measure_memory(gui: GUI, game: str) -> bool:
     while len(readings_mb) < BATTLES_FOR_MEMORY:
         screen = model.snapshot().screen
         model.handle(Tick(SECONDS_INTO_ANIMATION if screen.beat else SECONDS_INTO_STILL_SCREEN))
-        if screen.menu or model.snapshot().shown % MESSAGES_PER_DRAWN_FRAME == 0:
+        if screen.menu or model.snapshot().screen_number % MESSAGES_PER_DRAWN_FRAME == 0:
             gui.show(model.snapshot())
         if screen.beat and screen.beat.kind == "end":
             readings_mb.append(resident_mb())

@@ -15,17 +15,17 @@ import duelkit
 from duelkit.campaign.definitions import Endless, Loot, Partner, Speech
 from duelkit.campaign.story.scope import RUN_FUNCTIONS, RUN_NAMES
 from duelkit.engine.base import events
-from duelkit.engine.base.formulas import FUNCTIONS, Term
+from duelkit.engine.base.formulas import BUILT_IN_FUNCTIONS, Term
 from duelkit.engine.base.schema import Definition, Named, keys_of
 from duelkit.engine.base.selectors import SHORT_FORMS, Selector
-from duelkit.engine.compiler.attributes import built_in_parts
+from duelkit.engine.compiler.attributes import built_in_attributes
 from duelkit.engine.compiler.scopes import battle_scopes
 from duelkit.engine.definitions.content import Evolution, Form, Modifier, Moment, Occasion, Trigger
 from duelkit.engine.definitions.rulebook import CardRules
 from duelkit.engine.definitions.scenarios import Member, Side
-from duelkit.engine.effects import VERBS, Effect
+from duelkit.engine.effects import EFFECTS_BY_VERB, Effect
 from duelkit.engine.mechanics.modifiers import QUANTITIES
-from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
+from duelkit.packs.loader import KEYED_TABLES, SINGLE_TABLES
 from duelkit.packs.presentation import Voice
 from duelkit.workshop.schema import glossary, pack_schema
 
@@ -253,7 +253,7 @@ class ReferenceWriter:
             markdown_table(("page", "covers"), contents_rows),
             "## Every table",
             self.glossary.look_up("tables"),
-            self._keys_table(Named, ["name", "description"], schema_model=MANY_TABLES["groups"]),
+            self._keys_table(Named, ["name", "description"], schema_model=KEYED_TABLES["groups"]),
             "## What a pack cannot say",
             "\n".join(f"- {limit}" for limit in limits),
         ]
@@ -281,7 +281,7 @@ class ReferenceWriter:
             return ["## `[chart]`", self.glossary.look_up("tables", "chart")]
         if table in SINGLE_TABLES:
             return self._model_section(f"`[{table}]`", SINGLE_TABLES[table])
-        return self._model_section(f"`[{table}.ID]`", MANY_TABLES[table])
+        return self._model_section(f"`[{table}.ID]`", KEYED_TABLES[table])
 
     def _selectors(self) -> list[str]:
         return [
@@ -293,9 +293,9 @@ class ReferenceWriter:
     def _effects(self) -> list[str]:
         blocks = [
             self.glossary.look_up(Effect.__name__),
-            self._keys_table(Effect, keys_of(Effect), schema_model=VERBS["do"]),
+            self._keys_table(Effect, keys_of(Effect), schema_model=EFFECTS_BY_VERB["do"]),
         ]
-        for verb, model in VERBS.items():
+        for verb, model in EFFECTS_BY_VERB.items():
             blocks += self._model_section(f"`{verb}`", model, base=Effect)
         return blocks
 
@@ -314,11 +314,11 @@ class ReferenceWriter:
         for scope in scopes.values():
             battle_names.update(scope.names)
         all_names = dict.fromkeys([*battle_names, *RUN_NAMES])
-        all_functions = [*FUNCTIONS, *scopes["action"].functions, *RUN_FUNCTIONS]
+        all_functions = [*BUILT_IN_FUNCTIONS, *scopes["action"].functions, *RUN_FUNCTIONS]
         return [
             *self._word_list("names", all_names, column="name"),
             "## A fighter's parts",
-            *self._word_list("fighter_parts", built_in_parts("", name_index), column="name"),
+            *self._word_list("fighter_parts", built_in_attributes("", name_index), column="name"),
             "## An action's parts",
             *self._word_list("action_parts", battle_names["action"].members, column="name"),
             "## Functions",
@@ -327,7 +327,7 @@ class ReferenceWriter:
 
     def _events(self) -> list[str]:
         rows = []
-        for kind, event_class in events.KINDS.items():
+        for kind, event_class in events.EVENT_CLASSES.items():
             fields = ", ".join(f"`{field.name}`" for field in dataclasses.fields(event_class))
             rows.append((f"`{kind}`", fields, self.glossary.look_up("events", kind)))
         return [self.glossary.look_up("events"), markdown_table(("kind", "fields", "meaning"), rows)]
@@ -370,7 +370,7 @@ def find_gaps() -> list[str]:
     writer = ReferenceWriter()
     writer.pages()  # only so that the glossary records what they ask for
     missing = writer.glossary.missing_entries()
-    for table in (*SINGLE_TABLES, *MANY_TABLES, *NESTED_TABLE_TITLES):
+    for table in (*SINGLE_TABLES, *KEYED_TABLES, *NESTED_TABLE_TITLES):
         if not any(table in page.tables for page in PAGES.values()):
             missing.append(f"a page for {table}")
     spare = writer.glossary.unused_entries()

@@ -143,7 +143,7 @@ def deck_map() -> Model:
 def catcher_battle() -> Model:
     """The first battle of the `catcher` template that has a condition on its field, such as weather."""
     model = start_game(TEMPLATES["catcher"])
-    play_until(model, lambda screen: screen.board is not None and bool(screen.board.places))
+    play_until(model, lambda screen: screen.board is not None and bool(screen.board.conditions))
     return model
 
 

@@ -1,6 +1,6 @@
 """Helpers for testing one mechanic at a time, in a battle of dummies that the `arena` fixture starts."""
 
-from support import offered
+from support import offered_actions
 
 from duelkit import Option
 
@@ -24,7 +24,7 @@ def choose(battle, action, target=None):
     if target is not None:
         options = [option for option in options if option.target == target]
     events = battle.choose(options[0])
-    while battle.request is not None and offered(battle) == ["wait"]:
+    while battle.request is not None and offered_actions(battle) == ["wait"]:
         events += battle.choose(Option("wait"))
     return events
 

@@ -188,9 +188,9 @@ class Phone:
     With `manual_clock`, the game's time passes only when the test calls `wait`. Without it, the game runs in real time.
     """
 
-    def __init__(self, page, hurry=True):
+    def __init__(self, page, manual_clock=True):
         self.page = page
-        self._has_manual_clock = hurry
+        self._has_manual_clock = manual_clock
         self._devtools = page.context.new_cdp_session(page)
         self._script_errors = []
         page.on("pageerror", lambda error: self._script_errors.append(str(error)))

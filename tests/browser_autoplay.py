@@ -31,13 +31,13 @@ is_landing = False
 
 def leader_changes():
     '''Return the label of the button, if any, that gives the lead to one who can pass the signposted section.'''
-    row = chase.signposted()
+    row = chase.signposted_row()
     if row is None:
         return []
     needs = chase.catalogue.sections[chase.row(row).section].needs
     if needs in chase.leader.derived.types:
         return []
-    able = [chase.fighter(card) for card in range(chase.cards) if needs in chase.fighter(card).derived.types]
+    able = [chase.fighter(card) for card in range(chase.card_count) if needs in chase.fighter(card).derived.types]
     return [f"Lead with {able[0].name}"] if able else []
 
 def next_moves():
@@ -45,7 +45,7 @@ def next_moves():
     global steered_row, is_landing
     if not host.snapshot.screen.live:
         return "over"
-    if steered_row == chase.next_row or chase.finished or chase.crash or not chase.time:
+    if steered_row == chase.next_row or chase.is_finished or chase.crash_reason or not chase.time:
         return ""
     steered_row = chase.next_row
     lane, move = route.step(steered_row, chase.lane, is_landing)

@@ -10,10 +10,10 @@ import pytest
 from browser import chromium, serving
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
-from support import BASIC, GAMES, ROOT, cli, sample, write_pack
+from support import BASIC_PACK, GAMES, ROOT, cli, write_pack, write_sample_pack
 
 import duelkit
-from duelkit.support.language import speak
+from duelkit.support.language import set_catalogue
 
 gc.set_threshold(100_000)  # collect rarely, for speed, as the `duelkit` command does
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
@@ -65,7 +65,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _reset_global_state(monkeypatch):
     """Start every test in English and with no sound, whatever an earlier one did."""
-    speak(NullTranslations())
+    set_catalogue(NullTranslations())
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")  # importing PettingZoo changes it
 
 
@@ -74,7 +74,7 @@ def make_pack(tmp_path):
     """A function that loads a new pack: the basic test pack, or another `base`, with `extra` TOML in a second file."""
     numbers = itertools.count()
 
-    def make(extra="", base=BASIC):
+    def make(extra="", base=BASIC_PACK):
         folder = tmp_path / f"pack{next(numbers)}"
         return duelkit.load(write_pack(folder, base, extra))
 
@@ -86,7 +86,7 @@ def load_sample(tmp_path):
     """A function that loads one of the small packs in `samples/` by its name, with any `extra` TOML."""
 
     def load(name, extra=""):
-        return duelkit.load(sample(name, tmp_path, extra))
+        return duelkit.load(write_sample_pack(name, tmp_path, extra))
 
     return load
 

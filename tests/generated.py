@@ -8,11 +8,11 @@ import random
 from pathlib import Path
 
 from duelkit.engine.turn_orders import TURN_ORDERS
-from duelkit.packs.loader import build
+from duelkit.packs.loader import build_pack
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.sources import Folder
 
-MIXED = 60  # the packs from this seed on also use the mechanics that few real packs do
+FIRST_ADVANCED_SEED = 60  # the packs from this seed on also use the mechanics that few real packs do
 
 TRAITS = [f"t{number}" for number in range(7)]
 ACTIONS = [f"a{number}" for number in range(9)]
@@ -45,8 +45,8 @@ FORBIDDEN_READS = {
 
 def generated_pack(seed):
     """The pack with this seed. Its one scenario is `mixed`."""
-    generator = AdvancedPackGenerator(seed) if seed >= MIXED else PackGenerator(seed)
-    return build(Documents(Folder(Path()), f"generated_{seed}", tables=generator.tables()))
+    generator = AdvancedPackGenerator(seed) if seed >= FIRST_ADVANCED_SEED else PackGenerator(seed)
+    return build_pack(Documents(Folder(Path()), f"generated_{seed}", tables=generator.tables()))
 
 
 def mentions_any(formula, words):

@@ -45,7 +45,7 @@ class ScriptedPlayer(Controller):
 
     def poll(self, snapshot):
         screen = snapshot.screen
-        if not (screen.menu or screen.entry or screen.insists):
+        if not (screen.menu or screen.entry or screen.waits_in_terminal):
             return [Skip()]
         if self.answers_left == 0:
             return [Quit()]

@@ -10,7 +10,7 @@ from duelkit.ui.sdl import Input
 from duelkit.ui.shell.commands import Entered, Point, Skip, Tick
 from duelkit.ui.shell.session import Device
 
-PHONE = Device(browser=True, finger=82, legible=24)
+PHONE = Device(is_browser=True, min_control_size=82, min_text_size=24)
 WAIT_OUT_INPUT_GUARD = Tick(0.5)  # a menu that came up by itself ignores answers for a moment
 
 _LABELS_THAT_LEAVE = ("Quit", "Yes, quit", "Title screen", "Back", "RUN", "Menu", "Run")
@@ -18,7 +18,7 @@ _MAX_CURSOR_MOVES = 40
 _BANNER_DROP = 130  # how far above the screen a banner starts
 
 
-def until_asked(model, messages=None):
+def skip_to_question(model, messages=None):
     """Skip messages, and return the next screen that asks something. Their words are added to any list given."""
     while not model.finished:
         screen = model.snapshot().screen
@@ -30,9 +30,9 @@ def until_asked(model, messages=None):
     return model.snapshot().screen
 
 
-def labels(model):
+def menu_labels(model):
     """Return the labels of the next menu's items."""
-    return [item.label for item in until_asked(model).menu.items]
+    return [item.label for item in skip_to_question(model).menu.items]
 
 
 def pick(model, *answers):
@@ -42,14 +42,14 @@ def pick(model, *answers):
     """
     messages = []
     for answer in answers:
-        screen = until_asked(model, messages)
+        screen = skip_to_question(model, messages)
         if screen.entry:
             model.handle(Entered(answer))
         else:
             model.handle(WAIT_OUT_INPUT_GUARD)
-            index = next(index for index, label in enumerate(labels(model)) if label.startswith(answer))
+            index = next(index for index, label in enumerate(menu_labels(model)) if label.startswith(answer))
             model.handle(Point(index, pick=True))
-    until_asked(model, messages)
+    skip_to_question(model, messages)
     return " ".join(messages)
 
 
@@ -58,7 +58,7 @@ def playable_indexes(menu):
     return [index for index, item in enumerate(menu.items) if not item.refusal and not callable(item.value)]
 
 
-def eager(menu):
+def keenest_pick(menu):
     """Return the index of the item that a keen player would pick: the hardest hit, or the first that is no way out."""
 
     def appeal(index):
@@ -121,7 +121,7 @@ def rough_text_width(text, size, bold):
     return len(text) * size / 2
 
 
-def check_text(gui, snapshot, already_checked):
+def assert_text_fits(gui, snapshot, already_checked):
     """Assert that the pixels of every label lie inside its box, and that the box is on the screen.
 
     Rendering is slow, so labels are noted in the set `already_checked`, and skipped when they come again.
@@ -137,7 +137,7 @@ def check_text(gui, snapshot, already_checked):
 
 
 def _assert_label_fits(gui, label):
-    image, position = gui.painter.text_image(label)
+    image, position = gui.painter.render_label(label)
     ink = image.get_bounding_rect(min_alpha=64).move(position)
     box_with_slack = pygame.Rect(label.within).inflate(5, 5)
     if ink:

@@ -4,8 +4,8 @@ import json
 
 from duelkit.agents import play_out, seat_agents
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive, store
-from duelkit.campaign.story.interpreter import answers
+from duelkit.campaign.save import StoredRun, dump_run, restore_run
+from duelkit.campaign.systems.interpreter import shown_answers
 from duelkit.campaign.tasks import CONCLUDE, Choice
 
 BASE = """
@@ -45,8 +45,8 @@ def spoken_lines(run: Run):
 
 def reloaded(run: Run) -> Run:
     """Save a run as JSON text, and return the run that continues from that save."""
-    saved_text = json.dumps(store(run))
-    return revive(run.world, StoredRun.model_validate(json.loads(saved_text)))
+    saved_text = json.dumps(dump_run(run))
+    return restore_run(run.world, StoredRun.model_validate(json.loads(saved_text)))
 
 
 class Walker:
@@ -76,7 +76,7 @@ class Walker:
 
     def refusals(self):
         """Return why each listed answer cannot be given, by its text. That is empty for an answer that can."""
-        return {step.more: refusal for step, refusal in answers(self.run, self.run.decision)}
+        return {step.more: refusal for step, refusal in shown_answers(self.run, self.run.decision)}
 
     def offered(self, verb):
         """Return the ids in the options that have this verb."""
@@ -92,7 +92,7 @@ class Walker:
 
     def answer(self, first_words):
         """Give the answer whose text starts with these words."""
-        steps = [answer.step for answer in answers(self.run, self.run.decision)]
+        steps = [answer.step for answer in shown_answers(self.run, self.run.decision)]
         step = next(step for step in steps if step.more.startswith(first_words))
         return self.choose("answer", step.anchor)
 

@@ -23,7 +23,7 @@ DOCS = ROOT / "docs"
 SAMPLES = ROOT / "tests" / "samples"
 GAMES = ["pokemon", "monsters", "fighter", "dash"]
 # The small pack that most tests add to: a hero and a slower slime, who punch each other.
-BASIC = """
+BASIC_PACK = """
 [pack]
 format = 1
 
@@ -50,7 +50,7 @@ sides = [{ team = ["hero"] }, { team = ["slime"] }]
 # Packs and files.
 
 
-def write_pack(folder, base=BASIC, extra=""):
+def write_pack(folder, base=BASIC_PACK, extra=""):
     """Write a pack into a folder, and return the folder. `base` goes in pack.toml, and `extra` in more.toml."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "pack.toml").write_text(base, encoding="utf-8")
@@ -58,19 +58,19 @@ def write_pack(folder, base=BASIC, extra=""):
     return folder
 
 
-def sample(name, folder, extra=""):
+def write_sample_pack(name, folder, extra=""):
     """Write one of the small packs in `samples/` into a new folder under this one, and return the new folder."""
     base = (SAMPLES / f"{name}.toml").read_text(encoding="utf-8")
     return write_pack(folder / name, base, extra)
 
 
-def copy_of(game, folder):
+def copy_bundled_pack(game, folder):
     """Copy a bundled game's pack, without its art, into a folder where it can be edited. Return the folder."""
     shutil.copytree(duelkit.load(game).source.path, folder, ignore=shutil.ignore_patterns("art"))
     return folder
 
 
-def edit(path, old, new):
+def replace_in_file(path, old, new):
     """Replace the first occurrence of a text in a file. The test fails if there is none."""
     text = path.read_text(encoding="utf-8")
     assert old in text
@@ -85,7 +85,7 @@ def files_in(folder):
 # Battles.
 
 
-def stage(pack, ours, theirs, rolls=(), **scenario_keys):
+def stage_battle(pack, ours, theirs, rolls=(), **scenario_keys):
     """Start a battle between two sides, with scripted dice. Unless `first=` says otherwise, ours moves first.
 
     `pack` is a pack or a bundled game's name. Each side is either its team or its whole table, as a pack would write
@@ -116,7 +116,7 @@ def act(battle, action, target=None, **rolls):
     return events
 
 
-def play_first(battle, max_decisions=60):
+def play_first_options(battle, max_decisions=60):
     """Take the first option until the battle ends or has gone on for long enough. Return all of its events."""
     events = list(battle.opening)
     while battle.request is not None and battle.decisions < max_decisions:
@@ -124,22 +124,22 @@ def play_first(battle, max_decisions=60):
     return events
 
 
-def of_kind(events, kind):
+def events_of_kind(events, kind):
     """Those of the events that are of one kind, such as "damaged"."""
     return [event for event in events if event.kind == kind]
 
 
-def offered(battle):
+def offered_actions(battle):
     """The ids of the actions in the pending request, in order and without repeats."""
     return list(dict.fromkeys(option.action for option in battle.request.options))
 
 
-def refusal(battle, action):
+def refusal_in_menu(battle, action):
     """The reason that the menu gives for not offering an action, or "" if it is offered."""
     return next(entry.refusal for entry in battle.menu() if entry.action == action)
 
 
-def lines(game, battle, events):
+def narrated_lines(game, battle, events):
     """The sentences in which a bundled game's narrator tells some of a battle's events."""
     narrator = Narrator(duelkit.load(game), battle.opening[0])
     return [beat.text for beat in narrator.narrate(events)]
@@ -188,7 +188,7 @@ class CodeBlock(NamedTuple):
     text: str
 
 
-def blocks_in(page):
+def code_blocks_in(page):
     """The blocks of code in a Markdown file that are not indented and that name their language."""
     matches = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
     return [CodeBlock(language, text) for language, text in matches]
@@ -196,7 +196,7 @@ def blocks_in(page):
 
 def code_examples(page, language):
     """The text of each block of code in one language in a Markdown file."""
-    return [block.text for block in blocks_in(page) if block.language == language]
+    return [block.text for block in code_blocks_in(page) if block.language == language]
 
 
 def write_example_pack(folder, extra=""):
@@ -205,7 +205,7 @@ def write_example_pack(folder, extra=""):
     return write_pack(folder, base, extra)
 
 
-def recipe(scenario, folder):
+def write_recipe_pack(scenario, folder):
     """Write Pond Wars, with the recipe from docs/mechanics.md for a scenario, under a folder. Return its own folder."""
     recipes = code_examples(DOCS / "mechanics.md", "toml")
     wanted_recipe = next(text for text in recipes if f"[scenarios.{scenario}]" in text)

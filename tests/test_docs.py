@@ -13,7 +13,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from support import BASIC, DOCS, ROOT, blocks_in, cli, cli_json, code_examples, edit, write_example_pack, write_pack
+from support import (
+    BASIC_PACK,
+    DOCS,
+    ROOT,
+    cli,
+    cli_json,
+    code_blocks_in,
+    code_examples,
+    replace_in_file,
+    write_example_pack,
+    write_pack,
+)
 
 import duelkit
 from duelkit.agents import play_out, seat_agents
@@ -47,7 +58,7 @@ class Reader:
 
     def follow(self, page):
         """Do what each of the page's blocks says, in order."""
-        for language, text in blocks_in(page):
+        for language, text in code_blocks_in(page):
             if language == "sh":
                 for line in text.splitlines():
                     self._run_command(line)
@@ -82,7 +93,7 @@ def apply_diff(diff):
     path, *changes = diff.splitlines()
     old_lines = [line.removeprefix("-") for line in changes if line.startswith("-")]
     new_lines = [line.removeprefix("+") for line in changes if line.startswith("+")]
-    edit(Path(path), "\n".join(old_lines), "\n".join(new_lines))
+    replace_in_file(Path(path), "\n".join(old_lines), "\n".join(new_lines))
 
 
 def write_file_if_named(toml):
@@ -120,7 +131,7 @@ def add_effect_as_documented(package):
     indented_blocks = re.findall(r"```\w+\n(.*?) *```", steps, re.DOTALL)
     module_source, registry_line, glossary_entry = map(textwrap.dedent, indented_blocks)
     (package / "engine/effects/halve.py").write_text(module_source, encoding="utf-8")
-    edit(package / "engine/effects/__init__.py", "\n)\n", f"\n{registry_line})\n")
+    replace_in_file(package / "engine/effects/__init__.py", "\n)\n", f"\n{registry_line})\n")
     with (package / "workshop/glossary.toml").open("a", encoding="utf-8") as glossary:
         glossary.write(glossary_entry)
 
@@ -206,7 +217,7 @@ def test_links_lead_somewhere(page):
 def test_the_documented_steps_add_an_effect_that_works(tmp_path):
     package = shutil.copytree(ROOT / "src/duelkit", tmp_path / "duelkit", ignore=shutil.ignore_patterns("art"))
     add_effect_as_documented(package)
-    write_pack(tmp_path / "pack", BASIC.replace("power = 3", "effects = [{ halve = 4 }]"))
+    write_pack(tmp_path / "pack", BASIC_PACK.replace("power = 3", "effects = [{ halve = 4 }]"))
 
     assert run_python_in(tmp_path, REFERENCE_SCRIPT, "--gaps").strip() == ""
     output = run_python_in(tmp_path, "-m", "duelkit", "calc", "pack", "hero", "punch", "slime", "--json")

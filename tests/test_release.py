@@ -11,11 +11,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from playing import labels, pick, until_asked
+from playing import menu_labels, pick, skip_to_question
 from support import GAMES, cli, cli_json
 
 import duelkit
-from duelkit.storage.meta_progress import legacy_of
+from duelkit.storage.meta_progress import load_meta_progress
 from duelkit.storage.records import best_runs
 from duelkit.storage.settings import load_settings, save_settings
 from duelkit.ui.flows.game import game_for
@@ -106,8 +106,8 @@ def start_game(pack):
 def text_shown_after(model, steps):
     """Follow some steps through the menus. Return the messages on the way, and the words on the last screen."""
     messages = pick(model, *steps)
-    screen = until_asked(model)
-    return " ".join([messages, screen.title, screen.text, model.snapshot().complaint, *labels(model)])
+    screen = skip_to_question(model)
+    return " ".join([messages, screen.title, screen.text, model.snapshot().error_message, *menu_labels(model)])
 
 
 def load_release_3_pack(game):
@@ -186,9 +186,9 @@ def test_a_format_1_save_opens(home, game, step, expected_label):
     shutil.copytree(FORMAT_1 / "home", home)
     with start_game(duelkit.load(game)) as model:
         assert "cannot be opened" not in pick(model, step)
-        assert "Play Game" not in labels(model)
+        assert "Play Game" not in menu_labels(model)
         if expected_label is not None:
-            assert any(expected_label in label for label in labels(model))
+            assert any(expected_label in label for label in menu_labels(model))
 
 
 def test_format_1_records_open(home):
@@ -277,7 +277,7 @@ def test_release_3_records_open(home, game, run_count):
 )
 def test_release_3_unlocks_open(home, game, field, expected_entry):
     shutil.copytree(RELEASE_3 / "home", home, ignore=WITHOUT_BACKUPS)
-    meta_progress, warning = legacy_of(storage_name(load_release_3_pack(game)))
+    meta_progress, warning = load_meta_progress(storage_name(load_release_3_pack(game)))
     assert warning == ""
     assert expected_entry in getattr(meta_progress, field)
 
@@ -294,8 +294,8 @@ def test_every_release_3_save_continues_to_a_menu(home, file):
     with start_game(pack) as model:
         messages = pick(model, *steps)
         assert "cannot be" not in messages
-        assert until_asked(model).menu is not None
+        assert skip_to_question(model).menu is not None
         if file == SAVE_OF_A_LOST_BATTLE:
             assert "Your last Pokémon is down." in messages
         else:
-            assert "Quit" not in labels(model)  # which would mean that it is back at the title screen
+            assert "Quit" not in menu_labels(model)  # which would mean that it is back at the title screen

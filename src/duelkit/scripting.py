@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from duelkit.engine.base.errors import RuleError, unknown
+from duelkit.engine.base.errors import RuleError, unknown_name_message
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects import Effect
@@ -61,7 +61,7 @@ def use(context: Context, action: str, fighter: Fighter | None = None) -> None:
 
 def say(context: Context, text: str) -> None:
     """Show a line of text, in which `{user}` and `{target}` become the fighters' names."""
-    messages.say(context, text)
+    messages.log_text(context, text)
 
 
 def chance(context: Context, percent: float) -> bool:
@@ -95,4 +95,4 @@ def _require_defined(context: Context, kind: str, name: str) -> None:
     """Raise `RuleError` unless the pack has a definition of this kind with this id."""
     defined = context.battle.rules.names[kind]
     if name not in defined:
-        raise RuleError.at(_error_location(context), unknown(kind, name, defined))
+        raise RuleError.at(_error_location(context), unknown_name_message(kind, name, defined))

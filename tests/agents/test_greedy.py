@@ -1,7 +1,7 @@
 """The greedy agent: what it will not do, and that its battles come to an end."""
 
 import pytest
-from support import stage
+from support import stage_battle
 
 from duelkit import Option, make_agent
 from duelkit.agents import play_out, seat_agents
@@ -68,7 +68,7 @@ def test_greedy_does_not_follow_an_appeal_for_ever(make_pack, duration):
         {duration}
     """)
     team = [{"unit": "hero", "actions": ["preen", "punch"]}]
-    assert play_greedily(stage(pack, team, team)).reason == "defeat"
+    assert play_greedily(stage_battle(pack, team, team)).reason == "defeat"
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_greedy_does_not_follow_an_appeal_for_ever(make_pack, duration):
 )
 def test_greedy_would_rather_do_nothing_than_help_the_foe(make_pack, effect):
     pack = make_pack(GIFT_PACK.replace("EFFECT", effect))
-    battle = stage(pack, [{"unit": "hero", "actions": ["gift", "idle"]}], [{"unit": "slime", "hp": 2}])
+    battle = stage_battle(pack, [{"unit": "hero", "actions": ["gift", "idle"]}], [{"unit": "slime", "hp": 2}])
     assert make_agent("greedy").choose(battle.observe(0)) == Option("idle")
 
 
@@ -94,5 +94,5 @@ def test_greedy_can_score_an_action_that_hurts_the_fighter_it_summons(make_pack)
         target = "self"
         effects = [{ summon = "slime" }, { damage = 1, to = "all_allies" }]
     """)
-    battle = stage(pack, [{"unit": "hero", "actions": ["call", "punch"]}], ["slime"])
+    battle = stage_battle(pack, [{"unit": "hero", "actions": ["call", "punch"]}], ["slime"])
     assert play_greedily(battle).reason == "defeat"

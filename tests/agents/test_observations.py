@@ -1,6 +1,6 @@
 """What any agent can do with its observation."""
 
-from support import of_kind
+from support import events_of_kind
 
 
 def test_an_agent_cannot_change_the_battle(load_sample):
@@ -38,5 +38,5 @@ def test_an_agent_reads_what_has_happened_since_it_last_chose(make_pack):
     second_turn = battle.choose(battle.request.options[0])
 
     assert battle.observe(first_seat).events == first_turn + second_turn
-    uses_seen_by_second_seat = of_kind(battle.observe(second_seat).events, "used")
+    uses_seen_by_second_seat = events_of_kind(battle.observe(second_seat).events, "used")
     assert [event.actor for event in uses_seen_by_second_seat] == [second_seat]

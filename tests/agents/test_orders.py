@@ -1,7 +1,7 @@
 """Standing orders, such as `greedy+sting@new-punch`."""
 
 import pytest
-from support import cli, of_kind, stage
+from support import cli, events_of_kind, stage_battle
 
 from duelkit.agents import decide, seat_agents
 
@@ -24,12 +24,12 @@ ox = { stats = { hp = 60 }, actions = "punch" }
 def actions_used(pack, agent_name, rounds):
     """Let an agent play a hurt ox that knows every action, against a greedy one. Return the ids of those it uses."""
     our_ox = {"unit": "ox", "actions": ["punch", "bite", "sting", "rage", "nap"], "hp": 36}
-    battle = stage(pack, [our_ox], ["ox"])
+    battle = stage_battle(pack, [our_ox], ["ox"])
     agents = seat_agents([agent_name, "greedy"], seed=0)
     events = []
     for _ in range(2 * rounds):
         events += battle.choose(decide(battle, agents))
-    return [event.action for event in of_kind(events, "used") if event.actor == 0]
+    return [event.action for event in events_of_kind(events, "used") if event.actor == 0]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The planner, which finds the value of actions that do no good at once."""
 
 import pytest
-from support import stage
+from support import stage_battle
 
 from duelkit import Option, make_agent
 from duelkit.agents import decide, seat_agents
@@ -41,7 +41,7 @@ eel = { types = "wet", stats = { hp = 30 }, actions = ["punch", "splash"] }
 @pytest.mark.parametrize("slow_action", ["sting", "rage"])
 def test_the_planner_values_a_status_or_a_buff_that_has_no_appeal(make_pack, slow_action):
     our_ox = {"unit": "ox", "actions": ["punch", slow_action], "hp": 36}
-    battle = stage(make_pack(STATUS_AND_BUFF_PACK), [our_ox], ["ox"])
+    battle = stage_battle(make_pack(STATUS_AND_BUFF_PACK), [our_ox], ["ox"])
     assert decide(battle, seat_agents(["greedy"], seed=0)).action == "punch"
     assert decide(battle, seat_agents(["planner"], seed=0)).action == slow_action
 
@@ -49,7 +49,7 @@ def test_the_planner_values_a_status_or_a_buff_that_has_no_appeal(make_pack, slo
 def test_the_planner_switches_out_of_a_hopeless_matchup(make_pack):
     ours = {"team": ["log", "eel"], "slots": 1}
     theirs = [{"unit": "eel", "actions": "splash"}]
-    battle = stage(make_pack(MATCHUP_PACK), ours, theirs)
+    battle = stage_battle(make_pack(MATCHUP_PACK), ours, theirs)
     assert make_agent("planner").choose(battle.observe(0)) == Option("swap", 1)
 
 

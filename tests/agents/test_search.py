@@ -1,7 +1,7 @@
 """The search agent: its strength, its budget, and what it may know."""
 
 import pytest
-from support import BASIC, cli, stage
+from support import BASIC_PACK, cli, stage_battle
 
 import duelkit
 from duelkit import Option, make_agent
@@ -32,7 +32,7 @@ habits = { doom = 0.01 }
 
 
 def test_search_gives_up_a_turn_for_a_win_that_greedy_cannot_see(make_pack):
-    battle = stage(make_pack(FOCUS_PACK), [{"unit": "hero", "actions": ["punch", "focus"], "hp": 4}], ["slime"])
+    battle = stage_battle(make_pack(FOCUS_PACK), [{"unit": "hero", "actions": ["punch", "focus"], "hp": 4}], ["slime"])
     assert make_agent("greedy").choose(battle.observe(0)) == Option("punch", 1)
     assert make_agent("search:20").choose(battle.observe(0)) == Option("focus")
 
@@ -82,7 +82,7 @@ def test_a_bad_budget_is_refused(agent_name):
 
 
 def test_a_pack_may_name_a_budget(make_pack):
-    pack = make_pack(base=BASIC.replace('team = ["slime"]', 'team = ["slime"], agents = "search:9"'))
+    pack = make_pack(base=BASIC_PACK.replace('team = ["slime"]', 'team = ["slime"], agents = "search:9"'))
     assert pack.scenario().agents == ("greedy", "search:9")
 
 
@@ -90,5 +90,5 @@ def test_a_pack_may_name_a_budget(make_pack):
 def test_search_expects_a_foe_to_play_by_chance_if_the_scenario_says_so(make_pack, foe_agent, best_action):
     ours = [{"unit": "hero", "actions": ["punch", "gamble"]}]
     theirs = {"team": ["dozer"], "agents": foe_agent}
-    battle = stage(make_pack(DOZER_PACK), ours, theirs)
+    battle = stage_battle(make_pack(DOZER_PACK), ours, theirs)
     assert make_agent("search").choose(battle.observe(0)).action == best_action

@@ -2,7 +2,7 @@
 
 import pytest
 from stories import reloaded
-from support import of_kind, play_first
+from support import events_of_kind, play_first_options
 
 from duelkit import IllegalChoice, Option
 from duelkit.campaign.run import Run
@@ -59,11 +59,11 @@ def test_an_item_fills_a_pool_in_camp_and_has_only_its_uses(make_pack):
 
 def test_a_lasting_trait_keeps_its_stacks(load_sample):
     run = Run.begin(load_sample("lasting_debuff_flips").world)
-    play_first(run.battle)
+    play_first_options(run.battle)
     run.choose(CONCLUDE)
     run = reloaded(run)
     run.choose(Choice("go", "road"))
-    first_hit = of_kind(play_first(run.battle, 2), "damaged")[0]
+    first_hit = events_of_kind(play_first_options(run.battle, 2), "damaged")[0]
     assert first_hit.amount == 4
 
 
@@ -96,7 +96,7 @@ def test_changing_gear_never_heals(make_pack, hp, in_battle):
 
 def test_a_win_by_the_tie_rule_leaves_someone_standing(load_sample):
     run = Run.begin(load_sample("victory_then_defeat").world)
-    play_first(run.battle)
+    play_first_options(run.battle)
     run.choose(CONCLUDE)
     assert run.result is None
     assert run.party.team[0].hp == 1
@@ -164,7 +164,7 @@ def test_lasting_gear_keeps_its_stacks_in_the_bag(make_pack):
     run = Run.begin(make_pack(f"{circuit}{party}\n{gear}").world)
     run.choose(Choice("equip", "rope", 0))
     run.choose(Choice("go", "road"))
-    play_first(run.battle)
+    play_first_options(run.battle)
     run.choose(CONCLUDE)
     run = reloaded(run)
     run.choose(Choice("equip", "ward", 0))

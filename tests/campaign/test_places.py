@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 from stories import Walker, campaign
-from support import cli_json, sample
+from support import cli_json, write_sample_pack
 
 from duelkit import Option
 from duelkit.campaign.autoplay.playthrough import play_through
@@ -62,7 +62,7 @@ def test_the_best_bids_are_freed_with_the_worlds_other_caches(make_pack):
     bids = best_bids(world)
     assert bids == {"tonic": 3, "pearl": 1}
     assert best_bids(world) is bids
-    world.forget()
+    world.clear_caches()
     assert best_bids(world) is not bids
 
 
@@ -74,7 +74,7 @@ def test_the_simulated_player_does_its_errands_and_leaves(make_pack):
 
 
 def test_the_simulated_player_gets_out_of_a_town_whose_roads_loop(tmp_path):
-    result = cli_json("simulate", sample("town_loop", tmp_path), "--campaign", "-n", 5, "--workers", 1)
+    result = cli_json("simulate", write_sample_pack("town_loop", tmp_path), "--campaign", "-n", 5, "--workers", 1)
     assert result["wins"] == [5, 0]
 
 
@@ -142,7 +142,7 @@ def test_each_seed_draws_a_sound_map_that_keeps_its_places_conditions(make_pack,
 def test_a_map_is_walked_to_its_last_floor_and_left(make_pack):
     walker = Walker(make_pack(campaign(MAP.replace("LANES", "3"))))
     for _ in range(6):
-        walker.choose(*walker.run.ways()[-1])
+        walker.choose(*walker.run.travel_options()[-1])
     assert walker.lines == ["Floor 6."]
     assert walker.run.story.chart is None
     assert walker.offered("go") == ["out"]
@@ -172,7 +172,7 @@ def test_a_retry_is_the_same_fight_afresh_and_keeps_its_price(make_pack):
 
 def test_going_back_to_a_checkpoint_rests_the_party_and_what_was_cleared_stays_so(make_pack):
     walker = beaten(make_pack, "~ take (gold / 2) gold\\n~ back")
-    assert walker.run.at == "here"
+    assert walker.run.place_id == "here"
     assert walker.leader.hp == 10
     assert walker.party.inventory.counts == {"gold": 5}
     assert walker.choose("go", "bridge").offered("go") == ["lair"]

@@ -5,14 +5,14 @@ import random
 
 import pytest
 from stories import reloaded
-from support import BASIC, act, cli, write_pack
+from support import BASIC_PACK, act, cli, write_pack
 
 import duelkit
 from duelkit import IllegalChoice, Option, PackError
 from duelkit.agents import decide, play_out
 from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import store
+from duelkit.campaign.save import dump_run
 from duelkit.campaign.systems.battle_setup import foes_at
 from duelkit.campaign.systems.gear_comparison import can_hit
 from duelkit.campaign.tasks import CONCLUDE, SKIP, Choice
@@ -115,10 +115,10 @@ def test_a_purchase_that_costs_too_much_is_refused_and_changes_nothing(make_pack
     run.choose(SKIP)
     run.choose(Choice("go", "store"))
     run.choose(Choice("buy", "salve"))
-    before = store(run)
+    before = dump_run(run)
     with pytest.raises(IllegalChoice, match="Ring: It costs 50 Gold, and you have 7"):
         run.choose(Choice("buy", "ring"))
-    assert store(run) == before
+    assert dump_run(run) == before
     run.choose(SKIP)
     assert run.result == "won"
 
@@ -126,7 +126,7 @@ def test_a_purchase_that_costs_too_much_is_refused_and_changes_nothing(make_pack
 def test_mistakes_in_a_campaign_are_reported(make_pack):
     broken = QUEST.replace('next = ["store"]', 'next = ["stor"]\nloot = ["rng"]').replace('currency = "gold"', "")
     with pytest.raises(PackError) as caught:
-        make_pack(broken, BASIC)
+        make_pack(broken, BASIC_PACK)
     assert [problem.key for problem in caught.value.problems] == [
         "encounters.field.next[0]",
         "encounters.field.loot[0].find[0]",

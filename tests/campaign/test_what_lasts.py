@@ -31,7 +31,7 @@ effects = { heal = 4 }"""
     walker.battle.choose(Option("bolt", 1))
     walker.fight().choose("use", "mend", 0)
     assert walker.leader.hp == 6
-    assert walker.leader.meters == {"mana": (1, 10)}
+    assert walker.leader.pool_levels == {"mana": (1, 10)}
     assert walker.offered("use") == []
     walker.choose("go", "camp").choose("go", "last")
     assert walker.battle.fighters[0].pools["mana"] == 6

@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 import pytest
-from support import BASIC, GAMES, cli, cli_json, copy_of, edit, write_pack
+from support import BASIC_PACK, GAMES, cli, cli_json, copy_bundled_pack, replace_in_file, write_pack
 
-from duelkit.lab.measures.statistics import wilson
+from duelkit.lab.measures.statistics import wilson_interval
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -31,7 +31,7 @@ def test_a_wrong_entry_asks_again_and_end_of_input_leaves_cleanly():
 
 def test_a_packs_text_is_never_taken_for_markup(tmp_path):
     name = "[bold red]{x.y} :cat:"
-    folder = write_pack(tmp_path / "p", BASIC.replace("[units.hero]", f'[units.hero]\nname = "{name}"'))
+    folder = write_pack(tmp_path / "p", BASIC_PACK.replace("[units.hero]", f'[units.hero]\nname = "{name}"'))
     assert name in cli("list", folder).out
     assert name in cli("battle", folder, "--text").out
 
@@ -78,7 +78,7 @@ def test_a_replay_does_not_give_away_the_packs_path(own_pack, own_replay):
 def test_a_replay_outlives_a_balance_change_which_verify_notices(own_pack, own_replay):
     content = own_replay.read_bytes()
     shown_before = cli("replay", own_replay, "--text").out
-    edit(own_pack / "pack.toml", "power = 3", "power = 4")
+    replace_in_file(own_pack / "pack.toml", "power = 3", "power = 4")
     assert cli("replay", own_replay, "--text").out == shown_before
 
     result = cli("replay", own_replay, "--verify")
@@ -89,7 +89,7 @@ def test_a_replay_outlives_a_balance_change_which_verify_notices(own_pack, own_r
 
 def test_a_replay_names_an_id_that_its_pack_has_lost(own_pack, own_replay):
     content = own_replay.read_bytes()
-    write_pack(own_pack, BASIC.replace("punch", "jab"))
+    write_pack(own_pack, BASIC_PACK.replace("punch", "jab"))
     result = cli("replay", own_replay, "--text")
     assert result.code == 2
     assert "'punch'" in result.err
@@ -168,8 +168,8 @@ def test_check_passes_a_bundled_game():
 
 
 def test_a_mistake_fails_check_and_is_bad_input_to_other_commands(tmp_path):
-    folder = copy_of("fighter", tmp_path / "f")
-    edit(folder / "fighters.toml", '"sword"', '"swrod"')
+    folder = copy_bundled_pack("fighter", tmp_path / "f")
+    replace_in_file(folder / "fighters.toml", '"sword"', '"swrod"')
     result = cli("check", folder)
     assert result.code == 1
     assert "fighters.toml:3: units.player.gear[0]: unknown trait 'swrod'; did you mean 'sword'?" in result.err
@@ -182,7 +182,7 @@ def test_simulate_is_the_same_with_any_number_of_workers():
     result = json.loads(outputs.pop())
     assert result["games"] == 60
     assert sum(result["wins"]) + result["draws"] == 60
-    assert result["win_rate"] == wilson(result["wins"][0], 60)
+    assert result["win_rate"] == wilson_interval(result["wins"][0], 60)
 
 
 def test_simulate_shows_its_margin_of_error():
@@ -190,7 +190,7 @@ def test_simulate_shows_its_margin_of_error():
 
 
 def test_the_wilson_interval_matches_a_known_case():
-    assert wilson(612, 1000) == pytest.approx({"value": 0.612, "low": 0.581, "high": 0.642}, abs=0.0006)
+    assert wilson_interval(612, 1000) == pytest.approx({"value": 0.612, "low": 0.581, "high": 0.642}, abs=0.0006)
 
 
 def test_greedy_beats_random():

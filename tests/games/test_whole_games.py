@@ -8,7 +8,7 @@ import sys
 from datetime import date
 
 import pytest
-from playing import eager, labels, pick, until_asked
+from playing import keenest_pick, menu_labels, pick, skip_to_question
 from support import cli
 
 import duelkit
@@ -24,10 +24,10 @@ def play_until_offered(model, label):
     """Play keenly until a menu has this label, and return the messages on the way."""
     messages = []
     while True:
-        menu = until_asked(model, messages).menu
+        menu = skip_to_question(model, messages).menu
         if any(item.label == label for item in menu.items):
             return " ".join(messages)
-        model.handle(Point(eager(menu), pick=True))
+        model.handle(Point(keenest_pick(menu), pick=True))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_second_player_has_the_friends_monster_and_the_rivals_think_in_a_remat
     model = game_for(duelkit.load("monsters"), seed=1)
     pick(model, "Ada", "Clearic", "Start co-op", "Inner Glow")
     assert model.snapshot().screen.speaker == "Player 2"
-    assert labels(model)[0] == "Bug Bite"
+    assert menu_labels(model)[0] == "Bug Bite"
     play_until_offered(model, "Rematch")
     assert "THINKING" in pick(model, "Rematch")
     assert "used Flex" not in play_until_offered(model, "Rematch")
@@ -84,7 +84,7 @@ def test_the_self_test_can_fail(monkeypatch):
 
 def test_the_self_test_opens_in_the_window_too():
     model = game_for(duelkit.load("fighter"))
-    until_asked(model)
+    skip_to_question(model)
     model.handle(Typed("9"))
     model.handle(Typed("9"))
     assert model.snapshot().screen.title == "Self-test"
@@ -93,7 +93,7 @@ def test_the_self_test_opens_in_the_window_too():
 def test_help_and_the_inventory_cost_no_turn_and_loot_is_compared():
     model = game_for(duelkit.load("fighter"), seed=1)
     assert "lurches" in pick(model, "Play Game", "New run")
-    assert labels(model)[:3] == ["Attack", "Take a potion", "Run"]
+    assert menu_labels(model)[:3] == ["Attack", "Take a potion", "Run"]
     board_before = model.snapshot().screen.board
     pick(model, "Help", "Inventory", "Back")
     assert model.snapshot().screen.board == board_before
@@ -107,7 +107,7 @@ def test_death_returns_to_the_menu_and_enters_the_best_runs():
     model = game_for(duelkit.load("fighter"), seed=1)
     pick(model, "Play Game", "New run")
     assert "You die" in play_until_offered(model, "Play Game")
-    assert labels(model) == ["Play Game", "Quit"]
+    assert menu_labels(model) == ["Play Game", "Quit"]
     (record,) = best_runs("fighter")
     assert record.seed == 1
     assert not record.finished

@@ -23,7 +23,7 @@ def units_by_side(scenario):
 
 
 def test_an_encounter_is_fought_by_a_party_that_got_there(make_pack):
-    scenario = BattleSetup("there").setup(make_pack(ROAD))
+    scenario = BattleSetup("there").to_scenario(make_pack(ROAD))
     assert units_by_side(scenario) == [["hero"], ["ogre"]]
     assert scenario.sides[0].pools["tonic"] == 1
 
@@ -31,16 +31,16 @@ def test_an_encounter_is_fought_by_a_party_that_got_there(make_pack):
 def test_an_encounter_that_no_party_reaches_is_refused(make_pack):
     pack = make_pack(ROAD)
     with pytest.raises(DuelkitError, match="no party reached beyond"):
-        BattleSetup("beyond").setup(pack)
+        BattleSetup("beyond").to_scenario(pack)
 
 
 def test_units_take_the_places_in_a_scenario(make_pack):
-    scenario = BattleSetup("duel", foes=("ogre",)).setup(make_pack(ROAD))
+    scenario = BattleSetup("duel", foes=("ogre",)).to_scenario(make_pack(ROAD))
     assert units_by_side(scenario) == [["hero"], ["ogre"]]
 
 
 def test_two_teams_with_no_scenario_meet_in_a_duel(make_pack):
-    scenario = BattleSetup(team=("gnat", "gnat"), foes=("hero",)).setup(make_pack(ROAD))
+    scenario = BattleSetup(team=("gnat", "gnat"), foes=("hero",)).to_scenario(make_pack(ROAD))
     assert units_by_side(scenario) == [["gnat", "gnat"], ["hero"]]
 
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import BASIC, GAMES, copy_of, write_pack
+from support import BASIC_PACK, GAMES, copy_bundled_pack, write_pack
 
 import duelkit
 from duelkit import PackError, RuleError
@@ -14,7 +14,7 @@ from duelkit.engine.base import limits
 from duelkit.packs.read.source_map import key_lines
 
 
-def problems_of(make_pack, extra="", base=BASIC):
+def problems_of(make_pack, extra="", base=BASIC_PACK):
     """Return the problems of a pack that must fail to load."""
     with pytest.raises(PackError) as caught:
         make_pack(extra, base)
@@ -101,17 +101,17 @@ def test_effects_may_nest_to_the_limit(make_pack):
 
 @pytest.mark.parametrize(("format_line", "message"), [("", "required"), ("format = 2", "upgrade duelkit")])
 def test_a_pack_needs_a_format_that_is_known(make_pack, format_line, message):
-    problems = problems_of(make_pack, base=BASIC.replace("format = 1", format_line))
+    problems = problems_of(make_pack, base=BASIC_PACK.replace("format = 1", format_line))
     assert message in problems[0].message
 
 
 def test_a_file_that_is_too_large_is_refused(make_pack):
-    problems = problems_of(make_pack, "#" * (limits.FILE_BYTES + 1))
+    problems = problems_of(make_pack, "#" * (limits.MAX_FILE_BYTES + 1))
     assert "20 MB" in problems[0].message
 
 
 def test_a_pack_with_too_many_definitions_is_refused(make_pack, monkeypatch):
-    monkeypatch.setattr(limits, "DEFINITIONS", 20)
+    monkeypatch.setattr(limits, "MAX_DEFINITIONS", 20)
     twenty_units = "".join(f"[units.u{number}]\n" for number in range(20))
     problems = problems_of(make_pack, twenty_units)
     assert "20 definitions" in problems[0].message
@@ -193,7 +193,7 @@ def play_at_random(battle, max_choices):
 
 @given(st.sampled_from(GAMES), st.randoms(use_true_random=True))
 def test_a_damaged_pack_is_refused_clearly_or_plays(tmp_path_factory, game, rng):
-    folder = copy_of(game, tmp_path_factory.mktemp("damaged") / "pack")
+    folder = copy_bundled_pack(game, tmp_path_factory.mktemp("damaged") / "pack")
     (folder / "music.toml").unlink()
     damage_one_line(folder, rng)
     try:

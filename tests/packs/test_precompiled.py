@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import BASIC, EXAMPLES, GAMES, play_first, write_pack
+from support import BASIC_PACK, EXAMPLES, GAMES, play_first_options, write_pack
 
 import duelkit
 from duelkit.packs import precompiled
@@ -22,7 +22,7 @@ def ship(tmp_path, monkeypatch):
     def ship_pack(pack):
         folder = tmp_path / "checked"
         folder.mkdir()
-        (folder / precompiled.file_name(pack.address)).write_bytes(precompiled.content_of(pack))
+        (folder / precompiled.file_name(pack.address)).write_bytes(precompiled.serialise(pack))
         monkeypatch.setattr(precompiled, "folder", folder)
         return precompiled.find(pack.address)
 
@@ -36,27 +36,27 @@ def layer_locations(pack):
 
 def precompiled_in_new_process(hash_seed):
     """Precompile a bundled game in a process with this hash seed, which decides the order of its sets."""
-    code = "from duelkit.packs import precompiled, load; print(precompiled.content_of(load('fighter')).hex())"
+    code = "from duelkit.packs import precompiled, load; print(precompiled.serialise(load('fighter')).hex())"
     return subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": str(hash_seed)})
 
 
 @pytest.mark.parametrize("address", ADDRESSES, ids=precompiled.file_name)
 def test_a_precompiled_pack_plays_as_the_original_does(address, ship):
     pack = duelkit.load(address)
-    assert precompiled.suits(pack)
+    assert precompiled.can_precompile(pack)
     shipped = ship(pack)
     assert shipped is not pack
     assert shipped.digest == pack.digest
     assert shipped.look == pack.look
     assert shipped.text == pack.text
-    assert shipped.tables == pack.tables
-    assert play_first(shipped.battle(seed=3)) == play_first(pack.battle(seed=3))
+    assert shipped.plugin_tables == pack.plugin_tables
+    assert play_first_options(shipped.battle(seed=3)) == play_first_options(pack.battle(seed=3))
 
 
 @pytest.mark.parametrize("address", ADDRESSES, ids=precompiled.file_name)
 def test_a_precompiled_pack_holds_no_path_of_the_makers_machine(address):
     pack = duelkit.load(address)
-    operations = pickletools.genops(precompiled.content_of(pack))
+    operations = pickletools.genops(precompiled.serialise(pack))
     texts = [argument for _opcode, argument, _position in operations if isinstance(argument, str)]
     assert [text for text in texts if str(pack.source.location.parent) in text] == []
     assert [text for text in texts if text.startswith("pathlib")] == []
@@ -64,24 +64,24 @@ def test_a_precompiled_pack_holds_no_path_of_the_makers_machine(address):
 
 def test_a_mod_still_finds_the_pictures_of_the_game_under_it(tmp_path, ship):
     pack = duelkit.load(write_pack(tmp_path / "mod", MOD))
-    assert precompiled.suits(pack)
+    assert precompiled.can_precompile(pack)
     assert layer_locations(ship(pack)) == layer_locations(pack)
 
 
 def test_a_pack_whose_base_is_named_outside_its_manifest_is_not_precompiled(tmp_path):
     pack = duelkit.load(write_pack(tmp_path / "mod", base="", extra=MOD))
-    assert not precompiled.suits(pack)
+    assert not precompiled.can_precompile(pack)
 
 
 def test_a_pack_with_code_is_not_precompiled(tmp_path):
     folder = write_pack(tmp_path / "pack")
     (folder / "plugin.py").write_text("", "utf-8")
-    assert not precompiled.suits(duelkit.load(folder, allow_code=True))
+    assert not precompiled.can_precompile(duelkit.load(folder, allow_code=True))
 
 
 def test_load_prefers_the_precompiled_pack_and_reads_any_other_from_its_files(tmp_path, ship):
     ship(duelkit.load(write_pack(tmp_path / "pack")))
-    stronger = BASIC.replace("power = 3", "power = 4")
+    stronger = BASIC_PACK.replace("power = 3", "power = 4")
     edited_since_shipping = duelkit.load(write_pack(tmp_path / "pack", stronger))
     never_shipped = duelkit.load(write_pack(tmp_path / "other", stronger))
     assert str(edited_since_shipping.actions["punch"].power) == "3"

@@ -7,12 +7,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from playing import labels, pick
-from support import BASIC, EXAMPLES, GAMES, cli, cli_json, edit, files_in, write_pack
+from playing import menu_labels, pick
+from support import BASIC_PACK, EXAMPLES, GAMES, cli, cli_json, files_in, replace_in_file, write_pack
 
 import duelkit
 from duelkit.lab import calc
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.ui.flows.arcade import Arcade
 
 FIERCER_CHARMANDER = '[pack]\nformat = 1\nextends = "pokemon"\n\n[units.charmander]\nstats = { sp_attack = 120 }\n'
@@ -22,7 +22,7 @@ TRICKSTERS = EXAMPLES / "tricksters"
 def write_bundle(path, extra_files=None, bundle_format=1):
     """Write the basic test pack as a bundle by hand, with any more files by name, and return its path."""
     label = json.dumps({"kind": "duelkit bundle", "format": bundle_format})
-    contents = {"bundle.json": label, "pack.toml": BASIC, **(extra_files or {})}
+    contents = {"bundle.json": label, "pack.toml": BASIC_PACK, **(extra_files or {})}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in contents.items():
             archive.writestr(name, content)
@@ -36,7 +36,7 @@ def test_a_pack_states_only_what_differs_from_its_base(tmp_path):
     assert pack.actions == base.actions
     assert pack.plugin == base.plugin
     assert pack.name == "hot"
-    assert picture_file(pack.source, "charmander").read() == picture_file(base.source, "charmander").read()
+    assert find_picture(pack.source, "charmander").read() == find_picture(base.source, "charmander").read()
 
     damage = calc(pack, "charmander", "ember", "pikachu")["damage"]
     base_damage = calc(base, "charmander", "ember", "pikachu")["damage"]
@@ -45,8 +45,8 @@ def test_a_pack_states_only_what_differs_from_its_base(tmp_path):
 
 def test_a_mistake_is_placed_in_the_layer_that_holds_it(tmp_path):
     folder = write_pack(tmp_path / "hot", FIERCER_CHARMANDER)
-    edit(folder / "pack.toml", "sp_attack", "sp_atack")
-    edit(folder / "pack.toml", "format = 1", 'format = 1\nwithout = "actions.surf"')
+    replace_in_file(folder / "pack.toml", "sp_attack", "sp_atack")
+    replace_in_file(folder / "pack.toml", "format = 1", 'format = 1\nwithout = "actions.surf"')
     with pytest.raises(duelkit.PackError) as caught:
         duelkit.load(folder)
     report = str(caught.value)
@@ -84,7 +84,7 @@ def test_a_bundle_is_the_same_game_anywhere(home, tmp_path, monkeypatch):
     files_before = files_in(tmp_path)
     assert cli("battle", "mod.duelpack", "--json") == expected_battle
     assert cli_json("simulate", "mod.duelpack", "-n", 4, "--workers", 2)["games"] == 4
-    assert b"<svg" in picture_file(duelkit.load("mod.duelpack").source, "fox").read()
+    assert b"<svg" in find_picture(duelkit.load("mod.duelpack").source, "fox").read()
     assert files_in(tmp_path) == files_before
 
     assert cli("battle", "mod.duelpack", "--json", "--record", "fight.json").code == 0
@@ -150,7 +150,7 @@ def test_the_users_packs_are_in_the_arcade_and_known_by_name(home):
     assert "not valid TOML" in pick(arcade, "broken")
     assert "--allow-code" in pick(arcade, "Tricksters")
     pick(arcade, "Lantern Keepers")
-    assert labels(arcade)[0] == "The long night"
+    assert menu_labels(arcade)[0] == "The long night"
 
 
 def test_a_packs_own_move_and_effect_work_in_parallel_and_in_search():
@@ -185,7 +185,7 @@ def test_a_packs_effects_stay_out_of_other_packs(make_pack):
 )
 def test_a_fault_in_the_code_is_placed(tmp_path, old, new, cause):
     folder = shutil.copytree(TRICKSTERS, tmp_path / "mine")
-    edit(folder / "plugin.py", old, new)
+    replace_in_file(folder / "plugin.py", old, new)
     result = cli("check", folder, "--allow-code")
     assert result.code == 1
     assert cause in result.err
@@ -193,8 +193,10 @@ def test_a_fault_in_the_code_is_placed(tmp_path, old, new, cause):
 
 def test_a_fault_in_play_is_placed_and_a_subclass_leaves_its_parent_bound(tmp_path):
     folder = shutil.copytree(TRICKSTERS, tmp_path / "mine")
-    edit(folder / "plugin.py", "context.target.actions", "context.target.acts")
-    edit(folder / "plugin.py", "class LevelHealth", "class _Mimic(Copycat):\n    pass\n\n\nclass LevelHealth")
+    replace_in_file(folder / "plugin.py", "context.target.actions", "context.target.acts")
+    replace_in_file(
+        folder / "plugin.py", "class LevelHealth", "class _Mimic(Copycat):\n    pass\n\n\nclass LevelHealth"
+    )
     result = cli("simulate", folder, "--allow-code", "--workers", 2)
     assert result.code == 2
     assert "plugin.py:11: AttributeError" in result.err
@@ -206,7 +208,7 @@ def test_a_bundle_finds_pictures_whatever_their_case(tmp_path):
     (folder / "art" / "Hero.SVG").write_bytes(b"<svg/>")
     bundle = tmp_path / "p.duelpack"
     cli("bundle", folder, "-o", bundle)
-    assert picture_file(duelkit.load(bundle).source, "hero").read() == b"<svg/>"
+    assert find_picture(duelkit.load(bundle).source, "hero").read() == b"<svg/>"
 
 
 def test_two_games_of_the_same_name_keep_their_own_saves(tmp_path):

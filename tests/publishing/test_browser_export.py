@@ -8,7 +8,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from support import BASIC, cli, edit, files_in, write_pack
+from support import BASIC_PACK, cli, files_in, replace_in_file, write_pack
 
 from duelkit.publishing.delivery import MANIFEST_NAME
 from duelkit.publishing.runtime import cached_folder
@@ -36,7 +36,7 @@ def test_a_newer_export_drops_its_old_files_and_keeps_the_users(tmp_path):
     (site / "CNAME").write_text("mine", "utf-8")
     (old_game_file,) = site.glob("data/game-*")
 
-    edit(pack / "pack.toml", "power = 3", "power = 4")
+    replace_in_file(pack / "pack.toml", "power = 3", "power = 4")
     assert cli("web", pack, site).code == 0
     assert not old_game_file.exists()
     assert len(list(site.glob("data/game-*"))) == 1
@@ -54,7 +54,7 @@ def test_a_full_disk_leaves_things_as_they_were(tmp_path, monkeypatch):
     pack = write_pack(tmp_path / "pack")
     cli("web", pack, tmp_path / "site")
     before = files_in(tmp_path / "site")
-    write_pack(pack, BASIC.replace("power = 3", "power = 4"))
+    write_pack(pack, BASIC_PACK.replace("power = 3", "power = 4"))
     monkeypatch.setattr(files, "write_bytes", fail_at_last_file)
 
     assert "no space left" in cli("web", pack, tmp_path / "site").err

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from support import BASIC, cli, files_in, write_pack
+from support import BASIC_PACK, cli, files_in, write_pack
 
 from duelkit.publishing import runtime
 
@@ -27,7 +27,7 @@ def refusal_message(tmp_path, *arguments):
 
 
 def test_a_pack_with_mistakes_is_refused(tmp_path):
-    write_pack(tmp_path / "pack", BASIC.replace('["punch"]', '["pnuch"]'))
+    write_pack(tmp_path / "pack", BASIC_PACK.replace('["punch"]', '["pnuch"]'))
     assert "pnuch" in refusal_message(tmp_path, "pack", "site")
 
 

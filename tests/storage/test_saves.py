@@ -9,11 +9,11 @@ import sys
 import time
 
 import pytest
-from playing import labels, pick, until_asked
-from support import copy_of, edit
+from playing import menu_labels, pick, skip_to_question
+from support import copy_bundled_pack, replace_in_file
 
 import duelkit
-from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.save import StoredRun, restore_run
 from duelkit.games.pokemon import Game
 from duelkit.storage.settings import Settings, load_settings, save_settings
 from duelkit.storage.slots import Slot
@@ -67,7 +67,7 @@ def test_a_damaged_save_is_kept_and_the_last_good_copy_offered(save, damage, mes
     pick(model, "Back")
     assert save.read_text() == broken
     pick(model, "Continue", "Use the last good copy")
-    assert labels(model)[0] == "FIGHT"
+    assert menu_labels(model)[0] == "FIGHT"
     assert save.with_suffix(".kept-1.json").read_text() == broken
     model.close()
 
@@ -96,9 +96,9 @@ def test_a_second_copy_of_the_game_leaves_an_open_save_alone(save):
 
 
 def test_a_save_continues_under_new_numbers_but_names_a_missing_id(tmp_path, home):
-    folder = copy_of("pokemon", tmp_path / "mine")
+    folder = copy_bundled_pack("pokemon", tmp_path / "mine")
     leave_in_a_battle(duelkit.load(folder))
-    edit(folder / "moves.toml", WATER_GUN, 'type = "water"\npower = 999')
+    replace_in_file(folder / "moves.toml", WATER_GUN, 'type = "water"\npower = 999')
     model = Game(duelkit.load(folder))
     assert "fainted!" in pick(model, "Continue", "FIGHT", "Water Gun")
     model.close()
@@ -125,9 +125,11 @@ def test_a_full_disk_leaves_the_old_save_and_the_game_goes_on(save, monkeypatch)
 
 
 def test_a_formula_that_fails_in_play_harms_no_save(tmp_path, home):
-    folder = copy_of("pokemon", tmp_path / "mine")
-    edit(folder / "moves.toml", WATER_GUN, 'effects = [{ heal = "1 / 0" }]')
-    edit(folder / "moves.toml", 'effects = [{ heal = "1 / 0" }]\naccuracy = 100', 'effects = [{ heal = "1 / 0" }]')
+    folder = copy_bundled_pack("pokemon", tmp_path / "mine")
+    replace_in_file(folder / "moves.toml", WATER_GUN, 'effects = [{ heal = "1 / 0" }]')
+    replace_in_file(
+        folder / "moves.toml", 'effects = [{ heal = "1 / 0" }]\naccuracy = 100', 'effects = [{ heal = "1 / 0" }]'
+    )
     leave_in_a_battle(duelkit.load(folder))
     before = (home / "saves" / "pack-mine.json").read_bytes()
     model = Game(duelkit.load(folder))
@@ -158,7 +160,7 @@ def test_a_kill_during_a_save_leaves_a_whole_one(save):
         slot = Slot("saves/pokemon", "save", StoredRun)
         for stored in (slot.read(), slot.read_backup()):
             assert stored.label in ("", f"{stored.wins} " * 50_000)
-            assert revive(duelkit.load("pokemon").world, stored).battle.request
+            assert restore_run(duelkit.load("pokemon").world, stored).battle.request
 
 
 def test_damaged_settings_fall_back_and_are_kept(home):
@@ -167,7 +169,7 @@ def test_damaged_settings_fall_back_and_are_kept(home):
     assert json.loads((home / "settings.json").read_text())["format"] == 1
     (home / "settings.json").write_text("{")
     texts_shown = []
-    until_asked(game_for(duelkit.load("pokemon")), texts_shown)
+    skip_to_question(game_for(duelkit.load("pokemon")), texts_shown)
     assert "last good settings" in texts_shown[0]
     settings, _ = load_settings()
     assert settings.music_volume == 1

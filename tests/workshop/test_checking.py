@@ -4,10 +4,10 @@ import zipfile
 from unittest import mock
 
 import pytest
-from support import BASIC, cli, sample, write_pack
+from support import BASIC_PACK, cli, write_pack, write_sample_pack
 
 import duelkit
-from duelkit.engine.base.errors import unknown
+from duelkit.engine.base.errors import unknown_name_message
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>'
 MANA_CAPPED_BY_ATTACK = '[pools.mana]\nowner = "fighter"\nmax = "attack"\n'
@@ -15,12 +15,12 @@ MANA_CAPPED_BY_ATTACK = '[pools.mana]\nowner = "fighter"\nmax = "attack"\n'
 
 def check_basic_pack_with(tmp_path, extra):
     """Run `duelkit check` on the basic test pack, with more TOML in `more.toml`."""
-    return cli("check", write_pack(tmp_path / "pack", BASIC, extra))
+    return cli("check", write_pack(tmp_path / "pack", BASIC_PACK, extra))
 
 
 @pytest.mark.parametrize("name", ["backward_roll", "self_use", "times", "zero_stat"])
 def test_what_fails_on_first_use_loads_and_is_found(tmp_path, name):
-    folder = sample(f"fails_{name}", tmp_path)
+    folder = write_sample_pack(f"fails_{name}", tmp_path)
     duelkit.load(folder)
     result = cli("check", folder)
     assert result.code == 1
@@ -91,7 +91,7 @@ def test_every_unread_file_is_named(tmp_path):
 
 def test_many_warnings_of_a_kind_become_a_count(tmp_path):
     spare_actions = "".join(f"[actions.spare_{number}]\n" for number in range(40))
-    folder = write_pack(tmp_path / "pack", BASIC, spare_actions)
+    folder = write_pack(tmp_path / "pack", BASIC_PACK, spare_actions)
     *examples, count_line, summary = cli("check", folder).out.splitlines()
     assert len(examples) == 5
     assert "36 more of unused definitions" in count_line
@@ -112,7 +112,7 @@ def test_many_warnings_of_a_kind_become_a_count(tmp_path):
     ],
 )
 def test_only_a_near_miss_gets_a_guess(word, advice):
-    assert unknown("key", word, ["heal", "party", "attack"]).endswith(advice)
+    assert unknown_name_message("key", word, ["heal", "party", "attack"]).endswith(advice)
 
 
 def test_the_search_for_near_misses_is_bounded(tmp_path):
@@ -120,7 +120,7 @@ def test_the_search_for_near_misses_is_bounded(tmp_path):
         f'[units.u{number}]\nactions = "mvoe_{number}"\n[actions.move_{number}]\n' for number in range(100)
     )
     with pytest.raises(duelkit.PackError) as caught:
-        duelkit.load(write_pack(tmp_path / "pack", BASIC, misspelt))
+        duelkit.load(write_pack(tmp_path / "pack", BASIC_PACK, misspelt))
     assert len(caught.value.problems) == 100
     assert str(caught.value).count("did you mean") == 40
 
@@ -129,7 +129,7 @@ def test_a_bundle_is_opened_once(tmp_path):
     bundle = tmp_path / "many.duelpack"
     with zipfile.ZipFile(bundle, "w") as archive:
         archive.writestr("bundle.json", '{"kind":"duelkit bundle","format":1}')
-        archive.writestr("pack.toml", BASIC)
+        archive.writestr("pack.toml", BASIC_PACK)
         for number in range(20):
             archive.writestr(f"art/p{number}.svg", SVG)
     with mock.patch("zipfile.ZipFile", wraps=zipfile.ZipFile) as open_zip:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
-from support import BASIC, EXAMPLES, GAMES, cli, cli_json, files_in, write_pack
+from support import BASIC_PACK, EXAMPLES, GAMES, cli, cli_json, files_in, write_pack
 
 import duelkit
 from duelkit.workshop.schema import pack_schema
@@ -113,7 +113,7 @@ loot = "boots"
 team = "ghost"
 next = "gate"
 """
-    folder = write_pack(tmp_path / "p", BASIC, extra)
+    folder = write_pack(tmp_path / "p", BASIC_PACK, extra)
     (folder / "art").mkdir()
     (folder / "art" / "hero.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg">\n<text/>\n<mask/></svg>', "utf-8"
@@ -155,13 +155,13 @@ next = "gate"
     ],
 )
 def test_a_beginners_slip_gets_advice(tmp_path, old, new, advice):
-    result = cli("check", write_pack(tmp_path / "p", BASIC.replace(old, new, 1)))
+    result = cli("check", write_pack(tmp_path / "p", BASIC_PACK.replace(old, new, 1)))
     assert advice in result.out + result.err
 
 
 def test_a_faulty_side_is_not_also_called_missing(make_pack):
     with pytest.raises(duelkit.PackError) as caught:
-        make_pack(base=BASIC.replace('team = ["slime"]', 'team = ["Big Slime"]'))
+        make_pack(base=BASIC_PACK.replace('team = ["slime"]', 'team = ["Big Slime"]'))
     assert "at least" not in str(caught.value)
 
 
@@ -184,4 +184,4 @@ def test_an_output_overwrites_only_its_own_kind(tmp_path, command, options):
     assert cli(command, folder, *options, output).code == 0
 
     assert cli(command, folder, *options, folder / "pack.toml").code == 2
-    assert (folder / "pack.toml").read_text(encoding="utf-8") == BASIC
+    assert (folder / "pack.toml").read_text(encoding="utf-8") == BASIC_PACK

@@ -6,11 +6,11 @@ import tomllib
 import pytest
 import tomlkit
 from stories import reloaded
-from support import ROOT, blocks_in, cli, cli_json
+from support import ROOT, cli, cli_json, code_blocks_in
 
 import duelkit
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import store
+from duelkit.campaign.save import dump_run
 from duelkit.workshop.copying import TEMPLATES
 
 pytestmark = pytest.mark.parametrize("template", TEMPLATES)
@@ -77,7 +77,7 @@ def test_a_new_game_is_clean_and_so_is_each_step_of_its_guide(tmp_path, template
     assert_clean_and_playable(folder)
 
     guide = ROOT / "docs" / "templates" / f"{template}.md"
-    steps = [text for language, text in blocks_in(guide) if language == "toml"]
+    steps = [text for language, text in code_blocks_in(guide) if language == "toml"]
     assert len(steps) >= 3
     digests = {duelkit.load(folder).digest}
     for step in steps:
@@ -113,7 +113,7 @@ def test_any_choices_come_out_the_same_through_a_save_after_each(template, seed)
         if unbroken_run.result:
             break
         saved_run = reloaded(saved_run)
-        assert store(saved_run) == store(unbroken_run)
+        assert dump_run(saved_run) == dump_run(unbroken_run)
     assert saved_run.result == unbroken_run.result
     assert saved_run.ending == unbroken_run.ending
     assert unbroken_run.wins > 0

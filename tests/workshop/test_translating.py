@@ -7,23 +7,23 @@ from dataclasses import replace
 
 import polib
 import pytest
-from playing import eager, labels, pick, until_asked
-from support import GAMES, ROOT, cli, edit
+from playing import keenest_pick, menu_labels, pick, skip_to_question
+from support import GAMES, ROOT, cli, replace_in_file
 
 import duelkit
-from duelkit.packs.assets.locales import OURS, catalogue_for, read_catalogue, translation_fault
+from duelkit.packs.assets.locales import BUILT_IN_CATALOGUES, catalogue_for, read_catalogue, translation_fault
 from duelkit.packs.read.sources import Bundle
 from duelkit.storage.settings import load_settings
-from duelkit.support.language import speak, trn
-from duelkit.support.wording import BLANK
+from duelkit.support.language import set_catalogue, trn
+from duelkit.support.wording import BLANK_PATTERN
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import Label
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.shell.commands import Entered, Key, Point, Skip, Tick
 from duelkit.ui.shell.session import Device, Session
-from duelkit.ui.web.page_words import WORDS
+from duelkit.ui.web.page_words import PAGE_WORDS
 from duelkit.workshop.copying import TEMPLATES
-from duelkit.workshop.translating import interface_texts
+from duelkit.workshop.translating import interface_messages
 
 FIRST_CYRILLIC_LETTER = 0x430
 TO_CYRILLIC = {ord(letter): FIRST_CYRILLIC_LETTER + index % 26 for index, letter in enumerate(string.ascii_letters)}
@@ -50,7 +50,7 @@ def fill_in_spanish(folder, translations):
 def in_cyrillic(text):
     """Respell a text in another alphabet, but for its blanks, so that what is not translated stands out."""
     parts = re.split(r"(\{\w+\})", text)
-    return "".join(part if BLANK.fullmatch(part) else part.translate(TO_CYRILLIC) for part in parts)
+    return "".join(part if BLANK_PATTERN.fullmatch(part) else part.translate(TO_CYRILLIC) for part in parts)
 
 
 def fill_in_cyrillic(path):
@@ -69,7 +69,7 @@ def has_latin_letters(text):
 
 def texts_on_screen(model):
     """List every text that the present screen draws once it is fully typed out, and those of its menu."""
-    snapshot = replace(model.snapshot(), letters=10**6, progress=0.7)
+    snapshot = replace(model.snapshot(), letters_shown=10**6, progress=0.7)
     drawing = compose(snapshot, lambda *_: 1)
     texts = [shape.text for shape in drawing.shapes if isinstance(shape, Label)]
     if menu := snapshot.screen.menu:
@@ -91,8 +91,8 @@ def move_on(model, step):
     if screen.menu:
         model.handle(Tick(0.5))
         model.handle(Point(item_to_pick(screen, step), pick=True))
-        if model.snapshot().complaint:
-            model.handle(Point(eager(screen.menu), pick=True))
+        if model.snapshot().error_message:
+            model.handle(Point(keenest_pick(screen.menu), pick=True))
     elif screen.entry:
         model.handle(Entered(""))
     else:
@@ -100,17 +100,17 @@ def move_on(model, step):
 
 
 def test_the_built_in_spanish_is_whole_and_says_who_made_it():
-    catalogue = read_catalogue(OURS, "locale/es.po")
+    catalogue = read_catalogue(BUILT_IN_CATALOGUES, "locale/es.po")
     translated_texts = {entry.msgid for entry in catalogue.translated_entries()}
-    assert translated_texts == {message.text for message in interface_texts(GAMES)}
+    assert translated_texts == {message.text for message in interface_messages(GAMES)}
     assert [entry.msgid for entry in catalogue if translation_fault(entry)] == []
     assert "Model-translated" in catalogue.header
 
 
 def test_the_list_of_the_web_pages_words_matches_the_page():
     page = " ".join(path.read_text("utf-8") for path in (ROOT / "src/duelkit/ui/web/page").iterdir())
-    assert [text for text in WORDS if text.removesuffix(".") not in page] == []
-    assert set(re.findall(r'tr\("([^"]+)"', page)) <= set(WORDS)
+    assert [text for text in PAGE_WORDS if text.removesuffix(".") not in page] == []
+    assert set(re.findall(r'tr\("([^"]+)"', page)) <= set(PAGE_WORDS)
 
 
 @pytest.mark.parametrize("game", [*TEMPLATES, "pokemon", "fighter", "monsters"])
@@ -121,7 +121,7 @@ def test_every_text_on_the_screen_is_in_the_catalogue(tmp_path, game):
     fill_in_cyrillic(folder / "locale/ru.po")
 
     phone = Device(True, 80, 20)  # in a browser, and played by touch
-    session = Session(asked_language="ru", device=phone)
+    session = Session(language_override="ru", device=phone)
     model = game_for(duelkit.load(folder), seed=2, session=session)
     shown_texts = set()
     for step in range(500):
@@ -134,7 +134,7 @@ def test_an_update_keeps_what_was_translated_and_the_rest_falls_back(starter):
     assert "locale/es.po" in cli("translate", starter, "ES").out.replace("\\", "/")
     pack = duelkit.load(starter)
     fill_in_spanish(starter, {pack.name: "El faro", pack.description: "Niebla", "Settings": "Mis ajustes"})
-    edit(starter / "pack.toml", pack.description, "Fog.")
+    replace_in_file(starter / "pack.toml", pack.description, "Fog.")
     cli("translate", starter, "es")
     assert '#~ msgstr "Niebla"' in (starter / "locale/es.po").read_text("utf-8")
 
@@ -142,11 +142,11 @@ def test_an_update_keeps_what_was_translated_and_the_rest_falls_back(starter):
     cli("bundle", starter, "-o", bundle)
     assert Bundle(bundle).has("locale/es.po")
 
-    model = game_for(duelkit.load(bundle), session=Session(asked_language="es_MX"))
-    title_screen = until_asked(model)
+    model = game_for(duelkit.load(bundle), session=Session(language_override="es_MX"))
+    title_screen = skip_to_question(model)
     assert title_screen.title == "El faro"
     assert title_screen.subtitle == "Fog."
-    assert labels(model)[-2:] == ["Mis ajustes", "Salir"]
+    assert menu_labels(model)[-2:] == ["Mis ajustes", "Salir"]
 
 
 @pytest.mark.parametrize(("encoding", "line_ending"), [("utf-8-sig", "\n"), ("cp1252", "\r\n"), ("utf-16", "\n")])
@@ -162,7 +162,7 @@ def test_plurals_follow_the_language(starter):
     catalogue = polib.pofile(str(starter / "locale/pl.po"))
     catalogue.find("{count} card").msgstr_plural = {0: "jedna karta", 1: "{count} karty", 2: "{count} kart"}
     catalogue.save()
-    speak(catalogue_for(duelkit.load(starter), "pl"))
+    set_catalogue(catalogue_for(duelkit.load(starter), "pl"))
     counted_cards = [trn("{count} card", "{count} cards", count) for count in (1, 3, 5, 22)]
     assert counted_cards == ["jedna karta", "3 karty", "5 kart", "22 karty"]
 
@@ -221,9 +221,9 @@ def test_a_bad_request_for_a_language_is_explained(arguments, message):
 def test_the_setting_changes_the_language_and_is_kept():
     model = game_for(duelkit.load("pokemon"))
     pick(model, "Settings")
-    model.handle(Point(labels(model).index("Language")))
+    model.handle(Point(menu_labels(model).index("Language")))
     model.handle(Key.LEFT)
-    assert until_asked(model).title == "Ajustes"
+    assert skip_to_question(model).title == "Ajustes"
     settings, _warning = load_settings()
     assert settings.language == "es"
 

@@ -10,12 +10,12 @@ There are three families:
 """
 
 from duelkit.agents.base import Agent, decide, play_out
-from duelkit.agents.registry import HUMAN, built_in_fault, make_agent, seat_agents, seat_names, without_search
+from duelkit.agents.registry import HUMAN, agent_name_problem, make_agent, seat_agents, seat_names, without_search
 
 __all__ = [
     "HUMAN",
     "Agent",
-    "built_in_fault",
+    "agent_name_problem",
     "decide",
     "make_agent",
     "play_out",

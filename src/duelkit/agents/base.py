@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.errors import DuelkitError, fault_in_code
+from duelkit.engine.base.errors import DuelkitError, problem_from_exception
 from duelkit.engine.base.requests import Option, Outcome
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.observation import Observation
@@ -29,7 +29,7 @@ class Agent(ABC):
         return Dice(self.seed + observation.decisions)
 
 
-def ask(agent: Agent, observation: Observation) -> Option:
+def ask_agent(agent: Agent, observation: Observation) -> Option:
     """Return the agent's choice. An exception in a user's own agent becomes a `DuelkitError` that says where it is."""
     try:
         return agent.choose(observation)
@@ -39,7 +39,7 @@ def ask(agent: Agent, observation: Observation) -> Option:
         agent_class = type(agent)
         if agent_class.__module__.startswith("duelkit."):
             raise  # a bug in duelkit, and no mistake of the user's
-        raise DuelkitError(f"the agent {agent_class.__name__} failed: {fault_in_code(error)}") from error
+        raise DuelkitError(f"the agent {agent_class.__name__} failed: {problem_from_exception(error)}") from error
 
 
 def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:
@@ -48,7 +48,7 @@ def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:
     seat = battle.request.seat
     agent = agents[seat]
     assert agent is not None
-    return ask(agent, battle.observe(seat))
+    return ask_agent(agent, battle.observe(seat))
 
 
 def play_out(battle: Battle, agents: Sequence[Agent | None]) -> Outcome:

@@ -1,10 +1,10 @@
 """Agents that take whichever option does the most good at once."""
 
 from duelkit.agents.base import Agent
-from duelkit.agents.policies import best_option
+from duelkit.agents.policies import greedy_option
 from duelkit.agents.simple import RandomAgent
 from duelkit.engine.base.requests import Option
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 _RANDOM_CHOICE_PERCENT = 35
 
@@ -13,7 +13,7 @@ class GreedyAgent(Agent):
     """Deals the most damage, heals when in danger, and follows each action's `appeal`. It never plans ahead."""
 
     def choose(self, observation: Observation) -> Option:
-        return best_option(world_of(observation))
+        return greedy_option(known_battle_of(observation))
 
 
 class ErraticAgent(GreedyAgent):

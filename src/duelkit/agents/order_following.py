@@ -1,10 +1,10 @@
 """The agent that carries out standing orders."""
 
-from duelkit.agents.base import Agent, ask
+from duelkit.agents.base import Agent, ask_agent
+from duelkit.agents.lookahead import LookaheadAgent
 from duelkit.agents.orders import Orders, ordered_option, remove_banned_options
-from duelkit.agents.search import Thinker
 from duelkit.engine.base.requests import Option
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 
 class OrderFollowingAgent(Agent):
@@ -14,12 +14,12 @@ class OrderFollowingAgent(Agent):
         super().__init__(seed)
         self.fallback = fallback
         self.orders = orders
-        if isinstance(fallback, Thinker):
-            fallback.banned_actions = orders.shunned
+        if isinstance(fallback, LookaheadAgent):
+            fallback.banned_actions = orders.banned
 
     def choose(self, observation: Observation) -> Option:
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         if (option := ordered_option(battle, self.orders.wanted)) is not None:
             return option
-        remove_banned_options(battle, self.orders.shunned)  # this is the observation's own copy of the battle
-        return ask(self.fallback, observation)
+        remove_banned_options(battle, self.orders.banned)  # this is the observation's own copy of the battle
+        return ask_agent(self.fallback, observation)

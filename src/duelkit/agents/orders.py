@@ -12,19 +12,19 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from duelkit.agents.policies import perform_option, score, threat_to_foes, trial_copy
+from duelkit.agents.policies import perform_option, score_option, threat_to_foes, trial_copy
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.explorer import TooMany
+from duelkit.engine.base.explorer import TooManyOutcomes
 from duelkit.engine.base.requests import CARD, Option
-from duelkit.engine.mechanics.dry_run import could_change
+from duelkit.engine.mechanics.dry_run import could_have_effect
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 
 # The conditions that can follow `@`. A number can too: `@3` holds for the first three rounds.
 ALWAYS: Final = ""
-NEW: Final = "new"  # if the action would add a trait or a fighter that is not there yet
-ODD: Final = "odd"  # in odd rounds
-LOW: Final = "low"  # if the ally that it is aimed at, or else its user, is below half health
+WHEN_NEW: Final = "new"  # if the action would add a trait or a fighter that is not there yet
+WHEN_ODD_ROUND: Final = "odd"  # in odd rounds
+WHEN_LOW_HEALTH: Final = "low"  # if the ally that it is aimed at, or else its user, is below half health
 
 _ORDER_PATTERN: Final = re.compile(r"(?P<sign>[+-])(?P<id>\w+)(?:@(?P<when>new|odd|low|[1-9][0-9]{0,3}))?", re.ASCII)
 
@@ -32,7 +32,7 @@ _ORDER_PATTERN: Final = re.compile(r"(?P<sign>[+-])(?P<id>\w+)(?:@(?P<when>new|o
 class Order(NamedTuple):
     """An order to use something whenever a condition holds, which is written `+ID` or `+ID@CONDITION`."""
 
-    thing: str  # the id of an action or, in a campaign, of anything that can be bought or chosen
+    subject: str  # the id of an action or, in a campaign, of anything that can be bought or chosen
     when: str = ALWAYS
 
 
@@ -40,7 +40,7 @@ class Orders(NamedTuple):
     """All of an agent's standing orders."""
 
     wanted: tuple[Order, ...] = ()  # the first that applies is carried out
-    shunned: frozenset[str] = frozenset()  # the ids that it must do without, each written `-ID`
+    banned: frozenset[str] = frozenset()  # the ids that it must do without, each written `-ID`
 
 
 NO_ORDERS: Final = Orders()
@@ -65,14 +65,14 @@ def parse_orders(text: str) -> Orders | None:
     return Orders(tuple(wanted), frozenset(banned))
 
 
-def written(orders: Orders) -> str:
+def format_orders(orders: Orders) -> str:
     """The text for some orders, as it follows an agent's name."""
     parts: list[str] = []
     for order in orders.wanted:
-        parts.append(f"+{order.thing}")
+        parts.append(f"+{order.subject}")
         if order.when != ALWAYS:
             parts.append(f"@{order.when}")
-    for banned_id in sorted(orders.shunned):
+    for banned_id in sorted(orders.banned):
         parts.append(f"-{banned_id}")
     return "".join(parts)
 
@@ -108,7 +108,7 @@ def ordered_option(battle: Battle, wanted: tuple[Order, ...]) -> Option | None:
         if len(candidates) == 1:
             return candidates[0]
         if candidates:
-            later_actions = [later.thing for later in wanted[index + 1 :]]
+            later_actions = [later.subject for later in wanted[index + 1 :]]
             ranks = [_rank_target(battle, actor, option, later_actions) for option in candidates]
             return candidates[ranks.index(max(ranks))]
     return None
@@ -116,25 +116,25 @@ def ordered_option(battle: Battle, wanted: tuple[Order, ...]) -> Option | None:
 
 def _carries_out(battle: Battle, actor: Fighter, option: Option, order: Order) -> bool:
     """Whether an option is the ordered action, the order's condition holds, and the action would not be wasted."""
-    if option.action != order.thing:
+    if option.action != order.subject:
         return False
-    if order.when == NEW:
+    if order.when == WHEN_NEW:
         return _adds_trait_or_fighter(battle, actor, option)
     if not _is_right_time(battle, actor, option, order.when):
         return False
     action = battle.rules.actions[option.action]
-    return action.is_attack or could_change(battle, actor, action, option.target)
+    return action.is_attack or could_have_effect(battle, actor, action, option.target)
 
 
 def _is_right_time(battle: Battle, actor: Fighter, option: Option, when: str) -> bool:
     """Whether a condition other than `new` holds."""
     if when == ALWAYS:
         return True
-    if when == ODD:
+    if when == WHEN_ODD_ROUND:
         return battle.round % 2 == 1
-    if when == LOW:
+    if when == WHEN_LOW_HEALTH:
         patient = actor
-        if option.target is not None and not battle.rules.actions[option.action].finder.hostile:
+        if option.target is not None and not battle.rules.actions[option.action].selector.is_hostile:
             patient = battle.fighters[option.target]
         return patient.hp < patient.max_hp / 2
     return battle.round <= int(when)
@@ -145,7 +145,7 @@ def _adds_trait_or_fighter(battle: Battle, actor: Fighter, option: Option) -> bo
     trial = trial_copy(battle)
     try:
         perform_option(trial, actor.index, option)
-    except (TooMany, RuleError):
+    except (TooManyOutcomes, RuleError):
         return False
     if _place_traits(trial) - _place_traits(battle):
         return True
@@ -159,8 +159,8 @@ def _adds_trait_or_fighter(battle: Battle, actor: Fighter, option: Option) -> bo
 def _place_traits(battle: Battle) -> set[tuple[int, str]]:
     """The traits of the field and of the sides, each as the place that holds it and the trait's id."""
     traits: set[tuple[int, str]] = set()
-    for instance in battle.shared:
-        place = -1 if instance.ties is None else instance.ties.place
+    for instance in battle.field_conditions:
+        place = -1 if instance.source is None else instance.source.place
         traits.add((place, instance.rule.id))
     return traits
 
@@ -185,7 +185,7 @@ class _TargetRank(NamedTuple):
 def _rank_target(battle: Battle, actor: Fighter, option: Option, later_actions: list[str]) -> _TargetRank:
     """Rank an option's target. Help goes to an ally who can carry out the later orders, or else who hits hardest."""
     target = actor if option.target is None else battle.fighters[option.target]
-    greedy_score = score(battle, actor, option)
+    greedy_score = score_option(battle, actor, option)
     if target.side != actor.side:
         return _TargetRank(can_follow_up=False, greedy_score=greedy_score, ally_threat=0.0)
     can_follow_up = not target.derived.action_ids.isdisjoint(later_actions)

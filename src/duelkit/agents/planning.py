@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from duelkit.agents.policies import best_option, is_switch
+from duelkit.agents.policies import greedy_option, is_switch
 from duelkit.agents.rollouts import (
     Candidate,
     Rollouts,
@@ -22,9 +22,9 @@ from duelkit.agents.rollouts import (
 from duelkit.agents.weights import LONG_BATTLE_ROUNDS
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.requests import CARD, Option
-from duelkit.engine.mechanics.dry_run import could_change
+from duelkit.engine.mechanics.dry_run import could_have_effect
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 # How many options are tried, and how often.
 _MAX_ALTERNATIVES: Final = 8
@@ -93,11 +93,11 @@ class Planner:
     """
 
     def __init__(self, observation: Observation, dice: Dice, banned_actions: frozenset[str]) -> None:
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         self._side = observation.side
         self._dice_start = dice.fraction()
         self._rollouts = Rollouts(observation, dice, banned_actions)
-        self._baseline = Candidate(best_option(battle))
+        self._baseline = Candidate(greedy_option(battle))
         self._alternatives = [Candidate(option) for option in _options_to_try(battle, self._baseline.option)]
         self._rollouts_each = _SCREENING_ROLLOUTS
         rounds_ahead = max(_MIN_ROUNDS_AHEAD, min(_MAX_ROUNDS_AHEAD, _TURNS_AHEAD // len(battle.field)))
@@ -167,15 +167,15 @@ def _without_pointless_options(battle: Battle, baseline: Option, options: list[O
     assert battle.request is not None
     actor = battle.fighters[battle.request.actor]
     baseline_action = battle.rules.actions[baseline.action]
-    has_plain_attack = baseline_action.is_plain
+    has_plain_attack = baseline_action.is_pure_damage
     kept: list[Option] = []
     for option in options:
         action = battle.rules.actions[option.action]
-        if action.is_plain and not action.restricted:
-            if baseline_action.restricted or not has_plain_attack:
+        if action.is_pure_damage and not action.is_restricted:
+            if baseline_action.is_restricted or not has_plain_attack:
                 kept.append(option)
                 has_plain_attack = True
-        elif not actor.standing or could_change(battle, actor, action, option.target):
+        elif not actor.standing or could_have_effect(battle, actor, action, option.target):
             kept.append(option)
     return kept
 

@@ -11,21 +11,21 @@ from typing import Final
 from duelkit.agents import weights
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
 from duelkit.engine.base.formulas import Formula
-from duelkit.engine.base.numbers import total
+from duelkit.engine.base.numbers import sum_in_order
 from duelkit.engine.base.requests import ANSWER, CARD, PLAN, Option, Request
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.names import GIVE_UP
-from duelkit.engine.mechanics.acting import aim, perform, settle
-from duelkit.engine.mechanics.cards import is_card
-from duelkit.engine.mechanics.dry_run import could_change
+from duelkit.engine.mechanics.acting import perform_action, resolve_targets, settle
+from duelkit.engine.mechanics.cards import is_card_in_hand
+from duelkit.engine.mechanics.dry_run import could_have_effect
 from duelkit.engine.mechanics.state import ACTIVE, Context, Fighter
-from duelkit.engine.mechanics.triggers import announce
-from duelkit.engine.mechanics.turns import in_play
+from duelkit.engine.mechanics.triggers import queue_triggers
+from duelkit.engine.mechanics.turns import fighters_in_play
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import Impact, forecast
-from duelkit.engine.play.prompts import answer_invitation, land_what_is_declared
+from duelkit.engine.play.prompts import handle_answer_choice, resolve_declared_action
 
 _HEALTH_BUCKETS: Final = 8
 _BUCKETS_PER_HALF: Final = _HEALTH_BUCKETS // 2
@@ -37,7 +37,7 @@ _PILES_THAT_GAIN_A_CARD: Final = ("hand", "kept")
 # Scoring one option.
 
 
-def score(battle: Battle, actor: Fighter, option: Option, with_appeal: bool = True) -> float:
+def score_option(battle: Battle, actor: Fighter, option: Option, with_appeal: bool = True) -> float:
     """How much good an option does at once, where 1 is all of one foe's remaining health.
 
     A forecast sees only damage, healing and catching. For anything else a pack gives an action an `appeal`, which is
@@ -46,7 +46,7 @@ def score(battle: Battle, actor: Fighter, option: Option, with_appeal: bool = Tr
     action = battle.rules.actions[option.action]
     if action.id == GIVE_UP:
         return weights.LAST_RESORT_SCORE
-    if action.finder.reserve and option.target is not None:
+    if action.selector.reserves_only and option.target is not None:
         return _switch_score(battle, actor, action, battle.fighters[option.target])
 
     result = _tie_break_score(battle, actor, action)
@@ -65,7 +65,7 @@ def score(battle: Battle, actor: Fighter, option: Option, with_appeal: bool = Tr
 
 def _tie_break_score(battle: Battle, actor: Fighter, action: ActionRule) -> float:
     """A tiny score that favours playing a card, and otherwise favours an action that is free and not quick."""
-    if battle.roster.has_cards and is_card(battle, actor, action):
+    if battle.roster.has_cards and is_card_in_hand(battle, actor, action):
         return weights.CARD_PLAY_SCORE
     result = -weights.TIE_BREAK * len(action.cost)
     if action.quick:
@@ -110,7 +110,7 @@ def _healing_score(battle: Battle, patient: Fighter, healing: float) -> float:
         return 0.0
     threat = 0.0
     for foe in _active_foes(battle, patient):
-        threat = max(threat, best_blow(battle, foe, patient))
+        threat = max(threat, best_attack_damage(battle, foe, patient))
     is_in_danger = patient.hp <= max(weights.LOW_HEALTH_SHARE * patient.max_hp, threat)
     if is_in_danger and restored > threat:
         return weights.RESCUE_WEIGHT * restored / patient.max_hp
@@ -129,7 +129,7 @@ def _guard_score(battle: Battle, actor: Fighter, option: Option) -> float:
     trial = trial_copy(battle)
     try:
         perform_option(trial, actor.index, option)
-    except (TooMany, RuleError):
+    except (TooManyOutcomes, RuleError):
         return 0.0
     result = 0.0
     for fighter in battle.fighters:
@@ -158,7 +158,7 @@ def _announced_damage(battle: Battle, fighter: Fighter) -> float:
 
 
 def _total_shields(fighter: Fighter) -> float:
-    return total([shield.stacks for shield in fighter.derived.shields])
+    return sum_in_order([shield.stacks for shield in fighter.derived.shields])
 
 
 def _switch_score(battle: Battle, actor: Fighter, action: ActionRule, reserve: Fighter) -> float:
@@ -199,25 +199,25 @@ def _is_in_stalemate(battle: Battle, actor: Fighter) -> bool:
     It must have stayed for as long as the battle had lasted when it entered. So each such wait is longer than the
     last, and switching never takes up the whole battle.
     """
-    return battle.round - actor.entered >= max(weights.STALEMATE_ROUNDS, actor.entered)
+    return battle.round - actor.entry_round >= max(weights.STALEMATE_ROUNDS, actor.entry_round)
 
 
 def has_just_entered(battle: Battle, fighter: Fighter) -> bool:
     """Whether a fighter is too new to the field to leave it, counting one that began the battle there."""
-    return battle.round - fighter.entered < weights.MIN_ROUNDS_BEFORE_SWITCH
+    return battle.round - fighter.entry_round < weights.MIN_ROUNDS_BEFORE_SWITCH
 
 
 def has_just_switched_in(battle: Battle, fighter: Fighter) -> bool:
     """Whether a fighter is too new to the field to leave it, and did not begin the battle there."""
-    return fighter.entered > 0 and has_just_entered(battle, fighter)
+    return fighter.entry_round > 0 and has_just_entered(battle, fighter)
 
 
 def threat_to_foes(battle: Battle, fighter: Fighter) -> float:
     """How hard a fighter can hit: the share of each active foe's health that its best attack takes, added up."""
-    return total([best_blow(battle, fighter, foe) / foe.hp for foe in _active_foes(battle, fighter)])
+    return sum_in_order([best_attack_damage(battle, fighter, foe) / foe.hp for foe in _active_foes(battle, fighter)])
 
 
-def best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
+def best_attack_damage(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
     """The most health that one of the attacker's free actions takes from the victim, on average."""
     best_damage = 0.0
     for action in attacker.derived.actions:
@@ -233,21 +233,23 @@ def best_blow(battle: Battle, attacker: Fighter, victim: Fighter) -> float:
 
 def _is_free_hostile_action(attacker: Fighter, action: ActionRule) -> bool:
     """Whether an action is aimed at foes, costs nothing, has uses left, and is for the attacker's own turn."""
-    if not action.finder.hostile or action.cost or action.answers is not None:
+    if not action.selector.is_hostile or action.cost or action.answers is not None:
         return False
     return action.uses is None or attacker.spent.get(action.id, 0) < action.uses
 
 
 def position_score(battle: Battle, side: int) -> float:
     """How far a side is ahead in health, shields and the attacks that it could make. Stats and pools settle ties."""
-    pool_lead = total(battle.pools[side].values()) - total(battle.pools[1 - side].values())
+    pool_lead = sum_in_order(battle.pools[side].values()) - sum_in_order(battle.pools[1 - side].values())
     lead = weights.STAT_POINT_SCORE * pool_lead
     for fighter in battle.fighters:
         if fighter.hp <= 0:
             continue
-        base_max_hp = fighter.spec.baseline.base[0]  # health is the first stat
+        base_max_hp = fighter.spec.base_stats.values[0]  # health is the first stat
         value = (fighter.hp + _total_shields(fighter)) / max(1.0, base_max_hp)
-        value += weights.STAT_POINT_SCORE * (total(fighter.derived.stats) + total(fighter.own_pools.values()))
+        value += weights.STAT_POINT_SCORE * (
+            sum_in_order(fighter.derived.stats) + sum_in_order(fighter.own_pools.values())
+        )
         if fighter.zone == ACTIVE:
             value += threat_to_foes(battle, fighter)
         lead += value if fighter.side == side else -value
@@ -282,13 +284,13 @@ def _active_foes(battle: Battle, fighter: Fighter) -> list[Fighter]:
 
 def option_against(action: ActionRule, target: Fighter) -> Option:
     """The option that uses an action on a target. It names the target only if the action lets its user choose."""
-    return action.option(target.index if action.finder.chosen else -1)
+    return action.option(target.index if action.selector.is_chosen else -1)
 
 
 def trial_copy(battle: Battle) -> Battle:
     """A copy of the battle to try something on, in which chances succeed, rolls are average and no event is kept."""
     trial = battle.copy()
-    trial.dice = Explorer(rough=True)
+    trial.dice = ExploringDice(approximate=True)
     trial.log = None
     return trial
 
@@ -297,13 +299,13 @@ def perform_option(trial: Battle, actor_index: int, option: Option) -> None:
     """Carry out an option's effects on a trial copy, without paying its cost or ending the turn."""
     actor = trial.fighters[actor_index]
     context = Context(trial, actor, actor, trial.rules.actions[option.action])
-    perform(context, aim(context, option.target))
+    perform_action(context, resolve_targets(context, option.target))
 
 
 # Choosing between options.
 
 
-def best_option(battle: Battle) -> Option:
+def greedy_option(battle: Battle) -> Option:
     """The greedy answer to the battle's pending request. Of options that are equally good, it is the first."""
     request = battle.request
     assert request is not None
@@ -332,7 +334,7 @@ def _best_action(battle: Battle, actor: Fighter, options: tuple[Option, ...]) ->
 
     for index, option in enumerate(options):
         if is_switch(battle, option):
-            scores[index] = score(battle, actor, option)
+            scores[index] = score_option(battle, actor, option)
     if actor.standing:
         return _least_bad_option(battle, actor, options, scores)
     return options[_index_of_highest(scores)]
@@ -352,7 +354,7 @@ def _best_worthwhile_option(
         option = options[best]
         if battle.rules.actions[option.action].appeal is None or _can_trust_appeal(battle, actor, option):
             return option
-        scores[best] = score(battle, actor, option, with_appeal=False)
+        scores[best] = score_option(battle, actor, option, with_appeal=False)
         if scores[best] > weights.NEGLIGIBLE_SCORE and scores[best] >= max(scores):
             return option
 
@@ -361,7 +363,7 @@ def _can_trust_appeal(battle: Battle, actor: Fighter, option: Option) -> bool:
     """Whether to follow an option's `appeal` now. If followed blindly, it could have one action repeated for ever."""
     if battle.round > weights.LONG_BATTLE_ROUNDS and battle.round % 2 == 1:
         return False
-    return could_change(battle, actor, battle.rules.actions[option.action], option.target)
+    return could_have_effect(battle, actor, battle.rules.actions[option.action], option.target)
 
 
 def _least_bad_option(battle: Battle, actor: Fighter, options: tuple[Option, ...], scores: list[float]) -> Option:
@@ -379,12 +381,12 @@ def _least_bad_option(battle: Battle, actor: Fighter, options: tuple[Option, ...
 def _only_helps_foe(battle: Battle, actor: Fighter, option: Option) -> bool:
     """Whether the actor's side is worse off if the option works than if nothing is done, leaving its cost aside."""
     action = battle.rules.actions[option.action]
-    if action.finder.reserve or not action.is_legible:
+    if action.selector.reserves_only or not action.can_dry_run:
         return False
     try:
         with_option = _position_after_a_round(battle, actor, option)
         without_option = _position_after_a_round(battle, actor, None)
-    except (TooMany, RuleError):
+    except (TooManyOutcomes, RuleError):
         return False
     return with_option < without_option - weights.POSITION_TOLERANCE
 
@@ -397,8 +399,8 @@ def _position_after_a_round(battle: Battle, actor: Fighter, option: Option | Non
     if option is not None:
         perform_option(trial, actor.index, option)
     for moment in _RECURRING_MOMENTS:
-        for fighter in in_play(trial):
-            announce(trial, moment, fighter)
+        for fighter in fighters_in_play(trial):
+            queue_triggers(trial, moment, fighter)
     settle(trial)
     return position_score(trial, actor.side)
 
@@ -407,9 +409,9 @@ def _reaction_score(battle: Battle, request: Request, option: Option) -> float:
     """The side's position score after an answer out of turn and the action that it interrupted, if both succeed."""
     trial = trial_copy(battle)
     try:
-        answer_invitation(trial, request, option)
-        land_what_is_declared(trial)
-    except (TooMany, RuleError):
+        handle_answer_choice(trial, request, option)
+        resolve_declared_action(trial)
+    except (TooManyOutcomes, RuleError):
         return weights.LAST_RESORT_SCORE
     actor = battle.fighters[request.actor]
     action = battle.rules.actions[option.action]
@@ -424,8 +426,8 @@ def _reaction_score(battle: Battle, request: Request, option: Option) -> float:
 def _card_choice_score(battle: Battle, actor: Fighter, option: Option) -> float:
     """The score for picking a card to move. The best card is the one to take or keep, and the worst the one to lose."""
     card = battle.rules.actions[option.action]
-    targets = card.finder.candidates(Context(battle, actor, actor, card))
-    scores = [score(battle, actor, option_against(card, target)) for target in targets]
+    targets = card.selector.candidates(Context(battle, actor, actor, card))
+    scores = [score_option(battle, actor, option_against(card, target)) for target in targets]
     card_score = max(scores, default=weights.UNPLAYABLE_CARD_SCORE)
     destination = battle.commons.picks[0].into
     return card_score if destination in _PILES_THAT_GAIN_A_CARD else -card_score
@@ -437,13 +439,13 @@ def _cached_score(battle: Battle, actor: Fighter, option: Option) -> float:
     With many fighters, no whole position comes up twice. But the two that an option concerns are often in much the
     same state as before.
     """
-    cache = battle.guesswork
+    cache = battle.rollout_cache
     if cache is None or len(battle.field) <= _MAX_UNCROWDED_FIELD:
-        return score(battle, actor, option)
+        return score_option(battle, actor, option)
     key = _score_cache_key(battle, actor, option)
     result: float | None = cache.get(key)
     if result is None:
-        result = score(battle, actor, option)
+        result = score_option(battle, actor, option)
         cache[key] = result
     return result
 
@@ -451,7 +453,7 @@ def _cached_score(battle: Battle, actor: Fighter, option: Option) -> float:
 def _score_cache_key(battle: Battle, actor: Fighter, option: Option) -> object:
     """A key made of what matters most to an option's score: the traits and rough health of those involved."""
     is_below_half_health = 2 * actor.hp < actor.max_hp
-    parts: list[object] = [option, actor.derived, is_below_half_health, battle.shared]
+    parts: list[object] = [option, actor.derived, is_below_half_health, battle.field_conditions]
     if option.target is not None:
         target = battle.fighters[option.target]
         parts += (target.derived, health_bucket(target))
@@ -472,7 +474,7 @@ def health_bucket(fighter: Fighter) -> int:
 
 def is_switch(battle: Battle, option: Option) -> bool:
     """Whether an option's action is aimed at a reserve, as a switch is."""
-    return battle.rules.actions[option.action].finder.reserve
+    return battle.rules.actions[option.action].selector.reserves_only
 
 
 def _index_of_highest(scores: list[float]) -> int:
@@ -484,7 +486,7 @@ def _index_of_highest(scores: list[float]) -> int:
     return best
 
 
-def chance_option(battle: Battle, dice: Dice, by_habit: bool) -> Option:
+def random_option(battle: Battle, dice: Dice, by_habit: bool) -> Option:
     """A random answer to the battle's pending request: first an action is drawn, and then one of its targets.
 
     Actions are equally likely or, if `by_habit`, weighted by the unit's `habits`.

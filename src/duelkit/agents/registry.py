@@ -18,15 +18,15 @@ from typing import NamedTuple, cast
 
 from duelkit.agents.base import Agent
 from duelkit.agents.greedy import ErraticAgent, GreedyAgent
+from duelkit.agents.lookahead import PlannerAgent, SearchAgent
 from duelkit.agents.order_following import OrderFollowingAgent
 from duelkit.agents.orders import Orders, parse_orders
-from duelkit.agents.search import PlannerAgent, SearchAgent
 from duelkit.agents.simple import FirstAgent, HabitAgent, RandomAgent
 from duelkit.engine.base.dice import derive_seed
-from duelkit.engine.base.errors import DuelkitError, fault_in_code, unknown
+from duelkit.engine.base.errors import DuelkitError, problem_from_exception, unknown_name_message
 
 HUMAN = "human"
-BUILT_IN: dict[str, type[Agent]] = {
+BUILT_IN_AGENTS: dict[str, type[Agent]] = {
     "first": FirstAgent,
     "random": RandomAgent,
     "habit": HabitAgent,
@@ -48,7 +48,7 @@ class AgentName(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def read_name(name: str) -> AgentName:
+def parse_agent_name(name: str) -> AgentName:
     """Split an agent's name from its orders. Raises `DuelkitError` if the orders are malformed."""
     base = _START_OF_ORDERS.split(name)[0]
     orders = parse_orders(name.removeprefix(base))
@@ -60,34 +60,34 @@ def read_name(name: str) -> AgentName:
     return AgentName(base, orders)
 
 
-def orders_fault(name: str, known_ids: Collection[str]) -> str:
+def orders_problem(name: str, known_ids: Collection[str]) -> str:
     """A message about the first id in an agent's orders that is not among `known_ids`, or "" if there is none."""
-    orders = read_name(name).orders
-    wanted_ids = [order.thing for order in orders.wanted]
-    for ordered_id in wanted_ids + sorted(orders.shunned):
+    orders = parse_agent_name(name).orders
+    wanted_ids = [order.subject for order in orders.wanted]
+    for ordered_id in wanted_ids + sorted(orders.banned):
         if ordered_id not in known_ids:
-            return unknown("thing to order", ordered_id, known_ids)
+            return unknown_name_message("thing to order", ordered_id, known_ids)
     return ""
 
 
-def built_in_fault(name: str, *also_allowed: str) -> str:
+def agent_name_problem(name: str, *also_allowed: str) -> str:
     """A message that says why a pack may not name this agent, or "" if it may.
 
     A pack may name only built-in agents and those in `also_allowed`. `module:Class` is refused, as it would run code.
     """
     try:
-        base = read_name(name).base
+        base = parse_agent_name(name).base
     except DuelkitError as error:
         return str(error)
     if base in also_allowed or _is_built_in(base):
         return ""
     if base.startswith("search:"):
         return f"{base[:40]!r}: after `search:` comes a number of iterations, from 1 to 9999999"
-    return unknown("agent", base, [*also_allowed, *BUILT_IN])
+    return unknown_name_message("agent", base, [*also_allowed, *BUILT_IN_AGENTS])
 
 
 def _is_built_in(base_name: str) -> bool:
-    return base_name in BUILT_IN or _SEARCH_WITH_BUDGET.fullmatch(base_name) is not None
+    return base_name in BUILT_IN_AGENTS or _SEARCH_WITH_BUDGET.fullmatch(base_name) is not None
 
 
 def make_agent(name: str, seed: int = 0) -> Agent:
@@ -96,9 +96,9 @@ def make_agent(name: str, seed: int = 0) -> Agent:
     A user's own agent may be any class with a `choose` method. It is given `seed` if it has a parameter of that name.
     Raises `DuelkitError` if there is no such agent, or if it cannot be made.
     """
-    if name in BUILT_IN:
-        return BUILT_IN[name](seed)
-    base, orders = read_name(name)
+    if name in BUILT_IN_AGENTS:
+        return BUILT_IN_AGENTS[name](seed)
+    base, orders = parse_agent_name(name)
     if base != name:
         return OrderFollowingAgent(make_agent(base, seed), orders, seed)
     if (match := _SEARCH_WITH_BUDGET.fullmatch(name)) is not None:
@@ -113,7 +113,7 @@ def _make_user_agent(name: str, seed: int) -> Agent:
     try:
         agent = agent_class(seed=seed) if takes_seed else agent_class()
     except Exception as error:
-        raise DuelkitError(f"cannot make the agent {name!r}: {fault_in_code(error)}") from error
+        raise DuelkitError(f"cannot make the agent {name!r}: {problem_from_exception(error)}") from error
     return cast(Agent, agent)  # it need not inherit from `Agent`
 
 
@@ -122,11 +122,11 @@ def _import_agent_class(name: str) -> type:
     module_name, _, class_name = name.partition(":")
     if not module_name or not class_name.isidentifier():
         # Most likely a misspelling of a built-in name. Only `human` is a valid name and yet no agent.
-        raise DuelkitError(built_in_fault(name, HUMAN) or "a person is no agent")
+        raise DuelkitError(agent_name_problem(name, HUMAN) or "a person is no agent")
     try:
         module = importlib.import_module(module_name)
     except Exception as error:
-        raise DuelkitError(f"cannot import the agent {name!r}: {fault_in_code(error)}") from error
+        raise DuelkitError(f"cannot import the agent {name!r}: {problem_from_exception(error)}") from error
     agent_class = getattr(module, class_name, None)
     if not inspect.isclass(agent_class) or not callable(getattr(agent_class, "choose", None)):
         raise DuelkitError(f"{module_name!r} has no class {class_name!r} with a choose(observation) method")
@@ -164,7 +164,7 @@ def seat_agents(names: Sequence[str], seed: int) -> list[Agent | None]:
 
 def without_search(name: str) -> str:
     """The name with the slow search agent replaced by `greedy`, and any orders kept. Other names are unchanged."""
-    base = read_name(name).base
+    base = parse_agent_name(name).base
     if base == "search" or _SEARCH_WITH_BUDGET.fullmatch(base):
         return "greedy" + name.removeprefix(base)
     return name
@@ -175,4 +175,4 @@ def may_read_events(names: Sequence[str]) -> bool:
 
     Built-in agents never do, and a battle is quicker if it records no events.
     """
-    return any(name not in BUILT_IN and built_in_fault(name, HUMAN) for name in names)
+    return any(name not in BUILT_IN_AGENTS and agent_name_problem(name, HUMAN) for name in names)

@@ -13,9 +13,16 @@ import math
 from typing import Final
 
 from duelkit.agents.orders import remove_banned_options
-from duelkit.agents.policies import best_option, chance_option, has_just_switched_in, health_bucket, is_switch, score
+from duelkit.agents.policies import (
+    greedy_option,
+    has_just_switched_in,
+    health_bucket,
+    is_switch,
+    random_option,
+    score_option,
+)
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.numbers import total
+from duelkit.engine.base.numbers import sum_in_order
 from duelkit.engine.base.requests import CARD, PLAN, Option, Request
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.state import SUPPORT, Fighter
@@ -99,15 +106,15 @@ class Candidate:
 
     def total_value(self) -> float:
         """The sum of its values, by which candidates with equally many rollouts can be ranked."""
-        return total(self.values)
+        return sum_in_order(self.values)
 
     def confident_lead_over(self, baseline: Candidate) -> float:
         """The mean by which it beat the baseline on the same samples, less a margin for the doubt in that mean."""
         gains = [value - baseline_value for value, baseline_value in zip(self.values, baseline.values, strict=False)]
         if len(gains) < 2:
             return 0.0  # too few to estimate the doubt
-        mean = total(gains) / len(gains)
-        variance = total([(gain - mean) * (gain - mean) for gain in gains]) / (len(gains) - 1)
+        mean = sum_in_order(gains) / len(gains)
+        variance = sum_in_order([(gain - mean) * (gain - mean) for gain in gains]) / (len(gains) - 1)
         standard_error = math.sqrt(variance / len(gains))
         return mean - _STANDARD_ERRORS_OF_DOUBT * standard_error
 
@@ -147,7 +154,7 @@ def alternatives_to(battle: Battle, baseline: Option) -> list[Option]:
         # Rollouts expect the foe to stand and fight, so two agents that look ahead would dodge each other for ever.
         alternatives = [option for option in alternatives if not is_switch(battle, option)]
     if request.kind != CARD:
-        alternatives.sort(key=lambda option: -score(battle, actor, option))
+        alternatives.sort(key=lambda option: -score_option(battle, actor, option))
     return alternatives
 
 
@@ -178,7 +185,7 @@ class Rollouts:
     def _make_sample(self, number: int) -> Battle:
         """Sample a battle. That guesses sealed choices at random, so in most samples the greedy ones replace them."""
         battle = self._observation.sample(self.seed_of(number))
-        battle.guesswork = self._estimates
+        battle.rollout_cache = self._estimates
         keeps_random_plans = (number + 1) % _RANDOM_PLAN_PERIOD == 0
         for index in self._observation.sealed:
             foe = battle.fighters[index]
@@ -202,9 +209,9 @@ class Rollouts:
             return None
         agent_name = battle.roster.agents[request.seat]
         if agent_name == "random":
-            return chance_option(battle, dice, by_habit=False)
+            return random_option(battle, dice, by_habit=False)
         if agent_name == "habit":
-            return chance_option(battle, dice, by_habit=True)
+            return random_option(battle, dice, by_habit=True)
         return None
 
     def greedy_reply(self, battle: Battle) -> Option:
@@ -221,14 +228,14 @@ class Rollouts:
         key = _position_key(battle)
         reply = self._greedy_replies.get(key)
         if reply is None:
-            reply = best_option(battle)
+            reply = greedy_option(battle)
             self._greedy_replies[key] = reply
         return reply
 
 
 def _position_key(battle: Battle) -> object:
     """A key made of what is pending, and of the traits and rough health of everyone on the field."""
-    parts: list[object] = [battle.request, battle.shared, battle.commons.declared, battle.commons.picks]
+    parts: list[object] = [battle.request, battle.field_conditions, battle.commons.declared, battle.commons.picks]
     for index in battle.field:
         fighter = battle.fighters[index]
         parts += (index, fighter.derived, health_bucket(fighter))

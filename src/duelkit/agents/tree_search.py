@@ -13,7 +13,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from duelkit.agents.policies import best_option
+from duelkit.agents.policies import greedy_option
 from duelkit.agents.rollouts import (
     Candidate,
     Rollouts,
@@ -26,7 +26,7 @@ from duelkit.agents.rollouts import (
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 _MAX_DECISIONS_AHEAD: Final = 32  # after which a rollout is valued as it stands
 _MIN_ITERATIONS_PER_ALTERNATIVE: Final = 10  # if the budget is too small for that, the least promising are left out
@@ -53,11 +53,11 @@ class TreeSearch:
     """The tree search for one decision. Call `step` until it returns False, and then `best`."""
 
     def __init__(self, observation: Observation, dice: Dice, iterations: int, banned_actions: frozenset[str]) -> None:
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         self._side = observation.side
         self._iterations_left = iterations
         self._rollouts = Rollouts(observation, dice, banned_actions)
-        self._baseline = Candidate(best_option(battle))
+        self._baseline = Candidate(greedy_option(battle))
         max_alternatives = max(1, iterations // _MIN_ITERATIONS_PER_ALTERNATIVE)
         options = alternatives_to(battle, self._baseline.option)[:max_alternatives]
         self._alternatives = [Candidate(option) for option in options]

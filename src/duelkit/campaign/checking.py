@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from duelkit.agents import built_in_fault
+from duelkit.agents import agent_name_problem
 from duelkit.campaign.definitions import Campaign, Encounter, Endless, Loot, Reward, Storybook, Tier
 from duelkit.campaign.story.scope import LEVEL_SCOPE, RESERVED_NAMES
-from duelkit.engine.base.formulas import Compiled, Scope
+from duelkit.engine.base.formulas import CompiledFormula, Scope
 from duelkit.engine.compiler.checker import Checker, KeyPart
 from duelkit.engine.definitions.content import Evolution, Unit
 from duelkit.engine.definitions.scenarios import check_members
@@ -32,13 +32,13 @@ class CampaignChecker:
         self._storybook = storybook
         self._checker = checker
         self._scope = scope
-        self._formulas: dict[str, Compiled] = {}
+        self._formulas: dict[str, CompiledFormula] = {}
         self._labels_of_maps: set[str] = set()
         for encounter in storybook.encounters.values():
             if encounter.floors:
                 self._labels_of_maps.update((encounter.id, *encounter.tags))
 
-    def check_all(self) -> dict[str, Compiled]:
+    def check_all(self) -> dict[str, CompiledFormula]:
         """Check every table, and return the compiled formulas by their source."""
         checker = self._checker
         with checker.at("campaign"):
@@ -59,10 +59,10 @@ class CampaignChecker:
 
     def _check_campaign(self, campaign: Campaign) -> None:
         checker = self._checker
-        checker.checked("encounter", campaign.start, "start")
-        checker.checked("unit", campaign.starters, "starters")
-        checker.checked("reward", campaign.rewards, "rewards")
-        self._check_perks(checker.checked("trait", campaign.perks, "perks"))
+        checker.check_names("encounter", campaign.start, "start")
+        checker.check_names("unit", campaign.starters, "starters")
+        checker.check_names("reward", campaign.rewards, "rewards")
+        self._check_perks(checker.check_names("trait", campaign.perks, "perks"))
         self._check_starting_party(campaign)
         self._check_loot(campaign.loot)
         self._check_battle_settings(campaign)
@@ -71,17 +71,17 @@ class CampaignChecker:
         self._check_run_can_start(campaign)
         self._check_limits(campaign)
         if campaign.currency:
-            checker.known("pool", campaign.currency, "currency")
+            checker.check_name("pool", campaign.currency, "currency")
         if campaign.book_tag:
-            checker.known("tag", campaign.book_tag, "book_tag")
+            checker.check_name("tag", campaign.book_tag, "book_tag")
         if campaign.endless:
             with checker.at("endless"):
                 self._check_endless(campaign.endless)
 
     def _check_starting_party(self, campaign: Campaign) -> None:
         checker = self._checker
-        checker.level(campaign.level, "level")
-        checker.deck(campaign.deck, "deck")
+        checker.check_level(campaign.level, "level")
+        checker.check_deck(campaign.deck, "deck")
         check_members(campaign.party, checker, "party")
         for index, member in enumerate(campaign.party):
             for key in _BATTLE_ONLY_KEYS & member.model_fields_set:
@@ -106,7 +106,9 @@ class CampaignChecker:
     def _compile_experience_formulas(self, campaign: Campaign) -> None:
         self._compile_formula(campaign.experience, "experience")
         if source := campaign.level_formula:
-            self._formulas[level_formula_key(source)] = self._checker.compiled(LEVEL_SCOPE, source, "level_formula")
+            self._formulas[level_formula_key(source)] = self._checker.compile_in_scope(
+                LEVEL_SCOPE, source, "level_formula"
+            )
 
     def _check_run_can_start(self, campaign: Campaign) -> None:
         if self._storybook.encounters and not campaign.start:
@@ -125,23 +127,23 @@ class CampaignChecker:
             self._checker.report("too many members", "party")
 
     def _check_endless(self, endless: Endless) -> None:
-        self._checker.checked("encounter", endless.encounters, "encounters")
+        self._checker.check_names("encounter", endless.encounters, "encounters")
         self._compile_formula(endless.level, "level")
         self._check_loot(endless.loot)
         for stat, bonus in endless.bonus.items():
-            self._checker.known("stat", stat, "bonus", stat)
+            self._checker.check_name("stat", stat, "bonus", stat)
             self._compile_formula(bonus, "bonus", stat)
 
     def _check_fight_and_gifts(self, encounter: Encounter) -> None:
         checker = self._checker
         check_members(encounter.team, checker, "team", may_be_random=True)
-        checker.checked("reward", encounter.rewards or (), "rewards")
+        checker.check_names("reward", encounter.rewards or (), "rewards")
         for pool in encounter.pools:
-            checker.known("pool", pool, "pools", pool)
+            checker.check_name("pool", pool, "pools", pool)
         self._check_agent(encounter.agent, "agent")
-        checker.place_traits(encounter.traits, "traits")
-        checker.place_traits(encounter.field, "field")
-        checker.deck(encounter.deck, "deck")
+        checker.check_place_traits(encounter.traits, "traits")
+        checker.check_place_traits(encounter.field, "field")
+        checker.check_deck(encounter.deck, "deck")
         for key, script in (("won", encounter.won), ("lost", encounter.lost)):
             if script and not encounter.team:
                 checker.report("with no `team` there is no fight; use `scene`", key)
@@ -164,23 +166,23 @@ class CampaignChecker:
     def _check_destinations(self, encounter: Encounter) -> None:
         """Check a place's roads, spots and floors, and the conditions on them."""
         checker = self._checker
-        checker.checked("encounter", encounter.next, "next")
-        checker.checked("encounter", encounter.spots, "spots")
+        checker.check_names("encounter", encounter.next, "next")
+        checker.check_names("encounter", encounter.spots, "spots")
         if encounter.spots and encounter.floors:
             checker.report("a place is a town or a map, but not both", "floors")
         self._compile_formula(encounter.when, "if")
         self._check_only_if(encounter.only_if, listed=(*encounter.next, *encounter.spots, *encounter.shop))
         for index, floor in enumerate(encounter.floors):
             for label in floor:
-                checker.known("encounter or tag", label, "floors", index)
+                checker.check_name("encounter or tag", label, "floors", index)
                 if label in self._labels_of_maps:
                     checker.report("a map cannot hold a map; chain them by `next`", "floors", index)
 
     def _check_reward(self, reward: Reward) -> None:
         checker = self._checker
-        checker.checked("unit", reward.recruit, "recruit")
-        checker.checked("action", reward.teach, "teach")
-        checker.checked("item or gear", reward.give, "give")
+        checker.check_names("unit", reward.recruit, "recruit")
+        checker.check_names("action", reward.teach, "teach")
+        checker.check_names("item or gear", reward.give, "give")
         if reward.recruit and reward.teach:
             checker.report("a reward can recruit or teach, but not both", "teach")
         if reward.give and (reward.recruit or reward.teach):
@@ -190,8 +192,8 @@ class CampaignChecker:
         self._compile_formula(reward.when, "if")
 
     def _check_tier(self, tier: Tier) -> None:
-        self._checker.place_traits(tier.foes, "foes")
-        self._checker.place_traits(tier.party, "party")
+        self._checker.check_place_traits(tier.foes, "foes")
+        self._checker.check_place_traits(tier.party, "party")
         if tier.agent:
             self._check_agent(tier.agent, "agent")
 
@@ -208,9 +210,9 @@ class CampaignChecker:
                     self._check_growth(unit)
         for name, action in book.actions.items():
             if action.upgrade:
-                checker.deck({action.upgrade: 1}, "actions", name, "upgrade")
+                checker.check_deck({action.upgrade: 1}, "actions", name, "upgrade")
         relics = [name for name, trait in book.traits.items() if trait.relic]
-        checker.place_traits(relics, "traits")
+        checker.check_place_traits(relics, "traits")
 
     def _check_growth(self, unit: Unit) -> None:
         self._check_perks(unit.perks)
@@ -220,11 +222,11 @@ class CampaignChecker:
 
     def _check_evolution(self, unit: Unit, evolution: Evolution) -> None:
         checker = self._checker
-        checker.known("unit", evolution.into, "into")
-        checker.level(evolution.level, "level")
+        checker.check_name("unit", evolution.into, "into")
+        checker.check_level(evolution.level, "level")
         self._compile_formula(evolution.when, "if")
         if evolution.item:
-            checker.known("pool", evolution.item, "item")
+            checker.check_name("pool", evolution.item, "item")
         if not (evolution.level or evolution.item or evolution.when):
             checker.report("give a `level`, an `item` or an `if`")
         if evolution.into == unit.id:
@@ -238,7 +240,7 @@ class CampaignChecker:
 
     def _check_loot(self, loot: Iterable[Loot]) -> None:
         for index, drop in enumerate(loot):
-            self._checker.checked("item or gear", drop.find, "loot", index, "find")
+            self._checker.check_names("item or gear", drop.find, "loot", index, "find")
             self._compile_formula(drop.when, "loot", index, "if")
 
     def _check_only_if(self, conditions: Mapping[str, str], listed: Collection[str]) -> None:
@@ -250,13 +252,13 @@ class CampaignChecker:
 
     def _check_things(self, things: Iterable[str], *keys: KeyPart) -> None:
         for thing in things:
-            self._checker.known("item or gear", thing, *keys, thing)
+            self._checker.check_name("item or gear", thing, *keys, thing)
 
     def _check_agent(self, agent: str, *keys: KeyPart) -> None:
-        if fault := built_in_fault(agent):
+        if fault := agent_name_problem(agent):
             self._checker.report(fault, *keys)
 
     def _compile_formula(self, source: float | str | None, *keys: KeyPart) -> None:
         """Compile a key's value if it is a formula, and not a plain number or left out."""
         if isinstance(source, str):
-            self._formulas[source] = self._checker.compiled(self._scope, source, *keys)
+            self._formulas[source] = self._checker.compile_in_scope(self._scope, source, *keys)

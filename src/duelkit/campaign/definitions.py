@@ -12,9 +12,8 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import (
-    EMPTY,
+    EMPTY_TABLE,
     Amount,
-    Check,
     Definition,
     Id,
     Many,
@@ -23,6 +22,7 @@ from duelkit.engine.base.schema import (
     Positive,
     Table,
     Text,
+    Validator,
     Whole,
 )
 from duelkit.engine.definitions.content import Deck
@@ -42,7 +42,7 @@ def _weighted(floor: object) -> object:
 
 
 # One floor of a generated map: a weight for each place id or tag that its stops may be drawn from.
-Floor = Annotated[Table[Annotated[Number, Field(gt=0)]], Field(min_length=1), Check("before", _weighted)]
+Floor = Annotated[Table[Annotated[Number, Field(gt=0)]], Field(min_length=1), Validator("before", _weighted)]
 
 
 class Speech(Definition):
@@ -81,7 +81,7 @@ class Reward(Named):
     teach: Many[Id] = ()
     give: Many[Id] = ()
     draws: Annotated[Positive, Field(le=10)] = 1
-    items: Table[Positive] = EMPTY
+    items: Table[Positive] = EMPTY_TABLE
     rest: Percent = 0
     experience: Amount = 0
     scene: str = ""
@@ -154,10 +154,10 @@ class Encounter(Named):
     level: Amount | None = None
     slots: Positive | None = None
     agent: Text = "greedy"
-    pools: Table[Whole] = EMPTY
+    pools: Table[Whole] = EMPTY_TABLE
     traits: Many[Id] = ()
     field: Many[Id] = ()
-    deck: Deck = EMPTY
+    deck: Deck = EMPTY_TABLE
     turn_order: TurnOrderName | None = None
     telegraph: bool | None = None
     must_win: bool = False
@@ -172,20 +172,20 @@ class Encounter(Named):
     rewards: Many[Id] | None = None
 
     # Its shop
-    shop: Table[Whole] = EMPTY
-    stock: Table[Positive] = EMPTY
+    shop: Table[Whole] = EMPTY_TABLE
+    stock: Table[Positive] = EMPTY_TABLE
     wares: Positive | None = None
     buys: Percent = 0
-    pays: Table[Positive] = EMPTY
+    pays: Table[Positive] = EMPTY_TABLE
 
     # As a town, or as a generated map
     spots: Many[Id] = ()
-    floors: Annotated[tuple[Floor, ...], Field(max_length=limits.FLOORS)] = ()
-    lanes: Annotated[Positive, Field(le=limits.LANES)] = 4
+    floors: Annotated[tuple[Floor, ...], Field(max_length=limits.MAX_FLOORS)] = ()
+    lanes: Annotated[Positive, Field(le=limits.MAX_LANES)] = 4
 
     # The roads out
     next: Many[Id] = ()
-    only_if: Table[str] = EMPTY
+    only_if: Table[str] = EMPTY_TABLE
 
     @property
     def has_shop(self) -> bool:
@@ -193,7 +193,7 @@ class Encounter(Named):
         return bool(self.shop or self.buys or self.pays)
 
     @property
-    def shown_as(self) -> Icon:
+    def map_icon(self) -> Icon:
         """The icon that stands for this place on a map: its own `icon`, or else one that suits what it has."""
         if self.icon:
             return self.icon
@@ -215,7 +215,7 @@ class Endless(Definition):
 
     encounters: Annotated[Many[Id], Field(min_length=1)]
     level: Amount | None = None
-    bonus: Table[Amount] = EMPTY
+    bonus: Table[Amount] = EMPTY_TABLE
     loot: Many[Loot] = ()
 
 
@@ -248,8 +248,8 @@ class Campaign(Definition):
     partner: Partner | None = None
     vital_leader: bool = False
     line_up: bool = False
-    inventory: Table[Whole] = EMPTY
-    deck: Deck = EMPTY
+    inventory: Table[Whole] = EMPTY_TABLE
+    deck: Deck = EMPTY_TABLE
     currency: Id | None = None
     levels: Many[Whole] = ()
     level_formula: str | None = None
@@ -262,8 +262,8 @@ class Campaign(Definition):
     reward_choices: Positive = 3
     paths: Positive = 2
     least_hit_chance: Percent = 0
-    only_if: Table[str] = EMPTY
-    locked: Table[Text] = EMPTY
+    only_if: Table[str] = EMPTY_TABLE
+    locked: Table[Text] = EMPTY_TABLE
     map_backdrop: Text = "map"
     scouting: bool = False
     extras_in_battle: bool = True

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.story.interpreter import answers
 from duelkit.campaign.systems import camp, collecting, decks, equipment, evolution, growth, rewards, shops, travel
+from duelkit.campaign.systems.interpreter import shown_answers
 from duelkit.campaign.tasks import CONCLUDE, SKIP, Choice, Task
 
 
@@ -17,7 +17,7 @@ def ways_on(run: RunState, task: Task) -> list[Choice]:
     """Return the answers to a `path` or `route` decision that take the party somewhere."""
     chart = run.story.chart
     if task.kind == "route" and chart:
-        return [Choice("travel", chart.stops[index].place, index) for index in chart.ahead]
+        return [Choice("travel", chart.stops[index].place, index) for index in chart.next_stops]
     roads = [Choice("go", road) for road in task.options]
     spots = [Choice("visit", spot) for spot in travel.open_spots(run)]
     ways = [way for way in (*roads, *spots) if travel.can_afford(run, way.what)]
@@ -43,10 +43,10 @@ def _team_changes(run: RunState) -> list[Choice]:
     followers = list(enumerate(run.party.team))[1:]
     choices = [Choice("lead", who=who) for who, member in followers if member.standing]
     store_indexes = range(len(run.party.store))
-    if collecting.has_room(run):
+    if collecting.team_has_room(run):
         choices += [Choice("withdraw", who=store_index) for store_index in store_indexes]
     for store_index in store_indexes:
-        choices += collecting.swaps(run, store_index)
+        choices += collecting.swap_choices(run, store_index)
     return choices
 
 
@@ -57,7 +57,7 @@ def _for_each_member(run: RunState, verb: str, what: str = "") -> list[Choice]:
 def _starter_options(run: RunState, task: Task) -> list[Choice]:
     """Return the starter that was asked for, or else those that are unlocked, or else the first."""
     campaign = run.world.campaign
-    unlocked = [unit for unit in campaign.starters if run.holds(campaign.only_if.get(unit))]
+    unlocked = [unit for unit in campaign.starters if run.condition_holds(campaign.only_if.get(unit))]
     if task.what:
         return [Choice("start", task.what)]
     return [Choice("start", unit) for unit in unlocked or campaign.starters[:1]]
@@ -70,7 +70,7 @@ def _battle_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _ask_options(run: RunState, task: Task) -> list[Choice]:
-    return [Choice("answer", answer.step.anchor) for answer in answers(run, task) if not answer.refusal]
+    return [Choice("answer", answer.step.anchor) for answer in shown_answers(run, task) if not answer.refusal]
 
 
 def _someone_options(run: RunState, task: Task) -> list[Choice]:
@@ -107,7 +107,7 @@ def _dismiss_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _crowded_options(run: RunState, task: Task) -> list[Choice]:
-    return [*collecting.swaps(run, collecting.newcomer_of(run, task)), SKIP]
+    return [*collecting.swap_choices(run, collecting.newcomer_index(run, task)), SKIP]
 
 
 def _gear_options(run: RunState, task: Task) -> list[Choice]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from duelkit.campaign.definitions import Campaign, Encounter, Floor, Icon, Loot
-from duelkit.engine.base.schema import EMPTY
+from duelkit.engine.base.schema import EMPTY_TABLE
 from duelkit.engine.definitions.scenarios import Member, TurnOrderName
 
 
@@ -42,11 +42,11 @@ class Gifts(NamedTuple):
 class Shop(NamedTuple):
     """What a place sells and buys. With no arguments, it trades in nothing."""
 
-    prices: Mapping[str, int] = EMPTY
-    stock: Mapping[str, int] = EMPTY  # for the whole run; a thing that is not listed never runs out
+    prices: Mapping[str, int] = EMPTY_TABLE
+    stock: Mapping[str, int] = EMPTY_TABLE  # for the whole run; a thing that is not listed never runs out
     wares_per_visit: int | None = None  # if given, this many things are drawn at each visit, and one of each is sold
     bid_percent: float = 0  # what it pays for a thing, as a percent of that thing's lowest price in any shop
-    fixed_bids: Mapping[str, int] = EMPTY  # what it pays for these things instead
+    fixed_bids: Mapping[str, int] = EMPTY_TABLE  # what it pays for these things instead
 
 
 class Town(NamedTuple):
@@ -88,7 +88,7 @@ def compile_place(encounter: Encounter, campaign: Campaign) -> Place:
     """Sort an encounter's keys into the components of a place."""
     return Place(
         id=encounter.id,
-        icon=encounter.shown_as,
+        icon=encounter.map_icon,
         backdrop=encounter.backdrop,
         tune=encounter.tune or "",
         is_on_fixed_map=encounter.position is not None,

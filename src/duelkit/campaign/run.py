@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from duelkit.campaign.options import options_for_decision, ways_on
-from duelkit.campaign.state.party import Classes
+from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.run_state import RunState
 from duelkit.campaign.state.story_state import MetaProgress
-from duelkit.campaign.story import interpreter
 from duelkit.campaign.systems import (
     camp,
     collecting,
@@ -18,6 +17,7 @@ from duelkit.campaign.systems import (
     fights,
     gifts,
     growth,
+    interpreter,
     maps,
     rewards,
     shops,
@@ -31,7 +31,7 @@ from duelkit.engine.definitions.scenarios import Member
 
 
 def _enlist_starter(run: RunState, task: Task, choice: Choice) -> None:
-    run.enlist(Member(unit=choice.what))
+    run.add_member(Member(unit=choice.what))
 
 
 def _change_leader(run: RunState, task: Task, choice: Choice) -> None:
@@ -52,7 +52,7 @@ _TASK_HANDLERS: dict[str, Callable[[RunState, Task], None]] = {
     "leave": travel.leave,
     "floor": maps.return_to_map,
     "scene": interpreter.play_step,
-    "meet": fights.meet,
+    "meet": fights.start_fight,
     "spoils": fights.give_spoils,
     "go_on": defeats.carry_on,
     "join": collecting.join,
@@ -120,8 +120,8 @@ class Run(RunState):
         world: World,
         seed: int = 0,
         events: bool = True,
-        classes: Classes | None = None,
-        legacy: MetaProgress | None = None,
+        classes: PartyClasses | None = None,
+        meta_progress: MetaProgress | None = None,
         tier: int = 0,
         *,
         hero: str = "",
@@ -136,8 +136,8 @@ class Run(RunState):
         run.story.tier = tier
         run.story.hero = hero
         run.party.name = hero or run.party.name
-        if legacy:
-            run._restore_lasting_variables(legacy)
+        if meta_progress:
+            run._restore_lasting_variables(meta_progress)
         run._form_party(leader)
         run.tasks = run._opening_tasks(leader)
         run.advance()
@@ -155,16 +155,14 @@ class Run(RunState):
         self.party.deck = dict(campaign.deck)
         leader_first = sorted(campaign.party, key=lambda member: member.unit != leader)
         for member in leader_first:
-            self.enlist(member)
+            self.add_member(member)
         for thing, count in self._starting_things().items():
-            if thing in self.world.carried:
-                self.party.inventory.keep(thing, count)
+            if thing in self.world.inventory_things:
+                self.party.inventory.set_within_limits(thing, count)
 
     def _starting_things(self) -> dict[str, float]:
         """Return what the party starts with: each side pool's `start`, overridden by the campaign's `inventory`."""
-        pools = self.world.rules.book.pools
-        starting_pools = {name: pool.start for name, pool in pools.items() if pool.owner == "side" and pool.start}
-        return {**starting_pools, **self.world.campaign.inventory}
+        return {**self.world.rules.book.starting_side_pools(), **self.world.campaign.inventory}
 
     def _opening_tasks(self, leader: str) -> list[Task]:
         campaign = self.world.campaign
@@ -184,7 +182,7 @@ class Run(RunState):
             return []
         return options_for_decision(self, self.decision)
 
-    def ways(self) -> list[Choice]:
+    def travel_options(self) -> list[Choice]:
         """Return where the party can go from its camp: the part of `options()` that is quick to work out."""
         return ways_on(self, self.tasks[0])
 
@@ -208,7 +206,7 @@ class Run(RunState):
     def _is_legal(self, choice: Choice) -> bool:
         # Listing all the options in camp means trying out every item, which a way on has no need of.
         is_in_camp = self.result is None and self.next_task_is(*CAMP_DECISIONS)
-        if is_in_camp and choice in self.ways():
+        if is_in_camp and choice in self.travel_options():
             return True
         return choice in self.options()
 
@@ -227,10 +225,10 @@ class Run(RunState):
             _TASK_HANDLERS[task.kind](self, task)
             if self._can_loop(task):
                 story_steps += 1
-            if story_steps > limits.STORY_STEPS:
+            if story_steps > limits.MAX_STORY_STEPS:
                 where = task.what if task.kind == "scene" else f"encounters.{task.what}"
                 raise RuleError(
-                    f"{where}: the story went on for {limits.STORY_STEPS:,} steps with no choice; it is in a loop"
+                    f"{where}: the story went on for {limits.MAX_STORY_STEPS:,} steps with no choice; it is in a loop"
                 )
 
     def _can_loop(self, task: Task) -> bool:

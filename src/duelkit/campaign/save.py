@@ -11,12 +11,12 @@ from pydantic import Field
 from duelkit.campaign.definitions import Reward
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
-from duelkit.campaign.state.party import Classes
+from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.run_state import RemovedGear
-from duelkit.campaign.state.story_state import Chart, StoryState
+from duelkit.campaign.state.story_state import FloorMap, StoryState
 from duelkit.campaign.tasks import Task
 from duelkit.campaign.world import World
-from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.engine.base.schema import Definition, Number, Table, Text, Whole
 from duelkit.engine.definitions.content import Deck
 from duelkit.engine.definitions.scenarios import Member, Scenario
@@ -95,11 +95,11 @@ class StoredBattle(Definition):
     state: dict[str, Any]
 
     @staticmethod
-    def of(battle: Battle) -> dict[str, Any]:
+    def dump(battle: Battle) -> dict[str, Any]:
         """Return the JSON that stores a battle."""
         return {"setup": battle.roster.scenario.to_json(), "state": snapshot(battle)}
 
-    def resumed(self, world: World) -> Battle:
+    def resume(self, world: World) -> Battle:
         """Rebuild the battle under the world's current rules. Story variables that the pack has dropped are ignored."""
         story = {name: value for name, value in self.setup.story.items() if name in world.names["variable"]}
         setup = self.setup.replace(story=story)
@@ -127,7 +127,7 @@ class StoredRun(Definition):
     story: StoryState = Field(default_factory=StoryState)
 
 
-def store(run: Run) -> dict[str, Any]:
+def dump_run(run: Run) -> dict[str, Any]:
     """Return the JSON of a run's save, which reads back as a `StoredRun`."""
     return {
         "seed": run.seed,
@@ -139,12 +139,12 @@ def store(run: Run) -> dict[str, Any]:
         "story": run.story.model_dump(mode="json", by_alias=True, exclude_defaults=True),
         "inventory": run.party.inventory.counts,
         "tasks": [list(task) for task in run.tasks],
-        "at": run.at,
+        "at": run.place_id,
         "wins": run.wins,
         "stops": run.stops,
         "depth": run.depth,
         "shelved": run.removed_gear,
-        "battle": StoredBattle.of(run.battle) if run.battle else None,
+        "battle": StoredBattle.dump(run.battle) if run.battle else None,
     }
 
 
@@ -152,7 +152,7 @@ def _character_json(character: Character) -> dict[str, Any]:
     return {"member": character.as_member().to_json(), "experience": character.experience}
 
 
-def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> Run:
+def restore_run(world: World, stored: StoredRun, classes: PartyClasses | None = None) -> Run:
     """Rebuild a saved run, ready at its pending decision.
 
     Raises `DuelkitError` if the save is damaged, or if it needs an id that the pack no longer has.
@@ -163,14 +163,14 @@ def revive(world: World, stored: StoredRun, classes: Classes | None = None) -> R
     run.dice.state = stored.dice
     run.tasks = _resumable_tasks(run, tasks)
     run.label = stored.label
-    run.at = stored.at
+    run.place_id = stored.at
     run.wins = stored.wins
     run.stops = stored.stops
     run.depth = stored.depth
     run.removed_gear = [RemovedGear(*fields) for fields in stored.shelved]
     _restore_story(run, stored.story)
     _restore_party(run, stored)
-    run.battle = stored.battle.resumed(world) if stored.battle else None
+    run.battle = stored.battle.resume(world) if stored.battle else None
     run.advance()
     return run
 
@@ -187,14 +187,14 @@ def _restore_party(run: Run, stored: StoredRun) -> None:
     party = run.party
     party.name = stored.story.hero or party.name
     for saved in stored.team:
-        run.enlist(saved.member)
+        run.add_member(saved.member)
         party.team[-1].restore_experience(saved.experience)
     for saved in stored.store:
         character = run.character_from(saved.member)
         character.restore_experience(saved.experience)
         party.store.append(character)
     for thing, count in stored.inventory.items():
-        party.inventory.keep(thing, count)
+        party.inventory.set_within_limits(thing, count)
     party.deck = dict(stored.deck or run.world.campaign.deck)
 
 
@@ -234,18 +234,18 @@ def _check_save(world: World, stored: StoredRun, tasks: list[Task]) -> None:
     for reference in _references_in_save(world, stored, tasks):
         known_ids = world.names[reference.kind]
         if reference.id not in known_ids:
-            raise DuelkitError(unknown(reference.kind, reference.id, known_ids))
+            raise DuelkitError(unknown_name_message(reference.kind, reference.id, known_ids))
     if not _is_complete_stack(stored, tasks):
         raise DuelkitError("it is damaged: its steps do not fit together")
 
 
-def _check_tasks_are_sound(stored: StoredRun, tasks: Iterable[Task], chart: Chart | None) -> None:
+def _check_tasks_are_sound(stored: StoredRun, tasks: Iterable[Task], chart: FloorMap | None) -> None:
     for task in tasks:
         if not _is_sound(stored, task, chart):
             raise DuelkitError(f"it is damaged: the step {task.kind!r} makes no sense")
 
 
-def _is_sound(stored: StoredRun, task: Task, chart: Chart | None) -> bool:
+def _is_sound(stored: StoredRun, task: Task, chart: FloorMap | None) -> bool:
     """Whether a task is of a known kind, and whatever it points to is there."""
     match task.kind:
         case "grow" | "learn" | "forget" | "perk" | "line_up":
@@ -259,7 +259,7 @@ def _is_sound(stored: StoredRun, task: Task, chart: Chart | None) -> bool:
     return task.kind in _SAVED_TASKS
 
 
-def _has_valid_indexes(chart: Chart) -> bool:
+def _has_valid_indexes(chart: FloorMap) -> bool:
     indexes = list(chart.trail)
     for stop in chart.stops:
         indexes += stop.next
@@ -300,7 +300,7 @@ def _references_in_party(stored: StoredRun) -> Iterator[_Reference]:
             yield from (_Reference("action", card) for card in deck)
 
 
-def _references_in_stack(world: World, tasks: Sequence[Task], chart: Chart | None) -> Iterator[_Reference]:
+def _references_in_stack(world: World, tasks: Sequence[Task], chart: FloorMap | None) -> Iterator[_Reference]:
     """Yield the ids in a stack of tasks, and in the map that goes with it."""
     if chart:
         yield _Reference("encounter", chart.place)

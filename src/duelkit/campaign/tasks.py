@@ -90,7 +90,7 @@ class MemberView(NamedTuple):
     pools: str = ""  # its lasting pools in words, such as "Mana 3/10"
 
 
-class Setting(NamedTuple):
+class SceneSetting(NamedTuple):
     """Where the party was at some moment, and how it looked.
 
     A notice carries one, because the run has gone on by the time that the notice is shown.
@@ -110,13 +110,13 @@ class Notice(NamedTuple):
     who: int = -1  # an index into the team, or -1 if it concerns the whole party
     amount: float = 0
     speech: Speech | None = None
-    setting: Setting | None = None  # None in a run that builds no events
+    setting: SceneSetting | None = None  # None in a run that builds no events
 
 
 class FightResult(NamedTuple):
     """How one fight of a simulated playthrough went."""
 
-    stop: str  # the id of the place
+    place_id: str  # the id of the place
     step: int  # how far along the road it was; 0 for a fight that lies off the road
     won: bool
     lost: bool
@@ -130,11 +130,13 @@ class RunResult(NamedTuple):
     """How a simulated playthrough went."""
 
     result: str | None  # "won", "lost", or None if it was given up because it would never end
-    visits: list[FightResult]
+    fight_results: list[FightResult]
     ending: str = ""
     stuck_at: str = ""  # the place that it could not get past
-    ledger: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent; see `Ledger.money`
-    deeds: Mapping[tuple[str, str], int] = MappingProxyType({})  # how often each choice was made, by verb and subject
-    held: frozenset[str] = frozenset()  # the gear, perks and relics that the party ended with
+    money_flows: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent; see `Ledger.money`
+    choice_counts: Mapping[tuple[str, str], int] = MappingProxyType(
+        {}
+    )  # how often each choice was made, by verb and subject
+    final_traits: frozenset[str] = frozenset()  # the gear, perks and relics that the party ended with
     decisions: int = 0  # in all its battles
-    fights: tuple[Scenario, ...] = ()  # the set-up that each battle began from
+    setups: tuple[Scenario, ...] = ()  # the set-up that each battle began from

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from types import SimpleNamespace
+from typing import Any
 
 from duelkit.campaign.checking import CampaignChecker, level_formula_key
 from duelkit.campaign.definitions import Cast, CastMember, Encounter, Loot, Speaker, Storybook
-from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.places import Place, compile_place
 from duelkit.campaign.story.compiler import ScriptCompiler
 from duelkit.campaign.story.scope import RUN_NAMES, story_scope
@@ -16,14 +16,12 @@ from duelkit.campaign.story.scripts import dialogue_scripts, written_scripts
 from duelkit.campaign.story.steps import SceneScript, Step
 from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import Problem
-from duelkit.engine.base.formulas import Compiled
+from duelkit.engine.base.formulas import CompiledFormula
 from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.compiler.names import Names
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
-
-_MAX_CACHED_MATCHUPS = 5_000
 
 
 class World:
@@ -33,42 +31,47 @@ class World:
     """
 
     def __init__(
-        self, rules: CompiledRules, story: Storybook, problems: list[Problem] | None = None, is_checked: bool = False
+        self,
+        rules: CompiledRules,
+        storybook: Storybook,
+        problems: list[Problem] | None = None,
+        is_checked: bool = False,
     ) -> None:
         """Compile a campaign. Its mistakes are added to `problems` or, with no such list, raised as a `PackError`.
 
         If it `is_checked` already, its scripts and formulas are compiled only when they are first needed.
         """
         self.rules = rules
-        self.story = story
-        self.campaign = story.campaign
-        self.encounters = story.encounters
-        self.rewards = story.rewards
-        self.currency = story.campaign.currency or ""  # the id of the pool that is money, if there is one
+        self.storybook = storybook
+        self.campaign = storybook.campaign
+        self.encounters = storybook.encounters
+        self.rewards = storybook.rewards
+        self.currency = storybook.campaign.currency or ""  # the id of the pool that is money, if there is one
 
         traits = rules.book.traits
         self.gear = {name: trait for name, trait in traits.items() if trait.slot and not trait.relic}
         self.relics = {name: trait for name, trait in traits.items() if trait.relic}
         self._side_pools = [name for name, pool in rules.pools.items() if pool.owner == "side"]
         # The things that an inventory counts, as an ordered set. Cards are kept in decks instead.
-        self.carried = dict.fromkeys([*self._side_pools, *self.gear, *self.relics])
+        self.inventory_things = dict.fromkeys([*self._side_pools, *self.gear, *self.relics])
         self.cards = self._find_cards()
         # The fighters' own pools, such as mana, that are kept between battles.
         self.lasting_pools = [pool.id for pool in rules.own_pools if pool.lasts == "run"]
         self.places_by_label = self._label_places()
         self.names = self._collect_names()
-        self.cast = story.cast or self._collect_cast()
+        self.cast = storybook.cast or self._collect_cast()
 
-        self.matchups: BoundedCache[Matchup] = BoundedCache(_MAX_CACHED_MATCHUPS)
-        self.cached_best_bids: dict[str, int] | None = None
-        self._blank_formulas: dict[str, Compiled] = {}
+        self._caches: dict[str, BoundedCache[Any]] = {}
+        self._blank_formulas: dict[str, CompiledFormula] = {}
 
         self._checker = rules.checker(problems, self.names)
         self._scope = story_scope(rules.index, self.names)
-        compiler = ScriptCompiler(self._checker, self._scope, self.cast, cache(self._make_effect_compiler), story.verbs)
-        self.scripts = written_scripts(story, compiler)
-        self.dialogues = dialogue_scripts(story)
-        self._formulas: dict[str, Compiled] | None = None
+        compiler = ScriptCompiler(
+            self._checker, self._scope, self.cast, cache(self._make_effect_compiler), storybook.verbs
+        )
+        self.scripts = written_scripts(storybook, compiler)
+        self.dialogues = dialogue_scripts(storybook)
+        self._formulas: dict[str, CompiledFormula] | None = None
         if not is_checked:
             self.scripts.compile_all()
             self._formulas = self._check_tables()
@@ -85,7 +88,7 @@ class World:
         ]
         if not any(decks):
             return {}
-        return {name: action for name, action in book.actions.items() if name not in self.carried}
+        return {name: action for name, action in book.actions.items() if name not in self.inventory_things}
 
     def _label_places(self) -> dict[str, list[str]]:
         """Return the ids of the places that each label stands for. A label is a place's id or one of its tags."""
@@ -104,11 +107,11 @@ class World:
             "fought encounter": {name: None for name, encounter in self.encounters.items() if encounter.team},
             "encounter or tag": self.places_by_label,
             "reward": self.rewards,
-            "scene": self.story.scenes,
-            "ending": self.story.endings,
+            "scene": self.storybook.scenes,
+            "ending": self.storybook.endings,
             "story variable": variables,
             "blank": dict.fromkeys(["hero", "leader", *RUN_NAMES, *variables, *self._side_pools]),
-            "item or gear": dict.fromkeys([*self.carried, *self.cards]),
+            "item or gear": dict.fromkeys([*self.inventory_things, *self.cards]),
         }
 
     def _collect_cast(self) -> Cast:
@@ -120,7 +123,7 @@ class World:
         speakers: list[Encounter | Unit | Speaker] = [
             *self.encounters.values(),
             *self.rules.book.units.values(),
-            *self.story.speakers.values(),
+            *self.storybook.speakers.values(),
         ]
         for speaker in speakers:
             cast_member = CastMember(speaker.name, speaker.art or speaker.id)
@@ -135,9 +138,9 @@ class World:
         compile_context.traits = self.rules.traits
         return compile_context
 
-    def _check_tables(self) -> dict[str, Compiled]:
+    def _check_tables(self) -> dict[str, CompiledFormula]:
         """Report the mistakes outside scripts, and return the formulas that were compiled on the way."""
-        return CampaignChecker(self.story, self._checker, self._scope).check_all()
+        return CampaignChecker(self.storybook, self._checker, self._scope).check_all()
 
     @property
     def has_campaign(self) -> bool:
@@ -150,16 +153,16 @@ class World:
         return {name: compile_place(encounter, self.campaign) for name, encounter in self.encounters.items()}
 
     @property
-    def formulas(self) -> dict[str, Compiled]:
+    def formulas(self) -> dict[str, CompiledFormula]:
         """The compiled form of each formula in the campaign's tables, by its source."""
         if self._formulas is None:
             self._formulas = self._check_tables()
         return self._formulas
 
-    def blank_formula(self, name: str) -> Compiled:
+    def blank_formula(self, name: str) -> CompiledFormula:
         """Return the formula whose value fills the blank `{name}` in a text."""
         if name not in self._blank_formulas:
-            self._blank_formulas[name] = self._checker.compiled(self._scope, name)
+            self._blank_formulas[name] = self._checker.compile_in_scope(self._scope, name)
         return self._blank_formulas[name]
 
     def script(self, script_id: str) -> SceneScript:
@@ -177,12 +180,12 @@ class World:
         """Return the place's `lost` scene, or else the campaign's, if there is either."""
         return self.script_at("encounters", place_id, "lost") or self.script_at("campaign", "lost")
 
-    def steps(self, *verbs: str) -> Iterator[Step]:
+    def script_steps(self, *verbs: str) -> Iterator[Step]:
         """Yield every step of the written scripts that has one of these verbs."""
         for script in self.scripts.values():
             yield from (step for step in script.steps if step.verb in verbs)
 
-    def offers_all(self, origin: Encounter | None, destinations: Iterable[str]) -> bool:
+    def offers_all_roads(self, origin: Encounter | None, destinations: Iterable[str]) -> bool:
         """Whether a fork offers all these roads, instead of drawing `paths` of them by lot.
 
         A town or a fixed map shows all its roads. Elsewhere, roads that lead to no fight are the player's answers to
@@ -203,7 +206,7 @@ class World:
         for place in self.places.values():
             if place.shop:
                 things.update(place.shop.prices)
-        things.update(step.what for step in self.steps("give"))
+        things.update(step.what for step in self.script_steps("give"))
         for reward in self.rewards.values():
             things.update(reward.items, reward.give)
         return things
@@ -221,7 +224,7 @@ class World:
         return [name for name in self.gear if name in self.obtainable]
 
     @cached_property
-    def card_costs(self) -> frozenset[str]:
+    def card_cost_pools(self) -> frozenset[str]:
         """The pools that some card is paid for from."""
         pools: set[str] = set()
         for card in self.cards.values():
@@ -239,11 +242,11 @@ class World:
         return {thing: price for price, thing in sorted(listings, reverse=True)}
 
     @property
-    def in_the_book(self) -> list[str]:
+    def book_units(self) -> list[str]:
         """The units that the player's book of those seen and caught has a page for."""
         if not self.campaign.book:
             return []
-        return self.rules.book.tagged.get(self.campaign.book_tag, [])
+        return self.rules.book.units_by_tag.get(self.campaign.book_tag, [])
 
     def experience_for(self, level: int) -> int | None:
         """Return the total experience that a level needs, or None if the level cannot be reached."""
@@ -260,29 +263,38 @@ class World:
         definition = self.gear.get(thing) or self.relics.get(thing) or self.cards.get(thing) or self.rules.pools[thing]
         return definition.name
 
-    def counted(self, thing: str, amount: float) -> str:
+    def describe_amount(self, thing: str, amount: float) -> str:
         """Put an amount of a thing into words, such as "5 Gold", "Sword" or "2 x Potion"."""
         if pool := self.rules.book.pools.get(thing):
-            return pool.counted(amount)
+            return pool.format_amount(amount)
         if amount == 1:
             return self.name_of(thing)
         return f"{amount:g} x {self.name_of(thing)}"
 
-    def forget(self) -> None:
+    def cache(self, name: str, max_size: int) -> BoundedCache[Any]:
+        """Return the cache of this name, for results that depend on this world alone.
+
+        Use this in place of `lru_cache` for such results: they then go when the world does, or with `clear_caches`.
+        """
+        if name not in self._caches:
+            self._caches[name] = BoundedCache(max_size)
+        return self._caches[name]
+
+    def clear_caches(self) -> None:
         """Free what earlier runs left in the caches."""
-        self.matchups.clear()
-        self.cached_best_bids = None
-        self.rules.forget()
+        for cache in self._caches.values():
+            cache.clear()
+        self.rules.clear_caches()
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:
         """Return a new world whose rules also have these definitions."""
-        return World(CompiledRules(self.rules.book.including(definitions)), self.story)
+        return World(CompiledRules(self.rules.book.including(definitions)), self.storybook)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the definitions alone, since compiled formulas cannot be pickled. They need no second check."""
         problems = None
         is_checked = True
-        return World, (self.rules, self.story, problems, is_checked)
+        return World, (self.rules, self.storybook, problems, is_checked)
 
     def __deepcopy__(self, memo: object) -> World:
         """Copies of a character or a party share their world."""

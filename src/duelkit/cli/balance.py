@@ -72,7 +72,7 @@ def _print_audit(result: LabResult, game_name: str) -> None:
     """Print the verdict and the findings, and then the tables that they rest on."""
     from duelkit.lab.report import tables
 
-    print_line(f"{game_name}: {tables.flaws(result)}; {tables.verdict(result)}")
+    print_line(f"{game_name}: {tables.describe_findings(result)}; {tables.describe_targets(result)}")
     print_findings(result["findings"])
     _print_bullets("Not tested", result["not_tested"])
     _print_bullets("Good play, which is no exploit", [play["message"] for play in result["good_play"]])

@@ -14,7 +14,7 @@ from duelkit.cli.media import warn_of_unusable_files
 from duelkit.cli.output import check_output_file, print_json
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.assets.locales import in_language
+from duelkit.packs.assets.locales import switch_language
 from duelkit.packs.battle_setups import BattleSetup
 from duelkit.storage.replays import Recorder
 from duelkit.storage.settings import load_settings
@@ -97,7 +97,7 @@ class _BattleLauncher:
         """Load the pack afresh, and return it with the recorder of a new battle and the name of each seat's agent."""
         pack = load(self.pack_name, allow_code=self.allow_code)
         if not self.unattended:
-            pack = in_language(pack, self._language_for(pack))
+            pack = switch_language(pack, self._language_for(pack))
         recorder = self._new_recorder(pack)
         default_agents = recorder.battle.roster.scenario.agents
         seats = seat_names(default_agents, options.parse_agents(self.agents), unattended=self.unattended)
@@ -123,7 +123,7 @@ class _BattleLauncher:
         return settings.language
 
     def _new_recorder(self, pack: Pack) -> Recorder:
-        scenario = self.battle_setup.setup(pack)
+        scenario = self.battle_setup.to_scenario(pack)
         return Recorder(pack.battle(scenario, self.seed))
 
 

@@ -9,8 +9,8 @@ from duelkit.cli import options
 from duelkit.cli.output import print_line
 from duelkit.packs import load
 from duelkit.packs.read.sources import BUNDLE_SUFFIX
-from duelkit.support.shell_words import command_line
-from duelkit.support.wording import counted
+from duelkit.support.shell_words import quote_command
+from duelkit.support.wording import format_count
 
 
 def command(
@@ -29,4 +29,4 @@ def command(
     play_command = ["duelkit", "play", str(file)]
     if pack.has_code:
         play_command.append("--allow-code")
-    print_line(f"Wrote {file} with {counted(file_count, 'file')}. To play it: {command_line(*play_command)}")
+    print_line(f"Wrote {file} with {format_count(file_count, 'file')}. To play it: {quote_command(*play_command)}")

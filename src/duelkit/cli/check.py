@@ -12,7 +12,7 @@ from duelkit.engine.base.errors import PackError, Problem
 from duelkit.packs import Pack
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.lookup import NoSuchPack, open_pack
-from duelkit.support.wording import counted
+from duelkit.support.wording import format_count
 
 _MAX_WARNINGS_OF_A_KIND = 10  # past this many, only a few examples and a count are shown
 _EXAMPLES_SHOWN = 5
@@ -24,7 +24,7 @@ def command(
     allow_code: options.CodeOption = False,
 ) -> None:
     """Find every mistake in a pack, and warn of what looks unmeant. Exit 1 if there is a mistake."""
-    from duelkit.workshop.lint.definitions import warnings_for
+    from duelkit.workshop.lint.runner import find_warnings
 
     pack, documents = _load_or_exit(pack_name, allow_code=allow_code)
     # Where a pack was found by its name, say which one that was.
@@ -33,7 +33,7 @@ def command(
     if documents.base and not documents.base.bundled:
         print_line(f"It extends {documents.base.source.location}")
 
-    warnings_by_kind = warnings_for(pack, documents, decode_media)
+    warnings_by_kind = find_warnings(pack, documents, decode_media)
     _print_warnings_by_kind(warnings_by_kind, show_all=show_all)
     warning_count = sum(len(warnings) for warnings in warnings_by_kind.values())
     print_line(_summary(pack, warning_count))
@@ -41,18 +41,18 @@ def command(
 
 def _load_or_exit(pack_name: str, *, allow_code: bool) -> tuple[Pack, Documents]:
     """Load a pack and try it in play. If it has mistakes, print them and exit."""
-    from duelkit.workshop.checking import checked
+    from duelkit.workshop.checking import build_and_check
 
     encoding_warnings: list[Problem] = []
     try:
         documents = open_pack(pack_name)
-        encoding_warnings = documents.doubts
-        return checked(documents, allow_code=allow_code), documents
+        encoding_warnings = documents.encoding_warnings
+        return build_and_check(documents, allow_code=allow_code), documents
     except NoSuchPack:
         raise  # that is bad input, and not a check that failed
     except PackError as error:
         _print_warnings(encoding_warnings)  # a misread file may be the cause
-        print_error(f"{error}\n{counted(len(error.problems), 'problem')} found.")
+        print_error(f"{error}\n{format_count(len(error.problems), 'problem')} found.")
         raise typer.Exit(ExitStatus.CHECK_FAILED) from None
 
 
@@ -80,12 +80,12 @@ def _print_warnings(warnings: list[Problem]) -> None:
 def _summary(pack: Pack, warning_count: int) -> str:
     """Word the last line for a pack that has no mistakes."""
     counts = [
-        counted(len(pack.units), "unit"),
-        counted(len(pack.actions), "action"),
-        counted(len(pack.traits), "trait"),
-        counted(len(pack.scenarios), "scenario"),
+        format_count(len(pack.units), "unit"),
+        format_count(len(pack.actions), "action"),
+        format_count(len(pack.traits), "trait"),
+        format_count(len(pack.scenarios), "scenario"),
     ]
     summary = f"{pack.name}: no problems in {', '.join(counts)}"
     if warning_count:
-        summary += f"; {counted(warning_count, 'warning')}"
+        summary += f"; {format_count(warning_count, 'warning')}"
     return f"{summary}."

@@ -44,9 +44,12 @@ def _print_comparison(result: LabResult, before_name: str, after_name: str) -> N
 
     rounds = result["rounds_difference"]
     rows = [
-        ("Before", f"{tables.rate(result['before']['win_rate'])} in {before_name}"),
-        ("After", f"{tables.rate(result['after']['win_rate'])} in {after_name}"),
-        ("Difference", f"{tables.points(result['difference'])} points of win rate. {_verdict(result, after_name)}"),
+        ("Before", f"{tables.format_rate(result['before']['win_rate'])} in {before_name}"),
+        ("After", f"{tables.format_rate(result['after']['win_rate'])} in {after_name}"),
+        (
+            "Difference",
+            f"{tables.format_points(result['difference'])} points of win rate. {_verdict(result, after_name)}",
+        ),
         ("Turned", f"{result['gained']:,} games into wins, and {result['lost']:,} out of them"),
         ("Length", f"{rounds['value']:+.2f} ({rounds['low']:+.2f} to {rounds['high']:+.2f}) rounds"),
     ]

@@ -26,8 +26,8 @@ def run_interactively(
     With `ticking`, the model gets clock ticks even while the terminal waits for a line. A `language` overrides the
     player's setting.
     """
-    session = Session.stored(text_only=text_only)
-    session.asked_language = language
+    session = Session.with_stored_settings(text_only=text_only)
+    session.language_override = language
     model = make_model(session)  # first, so that bad input is refused before a window opens
 
     front_end = None if text_only else _open_window()

@@ -10,7 +10,7 @@ from duelkit.engine.base.errors import PackError
 from duelkit.engine.base.schema import Named
 from duelkit.engine.definitions.content import Action, Unit
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.loader import peek
+from duelkit.packs.loader import read_manifest
 from duelkit.packs.read.sources import user_packs, user_packs_folder
 
 # A pack or a definition as JSON: its `id`, `name` and `description`, and then whatever other keys a definition has.
@@ -48,7 +48,7 @@ def _pack_entries() -> list[_Entry]:
 def _pack_entry(name: str, address: str) -> _Entry:
     """Describe a pack from its manifest alone. One that cannot be read is listed all the same."""
     try:
-        manifest, _theme = peek(address)
+        manifest, _theme = read_manifest(address)
     except PackError:
         return {"id": name, "name": name, "description": f"It has a mistake; see `duelkit check {name}`."}
     return {"id": name, "name": manifest.name or name, "description": manifest.description}

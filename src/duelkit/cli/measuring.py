@@ -12,11 +12,11 @@ import typer
 from duelkit.cli.output import ExitStatus, check_output_file, print_error, print_json, print_line, print_table
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack
-from duelkit.support.extras import require
+from duelkit.support.extras import require_extra
 
 if TYPE_CHECKING:
     from duelkit.lab import Workers
-    from duelkit.lab.report.tables import Listing
+    from duelkit.lab.report.tables import TextTable
 
 LabResult = dict[str, Any]  # what a function of `duelkit.lab` returns and `--json` prints, or one part of that
 
@@ -51,7 +51,7 @@ def parse_share(option: str, text: str) -> float:
 def check_html_option(html: Path | None) -> None:
     """Refuse an `--html` page that could not be written. Call it before measuring, so that no work is lost."""
     if html:
-        require("report", "--html")
+        require_extra("report", "--html")
         check_output_file(html, "report", signature=b"<!doctype html>")
 
 
@@ -114,11 +114,11 @@ def report_result(
         raise typer.Exit(ExitStatus.INTERRUPTED)
 
 
-def print_section(table: "Listing") -> None:
+def print_section(table: "TextTable") -> None:
     """Print one of the lab's tables after a blank line, unless it has no rows."""
     if table.rows:
         print()
-        print_table(table.rows, table.title, table.header, table.words)
+        print_table(table.rows, table.title, table.header, table.text_columns)
 
 
 def print_findings(findings: list[LabResult]) -> None:

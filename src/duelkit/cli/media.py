@@ -2,14 +2,14 @@
 
 from duelkit.cli.output import print_warning
 from duelkit.packs import Pack
-from duelkit.packs.assets.media import FONTS
+from duelkit.packs.assets.media import FONT_FILES
 
 
 def decode_media(name: str, content: bytes) -> None:
     """Decode a picture, a sound or a font as the window would. Raises `ValueError` if that fails."""
     from duelkit.ui.sdl import decoding  # slow to import, and most packs have no need of it
 
-    decoding.decode(name, content)
+    decoding.check_decodable(name, content)
 
 
 def warn_of_unusable_files(pack: Pack, *, decode_all: bool = False) -> list[str]:
@@ -20,7 +20,7 @@ def warn_of_unusable_files(pack: Pack, *, decode_all: bool = False) -> list[str]
     from duelkit.workshop.lint.media import unusable_media, unusable_translations
 
     def decode(name: str, content: bytes) -> None:
-        if decode_all or name in FONTS:
+        if decode_all or name in FONT_FILES:
             decode_media(name, content)
 
     media_warnings = {} if pack.bundled else unusable_media(pack.source, decode)

@@ -7,9 +7,9 @@ import typer
 
 from duelkit.cli import options
 from duelkit.cli.output import print_line, print_warning
-from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.packs import installed_games, load
-from duelkit.support.shell_words import command_line
+from duelkit.support.shell_words import quote_command
 
 
 def command(
@@ -44,7 +44,7 @@ def _template_folder(name: str) -> Path:
     from duelkit.workshop.copying import TEMPLATES
 
     if name.lower() not in TEMPLATES:
-        raise DuelkitError(unknown("template", name, TEMPLATES))
+        raise DuelkitError(unknown_name_message("template", name, TEMPLATES))
     return TEMPLATES[name.lower()]
 
 
@@ -54,11 +54,11 @@ def _print_next_steps(folder: Path) -> None:
     if pack_name in installed_games():  # the bare name would mean the bundled game
         pack_name = f"./{folder}"
     purposes_by_command = {
-        command_line("duelkit", "play", pack_name): "play it; add --text for the terminal",
-        command_line("duelkit", "battle", pack_name, "--watch"): (
+        quote_command("duelkit", "play", pack_name): "play it; add --text for the terminal",
+        quote_command("duelkit", "battle", pack_name, "--watch"): (
             "edit its .toml files, and see each change as you save"
         ),
-        command_line("duelkit", "balance", pack_name): "find out whether it is fair",
+        quote_command("duelkit", "balance", pack_name): "find out whether it is fair",
     }
     width = max(len(line) for line in purposes_by_command)
     print_line(f"Made {folder}. Next:")

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.packs import Pack
-from duelkit.packs.assets.locales import base_language, languages_of
+from duelkit.packs.assets.locales import available_languages, base_language
 from duelkit.packs.presentation import language_code
 
 PackArgument = Annotated[str, typer.Argument(metavar="PACK", help="A pack's name, its folder, or a bundle.")]
@@ -67,7 +67,7 @@ def parse_language(text: str) -> str:
 def parse_available_language(text: str, pack: Pack) -> str:
     """Parse a language code, and raise `DuelkitError` unless the pack can be shown in that language."""
     code = parse_language(text)
-    available = dict.fromkeys([*languages_of(pack), pack.language])
+    available = dict.fromkeys([*available_languages(pack), pack.language])
     if code not in available and base_language(code) not in available:
-        raise DuelkitError(f"{unknown('language', code, available)}. `duelkit translate` starts a new one")
+        raise DuelkitError(f"{unknown_name_message('language', code, available)}. `duelkit translate` starts a new one")
     return code

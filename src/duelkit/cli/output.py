@@ -50,24 +50,24 @@ def print_table(
     """
     from rich.table import Table
 
-    from duelkit.ui.terminal.console import make_console, plain
+    from duelkit.ui.terminal.console import make_console, safe_text
 
     table = Table(box=None, show_header=bool(header), header_style="dim")
     for index, heading in enumerate(header or [""]):
         is_first = index == 0
         table.add_column(
-            plain(heading),
+            safe_text(heading),
             style="cyan" if is_first else "",
             no_wrap=is_first and not header,
             justify="left" if index < text_columns else "right",
             overflow="fold",
         )
     for row in rows:
-        table.add_row(*(plain(cell) for cell in row))
+        table.add_row(*(safe_text(cell) for cell in row))
 
     console = make_console()
     if title:
-        console.print(plain(title, "bold"))
+        console.print(safe_text(title, "bold"))
     console.print(table)
 
 

@@ -10,7 +10,7 @@ from duelkit.cli.front_end import run_interactively
 from duelkit.cli.output import ExitStatus, print_error, print_json
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST, file_inside, user_packs
+from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST_FILE, file_inside, user_packs
 from duelkit.storage.replays import Replay, read_replay, recall_folder
 from duelkit.ui.flows.replay import ReplayModel
 
@@ -51,7 +51,7 @@ def _find_pack(file: Path, replay: Replay) -> str | Path:
     recorded_location = recall_folder(replay.pack_key)
     if recorded_location and recorded_location.exists():
         return recorded_location
-    for name in (f"{replay.pack}/{MANIFEST}", f"{replay.pack}{BUNDLE_SUFFIX}"):
+    for name in (f"{replay.pack}/{MANIFEST_FILE}", f"{replay.pack}{BUNDLE_SUFFIX}"):
         if beside_replay := file_inside(file.parent, name):
             return beside_replay
     if user_pack := user_packs().get(replay.pack):

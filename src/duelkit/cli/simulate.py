@@ -78,5 +78,5 @@ def _print_simulation(result: LabResult, *, pack_name: str, allow_code: bool) ->
     print_section(tables.actions(result, _MAX_ACTIONS))
     print_section(tables.statuses(result))
     print()
-    for description, watch_command in tables.worth_watching(result, pack_name, allow_code):
+    for description, watch_command in tables.notable_battles(result, pack_name, allow_code):
         print_line(f"{description}\n  {watch_command}")

@@ -8,11 +8,11 @@ import typer
 
 from duelkit.cli import options
 from duelkit.cli.output import print_error, print_json, print_line, print_warning
-from duelkit.engine.base.errors import KeyPath, dotted, near_miss
-from duelkit.packs.loader import build
+from duelkit.engine.base.errors import KeyPath, find_near_miss, format_key_path
+from duelkit.packs.loader import build_pack
 from duelkit.packs.read.key_paths import RawTables, TomlValue
 from duelkit.packs.read.lookup import open_pack
-from duelkit.support.wording import counted
+from duelkit.support.wording import format_count
 
 if TYPE_CHECKING:
     from duelkit.workshop.spreadsheets.importing import ImportPlan
@@ -31,8 +31,8 @@ def export_command(
     from duelkit.workshop.spreadsheets.exporting import export_sheets
 
     documents = open_pack(pack_name)
-    pack = build(documents, allow_code=allow_code)
-    for warning in documents.doubts:
+    pack = build_pack(documents, allow_code=allow_code)
+    for warning in documents.encoding_warnings:
         print_warning(warning)
     for file in export_sheets(pack, documents, folder, as_workbook=xlsx):
         if file.backup:
@@ -55,11 +55,11 @@ def import_command(
     from duelkit.workshop.spreadsheets.importing import plan_import
 
     documents = open_pack(pack_name)
-    pack = build(documents, allow_code=allow_code)
+    pack = build_pack(documents, allow_code=allow_code)
     if write:
         require_writable(documents)
     plan = plan_import(pack, documents, files, encoding)
-    for warning in documents.doubts:
+    for warning in documents.encoding_warnings:
         print_warning(warning)
     for warning in plan.encoding_warnings:
         print_warning(f"{warning}; {ENCODING_ADVICE}")
@@ -78,8 +78,10 @@ def import_command(
 
 
 def _plan_as_json(plan: "ImportPlan", written_files: list[str]) -> dict[str, object]:
-    changes = [{"key": dotted(change.path), "old": change.old, "new": change.new} for change in plan.key_changes]
-    added = [dotted(path) for path in plan.new_definitions]
+    changes = [
+        {"key": format_key_path(change.path), "old": change.old, "new": change.new} for change in plan.key_changes
+    ]
+    added = [format_key_path(path) for path in plan.new_definitions]
     return {"added": added, "changes": changes, "written": written_files}
 
 
@@ -87,7 +89,7 @@ def _print_changes(plan: "ImportPlan", old_tables: RawTables) -> None:
     """Print a line for each change. A new id that is much like an old one may be a slip, so it gets a question."""
     is_bulk_addition = len(plan.new_definitions) >= _BULK_ADDITION_SIZE
     for change in plan.changes.values():
-        key = dotted(change.path)
+        key = format_key_path(change.path)
         if not change.is_new_definition:
             print_line(f"{key}: {_format_value(change.old)} -> {_format_value(change.new)}")
             continue
@@ -101,7 +103,7 @@ def _print_changes(plan: "ImportPlan", old_tables: RawTables) -> None:
 def _similar_id(new_definition: KeyPath, old_tables: RawTables) -> str | None:
     """Return the id in the same table that a new definition's id could be a misspelling of."""
     table, definition_id = new_definition
-    return near_miss(str(definition_id), old_tables.get(str(table), {}))
+    return find_near_miss(str(definition_id), old_tables.get(str(table), {}))
 
 
 def _format_value(value: TomlValue) -> str:
@@ -112,7 +114,7 @@ def _summary(plan: "ImportPlan", written_files: list[str]) -> str:
     """Word the last line of an import: how much would change, and whether it has."""
     if not plan.changes:
         return "No changes: the pack already says what the sheets do."
-    changes = counted(len(plan.key_changes), "change")
+    changes = format_count(len(plan.key_changes), "change")
     if written_files:
         return f"{changes} written to {', '.join(written_files)}"
     return f"{changes}, not yet made. Add --write to apply."

@@ -7,7 +7,7 @@ import typer
 from duelkit.cli import options
 from duelkit.cli.output import print_line
 from duelkit.packs import load
-from duelkit.support.shell_words import command_line
+from duelkit.support.shell_words import quote_command
 
 
 def command(
@@ -24,6 +24,6 @@ def command(
 
     translated_count = len(catalogue.translated_entries())
     total_count = len(catalogue) - len(catalogue.obsolete_entries())
-    play_command = command_line("duelkit", "play", pack_name, "--language", code)
+    play_command = quote_command("duelkit", "play", pack_name, "--language", code)
     print_line(f"Wrote {path}: {translated_count:,} of {total_count:,} texts are translated.")
     print_line(f"Fill in each msgstr, and then try {play_command}")

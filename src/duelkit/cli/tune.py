@@ -101,7 +101,7 @@ def _print_values_tried(result: LabResult) -> None:
     from duelkit.lab.report import tables
 
     table = tables.tried(result)
-    print_table(table.rows, table.title, table.header, table.words)
+    print_table(table.rows, table.title, table.header, table.text_columns)
 
 
 def _print_sweep(result: LabResult) -> None:
@@ -120,7 +120,7 @@ def _print_search(result: LabResult) -> None:
     print()
     key = result["key"]
     if result["found"]:
-        confirmed_rate = tables.rate(result["confirmed"])
+        confirmed_rate = tables.format_rate(result["confirmed"])
         print_line(f"{key} = {result['value']:g} gives {confirmed_rate} on {result['games']:,} fresh seeds.")
     elif result["reason"]:
         verb = "was confirmed to give" if result["confirmed"] else "gives"

@@ -27,13 +27,13 @@ def command(
 ) -> None:
     """Write a static folder in which a game plays in a browser, on a desktop or a phone."""
     from duelkit.publishing.runtime import Runtime
-    from duelkit.publishing.site import site_files
-    from duelkit.workshop.checking import checked
+    from duelkit.publishing.site import build_site
+    from duelkit.workshop.checking import build_and_check
 
     expected_count = 1 if arcade else 2
     if len(arguments) != expected_count:
         raise DuelkitError("write `duelkit web PACK DIR` for one game, or `duelkit web --arcade DIR` for the four")
-    pack = None if arcade else checked(open_pack(arguments[0]), allow_code=allow_code)
+    pack = None if arcade else build_and_check(open_pack(arguments[0]), allow_code=allow_code)
     destination = Path(arguments[-1])
     if as_zip:
         destination = _with_zip_suffix(destination)
@@ -41,7 +41,7 @@ def command(
 
     browser_runtime = Runtime(runtime, print_error)
     unusable_files = warn_of_unusable_files(pack, decode_all=True) if pack else []
-    site = site_files(pack, browser_runtime, unusable_files)
+    site = build_site(pack, browser_runtime, unusable_files)
     _write_site(site, destination, as_zip=as_zip)
     if serve:
         _serve_until_interrupted(site)
@@ -63,9 +63,9 @@ def _check_destination(destination: Path, *, as_zip: bool) -> None:
     from duelkit.publishing import delivery
 
     if as_zip:
-        delivery.check_zip(destination)
+        delivery.check_zip_replaceable(destination)
     else:
-        delivery.earlier_files(destination)
+        delivery.files_of_earlier_export(destination)
 
 
 def _write_site(site: dict[str, bytes], destination: Path, *, as_zip: bool) -> None:
@@ -85,6 +85,6 @@ def _write_site(site: dict[str, bytes], destination: Path, *, as_zip: bool) -> N
 def _serve_until_interrupted(site: dict[str, bytes]) -> None:
     from duelkit.publishing import delivery
 
-    with delivery.server_for(site) as server, suppress(KeyboardInterrupt):
+    with delivery.make_local_server(site) as server, suppress(KeyboardInterrupt):
         print(f"Play it at http://127.0.0.1:{server.server_port}/ and stop with Ctrl-C.", flush=True)
         server.serve_forever()

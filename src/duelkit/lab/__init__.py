@@ -12,7 +12,7 @@ from duelkit.lab.studies.tuning import sweep, tune
 from duelkit.packs import Pack
 from duelkit.packs.loader import as_pack
 from duelkit.packs.read.lookup import PackName
-from duelkit.support.extras import require
+from duelkit.support.extras import require_extra
 
 if TYPE_CHECKING:
     from duelkit.lab.rl.environments import BattleEnv, SoloEnv
@@ -22,7 +22,7 @@ __all__ = ["Workers", "balance", "calc", "compare", "env", "gym_env", "simulate"
 
 def env(pack: Pack | PackName, scenario: str | None = None, render_mode: str | None = None) -> "BattleEnv":
     """Make a PettingZoo AEC environment for a scenario, with an agent for each seat. It needs the `rl` extra."""
-    require("rl", "duelkit.lab.env")
+    require_extra("rl", "duelkit.lab.env")
     from duelkit.lab.rl.environments import BattleEnv
 
     return BattleEnv(as_pack(pack), scenario, render_mode)

@@ -5,12 +5,12 @@ campaign's fight depends on the run so far, so that is found by *scouting*: simu
 """
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from duelkit.agents import HUMAN
 from duelkit.campaign.tasks import RunResult
-from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.cache import BoundedCache
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.packs.pack import Pack
 
@@ -29,7 +29,7 @@ class BattleSetup(NamedTuple):
     foes: tuple[str, ...] = ()  # and those that take the second side's
 
     @property
-    def words(self) -> list[str]:
+    def cli_arguments(self) -> list[str]:
         """The arguments that ask for this battle, as they follow the pack on a command line."""
         arguments = []
         if self.name:
@@ -40,24 +40,24 @@ class BattleSetup(NamedTuple):
             arguments += ["--foes", ",".join(self.foes)]
         return arguments
 
-    def setup(self, pack: Pack) -> Scenario:
+    def to_scenario(self, pack: Pack) -> Scenario:
         """Build the scenario. Raises `DuelkitError` if a name is unknown, or a side has no room for its units."""
         for unit in (*self.team, *self.foes):
             if unit not in pack.units:
-                raise DuelkitError(unknown("unit", unit, pack.units))
+                raise DuelkitError(unknown_name_message("unit", unit, pack.units))
         if self.team and self.foes and not self.name:
             return self._duel(pack)
         scenario = self._named_scenario(pack)
         for side, units in enumerate((self.team, self.foes)):
             if units:
-                scenario = scenario.fielding(units, side)
+                scenario = scenario.with_team(units, side)
         return scenario
 
     def _duel(self, pack: Pack) -> Scenario:
         """Build a duel in which the player has `team`, and either side may go first."""
         team = [Member(unit=unit) for unit in self.team]
         foes = [Member(unit=unit) for unit in self.foes]
-        scenario = face_to_face(pack, team, foes)
+        scenario = duel_scenario(pack, team, foes)
         player_side, foe_side = scenario.sides
         return scenario.replace(first="random", sides=(player_side.replace(agents=(HUMAN,)), foe_side))
 
@@ -67,7 +67,7 @@ class BattleSetup(NamedTuple):
         names_a_fight = encounter is not None and bool(encounter.team)
         if self.name in pack.scenarios or not names_a_fight:
             return pack.scenario(self.name)
-        for fight in fights_met(pack):
+        for fight in scouted_fights(pack):
             if fight.id == self.name:
                 return fight
         raise DuelkitError(
@@ -75,25 +75,25 @@ class BattleSetup(NamedTuple):
         )
 
 
-@lru_cache(maxsize=2 * SCOUTING_RUNS)  # enough for the two packs of a comparison
 def scouting_run(pack: Pack, seed: int) -> RunResult:
     """Simulate one quick run of the campaign, with the greedy agent as the player."""
-    return pack.plugin.play_through(pack, seed, "greedy", quick=True)
+    results: BoundedCache[RunResult] = pack.world.cache("scouting runs", SCOUTING_RUNS)
+    return results.get(seed) or results.put(seed, pack.plugin.play_through(pack, seed, "greedy", quick=True))
 
 
-def fights_met(pack: Pack, runs: int = SCOUTING_RUNS) -> Iterator[Scenario]:
+def scouted_fights(pack: Pack, runs: int = SCOUTING_RUNS) -> Iterator[Scenario]:
     """Yield each campaign fight that the scouting runs reach, once, with the first party that reached it."""
     if not pack.world.has_campaign:
         return
     seen_ids: set[str] = set()
     for seed in range(runs):
-        for fight in scouting_run(pack, seed).fights:
+        for fight in scouting_run(pack, seed).setups:
             if fight.id not in seen_ids:
                 seen_ids.add(fight.id)
                 yield fight.replace(name=pack.world.encounters[fight.id].name)
 
 
-def face_to_face(pack: Pack, first: Iterable[Member], second: Iterable[Member]) -> Scenario:
+def duel_scenario(pack: Pack, first: Iterable[Member], second: Iterable[Member]) -> Scenario:
     """Build a duel between two teams on equal terms.
 
     Each side starts with the pools that the default scenario gives its first side, but with none of the items.

@@ -11,7 +11,7 @@ from typing import Any
 from duelkit.campaign.definitions import Campaign, Encounter, Ending, Reward, Scene, Speaker, Storybook, Tier
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import GarbledFormula, MissingDefinition, PackError, Problem, unknown
+from duelkit.engine.base.errors import FormulaSyntaxProblem, MissingDefinition, PackError, Problem, unknown_name_message
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
@@ -20,13 +20,13 @@ from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import precompiled
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins.installed import installed_games, load_plugin
-from duelkit.packs.plugins.scripts import Script, custom_effects, effects_registered
+from duelkit.packs.plugins.scripts import PythonScript, custom_effects, effects_registered
 from duelkit.packs.presentation import PACK_FORMAT, Look, Manifest, Theme, Tune, Wording
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
 from duelkit.packs.read.key_paths import RawTables
 from duelkit.packs.read.lookup import NoSuchPack, PackName, open_pack
-from duelkit.packs.read.sources import CODE, MANIFEST, Source
+from duelkit.packs.read.sources import MANIFEST_FILE, PLUGIN_FILE, Source
 from duelkit.packs.read.tables import TableReader
 from duelkit.packs.read.upgrades import expand_upgrades
 from duelkit.packs.targets import Study, Target
@@ -43,7 +43,7 @@ SINGLE_TABLES: dict[str, type[Definition]] = {
     "text": Wording,
 }
 # The model of each table that holds definitions by id, such as [units.goblin].
-MANY_TABLES: dict[str, type[Definition]] = {
+KEYED_TABLES: dict[str, type[Definition]] = {
     "units": Unit,
     "actions": Action,
     "traits": Trait,
@@ -65,7 +65,7 @@ MANY_TABLES: dict[str, type[Definition]] = {
 # The tables that make no difference to how a game plays.
 NON_RULE_TABLES = ("pack", "look", "text", "tunes", "targets", "balance")
 
-_ValidatedTables = Mapping[str, Any]  # by name: each is what `SINGLE_TABLES` or `MANY_TABLES` says, or the chart
+_ValidatedTables = Mapping[str, Any]  # by name: each is what `SINGLE_TABLES` or `KEYED_TABLES` says, or the chart
 
 
 class CodeNotAllowed(NoSuchPack):
@@ -81,7 +81,7 @@ def load(pack: PackName, allow_code: bool = False) -> Pack:
     if isinstance(pack, str) and pack in installed_games():
         return _load_installed(pack)
     with _garbage_collection_paused():
-        return precompiled.find(pack) or build(open_pack(pack), allow_code=allow_code)
+        return precompiled.find(pack) or build_pack(open_pack(pack), allow_code=allow_code)
 
 
 def as_pack(pack: Pack | PackName) -> Pack:
@@ -89,20 +89,20 @@ def as_pack(pack: Pack | PackName) -> Pack:
     return pack if isinstance(pack, Pack) else load(pack)
 
 
-def peek(pack: PackName) -> tuple[Manifest, Theme]:
+def read_manifest(pack: PackName) -> tuple[Manifest, Theme]:
     """Read a game's name and look from `pack.toml` alone, which is much quicker than loading it. Raises `PackError`."""
-    documents = open_pack(pack, only=[MANIFEST])
+    documents = open_pack(pack, only=[MANIFEST_FILE])
     # What `without` names is likely to be in files of the base that have not been read.
     problems = [problem for problem in documents.problems if problem.path[:2] != ("pack", "without")]
     reader = TableReader(documents.tables, problems)
-    manifest = reader.one("pack", Manifest)
-    look = reader.one("look", Look)
+    manifest = reader.read_single("pack", Manifest)
+    look = reader.read_single("look", Look)
     if problems:
-        raise PackError(map(documents.located, problems))
+        raise PackError(map(documents.with_location, problems))
     return manifest, Theme(documents.source, look)
 
 
-def build(documents: Documents, allow_code: bool = False) -> Pack:
+def build_pack(documents: Documents, allow_code: bool = False) -> Pack:
     """Validate and compile a pack whose files have been read. Raises `PackError`, which lists every problem.
 
     A mistake does not stop the work: the pack is assembled from whatever is sound, so that all of it gets checked.
@@ -122,7 +122,7 @@ def build(documents: Documents, allow_code: bool = False) -> Pack:
     check_pack(pack, reader.tables, compile_problems)
 
     if worth_reporting := _problems_worth_reporting(documents, reader, compile_problems):
-        located = {documents.located(problem) for problem in worth_reporting}
+        located = {documents.with_location(problem) for problem in worth_reporting}
         raise PackError(sorted(located, key=lambda problem: (problem.file, problem.line, problem.key, problem.message)))
     return pack
 
@@ -130,7 +130,7 @@ def build(documents: Documents, allow_code: bool = False) -> Pack:
 @cache
 def _load_installed(name: str) -> Pack:
     """Load an installed game's pack, once in each process."""
-    return precompiled.find(name) or build(open_pack(name))
+    return precompiled.find(name) or build_pack(open_pack(name))
 
 
 @contextmanager
@@ -147,8 +147,8 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 def _refuse_if_too_large(documents: Documents) -> None:
     count = sum(len(entries) for entries in documents.tables.values())
-    if count > limits.DEFINITIONS:
-        message = f"a pack may hold {limits.DEFINITIONS:,} definitions, not {count:,}"
+    if count > limits.MAX_DEFINITIONS:
+        message = f"a pack may hold {limits.MAX_DEFINITIONS:,} definitions, not {count:,}"
         raise PackError([Problem((), message, str(documents.source.path))])
 
 
@@ -158,28 +158,28 @@ def _refuse_if_too_new(documents: Documents) -> None:
         version = layer.tables.get("pack", {}).get("format")
         if isinstance(version, int) and version > PACK_FORMAT:
             message = f"this pack has format {version}, and this duelkit reads up to {PACK_FORMAT}; upgrade duelkit"
-            raise PackError([layer.located(Problem(("pack", "format"), message))])
+            raise PackError([layer.with_location(Problem(("pack", "format"), message))])
 
 
-def _read_scripts(source: Source, *, allow_code: bool) -> tuple[Script, ...]:
+def _read_scripts(source: Source, *, allow_code: bool) -> tuple[PythonScript, ...]:
     """Read the `plugin.py` of each layer that has one, a base's first, without running any."""
     scripts = []
     for layer in reversed(source.layers):
-        if not layer.has(CODE):
+        if not layer.has(PLUGIN_FILE):
             continue
-        file = layer.display_path(CODE)
+        file = layer.display_path(PLUGIN_FILE)
         if not allow_code:
             message = "this pack has Python code, which can do anything that you can; if you trust it, add --allow-code"
             raise CodeNotAllowed([Problem((), message, file)])
         try:
-            content = layer.read(CODE)
+            content = layer.read(PLUGIN_FILE)
         except OSError as error:
             raise PackError([Problem((), f"cannot be read: {error.strerror}", file)]) from None
-        scripts.append(Script.from_plugin_file(file, FileText(content).text))
+        scripts.append(PythonScript.from_plugin_file(file, FileText(content).text))
     return tuple(scripts)
 
 
-def _bind_action_classes(script: Script, reader: TableReader, written_tables: RawTables) -> None:
+def _bind_action_classes(script: PythonScript, reader: TableReader, written_tables: RawTables) -> None:
     """Have the reader build each of a script's actions with its class, and report a class that has no action."""
     for action_id, action_class in script.action_classes().items():
         reader.custom_classes["actions", action_id] = action_class
@@ -190,30 +190,32 @@ def _bind_action_classes(script: Script, reader: TableReader, written_tables: Ra
 
 
 def _assemble(
-    documents: Documents, reader: TableReader, scripts: tuple[Script, ...], compile_problems: list[Problem]
+    documents: Documents, reader: TableReader, scripts: tuple[PythonScript, ...], compile_problems: list[Problem]
 ) -> Pack:
     """Validate every table, compile the rules and the campaign, and put them together.
 
     Mistakes in the shape of the data go to the reader's problems, and those in what it refers to go to
     `compile_problems`.
     """
-    manifest = reader.one("pack", Manifest)
+    manifest = reader.read_single("pack", Manifest)
     if manifest.plugin in installed_games():
         reader.plugin = load_plugin(manifest.plugin)
     elif manifest.plugin:
-        reader.problems.append(Problem(("pack", "plugin"), unknown("plugin", manifest.plugin, installed_games())))
+        reader.problems.append(
+            Problem(("pack", "plugin"), unknown_name_message("plugin", manifest.plugin, installed_games()))
+        )
 
     tables = _read_standard_tables(reader)
-    plugin_tables = {table: reader.many(table, model) for table, model in reader.plugin.tables.items()}
-    for table in reader.tables.keys() - set(reader.read_names):
-        reader.problems.append(Problem((table,), unknown("table", table, reader.read_names)))
+    plugin_tables = {table: reader.read_keyed(table, model) for table, model in reader.plugin.tables.items()}
+    for table in reader.tables.keys() - set(reader.known_tables):
+        reader.problems.append(Problem((table,), unknown_name_message("table", table, reader.known_tables)))
 
     return Pack(
         id=documents.id,
         name=manifest.name or documents.id,
         description=manifest.description,
         source=documents.source,
-        scripts=scripts,
+        plugin_scripts=scripts,
         bundled=documents.bundled,
         save_id=manifest.save_id or documents.id,
         digest=_rules_digest(reader.tables, scripts),
@@ -223,33 +225,35 @@ def _assemble(
         text=tables["text"],
         tunes=tables["tunes"],
         targets=tables["targets"],
-        study=tables["balance"],
+        balance_settings=tables["balance"],
         language=manifest.language,
-        tables=plugin_tables,
+        plugin_tables=plugin_tables,
     )
 
 
 def _read_standard_tables(reader: TableReader) -> _ValidatedTables:
     """Validate the tables that any pack may have, except for the manifest, which is needed sooner."""
-    single_tables = {table: reader.one(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"}
-    keyed_tables = {table: reader.many(table, model) for table, model in MANY_TABLES.items()}
+    single_tables = {
+        table: reader.read_single(table, model) for table, model in SINGLE_TABLES.items() if table != "pack"
+    }
+    keyed_tables = {table: reader.read_keyed(table, model) for table, model in KEYED_TABLES.items()}
     return {**single_tables, **keyed_tables, "chart": reader.read_chart()}
 
 
 def _compile_world(
-    pack_id: str, tables: _ValidatedTables, scripts: tuple[Script, ...], problems: list[Problem]
+    pack_id: str, tables: _ValidatedTables, scripts: tuple[PythonScript, ...], problems: list[Problem]
 ) -> World:
     """Compile the rules of battle and then the campaign, adding any mistakes to `problems`."""
     # Each keyed table goes to the book that has a field of its name.
-    battle_tables = {table: tables[table] for table in MANY_TABLES if table in Rulebook.__dataclass_fields__}
-    story_tables = {table: tables[table] for table in MANY_TABLES if table in Storybook.__dataclass_fields__}
+    battle_tables = {table: tables[table] for table in KEYED_TABLES if table in Rulebook.__dataclass_fields__}
+    story_tables = {table: tables[table] for table in KEYED_TABLES if table in Storybook.__dataclass_fields__}
     rulebook = Rulebook(pack_id, tables["rules"], tables["attack"], chart=tables["chart"], **battle_tables)
     rules = CompiledRules(rulebook, problems)
     storybook = Storybook(tables["campaign"], verbs=custom_effects(scripts), **story_tables)
     return World(rules, storybook, problems)
 
 
-def _rules_digest(tables: RawTables, scripts: tuple[Script, ...]) -> str:
+def _rules_digest(tables: RawTables, scripts: tuple[PythonScript, ...]) -> str:
     """Return a short hash of everything that affects play. Stored files hold it, so its recipe must not change."""
     rule_tables = {table: entries for table, entries in tables.items() if table not in NON_RULE_TABLES}
     script_texts = [script.text for script in scripts]
@@ -265,7 +269,7 @@ def _problems_worth_reporting(
         return reader.problems + [problem for problem in compile_problems if not _is_follow_on(problem, reader)]
     # A file could not be read. All that it defines, which may include the manifest, would be reported as missing.
     outside_manifest = [problem for problem in reader.problems if problem.path[:1] != ("pack",)]
-    garbled_formulas = [problem for problem in compile_problems if isinstance(problem, GarbledFormula)]
+    garbled_formulas = [problem for problem in compile_problems if isinstance(problem, FormulaSyntaxProblem)]
     return [*outside_manifest, *garbled_formulas]
 
 

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from duelkit.agents.registry import may_read_events, orders_fault, read_name, seat_agents
+from duelkit.agents.registry import may_read_events, orders_problem, parse_agent_name, seat_agents
 from duelkit.campaign.run import Run
-from duelkit.campaign.state.party import Classes, Party, face_off
+from duelkit.campaign.state.party import Party, PartyClasses, match_scenario
 from duelkit.campaign.tasks import RunResult
 from duelkit.campaign.world import World
 from duelkit.engine.base.cache import BoundedCache
-from duelkit.engine.base.errors import DuelkitError, unknown
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.rules import CompiledRules
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.lineups import Lineups
-from duelkit.packs.plugins.scripts import Script
+from duelkit.engine.play.battle_factory import BattleFactory
+from duelkit.packs.plugins.scripts import PythonScript
 from duelkit.packs.presentation import Look, Tune, Wording
 from duelkit.packs.read.sources import Source
 from duelkit.packs.targets import Study, Target
@@ -29,7 +29,7 @@ from duelkit.packs.targets import Study, Target
 _MAX_CACHED_SCENARIOS = 400
 
 
-class Plugin(Classes):
+class Plugin(PartyClasses):
     """The code that an installed game adds to its pack, which names it under `plugin` in `[pack]`.
 
     A subclass overrides only what it needs. A pack that names no plugin gets this one.
@@ -52,7 +52,7 @@ class Plugin(Classes):
         """
         return None
 
-    def stops(self, pack: Pack) -> Mapping[str, str]:
+    def fight_names(self, pack: Pack) -> Mapping[str, str]:
         """Return the name of each fight that a playthrough may report, by id. It is empty if there is no campaign."""
         return {key: encounter.name for key, encounter in pack.world.encounters.items() if encounter.team}
 
@@ -63,15 +63,15 @@ class Plugin(Classes):
         """
         from duelkit.campaign.autoplay.playthrough import play_through  # a game that is only played has no need of it
 
-        _, orders = read_name(agent)
-        ordered_units = [order.thing for order in orders.wanted if order.thing in pack.units]
+        _, orders = parse_agent_name(agent)
+        ordered_units = [order.subject for order in orders.wanted if order.subject in pack.units]
         leader = ordered_units[0] if ordered_units else ""
         needs_events = may_read_events([agent])
         run = Run.begin(pack.world, seed, needs_events, self, leader=leader)
         return play_through(run, agent, quick)
 
 
-def _new_lineups_cache() -> BoundedCache[Lineups]:
+def _new_lineups_cache() -> BoundedCache[BattleFactory]:
     return BoundedCache(_MAX_CACHED_SCENARIOS)
 
 
@@ -89,7 +89,7 @@ class Pack:
     name: str
     description: str
     source: Source
-    scripts: tuple[Script, ...]  # its `plugin.py`, after those of any packs that it extends
+    plugin_scripts: tuple[PythonScript, ...]  # its `plugin.py`, after those of any packs that it extends
     bundled: bool  # whether it comes with an installed game
     save_id: str  # the name under which its saves and records are kept
     digest: str  # a hash that changes whenever the rules do
@@ -99,12 +99,14 @@ class Pack:
     text: Wording
     tunes: Mapping[str, Tune]
     targets: Mapping[str, Target]
-    study: Study  # the `[balance]` table
-    tables: Mapping[str, Mapping[str, Any]]  # the definitions in the plugin's extra tables, by table and id
-    preferred: str | None = None  # the id of a scenario that takes the place of the default, which `match` sets
+    balance_settings: Study  # the `[balance]` table
+    plugin_tables: Mapping[str, Mapping[str, Any]]  # the definitions in the plugin's extra tables, by table and id
+    preferred_scenario: str | None = (
+        None  # the id of a scenario that takes the place of the default, which `match` sets
+    )
     language: str = "en"  # the one that its own texts are written in
     original: Pack | None = None  # if this is a translation, the pack that it was made from
-    _lineups_cache: BoundedCache[Lineups] = field(default_factory=_new_lineups_cache, init=False)
+    _lineups_cache: BoundedCache[BattleFactory] = field(default_factory=_new_lineups_cache, init=False)
 
     @property
     def rules(self) -> CompiledRules:
@@ -139,24 +141,31 @@ class Pack:
     @property
     def has_code(self) -> bool:
         """Whether it runs a `plugin.py`, so that loading it again needs `allow_code`."""
-        return bool(self.scripts)
+        return bool(self.plugin_scripts)
 
     @property
     def has_campaign(self) -> bool:
         """Whether whole runs can be played, from its own campaign or from its plugin's."""
-        return self.world.has_campaign or bool(self.plugin.stops(self))
+        return self.world.has_campaign or bool(self.plugin.fight_names(self))
 
     @property
-    def orderable(self) -> list[str]:
+    def orderable_ids(self) -> list[str]:
         """Every id that an agent's orders may name, as `greedy+poison` names `poison`."""
         world = self.world
-        return [*self.rules.actions, *world.carried, *self.traits, *self.units, *world.encounters, *world.rewards]
+        return [
+            *self.rules.actions,
+            *world.inventory_things,
+            *self.traits,
+            *self.units,
+            *world.encounters,
+            *world.rewards,
+        ]
 
     def scenario(self, name: str | None = None) -> Scenario:
         """Return the scenario with this id, or the default one. Raises `DuelkitError` if the id is unknown."""
-        name = name or self.preferred or self.rules.ruleset.default_scenario or next(iter(self.scenarios))
+        name = name or self.preferred_scenario or self.rules.ruleset.default_scenario or next(iter(self.scenarios))
         if name not in self.scenarios:
-            raise DuelkitError(unknown("scenario", name, self.scenarios))
+            raise DuelkitError(unknown_name_message("scenario", name, self.scenarios))
         return self.scenarios[name]
 
     def battle(self, scenario: str | Scenario | None = None, seed: int = 0, events: bool = True) -> Battle:
@@ -169,7 +178,7 @@ class Pack:
         key = id(scenario) if isinstance(scenario, Scenario) else scenario
         lineups = self._lineups_cache.get(key)
         if lineups is None:
-            lineups = Lineups(self.rules, self._checked_scenario(scenario))
+            lineups = BattleFactory(self.rules, self._checked_scenario(scenario))
             self._lineups_cache.put(key, lineups)
         return lineups.battle(seed, events)
 
@@ -193,10 +202,10 @@ class Pack:
         """Raise `DuelkitError` unless each of these agents exists, and its orders name only what this pack has."""
         seat_agents(names, seed=0)  # making them is the test of their names
         for name in names:
-            if fault := orders_fault(name, self.orderable):
+            if fault := orders_problem(name, self.orderable_ids):
                 raise DuelkitError(fault)
 
-    def including(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
+    def with_definitions(self, *definitions: Unit | Action | Trait | Scenario) -> Pack:
         """Return a copy of this pack with definitions made in Python. They take the place of any with the same id."""
         world = self.world.including(definitions)
         return replace(self, world=world, digest=f"{self.digest}+", original=None)
@@ -206,20 +215,20 @@ class Pack:
 
         It includes any definitions that the parties bring. `settings` are further keys of the scenario.
         """
-        scenario = face_off(first, second, **settings)
-        pack = self.including(*first.definitions(), *second.definitions(), scenario)
-        return replace(pack, preferred=scenario.id)
+        scenario = match_scenario(first, second, **settings)
+        pack = self.with_definitions(*first.definitions(), *second.definitions(), scenario)
+        return replace(pack, preferred_scenario=scenario.id)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the pack without its cache, so that its code is run before the definitions that need it are loaded."""
         state = {name: value for name, value in vars(self).items() if name != "_lineups_cache"}
-        return _start_unpickling, (self.scripts,), state
+        return _start_unpickling, (self.plugin_scripts,), state
 
     def __repr__(self) -> str:
         return f"<Pack {self.id}: {len(self.units)} units, {len(self.actions)} actions>"
 
 
-def _start_unpickling(scripts: tuple[Script, ...]) -> Pack:
+def _start_unpickling(scripts: tuple[PythonScript, ...]) -> Pack:
     """Run a pack's code, and return an empty `Pack` for pickle to fill in."""
     for script in scripts:
         script.run()

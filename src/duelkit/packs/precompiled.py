@@ -10,9 +10,9 @@ from pathlib import Path
 
 from duelkit.packs.pack import Pack
 from duelkit.packs.read.lookup import PackName, open_pack
-from duelkit.packs.read.sources import MANIFEST, Source
+from duelkit.packs.read.sources import MANIFEST_FILE, Source
 
-IN_A_PAGE = "/checked"  # where the precompiled packs are in the browser's file system
+BROWSER_FOLDER = "/checked"  # where the precompiled packs are in the browser's file system
 folder: Path | None = None  # where `find` looks for them
 
 _PICKLE_PROTOCOL = 5
@@ -51,16 +51,16 @@ def file_name(address: PackName) -> str:
     return Path(address).name
 
 
-def suits(pack: Pack) -> bool:
+def can_precompile(pack: Pack) -> bool:
     """Whether a pack can be precompiled."""
     if pack.has_code:  # which could keep anything in a definition
         return False
     # `find` reads only the manifest, which must therefore lead to every base pack and its pictures.
-    layers_from_manifest = open_pack(pack.address, only=[MANIFEST]).layers
+    layers_from_manifest = open_pack(pack.address, only=[MANIFEST_FILE]).layers
     return len(layers_from_manifest) == len(pack.source.layers)
 
 
-def content_of(pack: Pack) -> bytes:
+def serialise(pack: Pack) -> bytes:
     """Return the content of a pack's precompiled file."""
     buffer = io.BytesIO()
     _PackPickler(buffer, protocol=_PICKLE_PROTOCOL).dump(pack)
@@ -74,6 +74,6 @@ def find(address: PackName) -> Pack | None:
     file = folder / file_name(address)
     if not file.is_file():
         return None
-    source = open_pack(address, only=[MANIFEST]).source
+    source = open_pack(address, only=[MANIFEST_FILE]).source
     pack: Pack = _PackUnpickler(file.read_bytes(), source).load()
     return pack

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from duelkit.engine.base.schema import Check, Color, Definition, Id, Many, Named, Number, Text
+from duelkit.engine.base.schema import Color, Definition, Id, Many, Named, Number, Text, Validator
 from duelkit.packs.read.sources import Source
 
 PACK_FORMAT = 1  # the newest version of the pack format that this release reads
@@ -61,7 +61,7 @@ class Manifest(Definition):
     plugin: Id | None = None  # the installed game whose code it uses
     extends: Text | None = None  # the name of its base pack
     without: Many[Text] = ()  # the tables and definitions of the base that are not inherited
-    language: Annotated[str, Check("after", language_code)] = "en"
+    language: Annotated[str, Validator("after", language_code)] = "en"
 
 
 class Look(Definition):
@@ -225,7 +225,7 @@ class Voice(Definition):
     wave: Literal["square", "pulse", "triangle", "saw", "sine", "drums"] = "square"
     volume: Annotated[Number, Field(ge=0, le=1)] = 0.5
     decay: Annotated[Number, Field(ge=0, le=100)] = 1.5  # how fast each note fades; at 0 it does not
-    notes: Annotated[str, Check("after", _check_notes)]
+    notes: Annotated[str, Validator("after", _check_notes)]
 
 
 class Tune(Named):

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from duelkit.agents import built_in_fault
-from duelkit.engine.base.schema import Check, Definition, Id, Many, Named, Number, Positive, Text, check_number
+from duelkit.agents import agent_name_problem
+from duelkit.engine.base.schema import Definition, Id, Many, Named, Number, Positive, Text, Validator, check_number
 from duelkit.engine.compiler.checker import Checker
 
 Measure = Literal[
@@ -37,11 +37,11 @@ def _check_bound(value: object) -> float:
     return round(float(percentage[1]) / 100, _DECIMAL_PLACES)
 
 
-Limit = Annotated[float, Check("instead", _check_bound)]
+Limit = Annotated[float, Validator("instead", _check_bound)]
 GameCount = Annotated[Positive, Field(le=1_000_000)]
 
 
-def is_a_rate(measure: str) -> bool:
+def is_rate_measure(measure: str) -> bool:
     """Whether a measure is a share, from 0 to 1, as opposed to a number of rounds or an amount of money."""
     return not measure.endswith(("rounds", "funds"))
 
@@ -64,7 +64,7 @@ class Target(Named):
     @property
     def is_rate(self) -> bool:
         """Whether its measure is a share, from 0 to 1."""
-        return is_a_rate(self.measure)
+        return is_rate_measure(self.measure)
 
     @property
     def agent_lists(self) -> dict[str, tuple[str, ...]]:
@@ -93,7 +93,7 @@ class Target(Named):
 
     def _check_scenario(self, checker: Checker) -> None:
         """Check that any scenario exists, and has a first mover if the measure needs one."""
-        if not self.scenario or not checker.known("scenario", self.scenario, "scenario"):
+        if not self.scenario or not checker.check_name("scenario", self.scenario, "scenario"):
             return
         scenario = checker.book.scenarios[self.scenario]
         if self.measure == "first_mover_win_rate" and not scenario.has_first_mover(checker.book):
@@ -102,8 +102,8 @@ class Target(Named):
     def _check_campaign(self, checker: Checker) -> None:
         """Check the keys that refer to the campaign: `encounter`, `ending` and `campaign` itself."""
         if self.encounter:
-            checker.known("fought encounter", self.encounter, "encounter")
-        if self.ending and checker.known("ending", self.ending, "ending"):
+            checker.check_name("fought encounter", self.encounter, "encounter")
+        if self.ending and checker.check_name("ending", self.ending, "ending"):
             is_share_of_runs = self.campaign and self.measure == "win_rate" and not self.over
             if not is_share_of_runs:
                 checker.report("an ending's share is the `win_rate` of `campaign = true`, with no `over`", "ending")
@@ -120,12 +120,12 @@ class Target(Named):
                 message = "there is 1 seat to fill" if seats == 1 else f"there are {seats} seats to fill"
                 checker.report(message, key)
             for index, agent in enumerate(agents):
-                if fault := built_in_fault(agent):
+                if fault := agent_name_problem(agent):
                     checker.report(fault, key, index)
 
     def _check_measure(self, checker: Checker) -> None:
         """Check `among` and `over`, each of which goes with only one measure."""
-        has_traits = bool(checker.checked("trait", self.among, "among"))
+        has_traits = bool(checker.check_names("trait", self.among, "among"))
         needs_traits = self.measure == "greatest_share"
         if has_traits != needs_traits:
             faulty_key = "among" if self.among else "measure"
@@ -156,4 +156,4 @@ class Study(Definition):
     def check(self, checker: Checker) -> None:
         """Report any unknown unit in `peers`."""
         for index, group in enumerate(self.peers or ()):
-            checker.checked("unit", group, "peers", index)
+            checker.check_names("unit", group, "peers", index)

@@ -1,8 +1,8 @@
 """The checks that need a whole pack. The engine and the campaign check their own definitions as they compile them."""
 
-from duelkit.agents import HUMAN, built_in_fault
-from duelkit.agents.registry import orders_fault
-from duelkit.engine.base.errors import KeyPath, Problem, unknown
+from duelkit.agents import HUMAN, agent_name_problem
+from duelkit.agents.registry import orders_problem
+from duelkit.engine.base.errors import KeyPath, Problem, unknown_name_message
 from duelkit.engine.compiler.checker import Checker
 from duelkit.packs.pack import Pack
 from duelkit.packs.presentation import STYLES
@@ -12,7 +12,7 @@ from duelkit.packs.read.key_paths import RawTables
 def check_pack(pack: Pack, tables: RawTables, problems: list[Problem]) -> None:
     """Check a pack that has just been assembled from `tables`, and add its mistakes to `problems`."""
     # A plugin may have fights of its own for a balance target to name.
-    names = {**pack.world.names, "fought encounter": pack.plugin.stops(pack)}
+    names = {**pack.world.names, "fought encounter": pack.plugin.fight_names(pack)}
     checker = pack.rules.checker(problems, names)
     if not tables.get("scenarios"):
         checker.report("a pack needs at least one scenario, written [scenarios.some_id]", "scenarios")
@@ -29,7 +29,7 @@ def _check_styles(pack: Pack, checker: Checker) -> None:
     for table, definitions in (("actions", rulebook.actions), ("types", rulebook.types), ("traits", rulebook.traits)):
         for definition_id, definition in definitions.items():
             if definition.style and definition.style not in STYLES:
-                checker.report(unknown("style", definition.style, STYLES), table, definition_id, "style")
+                checker.report(unknown_name_message("style", definition.style, STYLES), table, definition_id, "style")
 
 
 def _check_scenario_agents(pack: Pack, checker: Checker) -> None:
@@ -38,7 +38,7 @@ def _check_scenario_agents(pack: Pack, checker: Checker) -> None:
         for side_index, side in enumerate(scenario.sides):
             for seat, agent in enumerate(side.agents):
                 path = ("scenarios", scenario_id, "sides", side_index, "agents", seat)
-                if fault := built_in_fault(agent, HUMAN):
+                if fault := agent_name_problem(agent, HUMAN):
                     checker.report(fault, *path)
                 else:
                     _check_orders(pack, checker, agent, path)
@@ -49,7 +49,7 @@ def _check_target_agents(pack: Pack, checker: Checker) -> None:
     for target_id, target in pack.targets.items():
         for key, agents in target.agent_lists.items():
             for seat, agent in enumerate(agents):
-                if not built_in_fault(agent):
+                if not agent_name_problem(agent):
                     _check_orders(pack, checker, agent, ("targets", target_id, key, seat))
 
 
@@ -58,14 +58,14 @@ def _check_orders(pack: Pack, checker: Checker, agent: str, path: KeyPath) -> No
     has_orders = "+" in agent or "-" in agent
     if not has_orders:  # most have none, and a large pack's ids are slow to list
         return
-    if fault := orders_fault(agent, pack.orderable):
+    if fault := orders_problem(agent, pack.orderable_ids):
         checker.report(fault, *path)
 
 
 def _check_balance_tables(pack: Pack, checker: Checker) -> None:
     """Check `[balance]` and `[targets]`."""
     with checker.at("balance"):
-        pack.study.check(checker)
+        pack.balance_settings.check(checker)
     for target_id, target in pack.targets.items():
         with checker.at("targets", target_id):
             target.check(checker)

@@ -15,10 +15,10 @@ from urllib.parse import urlsplit
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
-from duelkit.packs.read.sources import file_inside, is_plain
+from duelkit.packs.read.sources import file_inside, is_safe_relative_path
 from duelkit.publishing.archives import Files
 from duelkit.storage import files
-from duelkit.storage.zips import zipped
+from duelkit.storage.zips import zip_bytes
 
 MANIFEST_NAME = "duelkit-site.json"
 _MANIFEST_KIND = "site"
@@ -51,14 +51,14 @@ def _is_unused(folder: Path) -> bool:
         raise DuelkitError(f"{folder}: cannot be read: {error.strerror}") from None
 
 
-def earlier_files(folder: Path) -> list[str]:
+def files_of_earlier_export(folder: Path) -> list[str]:
     """Return the files of the export that is in a folder, if any. Raises `DuelkitError` if it holds something else."""
     if _is_unused(folder):
         return []
     if file_inside(folder, MANIFEST_NAME) is None:
         raise _not_an_export(folder)
     manifest = files.read(folder / MANIFEST_NAME, _MANIFEST_KIND, _Manifest)
-    return [name for name in manifest.files if is_plain(name)]
+    return [name for name in manifest.files if is_safe_relative_path(name)]
 
 
 def _remove_files(paths: Iterable[Path], root: Path) -> None:
@@ -108,7 +108,7 @@ def write_folder(site: Files, folder: Path) -> None:
 
     Files that the user has added, such as a CNAME, stay.
     """
-    obsolete_names = [name for name in earlier_files(folder) if name not in site]
+    obsolete_names = [name for name in files_of_earlier_export(folder) if name not in site]
     writer = _UndoableWriter(folder)
     try:
         for name, content in _with_manifest(site).items():
@@ -127,7 +127,7 @@ def _is_exported_zip(file: Path) -> bool:
         return False
 
 
-def check_zip(file: Path) -> None:
+def check_zip_replaceable(file: Path) -> None:
     """Raise `DuelkitError` if there is something at this path other than an earlier export's zip file."""
     if file.exists() and not _is_exported_zip(file):
         raise _not_an_export(file)
@@ -135,9 +135,9 @@ def check_zip(file: Path) -> None:
 
 def write_zip(site: Files, file: Path) -> None:
     """Write a site as a zip file, in place of any earlier export."""
-    check_zip(file)
+    check_zip_replaceable(file)
     files.make_folder(file.parent)
-    files.write_bytes(file, zipped(_with_manifest(site)))
+    files.write_bytes(file, zip_bytes(_with_manifest(site)))
 
 
 def _content_type(name: str) -> str:
@@ -147,7 +147,7 @@ def _content_type(name: str) -> str:
     return guessed_type or "application/octet-stream"
 
 
-def server_for(site: Files) -> ThreadingHTTPServer:
+def make_local_server(site: Files) -> ThreadingHTTPServer:
     """Make a server, not yet running, that only this machine can reach, and that serves the site from memory."""
 
     class SiteHandler(BaseHTTPRequestHandler):

@@ -13,15 +13,15 @@ from typing import TypedDict
 import duelkit
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, precompiled
-from duelkit.packs.assets.media import FONTS, built_in
+from duelkit.packs.assets.media import FONT_FILES, built_in_tunes
 from duelkit.packs.presentation import Note, Tune, Voice, parse_notes
 from duelkit.packs.read.lookup import open_pack
 from duelkit.packs.read.sources import BUNDLE_SUFFIX
 from duelkit.publishing.archives import Files, compress, pack_archive, read_folder
 from duelkit.publishing.runtime import Runtime
-from duelkit.storage.zips import zipped
+from duelkit.storage.zips import zip_bytes
 from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE
-from duelkit.workshop.copying import bundled
+from duelkit.workshop.copying import bundle_contents
 
 PACKAGE_FOLDER = Path(duelkit.__file__).parent
 _CODE_FOLDER = "/code"  # in Pyodide's file system; `page/loading.js` puts it on `sys.path`
@@ -76,7 +76,7 @@ def stdlib_archive(runtime: Runtime, packs: list[Pack]) -> bytes:
     if not _has_user_pack(packs):
         unused += _STDLIB_FOR_USER_PACKS
     files = _without_prefixes(read_folder(runtime.stdlib_folder), unused)
-    return compress(zipped(files, zipfile.ZIP_STORED))
+    return compress(zip_bytes(files, zipfile.ZIP_STORED))
 
 
 def libraries_archive(runtime: Runtime, packs: list[Pack]) -> bytes:
@@ -132,9 +132,9 @@ def _distribution_metadata(games: list[str]) -> Files:
 
 def _bundle_for_page(pack: Pack, unusable: Collection[str]) -> bytes:
     """Bundle a user's pack without its faulty files, and without its font, which the page downloads by itself."""
-    left_out = {*unusable, *FONTS}
-    files = {name: content for name, content in bundled(pack).items() if name not in left_out}
-    return zipped(files, zipfile.ZIP_STORED)
+    left_out = {*unusable, *FONT_FILES}
+    files = {name: content for name, content in bundle_contents(pack).items() if name not in left_out}
+    return zip_bytes(files, zipfile.ZIP_STORED)
 
 
 def game_archive(runtime: Runtime, packs: list[Pack], unusable: Collection[str]) -> bytes:
@@ -145,8 +145,8 @@ def game_archive(runtime: Runtime, packs: list[Pack], unusable: Collection[str])
         address = address_in_page(pack)
         if not pack.bundled:
             files[address] = _bundle_for_page(pack, unusable)
-        if precompiled.suits(pack):
-            files[f"{precompiled.IN_A_PAGE}/{precompiled.file_name(address)}"] = precompiled.content_of(pack)
+        if precompiled.can_precompile(pack):
+            files[f"{precompiled.BROWSER_FOLDER}/{precompiled.file_name(address)}"] = precompiled.serialise(pack)
     return pack_archive(files)
 
 
@@ -184,8 +184,8 @@ def tunes_file(packs: list[Pack]) -> bytes:
     """Pack every tune and sound effect as JSON. Their notes are parsed here, to spare the page's Python the work."""
     library = {
         "sampleRate": SAMPLE_RATE,
-        "builtInMusic": _music_json(built_in("music")),
+        "builtInMusic": _music_json(built_in_tunes("music")),
         "musicByGame": {pack.id: _music_json(pack.tunes) for pack in packs},
-        "effects": {name: tune_json(tune, tune.voices[0].volume) for name, tune in built_in("sounds").items()},
+        "effects": {name: tune_json(tune, tune.voices[0].volume) for name, tune in built_in_tunes("sounds").items()},
     }
     return compress(json.dumps(library).encode())

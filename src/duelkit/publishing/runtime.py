@@ -17,7 +17,7 @@ from pathlib import Path
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.publishing.archives import Files, hash_files, read_folder
 from duelkit.storage.files import StorageError, make_folder, write_bytes
-from duelkit.storage.zips import zipped
+from duelkit.storage.zips import zip_bytes
 
 PYODIDE_VERSION = "314.0.8"
 _PYTHON_VERSION = "3.14"
@@ -121,12 +121,12 @@ class Runtime:
     be. `notify` is called with any message for the user.
     """
 
-    def __init__(self, folder: Path | None = None, tell: Callable[[str], None] = lambda message: None) -> None:
+    def __init__(self, folder: Path | None = None, notify: Callable[[str], None] = lambda message: None) -> None:
         self.folder = (folder or cached_folder()).resolve()
         self.pyodide_folder = self.folder / _PYODIDE_FOLDER
         self.stdlib_folder = self.folder / _STDLIB_FOLDER
         self.libraries_folder = self.folder / _LIBRARIES_FOLDER
-        self._notify = tell
+        self._notify = notify
         if self._is_complete():
             return
         if folder is not None:
@@ -179,7 +179,7 @@ class Runtime:
             return sources
         with suppress(StorageError, OSError):  # the runtime's folder may be read-only
             self._prune_compilations()
-            write_bytes(cache_file, zipped(bytecode))
+            write_bytes(cache_file, zip_bytes(bytecode))
         return bytecode
 
     def _compile(self, sources: Files) -> Files:

@@ -16,7 +16,7 @@ from typing import TypedDict
 import fontpkg_rubik
 
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.assets.media import font_file
+from duelkit.packs.assets.media import find_font
 from duelkit.packs.presentation import Look
 from duelkit.publishing import payload
 from duelkit.publishing.archives import Files, compress, hash_files, read_folder
@@ -64,7 +64,7 @@ class _SiteConfig(TypedDict):
     pyodideLockInfo: object
 
 
-def site_files(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = ()) -> Files:
+def build_site(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = ()) -> Files:
     """Return the site for a pack, or with none, for the arcade. `unusable` names the pack's files to leave out.
 
     The page comes last, so that while a site is being written it is never there before the files that it needs.
@@ -85,7 +85,7 @@ def site_files(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = 
         "scriptFolder": script_folder,
         "storageName": storage_name(pack) if pack else "arcade",
         "pack": payload.address_in_page(pack) if pack else "",
-        "allowCode": bool(pack and pack.scripts),
+        "allowCode": bool(pack and pack.plugin_scripts),
         "feetShare": FEET_SHARE,
         "dimTint": DIM_TINT,
         "isPixelArt": bool(pack and pack.look.pixel_art),
@@ -134,7 +134,7 @@ def _large_files(pack: Pack | None, packs: list[Pack], runtime: Runtime, unusabl
 
 def _pack_font(pack: Pack | None, unusable: Collection[str]) -> bytes:
     """Return the content of a pack's own font, which is empty if it has none that can be used."""
-    file = font_file(pack.source if pack else None)
+    file = find_font(pack.source if pack else None)
     if file is None:
         return b""
     source, name = file

@@ -7,7 +7,7 @@ from duelkit.storage import files
 from duelkit.storage.files import StorageError
 
 
-class InUse(StorageError):
+class FileInUse(StorageError):
     """Another copy of the game holds the lock on a file."""
 
 
@@ -46,7 +46,7 @@ class StorageBackend:
     def lock(self, path: Path, wait: float) -> Callable[[], None]:
         """Become a file's only writer, and return the function that unlocks it. The end of the process does so too.
 
-        Raises `InUse` if another process still holds the lock after `wait` seconds.
+        Raises `FileInUse` if another process still holds the lock after `wait` seconds.
         """
         from filelock import FileLock, Timeout  # slow to import, and not needed for a first screen
 
@@ -55,7 +55,7 @@ class StorageBackend:
         try:
             lock.acquire(timeout=wait)
         except Timeout:
-            raise InUse(f"another copy of the game is using {path}") from None
+            raise FileInUse(f"another copy of the game is using {path}") from None
         except OSError as error:
             raise StorageError(f"{path}: cannot be locked: {error.strerror}") from None
         files.remove_abandoned_drafts(path)

@@ -13,14 +13,14 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import DuelkitError, dotted
-from duelkit.engine.base.schema import Definition, explain
+from duelkit.engine.base.errors import DuelkitError, format_key_path
+from duelkit.engine.base.schema import Definition, explain_validation_error
 
 ModelT = TypeVar("ModelT", bound=Definition)
 
 # The version that each kind of file is written in, which is also the newest that can be read.
 FORMATS = {"replay": 1, "save": 1, "settings": 1, "records": 1, "unlocks": 1, "folders": 1, "bundle": 1, "site": 1}
-_MAX_MEGABYTES = limits.FILE_BYTES // 1_000_000
+_MAX_MEGABYTES = limits.MAX_FILE_BYTES // 1_000_000
 TOO_LARGE = f"a file may be {_MAX_MEGABYTES} MB at most"
 
 
@@ -32,7 +32,7 @@ class NewerFormat(StorageError):
     """A file is sound, but only a later version of duelkit can read it."""
 
 
-def home() -> Path:
+def user_folder() -> Path:
     """Return the folder for the user's own files: `$DUELKIT_HOME`, or else the platform's usual one."""
     if folder := os.environ.get("DUELKIT_HOME"):
         return Path(folder).expanduser()
@@ -53,10 +53,10 @@ def read_bytes(path: Path) -> bytes:
     """Return the content of a file. One that is too large is refused without being read to its end."""
     try:
         with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
+            content = file.read(limits.MAX_FILE_BYTES + 1)
     except OSError as error:
         raise StorageError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(content) > limits.FILE_BYTES:
+    if len(content) > limits.MAX_FILE_BYTES:
         raise StorageError(f"{path}: {TOO_LARGE}")
     return content
 
@@ -98,7 +98,7 @@ def encode(kind: str, body: dict[str, Any]) -> bytes:
 def encode_within_limit(path: Path, kind: str, body: dict[str, Any]) -> bytes:
     """Encode a file's content, but refuse one that would be too large to read back. `path` is only for messages."""
     content = encode(kind, body)
-    if len(content) > limits.FILE_BYTES:
+    if len(content) > limits.MAX_FILE_BYTES:
         raise StorageError(f"{path}: this {kind} would be over {_MAX_MEGABYTES} MB, and is not written")
     return content
 
@@ -113,8 +113,8 @@ def decode(path: Path, content: bytes, kind: str, model: type[ModelT]) -> ModelT
     try:
         return model.model_validate(body)
     except ValidationError as error:
-        key, message = explain(error)[0]
-        raise StorageError(f"{path}: this {kind} is damaged at {dotted(key)}: {message}") from None
+        key, message = explain_validation_error(error)[0]
+        raise StorageError(f"{path}: this {kind} is damaged at {format_key_path(key)}: {message}") from None
 
 
 def _without_label(path: Path, data: object, kind: str) -> dict[str, Any]:

@@ -10,13 +10,13 @@ def _slot(game: str) -> Slot[MetaProgress]:
     return Slot(f"unlocks/{game}", kind="unlocks", model=MetaProgress)
 
 
-def legacy_of(game: str) -> tuple[MetaProgress, str]:
+def load_meta_progress(game: str) -> tuple[MetaProgress, str]:
     """Return a game's stored progress, or none yet; and what was wrong with its file, if anything was."""
     stored, fault = _slot(game).read_or_backup()
     return stored or MetaProgress(), fault
 
 
-def update_legacy(game: str, change: Callable[[MetaProgress], MetaProgress]) -> MetaProgress:
+def update_meta_progress(game: str, change: Callable[[MetaProgress], MetaProgress]) -> MetaProgress:
     """Apply a change to a game's stored progress, and return the result.
 
     Raises `StorageError` if it cannot be stored. A file that cannot be read is set aside, and never overwritten.

@@ -7,7 +7,7 @@ from duelkit.storage.slots import Slot
 MAX_RECORDS = 10
 
 
-class Record(Definition):
+class RunRecord(Definition):
     """A run that has ended, as the table of best runs shows it."""
 
     wins: Whole
@@ -23,14 +23,14 @@ class Record(Definition):
 class _RecordTable(Definition):
     """The body of a records file, with the best run first."""
 
-    runs: list[Record]
+    runs: list[RunRecord]
 
 
 def _slot(game: str) -> Slot[_RecordTable]:
     return Slot(f"records/{game}", kind="records", model=_RecordTable)
 
 
-def best_runs(game: str) -> list[Record]:
+def best_runs(game: str) -> list[RunRecord]:
     """Return a game's records, the best first. Raises `StorageError` if neither the file nor its backup is readable."""
     table, fault = _slot(game).read_or_backup()
     if fault and table is None:
@@ -38,7 +38,7 @@ def best_runs(game: str) -> list[Record]:
     return table.runs if table else []
 
 
-def add_record(game: str, record: Record) -> int | None:
+def add_record(game: str, record: RunRecord) -> int | None:
     """Enter a run in a game's table. Return its rank, counted from 1, or None if it is not good enough to stay."""
     slot = _slot(game)
     with slot.locked():
@@ -49,6 +49,6 @@ def add_record(game: str, record: Record) -> int | None:
     return next((rank for rank, run in enumerate(runs, start=1) if run is record), None)
 
 
-def _merit(record: Record) -> tuple[bool, int, int]:
+def _merit(record: RunRecord) -> tuple[bool, int, int]:
     """Return what runs are ranked by. The sort is stable, so of two equal runs the earlier stays ahead."""
     return record.finished, record.wins, record.level

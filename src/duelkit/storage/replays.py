@@ -13,7 +13,7 @@ from typing import Annotated, Any, Self
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
 from duelkit.engine.base import events
-from duelkit.engine.base.errors import DuelkitError, IllegalChoice, PackError, unknown
+from duelkit.engine.base.errors import DuelkitError, IllegalChoice, PackError, unknown_name_message
 from duelkit.engine.base.requests import Option
 from duelkit.engine.base.schema import Definition, Text
 from duelkit.engine.compiler.rules import CompiledRules
@@ -47,7 +47,7 @@ class Replay(Definition):
         """Raise `DuelkitError` if the events use a definition that the pack no longer has."""
         for kind, name in definitions_used(self.events):
             if name not in rules.names[kind]:
-                missing = unknown(kind, name, rules.names[kind])
+                missing = unknown_name_message(kind, name, rules.names[kind])
                 raise DuelkitError(f"the replay uses what the pack no longer has: {missing}")
 
     def first_difference(self, rules: CompiledRules) -> str | None:
@@ -138,7 +138,7 @@ class _FolderNote(Definition):
 
 
 def _folder_note_path(key: str) -> Path:
-    return files.home() / "folders" / f"{key}.json"
+    return files.user_folder() / "folders" / f"{key}.json"
 
 
 def remember_folder(folder: Path) -> str:

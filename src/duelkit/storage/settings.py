@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from duelkit.engine.base.schema import EMPTY, Definition, Table
+from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Table
 from duelkit.storage.slots import Slot
 
 Speed = Literal["slow", "normal", "fast", "instant"]
@@ -23,8 +23,8 @@ class Settings(Definition):
     hints: bool = True
     full_screen: bool = False
     language: LanguageCode = ""  # empty for each game's own
-    keys: Table[str] = EMPTY  # for each control that the player has rebound, its key
-    buttons: Table[str] = EMPTY  # the same, for a gamepad
+    keys: Table[str] = EMPTY_TABLE  # for each control that the player has rebound, its key
+    buttons: Table[str] = EMPTY_TABLE  # the same, for a gamepad
 
 
 def _slot() -> Slot[Settings]:

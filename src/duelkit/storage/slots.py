@@ -24,7 +24,7 @@ class Slot(Generic[ModelT]):
     """
 
     def __init__(self, name: str, kind: str, model: type[ModelT]) -> None:
-        self.path = files.home() / f"{name}.json"
+        self.path = files.user_folder() / f"{name}.json"
         self.backup_path = self.path.with_suffix(".backup.json")
         self.kind = kind
         self.model = model
@@ -42,7 +42,7 @@ class Slot(Generic[ModelT]):
         return self._backend.has(self.backup_path)
 
     def claim(self, wait: float = 0) -> None:
-        """Take the lock, until `release` or the end of the process. Raises `InUse` after waiting `wait` seconds."""
+        """Take the lock, until `release` or the end of the process. Raises `FileInUse` after waiting `wait` seconds."""
         if self._unlock is None:
             self._unlock = self._backend.lock(self.path, wait)
 

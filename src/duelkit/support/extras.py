@@ -17,7 +17,7 @@ class MissingExtra(DuelkitError, ImportError):
     """An optional library is not installed. The message says how to install it."""
 
 
-def require(extra: str, purpose: str) -> None:
+def require_extra(extra: str, purpose: str) -> None:
     """Raise `MissingExtra` unless the extra is installed. `purpose` names what needs it, and opens the message."""
     if any(find_spec(module) is None for module in _MODULES_BY_EXTRA[extra]):
         raise MissingExtra(f'{purpose} needs the {extra} extra: pip install "duelkit[{extra}]"')

@@ -7,14 +7,14 @@ collected from the source, so a text must be a literal argument of `tr`, `trn` o
 from collections.abc import Iterable
 from gettext import NullTranslations
 
-from duelkit.support.wording import fill
+from duelkit.support.wording import fill_blanks
 
 _PLURAL_COUNT = 2  # gettext takes only whole numbers, so a fraction gets the form that this one does
 
 _catalogue = NullTranslations()
 
 
-def speak(catalogue: NullTranslations) -> None:
+def set_catalogue(catalogue: NullTranslations) -> None:
     """Make this the catalogue that all texts are looked up in. A bare `NullTranslations` gives English."""
     global _catalogue
     _catalogue = catalogue
@@ -25,7 +25,7 @@ def tr(text: str, /, **values: object) -> str:
     if not text:
         return ""  # under the empty key, gettext keeps the catalogue's header
     translated = _catalogue.gettext(text)
-    return fill(translated, values) if values else translated
+    return fill_blanks(translated, values) if values else translated
 
 
 def trn(singular: str, plural: str, number: float, /, **values: object) -> str:
@@ -35,14 +35,14 @@ def trn(singular: str, plural: str, number: float, /, **values: object) -> str:
     # Only English gets a comma between thousands. In many languages it would read as a decimal point.
     separator = "," if text in (singular, plural) else ""
     count = f"{int(number):{separator}}" if is_whole else f"{number:{separator}g}"
-    return fill(text, {"count": count, **values})
+    return fill_blanks(text, {"count": count, **values})
 
 
-def later(text: str) -> str:
+def tr_noop(text: str) -> str:
     """Mark a text for the catalogue without translating it, where it is written here and given to `tr` elsewhere."""
     return text
 
 
-def and_list(words: Iterable[str]) -> str:
+def join_with_and(words: Iterable[str]) -> str:
     """Join words with the player's word for "and", as in "Ada and Bob and Cy"."""
     return (" " + tr("and") + " ").join(words)

@@ -4,7 +4,7 @@ import os
 import shlex
 
 
-def command_line(*words: str) -> str:
+def quote_command(*words: str) -> str:
     """Join a command and its arguments into one line, quoted for this system's shell."""
     if os.name != "nt":
         return shlex.join(words)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 # A blank in a template, such as `{user}` or `{user}'s`. The groups are its name and the possessive ending, if any.
-BLANK = re.compile(r"\{(\w+)\}('s\b)?")
+BLANK_PATTERN = re.compile(r"\{(\w+)\}('s\b)?")
 
 _POSSESSIVE_PRONOUNS = {
     "you": "Your",
@@ -18,7 +18,7 @@ _POSSESSIVE_PRONOUNS = {
 _GEAR_SEPARATOR = "+"
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     """A number with a regular English noun after it, as in "1 battle" or "2,000 battles"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
@@ -28,7 +28,7 @@ def possessive(name: str) -> str:
     return _POSSESSIVE_PRONOUNS.get(name.lower(), f"{name}'s")
 
 
-def fill(template: str, values: Mapping[str, object]) -> str:
+def fill_blanks(template: str, values: Mapping[str, object]) -> str:
     """Replace a template's blanks with their values. A blank that has no value is left as it is written.
 
     Unlike with `str.format`, a template can reach nothing but these values, so it is safe to take one from a pack.
@@ -41,15 +41,15 @@ def fill(template: str, values: Mapping[str, object]) -> str:
         text = str(values[name])
         return possessive(text) if possessive_ending else text
 
-    return BLANK.sub(fill_blank, template)
+    return BLANK_PATTERN.sub(fill_blank, template)
 
 
-def dressed(art: str, gear: Iterable[str]) -> str:
+def art_with_gear(art: str, gear: Iterable[str]) -> str:
     """The name of a picture together with the gear that it wears, as in "knight+axe+helmet". A rig may show it."""
     return _GEAR_SEPARATOR.join([art, *sorted(gear)])
 
 
-def undressed(art: str) -> tuple[str, frozenset[str]]:
+def split_art_and_gear(art: str) -> tuple[str, frozenset[str]]:
     """Split a name such as "knight+axe+helmet" into the picture's own name and its gear."""
     name, *gear = art.split(_GEAR_SEPARATOR)
     return name, frozenset(gear)

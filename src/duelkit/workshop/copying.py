@@ -15,14 +15,14 @@ from duelkit.packs.read.lookup import open_pack
 from duelkit.packs.read.sources import (
     BUNDLE_LABEL,
     BUNDLE_TOO_LARGE,
-    CODE,
     MAX_BUNDLE_BYTES,
     MAX_BUNDLE_FILES,
+    PLUGIN_FILE,
     Bundle,
     Source,
 )
 from duelkit.storage import files
-from duelkit.storage.zips import zipped
+from duelkit.storage.zips import zip_bytes
 from duelkit.workshop.editing import Edits, edited_texts
 from duelkit.workshop.schema import SCHEMA_FILE, pack_schema
 
@@ -52,10 +52,10 @@ def new_pack(folder: Path, original: Pack | None = None) -> list[Problem]:
     contents[SCHEMA_FILE] = json.dumps(pack_schema(original), indent=1).encode() + b"\n"
 
     _fill_empty_folder(folder, contents)
-    return documents.doubts
+    return documents.encoding_warnings
 
 
-def bundled(pack: Pack) -> dict[str, bytes]:
+def bundle_contents(pack: Pack) -> dict[str, bytes]:
     """Return the content of each file of a pack's bundle, by name. Raises `DuelkitError` if it would be too large."""
     label = files.encode("bundle", {})
     contents = {BUNDLE_LABEL: label, **_pack_contents(open_pack(pack.address))}
@@ -72,8 +72,8 @@ def write_bundle(pack: Pack, file: Path) -> int:
     """
     if file.exists() and not _is_bundle(file):
         raise DuelkitError(f"{file} exists and is no bundle, so it is not overwritten")
-    contents = bundled(pack)
-    files.write_bytes(file, zipped(contents))
+    contents = bundle_contents(pack)
+    files.write_bytes(file, zip_bytes(contents))
     return len(contents.keys() - {BUNDLE_LABEL})
 
 
@@ -100,9 +100,9 @@ def _pack_contents(documents: Documents) -> dict[str, bytes]:
 
 def _names_to_copy(source: Source) -> list[str]:
     """List all the files that a pack needs. Anything else in its folder may be private, and is left behind."""
-    extras = sorted(name for name in source.top_level_names() if name == CODE or is_documentation(name))
+    extras = sorted(name for name in source.top_level_names() if name == PLUGIN_FILE or is_documentation(name))
     return [
-        *source.table_names(),
+        *source.toml_names(),
         *(name for name in extras if source.has(name)),  # not a folder, nor a link that leads outside
         *source.picture_names(),
         *sound_names(source),

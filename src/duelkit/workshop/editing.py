@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from duelkit.engine.base.errors import DuelkitError, KeyPath, dotted
-from duelkit.packs.loader import build
+from duelkit.engine.base.errors import DuelkitError, KeyPath, format_key_path
+from duelkit.packs.loader import build_pack
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
 from duelkit.packs.read.key_paths import RawTables, TomlValue
-from duelkit.packs.read.sources import MANIFEST, Folder, file_inside
+from duelkit.packs.read.sources import MANIFEST_FILE, Folder, file_inside
 from duelkit.storage.files import StorageError, write_bytes
 from duelkit.workshop.toml_editor import TomlEditor
 
@@ -27,7 +27,7 @@ class BadEdit(DuelkitError):
     """The edit at `path` cannot be made, for the reason in `cause`."""
 
     def __init__(self, path: KeyPath, cause: str) -> None:
-        super().__init__(f"{dotted(path)}: {cause}")
+        super().__init__(f"{format_key_path(path)}: {cause}")
         self.path = path
         self.cause = cause
 
@@ -51,7 +51,7 @@ def edited_texts(documents: Documents, edits: Edits, *, allow_code: bool = False
     Raises `PackError` if the pack would no longer load, and `BadEdit` if an edit cannot be made.
     """
     wanted_tables = _apply_edits(documents.tables, edits)
-    build(replace(documents, tables=wanted_tables), allow_code=allow_code)
+    build_pack(replace(documents, tables=wanted_tables), allow_code=allow_code)
 
     edited_tables = {path[0] for path in edits}
     usual_files = {table: _usual_file(documents, table) for table in edited_tables}
@@ -112,7 +112,7 @@ def _apply_edits(tables: RawTables, edits: Edits) -> RawTables:
 def _usual_file(documents: Documents, table: str | int) -> str:
     """Choose the file for a new definition in a table: the one that has the most of that table already."""
     counts = Counter(file_name for path, file_name in documents.defining_files.items() if path[0] == table)
-    return max(counts, key=lambda file_name: counts[file_name], default=MANIFEST)
+    return max(counts, key=lambda file_name: counts[file_name], default=MANIFEST_FILE)
 
 
 def _verify_texts(documents: Documents, texts: dict[str, str], wanted_tables: RawTables, edits: Edits) -> None:
@@ -120,7 +120,9 @@ def _verify_texts(documents: Documents, texts: dict[str, str], wanted_tables: Ra
     reread = documents.with_texts(texts)
     if not reread.problems and reread.tables == wanted_tables:
         return
-    failed = [path for path in edits if key_paths.find(reread.tables, path) != key_paths.find(wanted_tables, path)]
+    failed = [
+        path for path in edits if key_paths.value_at(reread.tables, path) != key_paths.value_at(wanted_tables, path)
+    ]
     # If every edited key is right, the damage is elsewhere, and the first edit has to take the blame.
     path = failed[0] if failed else next(iter(edits))
     is_removal = edits[path] is None

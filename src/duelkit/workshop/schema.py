@@ -19,9 +19,9 @@ from duelkit.engine.base.selectors import SHORT_FORMS, Selector
 from duelkit.engine.definitions.content import Action, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Variable
 from duelkit.engine.definitions.scenarios import Member
-from duelkit.engine.effects import VERBS
+from duelkit.engine.effects import EFFECTS_BY_VERB
 from duelkit.packs import Pack
-from duelkit.packs.loader import MANY_TABLES, SINGLE_TABLES
+from duelkit.packs.loader import KEYED_TABLES, SINGLE_TABLES
 from duelkit.packs.plugins.scripts import effects_registered
 
 SCHEMA_FILE = "duelkit.schema.json"
@@ -62,12 +62,12 @@ def glossary() -> dict[str, dict[str, str]]:
 
 def pack_schema(pack: Pack | None = None) -> JsonSchemaValue:
     """Return the schema of any TOML file of a pack. Given a pack, it has that one's own tables, fields and effects."""
-    keyed_tables = dict(MANY_TABLES)
+    keyed_tables = dict(KEYED_TABLES)
     if pack:
         keyed_tables.update(pack.plugin.tables)
     table_models = [*SINGLE_TABLES.values(), *keyed_tables.values()]
 
-    with effects_registered(pack.scripts if pack else ()):
+    with effects_registered(pack.plugin_scripts if pack else ()):
         model_schemas = _generate_model_schemas(table_models)
     _make_keys_optional(model_schemas, table_models)
     _allow_other_spellings(model_schemas)
@@ -103,7 +103,7 @@ class _SchemaGenerator(GenerateJsonSchema):
         validator = _validator_name(schema)
         if validator == "_read_effect":
             # Pydantic rejects a reference that it did not make itself, so these are filled in afterwards.
-            return {"anyOf": [{_EFFECT_PLACEHOLDER: verb} for verb in VERBS]}
+            return {"anyOf": [{_EFFECT_PLACEHOLDER: verb} for verb in EFFECTS_BY_VERB]}
         inner = self.generate_inner(schema["schema"])
         if validator == "_weighted":  # one name may stand for a table of weights
             return {"anyOf": [inner, {"type": "string"}]}
@@ -165,7 +165,7 @@ def _reference_to(model: type) -> JsonSchemaValue:
 
 def _generate_model_schemas(table_models: Iterable[type[Definition]]) -> _ModelSchemas:
     """Generate the schemas of these models, of every registered effect, and of all the models that they use."""
-    models = [*table_models, *VERBS.values()]
+    models = [*table_models, *EFFECTS_BY_VERB.values()]
     _, schema = models_json_schema([(model, "validation") for model in models], schema_generator=_SchemaGenerator)
     return {name: _resolve_effect_placeholders(model_schema) for name, model_schema in schema["$defs"].items()}
 
@@ -178,7 +178,7 @@ def _resolve_effect_placeholders(node: Any) -> Any:
         return node
     if node.keys() == {_EFFECT_PLACEHOLDER}:
         verb = node[_EFFECT_PLACEHOLDER]
-        return _reference_to(VERBS[verb])
+        return _reference_to(EFFECTS_BY_VERB[verb])
     return {key: _resolve_effect_placeholders(value) for key, value in node.items()}
 
 

@@ -37,7 +37,7 @@ class TomlEditor:
         container = containers[depth]
         key = path[depth]
 
-        if key_paths.find(wanted_tables, path) is None:
+        if key_paths.value_at(wanted_tables, path) is None:
             is_last_key = depth == len(path) - 1
             if is_last_key and key_paths.has_key(container, key):
                 del container[key]
@@ -78,7 +78,7 @@ def _value_to_write(wanted_tables: RawTables, path: KeyPath, depth: int) -> Toml
         if isinstance(key, int):
             break
         missing_keys.append(key)
-    value = key_paths.find(wanted_tables, (*path[: depth + 1], *missing_keys))
+    value = key_paths.value_at(wanted_tables, (*path[: depth + 1], *missing_keys))
     for key in reversed(missing_keys):
         value = {key: value}
     return value

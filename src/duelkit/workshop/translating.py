@@ -10,11 +10,11 @@ from babel.messages.plurals import get_plural
 from polib import POEntry, POFile
 
 from duelkit.campaign.definitions import Campaign
-from duelkit.engine.base.errors import DuelkitError, Problem, dotted
+from duelkit.engine.base.errors import DuelkitError, Problem, format_key_path
 from duelkit.packs import Pack
 from duelkit.packs.assets.locales import (
+    BUILT_IN_CATALOGUES,
     LANGUAGE_NAME_HEADER,
-    OURS,
     BadCatalogue,
     base_language,
     catalogue_files,
@@ -24,13 +24,13 @@ from duelkit.packs.assets.translatable import translatable_texts
 from duelkit.packs.presentation import Wording
 from duelkit.packs.read.sources import Folder, Source
 from duelkit.storage import files
-from duelkit.support.language import later, tr, trn
+from duelkit.support.language import tr, tr_noop, trn
 
 _PACKAGE_FOLDER = Path(__file__).parent.parent
 # The code whose texts any game may show.
 _SHARED_CODE_PATTERNS = ("support/language.py", "engine/**/*.py", "campaign/**/*.py", "ui/**/*.py")
 # The functions that mark a text for translation, and how many of their first arguments are texts.
-_TEXT_ARGUMENT_COUNTS = {tr.__name__: 1, later.__name__: 1, trn.__name__: 2}
+_TEXT_ARGUMENT_COUNTS = {tr.__name__: 1, tr_noop.__name__: 1, trn.__name__: 2}
 
 
 class Message(NamedTuple):
@@ -47,14 +47,16 @@ def update_pack_catalogue(pack: Pack, language: str) -> tuple[Path, POFile]:
         raise DuelkitError(
             f"only a folder of your own can be translated; make one with `duelkit new DIR --from {pack.address}`"
         )
-    pack_messages = [Message(text, plural="", origin=dotted(path)) for text, path in translatable_texts(pack).items()]
+    pack_messages = [
+        Message(text, plural="", origin=format_key_path(path)) for text, path in translatable_texts(pack).items()
+    ]
     # With no plugin, or one from another package, this names no folder under `games/` and so adds no texts.
     plugin_module = type(pack.plugin).__module__
     game = plugin_module.removeprefix("duelkit.games.").partition(".")[0]
-    return update(pack.source, language, [*pack_messages, *interface_texts([game])])
+    return update_catalogue(pack.source, language, [*pack_messages, *interface_messages([game])])
 
 
-def interface_texts(games: Iterable[str]) -> Iterator[Message]:
+def interface_messages(games: Iterable[str]) -> Iterator[Message]:
     """Yield duelkit's own texts: the narrator's defaults, those in the shared code, and those in these games' code."""
     default_campaign = Campaign()
     for text in (*Wording().model_dump().values(), default_campaign.name, default_campaign.hero):
@@ -66,7 +68,7 @@ def interface_texts(games: Iterable[str]) -> Iterator[Message]:
             yield from _messages_in_module(path)
 
 
-def update(source: Source, language: str, messages: Iterable[Message]) -> tuple[Path, POFile]:
+def update_catalogue(source: Source, language: str, messages: Iterable[Message]) -> tuple[Path, POFile]:
     """Make a catalogue list these messages, write it, and return its path and its content.
 
     No translation is lost: one that is no longer used goes to the end of the file, marked as obsolete. duelkit's own
@@ -177,7 +179,7 @@ def _make_plural(entry: POEntry, plural: str, language: str) -> None:
 
 def _fill_in_built_in_translations(entries: dict[str, POEntry], language: str) -> None:
     """Give each entry that has no translation the one from duelkit's own catalogue, if that has its text."""
-    built_in_catalogue = _read_or_start_catalogue(OURS, base_language(language))
+    built_in_catalogue = _read_or_start_catalogue(BUILT_IN_CATALOGUES, base_language(language))
     for built_in in built_in_catalogue.translated_entries():
         entry = entries.get(built_in.msgid)
         if entry is not None and not _has_translation(entry):

@@ -5,15 +5,15 @@ import pickle
 
 import pytest
 from stories import Walker, campaign, reloaded, scene, spoken_lines
-from support import BASIC, cli, write_pack
+from support import BASIC_PACK, cli, write_pack
 
 import duelkit
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive, store
+from duelkit.campaign.save import StoredRun, dump_run, restore_run
 from duelkit.campaign.state.story_state import MetaProgress
-from duelkit.campaign.story.compiler import GRAMMAR
+from duelkit.campaign.story.compiler import OUTCOME_ARGUMENTS
 from duelkit.campaign.systems.outcomes import OUTCOMES
-from duelkit.packs.assets.translatable import reworded
+from duelkit.packs.assets.translatable import translated_pack
 
 TALK = """
 Slime: You have {gold} gold, {hero}.
@@ -35,7 +35,7 @@ GOLD_AND_TRUST = "inventory = { gold = 7 }\n[variables]\ntrust = 0"
 
 
 def test_every_outcome_in_the_grammar_has_a_handler():
-    assert {*GRAMMAR, "say"} == set(OUTCOMES)
+    assert {*OUTCOME_ARGUMENTS, "say"} == set(OUTCOMES)
 
 
 def test_answers_have_conditions_and_prices_and_can_come_once(make_pack):
@@ -189,7 +189,7 @@ def test_a_list_of_lines_is_never_read_as_a_script(make_pack):
 
 def test_a_list_of_lines_is_translated(make_pack):
     pack = make_pack(campaign('[encounters.here]\nbefore = { say = "Hello.", who = "Slime" }'))
-    (notice,) = Walker(reworded(pack, str.upper)).run.notices
+    (notice,) = Walker(translated_pack(pack, str.upper)).run.notices
     assert notice.speech.say == "HELLO."
     assert notice.speech.who == "SLIME"
 
@@ -217,8 +217,8 @@ def test_a_story_in_a_loop_is_stopped_by_name(make_pack):
 )
 def test_a_save_keeps_its_place_in_an_edited_scene_or_starts_it_again(make_pack, edited, lines, tonics):
     original = make_pack(scene("~ give tonic\nWell?\n* Yes.\n* No.\n"))
-    saved = StoredRun.model_validate(store(Run.begin(original.world)))
-    run = revive(make_pack(scene(edited)).world, saved)
+    saved = StoredRun.model_validate(dump_run(Run.begin(original.world)))
+    run = restore_run(make_pack(scene(edited)).world, saved)
     assert spoken_lines(run) == lines
     assert run.party.inventory["tonic"] == tonics
     assert run.decision.kind == "ask"
@@ -229,14 +229,14 @@ def test_only_what_lasts_always_is_kept_between_runs(make_pack):
     more = '[variables]\nruns = { lasts = "always", announce = "Again!" }\nsteps = 0\n[tiers]\na = {}\nb = {}'
     world = make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)).world
 
-    first_run = Run.begin(world, legacy=MetaProgress(), tier=0)
-    meta_progress = first_run.legacy_after(MetaProgress())
+    first_run = Run.begin(world, meta_progress=MetaProgress(), tier=0)
+    meta_progress = first_run.updated_meta_progress(MetaProgress())
     assert spoken_lines(first_run) == ["1 1"]
     assert [notice.kind for notice in first_run.notices].count("unlocked") == 1
     assert meta_progress.tiers == 1
 
-    second_run = Run.begin(world, legacy=meta_progress, tier=1)
-    meta_progress = second_run.legacy_after(meta_progress)
+    second_run = Run.begin(world, meta_progress=meta_progress, tier=1)
+    meta_progress = second_run.updated_meta_progress(meta_progress)
     assert spoken_lines(second_run) == ["2 1"]
     assert "unlocked" not in [notice.kind for notice in second_run.notices]
     assert meta_progress.tiers == 2
@@ -288,7 +288,7 @@ def warnings_in(check_output, toml):
 )
 def test_check_finds_a_storys_mistakes(tmp_path, story, warnings):
     text = campaign(f"[variables]\nkey = 0\n[endings.fine]\n[encounters]\n{story}")
-    output = cli("check", write_pack(tmp_path / "story", BASIC, text), "--all").out
+    output = cli("check", write_pack(tmp_path / "story", BASIC_PACK, text), "--all").out
     found = warnings_in(output, text)
     assert len(found) == len(warnings), output
     for part_of_line, part_of_message in warnings.items():
@@ -296,7 +296,7 @@ def test_check_finds_a_storys_mistakes(tmp_path, story, warnings):
 
 
 def test_check_plays_the_scenes(tmp_path):
-    result = cli("check", write_pack(tmp_path / "story", BASIC, scene("* Share.\n  ~ give (6 / gold) gold\n")))
+    result = cli("check", write_pack(tmp_path / "story", BASIC_PACK, scene("* Share.\n  ~ give (6 / gold) gold\n")))
     assert result.code == 1
     assert "scene[1]: in play, `(6 / gold)` divided by zero" in result.err
 
@@ -318,8 +318,8 @@ class Bite(Effect):
     [
         lambda pack: pack,
         lambda pack: pickle.loads(pickle.dumps(pack)),
-        lambda pack: reworded(pack, str.upper),
-        lambda pack: pack.including(pack.units["gnat"]),
+        lambda pack: translated_pack(pack, str.upper),
+        lambda pack: pack.with_definitions(pack.units["gnat"]),
     ],
     ids=["as loaded", "in a worker", "translated", "added to"],
 )

@@ -11,13 +11,15 @@ from hypothesis import strategies as st
 
 from duelkit import RuleError
 from duelkit.engine.base.formula_compiler import compile_formula
-from duelkit.engine.base.formulas import BadFormula, Kind, Scope, Term
+from duelkit.engine.base.formulas import BadFormula, Scope, Term, ValueType
 
 X = 7  # the value of both `x` and `user.hp`
 SCOPE = Scope(
     {
         "x": Term("c.x"),
-        "user": Term("c", Kind.THING, members={"hp": Term("c.x"), "tags": Term("c.tags", Kind.LIST, ["anti-hero"])}),
+        "user": Term(
+            "c", ValueType.THING, members={"hp": Term("c.x"), "tags": Term("c.tags", ValueType.LIST, ["anti-hero"])}
+        ),
     }
 )
 

@@ -1,7 +1,7 @@
 """The keys of a pack that no bundled game happens to rely on."""
 
 import pytest
-from support import act, of_kind, offered, refusal, stage
+from support import act, events_of_kind, offered_actions, refusal_in_menu, stage_battle
 
 from duelkit.lab import calc
 
@@ -25,16 +25,16 @@ def hero(**keys):
 def test_each_turn_order_decides_who_acts_when(make_pack, settings, expected_actors):
     first_team = ["hero", "slime"]  # with speeds of 5 and 1
     second_team = [hero(stats={"speed": 3}), {"unit": "slime", "stats": {"speed": 9}}]
-    battle = stage(make_pack(), first_team, second_team, **settings)
+    battle = stage_battle(make_pack(), first_team, second_team, **settings)
     events = []
     for _ in range(4):
         events += act(battle, "punch")
-    assert [event.actor for event in of_kind(events, "used")] == expected_actors
+    assert [event.actor for event in events_of_kind(events, "used")] == expected_actors
 
 
 @pytest.mark.parametrize(("tie_roll", "first_actor"), [(0, 0), (1, 1)])
 def test_equal_speed_is_settled_by_luck(make_pack, tie_roll, first_actor):
-    battle = stage(make_pack(), ["hero"], ["hero"], rolls=[("tie", tie_roll)], turn_order="speed")
+    battle = stage_battle(make_pack(), ["hero"], ["hero"], rolls=[("tie", tie_roll)], turn_order="speed")
     assert battle.request.actor == first_actor
 
 
@@ -48,11 +48,11 @@ def test_an_action_is_refused_during_its_cooldown_and_once_its_users_pool_runs_l
         cost = { mana = 2 }
         cooldown = 1
     """)
-    battle = stage(pack, [hero(actions=["bolt"])], [{"unit": "slime", "actions": []}])
+    battle = stage_battle(pack, [hero(actions=["bolt"])], [{"unit": "slime", "actions": []}])
     refusals = []
     for _ in range(5):
-        refusals.append(refusal(battle, "bolt"))
-        act(battle, offered(battle)[0])
+        refusals.append(refusal_in_menu(battle, "bolt"))
+        act(battle, offered_actions(battle)[0])
         act(battle, "wait")
     assert refusals == ["", "Ready in 1 round.", "", "Needs 2 Mana.", "Needs 2 Mana."]
 
@@ -62,7 +62,7 @@ def test_a_stat_can_follow_health(make_pack):
         [traits.rage]
         modifiers = [{ of = "attack", add = 4, if = "holder.hp < 8" }]
     """)
-    battle = stage(pack, ["slime"], [hero(traits=["rage"])])
+    battle = stage_battle(pack, ["slime"], [hero(traits=["rage"])])
     assert battle.fighters[1].stats["attack"] == 1
     act(battle, "punch")
     assert battle.fighters[1].stats["attack"] == 5
@@ -78,7 +78,7 @@ def test_modifiers_set_then_add_then_multiply_then_clamp(make_pack):
         [traits.sets]
         set = { attack = 4 }
     """)
-    battle = stage(pack, [hero(traits=["multiplies", "adds", "sets"])], ["slime"])
+    battle = stage_battle(pack, [hero(traits=["multiplies", "adds", "sets"])], ["slime"])
     stats = battle.fighters[0].stats
     assert stats["attack"] == (4 + 1) * 3
     assert stats["speed"] == 7
@@ -89,7 +89,7 @@ def test_a_trigger_can_watch_an_ally(make_pack):
         [traits.medic]
         triggers = [{ on = "damaged", whose = "ally", effects = [{ heal = 1, to = "other" }] }]
     """)
-    battle = stage(pack, ["hero"], ["slime", hero(traits=["medic"])])
+    battle = stage_battle(pack, ["hero"], ["slime", hero(traits=["medic"])])
     act(battle, "punch", target=1)
     assert [fighter.hp for fighter in battle.fighters] == [10, 8, 10]
 
@@ -104,7 +104,7 @@ def test_a_duration_counts_the_holders_own_later_turns(make_pack):
         [actions.idle]
         target = "self"
     """)
-    battle = stage(pack, [hero(actions=["glow", "idle"])], [hero(actions=["idle"])])
+    battle = stage_battle(pack, [hero(actions=["glow", "idle"])], [hero(actions=["idle"])])
     stacks_before_each_turn = []
     for action in ("glow", "idle", "idle", "idle"):
         stacks_before_each_turn.append(battle.fighters[0].stacks("aura"))

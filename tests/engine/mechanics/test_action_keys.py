@@ -2,7 +2,7 @@
 
 import pytest
 from arena import choose, dummy
-from support import of_kind, offered
+from support import events_of_kind, offered_actions
 
 from duelkit import PackError, RuleError
 from duelkit.lab import calc
@@ -23,7 +23,7 @@ def battle(arena):
 
 
 def test_a_formula_can_raise_to_a_power(battle):
-    assert of_kind(choose(battle, "cube"), "damaged")[0].amount == 8
+    assert events_of_kind(choose(battle, "cube"), "damaged")[0].amount == 8
 
 
 def test_a_power_that_overflows_is_an_error(battle):
@@ -32,12 +32,12 @@ def test_a_power_that_overflows_is_an_error(battle):
 
 
 def test_once_makes_one_roll_for_a_whole_area(battle):
-    first, second = of_kind(choose(battle, "quake"), "damaged")
+    first, second = events_of_kind(choose(battle, "quake"), "damaged")
     assert first.amount == second.amount
 
 
 def test_strikes_left_over_go_to_another_target(battle):
-    strikes = of_kind(choose(battle, "flurry", 1), "damaged")
+    strikes = events_of_kind(choose(battle, "flurry", 1), "damaged")
     assert [strike.target for strike in strikes] == [1, 1, 1, 1, 2]
 
 
@@ -45,7 +45,7 @@ def test_an_action_recharges_by_chance(arena):
     battle = arena("[actions.breath]\npower = 0\nrecharge = 25", [dummy("breath", "breath")], [dummy()])
     rounds_ready = 0
     while battle.round < 800:
-        if "breath" in offered(battle):
+        if "breath" in offered_actions(battle):
             rounds_ready += 1
         battle.choose(battle.request.options[0])
     assert 160 < rounds_ready < 240

@@ -4,12 +4,12 @@ import random
 from collections import Counter
 
 import pytest
-from support import act, of_kind, offered, play_first, refusal, stage
+from support import act, events_of_kind, offered_actions, play_first_options, refusal_in_menu, stage_battle
 
 from duelkit import Option
 from duelkit.engine.base.requests import Arrival
 from duelkit.engine.mechanics.acting import settle
-from duelkit.engine.mechanics.positions import arrive
+from duelkit.engine.mechanics.positions import summon_fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.snapshot import snapshot
 from duelkit.engine.turn_orders import TURN_ORDERS
@@ -33,7 +33,7 @@ post = {}
 
 def damage_amounts(events):
     """The amount of each `damaged` event."""
-    return [event.amount for event in of_kind(events, "damaged")]
+    return [event.amount for event in events_of_kind(events, "damaged")]
 
 
 @pytest.mark.parametrize("starting_hp", [1, 30, 50, 60, 99, None])
@@ -41,7 +41,7 @@ def test_no_sequence_of_maximums_heals(make_pack, starting_hp):
     pack = make_pack(CHANGING_MAX_HP)
     chooser = random.Random(starting_hp)
     for _ in range(20):
-        battle = stage(pack, [{"unit": "blob", "hp": starting_hp}], ["post"])
+        battle = stage_battle(pack, [{"unit": "blob", "hp": starting_hp}], ["post"])
         blob = battle.fighters[0]
         last_hp_by_max = {}
         for _ in range(24):
@@ -53,7 +53,7 @@ def test_no_sequence_of_maximums_heals(make_pack, starting_hp):
 
 
 def test_a_wound_survives_a_maximum_that_falls_and_comes_back(make_pack):
-    battle = stage(make_pack(CHANGING_MAX_HP), ["blob"], ["slime"])
+    battle = stage_battle(make_pack(CHANGING_MAX_HP), ["blob"], ["slime"])
     for action in ("unswell", "punch", "shrink", "punch", "unshrink"):
         act(battle, action)
     assert battle.fighters[0].hp == 47
@@ -66,7 +66,7 @@ def test_a_pool_starts_at_no_less_than_zero(load_sample):
 
 def test_a_pool_starts_at_no_more_than_its_max(make_pack):
     pack = make_pack('[pools]\nmp = { max = 5, start = 9 }\nown = { owner = "fighter", max = 2, start = 7 }')
-    battle = stage(pack, {"team": ["hero"], "pools": {"mp": 40}}, ["slime"])
+    battle = stage_battle(pack, {"team": ["hero"], "pools": {"mp": 40}}, ["slime"])
     assert battle.pools[0] == {"mp": 5}
     assert battle.pools[1] == {"mp": 5}
     assert battle.fighters[0].pools == {"own": 2}
@@ -74,9 +74,9 @@ def test_a_pool_starts_at_no_more_than_its_max(make_pack):
 
 def test_a_pool_falls_with_the_stat_that_caps_it(make_pack):
     pack = make_pack(CHANGING_MAX_HP + '[pools.mana]\nowner = "fighter"\nmax = "max_hp"')
-    battle = stage(pack, ["blob"], ["post"])
+    battle = stage_battle(pack, ["blob"], ["post"])
     events = act(battle, "shrink")
-    assert of_kind(events, "pool_changed")[0].value == 50
+    assert events_of_kind(events, "pool_changed")[0].value == 50
     assert battle.fighters[0].pools["mana"] == 50
 
 
@@ -84,7 +84,7 @@ def test_a_pool_falls_with_the_stat_that_caps_it(make_pack):
     ("sample", "first_amounts"), [("round_modifier_stale", [4, 4, 5, 5]), ("round_modifier_stale_regen", [2, 2, 3, 3])]
 )
 def test_a_stat_follows_what_it_reads(load_sample, sample, first_amounts):
-    events = play_first(load_sample(sample).battle())
+    events = play_first_options(load_sample(sample).battle())
     assert damage_amounts(events)[:4] == first_amounts
 
 
@@ -101,13 +101,13 @@ times = 3
 def test_a_stat_follows_health_between_two_strikes(make_pack):
     hero = {"unit": "hero", "actions": ["thrice"]}
     slime = {"unit": "slime", "traits": ["brittle"]}
-    battle = stage(make_pack(ATTACK_RISES_WITH_WOUNDS), [hero], [slime])
+    battle = stage_battle(make_pack(ATTACK_RISES_WITH_WOUNDS), [hero], [slime])
     assert damage_amounts(act(battle, "thrice")) == [1, 2, 4]
 
 
 def test_a_stat_reads_the_final_value_of_a_later_one(make_pack):
     pack = make_pack('[traits.brisk]\nadd = { speed = "holder.attack", attack = 4 }')
-    battle = stage(pack, [{"unit": "hero", "traits": ["brisk"]}], ["slime"])
+    battle = stage_battle(pack, [{"unit": "hero", "traits": ["brisk"]}], ["slime"])
     assert battle.fighters[0].stats["speed"] == 10
 
 
@@ -124,7 +124,7 @@ effects = [{ attack = 4 }, { attack = 4, accuracy = 0 }, { heal = "amount", to =
 
 
 def test_nothing_is_drained_by_a_miss(make_pack):
-    battle = stage(make_pack(HIT_THEN_MISS_THEN_DRAIN), [{"unit": "hero", "hp": 1, "actions": "sip"}], ["slime"])
+    battle = stage_battle(make_pack(HIT_THEN_MISS_THEN_DRAIN), [{"unit": "hero", "hp": 1, "actions": "sip"}], ["slime"])
     act(battle, "sip")
     assert battle.fighters[0].hp == 1
 
@@ -200,15 +200,15 @@ def test_a_fighter_can_join_and_acts_from_the_next_round(make_pack, turn_order):
     pack = make_pack(DUEL.replace("TURN_ORDER", turn_order))
     battle = pack.battle("growing")
     untouched = pack.battle("growing")
-    arrive(battle, battle.fighters[0], Arrival("slime", 1, seat=0))
+    summon_fighter(battle, battle.fighters[0], Arrival("slime", 1, seat=0))
     settle(battle)
     resumed = Battle.resume(battle.roster, snapshot(battle))
 
-    events = play_first(battle)
-    assert [event.state.name for event in of_kind(events, "joined")] == ["Slime"]
+    events = play_first_options(battle)
+    assert [event.state.name for event in events_of_kind(events, "joined")] == ["Slime"]
     assert round_of_first_action(events, actor=2) == 2
 
-    play_first(resumed)
+    play_first_options(resumed)
     assert snapshot(resumed) == snapshot(battle)
 
     # Other battles of the scenario share its roster, which must not have grown.
@@ -218,7 +218,7 @@ def test_a_fighter_can_join_and_acts_from_the_next_round(make_pack, turn_order):
 
 def test_a_gained_item_can_be_used(load_sample):
     battle = load_sample("gained_item_unusable").battle()
-    assert offered(battle) == ["forage"]
+    assert offered_actions(battle) == ["forage"]
     battle.choose(Option("forage"))
     battle.choose(Option("forage"))
     battle.choose(Option("potion", 0))
@@ -245,7 +245,7 @@ def refusal_of_vial(make_pack, effects):
     """Why an unhurt hero, who has `calm` and full `mp`, cannot use an item with these effects. Empty if it can."""
     pack = make_pack(VIAL.replace("EFFECTS", effects))
     side = {"team": [{"unit": "hero", "traits": ["calm"]}], "pools": {"vial": 1}}
-    return refusal(stage(pack, side, ["slime"]), "vial")
+    return refusal_in_menu(stage_battle(pack, side, ["slime"]), "vial")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Decks and hands."""
 
 from arena import choose, dummy, health
-from support import offered
+from support import offered_actions
 
 CARDS = """
 [rules.cards]
@@ -20,15 +20,15 @@ sides = [{ team = "hero", deck = { boom = 1, sift = 11 } }, { team = "slime" }]
 
 def test_a_hand_is_played_chosen_from_exhausted_and_reshuffled(arena):
     battle = arena(CARDS, [dummy(deck={"sift": 1, "boom": 1, "punch": 1})], [dummy()])
-    assert sorted(offered(battle)) == ["boom", "punch", "sift", "wait"]
+    assert sorted(offered_actions(battle)) == ["boom", "punch", "sift", "wait"]
 
     choose(battle, "sift")
     assert battle.request.kind == "card"
-    assert sorted(offered(battle)) == ["boom", "punch"]
+    assert sorted(offered_actions(battle)) == ["boom", "punch"]
 
     choose(battle, "punch")  # discards it, and does not use it
     assert battle.round == 1
-    assert offered(battle) == ["boom", "wait"]
+    assert offered_actions(battle) == ["boom", "wait"]
     assert health(battle) == [100, 100]
 
     choose(battle, "boom")
@@ -40,6 +40,6 @@ def test_a_hand_is_played_chosen_from_exhausted_and_reshuffled(arena):
 
 def test_each_card_is_as_likely_to_be_drawn(make_pack):
     pack = make_pack(CARDS + ONE_BOOM_IN_TWELVE)
-    hands = [offered(pack.battle("deal", seed)) for seed in range(600)]
+    hands = [offered_actions(pack.battle("deal", seed)) for seed in range(600)]
     hands_with_boom = [hand for hand in hands if "boom" in hand]
     assert 120 < len(hands_with_boom) < 180  # a quarter, with hands of three

@@ -2,7 +2,7 @@
 
 import pytest
 from arena import DUMMY, choose, dummy, health
-from support import of_kind
+from support import events_of_kind
 
 from duelkit import Option
 from duelkit.engine.play.forecast import forecast
@@ -48,7 +48,7 @@ def test_defences_change_an_attack_and_the_forecast_agrees(
     battle = arena(DEFENCES, [user], defenders)
     predicted = forecast(battle, 0, Option(action, 1)).changes
 
-    damage_events = of_kind(choose(battle, action, 1), "damaged")
+    damage_events = events_of_kind(choose(battle, action, 1), "damaged")
     strikes = [event for event in damage_events if not event.by_trait]
     assert health(battle) == expected_health
     assert [strike.target for strike in strikes] == [change.fighter for change in predicted]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import BASIC, act, of_kind, offered, refusal, stage
+from support import BASIC_PACK, act, events_of_kind, offered_actions, refusal_in_menu, stage_battle
 
 import duelkit
 from duelkit import IllegalChoice, Option, RuleError
 from duelkit.agents import play_out, seat_agents
-from duelkit.engine.base.numbers import shown_health
+from duelkit.engine.base.numbers import displayed_health
 from duelkit.lab import calc, simulate
 
 BOMB = """
@@ -30,7 +30,7 @@ def benched(*team):
 
 
 def test_both_sides_replace_after_a_double_faint(make_pack):
-    battle = stage(make_pack(BOMB), benched("bomber", "hero"), benched("slime", "slime"))
+    battle = stage_battle(make_pack(BOMB), benched("bomber", "hero"), benched("slime", "slime"))
     act(battle, "explode")
     assert battle.request.kind == "replace"
     assert battle.request.seat == 0
@@ -43,7 +43,7 @@ def test_both_sides_replace_after_a_double_faint(make_pack):
 
 @pytest.mark.parametrize(("rule", "winner"), [("", None), ('tie = "attacker"', 0), ('tie = "defender"', 1)])
 def test_the_ruleset_decides_when_nobody_is_left(make_pack, rule, winner):
-    battle = stage(make_pack(f"{BOMB}[rules]\n{rule}"), ["bomber"], ["slime"])
+    battle = stage_battle(make_pack(f"{BOMB}[rules]\n{rule}"), ["bomber"], ["slime"])
     act(battle, "explode")
     assert battle.outcome.winner == winner
     assert battle.outcome.reason == "tie"
@@ -51,7 +51,7 @@ def test_the_ruleset_decides_when_nobody_is_left(make_pack, rule, winner):
 
 def test_two_faints_and_one_reserve_ask_once(make_pack):
     pack = make_pack('[actions.sweep]\npower = 99\ntarget = "all_enemies"')
-    battle = stage(pack, [{"unit": "hero", "actions": ["sweep"]}], {"team": ["slime"] * 3, "slots": 2})
+    battle = stage_battle(pack, [{"unit": "hero", "actions": ["sweep"]}], {"team": ["slime"] * 3, "slots": 2})
     act(battle, "sweep")
     assert battle.request.options == (Option("send_in", 3),)
     act(battle, "send_in")
@@ -62,89 +62,89 @@ def test_two_faints_and_one_reserve_ask_once(make_pack):
 @pytest.mark.parametrize(("reserves", "winner"), [(["pikachu"], 0), ([], None)])
 def test_poison_is_settled_before_the_outcome(reserves, winner):
     poisoned = {"unit": "squirtle", "hp": 1, "traits": ["poison"]}
-    battle = stage("pokemon", benched(poisoned, *reserves), [{"unit": "charmander", "hp": 1}])
+    battle = stage_battle("pokemon", benched(poisoned, *reserves), [{"unit": "charmander", "hp": 1}])
     events = act(battle, "surf", crit=False, damage=100)
-    assert len(of_kind(events, "fainted")) == 2
+    assert len(events_of_kind(events, "fainted")) == 2
     assert events[-1].kind == "ended"
     assert battle.outcome.winner == winner
 
 
 def test_a_fallen_fighter_does_not_start():
-    battle = stage("pokemon", benched({"unit": "squirtle", "hp": 0}, "pikachu"), ["charmander"])
+    battle = stage_battle("pokemon", benched({"unit": "squirtle", "hp": 0}, "pikachu"), ["charmander"])
     assert battle.request.options == (Option("send_in", 1),)
 
 
 def test_a_fainted_fighters_queued_action_is_dropped():
     enemies = benched({"unit": "squirtle", "hp": 1}, "bulbasaur")
-    battle = stage("pokemon", ["pikachu"], enemies, turn_order="simultaneous")
+    battle = stage_battle("pokemon", ["pikachu"], enemies, turn_order="simultaneous")
     act(battle, "quick_attack")
     events = act(battle, "surf", crit=False, damage=100) + act(battle, "send_in")
-    assert [event.action for event in of_kind(events, "used")] == ["quick_attack"]
+    assert [event.action for event in events_of_kind(events, "used")] == ["quick_attack"]
     assert battle.round == 2
 
 
 def test_an_action_moves_on_when_its_target_has_fallen(make_pack):
     weak = {"unit": "slime", "hp": 1, "stats": {"speed": 0}}
     sturdy = {"unit": "slime", "hp": 9, "stats": {"speed": -1}}
-    battle = stage(make_pack(), ["hero", "slime"], [weak, sturdy], turn_order="simultaneous")
+    battle = stage_battle(make_pack(), ["hero", "slime"], [weak, sturdy], turn_order="simultaneous")
     act(battle, "punch", 2)
     act(battle, "punch", 2)  # the weak enemy will have fallen by then
     act(battle, "punch", 0)
     events = act(battle, "punch", 0)
-    assert [event.targets for event in of_kind(events, "used")] == [[2], [3], [0]]
+    assert [event.targets for event in events_of_kind(events, "used")] == [[2], [3], [0]]
 
 
 def test_an_action_with_no_target_left_is_dropped_with_a_message(make_pack):
     pack = make_pack('[actions.aid]\ntarget = "teammate"\neffects = [{ heal = 1 }]')
     medic = {"unit": "slime", "actions": ["aid"]}
     weak = {"unit": "slime", "hp": 1, "stats": {"speed": 0}}
-    battle = stage(pack, ["hero"], [medic, weak], turn_order="simultaneous")
+    battle = stage_battle(pack, ["hero"], [medic, weak], turn_order="simultaneous")
     act(battle, "punch", 2)
     act(battle, "aid", 2)
-    (dropped,) = of_kind(act(battle, "punch"), "dropped")
+    (dropped,) = events_of_kind(act(battle, "punch"), "dropped")
     assert dropped.action == "aid"
     assert dropped.reason == "no_target"
 
 
 def test_the_fallen_cannot_be_targeted(make_pack):
-    battle = stage(make_pack(), ["hero"], [{"unit": "slime", "hp": 0}, "slime"])
+    battle = stage_battle(make_pack(), ["hero"], [{"unit": "slime", "hp": 0}, "slime"])
     assert battle.request.options == (Option("punch", 2),)
 
 
 def test_the_fallback_comes_when_every_move_is_spent():
     tired = {"unit": "pikachu", "actions": ["growl"], "spent": {"growl": 39}}
-    battle = stage("pokemon", [tired], ["squirtle"])
-    assert offered(battle) == ["growl"]
+    battle = stage_battle("pokemon", [tired], ["squirtle"])
+    assert offered_actions(battle) == ["growl"]
     act(battle, "growl")
     act(battle, "tail_whip")
-    assert offered(battle) == ["struggle"]
-    assert refusal(battle, "growl") == "No uses left."
+    assert offered_actions(battle) == ["struggle"]
+    assert refusal_in_menu(battle, "growl") == "No uses left."
     act(battle, "struggle", crit=False, damage=100)
     assert battle.fighters[0].hp == 110 - 28
 
 
 def test_waiting_is_left_when_everything_is_blocked(make_pack):
     pack = make_pack('[traits.bound]\nblocks = ["all"]')
-    battle = stage(pack, [{"unit": "hero", "traits": ["bound"]}], ["slime"])
-    assert offered(battle) == ["wait"]
-    assert refusal(battle, "punch") == "Blocked by Bound."
+    battle = stage_battle(pack, [{"unit": "hero", "traits": ["bound"]}], ["slime"])
+    assert offered_actions(battle) == ["wait"]
+    assert refusal_in_menu(battle, "punch") == "Blocked by Bound."
 
 
 def test_switching_clears_stages_but_not_uses():
     dancer = {"unit": "galewren", "actions": ["swords_dance", "gust"], "spent": {"swords_dance": 19}}
-    battle = stage("pokemon", benched(dancer, "pikachu"), [{"unit": "squirtle", "actions": ["recover"]}])
+    battle = stage_battle("pokemon", benched(dancer, "pikachu"), [{"unit": "squirtle", "actions": ["recover"]}])
     attack = battle.fighters[0].stats["attack"]
     act(battle, "swords_dance")
     assert battle.fighters[0].stats["attack"] == 2 * attack
     for action in ("recover", "switch", "recover", "switch", "recover"):
         act(battle, action)
     assert battle.fighters[0].stats["attack"] == attack
-    assert "swords_dance" not in offered(battle)
+    assert "swords_dance" not in offered_actions(battle)
 
 
 def test_a_potion_is_refused_at_full_health_and_on_the_fallen():
     side = benched("pikachu", {"unit": "squirtle", "hp": 0}) | {"pools": {"potion": 1}}
-    battle = stage("pokemon", side, ["charmander"])
+    battle = stage_battle("pokemon", side, ["charmander"])
     for target in (0, 1):
         with pytest.raises(IllegalChoice, match="Nobody is hurt"):
             battle.choose(Option("potion", target))
@@ -153,21 +153,21 @@ def test_a_potion_is_refused_at_full_health_and_on_the_fallen():
 
 @pytest.mark.parametrize(("health", "shown"), [(0.3, 1), (0, 0), (72.5, 73), (73.5, 74), (72.49, 72)])
 def test_shown_health_is_rounded_but_never_zero_for_the_living(health, shown):
-    assert shown_health(health) == shown
+    assert displayed_health(health) == shown
 
 
 def test_a_loop_of_triggers_stops_and_is_named(make_pack):
     bounce = 'triggers = [{ on = "damaged", effects = [{ heal = 9 }, { damage = 1, to = "other" }] }]'
     pack = make_pack(f"[traits.ping]\n{bounce}\n[traits.pong]\n{bounce}")
-    battle = stage(pack, [{"unit": "hero", "traits": ["ping"]}], [{"unit": "slime", "traits": ["pong"]}])
+    battle = stage_battle(pack, [{"unit": "hero", "traits": ["ping"]}], [{"unit": "slime", "traits": ["pong"]}])
     events = act(battle, "punch")
-    assert len(of_kind(events, "damaged")) == 1 + 200
-    assert of_kind(events, "chain_stopped")[0].traits == ["ping", "pong"]
+    assert len(events_of_kind(events, "damaged")) == 1 + 200
+    assert events_of_kind(events, "chain_stopped")[0].traits == ["ping", "pong"]
     assert battle.request.actor == 1
 
 
 def test_a_stalemate_is_a_draw_at_the_cap_and_is_reported(make_pack):
-    pack = make_pack(base=BASIC.replace("power = 3", "power = 3\naccuracy = 0"))
+    pack = make_pack(base=BASIC_PACK.replace("power = 3", "power = 3\naccuracy = 0"))
     outcome = play_out(pack.battle(), seat_agents(["greedy"] * 2, 0))
     assert outcome.winner is None
     assert outcome.reason == "round_cap"
@@ -189,10 +189,10 @@ def test_two_computers_do_not_switch_for_ever():
 
 
 def test_quick_actions_run_out():
-    battle = stage("dash", [{"unit": "espio", "partners": ["vector"]}], ["motobug"])
+    battle = stage_battle("dash", [{"unit": "espio", "partners": ["vector"]}], ["motobug"])
     for _ in range(5):
         act(battle, "swap")
-    assert "swap" not in offered(battle)
+    assert "swap" not in offered_actions(battle)
 
 
 class Matchup(NamedTuple):
@@ -244,12 +244,12 @@ def test_more_attack_never_lowers_and_more_defense_never_raises_the_loss(matchup
     ("formula", "cause"), [("1 / (target.hp - 10)", "divided by zero"), ("target.hp * 1e14 * 1e14", "overflowed")]
 )
 def test_a_formula_that_fails_in_play_names_its_key_and_values(make_pack, formula, cause):
-    battle = make_pack(base=BASIC.replace("power = 3", f'power = "{formula}"')).battle()
+    battle = make_pack(base=BASIC_PACK.replace("power = 3", f'power = "{formula}"')).battle()
     with pytest.raises(RuleError, match=rf"pack 'pack0', actions.punch.power: .* {cause}, with target.hp = 10$"):
         battle.choose(battle.request.options[0])
 
 
 def test_runaway_repeats_are_stopped(make_pack):
-    battle = make_pack(base=BASIC.replace("power = 3", "power = 0\ntimes = 1e9")).battle()
+    battle = make_pack(base=BASIC_PACK.replace("power = 3", "power = 0\ntimes = 1e9")).battle()
     with pytest.raises(RuleError, match=r"actions\.punch\.times: one action may repeat"):
         battle.choose(battle.request.options[0])

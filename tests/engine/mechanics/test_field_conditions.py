@@ -2,7 +2,7 @@
 
 import pytest
 from arena import choose, dummy, health
-from support import of_kind
+from support import events_of_kind
 
 WEATHER = """
 [traits]
@@ -23,7 +23,7 @@ CASTER = dummy("shine", "gleam", "pour", "strew", "swap", "punch")
 
 def punch_damage(battle):
     """Punch, and return the damage dealt."""
-    return of_kind(choose(battle, "punch"), "damaged")[0].amount
+    return events_of_kind(choose(battle, "punch"), "damaged")[0].amount
 
 
 @pytest.mark.parametrize("action", ["shine", "gleam"])
@@ -46,5 +46,5 @@ def test_one_weather_replaces_another_and_a_hazard_waits_on_its_side(arena):
 def test_weather_in_a_slot_is_not_renewed(arena):
     battle = arena(WEATHER, [CASTER], [dummy()])
     choose(battle, "shine")
-    (failure,) = of_kind(choose(battle, "shine"), "unaffected")
+    (failure,) = events_of_kind(choose(battle, "shine"), "unaffected")
     assert failure.reason == "occupied"

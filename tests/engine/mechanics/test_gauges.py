@@ -7,7 +7,7 @@ from arena import choose, dummy
 
 from duelkit import Option
 from duelkit.engine.mechanics.gauges import upcoming_turns
-from duelkit.engine.play.forecast import queue_after
+from duelkit.engine.play.forecast import upcoming_turns_after
 
 DELAYING_ACTIONS = """
 [actions]
@@ -41,7 +41,7 @@ def test_turns_are_shared_by_speed_and_delay(battle, fast_action, expected_turns
 
 @pytest.mark.parametrize(("action", "changes_order"), [("tap", False), ("slam", True), ("trip", True)])
 def test_the_preview_predicts_what_an_action_does_to_the_order(battle, action, changes_order):
-    predicted = queue_after(battle, FAST, Option(action, SLOW))
+    predicted = upcoming_turns_after(battle, FAST, Option(action, SLOW))
     assert (predicted != upcoming_turns(battle)) == changes_order
 
     actors = []

@@ -2,7 +2,7 @@
 
 import pytest
 from arena import choose, dummy, health
-from support import of_kind, offered, refusal
+from support import events_of_kind, offered_actions, refusal_in_menu
 
 from duelkit import Option
 
@@ -33,18 +33,18 @@ def test_the_last_action_can_be_blocked_or_forced(arena, enemy_action, actions_l
     battle = arena(RULES, [dummy("punch", "mimic")], [dummy(enemy_action)])
     choose(battle, "punch")
     choose(battle, enemy_action)
-    assert offered(battle) == actions_left
+    assert offered_actions(battle) == actions_left
 
 
 def test_the_last_action_is_copied_and_a_wound_paid_back(arena):
     battle = arena(RULES, [dummy("punch", "payback", "mimic")], [dummy("mimic")])
-    assert refusal(battle, "payback")  # nobody has attacked yet
+    assert refusal_in_menu(battle, "payback")  # nobody has attacked yet
 
     for action in ("punch", "mimic", "payback", "mimic"):
         choose(battle, action)
     assert health(battle) == [100 - 3 - 12, 100 - 3 - 6]
 
-    (failure,) = of_kind(choose(battle, "mimic"), "unaffected")
+    (failure,) = events_of_kind(choose(battle, "mimic"), "unaffected")
     assert failure.reason == "failed"  # a mimic cannot be mimicked
 
 

@@ -1,7 +1,7 @@
 """Summons, rows, and fighters that leave a battle."""
 
 from arena import choose, dummy
-from support import of_kind, refusal
+from support import events_of_kind, refusal_in_menu
 
 from duelkit import Option
 from duelkit.campaign.autoplay.playthrough import play_through
@@ -22,19 +22,19 @@ def test_summons_stop_at_the_limit_and_vanish_on_time(arena):
     battle = arena(TIMED_SUMMON, [dummy("call", "punch")], [dummy()])
     assert len(battle.opening[0].fighters) == 2
 
-    (joined,) = of_kind(choose(battle, "call"), "joined")
+    (joined,) = events_of_kind(choose(battle, "call"), "joined")
     assert joined.target == 2
     assert joined.state.side == 0
     assert joined.state.level == 7
 
     choose(battle, "call")
-    assert refusal(battle, "call") == "There is no room for another."
+    assert refusal_in_menu(battle, "call") == "There is no room for another."
 
-    (left,) = of_kind(choose(battle, "punch"), "left")
+    (left,) = events_of_kind(choose(battle, "punch"), "left")
     assert left.target == 2
     assert left.how == "vanished"
 
-    (joined_later,) = of_kind(choose(battle, "call"), "joined")
+    (joined_later,) = events_of_kind(choose(battle, "call"), "joined")
     assert joined_later.target == 2  # it reuses the index
 
 
@@ -62,7 +62,7 @@ def test_the_back_row_is_out_of_reach_until_it_steps_up(arena):
     battle = arena(toml, [dummy("jab")], [dummy(hp=5), dummy(row="back")])
     assert battle.request.options == (Option("jab", 1),)
 
-    (moved,) = of_kind(choose(battle, "jab"), "moved")
+    (moved,) = events_of_kind(choose(battle, "jab"), "moved")
     assert moved.target == 2
     assert moved.back is False
     assert battle.request.options == (Option("jab", 2),)
@@ -85,7 +85,7 @@ def test_the_last_foe_leaving_is_a_win_and_the_outcome_names_the_caught(arena):
     assert battle.outcome.rounds == 2
     assert battle.outcome.side is None
     assert battle.outcome.caught == (1,)
-    assert of_kind(events, "fainted") == []
+    assert events_of_kind(events, "fainted") == []
     assert events[-1].caught == [1]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from arena import choose, dummy, health
-from support import offered
+from support import offered_actions
 
 import duelkit
 
@@ -29,7 +29,7 @@ def test_an_answer_is_offered_out_of_turn_and_is_not_answered_itself(arena, answ
     choose(battle, "zap")
     assert battle.request.kind == "answer"
     assert battle.request.seat == 1
-    assert offered(battle) == [answer, "wait"]
+    assert offered_actions(battle) == [answer, "wait"]
     assert duelkit.make_agent("greedy").choose(battle.observe(1)).action == answer
 
     choose(battle, choice)

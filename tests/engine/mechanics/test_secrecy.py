@@ -2,7 +2,7 @@
 
 import pytest
 from arena import DUMMY, choose, dummy
-from support import of_kind
+from support import events_of_kind
 
 import duelkit
 from duelkit.engine.play.snapshot import snapshot
@@ -97,7 +97,9 @@ def battle_with_unseen_foe(arena):
 def test_events_tell_nothing_of_a_foe_that_has_not_been_seen(battle_with_unseen_foe):
     battle = battle_with_unseen_foe
     events = choose(battle, "rally")
-    assert {event.target for event in of_kind(events, "trait_changed") + of_kind(events, "damaged")} == {2}
+    assert {event.target for event in events_of_kind(events, "trait_changed") + events_of_kind(events, "damaged")} == {
+        2
+    }
     assert {event.kind for event in battle.observe(0).events} <= {"round_began", "used"}
     assert "trait_changed" in [event.kind for event in battle.observe(1).events]
 
@@ -109,7 +111,7 @@ def test_a_screen_tells_nothing_of_a_foe_that_has_not_been_seen(battle_with_unse
 
     def narration(hidden_sides):
         lines = []
-        for beat in Narrator(pack, battle.opening[0], hidden=hidden_sides).narrate(events):
+        for beat in Narrator(pack, battle.opening[0], hidden_sides=hidden_sides).narrate(events):
             lines += [beat.text, *beat.details]
         return " ".join(lines)
 
@@ -120,5 +122,5 @@ def test_a_screen_tells_nothing_of_a_foe_that_has_not_been_seen(battle_with_unse
 
 def test_an_action_that_never_happened_stays_secret(arena):
     battle = arena(HIDDEN_BENCH, [dummy("punch")], [dummy("blast", traits="asleep")], first="second")
-    assert of_kind(choose(battle, "blast"), "dropped")[0].action == "blast"
-    assert of_kind(battle.observe(0).events, "dropped")[0].action == ""
+    assert events_of_kind(choose(battle, "blast"), "dropped")[0].action == "blast"
+    assert events_of_kind(battle.observe(0).events, "dropped")[0].action == ""

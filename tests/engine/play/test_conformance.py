@@ -11,9 +11,9 @@ from support import EXAMPLES, GAMES
 import duelkit
 from duelkit import Battle, IllegalChoice, Option
 from duelkit.agents import play_out, seat_agents
-from duelkit.agents.registry import BUILT_IN
-from duelkit.engine.mechanics.appearance import describe
-from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.agents.registry import BUILT_IN_AGENTS
+from duelkit.engine.mechanics.descriptions import describe_battle
+from duelkit.engine.mechanics.positions import lineup_mask
 from duelkit.engine.play.forecast import forecast
 from duelkit.engine.play.snapshot import snapshot
 from duelkit.storage.replays import Recorder, read_replay
@@ -21,7 +21,7 @@ from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.workshop.copying import STARTER
 
-AGENTS = ["search:12" if name == "search" else name for name in BUILT_IN]  # a short search, for speed
+AGENTS = ["search:12" if name == "search" else name for name in BUILT_IN_AGENTS]  # a short search, for speed
 
 
 class Case(NamedTuple):
@@ -80,7 +80,7 @@ def pickled_copy(battle):
 def assert_is_consistent(battle):
     """Check the invariants that hold between any two choices."""
     assert (battle.request is None) != (battle.outcome is None)
-    assert battle.lineup == lineup_of(battle)
+    assert battle.lineup == lineup_mask(battle)
     for fighter in battle.fighters:
         assert 0 <= fighter.hp <= fighter.max_hp
         assert fighter.standing == (fighter.hp > 0)
@@ -195,7 +195,7 @@ def test_events_alone_rebuild_the_board(case):
             events = battle.choose(chooser.choice(battle.request.options))
             for beat in narrator.narrate(events):
                 assert "{" not in beat.text + beat.detail  # no blank was left unfilled
-            assert_boards_match(narrator.board, Board.of(case.pack, describe(battle)))
+            assert_boards_match(narrator.board, Board.from_event(case.pack, describe_battle(battle)))
 
 
 def test_looking_at_a_battle_changes_nothing(case):

@@ -15,9 +15,9 @@ ENGINE = Path(duelkit.__file__).parent / "engine"
 
 # The fields that a save need not hold, by the reason why.
 FROM_THE_SET_UP = {"roster", "rules", "features", "index", "side", "spec"}
-WORKED_OUT_AGAIN = {"lineup", "derived", "standing", "zone", "slot", "drained"}
+WORKED_OUT_AGAIN = {"lineup", "derived", "standing", "zone", "slot", "may_be_out_of_uses"}
 EMPTY_AT_A_REQUEST = {"reactions", "reacting", "answering", "unsettled"}
-NOT_GAME_STATE = {"log", "opening", "history", "history_at_last_choice", "shows_sums", "guesswork"}
+NOT_GAME_STATE = {"log", "opening", "history", "history_at_last_choice", "logs_damage_steps", "rollout_cache"}
 
 
 def parse_class(path, name):
@@ -50,7 +50,7 @@ FIGHTER_FIELDS = {node.target.id for node in FIGHTER_CLASS.body if isinstance(no
 
 def test_a_copy_of_a_battle_has_every_field():
     set_by_the_constructor = {"roster", "rules", "features", "dice", "fighters"}
-    reset_in_a_copy = EMPTY_AT_A_REQUEST | {"shows_sums"}
+    reset_in_a_copy = EMPTY_AT_A_REQUEST | {"logs_damage_steps"}
     not_copied = BATTLE_FIELDS - attributes_assigned(BATTLE_METHODS["copy"], "clone")
     assert not_copied == set_by_the_constructor | reset_in_a_copy
 

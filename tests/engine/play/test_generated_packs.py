@@ -6,13 +6,13 @@ from collections import Counter
 from itertools import chain
 
 import pytest
-from generated import MIXED, generated_pack
+from generated import FIRST_ADVANCED_SEED, generated_pack
 
 from duelkit import Battle, make_agent
 from duelkit.engine.base.cache import caching_disabled
-from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.descriptions import describe_battle
 from duelkit.engine.mechanics.pools import pool_limit
-from duelkit.engine.mechanics.positions import lineup_of, summons_of
+from duelkit.engine.mechanics.positions import lineup_mask, summons_of
 from duelkit.engine.play.forecast import forecast
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import snapshot
@@ -117,7 +117,7 @@ def add_new_cards(decks, battle, events):
 def assert_within_limits(battle):
     """Check health, hands, pools and summons against their bounds."""
     ruleset = battle.rules.ruleset
-    assert battle.lineup == lineup_of(battle)
+    assert battle.lineup == lineup_mask(battle)
     for fighter in battle.fighters:
         assert 0 <= fighter.hp <= fighter.max_hp
         assert fighter.standing == (fighter.hp > 0)
@@ -131,8 +131,8 @@ def assert_within_limits(battle):
 def assert_board_shows(battle, narrator: Narrator):
     """Check the board that the narrator has built up from events against the battle itself."""
     board = narrator.board
-    actual = describe(battle)
-    assert sorted(board.places, key=str) == sorted(actual.places, key=str)
+    actual = describe_battle(battle)
+    assert sorted(board.conditions, key=str) == sorted(actual.places, key=str)
     assert list(board.piles) == (actual.piles or [{}, {}])
     for shown_fighter, actual_fighter in zip(board.fighters, actual.fighters, strict=True):
         for attribute in SHOWN_ATTRIBUTES:
@@ -157,7 +157,7 @@ def test_limits_hold_the_board_keeps_up_and_no_card_is_lost(pack_seed):
             assert deck_contents(battle) == expected_decks
 
 
-@pytest.mark.parametrize("pack_seed", range(MIXED, PACK_COUNT, 2))
+@pytest.mark.parametrize("pack_seed", range(FIRST_ADVANCED_SEED, PACK_COUNT, 2))
 def test_agents_encodings_and_replays_handle_any_pack(pack_seed, tmp_path):
     pack = generated_pack(pack_seed)
     encoding = Encoding(pack, "mixed")
@@ -181,7 +181,7 @@ def test_agents_encodings_and_replays_handle_any_pack(pack_seed, tmp_path):
     assert replay.first_difference(pack.rules) is None
 
 
-@pytest.mark.parametrize("pack_seed", range(MIXED, PACK_COUNT, 2))
+@pytest.mark.parametrize("pack_seed", range(FIRST_ADVANCED_SEED, PACK_COUNT, 2))
 def test_the_census_handles_any_pack(pack_seed):
     census = Census(generated_pack(pack_seed).battle(seed=2))
     chooser = random.Random(2)

@@ -4,12 +4,20 @@ from collections import Counter
 
 import pytest
 from games.dash.common import CATALOGUE, PACK, STARTING_TEAM
-from support import act, copy_of, edit, of_kind, offered, refusal, stage
+from support import (
+    act,
+    copy_bundled_pack,
+    events_of_kind,
+    offered_actions,
+    refusal_in_menu,
+    replace_in_file,
+    stage_battle,
+)
 
 import duelkit
 from duelkit import Option
 from duelkit.lab import calc
-from duelkit.ui.flows.battle_items import threats
+from duelkit.ui.flows.action_previews import threat_texts
 
 DUMMY = {"unit": "motobug", "actions": ["defend"], "stats": {"hp": 9999}}
 BRUTE = {"unit": "motobug", "actions": ["twin_shells"], "stats": {"attack": 9999, "crit": 0}}
@@ -26,7 +34,7 @@ def side(*members, **keys):
 
 def first_damage(events):
     """The amount of the first damage among some events."""
-    return of_kind(events, "damaged")[0].amount
+    return events_of_kind(events, "damaged")[0].amount
 
 
 @pytest.mark.parametrize(
@@ -56,11 +64,11 @@ def test_the_first_duel_goes_card_by_card_with_the_enemies_moves_shown():
     assert battle.pools[0] == {"rings": 50}
 
     planning = act(battle, "attack", target_1=1) + act(battle, "attack", target_1=2)
-    assert [(plan.actor, plan.target) for plan in of_kind(planning, "planned")] == [(3, 1), (4, 2)]
+    assert [(plan.actor, plan.target) for plan in events_of_kind(planning, "planned")] == [(3, 1), (4, 2)]
     assert battle.observe(0).fighters[3].plan == Option("attack", 1)
 
     events = act(battle, "defend") + act(battle, "defend") + act(battle, "defend", hit=False, crit=False)
-    assert [event.actor for event in of_kind(events, "used")] == [0, 1, 2, 3, 4]
+    assert [event.actor for event in events_of_kind(events, "used")] == [0, 1, 2, 3, 4]
 
 
 @pytest.mark.parametrize(("fallen_unit", "attention"), [(None, {0: 14, 1: 8, 2: 50}), ("knuckles", {0: 14, 1: 8})])
@@ -68,7 +76,7 @@ def test_enemies_aim_by_attention_among_those_standing(fallen_unit, attention):
     battles = 3000
     heroes = [{"unit": unit_id, "hp": 0 if unit_id == fallen_unit else None} for unit_id in STARTING_TEAM.main]
     sides = [side(*heroes), side("motobug", aim="attention", telegraph=True)]
-    pack = PACK.including(duelkit.Scenario(id="aim", sides=sides))
+    pack = PACK.with_definitions(duelkit.Scenario(id="aim", sides=sides))
     times_targeted = Counter()
     for seed in range(battles):
         plan = pack.battle("aim", seed).choose(Option("attack"))[0]
@@ -92,8 +100,8 @@ def test_a_winning_sign_deals_more_and_a_losing_sign_less(user, target, damage):
 
 
 def test_a_pack_can_add_a_sign_and_a_type(tmp_path):
-    folder = copy_of("dash", tmp_path / "mine")
-    edit(folder / "pack.toml", '"rain"] }', '"rain", "lizard"] }')
+    folder = copy_bundled_pack("dash", tmp_path / "mine")
+    replace_in_file(folder / "pack.toml", '"rain"] }', '"rain", "lizard"] }')
     (folder / "more.toml").write_text(
         "[chart]\nlizard = { paper = 3 }\n[types.swim]\n"
         '[units.newt]\nsign = "lizard"\ntypes = ["swim"]\nstats = { attack = 100 }'
@@ -120,7 +128,7 @@ def test_evasion_may_pass_100_and_ignorance_is_for_one_attack(evasion, plain, ho
 
 def test_a_heal_for_heroes_reaches_knuckles_and_skips_shadow():
     team = side("tails", {"unit": "knuckles", "hp": 10}, {"unit": "shadow", "hp": 10}, pools={"rings": 12})
-    battle = stage("dash", team, [DUMMY])
+    battle = stage_battle("dash", team, [DUMMY])
     _, knuckles, shadow, _ = battle.fighters
     act(battle, "field_repair")
     assert knuckles.hp == 45
@@ -133,22 +141,22 @@ def test_a_heal_for_heroes_reaches_knuckles_and_skips_shadow():
     [([], [], 80, 34, 15), (["sonic"], [], 92, 39, 15), ([], ["sonic"], 80, 34, 20)],
 )
 def test_passives_work_only_from_their_own_grid(main, support, attack, defense, evasion):
-    shadow = stage("dash", side("shadow", *main, support=support), [DUMMY]).fighters[0]
+    shadow = stage_battle("dash", side("shadow", *main, support=support), [DUMMY]).fighters[0]
     assert shadow.stats["attack"] == attack
     assert shadow.stats["defense"] == defense
     assert shadow.stats["evasion"] == evasion
 
 
 def test_a_passive_for_high_speed_allies_skips_knuckles():
-    assert stage("dash", ["knuckles", "sonic"], [DUMMY]).fighters[0].stats["attack"] == 66
+    assert stage_battle("dash", ["knuckles", "sonic"], [DUMMY]).fighters[0].stats["attack"] == 66
 
 
 def test_a_passive_ends_when_its_card_is_down():
-    assert stage("dash", ["shadow", {"unit": "sonic", "hp": 0}], [DUMMY]).fighters[0].stats["attack"] == 80
+    assert stage_battle("dash", ["shadow", {"unit": "sonic", "hp": 0}], [DUMMY]).fighters[0].stats["attack"] == 80
 
 
 def test_the_secondary_grid_never_acts_and_cannot_be_hit():
-    battle = stage("dash", side("knuckles", support=["sonic"]), [BRUTE])
+    battle = stage_battle("dash", side("knuckles", support=["sonic"]), [BRUTE])
     _, sonic, brute = battle.fighters
     act(battle, "defend")
     assert battle.request.actor == brute.index
@@ -158,17 +166,17 @@ def test_the_secondary_grid_never_acts_and_cannot_be_hit():
 
 
 def test_an_ability_is_offered_only_when_its_cost_and_its_condition_are_met():
-    battle = stage("dash", side("knuckles", "shadow", pools={"rings": 11, "red_rings": 1}), [DUMMY])
-    assert offered(battle) == ["attack", "defend", "thunder_quake"]
-    assert refusal(battle, "drill_claw") == "Needs 12 rings."
+    battle = stage_battle("dash", side("knuckles", "shadow", pools={"rings": 11, "red_rings": 1}), [DUMMY])
+    assert offered_actions(battle) == ["attack", "defend", "thunder_quake"]
+    assert refusal_in_menu(battle, "drill_claw") == "Needs 12 rings."
     act(battle, "thunder_quake", crit=False)
     assert battle.pools[0] == {"rings": 11, "red_rings": 0}
-    assert refusal(battle, "chaos_control") == "Only below half health."
+    assert refusal_in_menu(battle, "chaos_control") == "Only below half health."
 
 
 def test_defend_halves_damage_until_the_cards_next_turn():
     striker = {"unit": "motobug", "stats": {"attack": 620, "crit": 0}}
-    battle = stage("dash", [{"unit": "knuckles", "passives": False, "stats": {"hp": 999}}], [striker, striker])
+    battle = stage_battle("dash", [{"unit": "knuckles", "passives": False, "stats": {"hp": 999}}], [striker, striker])
     act(battle, "defend")
     assert first_damage(act(battle, "attack")) == 120
     assert first_damage(act(battle, "attack")) == 120
@@ -177,11 +185,11 @@ def test_defend_halves_damage_until_the_cards_next_turn():
 
 
 def test_a_form_needs_fifty_rings():
-    assert "go_super_sonic" not in offered(stage("dash", side("sonic", pools={"rings": 49}), [DUMMY]))
+    assert "go_super_sonic" not in offered_actions(stage_battle("dash", side("sonic", pools={"rings": 49}), [DUMMY]))
 
 
 def test_a_form_costs_some_rings_and_no_turn_and_then_drains_them_until_it_ends():
-    battle = stage("dash", side("sonic", pools={"rings": 50}), [DUMMY])
+    battle = stage_battle("dash", side("sonic", pools={"rings": 50}), [DUMMY])
     sonic = battle.fighters[0]
     plain_attack = sonic.stats["attack"]
     act(battle, "go_super_sonic")
@@ -201,7 +209,7 @@ def test_a_form_costs_some_rings_and_no_turn_and_then_drains_them_until_it_ends(
 
 def test_units_of_one_card_swap_for_free_and_have_their_own_health():
     card = {"unit": "espio", "hp": 5, "partners": ["vector", "samara"]}
-    battle = stage("dash", [card, "cream_and_cheese"], [DUMMY])
+    battle = stage_battle("dash", [card, "cream_and_cheese"], [DUMMY])
     _, vector, _, cream, dummy = battle.fighters
     act(battle, "swap", vector.index)
     assert battle.request.actor == vector.index
@@ -210,19 +218,19 @@ def test_units_of_one_card_swap_for_free_and_have_their_own_health():
     assert vector.derived.types == ("power",)
     act(battle, "defend")
     assert battle.request.actor == cream.index
-    assert "swap" not in offered(battle)
+    assert "swap" not in offered_actions(battle)
     act(battle, "defend")
     assert battle.request.actor == dummy.index
 
 
 def test_a_cards_next_unit_steps_in():
-    battle = stage("dash", [{"unit": "vector", "partners": ["espio"]}], [BRUTE], first="second")
+    battle = stage_battle("dash", [{"unit": "vector", "partners": ["espio"]}], [BRUTE], first="second")
     act(battle, "twin_shells")
     assert battle.request.options == (Option("send_in", 1),)
 
 
 def test_the_enemy_escapes_at_the_turn_limit():
-    battle = stage("dash", ["sonic"], [DUMMY], round_limit=2)
+    battle = stage_battle("dash", ["sonic"], [DUMMY], round_limit=2)
     for _ in range(4):
         act(battle, "defend")
     assert battle.outcome.winner is None
@@ -233,7 +241,7 @@ def test_the_enemy_escapes_at_the_turn_limit():
 def wiped_out(red_rings):
     """A battle in which the whole Main Grid has just been knocked down."""
     team = side("knuckles", "tenon", pools={"red_rings": red_rings}, rescue="red_ring_revival")
-    battle = stage("dash", team, [BRUTE], first="second")
+    battle = stage_battle("dash", team, [BRUTE], first="second")
     act(battle, "twin_shells", hit=True)
     return battle
 
@@ -247,7 +255,7 @@ def test_a_fallen_team_with_no_red_ring_loses():
 def test_a_fallen_team_may_give_up_and_keep_its_red_ring():
     battle = wiped_out(red_rings=1)
     assert battle.request.kind == "rescue"
-    assert offered(battle) == ["red_ring_revival", "give_up"]
+    assert offered_actions(battle) == ["red_ring_revival", "give_up"]
     act(battle, "give_up")
     assert battle.outcome.winner == 1
     assert battle.pools[0]["red_rings"] == 1
@@ -262,7 +270,7 @@ def test_a_red_ring_revives_everyone():
 
 
 def test_a_unit_is_down_until_revived():
-    battle = stage("dash", side("cream_and_cheese", {"unit": "sonic", "hp": 0}, pools={"rings": 25}), [DUMMY])
+    battle = stage_battle("dash", side("cream_and_cheese", {"unit": "sonic", "hp": 0}, pools={"rings": 25}), [DUMMY])
     sonic = battle.fighters[1]
     act(battle, "get_well_soon")
     assert sonic.hp == 50
@@ -296,7 +304,7 @@ def facing(foe_id, big_move):
     no_luck = {"hp": 999, "crit": -99, "evasion": 0}
     heroes = side(*({"unit": unit_id, "stats": no_luck} for unit_id in STARTING_TEAM.main), pools={"rings": 99})
     foes = side({"unit": foe_id, "stats": no_luck}, aim="attention", telegraph=True)
-    battle = PACK.including(duelkit.Scenario(id="boss", sides=[heroes, foes])).battle("boss", 0)
+    battle = PACK.with_definitions(duelkit.Scenario(id="boss", sides=[heroes, foes])).battle("boss", 0)
     foe = battle.fighters[FOE]
     while foe.plan is None or foe.plan.action != big_move:
         assert battle.round <= 3
@@ -318,7 +326,7 @@ def damage_from_big_move(foe_id, big_move, answers):
     """By fighter, the damage that an announced move does after the heroes have taken these actions."""
     events = choose_in_turn(facing(foe_id, big_move), answers)
     damage = Counter()
-    for event in of_kind(events, "damaged"):
+    for event in events_of_kind(events, "damaged"):
         if event.cause == big_move and event.amount > 0:
             damage[event.target] += event.amount
     return damage
@@ -348,9 +356,9 @@ def test_an_announced_move_is_stopped_by_its_answer(foe_id, big_move, too_little
 
 def test_a_move_that_has_been_answered_shows_as_stopped():
     battle = facing("deep_auger", "cave_in")
-    assert threats(battle.observe(0))[FOE].isdigit()
+    assert threat_texts(battle.observe(0))[FOE].isdigit()
     choose_in_turn(battle, ["homing_attack"])
-    assert threats(battle.observe(0))[FOE] == "stopped"
+    assert threat_texts(battle.observe(0))[FOE] == "stopped"
 
 
 @pytest.mark.parametrize(
@@ -358,18 +366,20 @@ def test_a_move_that_has_been_answered_shows_as_stopped():
     [("egg_wrecker", "seeing_red", 2), ("slipstream", "limiter_off", 1), ("deep_auger", "bare_drill", 2)],
 )
 def test_a_boss_changes_phase_once_at_half_health_and_calls_helpers(boss_id, phase, helper_count):
-    battle = stage("dash", ["tails"] * 3, [{"unit": boss_id, "hp": 505, "stats": {"hp": 1000, "evasion": -99}}])
+    battle = stage_battle("dash", ["tails"] * 3, [{"unit": boss_id, "hp": 505, "stats": {"hp": 1000, "evasion": -99}}])
     assert phase not in battle.fighters[FOE].derived.traits
-    assert len(of_kind(act(battle, "attack", FOE, crit=False), "joined")) == helper_count
+    assert len(events_of_kind(act(battle, "attack", FOE, crit=False), "joined")) == helper_count
     assert phase in battle.fighters[FOE].derived.traits
     assert {helper.unit for helper in battle.fighters[FOE + 1 :]} == {"tack"}
-    assert not of_kind(act(battle, "attack", FOE, crit=False), "joined")
+    assert not events_of_kind(act(battle, "attack", FOE, crit=False), "joined")
 
 
 def test_upgrades_companions_and_habitats_outlast_a_fall():
     sources = (*CATALOGUE.upgrades.values(), *CATALOGUE.companions.values(), *CATALOGUE.habitats.values())
     member = {"unit": "knuckles", "traits": [source.trait for source in sources]}
-    battle = stage("dash", side(member, pools={"red_rings": 1}, rescue="red_ring_revival"), [BRUTE], first="second")
+    battle = stage_battle(
+        "dash", side(member, pools={"red_rings": 1}, rescue="red_ring_revival"), [BRUTE], first="second"
+    )
     knuckles = battle.fighters[0]
     stats_before = dict(knuckles.stats)
     act(battle, "twin_shells", hit=True)

@@ -10,7 +10,7 @@ from games.dash.common import CATALOGUE, FIRST_STAGE, STARTING_TEAM, save_slot
 from duelkit import IllegalChoice
 from duelkit.agents import decide, seat_agents
 from duelkit.games.dash.attempt import Attempt
-from duelkit.games.dash.playthroughs import play_stage
+from duelkit.games.dash.playthroughs import autoplay_stage
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.autopilot import Autopilot
 from duelkit.games.dash.running.cells import RED_RING, RING_VALUES
@@ -89,8 +89,8 @@ def run_some_of_a_chase(attempt: Attempt, chooser):
     autopilot = Autopilot(chase)
     quit_at_row = chooser.choice([30, NO_LIMIT, NO_LIMIT, NO_LIMIT])
     is_careless = chooser.random() < 0.3
-    while not chase.finished and chase.next_row < quit_at_row:
-        if chase.crash and not chase.red_rings:
+    while not chase.is_finished and chase.next_row < quit_at_row:
+        if chase.crash_reason and not chase.red_rings:
             return
         attempt.continue_after_crash()
         if not is_careless:
@@ -112,7 +112,7 @@ def try_a_stage(profile, expected_wallet, chooser, seed):
     attempt = Attempt(profile, STARTING_TEAM, chooser.choice(list(CATALOGUE.stages.values())), seed)
     run_some_of_a_chase(attempt, chooser)
     expected_wallet["red_rings"] = attempt.chase.red_rings
-    if not attempt.chase.finished:
+    if not attempt.chase.is_finished:
         return
     fight_some_of_a_duel(attempt, chooser)
     battle = attempt.battle
@@ -206,7 +206,7 @@ def test_no_spending_makes_a_card_unobtainable(seed):
     profile.wallet.clear()
 
     for _ in range(150):
-        play_stage(Attempt(profile, STARTING_TEAM, FIRST_STAGE, seed))
+        autoplay_stage(Attempt(profile, STARTING_TEAM, FIRST_STAGE, seed))
         buy_what_is_possible(profile, CATALOGUE.cards)
         if len(profile.cards) == len(CATALOGUE.cards):
             break
@@ -216,8 +216,8 @@ def test_no_spending_makes_a_card_unobtainable(seed):
 def test_a_quick_catch_gives_an_edge_and_a_better_rank():
     quick = new_attempt(FIRST_STAGE.replace(quarry_speed=1))
     slow = new_attempt(FIRST_STAGE.replace(quarry_speed=99))
-    play_stage(quick)
-    play_stage(slow)
+    autoplay_stage(quick)
+    autoplay_stage(slow)
     assert quick.edge is not None
     assert slow.edge is None
     best_first = list(CATALOGUE.ranks)

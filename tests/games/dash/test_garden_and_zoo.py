@@ -2,11 +2,11 @@
 
 import pytest
 from games.dash.common import CATALOGUE, FIRST_STAGE, STARTING_TEAM, game_in_terminal, save_slot
-from playing import labels, pick
+from playing import menu_labels, pick
 
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.garden import Pet
-from duelkit.games.dash.playthroughs import play_stage
+from duelkit.games.dash.playthroughs import autoplay_stage
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.team import build_sandbox
 
@@ -25,16 +25,16 @@ def game_with(profile):
 def test_an_egg_is_found_once_and_hatches_by_stages_played():
     profile = Profile(CATALOGUE)
     for _ in range(3):
-        play_stage(Attempt(profile, STARTING_TEAM, FIRST_STAGE, 0))
+        autoplay_stage(Attempt(profile, STARTING_TEAM, FIRST_STAGE, 0))
     assert [pet.egg for pet in profile.garden.pets] == ["egg_hills"]
     assert profile.garden.pets_ready_to_grow() == profile.garden.pets
 
     model = game_with(profile)
     assert "hatches!" in pick(model, "Chao garden", "<b>Bo", "Pet", "Feed", "Fizzberry")
     screen = model.snapshot().screen
-    assert labels(model)[0] == "<b>Bo"
+    assert menu_labels(model)[0] == "<b>Bo"
     assert screen.text == "<b>Bo gobbles the Fizzberry."
-    assert "is full" in screen.menu.items[labels(model).index("Feed")].refusal
+    assert "is full" in screen.menu.items[menu_labels(model).index("Feed")].refusal
     model.close()
 
 
@@ -81,7 +81,7 @@ def test_every_robot_frees_an_animal_and_every_animal_can_be_freed():
 
 def test_each_robot_beaten_on_the_track_or_in_the_duel_adds_one_animal():
     attempt = Attempt(Profile(CATALOGUE), STARTING_TEAM, FIRST_STAGE, 0)
-    play_stage(attempt)
+    autoplay_stage(attempt)
     robots_beaten = attempt.stats.robots + len(FIRST_STAGE.enemies)
     assert len(attempt.freed_animals) == robots_beaten
     assert attempt.profile.zoo.animal_counts.total() == robots_beaten

@@ -6,15 +6,15 @@ from collections import Counter
 import pygame
 import pytest
 from games.dash.common import CATALOGUE, PACK, STARTING_TEAM, game_in_terminal
-from playing import Keyboard, check_text, labels, pick, until_asked
+from playing import Keyboard, assert_text_fits, menu_labels, pick, skip_to_question
 from support import ROOT, cli
 
 from duelkit.games.dash.attempt import Attempt
-from duelkit.games.dash.playthroughs import play_stage
+from duelkit.games.dash.playthroughs import autoplay_stage
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.running.cells import LEFT_LANE, Move
 from duelkit.games.dash.screens.cards import unit_details
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.shell.commands import Key, Point, Tick
 
@@ -42,7 +42,7 @@ def test_every_unit_has_paid_abilities_a_passive_for_each_grid_and_a_running_pic
         paid_abilities = [action_id for action_id in unit.actions if PACK.actions[action_id].cost]
         assert len(paid_abilities) >= 2
         assert [PACK.traits[trait_id].zones for trait_id in unit.traits] == [("active",), ("support",)]
-        assert picture_file(PACK.source, f"run/{unit.id}")
+        assert find_picture(PACK.source, f"run/{unit.id}")
 
 
 def test_a_units_details_give_its_types_its_sign_its_twelve_stats_and_every_action():
@@ -55,7 +55,7 @@ def test_a_units_details_give_its_types_its_sign_its_twelve_stats_and_every_acti
 def test_two_stages_pay_for_a_first_card():
     profile = Profile(CATALOGUE)
     for stage in list(CATALOGUE.stages.values())[:2]:
-        play_stage(Attempt(profile, STARTING_TEAM, stage, 0))
+        autoplay_stage(Attempt(profile, STARTING_TEAM, stage, 0))
     assert not profile.purchase_refusal("tenon")
 
 
@@ -91,7 +91,7 @@ def test_a_fan_stage_plays_and_a_broken_one_stops_nothing(home):
 
 def sensible_move(model):
     """The label to pick next in a stage in the terminal: whatever the next row asks for, or in a duel an attack."""
-    page = until_asked(model).page
+    page = skip_to_question(model).page
     if len(page) < 2:
         return "Attack"
     next_row = page[1]
@@ -105,7 +105,7 @@ def sensible_move(model):
 def play_until_offered(model, label):
     """Play a stage in the terminal until a menu has this label, and return the messages on the way."""
     messages = ""
-    while label not in labels(model):
+    while label not in menu_labels(model):
         messages += pick(model, sensible_move(model))
     return messages
 
@@ -143,10 +143,10 @@ def test_the_runner_in_the_window_answers_at_once_and_pauses_on_losing_focus(gui
     model.handle(Key.CONFIRM)
     checked_texts = set()
     while model.snapshot().screen.live:
-        check_text(gui, model.snapshot(), checked_texts)
+        assert_text_fits(gui, model.snapshot(), checked_texts)
         gui.show(model.snapshot())
         model.handle(Tick(0.4))
-    assert until_asked(model).banner == "Game over"
+    assert skip_to_question(model).banner == "Game over"
     pick(model, "Give up")
     assert model.snapshot().screen.text == "0 rings banked."
     pick(model, "Try again")
@@ -156,12 +156,12 @@ def test_the_runner_in_the_window_answers_at_once_and_pauses_on_losing_focus(gui
 def test_teams_are_saved_side_by_side():
     model = game_for(PACK, seed=1)
     pick(model, "Units", "Build a team", "Team 2", "Sonic", "Leave it empty", "Team 1")
-    assert labels(model)[:3] == ["Sonic", "Tails", "Knuckles"]
+    assert menu_labels(model)[:3] == ["Sonic", "Tails", "Knuckles"]
     model.close()
 
     reopened = game_for(PACK, seed=1)
     pick(reopened, "Units", "Build a team", "Team 2")
-    assert labels(reopened)[:3] == ["Tails", "Knuckles", "Empty"]
+    assert menu_labels(reopened)[:3] == ["Tails", "Knuckles", "Empty"]
     reopened.close()
 
 
@@ -185,7 +185,7 @@ def test_a_stage_that_was_left_in_its_duel_is_taken_up_there():
 
     reopened = game_for(PACK, seed=1)
     pick(reopened, "Shop", "Continue")
-    assert "Attack" in labels(reopened)
+    assert "Attack" in menu_labels(reopened)
     reopened.close()
 
 
@@ -194,8 +194,8 @@ def test_the_words_fit_for_every_item_of_a_screen(gui, screen_name):
     model = game_for(PACK, seed=1)
     pick(model, screen_name)
     checked_texts = set()
-    for index in range(len(labels(model))):
+    for index in range(len(menu_labels(model))):
         model.handle(Point(index))
-        check_text(gui, model.snapshot(), checked_texts)
+        assert_text_fits(gui, model.snapshot(), checked_texts)
     assert checked_texts
     model.close()

@@ -68,7 +68,7 @@ def cross_with(move, row, rings) -> Chase:
 def test_the_right_move_passes_a_hazard(row, move, rings):
     chase = cross_with(move, row, rings)
     assert chase.rings == rings
-    assert not chase.crash
+    assert not chase.crash_reason
 
 
 @pytest.mark.parametrize(("rings", "rings_left", "crashes"), [(100, 75, False), (3, 0, False), (0, 0, True)])
@@ -76,7 +76,7 @@ def test_the_right_move_passes_a_hazard(row, move, rings):
 def test_a_hit_costs_rings_and_with_none_ends_the_game(row, move, rings, rings_left, crashes):
     chase = cross_with(move, row, rings)
     assert chase.rings == rings_left
-    assert bool(chase.crash) == crashes
+    assert bool(chase.crash_reason) == crashes
 
 
 @pytest.mark.parametrize(("section", "able_unit"), [("loop", "sonic"), ("pit", "tails"), ("wall", "knuckles")])
@@ -84,35 +84,35 @@ def test_only_the_leaders_types_count(section, able_unit):
     for card, unit_id in enumerate(STARTING_TEAM.main):
         chase = chase_over(section, rings=99)
         chase.give_lead_to(card)
-        has_passed = not run_rows(chase).crash
+        has_passed = not run_rows(chase).crash_reason
         assert has_passed == (unit_id == able_unit)
 
 
 @pytest.mark.parametrize("section", ["loop", "pit", "wall"])
 def test_a_unit_with_no_type_passes_no_section(section):
-    assert run_rows(chase_over(section, team=alone("mooring"))).crash
+    assert run_rows(chase_over(section, team=alone("mooring"))).crash_reason
 
 
 @pytest.mark.parametrize(("section", "crashes"), [("loop", True), ("pit", False), ("wall", False)])
 def test_a_unit_with_two_types_passes_two_sections(section, crashes):
-    assert bool(run_rows(chase_over(section, team=alone("kiln"))).crash) == crashes
+    assert bool(run_rows(chase_over(section, team=alone("kiln"))).crash_reason) == crashes
 
 
 def test_a_dash_needs_a_full_meter_multiplies_speed_and_stops_all_harm():
     chase = chase_over(".5.", ".3.", "###", "pit", team=alone("sonic"))
     chase.run_row()
     chase.dash()
-    assert not chase.dashing
+    assert not chase.is_dashing
     chase.run_row()
     chase.dash()
     assert chase.speed == pytest.approx(SONICS_SPEED * 1.6)
 
     started = chase.time
-    while chase.dashing:
+    while chase.is_dashing:
         chase.run_for(0.01)
     assert chase.time - started == pytest.approx(4, abs=0.02)
     assert chase.rings == 80
-    assert not chase.crash
+    assert not chase.crash_reason
     assert chase.speed == SONICS_SPEED
 
 
@@ -135,14 +135,14 @@ def test_a_red_ring_continues_past_the_obstacle():
     chase = run_rows(chase_over("pit", red_rings=1))
     chase.continue_after_crash()
     run_rows(chase, 5)
-    assert not chase.crash
+    assert not chase.crash_reason
     assert chase.red_rings == 0
 
 
 def test_there_is_no_continuing_without_a_red_ring():
     chase = run_rows(chase_over("pit"))
     chase.continue_after_crash()
-    assert chase.crash
+    assert chase.crash_reason
 
 
 def test_a_form_in_the_chase_needs_fifty_rings():
@@ -173,8 +173,8 @@ def test_goods_work_in_the_chase():
     team = Team(("sonic",), goods=("magnet", "shield", "battery"))
     chase = run_rows(chase_over("o.o", "###", team=team), 2)
     assert chase.rings == 2
-    assert not chase.crash
-    assert chase.meter == 1
+    assert not chase.crash_reason
+    assert chase.dash_meter == 1
 
 
 def test_a_jump_pressed_just_before_landing_is_kept():
@@ -182,7 +182,7 @@ def test_a_jump_pressed_just_before_landing_is_kept():
     for _ in range(2):
         chase.start_move(Move.JUMP)
         chase.run_row()
-    assert not chase.crash
+    assert not chase.crash_reason
 
 
 def test_a_tile_with_nowhere_to_land_is_refused():
@@ -210,7 +210,7 @@ def test_five_hundred_tracks_are_run_without_a_hit_at_the_slowest_and_fastest_sp
             chase = Chase(CATALOGUE, Team(("sonic", "kiln")), rows, pools={}, quarry_speed=999)
             chase.pace = pace
             Autopilot(chase, uses_dash=False).run()
-            assert chase.finished
+            assert chase.is_finished
             assert forbidden.isdisjoint(chase.events.counts)
 
 
@@ -218,7 +218,7 @@ def test_a_section_is_signposted_two_seconds_ahead_at_top_speed():
     approach = ["..."] * 40
     chase = chase_over(*approach, "loop")
     chase.pace = ABOVE_TOP_SPEED
-    while chase.signposted() is None:
+    while chase.signposted_row() is None:
         chase.run_for(1 / 240)
     sign_seen_at = chase.time
     run_rows(chase, len(approach) + 1 - chase.next_row)
@@ -273,7 +273,7 @@ def test_the_endless_run_banks_at_checkpoints_and_keeps_a_best():
     autopilot = Autopilot(run.chase)
     while run.leg < 20:
         assert (profile.wallet["rings"] > 0) == (run.leg > 0)
-        assert not run.chase.crash
+        assert not run.chase.crash_reason
         autopilot.steer()
         run.chase.run_row()
     assert profile.wallet["rings"] == run.rings_banked
@@ -293,7 +293,7 @@ def test_dashing_closes_the_gap_and_a_hit_opens_it():
     plain = chase_over("...", team=alone("sonic"), quarry_speed=18, rings=50)
     stumbling = chase_over(".#.", team=alone("sonic"), quarry_speed=18, rings=50)
     with_dash = chase_over("...", team=alone("sonic"), quarry_speed=18)
-    with_dash.meter = 1
+    with_dash.dash_meter = 1
     with_dash.dash()
     assert rows_until_caught(with_dash) < rows_until_caught(plain) < rows_until_caught(stumbling)
 

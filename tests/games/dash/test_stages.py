@@ -23,15 +23,15 @@ def run_stage(stage, lead_card, *, uses_dash=True, rows_per_stumble=None):
     """
     chase = Chase(CATALOGUE, STARTING_TEAM, stage_track(CATALOGUE, stage), pools={}, quarry_speed=stage.quarry_speed)
     autopilot = Autopilot(chase, uses_dash=uses_dash)
-    while not chase.finished:
-        if chase.signposted() is None:
+    while not chase.is_finished:
+        if chase.signposted_row() is None:
             chase.give_lead_to(lead_card)
         autopilot.steer()
         chase.run_row()
-        assert not chase.crash
+        assert not chase.crash_reason
         assert not chase.events.counts[ChaseEventKind.HIT]
         if rows_per_stumble and chase.next_row % rows_per_stumble == 0:
-            chase.pursuit.close_gap(-CATALOGUE.running.hit_gap, chase.position)
+            chase.pursuit.close_gap(-CATALOGUE.chase_rules.hit_gap, chase.position)
     return chase
 
 
@@ -128,8 +128,8 @@ def test_vine_and_rain_arrive_with_the_fifth_stage_of_story():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_first_option_wins_at_most_five_stages(seed):
-    with_starting_team = [fight for fight in play_line_ups(CATALOGUE, seed, "first") if fight.stop in STAGES]
-    stages_won = [fight.stop for fight in with_starting_team if fight.won]
+    with_starting_team = [fight for fight in play_line_ups(CATALOGUE, seed, "first") if fight.place_id in STAGES]
+    stages_won = [fight.place_id for fight in with_starting_team if fight.won]
     assert "first_steps" in stages_won
     assert len(stages_won) <= 5
 

@@ -3,7 +3,7 @@
 import copy
 
 import pytest
-from support import act, of_kind, offered, stage
+from support import act, events_of_kind, offered_actions, stage_battle
 
 import duelkit
 from duelkit import DuelkitError
@@ -68,8 +68,8 @@ def test_levels_and_gear_decide_the_odds_and_the_damage(user, target, hit_chance
 
 @pytest.mark.parametrize(("roll", "hp_left"), [(0, 10), (2, 10), (3, 9), (10, 9)])
 def test_a_roll_must_be_greater_than_defense_plus_armor(roll, hp_left):
-    battle = stage("fighter", ["player"], ["player"])
-    check = of_kind(act(battle, "attack", hit=roll), "checked")[0]
+    battle = stage_battle("fighter", ["player"], ["player"])
+    check = events_of_kind(act(battle, "attack", hit=roll), "checked")[0]
     assert check.roll == roll
     assert check.needed == 2
     assert battle.fighters[1].hp == hp_left
@@ -88,14 +88,14 @@ def test_the_first_fight_starts_with_a_new_player_to_act():
 
 
 def test_a_potion_heals_up_to_the_maximum_and_takes_the_turn():
-    battle = stage("fighter", {"team": [{"unit": "player", "hp": 8}], "pools": {"potion": 2}}, ["brawler"])
+    battle = stage_battle("fighter", {"team": [{"unit": "player", "hp": 8}], "pools": {"potion": 2}}, ["brawler"])
     player, enemy = battle.fighters
     act(battle, "potion")
     assert player.hp == 10
     assert battle.pools[0]["potion"] == 1
     assert battle.request.actor == enemy.index
     act(battle, "attack", hit=0)
-    assert "potion" not in offered(battle)
+    assert "potion" not in offered_actions(battle)
 
 
 def test_running_can_fail():
@@ -109,7 +109,7 @@ def test_running_can_fail():
 
 
 def test_a_blow_greater_than_the_health_left_kills():
-    battle = stage("fighter", [{"unit": "player", "level": 9}], ["brawler"])
+    battle = stage_battle("fighter", [{"unit": "player", "level": 9}], ["brawler"])
     act(battle, "attack", hit=10)
     assert battle.fighters[1].hp == 0
     assert battle.outcome.winner == 0
@@ -117,22 +117,22 @@ def test_a_blow_greater_than_the_health_left_kills():
 
 @pytest.mark.parametrize(("answer", "rolls", "damage"), [("attack", {"hit": 0}, 12), ("guard", {}, 3)])
 def test_guard_answers_a_wind_up(answer, rolls, damage):
-    battle = stage("fighter", [{"unit": "player", "level": 5}], ["ogre"], first="second")
+    battle = stage_battle("fighter", [{"unit": "player", "level": 5}], ["ogre"], first="second")
     act(battle, "wind_up")
     act(battle, answer, **rolls)
-    assert offered(battle) == ["smash"]
-    assert of_kind(act(battle, "smash", hit=10), "damaged")[0].amount == damage
+    assert offered_actions(battle) == ["smash"]
+    assert events_of_kind(act(battle, "smash", hit=10), "damaged")[0].amount == damage
 
 
 def test_the_thief_takes_a_potion():
-    battle = stage("fighter", ["cutpurse"], {"team": ["player"], "pools": {"potion": 2}})
+    battle = stage_battle("fighter", ["cutpurse"], {"team": ["player"], "pools": {"potion": 2}})
     act(battle, "steal")
     assert [pools["potion"] for pools in battle.pools] == [1, 1]
 
 
 def test_the_skeleton_rises_once():
-    battle = stage("fighter", [{"unit": "player", "stats": {"attack": 99}}], ["skeleton"])
-    assert of_kind(act(battle, "attack", hit=10), "revived")
+    battle = stage_battle("fighter", [{"unit": "player", "stats": {"attack": 99}}], ["skeleton"])
+    assert events_of_kind(act(battle, "attack", hit=10), "revived")
     act(battle, "attack", hit=2)
     act(battle, "attack", hit=10)
     assert battle.outcome.winner == 0
@@ -154,8 +154,8 @@ def test_gear_that_is_made_in_python_works_in_a_fight():
     player.weapon = Weapon("stick", roll=(7, 7), power_bonus=2)
     player.armor = Armor("robe", defense_bonus=9)
     battle = copy.deepcopy(player).battle(Player(kind="brawler"))
-    assert of_kind(act(battle, "attack", hit=7), "damaged")[0].amount == 3
-    assert of_kind(act(battle, "attack", hit=5), "checked")[0].needed == 10
+    assert events_of_kind(act(battle, "attack", hit=7), "damaged")[0].amount == 3
+    assert events_of_kind(act(battle, "attack", hit=5), "checked")[0].needed == 10
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ The hero is level 4 here, with 25 health, and a plain blow does 4. The hero and 
 """
 
 import pytest
-from support import act, of_kind, offered, stage
+from support import act, events_of_kind, offered_actions, stage_battle
 
 import duelkit
 
@@ -16,16 +16,16 @@ def duel(*perks, hp=None, foe=DUMMY, foe_hp=None, trinket=None, **pools):
     """A fight in which the hero has these perks, and carries these pools."""
     hero = {"unit": "player", "level": 4, "traits": perks, "hp": hp}
     own_side = {"team": [hero], "pools": pools, "traits": [trinket] if trinket else []}
-    return stage(PACK, own_side, [{**foe, "hp": foe_hp}])
+    return stage_battle(PACK, own_side, [{**foe, "hp": foe_hp}])
 
 
 def total_damage(events):
     """All the damage among some events, to whomever."""
-    return sum(event.amount for event in of_kind(events, "damaged"))
+    return sum(event.amount for event in events_of_kind(events, "damaged"))
 
 
 def test_a_fighter_with_no_perk_has_no_skill():
-    assert set(offered(duel())) == {"attack", "run", "guard"}
+    assert set(offered_actions(duel())) == {"attack", "run", "guard"}
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_skill_strikes_and_then_rests(perk, skill, rolls, damage):
     assert foe.hp == 40 - damage
     foes_rolls = {} if skill == "bash" else {"hit": 0}  # a bashed foe never rolls
     act(battle, "attack", **foes_rolls)
-    assert skill not in offered(battle)
+    assert skill not in offered_actions(battle)
 
 
 @pytest.mark.parametrize(

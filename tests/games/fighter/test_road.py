@@ -12,9 +12,9 @@ from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.save import StoredRun, restore_run
 from duelkit.campaign.tasks import Choice, Task
-from duelkit.ui.draw.rigs import posed
+from duelkit.ui.draw.rigs import pose_rig
 
 PACK = duelkit.load("fighter")
 WORLD = PACK.world
@@ -101,7 +101,7 @@ def test_loot_is_compared_against_a_foe_of_about_your_level():
 def test_each_calling_can_win_and_leans_on_its_skill(calling, skill):
     results = (play_through(Run.begin(WORLD, seed, events=False), f"greedy+{calling}") for seed in range(12))
     first_win = next(result for result in results if result.result == "won")
-    assert first_win.deeds["use", skill] >= 8
+    assert first_win.choice_counts["use", skill] >= 8
 
 
 @pytest.mark.parametrize("place", [*WORLD.encounters["wayside"].next, "smith", "campfire"])
@@ -120,7 +120,7 @@ def test_the_locket_opens_a_second_ending():
     run.party.inventory["greatsword"] = 1
     run.choose(run.options()[0])
     play_until_decision(run, "ask")
-    assert run.at == "throne"
+    assert run.place_id == "throne"
     assert len(run.options()) == 3
     run.choose(run.options()[2])
     assert run.result == "won"
@@ -145,7 +145,7 @@ def test_a_run_saved_on_the_first_release_catches_up_and_reaches_the_end():
     saved = json.loads((ROOT / "tests/released/format_1/home/saves/fighter.json").read_text(encoding="utf-8"))
     del saved["kind"]
     del saved["format"]
-    run = revive(WORLD, StoredRun.model_validate(saved), PACK.plugin)
+    run = restore_run(WORLD, StoredRun.model_validate(saved), PACK.plugin)
     play_until_decision(run, "path")
     assert run.level == 3
     assert run.party.team[0].traits == ()
@@ -162,4 +162,4 @@ def test_the_hero_is_drawn_differently_in_every_outfit():
     armors = [gear_id for gear_id, gear in WORLD.gear.items() if gear.slot == "armor"]
     outfits = list(product(weapons, [*armors, "none"]))
     assert len(outfits) == 63
-    assert len({posed(drawing, "idle0", frozenset(outfit)) for outfit in outfits}) == len(outfits)
+    assert len({pose_rig(drawing, "idle0", frozenset(outfit)) for outfit in outfits}) == len(outfits)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from support import act, lines, of_kind, offered, stage
+from support import act, events_of_kind, narrated_lines, offered_actions, stage_battle
 
 import duelkit
 from duelkit import make_agent
@@ -20,13 +20,13 @@ def double_battle(yours="flyflyfly", friends="clearic", **hp_by_unit):
     def member(unit_id, **keys):
         return {"unit": unit_id, "hp": hp_by_unit.get(unit_id), **keys}
 
-    return stage("monsters", [member(yours, vital=True), member(friends)], [member("fiteme"), member("liapurr")])
+    return stage_battle("monsters", [member(yours, vital=True), member(friends)], [member("fiteme"), member("liapurr")])
 
 
 def miss(battle, times=1):
     """Pass some turns with moves that fail."""
     for _ in range(times):
-        fallible_move = next(move_id for move_id in offered(battle) if PACK.actions[move_id].accuracy < 100)
+        fallible_move = next(move_id for move_id in offered_actions(battle) if PACK.actions[move_id].accuracy < 100)
         act(battle, fallible_move, hit=20)
 
 
@@ -48,7 +48,7 @@ def test_turns_go_round_in_the_scenarios_order(scenario, order):
     assert battle.roster.scenario.agents == ("human", "random", "random", "random")
     for unit_id in order * 2:
         assert battle.fighters[battle.request.actor].unit == unit_id
-        assert len(offered(battle)) == 3
+        assert len(offered_actions(battle)) == 3
         miss(battle)
 
 
@@ -96,13 +96,13 @@ def test_defense_stops_at_four_either_way_and_says_so():
         last_raise = act(battle, "exo_polish", hit=1)
         miss(battle, times=3)
     assert battle.fighters[YOURS].stats["defense"] == 4
-    assert of_kind(last_raise, "unaffected")[0].reason == "highest"
+    assert events_of_kind(last_raise, "unaffected")[0].reason == "highest"
 
     for _ in range(9):
         miss(battle, times=3)
         last_lowering = act(battle, "crocodile_purr", hit=1)
     assert [fighter.stats["defense"] for fighter in battle.fighters] == [-4, -4, 0, 0]
-    assert [event.reason for event in of_kind(last_lowering, "unaffected")] == ["lowest", "lowest"]
+    assert [event.reason for event in events_of_kind(last_lowering, "unaffected")] == ["lowest", "lowest"]
 
 
 def test_mend_gives_five_percent_of_current_health():
@@ -114,7 +114,7 @@ def test_mend_gives_five_percent_of_current_health():
 def test_mend_is_for_either_ally_and_never_misses():
     battle = double_battle(yours="clearic", friends="flyflyfly")
     assert targets_of(battle, "mend") == {YOURS, FRIENDS}
-    assert lines("monsters", battle, act(battle, "mend", FRIENDS, hit=20)) == ["Clearic used Mend."]
+    assert narrated_lines("monsters", battle, act(battle, "mend", FRIENDS, hit=20)) == ["Clearic used Mend."]
 
 
 def battle_after_fainting(victim):

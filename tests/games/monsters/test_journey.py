@@ -7,8 +7,8 @@ from itertools import product
 from typing import NamedTuple
 
 import pytest
-from playing import eager, labels, pick, until_asked
-from support import ROOT, act, cli, offered, refusal, stage
+from playing import keenest_pick, menu_labels, pick, skip_to_question
+from support import ROOT, act, cli, offered_actions, refusal_in_menu, stage_battle
 
 import duelkit
 from duelkit import make_agent
@@ -17,7 +17,7 @@ from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
 from duelkit.engine.base.dice import Dice
 from duelkit.lab import calc
-from duelkit.storage.meta_progress import legacy_of, update_legacy
+from duelkit.storage.meta_progress import load_meta_progress, update_meta_progress
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name
@@ -63,13 +63,13 @@ def journey_battle(yours, robins, foes=("sumochi", "snailmail"), **settings):
 
     team = [member(yours, vital=True), member(robins, seat=1)]
     own_side = {"team": team, "agents": ["human", "greedy"], "traits": ["tin_cans"]}
-    return stage(PACK, own_side, {"team": list(foes), "traits": ["ranked"]}, **settings)
+    return stage_battle(PACK, own_side, {"team": list(foes), "traits": ["ranked"]}, **settings)
 
 
 def miss(battle, times=1):
     """Pass some turns with moves that fail."""
     for _ in range(times):
-        fallible_move = next(move_id for move_id in offered(battle) if PACK.actions[move_id].accuracy < 100)
+        fallible_move = next(move_id for move_id in offered_actions(battle) if PACK.actions[move_id].accuracy < 100)
         second_roll = {"hit_2": 20} if fallible_move == "peck_peck" else {}
         act(battle, fallible_move, hit=20, **second_roll)
 
@@ -84,16 +84,16 @@ def play_until(model, is_wanted):
     """Play keenly until a screen that asks something is the one wanted, and return those that came before it."""
     screens = []
     while True:
-        screen = until_asked(model)
+        screen = skip_to_question(model)
         if is_wanted(screen):
             return screens
         screens.append(screen)
-        model.handle(Point(eager(screen.menu), pick=True))
+        model.handle(Point(keenest_pick(screen.menu), pick=True))
 
 
 def game_with_journey_open(pack, seed):
     """The game at its title screen, for a player who has won the first battle before."""
-    update_legacy(storage_name(pack), lambda meta_progress: meta_progress.replace(opened=True))
+    update_meta_progress(storage_name(pack), lambda meta_progress: meta_progress.replace(opened=True))
     return game_for(pack, seed=seed)
 
 
@@ -114,19 +114,19 @@ def test_a_first_win_opens_the_journey_and_start_stays_the_same_battle():
     banners = []
     while "Victory!" not in banners:
         pick(model, "Ada", "Flyflyfly")
-        assert labels(model) == ["Start", "Start co-op", "Back"]
+        assert menu_labels(model) == ["Start", "Start co-op", "Back"]
         pick(model, "Start")
         play_until(model, lambda screen: screen.banner)
-        banners.append(until_asked(model).banner)
+        banners.append(skip_to_question(model).banner)
         pick(model, "Title screen")
     assert banners[0] == "Defeat"  # so a loss was seen to open nothing
 
     reopened = game_for(PACK, seed=1)
     pick(reopened, "Ada", "Flyflyfly")
-    assert labels(reopened) == ["Start", "Start co-op", "Journey", "Journey co-op", "Back"]
+    assert menu_labels(reopened) == ["Start", "Start co-op", "Journey", "Journey co-op", "Back"]
     pick(reopened, "Start")
-    assert labels(reopened) == ["Bug Bite", "Triple Loop", "Exo Polish", "Help", "Menu"]
-    assert [fighter.max_hp for fighter in until_asked(reopened).board.fighters] == [200, 200, 240, 207]
+    assert menu_labels(reopened) == ["Bug Bite", "Triple Loop", "Exo Polish", "Help", "Menu"]
+    assert [fighter.max_hp for fighter in skip_to_question(reopened).board.fighters] == [200, 200, 240, 207]
 
 
 def test_the_first_releases_replay_plays_out_the_same():
@@ -204,7 +204,7 @@ def test_robin_obeys_even_when_she_could_finish_a_foe(robins, order):
     act(battle, "get_that_one", FIRST_FOE)
     act(battle, f"{robins}_{order}")
     assert battle.request.actor == YOURS  # an order takes no turn
-    assert len(offered(battle)) == 4  # your three moves and pointing, but no second order
+    assert len(offered_actions(battle)) == 4  # your three moves and pointing, but no second order
     miss(battle)
     assert robins_choice(battle).action == move.id
 
@@ -234,17 +234,17 @@ def test_you_cannot_ask_for_a_move_that_is_cooling_down(robins, order):
     for rounds_waited in range(move.cooldown + 1):
         is_ready = rounds_waited == move.cooldown
         miss(battle)  # the foe's turn
-        assert (f"{robins}_{order}" in offered(battle)) == is_ready
+        assert (f"{robins}_{order}" in offered_actions(battle)) == is_ready
         miss(battle)  # yours
-        assert (move.id in offered(battle)) == is_ready
+        assert (move.id in offered_actions(battle)) == is_ready
         battle.dice = Dice(1)
         battle.choose(battle.request.options[0])  # Robin's
 
 
 def test_the_mimes_allow_no_orders():
     battle = journey_battle("clearic", "flyflyfly", field=["no_talking"])
-    assert offered(battle) == list(moves_of("clearic"))
-    assert refusal(battle, "flyflyfly_trick")
+    assert offered_actions(battle) == list(moves_of("clearic"))
+    assert refusal_in_menu(battle, "flyflyfly_trick")
 
 
 def test_woolly_fog_covers_both_until_the_rivals_have_moved():
@@ -275,7 +275,7 @@ def test_a_won_journey_beats_five_pairs_and_then_the_champions(pack_with_rival_d
     run = begin_run(pack_with_rival_damage(HARMLESS))
     result = play_through(run, "greedy")
     assert result.result == "won"
-    *earlier_stops, last_stop = [fight.stop for fight in result.visits if fight.stop != "grudge"]
+    *earlier_stops, last_stop = [fight.place_id for fight in result.fight_results if fight.place_id != "grudge"]
     assert sorted(earlier_stops) == sorted(RIVALS)
     assert last_stop == "final"
     for member in run.party.team:
@@ -298,20 +298,20 @@ def test_seeds_differ_in_their_stops_and_the_rivals_monsters():
 def test_you_line_up_both_monsters_knowing_the_foes_and_the_combos():
     model = game_with_journey_open(PACK, seed=12)
     pick(model, "Ada", "Flyflyfly", "Journey", "Stick", "Toastoad", "Toast", "Nan", "Hide")
-    screen = until_asked(model)
+    screen = skip_to_question(model)
     assert screen.title == "Who fights for you?"
     assert screen.text == "Against Squidnap (Dark) and Baarometer (Light)."
-    assert all(item.aside.startswith("Combo: ") for item in screen.menu.items[:3])
+    assert all(item.extra_detail.startswith("Combo: ") for item in screen.menu.items[:3])
 
     pick(model, "Toastoad")
-    assert until_asked(model).title == "Who fights for Robin?"
-    assert labels(model)[:2] == ["Flyflyfly", "Clearic"]
+    assert skip_to_question(model).title == "Who fights for Robin?"
+    assert menu_labels(model)[:2] == ["Flyflyfly", "Clearic"]
     pick(model, "Clearic")
-    assert [fighter.name for fighter in until_asked(model).board.fighters][:2] == ["Toastoad", "Clearic"]
+    assert [fighter.name for fighter in skip_to_question(model).board.fighters][:2] == ["Toastoad", "Clearic"]
 
-    labels_before_order = labels(model)
+    labels_before_order = menu_labels(model)
     pick(model, "“Do your trick!”")
-    assert labels(model) == labels_before_order
+    assert menu_labels(model) == labels_before_order
 
 
 def is_back_at_the_lab(screen):
@@ -329,16 +329,16 @@ def test_co_op_lasts_the_whole_journey_and_through_a_save(pack_with_rival_damage
     assert {screen.speaker for screen in battle_screens} == {"Player 1", "Player 2"}
     second_players_places = {screen.backdrop for screen in battle_screens if screen.speaker == "Player 2"}
     assert second_players_places >= {"garden", "square", "kitchen", "pond", "stadium"}
-    meta_progress, _fault = legacy_of(storage_name(pack))
+    meta_progress, _fault = load_meta_progress(storage_name(pack))
     assert meta_progress.tiers == 1
 
 
 def test_a_sick_note_buys_one_more_try(pack_with_rival_damage):
     result = play_through(begin_run(pack_with_rival_damage(DEADLY)), "greedy")
-    first_try, second_try = result.visits
+    first_try, second_try = result.fight_results
     assert first_try.lost
     assert second_try.lost
-    assert second_try.stop == first_try.stop
+    assert second_try.place_id == first_try.place_id
     assert result.ending == "participant"
 
 
@@ -346,11 +346,11 @@ def test_every_screen_of_a_journey_can_be_drawn_as_the_party_grows(pack_with_riv
     model = game_with_journey_open(pack_with_rival_damage(HARMLESS), seed=3)
     pick(model, "Ada", "Flyflyfly", "Journey")
     largest_party = 0
-    screen = until_asked(model)
+    screen = skip_to_question(model)
     while not is_back_at_the_lab(screen):
         if not screen.board:
             compose(model.snapshot(), gui.measure)
             largest_party = max(largest_party, len(screen.party))
-        model.handle(Point(eager(screen.menu), pick=True))
-        screen = until_asked(model)
+        model.handle(Point(keenest_pick(screen.menu), pick=True))
+        screen = skip_to_question(model)
     assert largest_party >= 6

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 import pytest
-from support import act, lines, of_kind, offered, stage
+from support import act, events_of_kind, narrated_lines, offered_actions, stage_battle
 
 import duelkit
 from duelkit.games.pokemon import Move, Pokemon
@@ -40,7 +40,7 @@ IDLE = knowing("squirtle", "recover")
 
 def why_unaffected(events):
     """The reason that some events give for a move's having had no effect."""
-    return of_kind(events, "unaffected")[0].reason
+    return events_of_kind(events, "unaffected")[0].reason
 
 
 @pytest.mark.parametrize("species_id", STARTERS)
@@ -146,7 +146,7 @@ def test_who_starts_is_random():
 
 
 def test_trainers_alternate():
-    battle = stage("pokemon", [IDLE], [IDLE], rolls=[("first", True)], first="random")
+    battle = stage_battle("pokemon", [IDLE], [IDLE], rolls=[("first", True)], first="random")
     for seat in (1, 0, 1, 0):
         assert battle.request.seat == seat
         act(battle, "recover")
@@ -173,13 +173,13 @@ CRITICAL_HIT = {"crit": True, "damage": 85}
     ],
 )
 def test_the_text_bar_says_how_a_move_went(user, move_id, target, rolls, line):
-    battle = stage("pokemon", [knowing(user, move_id)], [target])
-    assert lines("pokemon", battle, act(battle, move_id, **rolls)) == [line]
+    battle = stage_battle("pokemon", [knowing(user, move_id)], [target])
+    assert narrated_lines("pokemon", battle, act(battle, move_id, **rolls)) == [line]
 
 
 def test_a_switch_takes_the_turn_and_a_replacement_does_not():
     weakling = {"unit": "charmander", "hp": 1}
-    battle = stage("pokemon", {"team": ["pikachu", weakling], "slots": 1}, ["squirtle"])
+    battle = stage_battle("pokemon", {"team": ["pikachu", weakling], "slots": 1}, ["squirtle"])
     act(battle, "switch")
     act(battle, "surf", **PLAIN_HIT)
     assert battle.request.kind == "replace"
@@ -190,14 +190,14 @@ def test_a_switch_takes_the_turn_and_a_replacement_does_not():
 
 
 def test_a_trainer_with_none_left_loses():
-    battle = stage("pokemon", ["squirtle"], [{"unit": "charmander", "hp": 1}])
+    battle = stage_battle("pokemon", ["squirtle"], [{"unit": "charmander", "hp": 1}])
     act(battle, "surf", **PLAIN_HIT)
     assert battle.outcome.winner == 0
     assert battle.outcome.reason == "defeat"
 
 
 def test_an_item_takes_the_turn():
-    battle = stage("pokemon", {"team": [{"unit": "pikachu", "hp": 5}], "pools": {"potion": 1}}, [IDLE])
+    battle = stage_battle("pokemon", {"team": [{"unit": "pikachu", "hp": 5}], "pools": {"potion": 1}}, [IDLE])
     act(battle, "potion")
     assert battle.fighters[0].hp == 25
     assert battle.pools[0]["potion"] == 0
@@ -206,14 +206,14 @@ def test_an_item_takes_the_turn():
 
 @pytest.mark.parametrize(("waking_rolls", "turns_asleep"), [([True], 1), ([False, True], 2), ([False, False], 3)])
 def test_sleep_lasts_one_to_three_turns(waking_rolls, turns_asleep):
-    battle = stage("pokemon", [knowing("bulbasaur", "sleep_powder", "recover")], [IDLE])
+    battle = stage_battle("pokemon", [knowing("bulbasaur", "sleep_powder", "recover")], [IDLE])
     act(battle, "sleep_powder", hit=True)
     # There is no roll on the first turn, which is always lost, or on the fourth, which never is.
     rolls_by_turn = [{}, *({"chance": wakes} for wakes in waking_rolls), {}]
     turns_lost = 0
     for rolls in rolls_by_turn:
-        assert offered(battle) == ["recover"]
-        if not of_kind(act(battle, "recover", **rolls), "dropped"):
+        assert offered_actions(battle) == ["recover"]
+        if not events_of_kind(act(battle, "recover", **rolls), "dropped"):
             break
         turns_lost += 1
         act(battle, "recover")
@@ -222,41 +222,41 @@ def test_sleep_lasts_one_to_three_turns(waking_rolls, turns_asleep):
 
 
 def test_paralysis_halves_speed_and_can_cost_a_move():
-    battle = stage("pokemon", ["pikachu"], [IDLE])
+    battle = stage_battle("pokemon", ["pikachu"], [IDLE])
     act(battle, "thunder_wave", hit=True)
     assert battle.fighters[1].stats["speed"] == 63 // 2
-    assert of_kind(act(battle, "recover", chance=True), "dropped")
+    assert events_of_kind(act(battle, "recover", chance=True), "dropped")
     assert why_unaffected(act(battle, "thunder_wave", hit=True)) == "occupied"
 
 
 def test_a_burn_halves_physical_damage_and_hurts():
     def tackle_damage(battle):
-        return of_kind(act(battle, "tackle", crit=False, damage=100), "damaged")[0].amount
+        return events_of_kind(act(battle, "tackle", crit=False, damage=100), "damaged")[0].amount
 
-    healthy = stage("pokemon", ["bulbasaur"], ["pikachu"])
-    burned = stage("pokemon", [{"unit": "bulbasaur", "traits": ["burn"]}], ["pikachu"])
+    healthy = stage_battle("pokemon", ["bulbasaur"], ["pikachu"])
+    burned = stage_battle("pokemon", [{"unit": "bulbasaur", "traits": ["burn"]}], ["pikachu"])
     assert tackle_damage(burned) == tackle_damage(healthy) // 2
     assert burned.fighters[0].hp == 120 - 7
 
 
 def test_fire_thaws():
-    battle = stage("pokemon", ["charmander"], [{"unit": "squirtle", "traits": ["freeze"]}])
+    battle = stage_battle("pokemon", ["charmander"], [{"unit": "squirtle", "traits": ["freeze"]}])
     act(battle, "flamethrower", **PLAIN_HIT, chance=False)
     assert battle.fighters[1].traits == ()
 
 
 def test_a_fire_type_cannot_be_burned():
-    battle = stage("pokemon", ["charmander"], ["charmander"])
+    battle = stage_battle("pokemon", ["charmander"], ["charmander"])
     assert why_unaffected(act(battle, "will_o_wisp", hit=True)) == "immune"
 
 
 def test_a_flinch_costs_the_next_turn():
-    battle = stage("pokemon", ["squirtle"], ["pikachu"])
+    battle = stage_battle("pokemon", ["squirtle"], ["pikachu"])
     act(battle, "bite", **PLAIN_HIT, chance=True)
-    assert offered(battle) == ["wait"]
+    assert offered_actions(battle) == ["wait"]
     act(battle, "wait")
     act(battle, "tail_whip")
-    assert len(offered(battle)) == 4
+    assert len(offered_actions(battle)) == 4
 
 
 def test_synthesis_heals_half_of_the_maximum_or_what_is_missing():
@@ -269,7 +269,7 @@ def test_giga_drain_heals_half_of_the_health_that_it_really_takes():
 
 
 def test_stat_stages_stop_at_six():
-    battle = stage("pokemon", [knowing("pikachu", "growl")], [IDLE])
+    battle = stage_battle("pokemon", [knowing("pikachu", "growl")], [IDLE])
     for _ in range(7):
         last_growl = act(battle, "growl")
         act(battle, "recover")
@@ -289,7 +289,7 @@ def test_speed_sets_the_critical_chance():
 def test_priority_goes_before_speed():
     slower = knowing("squirtle", "quick_attack")
     faster = knowing("pikachu", "recover")
-    battle = stage("pokemon", [slower], [faster], turn_order="simultaneous")
+    battle = stage_battle("pokemon", [slower], [faster], turn_order="simultaneous")
     act(battle, "quick_attack")
     events = act(battle, "recover", **PLAIN_HIT)
-    assert [event.actor for event in of_kind(events, "used")] == [0, 1]
+    assert [event.actor for event in events_of_kind(events, "used")] == [0, 1]

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import act, of_kind, stage
+from support import act, events_of_kind, stage_battle
 
 import duelkit
 from duelkit import DuelkitError
@@ -68,7 +68,7 @@ def test_a_copy_is_independent():
         (lambda: setattr(Pikachu(5), "hp", 999), "from 0 to 20"),
         (lambda: Move("scrach"), "did you mean 'scratch'"),
         (lambda: Scratch(powr=3), "did you mean 'power'"),
-        (lambda: stage("pokemon", ["pikachu"] * 5, ["pikachu"]), "room for 4"),
+        (lambda: stage_battle("pokemon", ["pikachu"] * 5, ["pikachu"]), "room for 4"),
     ],
 )
 def test_a_mistake_is_refused_with_a_helpful_message(make_mistake, message):
@@ -80,14 +80,14 @@ class Halve(Move):
     """A move with rules of its own: it takes just over half of the target's health."""
 
     def perform(self, context):
-        health.hurt(context, context.target.hp // 2 + 1)
+        health.take_damage(context, context.target.hp // 2 + 1)
 
 
 def test_a_subclass_with_its_own_behaviour_plays_and_simulates():
     ash = Trainer("Ash", [Pikachu(5, moves=["growl", Halve(uses=20)])])
     gary = Trainer("Gary", [Squirtle(100, moves=["growl"])], agent="greedy")
     battle = ash.battle(gary, first="first")
-    assert of_kind(act(battle, "halve"), "damaged")[0].amount == 115
+    assert events_of_kind(act(battle, "halve"), "damaged")[0].amount == 115
     assert simulate(PACK.match(ash, gary), games=8, workers=2)["wins"] == [8, 0]
 
 

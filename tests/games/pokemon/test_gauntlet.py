@@ -3,14 +3,14 @@
 from collections import Counter
 
 import pytest
-from playing import eager, labels, pick, until_asked
-from support import ROOT, act, cli, of_kind, offered, stage
+from playing import keenest_pick, menu_labels, pick, skip_to_question
+from support import ROOT, act, cli, events_of_kind, offered_actions, stage_battle
 
 import duelkit
 from duelkit.agents import decide
 from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.save import StoredRun, restore_run
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.tasks import CONCLUDE, Choice, Task
 from duelkit.games.pokemon import Charmander, Game, Pokemon, Trainer
@@ -27,7 +27,7 @@ def begin_run(seed, team=(), level=50):
     run = Run.begin(WORLD, seed)
     run.choose(Choice("start", "squirtle"))
     if team:
-        run.party.team = [run.newcomer(unit_id, level) for unit_id in team]
+        run.party.team = [run.create_character(unit_id, level) for unit_id in team]
     return run
 
 
@@ -96,11 +96,11 @@ def fight_and_watch_foes(run: Run):
     while battle.request:
         circumstances = circumstances_of(battle)
         events = battle.choose(decide(battle, agents))
-        for use in of_kind(events, "used"):
+        for use in events_of_kind(events, "used"):
             if battle.fighters[use.actor].side == 1:
                 tactics.add(use.action)
                 tactics.update(f"{use.action}+{circumstance}" for circumstance in circumstances)
-        for damage in of_kind(events, "damaged"):
+        for damage in events_of_kind(events, "damaged"):
             if damage.by_trait and battle.fighters[damage.target].side == 0:
                 tactics.add(f"hurt+{damage.cause}")
     return tactics
@@ -132,10 +132,10 @@ def test_the_battle_menu_has_its_four_entries_even_with_a_held_item():
     pick(model, "Gauntlet", "Charmander")
     battle_menus = []
     while not model.finished and len(battle_menus) < 12:
-        menu = until_asked(model).menu
-        if labels(model)[0] == "FIGHT":
-            battle_menus.append(labels(model))
-        pick(model, menu.items[eager(menu)].label)
+        menu = skip_to_question(model).menu
+        if menu_labels(model)[0] == "FIGHT":
+            battle_menus.append(menu_labels(model))
+        pick(model, menu.items[keenest_pick(menu)].label)
     assert battle_menus == [["FIGHT", "PKMN", "ITEM", "RUN"]] * 12
 
 
@@ -156,19 +156,19 @@ def test_the_bench_shares_experience_and_the_fainted_get_up_until_platinum(tier,
 
 def test_a_lantern_catches_only_the_wild():
     own_side = {"team": ["pikachu"], "pools": {"wicker_lantern": 1}}
-    assert "wicker_lantern" not in offered(stage(PACK, own_side, ["hamstash"]))
-    battle = stage(PACK, own_side, {"team": [{"unit": "hamstash", "hp": 1}], "traits": ["wild"]})
+    assert "wicker_lantern" not in offered_actions(stage_battle(PACK, own_side, ["hamstash"]))
+    battle = stage_battle(PACK, own_side, {"team": [{"unit": "hamstash", "hp": 1}], "traits": ["wild"]})
     act(battle, "wicker_lantern")
     assert list(battle.outcome.caught) == [1]
 
 
 def test_rain_strengthens_water_and_new_weather_drives_it_out():
     def surf_damage(battle):
-        return of_kind(act(battle, "surf", crit=False, damage=100), "damaged")[0].amount
+        return events_of_kind(act(battle, "surf", crit=False, damage=100), "damaged")[0].amount
 
     foe = {"unit": "hamstash", "actions": ["sunny_day"]}
-    plain_damage = surf_damage(stage(PACK, ["squirtle"], [foe]))
-    battle = stage(PACK, ["squirtle"], [foe], field=["rain"])
+    plain_damage = surf_damage(stage_battle(PACK, ["squirtle"], [foe]))
+    battle = stage_battle(PACK, ["squirtle"], [foe], field=["rain"])
     assert surf_damage(battle) == plain_damage * 3 // 2
     act(battle, "sunny_day")
     assert surf_damage(battle) == plain_damage // 2
@@ -176,7 +176,7 @@ def test_rain_strengthens_water_and_new_weather_drives_it_out():
 
 @pytest.mark.parametrize(("has_abilities", "hp_left"), [(True, 1), (False, 0)])
 def test_sturdy_survives_one_blow_only_where_abilities_work(has_abilities, hp_left):
-    battle = stage(PACK, ["squirtle"], [{"unit": "cragmole", "level": 5}], passives=has_abilities)
+    battle = stage_battle(PACK, ["squirtle"], [{"unit": "cragmole", "level": 5}], passives=has_abilities)
     act(battle, "surf", crit=False, damage=100)
     assert battle.fighters[1].hp == hp_left
 
@@ -185,23 +185,23 @@ U_TURNER = {"unit": "magpilfer", "actions": ["u_turn"]}
 
 
 def test_u_turn_lets_its_trainer_pick_and_hazards_meet_whoever_comes_in():
-    battle = stage(PACK, {"team": [U_TURNER, "bulbasaur"], "slots": 1, "traits": ["spikes"]}, [IDLE])
+    battle = stage_battle(PACK, {"team": [U_TURNER, "bulbasaur"], "slots": 1, "traits": ["spikes"]}, [IDLE])
     act(battle, "u_turn", crit=False, damage=85)
-    assert offered(battle) == ["switch"]
+    assert offered_actions(battle) == ["switch"]
     act(battle, "switch")
     assert battle.fighters[1].hp == 120 - 15
     assert battle.request.seat == 1
 
 
 def test_u_turn_with_nobody_on_the_bench_just_ends_the_turn():
-    battle = stage(PACK, [U_TURNER], [IDLE])
+    battle = stage_battle(PACK, [U_TURNER], [IDLE])
     act(battle, "u_turn", crit=False, damage=85)
     assert battle.request.seat == 1
 
 
 @pytest.mark.parametrize(("answer", "falls_asleep"), [("recover", True), ("switch", False)])
 def test_a_yawn_is_escaped_by_switching(answer, falls_asleep):
-    battle = stage(PACK, [{"unit": "lullamb", "actions": ["yawn"]}], {"team": [IDLE, "pikachu"], "slots": 1})
+    battle = stage_battle(PACK, [{"unit": "lullamb", "actions": ["yawn"]}], {"team": [IDLE, "pikachu"], "slots": 1})
     act(battle, "yawn")
     act(battle, answer)
     assert any(fighter.stacks("sleep") for fighter in battle.fighters) == falls_asleep
@@ -221,10 +221,10 @@ def test_a_win_unlocks_starters_and_the_next_tier():
     assert len(Run.begin(WORLD).options()) == 4
     run = begin_run(seed=2, team=["squirtle", "anvilisk", "somnoram"], level=90)
     assert play_through(jump_to(run, "vale"), "greedy").result == "won"
-    meta_progress = run.legacy_after(MetaProgress())
+    meta_progress = run.updated_meta_progress(MetaProgress())
     assert meta_progress.tiers == 1
-    assert len(WORLD.story.tiers) == 6
-    starters = {choice.what for choice in Run.begin(WORLD, legacy=meta_progress).options()}
+    assert len(WORLD.storybook.tiers) == 6
+    starters = {choice.what for choice in Run.begin(WORLD, meta_progress=meta_progress).options()}
     assert {"lullamb", "gloamlet"} <= starters
 
 
@@ -235,9 +235,9 @@ def test_the_released_replay_plays_out_the_same():
 def test_a_run_saved_on_the_fixed_road_can_be_won(home):
     (home / "saves").mkdir(parents=True)
     (home / "saves" / "pokemon.json").write_bytes((RELEASED / "home" / "saves" / "pokemon.json").read_bytes())
-    run = revive(WORLD, Slot("saves/pokemon", "save", StoredRun).read())
+    run = restore_run(WORLD, Slot("saves/pokemon", "save", StoredRun).read())
     run.party.team[0].level = 90
     result = play_through(run, "greedy")
     assert result.result == "won"
-    assert len(result.visits) == 9
-    assert run.at == "champion"
+    assert len(result.fight_results) == 9
+    assert run.place_id == "champion"

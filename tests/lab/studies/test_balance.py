@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support import EXAMPLES, GAMES, cli, cli_json, edit, write_pack
+from support import EXAMPLES, GAMES, cli, cli_json, replace_in_file, write_pack
 
 import duelkit
 from duelkit.lab import Workers, balance
@@ -150,7 +150,7 @@ def test_a_target_is_missed_only_if_its_whole_interval_is_outside(tmp_path):
     folder = write_pack(tmp_path / "pack", FAIR, EVEN_TARGET + "min = 0")
     measured = cli_json("balance", folder)["targets"][0]["measured"]
     just_inside_the_interval = measured["high"] - 0.001
-    edit(folder / "more.toml", "min = 0", f"min = {just_inside_the_interval}")
+    replace_in_file(folder / "more.toml", "min = 0", f"min = {just_inside_the_interval}")
     result = cli("balance", folder)
     assert result.code == 0
     assert "0 of 1 target met, 1 unclear" in result.out

@@ -1,11 +1,11 @@
 """`compare`, `tune` and its sweep."""
 
 import pytest
-from support import BASIC, cli, cli_json, edit, files_in, write_pack
+from support import BASIC_PACK, cli, cli_json, files_in, replace_in_file, write_pack
 
 # An even duel with some luck in it. The comments are there to show that `--write` keeps them.
 GAME = (
-    BASIC.replace("power = 3", 'power = "roll(1, 9)"')
+    BASIC_PACK.replace("power = 3", 'power = "roll(1, 9)"')
     .replace("hp = 10, speed", "hp = 40, speed")
     .replace("stats = { hp = 10 }", "# A note above.\nstats = { hp = 40 }  # and one beside")
 )
@@ -81,8 +81,8 @@ def test_tune_says_when_the_rate_jumps_over_the_target(tmp_path):
 
 
 def test_tune_takes_fractions_list_items_and_stats_left_to_their_default(folder):
-    edit(folder / "pack.toml", 'power = "roll(1, 9)"', 'power = "roll(1, 9) * user.attack * 3"')
-    edit(folder / "pack.toml", '["slime"]', '[{ unit = "slime", hp = 40 }]')
+    replace_in_file(folder / "pack.toml", 'power = "roll(1, 9)"', 'power = "roll(1, 9) * user.attack * 3"')
+    replace_in_file(folder / "pack.toml", '["slime"]', '[{ unit = "slime", hp = 40 }]')
     options_by_key = {"units.hero.stats.attack": ["--step", 0.01], "scenarios.duel.sides[1].team.0.hp": []}
     for key, options in options_by_key.items():
         target = simulated_win_rate(folder) + 0.12

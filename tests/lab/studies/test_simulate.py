@@ -5,11 +5,11 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from support import BASIC, cli, cli_json, write_pack
+from support import BASIC_PACK, cli, cli_json, write_pack
 
 import duelkit
 from duelkit.lab import simulate
-from duelkit.lab.measures.statistics import mean, median, paired_difference, wilson
+from duelkit.lab.measures.statistics import mean, median, paired_difference, wilson_interval
 
 POISONER = """
 [units.adder]
@@ -47,7 +47,7 @@ class Page(HTMLParser):
 
 
 def test_the_intervals_match_worked_values():
-    assert wilson(612, 1000) == pytest.approx({"value": 0.612, "low": 0.581, "high": 0.642}, abs=5e-4)
+    assert wilson_interval(612, 1000) == pytest.approx({"value": 0.612, "low": 0.581, "high": 0.642}, abs=5e-4)
     assert paired_difference(30, 10, 200) == pytest.approx({"value": 0.1, "low": 0.0376, "high": 0.1604}, abs=1e-4)
     assert mean({2: 50, 4: 50}) == pytest.approx({"value": 3, "low": 2.803, "high": 3.197}, abs=1e-3)
     assert median(dict.fromkeys(range(1, 101), 1)) == {"value": 50, "low": 41, "high": 61}
@@ -71,7 +71,7 @@ def test_a_battle_with_no_luck_is_counted_exactly(make_pack):
 
 
 def test_misses_and_criticals_match_their_odds(make_pack):
-    pack = make_pack("[attack]\ncrit_chance = 20", BASIC.replace("power = 3", "power = 3\naccuracy = 70"))
+    pack = make_pack("[attack]\ncrit_chance = 20", BASIC_PACK.replace("power = 3", "power = 3\naccuracy = 70"))
     for action in simulate(pack, games=800, workers=1)["actions"]:
         assert action["miss_rate"] == pytest.approx(0.3, abs=0.03)
         assert action["critical_rate"] == pytest.approx(0.2, abs=0.03)
@@ -120,7 +120,7 @@ def test_a_bad_precision_is_refused(precision, cause):
 @pytest.mark.parametrize(("command", "chart_count"), [(["simulate", "-n", 5], 2), (["balance"], 4)])
 def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path, command, chart_count):
     awkward_name = "<script>alert(1)</script> $x^$"  # markup for a browser, and broken maths for Matplotlib
-    pack_text = BASIC
+    pack_text = BASIC_PACK
     for table in ("[pack]", "[units.hero]", "[actions.punch]"):
         pack_text = pack_text.replace(table, f'{table}\nname = "{awkward_name}"')
     folder = write_pack(tmp_path / "pack", pack_text)

@@ -3,13 +3,13 @@
 import random
 
 import pytest
-from playing import PHONE, WAIT_OUT_INPUT_GUARD, check_text, labels, pick, playable_indexes, until_asked
+from playing import PHONE, WAIT_OUT_INPUT_GUARD, assert_text_fits, menu_labels, pick, playable_indexes, skip_to_question
 from stories import campaign, scene
 
 import duelkit
 from duelkit.agents import seat_agents
 from duelkit.campaign.run import Run
-from duelkit.storage.meta_progress import legacy_of
+from duelkit.storage.meta_progress import load_meta_progress
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.flows.saving import storage_name
 from duelkit.ui.shell.commands import Point, Skip
@@ -35,8 +35,8 @@ def test_a_party_member_who_speaks_is_not_shown_twice(load_sample):
 
 
 def test_a_place_without_a_picture_gets_an_icon_and_not_a_generated_monster(load_sample):
-    menu = until_asked(start_run(load_sample("scene_clone_and_imps"))).menu
-    cards = menu.items[: menu.cards]
+    menu = skip_to_question(start_run(load_sample("scene_clone_and_imps"))).menu
+    cards = menu.items[: menu.card_count]
     assert [card.label for card in cards] == ["Yes", "No", "Maybe"]
     assert [card.art for card in cards] == ["icon:road"] * 3
 
@@ -51,7 +51,7 @@ def pack_with_a_question(make_pack):
 def test_a_question_shows_its_line_and_the_partys_health_but_no_variable(pack_with_a_question):
     model = start_run(pack_with_a_question)
     messages = []
-    question = until_asked(model, messages)
+    question = skip_to_question(model, messages)
     model.close()
     assert messages == ["Hello."]
     assert question.speaker == "Slime"
@@ -63,13 +63,13 @@ def test_a_question_shows_its_line_and_the_partys_health_but_no_variable(pack_wi
 
 def test_a_question_comes_straight_back_after_quitting(pack_with_a_question):
     abandoned = start_run(pack_with_a_question)
-    until_asked(abandoned)
+    skip_to_question(abandoned)
     abandoned.close()
 
     resumed = game_for(pack_with_a_question)
     assert pick(resumed, "Continue") == ""
-    assert until_asked(resumed).text == "Well?"
-    assert labels(resumed) == ["Yes.", "No."]
+    assert skip_to_question(resumed).text == "Well?"
+    assert menu_labels(resumed) == ["Yes.", "No."]
 
 
 def test_an_intent_says_the_damage_to_expect(make_pack):
@@ -79,7 +79,7 @@ power = 2
 times = 3
 [encounters.here]
 team = ["ogre", { unit = "slime", actions = "flurry" }]"""
-    board = until_asked(start_run(make_pack(campaign(tables)))).board
+    board = skip_to_question(start_run(make_pack(campaign(tables)))).board
     assert board.intent(1) == "Smash (50)"
     assert board.intent(2) == "Flurry (2x3)"
 
@@ -91,7 +91,7 @@ camp = { rest = 1 }
 a = {}
 b = {}
 last = { icon = "boss" }"""
-    screen = until_asked(start_run(make_pack(campaign(tables))))
+    screen = skip_to_question(start_run(make_pack(campaign(tables))))
     words_by_line = [line.split() for line in map_in_characters(screen.map_view, screen.menu)]
     assert words_by_line == [["Boss"], ["/", "\\"], ["Event", "Event"], ["\\", "/"], ["1:Rest"]]
 
@@ -129,7 +129,7 @@ def win_run(pack, *tier):
 
 def test_a_win_opens_only_the_next_tier(pack_won_once):
     model = start_run(pack_won_once)
-    easy, hard, cruel, _back = until_asked(model).menu.items
+    easy, hard, cruel, _back = skip_to_question(model).menu.items
     model.close()
     assert not easy.refusal
     assert not hard.refusal
@@ -144,7 +144,7 @@ def test_an_ending_is_shown_and_counted_once(pack_won_once):
 
 def test_unlocks_tiers_and_endings_are_stored(pack_won_once):
     win_run(pack_won_once, "Hard")
-    meta_progress, problem = legacy_of(storage_name(pack_won_once))
+    meta_progress, problem = load_meta_progress(storage_name(pack_won_once))
     assert meta_progress.variables == {"open": 1}
     assert meta_progress.tiers == 2
     assert meta_progress.endings == ("one",)
@@ -154,7 +154,7 @@ def test_unlocks_tiers_and_endings_are_stored(pack_won_once):
 def test_damaged_unlocks_come_back_as_they_were_before_the_last_change(pack_won_once, home):
     win_run(pack_won_once, "Hard")
     (home / "unlocks" / f"{storage_name(pack_won_once)}.json").write_text("{", encoding="utf-8")
-    meta_progress, problem = legacy_of(storage_name(pack_won_once))
+    meta_progress, problem = load_meta_progress(storage_name(pack_won_once))
     assert meta_progress.variables == {"open": 1}
     assert meta_progress.tiers == 1
     assert meta_progress.endings == ("one",)
@@ -166,7 +166,7 @@ def test_damaged_unlocks_come_back_as_they_were_before_the_last_change(pack_won_
 )
 def test_a_template_is_played_to_an_ending_and_all_its_text_fits(gui, monkeypatch, template, language, device):
     monkeypatch.setattr(Run, "agents", lambda run: seat_agents(["greedy", "random"], run.battle.seed))
-    model = game_for(duelkit.load(TEMPLATES[template]), 3, Session(asked_language=language, device=device))
+    model = game_for(duelkit.load(TEMPLATES[template]), 3, Session(language_override=language, device=device))
     chooser = random.Random(1)
     checked_labels = set()
     styles_seen = set()
@@ -175,11 +175,11 @@ def test_a_template_is_played_to_an_ending_and_all_its_text_fits(gui, monkeypatc
         is_last_screen_of_run = screen.seed is not None
         if is_last_screen_of_run:
             break
-        model.handle(WAIT_OUT_INPUT_GUARD if screen.menu or screen.work else Skip())
+        model.handle(WAIT_OUT_INPUT_GUARD if screen.menu or screen.job_step else Skip())
         if menu := screen.menu:
             styles_seen.add(menu.style)
-            check_text(gui, model.snapshot(), checked_labels)
+            assert_text_fits(gui, model.snapshot(), checked_labels)
             index = 0 if menu.style == "title" else chooser.choice(playable_indexes(menu))
             model.handle(Point(index, pick=True))
     assert {"map", "answers"} <= styles_seen
-    assert screen.banner in [ending.name for ending in model.pack.world.story.endings.values()]
+    assert screen.banner in [ending.name for ending in model.pack.world.storybook.endings.values()]

@@ -5,16 +5,16 @@ import random
 from dataclasses import replace
 
 import pytest
-from generated import MIXED, generated_pack
+from generated import FIRST_ADVANCED_SEED, generated_pack
 from playing import PHONE, playable_indexes, rough_text_width
-from support import cli, recipe
+from support import cli, write_recipe_pack
 
 from duelkit.storage.replays import Recorder
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.compose import compose
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH
 from duelkit.ui.flows.battle import standalone_battle
-from duelkit.ui.narration.spoken import board_in_words
+from duelkit.ui.narration.screen_reader import board_in_words
 from duelkit.ui.shell.screens import Snapshot
 from duelkit.ui.shell.session import Device, Session
 from duelkit.ui.terminal.view import TerminalView
@@ -32,7 +32,7 @@ def screens_of_random_play(pack, seed):
             screen = flow.send(answer)
         except StopIteration:
             return
-        while screen.work and screen.work():
+        while screen.job_step and screen.job_step():
             pass
         yield screen
         indexes = playable_indexes(screen.menu) if screen.menu else []
@@ -44,10 +44,10 @@ def assert_controls_can_be_hit(snapshot):
     for rect, _ in compose(snapshot, rough_text_width).targets:
         assert 0 <= rect.x < rect.right <= WIDTH
         assert 0 <= rect.y < rect.bottom <= HEIGHT
-        assert min(rect.w, rect.h) >= snapshot.device.finger
+        assert min(rect.w, rect.h) >= snapshot.device.min_control_size
 
 
-@pytest.mark.parametrize("number", range(MIXED, MIXED + 40))
+@pytest.mark.parametrize("number", range(FIRST_ADVANCED_SEED, FIRST_ADVANCED_SEED + 40))
 def test_every_screen_can_be_drawn_printed_and_spoken(number):
     terminal = TerminalView(io.StringIO())
     for revision, screen in enumerate(screens_of_random_play(generated_pack(number), seed=number)):
@@ -59,7 +59,9 @@ def test_every_screen_can_be_drawn_printed_and_spoken(number):
 
 
 def test_a_secret_is_off_the_screen_until_it_is_shown(tmp_path):
-    output = cli("battle", recipe("secrets", tmp_path), "secrets", "--text", "--seed", 1, typed="1\n1\n1\n").out
+    output = cli(
+        "battle", write_recipe_pack("secrets", tmp_path), "secrets", "--text", "--seed", 1, typed="1\n1\n1\n"
+    ).out
     before, _, after = output.partition("Newt has Barbs!")
     assert "Barbs" not in before
     assert "[Barbs]" in after

@@ -2,7 +2,7 @@
 
 import pygame
 import pytest
-from playing import Keyboard, check_text, pick, playable_indexes, until_asked
+from playing import Keyboard, assert_text_fits, pick, playable_indexes, skip_to_question
 from support import EXAMPLES, cli
 
 import duelkit
@@ -24,7 +24,7 @@ def test_frames_go_on_while_search_thinks_and_it_chooses_the_same(monkeypatch):
     clock_at_thinking_frames = []
     while not model.finished:
         frame = model.snapshot()
-        if frame.screen.work:
+        if frame.screen.job_step:
             clock_at_thinking_frames.append(frame.clock)
             assert frame.screen.board
             model.handle(Key.CONFIRM)  # which must not cut the thinking short
@@ -43,14 +43,14 @@ def test_the_hint_key_leads_to_searchs_choice_and_leaves_the_battle_unchanged(gu
     pack = duelkit.load("pokemon")
     recorder = Recorder(pack.battle("mirror", seed=2))
     model = BattleModel(pack, recorder, ["human", "greedy"])
-    until_asked(model)
+    skip_to_question(model)
     state_before = snapshot(recorder.battle)
     choices_before = len(recorder.choices)
     advice = duelkit.make_agent("search").choose(recorder.battle.observe(0))
 
     keyboard = Keyboard(model, gui)
     keyboard.press(pygame.K_h)
-    while model.snapshot().screen.work:
+    while model.snapshot().screen.job_step:
         keyboard.frame()
     assert model.snapshot().screen.text.startswith("Hint: ")
     assert snapshot(recorder.battle) == state_before
@@ -72,7 +72,7 @@ def test_the_hard_opponent_searches():
     while not model.snapshot().screen.menu:
         screens_of_the_round.append(model.snapshot().screen)
         model.handle(Skip())
-    assert any(screen.work for screen in screens_of_the_round)
+    assert any(screen.job_step for screen in screens_of_the_round)
 
 
 def varied_choice(screen, battle):
@@ -97,7 +97,7 @@ def test_other_games_are_played_to_the_end_in_the_window(gui, folder):
     checked_labels = set()
     while not model.finished:
         frame = model.snapshot()
-        check_text(gui, frame, checked_labels)
+        assert_text_fits(gui, frame, checked_labels)
         if frame.screen.menu:
             keyboard.choose(varied_choice(frame.screen, battle))
         else:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
-from playing import PHONE, pick, rough_text_width, until_asked
+from playing import PHONE, pick, rough_text_width, skip_to_question
 
 import duelkit
 from duelkit.storage.settings import Settings
@@ -51,7 +51,7 @@ def test_a_scenes_answers_are_above_the_heads(device, answer_count):
 
 def test_the_stars_stand_beside_a_long_title_menu(device):
     model = game_for(duelkit.load("dash"), 1, Session(device=device))
-    until_asked(model)
+    skip_to_question(model)
     layout = layout_of(model.snapshot(), device)
     menu_left = min(button.x for button in layout.buttons)
     menu_right = max(button.right for button in layout.buttons)

@@ -4,7 +4,7 @@ import errno
 import json
 
 import pytest
-from playing import labels, pick
+from playing import menu_labels, pick
 
 import duelkit
 from duelkit.storage import files
@@ -51,7 +51,7 @@ def test_a_run_with_only_a_backup_can_be_continued(home):
 
     resumed = game_for(duelkit.load("pokemon"))
     pick(resumed, "Continue")
-    assert labels(resumed)[0] == "Use the last good copy"
+    assert menu_labels(resumed)[0] == "Use the last good copy"
 
 
 def test_starting_afresh_keeps_the_last_good_copy(home):

@@ -4,15 +4,15 @@ import os
 import subprocess
 import sys
 
-from playing import labels, pick
-from support import BASIC, cli, edit, write_pack
+from playing import menu_labels, pick
+from support import BASIC_PACK, cli, replace_in_file, write_pack
 
 import duelkit
 from duelkit.storage.replays import Recorder
 from duelkit.ui.flows.watching import WatchModel
 from duelkit.ui.shell.commands import Tick
 
-PACK_WITH_HUMAN_SEAT = BASIC.replace('team = ["hero"]', 'team = ["hero"], agents = "human"')
+PACK_WITH_HUMAN_SEAT = BASIC_PACK.replace('team = ["hero"]', 'team = ["hero"], agents = "human"')
 
 
 def test_watching_reloads_on_save_and_shows_mistakes(tmp_path):
@@ -26,7 +26,7 @@ def test_watching_reloads_on_save_and_shows_mistakes(tmp_path):
 
     def save_edit(old, new):
         """Edit the pack, wait for the two polls that it takes to notice, and return the messages that follow."""
-        edit(folder / "pack.toml", old, new)
+        replace_in_file(folder / "pack.toml", old, new)
         model.handle(Tick(0.3))
         model.handle(Tick(0.3))
         return pick(model)
@@ -39,7 +39,7 @@ def test_watching_reloads_on_save_and_shows_mistakes(tmp_path):
     assert "divided by zero" in save_edit("power = ", 'power = "1 / 0"')
     save_edit('"1 / 0"', "10")
     assert "Victory" in pick(model, "Punch")
-    assert labels(model) == ["Play again", "Quit"]
+    assert menu_labels(model) == ["Play again", "Quit"]
 
 
 def test_watching_in_a_terminal_needs_no_key_press(tmp_path):
@@ -53,7 +53,7 @@ def test_watching_in_a_terminal_needs_no_key_press(tmp_path):
         env={**os.environ, "PYTHONUNBUFFERED": "1"},
     ) as process:
         assert any("did you mean 'power'" in line for line in process.stdout)
-        edit(folder / "pack.toml", "powr", "power")
+        replace_in_file(folder / "pack.toml", "powr", "power")
         assert any("What will Hero do?" in line for line in process.stdout)
         _, errors = process.communicate("", timeout=30)
     assert errors == ""

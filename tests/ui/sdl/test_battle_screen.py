@@ -3,13 +3,13 @@
 from itertools import combinations
 
 import pytest
-from playing import check_text, labels, pick, until_asked
-from support import BASIC
+from playing import assert_text_fits, menu_labels, pick, skip_to_question
+from support import BASIC_PACK
 
 import duelkit
 from duelkit.engine.base import events
 from duelkit.games.pokemon import Game, Move, Pikachu, Squirtle, Trainer
-from duelkit.packs.assets.media import built_in
+from duelkit.packs.assets.media import built_in_tunes
 from duelkit.storage.replays import Recorder
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.canvas import RED
@@ -35,9 +35,9 @@ sides = [{ team = [{ unit = "hero", actions = "sweep" }] }, { team = ["giant", "
 
 def test_the_pokemon_menu_is_at_the_bottom_and_run_asks_once(start_battle, drawn_shapes):
     model = start_battle("pokemon")
-    assert labels(model) == ["FIGHT", "PKMN", "ITEM", "RUN"]
-    menu_labels = [label for label in drawn_shapes(model, Label) if label.text in labels(model)]
-    assert all(label.y > 560 for label in menu_labels)
+    assert menu_labels(model) == ["FIGHT", "PKMN", "ITEM", "RUN"]
+    drawn_labels = [label for label in drawn_shapes(model, Label) if label.text in menu_labels(model)]
+    assert all(label.y > 560 for label in drawn_labels)
     assert len(drawn_shapes(model, Sprite)) == 2
 
     for submenu in ("FIGHT", "PKMN", "ITEM"):
@@ -63,23 +63,25 @@ def test_the_log_shows_a_moves_sums_and_rolls_no_dice(start_battle):
     model.handle(Key.LOG)
     assert any("same type" in line for line in model.snapshot().screen.page)
     model.handle(Key.BACK)
-    assert labels(model)[0] == "FIGHT"
+    assert menu_labels(model)[0] == "FIGHT"
     assert model.recorder.battle.dice.state == dice_before
 
 
 def test_pausing_leaves_the_fighters_in_view():
     pack = duelkit.load("pokemon")
     model = BattleModel(pack, Recorder(pack.battle("mirror")), ["human", "human"], Session())
-    until_asked(model)
+    skip_to_question(model)
     model.handle(Key.BACK)
     assert model.snapshot().screen.title == "Paused"
     assert model.snapshot().screen.board is not None
 
 
 def test_a_sliver_of_health_shows_one_and_a_bar(make_pack, start_battle, drawn_shapes, drawn_texts):
-    pack = make_pack(base=BASIC.replace('team = ["hero"]', 'team = [{ unit = "hero", hp = 0.3 }], agents = "human"'))
+    pack = make_pack(
+        base=BASIC_PACK.replace('team = ["hero"]', 'team = [{ unit = "hero", hp = 0.3 }], agents = "human"')
+    )
     model = start_battle(pack)
-    until_asked(model)
+    skip_to_question(model)
     assert "1 / 10" in drawn_texts(model)
     assert any(box.color == RED and box.rect.w > 0 for box in drawn_shapes(model, Box))
 
@@ -87,7 +89,7 @@ def test_a_sliver_of_health_shows_one_and_a_bar(make_pack, start_battle, drawn_s
 @pytest.mark.parametrize("foe_count", [1, 2, 3, 5, 8])
 def test_any_pack_is_laid_out_with_long_names_and_no_pictures(gui, make_pack, start_battle, drawn_shapes, foe_count):
     long_name = "Ærøskøbing Überlänge 名前 " * 6
-    toml = BASIC.replace('["slime"]', str(["slime"] * foe_count))
+    toml = BASIC_PACK.replace('["slime"]', str(["slime"] * foe_count))
     toml = toml.replace("[units.slime]", f'[units.slime]\nname = "{long_name}"')
     model = start_battle(make_pack(base=toml))
     model.handle(Tick(1))
@@ -99,7 +101,7 @@ def test_any_pack_is_laid_out_with_long_names_and_no_pictures(gui, make_pack, st
     while not model.finished:
         for _ in range(4):
             model.handle(Tick(0.3))
-            check_text(gui, model.snapshot(), already_checked)
+            assert_text_fits(gui, model.snapshot(), already_checked)
         model.handle(Key.CONFIRM)
 
 
@@ -109,7 +111,7 @@ def test_every_style_of_hit_is_drawn_and_heard(gui, make_pack, start_battle, dra
         beat = model.snapshot().screen.beat
         return beat is not None and beat.kind == "action"
 
-    model = start_battle(make_pack(base=BASIC.replace("power = 3", f'power = 3\nstyle = "{style}"')))
+    model = start_battle(make_pack(base=BASIC_PACK.replace("power = 3", f'power = 3\nstyle = "{style}"')))
     while not is_showing_an_action():
         model.handle(Key.CONFIRM)
     poses = set()
@@ -122,14 +124,14 @@ def test_every_style_of_hit_is_drawn_and_heard(gui, make_pack, start_battle, dra
 
     assert {"windup", "attack", "hurt"} <= poses
     assert {"swing", STYLES[style].sound} <= sounds
-    assert sounds <= built_in("sounds").keys()
+    assert sounds <= built_in_tunes("sounds").keys()
     assert "-3" in drawn_texts(model)
 
 
 def test_numbers_cover_neither_each_other_nor_an_intent(make_pack, drawn_shapes):
     pack = make_pack(CROWD_THAT_ANNOUNCES_ITS_MOVES)
     model = BattleModel(pack, Recorder(pack.battle("crowd")), ["greedy", "greedy"], Session())
-    while not any(isinstance(event, events.Damaged) for event in model.snapshot().screen.beat.happenings):
+    while not any(isinstance(event, events.Damaged) for event in model.snapshot().screen.beat.animated_events):
         model.handle(Skip())
     model.handle(Key.CONFIRM)  # on to the end of the animation
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pygame
 import pytest
-from playing import Keyboard, labels, pick
+from playing import Keyboard, menu_labels, pick
 
 import duelkit
 from duelkit.games.pokemon import Game
@@ -80,7 +80,7 @@ def test_a_gamepad_moves_the_cursor_and_confirms(gui):
         keyboard.send(pygame.CONTROLLERAXISMOTION, axis=pygame.CONTROLLER_AXIS_LEFTY, value=value)
     keyboard.send(pygame.CONTROLLERBUTTONDOWN, button=pygame.CONTROLLER_BUTTON_A)
     keyboard.send(pygame.CONTROLLERBUTTONDOWN, button=pygame.CONTROLLER_BUTTON_DPAD_RIGHT)
-    assert labels(model)[model.snapshot().cursor] == "Computer: normal"
+    assert menu_labels(model)[model.snapshot().cursor] == "Computer: normal"
 
 
 def test_a_flicked_stick_turns_round(gui):
@@ -131,9 +131,9 @@ def test_the_mouse_works_at_any_window_size(gui, width, height):
     keyboard.send(pygame.MOUSEMOTION, pos=over_second_item)
     assert model.snapshot().cursor == 1
     keyboard.send(pygame.MOUSEBUTTONDOWN, pos=over_second_item, button=pygame.BUTTON_LEFT)
-    assert labels(model)[0] == "Computer: easy"
+    assert menu_labels(model)[0] == "Computer: easy"
     keyboard.send(pygame.MOUSEBUTTONDOWN, pos=over_second_item, button=pygame.BUTTON_RIGHT)
-    assert labels(model)[0] == "Gauntlet"
+    assert menu_labels(model)[0] == "Gauntlet"
 
 
 def test_a_resting_mouse_leaves_the_selection(gui):
@@ -162,7 +162,7 @@ class ScreenThenMenu(FlowModel):
 
 
 def test_a_late_press_does_not_answer_a_menu_that_came_by_itself():
-    model = ScreenThenMenu(Screen(text="You get 40 coins.", brief=True))
+    model = ScreenThenMenu(Screen(text="You get 40 coins.", auto_advances=True))
     while not model.snapshot().screen.menu:
         model.handle(Tick(0.05))
     model.handle(Tick(0.2))

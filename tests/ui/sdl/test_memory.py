@@ -2,7 +2,7 @@
 
 import tracemalloc
 
-from playing import pick, until_asked
+from playing import pick, skip_to_question
 
 import duelkit
 from duelkit.ui.flows.game import game_for
@@ -29,11 +29,11 @@ def test_a_sprite_keeps_no_empty_margin(rasterise):
 
 def test_a_new_run_frees_what_the_last_one_worked_out():
     pack = duelkit.load("fighter")
-    caches = (pack.world.matchups, pack.rules.sheets, pack.rules.forecasts)
+    caches = (pack.world.cache("matchups", max_size=9), pack.rules.derived_stats_cache, pack.rules.forecast_cache)
     for cache in caches:
         cache.put("of an earlier run", True)
     model = game_for(pack, seed=1)
     pick(model, "Play Game", "New run")
-    until_asked(model)
+    skip_to_question(model)
     for cache in caches:
         assert cache.get("of an earlier run") is None

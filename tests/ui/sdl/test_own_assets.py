@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pygame
 import pytest
-from playing import until_asked
-from support import BASIC, ROOT, cli, write_pack
+from playing import skip_to_question
+from support import BASIC_PACK, ROOT, cli, write_pack
 
 import duelkit
 from duelkit.packs.read.sources import Bundle
@@ -50,7 +50,7 @@ def red_and_blue_png():
 
 def write_pack_with(folder, files, extra=""):
     """Write the basic pack with more TOML and these files, and return its folder."""
-    write_pack(folder, BASIC, extra)
+    write_pack(folder, BASIC_PACK, extra)
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
@@ -137,4 +137,4 @@ def test_a_damaged_file_is_named_and_never_closes_the_game(tmp_path, request, na
     gui = request.getfixturevalue("gui")  # only now, since `check` opens and closes the mixer for itself
     model = game_for(duelkit.load(folder))
     assert seconds_of_tune(gui, model) > 5
-    assert until_asked(model).menu
+    assert skip_to_question(model).menu

@@ -4,10 +4,10 @@ import threading
 
 import pygame
 import pytest
-from support import BASIC, GAMES, cli, write_pack
+from support import BASIC_PACK, GAMES, cli, write_pack
 
 import duelkit
-from duelkit.packs.assets.pictures import backdrop_files, picture_file
+from duelkit.packs.assets.pictures import find_backdrops, find_picture
 from duelkit.packs.read.sources import Folder
 from duelkit.ui.draw import rigs
 from duelkit.ui.flows.game import game_for
@@ -18,7 +18,7 @@ HEADER_OF_A_HUGE_PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + (20_000).to_bytes(4) *
 
 def write_pack_with_backdrop(folder, backdrop):
     """Write the basic pack with a backdrop of this name and an empty `art/backdrops`, and return its folder."""
-    write_pack(folder, BASIC, f'[look]\nbackdrop = "{backdrop}"')
+    write_pack(folder, BASIC_PACK, f'[look]\nbackdrop = "{backdrop}"')
     (folder / "art" / "backdrops").mkdir(parents=True)
     return folder
 
@@ -86,8 +86,8 @@ def test_a_generated_rig_replaces_a_picture_that_cannot_be_used(rasterise, sourc
 def test_every_unit_has_its_own_rig_with_a_hurt_face(game):
     pack = duelkit.load(game)
     for unit in pack.units.values():
-        svg = picture_file(pack.source, unit.art or unit.id).read()
-        assert b'id="face_hurt" display="inline"' in rigs.posed(svg, "hurt")
+        svg = find_picture(pack.source, unit.art or unit.id).read()
+        assert b'id="face_hurt" display="inline"' in rigs.pose_rig(svg, "hurt")
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -95,8 +95,8 @@ def test_every_encounter_has_its_own_picture_and_backdrop(game):
     pack = duelkit.load(game)
     for encounter in pack.world.encounters.values():
         if encounter.art:
-            assert picture_file(pack.source, encounter.art)
-        own_and_built_in = backdrop_files(pack.source, encounter.backdrop or pack.look.backdrop)
+            assert find_picture(pack.source, encounter.art)
+        own_and_built_in = find_backdrops(pack.source, encounter.backdrop or pack.look.backdrop)
         assert len(own_and_built_in) == 2
 
 

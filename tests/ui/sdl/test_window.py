@@ -6,12 +6,12 @@ import sys
 
 import pygame
 import pytest
-from playing import Keyboard, check_text, eager, pick
+from playing import Keyboard, assert_text_fits, keenest_pick, pick
 from support import GAMES, cli
 
 import duelkit
 from duelkit.games.pokemon import GUI, Game, Input
-from duelkit.packs.assets.media import built_in
+from duelkit.packs.assets.media import built_in_tunes
 from duelkit.storage.replays import read_replay
 from duelkit.ui import Controller, Model, View
 from duelkit.ui.draw.shapes import Label
@@ -47,7 +47,7 @@ def test_a_whole_game_with_arrows_and_enter_alone(gui, game):
     has_seen_ending = False
     for _ in range(20_000):
         snapshot = model.snapshot()
-        check_text(gui, snapshot, already_checked)
+        assert_text_fits(gui, snapshot, already_checked)
         if snapshot.screen.banner in ("Victory!", "Defeat"):
             has_seen_ending = True
         if model.finished:
@@ -58,7 +58,7 @@ def test_a_whole_game_with_arrows_and_enter_alone(gui, game):
         elif has_seen_ending:
             keyboard.choose(next(index for index, item in enumerate(menu.items) if item.label in WAYS_OUT))
         else:
-            keyboard.choose(eager(menu))
+            keyboard.choose(keenest_pick(menu))
     assert has_seen_ending
     assert model.finished
 
@@ -96,12 +96,12 @@ def test_random_keys_never_crash_or_strand_the_player(gui, game):
             kinds_seen.add(kind_of_screen(before.screen))
             if before.screen.menu:
                 assert any(not item.refusal for item in before.screen.menu.items)
-            check_text(gui, before, already_checked)
+            assert_text_fits(gui, before, already_checked)
             if presses % 100 == 0:
                 gui.show(before)
 
             press_at_random(keyboard, model, chooser)
-            is_same_screen = model.snapshot().shown == before.shown
+            is_same_screen = model.snapshot().screen_number == before.screen_number
             presses_on_screen = presses_on_screen + 1 if is_same_screen else 0
             if not before.screen.live:
                 assert presses_on_screen < MAX_PRESSES_ON_ONE_SCREEN
@@ -116,11 +116,11 @@ def test_text_scrolls_in_and_enter_finishes_the_line():
         model.handle(Key.CONFIRM)
     model.handle(Tick(0.2))
     message = model.snapshot().screen
-    assert 0 < model.snapshot().letters < len(message.text)
+    assert 0 < model.snapshot().letters_shown < len(message.text)
 
     model.handle(Key.CONFIRM)
     assert model.snapshot().screen == message
-    assert model.snapshot().letters >= len(message.text)
+    assert model.snapshot().letters_shown >= len(message.text)
 
     model.handle(Key.CONFIRM)
     assert model.snapshot().screen != message
@@ -130,7 +130,7 @@ def test_text_scrolls_in_and_enter_finishes_the_line():
 def test_every_tune_loops_without_a_click_or_a_gap():
     rate = 8000
     loudness = 0.7
-    tunes = list(built_in("music").values())
+    tunes = list(built_in_tunes("music").values())
     for game in GAMES:
         tunes += duelkit.load(game).tunes.values()
     for tune in tunes:

@@ -8,16 +8,16 @@ import numpy as np
 import pygame
 import pytest
 from browser import serving
-from support import BASIC, ROOT, cli, write_pack
+from support import BASIC_PACK, ROOT, cli, write_pack
 
-from duelkit.packs.assets.media import built_in
+from duelkit.packs.assets.media import built_in_tunes
 from duelkit.publishing.payload import tune_json
 from duelkit.ui.sdl import synth
 from duelkit.ui.shell.tunes import SAMPLE_RATE
 
 MAGENTA = (255, 0, 255)
 CYAN = (0, 255, 255)
-BASIC_WITH_A_HUMAN = BASIC.replace('["hero"] }', '["hero"], agents = "human" }')
+BASIC_WITH_A_HUMAN = BASIC_PACK.replace('["hero"] }', '["hero"], agents = "human" }')
 NAME_WITH_MARKUP = "<img src=x onerror=window.ran=1>&amp;'</script>"
 SVG_WITH_SCRIPTS = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" onload="top.ran=1">
 <script>top.ran=1</script><image href="/elsewhere.png" width="9" height="9"/><circle r="9"/></svg>"""
@@ -133,7 +133,7 @@ def test_tunes_sound_as_on_the_desktop(sites, context):
     page = context.new_page()
     page.goto(f"{sites.url}games/mine/licences/README.txt")  # a place from which to import it, with no game running
 
-    for tune in (*built_in("sounds").values(), built_in("music")["battle"]):
+    for tune in (*built_in_tunes("sounds").values(), built_in_tunes("music")["battle"]):
         arguments = {"module": module, "tune": tune_json(tune, loudness), "sampleRate": SAMPLE_RATE, "length": length}
         in_browser = np.array(page.evaluate(RENDER_TUNE, arguments))
         on_desktop = np.frombuffer(synth.render(tune, SAMPLE_RATE, loudness), np.int16)[:length] / 32767
@@ -143,7 +143,7 @@ def test_tunes_sound_as_on_the_desktop(sites, context):
 def test_its_own_music_and_font_in_spanish_and_a_damaged_sound_left_out(tmp_path, phone):
     music = (ROOT / "tests/samples/beep.ogg").read_bytes()
     font = Path(pygame.__file__).with_name("freesansbold.ttf").read_bytes()
-    pack = write_pack(tmp_path / "own", BASIC, "[look]\npixel_art = true")
+    pack = write_pack(tmp_path / "own", BASIC_PACK, "[look]\npixel_art = true")
     write_files(pack, {"music/title.ogg": music, "sounds/pick.ogg": music[:70], "font.ttf": font})
     assert "pick.ogg: this sound cannot be played" in cli("web", pack, tmp_path / "site").err
 

@@ -56,13 +56,13 @@ def differences(context):
 
 def posed_rig_of(shape):
     """Return a rig whose one part holds this SVG element, posed."""
-    return rigs.posed(f'<svg viewBox="0 0 9 9"><g data-pivot="0 0">{shape}</g></svg>'.encode(), "idle0")
+    return rigs.pose_rig(f'<svg viewBox="0 0 9 9"><g data-pivot="0 0">{shape}</g></svg>'.encode(), "idle0")
 
 
 def test_every_rig_of_ours_is_drawn_as_the_browser_would(differences):
     files = [path for path in sorted((ROOT / "src").rglob("*.svg")) if rigs.is_rig(path.read_bytes())]
     poses = itertools.cycle([*rigs.BATTLE_POSES, "idle2", "run1", "leap", "slide"])
-    shares = differences([rigs.posed(path.read_bytes(), next(poses)) for path in files])
+    shares = differences([rigs.pose_rig(path.read_bytes(), next(poses)) for path in files])
 
     flat_rigs = {path: share for path, share in zip(files, shares, strict=True) if share is not None}
     assert {path.name: share for path, share in flat_rigs.items() if share > MAX_DIFFERENCE} == {}

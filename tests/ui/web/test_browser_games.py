@@ -4,7 +4,7 @@ import pytest
 from browser import serving
 from browser_autoplay import play_on
 from stories import campaign
-from support import BASIC, cli, recipe, write_pack
+from support import BASIC_PACK, cli, write_pack, write_recipe_pack
 
 PICKS_THAT_START_A_RUN = {
     "mine": ("The long night",),
@@ -80,7 +80,7 @@ def test_the_arcade_opens_a_game_from_a_link(sites, phone):
     ("scenario", "expected"), [("cards", "End turn"), ("answers", "Let it pass"), ("gauge", "Next turns")]
 )
 def test_a_hand_an_answer_and_a_turn_bar_by_touch(phone, tmp_path, scenario, expected):
-    assert cli("web", recipe(scenario, tmp_path), tmp_path / "site").code == 0
+    assert cli("web", write_recipe_pack(scenario, tmp_path), tmp_path / "site").code == 0
     with serving(tmp_path / "site") as server:
         phone.open(f"{server.url}?seed=1").pick("Quick battle", scenario.title())
         seen = ""
@@ -90,7 +90,7 @@ def test_a_hand_an_answer_and_a_turn_bar_by_touch(phone, tmp_path, scenario, exp
 
 
 def test_a_town_a_map_and_a_scene_by_touch_through_a_reload(phone, tmp_path):
-    pack = write_pack(tmp_path / "story", BASIC, campaign(TOWN_MAP_AND_SCENE))
+    pack = write_pack(tmp_path / "story", BASIC_PACK, campaign(TOWN_MAP_AND_SCENE))
     assert cli("web", pack, tmp_path / "site").code == 0
     with serving(tmp_path / "site") as server:
         phone.open(server.url).pick("Campaign", "Inn")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from browser import TIMEOUT_MS, Phone, serving
 from browser_autoplay import play_on
-from support import cli, edit
+from support import cli, replace_in_file
 
 from duelkit.campaign.save import StoredRun
 from duelkit.storage.files import decode
@@ -120,7 +120,7 @@ def test_it_plays_offline_and_a_newer_export_keeps_the_save(tmp_path, phone):
     with serving(site) as server:
         play_first_turn(phone.open(server.url))
         assert gets_service_worker(page, "active")
-        edit(pack / "pack.toml", "Lantern Keepers", "Lamp Lighters")
+        replace_in_file(pack / "pack.toml", "Lantern Keepers", "Lamp Lighters")
         cli("web", pack, site)
         phone.reload()
         assert page.title() == "Lamp Lighters"

@@ -21,7 +21,7 @@ def battle_digest(pack, scenario, seed):
 
 def run_summary(pack, seed):
     run = Run.begin(pack.world, seed)
-    return [play_through(run, "greedy").visits, run.dice.state]
+    return [play_through(run, "greedy").fight_results, run.dice.state]
 
 results = []
 for game in ("pokemon", "monsters", "fighter", "dash"):

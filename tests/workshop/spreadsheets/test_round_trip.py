@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support import BASIC, EXAMPLES, GAMES, cli, cli_json, files_in, write_pack
+from support import BASIC_PACK, EXAMPLES, GAMES, cli, cli_json, files_in, write_pack
 
 import duelkit
 from duelkit.storage.files import StorageError, write_bytes
@@ -199,7 +199,7 @@ def test_new_rows_and_removed_keys_are_written_as_people_would(folder, tmp_path)
     (tmp_path / "units.csv").write_text("id,hp,speed,attack,actions\nhero,,(none),4,\nFire Imp,7,,,Punch", "utf-8")
     assert cli_json("import", folder, tmp_path / "units.csv", "--write")["added"] == ["units.fire_imp"]
     new_unit = '[units.fire_imp]\nstats = { hp = 7 }\nactions = ["punch"]\n\n'
-    expected = BASIC.replace("speed = 5", "attack = 4").replace("[actions.punch]", f"{new_unit}[actions.punch]")
+    expected = BASIC_PACK.replace("speed = 5", "attack = 4").replace("[actions.punch]", f"{new_unit}[actions.punch]")
     assert (folder / "pack.toml").read_text("utf-8") == expected
 
 
@@ -213,7 +213,7 @@ def test_a_pack_that_extends_another_gets_only_what_differs(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_toml_from_windows_is_written_back_as_it_was_saved(folder, tmp_path, encoding):
-    text = f"# Zoë's game\n{BASIC}".replace("\n", "\r\n")
+    text = f"# Zoë's game\n{BASIC_PACK}".replace("\n", "\r\n")
     (folder / "pack.toml").write_bytes(text.encode(encoding))
     (tmp_path / "actions.csv").write_text("id,power\npunch,4", "utf-8")
     cli_json("import", folder, tmp_path / "actions.csv", "--write")
@@ -236,7 +236,7 @@ def test_a_write_that_fails_midway_is_undone(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", " =1", "'=1", "\n=1"])
 def test_exported_text_never_becomes_a_formula(tmp_path, text):
-    folder = write_pack(tmp_path / "game", BASIC.replace("power = 3", f"power = 3\nname = {json.dumps(text)}"))
+    folder = write_pack(tmp_path / "game", BASIC_PACK.replace("power = 3", f"power = 3\nname = {json.dumps(text)}"))
     cli("export", folder, tmp_path / "out")
     cli("export", folder, tmp_path / "out", "--xlsx")
     assert read_rows(tmp_path / "out" / "actions.csv")[0]["name"] == f"'{text}"

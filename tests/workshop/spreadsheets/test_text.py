@@ -1,11 +1,11 @@
 """Text is never garbled in silence, and a cell that may mean something else is refused."""
 
 import pytest
-from support import BASIC, cli, cli_json, write_pack
+from support import BASIC_PACK, cli, cli_json, write_pack
 
 import duelkit
 
-ACCENTED_PACK = BASIC.replace("[units.hero]", '[units.hero]\nname = "Pokémon"')
+ACCENTED_PACK = BASIC_PACK.replace("[units.hero]", '[units.hero]\nname = "Pokémon"')
 
 
 @pytest.fixture

@@ -4,16 +4,16 @@ A *net* is any action with a `capture` effect, and a *throw* is an option that a
 """
 
 from duelkit.agents import Agent
-from duelkit.agents.base import ask
-from duelkit.agents.policies import score
+from duelkit.agents.base import ask_agent
+from duelkit.agents.policies import score_option
 from duelkit.campaign.state.run_state import RunState
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.effects.effect import walk_effects
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import forecast
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 _GOOD_CATCH_CHANCE = 0.5  # from here up, it throws at once
 _HIGH_KNOCKOUT_CHANCE = 0.3  # from here up, even a poor throw is better than another attack
@@ -30,10 +30,10 @@ class Catcher(Agent):
         self._nets = {action.id for action in run.world.rules.book.actions.values() if _can_capture(action)}
 
     def choose(self, observation: Observation) -> Option:
-        choice = ask(self._base_agent, observation)
+        choice = ask_agent(self._base_agent, observation)
         request = observation.request
         assert request is not None
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         throws = [option for option in request.options if option.action in self._nets and option.target is not None]
         wanted_throws = [throw for throw in throws if self._is_wanted(battle, throw)]
         if choice in wanted_throws:
@@ -42,7 +42,7 @@ class Catcher(Agent):
         other_options = [option for option in request.options if option not in throws]
         if choice in throws and other_options:
             actor = battle.fighters[request.actor]
-            choice = max(other_options, key=lambda option: score(battle, actor, option))
+            choice = max(other_options, key=lambda option: score_option(battle, actor, option))
         if not wanted_throws:
             return choice
         return _throw_or(choice, wanted_throws, battle, request.actor)
@@ -52,7 +52,7 @@ class Catcher(Agent):
 
 
 def _can_capture(action: Action) -> bool:
-    return any(effect.verb == "capture" for effect in every_effect(action.effects))
+    return any(effect.verb == "capture" for effect in walk_effects(action.effects))
 
 
 def _target_of(battle: Battle, throw: Option) -> Fighter:

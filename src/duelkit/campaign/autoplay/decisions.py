@@ -71,9 +71,9 @@ def _without_skip(options: list[Choice]) -> list[Choice]:
 def _choose_in_camp(run: Run, orders: Orders) -> Choice:
     """Evolve whoever can be evolved, get ready if the chosen way leads to a fight, and then take that way."""
     dice = Dice(derive_seed(run.seed, SeedUse.AUTOPLAY_ROUTE, run.stops))
-    way = choose_way(run, allowed_options(run, run.ways(), orders), dice)
+    way = choose_way(run, allowed_options(run, run.travel_options(), orders), dice)
     for choice in evolution.item_choices(run):
-        if choice.what not in orders.shunned:
+        if choice.what not in orders.banned:
             return choice
     if way == SKIP or run.world.places[way.what].fight is None:
         return way
@@ -104,7 +104,7 @@ def _best_cure(run: Run, orders: Orders) -> Choice | None:
 
     def is_useful(treatment: Treatment) -> bool:
         patient = team[treatment.patient]
-        is_allowed = treatment.action not in orders.shunned
+        is_allowed = treatment.action not in orders.banned
         return is_allowed and _is_badly_hurt(patient) and treatment.health_after > patient.hp
 
     def rank(treatment: Treatment) -> tuple[bool, float, str, int]:
@@ -147,7 +147,7 @@ def _reward_priority(run: Run, offer: str) -> int:
     if reward.rest:
         return _NEEDED_REST_PRIORITY if run.health < _REST_WANTED_BELOW else _USELESS_PRIORITY
     if reward.recruit:
-        return _RECRUIT_PRIORITY if collecting.has_room(run) else _USELESS_PRIORITY
+        return _RECRUIT_PRIORITY if collecting.team_has_room(run) else _USELESS_PRIORITY
     if reward.teach:
         best_gain = max(best_lesson(member, drawn).gain for member in run.party.team)
         return _LESSON_PRIORITY if best_gain > _MIN_LESSON_GAIN else _USELESS_PRIORITY
@@ -178,7 +178,7 @@ def _choose_action_to_forget(run: Run, task: Task, orders: Orders) -> Choice:
     """Make room for the new action if it is an improvement or the orders want it, and otherwise skip it."""
     new_action = task.what
     lesson = best_lesson(run.party.team[task.who], new_action)
-    is_wanted = lesson.gain > 0 or any(order.thing == new_action for order in orders.wanted)
-    if is_wanted and new_action not in orders.shunned:
+    is_wanted = lesson.gain > 0 or any(order.subject == new_action for order in orders.wanted)
+    if is_wanted and new_action not in orders.banned:
         return Choice("forget", lesson.forgotten, task.who)
     return SKIP

@@ -10,7 +10,7 @@ from duelkit.campaign.systems.rewards import read_offer
 from duelkit.campaign.tasks import Choice
 from duelkit.engine.base.requests import Option
 from duelkit.engine.effects.adjust import Adjust
-from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.effects.effect import walk_effects
 from duelkit.engine.play.battle import Battle
 
 # The category of account that counts no money, but what using a thing has added to the worth of all that can be sold.
@@ -97,7 +97,7 @@ class Ledger:
         if action_id not in self._changes_pools_by_action:
             world = self._run.world
             action = world.rules.actions[action_id].definition
-            adjusts_pool = any(isinstance(effect, Adjust) for effect in every_effect(action.effects))
+            adjusts_pool = any(isinstance(effect, Adjust) for effect in walk_effects(action.effects))
             self._changes_pools_by_action[action_id] = adjusts_pool or world.currency in action.cost
         return self._changes_pools_by_action[action_id]
 

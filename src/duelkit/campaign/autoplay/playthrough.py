@@ -1,7 +1,7 @@
 """Plays a whole run with no human player."""
 
 from duelkit.agents import HUMAN, Agent, decide, seat_agents, without_search
-from duelkit.agents.registry import read_name
+from duelkit.agents.registry import parse_agent_name
 from duelkit.campaign.autoplay.catching import Catcher
 from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.autoplay.ledger import Ledger
@@ -33,7 +33,7 @@ class _Playthrough:
     """One simulated run, and the records that are kept as it goes."""
 
     def __init__(self, run: Run, agent: str, *, quick: bool) -> None:
-        base_name, orders = read_name(agent)
+        base_name, orders = parse_agent_name(agent)
         self._run = run
         self._agent = agent
         self._quick = quick
@@ -86,7 +86,7 @@ class _Playthrough:
         self._ledger.choose(CONCLUDE)
 
         result = FightResult(
-            stop=place_id,
+            place_id=place_id,
             step=step,
             won=battle.outcome.winner == PARTY_SIDE,
             lost=run.story.defeats > defeats_before,
@@ -106,7 +106,7 @@ class _Playthrough:
         names = [self._stand_in_for(name) for name in battle.roster.agents]
         player, *others = seat_agents(names, battle.seed)
         if player and self._run.world.campaign.book and not self._takes_first_option:
-            player = Catcher(player, self._run, self._orders.shunned)
+            player = Catcher(player, self._run, self._orders.banned)
         return [player, *others]
 
     def _stand_in_for(self, name: str) -> str:
@@ -119,14 +119,14 @@ class _Playthrough:
         result = _won_or_lost(run)
         return RunResult(
             result=result,
-            visits=self._fight_results,
+            fight_results=self._fight_results,
             ending=run.ending,
             stuck_at="" if result else _where_stuck(run),
-            ledger=self._ledger.money,
-            deeds=self._ledger.choice_counts,
-            held=_traits_of_party(run),
+            money_flows=self._ledger.money,
+            choice_counts=self._ledger.choice_counts,
+            final_traits=_traits_of_party(run),
             decisions=self._battle_decisions,
-            fights=tuple(self._setups),
+            setups=tuple(self._setups),
         )
 
 

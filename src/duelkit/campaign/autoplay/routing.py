@@ -36,7 +36,7 @@ def foes_ahead(run: RunState) -> list[Member]:
 
     nearest_first = _reachable_from(run, [*_places_ahead(run), run.place.id])
     for place_id in sorted(nearest_first, key=is_done):
-        is_open = place_id == run.at or run.holds(run.world.places[place_id].condition)
+        is_open = place_id == run.place_id or run.condition_holds(run.world.places[place_id].condition)
         foes = known_foes(run, place_id) if is_open else []
         if foes:
             return foes
@@ -101,7 +101,7 @@ def _needs_rest(run: RunState) -> bool:
     if run.health < _TIRED_BELOW:
         return True
     for member in run.party.team:
-        if any(full and 100 * (current / full) < _LOW_POOL_PERCENT for current, full in member.meters.values()):
+        if any(full and 100 * (current / full) < _LOW_POOL_PERCENT for current, full in member.pool_levels.values()):
             return True
     return False
 
@@ -119,7 +119,7 @@ def _choose_road(run: RunState, roads: list[Choice], dice: Dice, *, is_in_town: 
     min_visits = min(visits.get(road.what, 0) for road in roads)
     least_travelled = [road for road in roads if visits.get(road.what, 0) == min_visits]
     candidates = [road for road in least_travelled if road in round_trips] or least_travelled
-    if run.world.story.endings:
+    if run.world.storybook.endings:
         return dice.pick("way", candidates)  # so that, over many runs, every branch of the story is played
     return max(candidates, key=lambda road: _appeal(run, places[road.what]))
 

@@ -7,15 +7,15 @@ from duelkit.campaign.systems import camp, shops
 from duelkit.campaign.tasks import SKIP, Choice
 
 # How often one thing is bought, sold, used or visited in a run, since a loop that makes money never ends by itself.
-MOST_TIMES = 60
+MAX_REPEATS = 60
 _ITEMS_KEPT_IN_STOCK = 5
 
 
 def allowed_options(run: Run, options: list[Choice], orders: Orders) -> list[Choice]:
     """Return the options that go against none of the orders or, if every one does, all of them."""
-    if not orders.shunned and not orders.wanted:
+    if not orders.banned and not orders.wanted:
         return options
-    wanted = [order.thing for order in orders.wanted]
+    wanted = [order.subject for order in orders.wanted]
     is_saving_up = any(_is_gear_to_save_for(run, thing) for thing in wanted)
 
     def is_allowed(choice: Choice) -> bool:
@@ -25,7 +25,7 @@ def allowed_options(run: Run, options: list[Choice], orders: Orders) -> list[Cho
             return False
         if choice.verb == "sell" and choice.what in wanted:
             return False
-        return subject_of(run, choice) not in orders.shunned
+        return subject_of(run, choice) not in orders.banned
 
     return [choice for choice in options if is_allowed(choice)] or options
 
@@ -47,7 +47,7 @@ def ordered_choice(run: Run, orders: Orders, ledger: Ledger) -> Choice | None:
     options = run.options()
     find_choice = _trade_for if run.next_task_is("shop") else _choice_of
     for order in orders.wanted:
-        if (choice := find_choice(run, order.thing, options, ledger)) is not None:
+        if (choice := find_choice(run, order.subject, options, ledger)) is not None:
             return choice
     return None
 
@@ -56,7 +56,7 @@ def _trade_for(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> C
     """Sell a wanted thing if that makes a profit, or else sell what using it has produced, or else buy it."""
     price = run.world.lowest_prices.get(thing, 0)
     bid = shops.bids(run).get(thing, 0)
-    if bid > price > 0 and ledger.choice_counts["sell", thing] < MOST_TIMES:
+    if bid > price > 0 and ledger.choice_counts["sell", thing] < MAX_REPEATS:
         return Choice("sell", thing)
 
     has_produced_goods = ledger.money[GOODS, thing] > 0
@@ -66,7 +66,7 @@ def _trade_for(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> C
 
     purchase = Choice("buy", thing)
     needs_more = run.party.count(thing) < _stock_target(run, thing, ledger)
-    if needs_more and ledger.choice_counts["buy", thing] < MOST_TIMES and purchase in options:
+    if needs_more and ledger.choice_counts["buy", thing] < MAX_REPEATS and purchase in options:
         return purchase
     return None
 
@@ -75,7 +75,7 @@ def _stock_target(run: Run, thing: str, ledger: Ledger) -> int:
     """Return how many of a wanted thing to own. The party stocks up only on what turns into money."""
     sells_at_profit = shops.best_bids(run.world).get(thing, 0) > run.world.lowest_prices.get(thing, 0)
     if sells_at_profit or ledger.money["use", thing] > 0:
-        return MOST_TIMES
+        return MAX_REPEATS
     if thing in run.world.rules.pools:
         return _ITEMS_KEPT_IN_STOCK
     return 1
@@ -86,7 +86,7 @@ def _choice_of(run: Run, thing: str, options: list[Choice], ledger: Ledger) -> C
     for choice in options:
         if choice == SKIP or subject_of(run, choice) != thing:
             continue
-        if ledger.choice_counts[choice.verb, thing] >= MOST_TIMES:
+        if ledger.choice_counts[choice.verb, thing] >= MAX_REPEATS:
             continue
         if choice.verb == "equip" and thing in run.party.team[choice.who].gear_ids:
             continue

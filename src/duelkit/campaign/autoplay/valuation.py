@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from duelkit.campaign.state.character import Character
-from duelkit.campaign.systems.gear_comparison import matchup, wearing
-from duelkit.engine.base.numbers import total
+from duelkit.campaign.systems.gear_comparison import gear_with, matchup
+from duelkit.engine.base.numbers import sum_in_order
 from duelkit.engine.definitions.content import Action, Trait
 from duelkit.engine.definitions.scenarios import Member
 
@@ -27,7 +27,7 @@ class Lesson(NamedTuple):
 
 def advantage(member: Character, foes: list[Member], gear: tuple[Trait, ...] | None = None) -> float:
     """Return a member's average advantage over some foes, in `gear` or else in its own."""
-    return total(matchup(member, foe, gear).advantage for foe in foes) / max(1, len(foes))
+    return sum_in_order(matchup(member, foe, gear).advantage for foe in foes) / max(1, len(foes))
 
 
 def readiness(member: Character, foes: list[Member]) -> float:
@@ -41,7 +41,7 @@ def gain_from_gear(member: Character, piece: Trait, foes: list[Member]) -> float
     What a piece does by a trigger, an action or an immunity shows in no matchup. Such a piece counts as a small gain
     if it fills an empty slot and does no harm.
     """
-    gain = advantage(member, foes, wearing(member, piece)) / (advantage(member, foes) or _TINY_ADVANTAGE)
+    gain = advantage(member, foes, gear_with(member, piece)) / (advantage(member, foes) or _TINY_ADVANTAGE)
     has_unmeasured_use = bool(piece.triggers or piece.grants or piece.immune)
     if has_unmeasured_use and not member.worn(piece.slot) and gain > _MIN_HARMLESS_GAIN:
         return max(gain, _UNMEASURED_GAIN)
@@ -70,7 +70,7 @@ def _worth_of_actions(member: Character, actions: Iterable[Action]) -> float:
     for action in actions:
         best_by_type[action.type] = max(best_by_type.get(action.type, 0), _worth_of_attack(member, action))
     ranked = sorted(best_by_type.values(), reverse=True)
-    return total(worth / 2**rank for rank, worth in enumerate(ranked))
+    return sum_in_order(worth / 2**rank for rank, worth in enumerate(ranked))
 
 
 def _worth_of_attack(member: Character, action: Action) -> float:

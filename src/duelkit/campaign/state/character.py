@@ -10,15 +10,15 @@ from duelkit.campaign.state.inventory import Inventory
 from duelkit.campaign.state.validation import DefinitionT, checked_definition, checked_name, checked_whole_number
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import BadValue
-from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.numbers import int_if_whole
 from duelkit.engine.base.requests import TraitInstance
-from duelkit.engine.base.schema import EMPTY
+from duelkit.engine.base.schema import EMPTY_TABLE
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
-from duelkit.support.wording import dressed
+from duelkit.support.wording import art_with_gear
 
 _MAX_EXPERIENCE = 10**15
 
@@ -86,7 +86,7 @@ class Character:
     @property
     def art(self) -> str:
         """The name of its picture, with the gear that it wears."""
-        return dressed(self.unit.art or self.unit.id, self.gear_ids)
+        return art_with_gear(self.unit.art or self.unit.id, self.gear_ids)
 
     @property
     def level(self) -> int:
@@ -151,7 +151,7 @@ class Character:
             member = Member(
                 unit=self.unit.id, level=self._level, gear=self.gear_ids, traits=self.traits, stacks=self.stacks
             )
-            fighter = line_up(world, [member]).fighters[0]
+            fighter = unstarted_battle(world, [member]).fighters[0]
             self._measurement = _Measurement(inputs, fighter.stats, fighter.own_pools)
         return self._measurement
 
@@ -163,7 +163,7 @@ class Character:
     @property
     def hp(self) -> float:
         """Its current health, from 0 to `max_hp`."""
-        return exact(self.max_hp if self._hp is None else min(self._hp, self.max_hp))
+        return int_if_whole(self.max_hp if self._hp is None else min(self._hp, self.max_hp))
 
     @hp.setter
     def hp(self, health: float) -> None:
@@ -205,7 +205,7 @@ class Character:
 
     def _refill_pools(self, percent: float) -> None:
         still_low = {}
-        for pool, (current, full) in self.meters.items():
+        for pool, (current, full) in self.pool_levels.items():
             refilled = current + self._share_of(full, percent)
             if refilled < full:
                 still_low[pool] = refilled
@@ -213,10 +213,10 @@ class Character:
 
     def _share_of(self, whole: float, percent: float) -> float:
         """Return a percentage of an amount, rounded as the rules round, and at least 1."""
-        return max(1, self.world.rules.rounded(whole * percent / 100))
+        return max(1, self.world.rules.round_amount(whole * percent / 100))
 
     @property
-    def meters(self) -> dict[str, PoolLevel]:
+    def pool_levels(self) -> dict[str, PoolLevel]:
         """The level of each pool of its own that lasts between battles, such as mana."""
         levels = {}
         for pool in self.world.lasting_pools:
@@ -228,7 +228,9 @@ class Character:
     def describe_pools(self) -> str:
         """Put its lasting pools into words, such as "Mana 3/10"."""
         pools = self.world.rules.pools
-        return ", ".join(f"{pools[pool].name} {current:g}/{full:g}" for pool, (current, full) in self.meters.items())
+        return ", ".join(
+            f"{pools[pool].name} {current:g}/{full:g}" for pool, (current, full) in self.pool_levels.items()
+        )
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -341,14 +343,14 @@ class Character:
         """Keep what lasts of this character's fighter: its wounds, spent uses, lasting traits and lasting pools."""
         # One that left the battle early, as by being caught, keeps the health that it left with.
         hp = min(fighter.notes.exit_hp, fighter.max_hp) if fighter.notes.exit else fighter.hp
-        is_unhurt = hp == fighter.max_hp and not fighter.scarred
-        self._hp = None if is_unhurt else exact(hp)
+        is_unhurt = hp == fighter.max_hp and not fighter.counts_as_hurt
+        self._hp = None if is_unhurt else int_if_whole(hp)
         self.spent = dict(fighter.spent)
         self._carry_over_traits(fighter)
         self.pools = {}
         for pool in self.world.lasting_pools:
             if fighter.own_pools[pool] != self._measure().full_pools[pool]:
-                self.pools[pool] = exact(fighter.own_pools[pool])
+                self.pools[pool] = int_if_whole(fighter.own_pools[pool])
 
     def _carry_over_traits(self, fighter: Fighter) -> None:
         """Lose the consumable gear that the fighter has used up, and keep its lasting traits."""
@@ -357,7 +359,7 @@ class Character:
         innate_or_worn = {*self.unit.traits, *self.gear_ids}
         lasting = lasting_traits(fighter)
         self.traits = tuple(instance.rule.id for instance in lasting if instance.rule.id not in innate_or_worn)
-        self.stacks = {instance.rule.id: exact(instance.stacks) for instance in lasting if instance.stacks != 1}
+        self.stacks = {instance.rule.id: int_if_whole(instance.stacks) for instance in lasting if instance.stacks != 1}
         self.durations = {instance.rule.id: instance.turns_left for instance in lasting if instance.turns_left}
 
     def __copy__(self) -> Self:
@@ -399,11 +401,11 @@ def lasting_traits(fighter: Fighter) -> list[TraitInstance]:
     return [instance for instance in fighter.traits if instance.rule.definition.lasts in ("run", "always")]
 
 
-def line_up(
+def unstarted_battle(
     world: World,
     team: Iterable[Member],
     foes: Iterable[Member] = (),
-    story: dict[str, float] = EMPTY,
+    story: dict[str, float] = EMPTY_TABLE,
     **side_keys: Any,
 ) -> Battle:
     """Put two teams on a field without starting the battle, to measure them with the real rules.

@@ -7,8 +7,8 @@ from typing import cast
 
 from duelkit.campaign.state.validation import checked_whole_number
 from duelkit.campaign.world import World
-from duelkit.engine.base.errors import BadValue, unknown
-from duelkit.engine.base.numbers import clamp, exact
+from duelkit.engine.base.errors import BadValue, unknown_name_message
+from duelkit.engine.base.numbers import clamp, int_if_whole
 from duelkit.engine.definitions.content import Trait
 
 _MAX_COUNT = 10**15 - 1
@@ -28,18 +28,18 @@ class Inventory:
         return cast(int, self._counts.get(thing, 0))
 
     def __setitem__(self, thing: str, count: int) -> None:
-        self.keep(thing, checked_whole_number(f"the number of {thing}", count, low=0, high=_MAX_COUNT))
+        self.set_within_limits(thing, checked_whole_number(f"the number of {thing}", count, low=0, high=_MAX_COUNT))
 
-    def keep(self, thing: str, count: float) -> None:
+    def set_within_limits(self, thing: str, count: float) -> None:
         """Set the count of a thing, or come as near to it as the thing's limits allow."""
-        if thing not in self.world.carried:
-            raise BadValue(unknown("item or gear", thing, self.world.carried))
-        self._counts[thing] = exact(self._within_limits(thing, count))
+        if thing not in self.world.inventory_things:
+            raise BadValue(unknown_name_message("item or gear", thing, self.world.inventory_things))
+        self._counts[thing] = int_if_whole(self._within_limits(thing, count))
 
     def add(self, thing: str, count: float) -> float:
         """Add to a count, or with a negative number take from it. Return the change that its limits allowed."""
         before = self[thing]
-        self.keep(thing, before + count)
+        self.set_within_limits(thing, before + count)
         return self[thing] - before
 
     def has_room_for(self, thing: str) -> bool:
@@ -52,7 +52,7 @@ class Inventory:
             return clamp(count, 0, 1)
         if thing in self.world.gear:
             return max(0, count)
-        return self.world.rules.pools[thing].bounded(count)
+        return self.world.rules.pools[thing].clamp_amount(count)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.counts)
@@ -66,7 +66,7 @@ class Inventory:
     @property
     def counts(self) -> dict[str, int]:
         """The counts that are not 0. They are in the pack's order, so that menus do not shuffle."""
-        return {thing: self[thing] for thing in self.world.carried if self._counts.get(thing)}
+        return {thing: self[thing] for thing in self.world.inventory_things if self._counts.get(thing)}
 
     @property
     def gear(self) -> list[Trait]:
@@ -83,7 +83,7 @@ class Inventory:
         """The items and other side pools, as a battle should begin with them."""
         world = self.world
         # A battle gives any pool that is left out its `start`, so one that has been used up must be listed as 0.
-        pools = {pool.id: 0 for pool in world.rules.book.pools.values() if pool.start and pool.owner == "side"}
+        pools = dict.fromkeys(world.rules.book.starting_side_pools(), 0)
         for thing, count in self.counts.items():
             if thing not in world.gear and thing not in world.relics:
                 pools[thing] = count

@@ -141,7 +141,7 @@ class Party:
         for member, fighter in zip(members, battle.fighters, strict=False):
             member.carry_over(fighter)
         for pool, count in battle.pools[PARTY_SIDE].items():
-            self.inventory.keep(pool, count)
+            self.inventory.set_within_limits(pool, count)
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -157,7 +157,7 @@ class Party:
         return f"{type(self).__name__}({self.name!r}, {list(self._team)})"
 
 
-class Classes:
+class PartyClasses:
     """The classes that a run builds its party from. A game overrides them to use its own, such as `Trainer`."""
 
     party_class: type[Party] = Party
@@ -167,7 +167,7 @@ class Classes:
         return Character
 
 
-def face_off(first: Party, second: Party, /, **settings: Any) -> Scenario:
+def match_scenario(first: Party, second: Party, /, **settings: Any) -> Scenario:
     """Set up a battle between two parties. `settings` are the scenario's other keys, such as `turn_order`."""
     seen: dict[tuple[type, str], Unit | Action | Trait] = {}
     for definition in (*first.definitions(), *second.definitions()):

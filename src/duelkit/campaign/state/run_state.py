@@ -7,20 +7,20 @@ from typing import Literal, NamedTuple
 from duelkit.agents import HUMAN, Agent, seat_agents
 from duelkit.campaign.definitions import Encounter, Endless, Speech
 from duelkit.campaign.places import Place
-from duelkit.campaign.state.character import Character, line_up
-from duelkit.campaign.state.party import Classes
+from duelkit.campaign.state.character import Character, unstarted_battle
+from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.story_state import MetaProgress, StoryState
 from duelkit.campaign.story.steps import SceneScript
-from duelkit.campaign.tasks import MemberView, Notice, Setting, Task
+from duelkit.campaign.tasks import MemberView, Notice, SceneSetting, Task
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.errors import DuelkitError, RuleError
-from duelkit.engine.base.numbers import total
+from duelkit.engine.base.numbers import sum_in_order
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.battle import Battle
 from duelkit.support.language import tr
-from duelkit.support.wording import BLANK
+from duelkit.support.wording import BLANK_PATTERN
 
 
 class RemovedGear(NamedTuple):
@@ -34,21 +34,21 @@ class RemovedGear(NamedTuple):
 class RunState:
     """The state that the campaign's systems work on. Its subclass `Run` adds the player's options and choices."""
 
-    def __init__(self, world: World, seed: int = 0, events: bool = True, classes: Classes | None = None) -> None:
+    def __init__(self, world: World, seed: int = 0, events: bool = True, classes: PartyClasses | None = None) -> None:
         if not world.has_campaign:
             raise DuelkitError("this pack has no campaign")
         self.world = world
         self.seed = seed
         self.events = events  # False builds no battle events and no settings for notices, for speed
         self.dice = Dice(derive_seed(seed, "run"))
-        self.classes = classes or Classes()
+        self.classes = classes or PartyClasses()
         self.party = self.classes.party_class.create(world, world.campaign.hero)
         self.party.art = world.campaign.art
         starting_values = {name: variable.start for name, variable in world.rules.book.variables.items()}
         self.story = StoryState(variables=starting_values)
         self.tasks: list[Task] = []  # a stack, whose top is the first entry
         self.notices: list[Notice] = []  # since the last choice
-        self.at: str | None = None  # the id of the current place; None until the party has entered one
+        self.place_id: str | None = None  # the id of the current place; None until the party has entered one
         self.battle: Battle | None = None
         self.removed_gear: list[RemovedGear] = []
         self.wins = 0
@@ -66,7 +66,7 @@ class RunState:
     @property
     def place(self) -> Place:
         """The place where the party is. Until it has entered one, this is the campaign's first."""
-        return self.world.places[self.at or self.world.campaign.start[0]]
+        return self.world.places[self.place_id or self.world.campaign.start[0]]
 
     @property
     def encounter(self) -> Encounter:
@@ -102,17 +102,17 @@ class RunState:
     def health(self) -> float:
         """The team's average health, in percent."""
         team = self.party.team
-        return 100 * total(member.hp / member.max_hp for member in team) / max(1, len(team))
+        return 100 * sum_in_order(member.hp / member.max_hp for member in team) / max(1, len(team))
 
     @property
-    def setting(self) -> Setting:
+    def setting(self) -> SceneSetting:
         """Where the party is and how it looks, for a screen."""
         members = tuple(
             MemberView(member.name, member.art, member.hp, member.max_hp, member.describe_pools())
             for member in self.party.team
         )
         backdrop = self.story.backdrop or self.place.backdrop
-        return Setting(place=self.place.id, backdrop=backdrop, tune=self.story.tune, party=members)
+        return SceneSetting(place=self.place.id, backdrop=backdrop, tune=self.story.tune, party=members)
 
     def push(self, *tasks: Task) -> None:
         """Put tasks on top of the stack. They happen in the order given, before all that was already waiting."""
@@ -144,24 +144,24 @@ class RunState:
         setting = self.setting if self.events else None
         self.notices.append(Notice(kind, what, who, amount, speech, setting))
 
-    def worded(self, text: str) -> str:
+    def display_text(self, text: str) -> str:
         """Return a text in the player's language, with blanks such as `{hero}` and `{gold}` filled in."""
         team = self.party.team
         values = {"hero": self.party.name, "leader": team[0].name if team else self.party.name}
-        for blank in BLANK.finditer(text):
+        for blank in BLANK_PATTERN.finditer(text):
             name = blank[1]
             if name not in values and name in self.world.names["blank"]:
                 number = self.world.blank_formula(name).run(FormulaContext(self))
                 values[name] = f"{round(number, 2):.15g}"
         return tr(text, **values)
 
-    def amount(self, source: float | str, enemy_levels: int = 0) -> int:
+    def evaluate_amount(self, source: float | str, enemy_levels: int = 0) -> int:
         """Return the whole value of a key that holds a number or a formula."""
         if isinstance(source, str):
             return int(self.world.formulas[source].run(FormulaContext(self, enemy_levels=enemy_levels)))
         return int(source)
 
-    def holds(self, condition: str | None, floor: int | None = None, who: int = 0) -> bool:
+    def condition_holds(self, condition: str | None, floor: int | None = None, who: int = 0) -> bool:
         """Whether a condition is true now. One that is left out always is.
 
         The condition reads `floor` as the current floor unless another is given, and `user` as the member `who`.
@@ -173,7 +173,7 @@ class RunState:
     def story_for_battle(self) -> dict[str, float]:
         """Return what a battle's formulas read as `story`, leaving out the values that are still at their start."""
         values = {**self.variables, "floor": self.story.current_floor, "tier": self.story.tier}
-        starting_values = self.world.rules.index.story
+        starting_values = self.world.rules.index.story_defaults
         return {name: value for name, value in values.items() if value != starting_values[name]}
 
     def camp_battle(self) -> Battle:
@@ -181,7 +181,7 @@ class RunState:
         if not self.party.team:
             raise RuleError("a scene or a condition needs the party, before it has anyone in it")
         members = [member.as_member() for member in self.party.team]
-        return line_up(self.world, members, story=self.story_for_battle(), pools=self.party.inventory.pools)
+        return unstarted_battle(self.world, members, story=self.story_for_battle(), pools=self.party.inventory.pools)
 
     def agents(self, player: str = HUMAN) -> list[Agent | None]:
         """Return the agent for each seat of the current battle, with the one named `player` in the human seats."""
@@ -189,17 +189,17 @@ class RunState:
         names = [player if name == HUMAN else name for name in self.battle.roster.agents]
         return seat_agents(names, self.battle.seed)
 
-    def newcomer(self, unit: str, level: int | None) -> Character:
+    def create_character(self, unit: str, level: int | None) -> Character:
         """Create a character of the game's own class, who is not yet in the party."""
         return self.classes.character_class(unit).create(self.world, unit, level or self.world.campaign.level)
 
     def character_from(self, member: Member) -> Character:
         """Create the character that a team member's definition describes."""
-        character = self.newcomer(member.unit or "", member.level)
+        character = self.create_character(member.unit or "", member.level)
         character.load_member(member)
         return character
 
-    def enlist(self, member: Member) -> None:
+    def add_member(self, member: Member) -> None:
         """Add the character that a team member's definition describes to the team."""
         assert member.unit is not None
         self.party.add(self.character_from(member))
@@ -220,14 +220,14 @@ class RunState:
         tag = self.world.campaign.book_tag
         return tag is None or tag in self.world.rules.book.units[unit].tags
 
-    def legacy_after(self, old: MetaProgress) -> MetaProgress:
+    def updated_meta_progress(self, old: MetaProgress) -> MetaProgress:
         """Return the player's progress between runs, with all that this run has earned so far added to it."""
         definitions = self.world.rules.book.variables
         lasting_variables = {
             name: value for name, value in self.variables.items() if definitions[name].lasts == "always"
         }
         has_won = self.result == "won" or self.is_endless or self.next_task_is("finale")
-        tiers_won = self.story.tier + 1 if has_won and self.world.story.tiers else 0
+        tiers_won = self.story.tier + 1 if has_won and self.world.storybook.tiers else 0
         endings = [ending for ending in (*old.endings, self.ending) if ending]
         has_book = bool(self.world.campaign.book)
         return MetaProgress(

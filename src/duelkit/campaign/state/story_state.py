@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from duelkit.campaign.definitions import Speech
 from duelkit.campaign.tasks import Task
-from duelkit.engine.base.schema import EMPTY, Definition, Number, Table, Text, Whole
+from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Number, Table, Text, Whole
 from duelkit.engine.definitions.scenarios import Member
 
 
@@ -22,7 +22,7 @@ class MapStop(NamedTuple):
     next: tuple[int, ...]  # the indexes of the stops that it has roads to
 
 
-class Chart(Definition):
+class FloorMap(Definition):
     """A generated map as it was drawn for this run, and how far the party has come on it."""
 
     place: str  # the id of the place that is the map
@@ -30,7 +30,7 @@ class Chart(Definition):
     trail: tuple[int, ...] = ()  # the indexes of the stops that the party has gone to, one a floor
 
     @property
-    def ahead(self) -> tuple[int, ...]:
+    def next_stops(self) -> tuple[int, ...]:
         """The indexes of the stops that the party can go to next. There are none after the last floor."""
         if self.trail:
             return self.stops[self.trail[-1]].next
@@ -42,7 +42,7 @@ class Checkpoint(Definition):
 
     place: str
     tasks: tuple[Task, ...]
-    chart: Chart | None = None
+    chart: FloorMap | None = None
 
 
 class Rematch(Definition):
@@ -74,7 +74,7 @@ class StoryState(BaseModel):
     defeats: Whole = 0
     choices: Whole = 0  # how many have been made between battles
     won: bool = False  # whether the latest battle was
-    chart: Chart | None = None  # while the party is on a generated map
+    chart: FloorMap | None = None  # while the party is on a generated map
     checkpoint: Checkpoint | None = None
     rematch: Rematch | None = None  # while the scene after a lost fight is playing
     backdrop: Text = ""  # in place of the current place's own
@@ -96,7 +96,7 @@ class MetaProgress(Definition):
     """What a player keeps from one run to the next."""
 
     opened: bool = False  # for a game whose campaign has to be earned: whether it has been
-    variables: Table[Number] = EMPTY  # those with `lasts = "always"`
+    variables: Table[Number] = EMPTY_TABLE  # those with `lasts = "always"`
     tiers: Whole = 0  # how many difficulties have been won
     endings: tuple[Text, ...] = ()
     seen: tuple[Text, ...] = ()

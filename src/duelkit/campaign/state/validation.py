@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from duelkit.engine.base.errors import BadValue, unknown
+from duelkit.engine.base.errors import BadValue, unknown_name_message
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
 from duelkit.engine.definitions.content import Action, Trait, Unit
 
@@ -29,5 +29,5 @@ def checked_definition(kind: type[DefinitionT], table: Mapping[str, DefinitionT]
     if isinstance(given, kind):
         return given
     if not isinstance(given, str) or given not in table:
-        raise BadValue(unknown(kind.__name__.lower(), given, table))
+        raise BadValue(unknown_name_message(kind.__name__.lower(), given, table))
     return table[given]

@@ -13,15 +13,15 @@ from pydantic import ValidationError
 from duelkit.campaign.definitions import Cast, CastMember, Speech
 from duelkit.campaign.story.parser import LineKind, ScriptLine, parse_script
 from duelkit.campaign.story.steps import SceneScript, Step
-from duelkit.engine.base.errors import KeyPath, near_miss, unknown
-from duelkit.engine.base.formulas import Compiled, Scope
-from duelkit.engine.base.schema import Definition, explain
+from duelkit.engine.base.errors import KeyPath, find_near_miss, unknown_name_message
+from duelkit.engine.base.formulas import CompiledFormula, Scope
+from duelkit.engine.base.schema import Definition, explain_validation_error
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.effects import Effects
-from duelkit.engine.effects.effect import Effect, compile_effects, knowing
+from duelkit.engine.effects.effect import Effect, compile_effects, registered_effects
 from duelkit.engine.mechanics.state import CompiledEffect
-from duelkit.support.wording import BLANK
+from duelkit.support.wording import BLANK_PATTERN
 
 
 class Argument(Enum):
@@ -44,7 +44,7 @@ class Argument(Enum):
 
 
 # The argument of each outcome. To add an outcome, give it a row here and one in `systems/outcomes.py`.
-GRAMMAR = {
+OUTCOME_ARGUMENTS = {
     "set": Argument.ASSIGNMENT,
     "give": Argument.COUNTED_THING,
     "take": Argument.COUNTED_THING,
@@ -209,10 +209,10 @@ class _StepGenerator:
             self._jumps_to_end.append(self._add_step("jump", line))
         elif keyword in ("retry", "back") and not self._may_follow_defeat:
             self._report(f"`~ {keyword}` belongs in a `lost` scene", line)
-        elif keyword in GRAMMAR:
+        elif keyword in OUTCOME_ARGUMENTS:
             self._add_outcome(keyword, line)
         else:
-            self._report(unknown("outcome", keyword, [*GRAMMAR, *FLOW_WORDS]), line)
+            self._report(unknown_name_message("outcome", keyword, [*OUTCOME_ARGUMENTS, *FLOW_WORDS]), line)
 
     def _add_speech(self, line: ScriptLine) -> None:
         speaker = self._speaker(line)
@@ -222,7 +222,7 @@ class _StepGenerator:
 
     def _add_outcome(self, verb: str, line: ScriptLine) -> None:
         step = self._add_step(verb, line)
-        expected = GRAMMAR[verb]
+        expected = OUTCOME_ARGUMENTS[verb]
         text = line.text[len(verb) :].strip()
         if text:
             self._fill_in_argument(step, expected, text, line)
@@ -247,15 +247,17 @@ class _StepGenerator:
                 unit, _, level = text.partition(" ")
                 step.what = unit.lower()
                 step.amount = self._formula(level or "0", line)  # 0 stands for the party's level
-                self._checker.known("unit", step.what, line.number)
+                self._checker.check_name("unit", step.what, line.number)
             case Argument.REWARDS:
                 rewards = re.findall(r"[^\s,]+", text.lower())
-                step.more = tuple(reward for reward in rewards if self._checker.known("reward", reward, line.number))
+                step.more = tuple(
+                    reward for reward in rewards if self._checker.check_name("reward", reward, line.number)
+                )
             case Argument.ASSET:
                 step.what = text
             case _:
                 step.what = text.lower()
-                self._checker.known(_KINDS_OF_ID[expected], step.what, line.number)
+                self._checker.check_name(_KINDS_OF_ID[expected], step.what, line.number)
 
     def _fill_in_assignment(self, step: Step, text: str, line: ScriptLine) -> None:
         """Compile `x = 2`, `x += 2`, `x -= 2` or a bare `x`, which sets it to 1."""
@@ -264,7 +266,7 @@ class _StepGenerator:
             self._report("write `~ set NAME = FORMULA`, with =, += or -=", line)
             return
         variable, operator, value = assignment.groups()
-        self._checker.known("story variable", variable, line.number)
+        self._checker.check_name("story variable", variable, line.number)
         if operator:
             value = f"{variable} {operator} ({value})"
         step.what = variable
@@ -298,7 +300,7 @@ class _StepGenerator:
         cast = self._compiler.cast
         if line.speaker and line.speaker.lower() not in cast:
             message = f"unknown speaker {line.speaker!r}"
-            if similar := near_miss(line.speaker, cast):
+            if similar := find_near_miss(line.speaker, cast):
                 message += f"; did you mean {cast[similar].name!r}?"
             self._report(f"{message} (add it to [speakers], or start the narrator's line with |)", line)
         return cast.get(line.speaker.lower(), _NARRATOR)
@@ -307,30 +309,30 @@ class _StepGenerator:
         """Return the words of a line, after reporting any `{blank}` in them that cannot be filled."""
         if not line.text:
             self._report("this line has no words", line)
-        for blank in BLANK.finditer(line.text):
-            self._checker.known("blank", blank[1], line.number)
+        for blank in BLANK_PATTERN.finditer(line.text):
+            self._checker.check_name("blank", blank[1], line.number)
         return line.text
 
-    def _counted_thing(self, text: str, line: ScriptLine, *, may_roll: bool = True) -> tuple[str, Compiled]:
+    def _counted_thing(self, text: str, line: ScriptLine, *, may_roll: bool = True) -> tuple[str, CompiledFormula]:
         """Compile `potion`, `2 potion` or `(gold / 2) gold` to the thing's id and a formula for how many."""
         count, _, name = text.rpartition(" ")
         thing = name.lower()
-        self._checker.known("item or gear", thing, line.number)
+        self._checker.check_name("item or gear", thing, line.number)
         return thing, self._formula(count or "1", line, may_roll=may_roll)
 
-    def _formula(self, source: str, line: ScriptLine, *, may_roll: bool = True) -> Compiled:
+    def _formula(self, source: str, line: ScriptLine, *, may_roll: bool = True) -> CompiledFormula:
         scope = self._compiler.scope_with_dice if may_roll else self._compiler.scope
-        return self._checker.compiled(scope, source, line.number, label="story")
+        return self._checker.compile_in_scope(scope, source, line.number, label="story")
 
     def _effect(self, text: str, line: ScriptLine) -> CompiledEffect | None:
         """Compile TOML that is written like an action's `effects`. A single effect may go without its braces."""
         value = text if text.startswith(("[", "{")) else f"{{ {text} }}"
         try:
             table = tomllib.loads(f"effects = {value}")
-            with knowing(self._compiler.effect_classes):
+            with registered_effects(self._compiler.effect_classes):
                 effects = _WrittenEffects.model_validate(table).effects
         except ValidationError as error:
-            for _, message in explain(error):
+            for _, message in explain_validation_error(error):
                 self._report(message, line)
             return None
         except (ValueError, RecursionError):

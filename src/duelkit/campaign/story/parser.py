@@ -98,10 +98,10 @@ def _why_unreadable(text: str, depth: int) -> str:
     """Return which limit a line breaks, or an empty string if it breaks none."""
     if control_character := CONTROL_CHARACTERS.search(text):
         return f"text cannot hold the control character {control_character.group()!r}"
-    if len(text) > limits.FORMULA_LENGTH:
-        return f"a line may have {limits.FORMULA_LENGTH:,} characters"
-    if depth >= limits.EFFECT_DEPTH:
-        return f"a scene may be indented {limits.EFFECT_DEPTH} levels deep"
+    if len(text) > limits.MAX_FORMULA_LENGTH:
+        return f"a line may have {limits.MAX_FORMULA_LENGTH:,} characters"
+    if depth >= limits.MAX_EFFECT_DEPTH:
+        return f"a scene may be indented {limits.MAX_EFFECT_DEPTH} levels deep"
     return ""
 
 

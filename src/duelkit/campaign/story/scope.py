@@ -7,8 +7,8 @@ It runs with no built-in functions, which is why they call `__len__` in place of
 from dataclasses import replace
 from typing import NamedTuple
 
-from duelkit.engine.base.formulas import Function, Kind, Scope, Term
-from duelkit.engine.compiler.names import Index, Names
+from duelkit.engine.base.formulas import FormulaFunction, Scope, Term, ValueType
+from duelkit.engine.compiler.names import NameIndex, Names
 from duelkit.engine.compiler.scopes import battle_scopes
 
 
@@ -46,7 +46,7 @@ RUN_FUNCTIONS = {
 RESERVED_NAMES = (*RUN_NAMES, "user", "story", "hero", "leader", "true", "false")
 
 
-def story_scope(index: Index, names: Names) -> Scope:
+def story_scope(index: NameIndex, names: Names) -> Scope:
     """Build the scope of a campaign's formulas.
 
     It has the party's pools, the story's variables and the run's own names. From the scope of a battle it borrows
@@ -67,7 +67,7 @@ def story_scope(index: Index, names: Names) -> Scope:
     }
 
     functions = {name: battle_scope.functions[name] for name in ("chart", "stacks_of")}
-    one_text_argument = ((Kind.TEXT,),)
+    one_text_argument = ((ValueType.TEXT,),)
     for name, function in RUN_FUNCTIONS.items():
-        functions[name] = Function(function.source, one_text_argument, choices=names[function.kind_of_id])
+        functions[name] = FormulaFunction(function.source, one_text_argument, choices=names[function.kind_of_id])
     return Scope(terms, functions, battle_scope.helpers)

@@ -6,7 +6,7 @@ from functools import partial
 from duelkit.campaign.definitions import Speech, Storybook
 from duelkit.campaign.story.compiler import ScriptCompiler, compile_dialogue
 from duelkit.campaign.story.steps import SceneScript
-from duelkit.engine.base.errors import KeyPath, dotted
+from duelkit.engine.base.errors import KeyPath, format_key_path
 
 
 class Scripts(Mapping[str, SceneScript]):
@@ -49,7 +49,9 @@ def written_scripts(storybook: Storybook, compiler: ScriptCompiler) -> Scripts:
         texts["rewards", reward_id, "scene"] = reward.scene
     for scene_id, scene in storybook.scenes.items():
         texts["scenes", scene_id, "script"] = scene.script
-    return Scripts({dotted(path): partial(compiler.compile, text, path) for path, text in texts.items() if text})
+    return Scripts(
+        {format_key_path(path): partial(compiler.compile, text, path) for path, text in texts.items() if text}
+    )
 
 
 def dialogue_scripts(storybook: Storybook) -> Scripts:
@@ -65,4 +67,6 @@ def dialogue_scripts(storybook: Storybook) -> Scripts:
     for place_id, encounter in storybook.encounters.items():
         dialogues["encounters", place_id, "before"] = encounter.before
         dialogues["encounters", place_id, "after"] = encounter.after
-    return Scripts({dotted(path): partial(compile_dialogue, lines, path) for path, lines in dialogues.items() if lines})
+    return Scripts(
+        {format_key_path(path): partial(compile_dialogue, lines, path) for path, lines in dialogues.items() if lines}
+    )

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-from duelkit.engine.base.errors import KeyPath, dotted
-from duelkit.engine.base.formulas import Compiled
+from duelkit.engine.base.errors import KeyPath, format_key_path
+from duelkit.engine.base.formulas import CompiledFormula
 
 
 @dataclass
@@ -28,8 +28,8 @@ class Step:
     line: int
     anchor: str = ""  # names the step in saves; empty only for the jumps that the compiler adds
     what: str = ""  # an id, or the source of an effect
-    amount: Compiled | None = None
-    when: Compiled | None = None  # the step is passed over unless this holds
+    amount: CompiledFormula | None = None
+    when: CompiledFormula | None = None  # the step is passed over unless this holds
     once: bool = False
     jump: int | None = None  # the index of a step; with None, the next step follows
     more: Any = None
@@ -45,7 +45,7 @@ class SceneScript:
     @property
     def id(self) -> str:
         """The script's key, such as `encounters.inn.scene`."""
-        return dotted(self.path)
+        return format_key_path(self.path)
 
     @cached_property
     def anchors(self) -> dict[str, int]:

@@ -21,7 +21,7 @@ def create_battle(run: RunState, fight: Fight) -> Battle:
     rules = run.world.rules
     scenario = _scenario(run, fight)
     if scenario.is_random:
-        scenario = scenario.drawn(rules.book, run.dice)
+        scenario = scenario.with_units_drawn(rules.book, run.dice)
     seed = derive_seed(run.seed, SeedUse.BATTLE, run.stops)
     return Battle.start(Roster(rules, scenario), seed, run.events)
 
@@ -42,7 +42,7 @@ def foes_at(run: RunState, place_id: str) -> list[Member]:
     if fight is None:
         return []
     foes = [_scaled_foe(run, fight, foe) for foe in fight.team]
-    is_lining_up = run.world.campaign.line_up and place_id == run.at
+    is_lining_up = run.world.campaign.line_up and place_id == run.place_id
     if is_lining_up and not all(foe.unit for foe in foes):
         return _draw_random_foes(run, foes)
     return foes
@@ -56,7 +56,7 @@ def _scaled_foe(run: RunState, fight: Fight, foe: Member) -> Member:
         level_source = endless.level
     level = None
     if level_source is not None:
-        level = int(clamp(run.amount(level_source), 1, run.world.rules.ruleset.max_level))
+        level = int(clamp(run.evaluate_amount(level_source), 1, run.world.rules.ruleset.max_level))
     stats = _stats_with_bonuses(run, foe, endless) if endless else dict(foe.stats)
     return foe.replace(level=level, stats=stats)
 
@@ -68,7 +68,7 @@ def _stats_with_bonuses(run: RunState, foe: Member, endless: Endless) -> dict[st
     if foe.unit:
         for stat, bonus in endless.bonus.items():
             base = rules.book.units[foe.unit].stats.get(stat, rules.stats[stat].default)
-            stats[stat] = stats.get(stat, base) + run.amount(bonus)
+            stats[stat] = stats.get(stat, base) + run.evaluate_amount(bonus)
     return stats
 
 
@@ -76,7 +76,7 @@ def _draw_random_foes(run: RunState, foes: list[Member]) -> list[Member]:
     """Give each random foe a unit. The dice are seeded afresh, so every call at one stop draws the same units."""
     dice = Dice(derive_seed(run.seed, SeedUse.RANDOM_FOES, run.stops))
     one_sided = Scenario.model_construct(id="", sides=(Side(team=tuple(foes)),))
-    return list(one_sided.drawn(run.world.rules.book, dice).sides[0].team)
+    return list(one_sided.with_units_drawn(run.world.rules.book, dice).sides[0].team)
 
 
 def _scenario(run: RunState, fight: Fight) -> Scenario:
@@ -100,7 +100,7 @@ def _scenario(run: RunState, fight: Fight) -> Scenario:
 
 def _current_tier(run: RunState) -> Tier | None:
     """Return the run's difficulty, if the pack has any. A save from a tier that has since gone gets the hardest."""
-    tiers = list(run.world.story.tiers.values())
+    tiers = list(run.world.storybook.tiers.values())
     if not tiers:
         return None
     return tiers[min(run.story.tier, len(tiers) - 1)]

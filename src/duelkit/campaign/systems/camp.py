@@ -11,9 +11,9 @@ from duelkit.campaign.state.party import PARTY_SIDE
 from duelkit.campaign.state.run_state import RunState, context_on_self
 from duelkit.campaign.systems import defeats
 from duelkit.campaign.tasks import Choice, Task
-from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
 from duelkit.engine.compiler.action_rule import ActionRule
-from duelkit.engine.mechanics.acting import aim, pay, perform, settle, use
+from duelkit.engine.mechanics.acting import attempt_action, pay_costs, perform_action, resolve_targets, settle
 from duelkit.engine.mechanics.legality import options_for
 from duelkit.engine.mechanics.state import CompiledEffect, Context, Fighter
 from duelkit.engine.play.battle import Battle
@@ -46,7 +46,7 @@ class _Condition(NamedTuple):
     stacks: dict[str, float]  # of each trait that it has gained
 
 
-def remedies(run: RunState) -> dict[str, ActionRule]:
+def usable_actions(run: RunState) -> dict[str, ActionRule]:
     """Return the actions that may be used in camp: the items carried, and the spells that the members know.
 
     A spell is a friendly action that is paid for from a lasting pool.
@@ -58,14 +58,14 @@ def remedies(run: RunState) -> dict[str, ActionRule]:
     for member in run.party.team:
         for action_id in member.action_ids:
             action = rules.actions[action_id]
-            if not action.finder.hostile and any(pool in action.cost for pool in run.world.lasting_pools):
+            if not action.selector.is_hostile and any(pool in action.cost for pool in run.world.lasting_pools):
                 actions[action_id] = action
     return actions
 
 
 def treatments(run: RunState) -> Iterator[Treatment]:
     """Yield a treatment for each action and each member whom it would make a lasting difference to."""
-    actions = remedies(run)
+    actions = usable_actions(run)
     if not actions:
         return
     camp = run.camp_battle()
@@ -122,27 +122,27 @@ def _health_after(camp: Battle, action: ActionRule, action_use: _Use, patient: i
     taken to be of use, and to leave the patient's health as it is.
     """
     after_paying = camp.copy()
-    pay(after_paying, after_paying.fighters[action_use.user], action)
+    pay_costs(after_paying, after_paying.fighters[action_use.user], action)
     is_involved = patient in (action_use.user, action_use.target)
     try:
         for trial in _trials(after_paying, action, action_use):
             is_affected = is_involved or trial.fighters[patient].hp != after_paying.fighters[patient].hp
             if is_affected and _lasting_state(trial) != _lasting_state(after_paying):
                 return trial.fighters[patient].hp
-    except TooMany:
+    except TooManyOutcomes:
         return camp.fighters[patient].hp
     return None
 
 
 def _trials(camp: Battle, action: ActionRule, action_use: _Use) -> Iterator[Battle]:
     """Yield a copy of the camp after the action for each way that the dice can fall: typical rolls, and then all."""
-    for explorer in (Explorer(rough=True), Explorer(rough=False)):
+    for explorer in (ExploringDice(approximate=True), ExploringDice(approximate=False)):
         for _ in range(_MAX_TRIALS):
             trial = camp.copy()
             trial.dice = explorer
             user = trial.fighters[action_use.user]
             context = Context(trial, user, user, action)
-            perform(context, aim(context, action_use.target))
+            perform_action(context, resolve_targets(context, action_use.target))
             settle(trial)
             yield trial
             if not explorer.next_path():
@@ -166,7 +166,7 @@ def treat(run: RunState, task: Task, choice: Choice) -> None:
     treatment = find_treatment(run, choice)
 
     def use_action(camp: Battle) -> None:
-        use(camp, camp.fighters[treatment.user], camp.rules.actions[treatment.action], treatment.target)
+        attempt_action(camp, camp.fighters[treatment.user], camp.rules.actions[treatment.action], treatment.target)
 
     notice_count = len(run.notices)
     _play_in_camp(run, use_action)

@@ -9,7 +9,7 @@ from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 
 
-def has_room(run: RunState) -> bool:
+def team_has_room(run: RunState) -> bool:
     """Whether the team can take another member."""
     return len(run.party.team) < run.world.rules.ruleset.max_team
 
@@ -31,7 +31,7 @@ def take_caught_foes(run: RunState, battle: Battle) -> list[Task]:
 
 def _character_from_foe(run: RunState, battle: Battle, fighter: Fighter) -> Character:
     """Make a character of a foe, with the level, actions, gear and wounds that it had when it was caught."""
-    character = run.newcomer(fighter.unit, fighter.level)
+    character = run.create_character(fighter.unit, fighter.level)
     character.load_member(battle.roster.members[fighter.index].replace(level=fighter.level, row=None))
     character.carry_over(fighter)
     # Its side may have raised its maximum health. Reading `hp` caps it at its own, and writing it keeps that.
@@ -50,7 +50,7 @@ def admit(run: RunState, newcomers: list[Character]) -> list[Task]:
     return [Task("join", amount=later_arrivals) for later_arrivals in reversed(range(len(newcomers)))]
 
 
-def newcomer_of(run: RunState, task: Task) -> int:
+def newcomer_index(run: RunState, task: Task) -> int:
     """Return the index in the store of the newcomer whom a `join` or `crowded` task is about.
 
     The task counts from the end of the store, since earlier newcomers may have left it by the time that it comes up.
@@ -60,8 +60,8 @@ def newcomer_of(run: RunState, task: Task) -> int:
 
 def join(run: RunState, task: Task) -> None:
     """Move a newcomer to the team or, if that is full, ask who should wait in the store."""
-    if has_room(run):
-        _move_to_team(run, newcomer_of(run, task))
+    if team_has_room(run):
+        _move_to_team(run, newcomer_index(run, task))
     else:
         run.push(task._replace(kind="crowded"))
 
@@ -79,11 +79,11 @@ def _move_to_team(run: RunState, store_index: int) -> None:
 
 def leave_in_store(run: RunState, task: Task) -> None:
     """Tell the player that the newcomer of a `crowded` task stays in the store."""
-    newcomer = run.party.store[newcomer_of(run, task)]
+    newcomer = run.party.store[newcomer_index(run, task)]
     run.notify("stored", newcomer.unit.id)
 
 
-def swaps(run: RunState, store_index: int) -> list[Choice]:
+def swap_choices(run: RunState, store_index: int) -> list[Choice]:
     """Return the ways to swap a stored character with a member that leave someone in the team standing.
 
     Each choice has the index in the store as its `what`, and the member's index as its `who`.
@@ -111,14 +111,14 @@ def swap(run: RunState, task: Task, choice: Choice) -> None:
 
 def recruit(run: RunState, task: Task) -> None:
     """Take in a reward's recruit or, if there is nowhere to put it, ask who should make room."""
-    if has_room(run) or run.world.campaign.store:
+    if team_has_room(run) or run.world.campaign.store:
         run.push(*admit(run, [_create_recruit(run, task)]))
     else:
         run.push(task._replace(kind="dismiss"))
 
 
 def _create_recruit(run: RunState, task: Task) -> Character:
-    return run.newcomer(task.what, level=task.amount or run.level)
+    return run.create_character(task.what, level=task.amount or run.level)
 
 
 def replace_with_recruit(run: RunState, task: Task, choice: Choice) -> None:

@@ -21,7 +21,7 @@ def _adjust(deck: dict[str, int], card: str, change: int) -> None:
 
 def holders_with_room(run: RunState) -> list[int]:
     """Return the holders whose decks can take another card."""
-    return [holder for holder, deck in run.party.decks.items() if _size(deck) < limits.CARDS]
+    return [holder for holder, deck in run.party.decks.items() if _size(deck) < limits.MAX_CARDS]
 
 
 def receive_cards(run: RunState, task: Task) -> None:
@@ -42,7 +42,7 @@ def deal(run: RunState, task: Task, choice: Choice) -> None:
 
 def _add_cards(run: RunState, holder: int, card: str, count: int) -> None:
     deck = run.party.decks[holder]
-    added = min(count, limits.CARDS - _size(deck))
+    added = min(count, limits.MAX_CARDS - _size(deck))
     _adjust(deck, card, added)
     run.notify("found", card, amount=added)
 

@@ -11,7 +11,7 @@ def is_last_place(run: RunState) -> bool:
         return not (place.roads or place.town or place.generated_map)
     # Otherwise it must be on the last floor of a generated map that has no roads out.
     chart = run.story.chart
-    return run.tasks == [Task("floor"), Task("onward")] and chart is not None and not chart.ahead
+    return run.tasks == [Task("floor"), Task("onward")] and chart is not None and not chart.next_stops
 
 
 def begin_victory(run: RunState) -> None:
@@ -50,4 +50,4 @@ def end_in_defeat(run: RunState, task: Task) -> None:
 def reach_ending(run: RunState, ending: str) -> None:
     """End the run with a named ending, which says whether it counts as won."""
     run.ending = ending
-    run.result = "won" if run.world.story.endings[ending].won else "lost"
+    run.result = "won" if run.world.storybook.endings[ending].won else "lost"

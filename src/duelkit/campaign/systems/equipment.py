@@ -10,13 +10,13 @@ from duelkit.campaign.state.character import Character
 from duelkit.campaign.state.run_state import RemovedGear, RunState
 from duelkit.campaign.tasks import Choice, Task
 from duelkit.engine.base import limits
-from duelkit.engine.mechanics.traits import start_timers
+from duelkit.engine.mechanics.traits import start_durations
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import snapshot
 
 # Resuming a battle brings any health that is too high down to the fighter's maximum.
-_MORE_THAN_ANY_HEALTH = limits.NUMBER - 1
+_MORE_THAN_ANY_HEALTH = limits.MAX_NUMBER - 1
 
 
 def equip_choices(run: RunState) -> list[Choice]:
@@ -83,7 +83,7 @@ def _battle_with_new_gear(
     state = snapshot(battle)
     stored_fighter = state["fighters"][index]
     stored_fighter["traits"] = _swap_stored_gear(run, stored_fighter["traits"], old_gear, new_gear)
-    if fighter.hp == fighter.max_hp and not fighter.scarred:
+    if fighter.hp == fighter.max_hp and not fighter.counts_as_hurt:
         stored_fighter["hp"] = _MORE_THAN_ANY_HEALTH  # so that the unhurt stay unhurt, whatever their new maximum
     else:
         stored_fighter["scarred"] = True  # so that a lower maximum cannot make the wounded count as unhurt
@@ -93,7 +93,7 @@ def _battle_with_new_gear(
     team = (*party_side.team[:index], wearer.as_member(), *party_side.team[index + 1 :])
     scenario = scenario.replace(sides=(party_side.replace(team=team), foe_side))
     resumed = Battle.resume(Roster(run.world.rules, scenario), state, run.events)
-    start_timers(resumed, resumed.fighters[index])
+    start_durations(resumed, resumed.fighters[index])
     return resumed
 
 

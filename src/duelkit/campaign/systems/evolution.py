@@ -43,13 +43,13 @@ def _ready_evolution(run: RunState, who: int, item: str | None) -> Evolution | N
 
 def _is_ready(run: RunState, who: int, evolution: Evolution) -> bool:
     member = run.party.team[who]
-    return member.standing and member.level >= (evolution.level or 0) and run.holds(evolution.when, who=who)
+    return member.standing and member.level >= (evolution.level or 0) and run.condition_holds(evolution.when, who=who)
 
 
 def _evolve(run: RunState, who: int, evolution: Evolution) -> None:
     """Replace a member with its new form, which keeps all that it had and may then learn the form's own actions."""
     old_form = run.party.team[who]
-    new_form = run.newcomer(evolution.into, old_form.level)
+    new_form = run.create_character(evolution.into, old_form.level)
     old_form_actions = {*old_form.unit.actions, *old_form.unit.learns}
     new_actions = [action for action in new_form.action_ids if action not in old_form_actions]
 

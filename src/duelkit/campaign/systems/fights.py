@@ -11,7 +11,7 @@ from duelkit.campaign.tasks import Choice, Task
 from duelkit.engine.play.battle import Battle
 
 
-def meet(run: RunState, task: Task) -> None:
+def start_fight(run: RunState, task: Task) -> None:
     """Start the current place's battle, once the party has lined up. A place with no fight is passed at once."""
     fight = run.place.fight
     if fight is None:
@@ -62,7 +62,7 @@ def conclude(run: RunState, task: Task, choice: Choice) -> None:
         if have_all_fallen:
             _revive_survivor(battle, participants)
         enemy_levels = sum(fighter.level for fighter in battle.roster.origin.fighters if fighter.side == FOE_SIDE)
-        win(run, enemy_levels, collecting.take_caught_foes(run, battle))
+        win_fight(run, enemy_levels, collecting.take_caught_foes(run, battle))
     elif winner == FOE_SIDE or have_all_fallen:
         defeats.lose(run, Rematch(team=team_before, spent=_spent_since(run, counts_before)))
     else:
@@ -100,7 +100,7 @@ def _escape(run: RunState) -> None:
         run.push(Task("meet"))
 
 
-def win(run: RunState, enemy_levels: int, join_tasks: list[Task]) -> None:
+def win_fight(run: RunState, enemy_levels: int, join_tasks: list[Task]) -> None:
     """Count a win, and queue all that follows from it. Endless play skips the place's dialogue and scenes.
 
     `enemy_levels` is the sum of the foes' levels, and `join_tasks` bring in the foes that were caught.
@@ -118,7 +118,7 @@ def win(run: RunState, enemy_levels: int, join_tasks: list[Task]) -> None:
 
 def give_spoils(run: RunState, task: Task) -> None:
     """Give the members who are left standing after a win their experience, and the campaign's `recover`."""
-    earned = run.amount(run.place.gifts.experience, enemy_levels=task.amount)
+    earned = run.evaluate_amount(run.place.gifts.experience, enemy_levels=task.amount)
     if recover := run.world.campaign.recover:
         for member in run.party.team:
             if member.standing:

@@ -22,7 +22,7 @@ def draw_loot(run: RunState, loot: Iterable[Loot]) -> list[Task]:
     tasks = []
     for drop in loot:
         candidates = [thing for thing in drop.find if not is_owned_for_good(run, thing)]
-        if candidates and run.holds(drop.when) and run.dice.chance("loot", drop.chance):
+        if candidates and run.condition_holds(drop.when) and run.dice.chance("loot", drop.chance):
             tasks.append(Task("find", run.dice.pick("loot", candidates), amount=drop.count))
     return tasks
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from duelkit.campaign.definitions import Floor
 from duelkit.campaign.places import GeneratedMap
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.state.story_state import Chart, MapStop
+from duelkit.campaign.state.story_state import FloorMap, MapStop
 from duelkit.campaign.tasks import Choice, Task
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.numbers import total
+from duelkit.engine.base.numbers import sum_in_order
 
 _WEIGHT_STEPS = 1000  # how finely a weighted draw is made
 _FORK_PERCENT = 75  # how often the next road is made to share a stop with the last, where it can
@@ -28,7 +28,7 @@ class _Road(NamedTuple):
     upper_lane: int
 
 
-def generate_map(run: RunState, place_id: str, recipe: GeneratedMap) -> Chart:
+def generate_map(run: RunState, place_id: str, recipe: GeneratedMap) -> FloorMap:
     """Draw the stops of every floor, and then the roads between them."""
     times_placed: Counter[str] = Counter()
     rows = []
@@ -37,7 +37,7 @@ def generate_map(run: RunState, place_id: str, recipe: GeneratedMap) -> Chart:
         if not row:
             raise RuleError(f"encounters.{place_id}.floors: no place is open for floor {number}")
         rows.append(row)
-    return Chart(place=place_id, stops=_connect_rows(run.dice, rows))
+    return FloorMap(place=place_id, stops=_connect_rows(run.dice, rows))
 
 
 def _draw_row(run: RunState, recipe: GeneratedMap, number: int, times_placed: Counter[str]) -> list[str]:
@@ -57,7 +57,9 @@ def _draw_row(run: RunState, recipe: GeneratedMap, number: int, times_placed: Co
 def _open_places(run: RunState, label: str, floor: int) -> list[str]:
     """Return the places with this id or tag whose condition holds on this floor."""
     place_ids = run.world.places_by_label[label]
-    return [place_id for place_id in place_ids if run.holds(run.world.places[place_id].condition, floor=floor)]
+    return [
+        place_id for place_id in place_ids if run.condition_holds(run.world.places[place_id].condition, floor=floor)
+    ]
 
 
 def _draw_row_width(dice: Dice, lanes: int, candidates: dict[str, list[str]]) -> int:
@@ -92,7 +94,7 @@ def _draw_place(
 
 def _draw_label(dice: Dice, weights: dict[str, float]) -> str:
     """Draw a label in proportion to its weight."""
-    remaining = dice.pick("map", range(_WEIGHT_STEPS)) / _WEIGHT_STEPS * total(weights.values())
+    remaining = dice.pick("map", range(_WEIGHT_STEPS)) / _WEIGHT_STEPS * sum_in_order(weights.values())
     for label, weight in weights.items():
         remaining -= weight
         if remaining < 0:
@@ -155,10 +157,10 @@ def return_to_map(run: RunState, task: Task) -> None:
     """Ask for the next stop on the map or, after its last floor, put the map away."""
     chart = run.story.chart
     assert chart is not None
-    run.at = chart.place
+    run.place_id = chart.place
     run.story.backdrop = ""
     run.story.tune = run.place.tune
-    if chart.ahead:
+    if chart.next_stops:
         run.push(Task("route"))
     else:
         run.story.chart = None

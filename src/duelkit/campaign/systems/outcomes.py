@@ -6,14 +6,14 @@ from duelkit.campaign.state.run_state import FormulaContext, RunState
 from duelkit.campaign.story.steps import Step
 from duelkit.campaign.systems import camp, collecting, decks, defeats, endings, gifts, growth, travel
 from duelkit.campaign.tasks import Task
-from duelkit.engine.base.numbers import clamp, exact
+from duelkit.engine.base.numbers import clamp, int_if_whole
 
 
 def amount_of(run: RunState, step: Step) -> float:
     """Work out a step's formula, or return 0 if it has none."""
     if step.amount is None:
         return 0
-    return exact(float(step.amount.run(FormulaContext(run))))
+    return int_if_whole(float(step.amount.run(FormulaContext(run))))
 
 
 def count_of(run: RunState, step: Step) -> int:
@@ -34,7 +34,7 @@ def remove_things(run: RunState, thing: str, count: int) -> float:
 
 
 def _say(run: RunState, step: Step) -> None:
-    speech = step.more.model_copy(update={"say": run.worded(step.more.say)})
+    speech = step.more.model_copy(update={"say": run.display_text(step.more.say)})
     run.story.prompt = speech
     run.notify("speech", speech=speech)
 
@@ -85,7 +85,7 @@ def _recruit(run: RunState, step: Step) -> None:
     """Have a unit join, at the level given or else at the party's."""
     party_level = run.level if run.party.team else (run.world.campaign.level or 1)
     level = int(clamp(amount_of(run, step) or party_level, 1, run.world.rules.ruleset.max_level))
-    run.push(*collecting.admit(run, [run.newcomer(step.what, level)]))
+    run.push(*collecting.admit(run, [run.create_character(step.what, level)]))
 
 
 def _dismiss(run: RunState, step: Step) -> None:

@@ -35,7 +35,7 @@ def offer_rewards(run: RunState, task: Task) -> None:
     rewards = [run.world.rewards[reward_id] for reward_id in task.options]
     offers = []
     for reward in rewards:
-        if run.holds(reward.when):
+        if run.condition_holds(reward.when):
             offers += _draw_offers(run, reward)
 
     shows_all = bool(task.amount)
@@ -49,7 +49,7 @@ def offer_rewards(run: RunState, task: Task) -> None:
 def _is_needed(run: RunState, offer: str) -> bool:
     """Whether an offer is a recruit for a team that has room, or a rest for a team that is badly hurt."""
     reward = read_offer(run, offer).reward
-    if reward.recruit and collecting.has_room(run):
+    if reward.recruit and collecting.team_has_room(run):
         return True
     return bool(reward.rest) and run.health < _LOW_HEALTH_PERCENT
 
@@ -104,7 +104,7 @@ def take_reward(run: RunState, task: Task, choice: Choice) -> None:
     if offer.drawn:
         tasks.append(_task_for_drawn(offer))
     run.push(*tasks, *run.scene_tasks_at("rewards", reward.id, "scene"))
-    growth.share_experience(run, run.amount(reward.experience))
+    growth.share_experience(run, run.evaluate_amount(reward.experience))
 
 
 def _task_for_drawn(offer: Offer) -> Task:

@@ -5,6 +5,7 @@ from duelkit.campaign.state.run_state import RunState
 from duelkit.campaign.systems import decks
 from duelkit.campaign.tasks import Choice, Task
 from duelkit.campaign.world import World
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.support.language import tr
 
 
@@ -29,7 +30,7 @@ def _is_owned_relic(run: RunState, thing: str) -> bool:
 
 def _for_sale(run: RunState) -> list[str]:
     """Return the things in the shop's price list whose conditions hold."""
-    return [thing for thing in _current_shop(run).prices if run.holds(run.place.only_if.get(thing))]
+    return [thing for thing in _current_shop(run).prices if run.condition_holds(run.place.only_if.get(thing))]
 
 
 def wares(run: RunState) -> list[str]:
@@ -57,13 +58,13 @@ def stock_of(run: RunState, thing: str) -> int | None:
     return max(0, stock - bought_here.get(thing, 0))
 
 
-def why_too_dear(run: RunState, price: float, thing: str = "") -> str:
+def why_unaffordable(run: RunState, price: float, thing: str = "") -> str:
     """Return why the party cannot pay a price, or an empty string if it can. The price is in `thing`, or in money."""
     thing = thing or run.world.currency
-    owned = run.party.inventory[thing] if thing in run.world.carried else run.party.count(thing)
+    owned = run.party.inventory[thing] if thing in run.world.inventory_things else run.party.count(thing)
     if owned >= price:
         return ""
-    cost = run.world.counted(thing, price)
+    cost = run.world.describe_amount(thing, price)
     return tr("It costs {cost}, and you have {owned}.", cost=cost, owned=f"{owned:g}" if owned else tr("none"))
 
 
@@ -71,7 +72,7 @@ def why_not_buy(run: RunState, thing: str) -> str:
     """Return why the party cannot buy one of the wares, or an empty string if it can."""
     if stock_of(run, thing) == 0:
         return tr("Sold out.")
-    if reason := why_too_dear(run, price_of(run, thing)):
+    if reason := why_unaffordable(run, price_of(run, thing)):
         return reason
     if not _has_room_for(run, thing):
         return tr("You cannot carry any more.")
@@ -104,11 +105,12 @@ def bids(run: RunState) -> dict[str, int]:
 
 def best_bids(world: World) -> dict[str, int]:
     """Return the most that any shop pays for each thing that can be carried, other than money."""
-    if world.cached_best_bids is None:
-        all_shops = [place.shop for place in world.places.values() if place.shop]
-        things = [thing for thing in world.carried if thing != world.currency]
-        world.cached_best_bids = {thing: _best_bid(world, all_shops, thing) for thing in things}
-    return world.cached_best_bids
+    cache: BoundedCache[dict[str, int]] = world.cache("best bids", max_size=1)
+    if (cached := cache.get("bids")) is not None:
+        return cached
+    all_shops = [place.shop for place in world.places.values() if place.shop]
+    things = [thing for thing in world.inventory_things if thing != world.currency]
+    return cache.put("bids", {thing: _best_bid(world, all_shops, thing) for thing in things})
 
 
 def _best_bid(world: World, all_shops: list[Shop], thing: str) -> int:

@@ -16,8 +16,8 @@ _MAX_EARLIER_ERRANDS = 200  # so that a save does not grow for as long as the pa
 
 def is_open(run: RunState, place_id: str) -> bool:
     """Whether the conditions on going to a place hold: both the one where the party is, and the place's own."""
-    only_if = run.place.only_if if run.at else run.world.campaign.only_if
-    return run.holds(only_if.get(place_id)) and run.holds(run.world.places[place_id].condition)
+    only_if = run.place.only_if if run.place_id else run.world.campaign.only_if
+    return run.condition_holds(only_if.get(place_id)) and run.condition_holds(run.world.places[place_id].condition)
 
 
 def is_used_up(run: RunState, place: Place) -> bool:
@@ -33,7 +33,7 @@ def can_afford(run: RunState, place_id: str) -> bool:
 def open_spots(run: RunState) -> list[str]:
     """Return the spots that the party can visit now. A town opens once it is done, and stays shut in endless play."""
     town = run.place.town
-    if town is None or run.at not in run.story.done or run.is_endless:
+    if town is None or run.place_id not in run.story.done or run.is_endless:
         return []
     return [spot for spot in town.spots if is_open(run, spot) and not is_used_up(run, run.world.places[spot])]
 
@@ -52,7 +52,7 @@ def offer_roads(run: RunState, task: Task) -> None:
         return
 
     roads = run.endless_rules.encounters if run.endless_rules else task.options
-    is_in_town = run.at is not None and run.place.town is not None
+    is_in_town = run.place_id is not None and run.place.town is not None
     if not roads and not is_in_town:
         endings.begin_victory(run)
         return
@@ -69,7 +69,7 @@ def offer_roads(run: RunState, task: Task) -> None:
         return
 
     offered = _draw_roads(run, fair_roads or open_roads)
-    if run.at is None and len(offered) == 1:
+    if run.place_id is None and len(offered) == 1:
         run.push(Task("enter", offered[0]))  # a run with one place to start from begins there unasked
     else:
         run.push(Task("path", options=tuple(offered)))
@@ -78,8 +78,8 @@ def offer_roads(run: RunState, task: Task) -> None:
 def _draw_roads(run: RunState, roads: list[str]) -> list[str]:
     """Cut a fork down to the campaign's `paths` by lot, unless that would leave nothing that the party can afford."""
     max_roads = run.world.campaign.paths
-    origin = run.encounter if run.at else None
-    if len(roads) <= max_roads or run.world.offers_all(origin, roads):
+    origin = run.encounter if run.place_id else None
+    if len(roads) <= max_roads or run.world.offers_all_roads(origin, roads):
         return roads
     drawn = run.dice.shuffled("paths", roads)[:max_roads]
     if not any(can_afford(run, road) for road in drawn):
@@ -108,13 +108,13 @@ def _pay_to_enter(run: RunState, place_id: str) -> None:
 
 def visit(run: RunState, place_id: str) -> None:
     """Play all that a place has, and then come back to the current one."""
-    way_back = Task("return", run.at or "", options=(run.story.backdrop, run.story.tune))
+    way_back = Task("return", run.place_id or "", options=(run.story.backdrop, run.story.tune))
     run.push(Task("enter", place_id), way_back)
 
 
 def return_from_visit(run: RunState, task: Task) -> None:
     """Come back to the place that a visit was made from, with the backdrop and the tune that it had."""
-    run.at = task.what or None
+    run.place_id = task.what or None
     run.story.prompt = None
     run.story.backdrop, run.story.tune = task.options
 
@@ -124,7 +124,7 @@ def enter(run: RunState, task: Task) -> None:
     story = run.story
     place = run.world.places[task.what]
     _change_scenery(run, place)
-    run.at = place.id
+    run.place_id = place.id
     run.stops += 1
     story.visits[place.id] = story.visits.get(place.id, 0) + 1
     story.prompt = None
@@ -194,8 +194,8 @@ def _rewards_on_leaving(run: RunState) -> tuple[str, ...]:
 
 def send_to(run: RunState, place_id: str) -> None:
     """Move the party to a place for good. Every waiting task is dropped, except for gifts that it has earned."""
-    if run.at and run.place.fight is None:
-        run.story.mark_done(run.at)
+    if run.place_id and run.place.fight is None:
+        run.story.mark_done(run.place_id)
     # The `return` tasks stay too, so that each `leave` happens at the place that it belongs to.
     kept = [task for task in run.tasks if task.kind in ("leave", "return")]
     run.tasks = [*kept, Task("enter", place_id)]
@@ -209,11 +209,11 @@ def go_back(run: RunState) -> None:
     story = run.story
     checkpoint = story.checkpoint
     if checkpoint is None:
-        run.at = None
+        run.place_id = None
         story.chart = None
         run.tasks = [Task("onward", options=run.world.campaign.start)]
     else:
-        run.at = checkpoint.place
+        run.place_id = checkpoint.place
         story.chart = checkpoint.chart
         run.tasks = [Task("onward", options=run.place.roads), *checkpoint.tasks]
     story.rematch = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from zlib import crc32
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.numbers import product, total
+from duelkit.engine.base.numbers import safe_multiply, sum_in_order
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -36,14 +36,14 @@ def derive_seed(seed: int, *parts: int | str) -> int:
     """
     for part in parts or (0,):
         number = crc32(part.encode()) if isinstance(part, str) else part
-        seed = _mix_bits((seed + product(number + 1, _SPLITMIX_INCREMENT)) & _LOW_64_BITS)
+        seed = _mix_bits((seed + safe_multiply(number + 1, _SPLITMIX_INCREMENT)) & _LOW_64_BITS)
     return seed
 
 
 def _mix_bits(value: int) -> int:
     """Scramble a 64-bit number with the finaliser of SplitMix64."""
-    value = product(value ^ (value >> 30), _SPLITMIX_MULTIPLIER_1) & _LOW_64_BITS
-    value = product(value ^ (value >> 27), _SPLITMIX_MULTIPLIER_2) & _LOW_64_BITS
+    value = safe_multiply(value ^ (value >> 30), _SPLITMIX_MULTIPLIER_1) & _LOW_64_BITS
+    value = safe_multiply(value ^ (value >> 27), _SPLITMIX_MULTIPLIER_2) & _LOW_64_BITS
     return value ^ (value >> 31)
 
 
@@ -65,7 +65,7 @@ class Dice:
     @property
     def state(self) -> int:
         """The states of both generators packed into one number, as saves hold it."""
-        return product(self._a - 1, _MODULUS_B - 1) + self._b - 1
+        return safe_multiply(self._a - 1, _MODULUS_B - 1) + self._b - 1
 
     @state.setter
     def state(self, state: int) -> None:
@@ -113,7 +113,7 @@ class Dice:
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
         """Draw an index into `weights`, in proportion to its weight. If all are 0, each is as likely."""
-        total_weight = total(weights)
+        total_weight = sum_in_order(weights)
         if not total_weight:
             return self.roll(label, 0, len(weights) - 1)
         remaining = self.fraction() * total_weight
@@ -149,9 +149,9 @@ def checked_roll(dice: Dice, label: str, low: float, high: float) -> int:
 
 def checked_total(dice: Dice, label: str, count: float, sides: float) -> int:
     """Run a formula's `dice(count, sides)`, raising `ValueError` if there are too many dice or too few sides."""
-    if not 0 <= count <= limits.DICE or sides < 1:
+    if not 0 <= count <= limits.MAX_DICE or sides < 1:
         raise ValueError(
-            f"a roll takes at most {limits.DICE:,} dice with at least 1 side, not {count:g} with {sides:g}"
+            f"a roll takes at most {limits.MAX_DICE:,} dice with at least 1 side, not {count:g} with {sides:g}"
         )
     return dice.total(label, int(count), int(sides))
 

@@ -33,7 +33,7 @@ class RuleError(DuelkitError):
     """A pack's rule failed in play, such as a formula that divided by zero."""
 
     problem: "Problem | None" = None  # set if it is known which key of the pack failed
-    is_certain = False  # whether the rule reads nothing, and so would fail in any battle
+    always_fails = False  # whether the rule reads nothing, and so would fail in any battle
 
     @classmethod
     def at(cls, location: str, message: str) -> "RuleError":
@@ -62,7 +62,7 @@ class Problem:
     @property
     def key(self) -> str:
         """The path as a designer would write it, such as `actions.ember.effects[0]`."""
-        return dotted(self.path)
+        return format_key_path(self.path)
 
     def __str__(self) -> str:
         position = f"{self.file}:{self.line}" if self.line else self.file
@@ -78,7 +78,7 @@ class MissingDefinition(Problem):
 
 
 @dataclass(frozen=True)
-class GarbledFormula(Problem):
+class FormulaSyntaxProblem(Problem):
     """A formula that cannot be parsed, and so is wrong whatever else the pack defines."""
 
 
@@ -93,19 +93,19 @@ class PackError(DuelkitError):
         return "\n".join(map(str, self.problems))
 
 
-def dotted(path: KeyPath) -> str:
+def format_key_path(path: KeyPath) -> str:
     """A path as a designer would write it, such as `actions.ember.effects[0]`."""
     parts = [f"[{key}]" if isinstance(key, int) else f".{key}" for key in path]
     return "".join(parts).lstrip(".")
 
 
-def near_miss(text: str, names: Iterable[str]) -> str | None:
+def find_near_miss(text: str, names: Iterable[str]) -> str | None:
     """The name that `text` is probably a misspelling of, or None if none is close."""
     matches = get_close_matches(text.lower(), names, n=1, cutoff=_MIN_SIMILARITY)
     return matches[0] if matches else None
 
 
-def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
+def unknown_name_message(kind: str, name: object, valid: Iterable[str]) -> str:
     """A message that a name is unknown, with the best help that the valid names allow.
 
     For example: "unknown trait 'posion'; did you mean 'poison'?"
@@ -115,7 +115,7 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     message = f"unknown {kind} {text!r}"
     if not candidates:
         return f"{message}; none is defined"
-    if intended := near_miss(text, candidates):
+    if intended := find_near_miss(text, candidates):
         return f"{message}; did you mean {intended!r}?"
     if len(candidates) <= _MAX_NAMES_LISTED:
         return f"{message}; choose from {', '.join(candidates)}"
@@ -133,7 +133,7 @@ def _names_to_compare(text: str, names: list[str]) -> list[str]:
     return list(islice(similar, _MAX_NAMES_COMPARED)) or names[:_MAX_NAMES_COMPARED]
 
 
-def fault_in_code(error: Exception) -> Problem:
+def problem_from_exception(error: Exception) -> Problem:
     """Describe an exception from a user's own Python, at the last line of theirs that it came through."""
     if isinstance(error, SyntaxError):
         return Problem((), f"SyntaxError: {error.msg}", file=error.filename or "", line=error.lineno or 0)

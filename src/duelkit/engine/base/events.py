@@ -11,11 +11,11 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, TypeAdapter
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import unknown
-from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.errors import unknown_name_message
+from duelkit.engine.base.numbers import int_if_whole
 
-KINDS: dict[str, type["Event"]] = {}  # every class of event, by its `kind`
-Quantity = Annotated[int | float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]  # checked when a replay is read
+EVENT_CLASSES: dict[str, type["Event"]] = {}  # every class of event, by its `kind`
+Quantity = Annotated[int | float, Field(gt=-limits.MAX_NUMBER, lt=limits.MAX_NUMBER)]  # checked when a replay is read
 
 # The metadata of a field that few battles need, and that is left out of JSON while it is empty.
 _OMIT_IF_EMPTY = {"omit_if_empty": True}
@@ -28,7 +28,7 @@ class Event:
     kind: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
-        KINDS[cls.kind] = cls
+        EVENT_CLASSES[cls.kind] = cls
 
     def to_json(self) -> dict[str, Any]:
         """The event as plain data: its `kind`, and then its fields."""
@@ -49,20 +49,20 @@ def _to_plain_data(value: Any) -> Any:
     if isinstance(value, list):
         return [_to_plain_data(item) for item in value]
     if isinstance(value, float):
-        return exact(value)  # the compiled engine has 3.0 where plain Python has 3, and their JSON must agree
+        return int_if_whole(value)  # the compiled engine has 3.0 where plain Python has 3, and their JSON must agree
     return value
 
 
 @cache
 def _validator_for(kind: str) -> TypeAdapter[Event]:
-    return TypeAdapter(KINDS[kind])
+    return TypeAdapter(EVENT_CLASSES[kind])
 
 
 def event_from_json(data: object) -> Event:
     """Rebuild an event from the result of `Event.to_json`. Raise `ValueError` if the data is not a valid event."""
     kind = data.get("kind") if isinstance(data, dict) else None
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise ValueError(unknown("event", kind, KINDS))
+    if not isinstance(kind, str) or kind not in EVENT_CLASSES:
+        raise ValueError(unknown_name_message("event", kind, EVENT_CLASSES))
     return _validator_for(kind).validate_python(data)
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Final
 
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.numbers import product, total
+from duelkit.engine.base.numbers import safe_multiply, sum_in_order
 
 # The results that one draw can give, each with its probability.
 Distribution = Sequence[tuple[int, float]]
@@ -16,15 +16,15 @@ _MAX_DISTRIBUTION_STEPS: Final = 2_000_000  # of the work to find the distributi
 _ALWAYS_EXACT_ROLLS: Final = ("hit", "target")  # by label: an average makes no sense for these
 
 
-class TooMany(Exception):
+class TooManyOutcomes(Exception):
     """A draw has too many possible results to try each one."""
 
 
 @lru_cache(maxsize=64)
 def _distribution_of_sum(count: int, sides: int) -> list[tuple[int, float]]:
     """Each total that `count` dice with `sides` sides can show, with its probability."""
-    if product(count * count, sides) > _MAX_DISTRIBUTION_STEPS:
-        raise TooMany
+    if safe_multiply(count * count, sides) > _MAX_DISTRIBUTION_STEPS:
+        raise TooManyOutcomes
     probabilities = [1.0]
     for _ in range(count):
         probabilities = _with_another_die(probabilities, sides)
@@ -54,7 +54,7 @@ class _BranchPoint:
         self.taken = 0
 
 
-class Explorer(Dice):
+class ExploringDice(Dice):
     """Dice that walk the tree of possible draws depth first.
 
     A *path* is one result for each draw that some code makes. Run the code with these dice, read the probability of
@@ -64,19 +64,19 @@ class Explorer(Dice):
     Approximate dice have far fewer paths: a roll gives its middle value, unless it decides a hit or a target.
     """
 
-    __slots__ = ("_path", "depth", "rough", "weight")
+    __slots__ = ("_path", "approximate", "depth", "path_probability")
 
-    def __init__(self, rough: bool) -> None:
+    def __init__(self, approximate: bool) -> None:
         super().__init__(None)
-        self.rough = rough
+        self.approximate = approximate
         self.depth = 0  # how many branch points this run has passed
-        self.weight = 1.0  # the probability of this run's results so far
+        self.path_probability = 1.0  # the probability of this run's results so far
         self._path: list[_BranchPoint] = []
 
     def next_path(self) -> bool:
         """Get ready for a run along the next path. Return False if every path has been taken."""
         self.depth = 0
-        self.weight = 1.0
+        self.path_probability = 1.0
         while self._path:
             last = self._path[-1]
             last.taken += 1
@@ -89,23 +89,23 @@ class Explorer(Dice):
         if percent <= 0:
             return False
         # Even a certain critical hit gets its other branch, with probability 0, to show what a plain hit does.
-        if percent >= 100 and (label != "crit" or self.rough):
+        if percent >= 100 and (label != "crit" or self.approximate):
             return True
         probability = min(percent, 100) / 100
         return bool(self._draw_from(((1, probability), (0, 1 - probability))))
 
     def roll(self, label: str, low: int, high: int) -> int:
-        if self.rough and label not in _ALWAYS_EXACT_ROLLS:
+        if self.approximate and label not in _ALWAYS_EXACT_ROLLS:
             return (low + high) // 2
         if high - low > _MAX_ROLL_RANGE:
-            raise TooMany
+            raise TooManyOutcomes
         result_count = high - low + 1
-        self.weight /= result_count
+        self.path_probability /= result_count
         return low + self._take_branch(result_count)
 
     def total(self, label: str, count: int, sides: int) -> int:
-        if self.rough and label != "hit":
-            return product(count, sides + 1) // 2
+        if self.approximate and label != "hit":
+            return safe_multiply(count, sides + 1) // 2
         return self._draw_from(_distribution_of_sum(count, sides))
 
     def check(self, label: str, sides: int, needed: int) -> int:
@@ -115,7 +115,7 @@ class Explorer(Dice):
         return self._draw_from(((needed, pass_probability), (needed - 1, 1 - pass_probability)))
 
     def weighted(self, label: str, weights: Sequence[float]) -> int:
-        total_weight = total(weights)
+        total_weight = sum_in_order(weights)
         if not total_weight:
             return self.roll(label, 0, len(weights) - 1)
         return self._draw_from([(index, share / total_weight) for index, share in enumerate(weights) if share])
@@ -123,7 +123,7 @@ class Explorer(Dice):
     def _draw_from(self, distribution: Distribution) -> int:
         """Return the result that the path takes at this draw, and count in its probability."""
         result, probability = distribution[self._take_branch(len(distribution))]
-        self.weight *= probability
+        self.path_probability *= probability
         return result
 
     def _take_branch(self, branch_count: int) -> int:

@@ -21,8 +21,8 @@ from duelkit.engine.base import limits
 from duelkit.engine.base.dice import checked_roll, checked_total
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.formula_translator import Translator, on_one_line, using_python_compiler
-from duelkit.engine.base.formulas import BadFormula, Compiled, Kind, Scope, Term
-from duelkit.engine.base.numbers import Constant, clamp, round_nearest, round_up
+from duelkit.engine.base.formulas import BadFormula, CompiledFormula, Scope, Term, ValueType
+from duelkit.engine.base.numbers import ConstantFormula, clamp, round_nearest, round_up
 
 _FUNCTION_TEMPLATE = """\
 def formula(c):
@@ -54,15 +54,15 @@ _FAILURE_WORDING: dict[type, str] = {ZeroDivisionError: "divided by zero", Overf
 
 
 def compile_formula(
-    source: str | float, scope: Scope, location: str, label: str = "formula", result_type: Kind = Kind.NUMBER
-) -> Compiled:
+    source: str | float, scope: Scope, location: str, label: str = "formula", result_type: ValueType = ValueType.NUMBER
+) -> CompiledFormula:
     """Compile one formula, or a bare number. Raise `BadFormula` if it is not valid in this scope.
 
     If the function fails in play, it raises a `RuleError` that begins with `location`, the pack and key that it came
     from. `label` is given to its random draws.
     """
     if not isinstance(source, str):
-        return Compiled(Constant(source))
+        return CompiledFormula(ConstantFormula(source))
     return compile_steps({"": source}, scope, location, label, result_type=result_type)
 
 
@@ -73,8 +73,8 @@ def compile_steps(
     label: str,
     *,
     return_every_step: bool = False,
-    result_type: Kind = Kind.NUMBER,
-) -> Compiled:
+    result_type: ValueType = ValueType.NUMBER,
+) -> CompiledFormula:
     """Compile several named formulas into one function, in which each may use the earlier ones by name.
 
     An example is `{"raw": "power - target.defense", "total": "raw * 2"}`. The function returns the last step's value
@@ -95,7 +95,7 @@ def compile_steps(
     namespace: dict[str, Any] = {**_GLOBALS, **scope.helpers, "fail": fail}
     # Python tunes a code object to one set of globals as it runs, so each function gets its own copy of the code.
     code = _compile_body(tuple(lines)).replace()
-    return Compiled(
+    return CompiledFormula(
         run=FunctionType(code, namespace),
         reads=frozenset(translator.reads),
         names=frozenset(translator.values_used),
@@ -103,7 +103,7 @@ def compile_steps(
     )
 
 
-def _translate_steps(steps: Mapping[str, str | float], translator: Translator, result_type: Kind) -> list[str]:
+def _translate_steps(steps: Mapping[str, str | float], translator: Translator, result_type: ValueType) -> list[str]:
     """The lines of Python that work out each step into a variable of its own: `v0`, `v1` and so on."""
     lines = []
     for position, (name, source) in enumerate(steps.items()):
@@ -114,9 +114,9 @@ def _translate_steps(steps: Mapping[str, str | float], translator: Translator, r
             raise
         variable = f"v{position}"
         lines.append(f"{variable} = {expression}")
-        if result_type is Kind.NUMBER:
+        if result_type is ValueType.NUMBER:
             # `floor` gives an `int`, and Python compares two numbers faster if they are of the same type.
-            limit = int(limits.NUMBER) if expression.startswith("floor(") else limits.NUMBER
+            limit = int(limits.MAX_NUMBER) if expression.startswith("floor(") else limits.MAX_NUMBER
             lines.append(f"if not {-limit} < {variable} < {limit}: raise Overflow")
         translator.steps[name] = Term(variable)
     return lines
@@ -142,7 +142,7 @@ def _failure_in_play(
     if values:
         message += ", with " + ", ".join(f"{name} = {_format_value(value)}" for name, value in values.items())
     failure = RuleError.at(location, message)
-    failure.is_certain = not values
+    failure.always_fails = not values
     return failure
 
 

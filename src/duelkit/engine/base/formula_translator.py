@@ -15,18 +15,18 @@ from functools import lru_cache
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import MAX_QUOTED_LENGTH
 from duelkit.engine.base.formulas import (
-    FUNCTIONS,
+    BUILT_IN_FUNCTIONS,
     BadFormula,
+    FormulaFunction,
     FormulaSyntaxError,
-    Function,
-    Kind,
     Scope,
     Term,
     UnknownName,
+    ValueType,
 )
 
-_TYPES_WITH_ATTRIBUTES = (Kind.FIGHTER, Kind.ACTION, Kind.THING)
-_COMPARABLE_TYPES = (Kind.NUMBER, Kind.TEXT, Kind.FIGHTER, Kind.ACTION)
+_TYPES_WITH_ATTRIBUTES = (ValueType.FIGHTER, ValueType.ACTION, ValueType.THING)
+_COMPARABLE_TYPES = (ValueType.NUMBER, ValueType.TEXT, ValueType.FIGHTER, ValueType.ACTION)
 
 # A template for the Python source of each operator.
 _OPERATORS: dict[type, str] = {
@@ -36,7 +36,7 @@ _OPERATORS: dict[type, str] = {
     ast.Div: "({} / {})",
     ast.Pow: "pow({}, {})",
     ast.Mod: "({} % {})",
-    ast.FloorDiv: FUNCTIONS["floor"].code.format("{} / {}"),
+    ast.FloorDiv: BUILT_IN_FUNCTIONS["floor"].code.format("{} / {}"),
     ast.USub: "(-{})",
     ast.UAdd: "{}",
     ast.Not: "(not {})",
@@ -59,7 +59,7 @@ _SYNTAX_HINTS = {
     r"[^=!<>]=[^=]": "compare with ==, not =",
     r"\b\d*d\d+\b": "write 2d6 as dice(2, 6)",
 }
-_TOO_DEEP = f"a formula may be {limits.FORMULA_DEPTH} levels deep"
+_TOO_DEEP = f"a formula may be {limits.MAX_FORMULA_DEPTH} levels deep"
 
 _PYTHON_COMPILER_LOCK = threading.RLock()
 
@@ -82,11 +82,11 @@ def on_one_line(source: str) -> str:
 @lru_cache(maxsize=256)
 def _parse(source: str) -> ast.expr:
     """Parse a formula as a Python expression, or raise `FormulaSyntaxError`."""
-    if len(source) > limits.FORMULA_LENGTH:
+    if len(source) > limits.MAX_FORMULA_LENGTH:
         raise FormulaSyntaxError(
-            f"a formula may have {limits.FORMULA_LENGTH:,} characters, and this has {len(source):,}"
+            f"a formula may have {limits.MAX_FORMULA_LENGTH:,} characters, and this has {len(source):,}"
         )
-    if _bracket_depth(source) > limits.FORMULA_DEPTH:  # needless brackets leave no trace in the tree
+    if _bracket_depth(source) > limits.MAX_FORMULA_DEPTH:  # needless brackets leave no trace in the tree
         raise FormulaSyntaxError(_TOO_DEEP)
     try:
         with using_python_compiler():
@@ -133,31 +133,33 @@ class Translator:
         self.reads: set[str] = set()
         self.needs: set[str] = set()
 
-    def translate(self, source: str, result_type: Kind) -> str:
+    def translate(self, source: str, result_type: ValueType) -> str:
         """The Python source for a formula. Raise `BadFormula` unless it is valid, and gives this type of value."""
         return self._typed(_parse(source), (result_type,), depth=1).code
 
     def _number(self, node: ast.expr, depth: int) -> str:
         """The Python source for an expression that must be a number."""
-        return self._typed(node, (Kind.NUMBER,), depth).code
+        return self._typed(node, (ValueType.NUMBER,), depth).code
 
-    def _typed(self, node: ast.expr, allowed_types: tuple[Kind, ...], depth: int) -> Term:
+    def _typed(self, node: ast.expr, allowed_types: tuple[ValueType, ...], depth: int) -> Term:
         """Translate an expression that must have one of these types."""
-        if depth > limits.FORMULA_DEPTH:
+        if depth > limits.MAX_FORMULA_DEPTH:
             raise FormulaSyntaxError(_TOO_DEEP)
         term = self._expression(node, depth + 1)
-        if term.kind not in allowed_types:
-            raise BadFormula(f"`{ast.unparse(node)}` is {term.kind.value}, where {allowed_types[0].value} is needed")
+        if term.value_type not in allowed_types:
+            raise BadFormula(
+                f"`{ast.unparse(node)}` is {term.value_type.value}, where {allowed_types[0].value} is needed"
+            )
         return term
 
     def _expression(self, node: ast.expr, depth: int) -> Term:
         """Translate an expression whose operands are at `depth`. Any node that is not listed here is refused."""
         match node:
             case ast.Constant(str(text)):
-                return Term(repr(text), Kind.TEXT)
+                return Term(repr(text), ValueType.TEXT)
             case ast.Constant(int(value) | float(value)):
-                if not abs(value) < limits.NUMBER:
-                    raise BadFormula(f"numbers must stay under {limits.NUMBER:g}")
+                if not abs(value) < limits.MAX_NUMBER:
+                    raise BadFormula(f"numbers must stay under {limits.MAX_NUMBER:g}")
                 return Term(repr(value))
             case ast.Name("true" | "false" as word):
                 return Term(word.title())
@@ -208,7 +210,7 @@ class Translator:
 
     def _record_use(self, written: str, term: Term) -> None:
         """Note that the formula depends on a name in the scope, or on an attribute of one."""
-        if term.kind not in _TYPES_WITH_ATTRIBUTES:
+        if term.value_type not in _TYPES_WITH_ATTRIBUTES:
             self.values_used[written] = term
         if term.reads is None:
             self.reads.add(term.code)
@@ -222,7 +224,7 @@ class Translator:
         left = self._typed(node.left, _COMPARABLE_TYPES, depth)
         code = left.code
         for operator, right_node in zip(node.ops, node.comparators, strict=True):
-            right_type = _type_to_compare_with(left.kind, operator, is_chain=len(node.ops) > 1)
+            right_type = _type_to_compare_with(left.value_type, operator, is_chain=len(node.ops) > 1)
             right = self._typed(right_node, (right_type,), depth)
             _check_quoted_word(node.left, right.choices)
             _check_quoted_word(right_node, left.choices)
@@ -231,12 +233,12 @@ class Translator:
 
     def _call(self, name: str, arguments: list[ast.expr], depth: int) -> Term:
         """Translate a call of a built-in function, or of one of the scope's."""
-        functions = {**FUNCTIONS, **self._scope.functions}
+        functions = {**BUILT_IN_FUNCTIONS, **self._scope.functions}
         if name not in functions:
             raise UnknownName("function", name, functions)
         function = functions[name]
         argument_types = _argument_types(name, function, len(arguments))
-        if function.draws and not self._scope.dice:
+        if function.uses_dice and not self._scope.dice:
             raise BadFormula(f"{name}() cannot be used here, because menus and previews read this formula")
         if name == "dice":
             _check_dice_count(arguments[0])
@@ -249,32 +251,32 @@ class Translator:
         if function.needs:
             self.needs.add(function.needs)
         code = function.code.format(*codes, all=", ".join(codes), dice=self._scope.dice, label=repr(self._label))
-        return Term(code, function.gives)
+        return Term(code, function.result_type)
 
 
-def _type_to_compare_with(left_type: Kind, operator: ast.cmpop, *, is_chain: bool) -> Kind:
+def _type_to_compare_with(left_type: ValueType, operator: ast.cmpop, *, is_chain: bool) -> ValueType:
     """The type that a comparison's right side must have. Raise `BadFormula` if the operator does not suit the left."""
     if isinstance(operator, ast.In | ast.NotIn):
-        if left_type is not Kind.TEXT or is_chain:
+        if left_type is not ValueType.TEXT or is_chain:
             raise BadFormula("`in` tests one word, as in `'fire' in target.types`")
-        return Kind.LIST
-    if left_type is not Kind.NUMBER and not isinstance(operator, ast.Eq | ast.NotEq):
+        return ValueType.LIST
+    if left_type is not ValueType.NUMBER and not isinstance(operator, ast.Eq | ast.NotEq):
         raise BadFormula("words, fighters and actions can only be compared with == and !=")
     return left_type
 
 
-def _argument_types(name: str, function: Function, count: int) -> tuple[tuple[Kind, ...], ...]:
+def _argument_types(name: str, function: FormulaFunction, count: int) -> tuple[tuple[ValueType, ...], ...]:
     """The types allowed for each of `count` arguments. Raise `BadFormula` if the function does not take that many."""
-    extra_count = count - len(function.takes)
-    if extra_count < 0 or (extra_count > 0 and not function.repeats):
-        raise BadFormula(f"{name}() takes {len(function.takes)} values, not {count}")
-    return function.takes + function.takes[-1:] * extra_count
+    extra_count = count - len(function.parameter_types)
+    if extra_count < 0 or (extra_count > 0 and not function.is_variadic):
+        raise BadFormula(f"{name}() takes {len(function.parameter_types)} values, not {count}")
+    return function.parameter_types + function.parameter_types[-1:] * extra_count
 
 
 def _check_dice_count(count: ast.expr) -> None:
     """Refuse a literal number of dice that is too large. One that is computed can only be checked in play."""
-    if isinstance(count, ast.Constant) and isinstance(count.value, int) and count.value > limits.DICE:
-        raise BadFormula(f"a roll takes at most {limits.DICE:,} dice")
+    if isinstance(count, ast.Constant) and isinstance(count.value, int) and count.value > limits.MAX_DICE:
+        raise BadFormula(f"a roll takes at most {limits.MAX_DICE:,} dice")
 
 
 def _check_quoted_word(node: ast.expr, choices: Collection[str] | None) -> None:

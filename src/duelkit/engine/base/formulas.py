@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from duelkit.engine.base.errors import unknown
-from duelkit.engine.base.numbers import SLACK
-from duelkit.engine.base.reads import NOTHING, Reads
+from duelkit.engine.base.errors import unknown_name_message
+from duelkit.engine.base.numbers import ROUNDING_TOLERANCE
+from duelkit.engine.base.reads import READS_NOTHING, Reads
 
 # A formula that is ready to run. It takes the context that its scope describes.
 Formula = Callable[[Any], Any]
@@ -41,10 +41,10 @@ class UnknownName(BadFormula):
         self.valid = valid
 
     def __str__(self) -> str:
-        return unknown(self.kind, self.name, self.valid)
+        return unknown_name_message(self.kind, self.name, self.valid)
 
 
-class Kind(Enum):
+class ValueType(Enum):
     """The type of a value in a formula. Each member's value is what messages call it."""
 
     NUMBER = "a number"  # true and false count as 1 and 0
@@ -60,7 +60,7 @@ class Term:
     """A name or an expression, as Python source with its type. For example, `round` is `Term("c.battle.round")`."""
 
     code: str
-    kind: Kind = Kind.NUMBER
+    value_type: ValueType = ValueType.NUMBER
     choices: Collection[str] | None = None  # the words that it can hold, so that a misspelt one is caught
     reads: Reads | None = None  # what caches must be keyed on for it; None means its own value
     members: Mapping[str, "Term"] = field(default_factory=dict)  # the attributes that may follow a dot
@@ -68,7 +68,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Function:
+class FormulaFunction:
     """A function that formulas may call.
 
     `code` is a template for the Python source of a call. Its blanks are `{0}`, `{1}` and so on for the arguments, or
@@ -76,12 +76,12 @@ class Function:
     """
 
     code: str
-    takes: tuple[tuple[Kind, ...], ...]  # for each parameter, the types that it accepts
-    repeats: bool = False  # whether the last argument may be given more than once
-    draws: bool = False  # whether it uses the dice
+    parameter_types: tuple[tuple[ValueType, ...], ...]  # for each parameter, the types that it accepts
+    is_variadic: bool = False  # whether the last argument may be given more than once
+    uses_dice: bool = False  # whether it uses the dice
     choices: Collection[str] | None = None  # the words that a quoted argument may be
-    gives: Kind = Kind.NUMBER
-    reads: Reads = NOTHING  # what caches must be keyed on for it, besides its arguments
+    result_type: ValueType = ValueType.NUMBER
+    reads: Reads = READS_NOTHING  # what caches must be keyed on for it, besides its arguments
     needs: str = ""  # the `Need` that battles must meet for it to be right, if any
 
 
@@ -90,34 +90,36 @@ class Scope:
     """All that a formula may use, in one of the places where a pack can write one."""
 
     names: Mapping[str, Term]
-    functions: Mapping[str, Function] = field(default_factory=dict)  # besides the built-in `FUNCTIONS`
+    functions: Mapping[str, FormulaFunction] = field(default_factory=dict)  # besides the built-in `BUILT_IN_FUNCTIONS`
     helpers: Mapping[str, object] = field(default_factory=dict)  # the Python globals that their source refers to
     dice: str = ""  # the source for the dice, or empty if formulas may not draw here
 
 
 @dataclass(frozen=True)
-class Compiled:
+class CompiledFormula:
     """A formula as a function, together with what it depends on."""
 
     run: Formula
-    reads: Reads = NOTHING
+    reads: Reads = READS_NOTHING
     names: frozenset[str] = frozenset()  # the values that it uses, as they are written, such as `user.attack`
     needs: frozenset[str] = frozenset()
 
 
-_NUMBER = (Kind.NUMBER,)
+_NUMBER = (ValueType.NUMBER,)
 
 # The functions that every scope has. `formula_compiler.py` supplies the Python functions that their source calls.
-FUNCTIONS = {
-    "min": Function("min({all})", (_NUMBER, _NUMBER), repeats=True),
-    "max": Function("max({all})", (_NUMBER, _NUMBER), repeats=True),
-    "abs": Function("abs({0})", (_NUMBER,)),
-    "sqrt": Function("sqrt({0})", (_NUMBER,)),
-    "floor": Function(f"floor({{0}} + {SLACK})", (_NUMBER,)),  # this is `round_down`, inlined for speed
-    "ceil": Function("ceil({0})", (_NUMBER,)),
-    "round": Function("round({0})", (_NUMBER,)),
-    "clamp": Function("clamp({all})", (_NUMBER, _NUMBER, _NUMBER)),
-    "roll": Function("roll({dice}, {label}, {all})", (_NUMBER, _NUMBER), draws=True),
-    "dice": Function("total({dice}, {label}, {all})", (_NUMBER, _NUMBER), draws=True),
-    "chance": Function("{dice}.chance({label}, {0})", (_NUMBER,), draws=True),
+BUILT_IN_FUNCTIONS = {
+    "min": FormulaFunction("min({all})", (_NUMBER, _NUMBER), is_variadic=True),
+    "max": FormulaFunction("max({all})", (_NUMBER, _NUMBER), is_variadic=True),
+    "abs": FormulaFunction("abs({0})", (_NUMBER,)),
+    "sqrt": FormulaFunction("sqrt({0})", (_NUMBER,)),
+    "floor": FormulaFunction(
+        f"floor({{0}} + {ROUNDING_TOLERANCE})", (_NUMBER,)
+    ),  # this is `round_down`, inlined for speed
+    "ceil": FormulaFunction("ceil({0})", (_NUMBER,)),
+    "round": FormulaFunction("round({0})", (_NUMBER,)),
+    "clamp": FormulaFunction("clamp({all})", (_NUMBER, _NUMBER, _NUMBER)),
+    "roll": FormulaFunction("roll({dice}, {label}, {all})", (_NUMBER, _NUMBER), uses_dice=True),
+    "dice": FormulaFunction("total({dice}, {label}, {all})", (_NUMBER, _NUMBER), uses_dice=True),
+    "chance": FormulaFunction("{dice}.chance({label}, {0})", (_NUMBER,), uses_dice=True),
 }

@@ -5,11 +5,11 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Final
 
-SLACK: Final = 1e-9  # 50 * 2.3 is 114.99999999999999 in binary, and must round down to 115
+ROUNDING_TOLERANCE: Final = 1e-9  # 50 * 2.3 is 114.99999999999999 in binary, and must round down to 115
 _MEANINGFUL_DECIMALS: Final = 9
 
 
-def product(left: int, right: int) -> int:
+def safe_multiply(left: int, right: int) -> int:
     """Multiply whole numbers, of which one may be above 2**30.
 
     In compiled code, `*` aborts the process if a signal such as Ctrl-C arrives during so large a product.
@@ -18,7 +18,7 @@ def product(left: int, right: int) -> int:
     return result
 
 
-def total(values: Iterable[float]) -> float:
+def sum_in_order(values: Iterable[float]) -> float:
     """Add up floats one by one, in order.
 
     The built-in `sum` rounds differently from Python 3.12 on, and a seed must play the same on every version.
@@ -31,12 +31,12 @@ def total(values: Iterable[float]) -> float:
 
 def round_down(value: float) -> int:
     """Round down, counting a value that is a binary error short of a whole number as that number."""
-    return math.floor(value + SLACK)
+    return math.floor(value + ROUNDING_TOLERANCE)
 
 
 def round_up(value: float) -> int:
     """Round up, counting a value that is a binary error above a whole number as that number."""
-    return math.ceil(value - SLACK)
+    return math.ceil(value - ROUNDING_TOLERANCE)
 
 
 def round_nearest(value: float) -> int:
@@ -62,22 +62,22 @@ def clamp(value: float, low: float, high: float) -> float:
     return value
 
 
-def exact(value: float) -> int | float:
+def int_if_whole(value: float) -> int | float:
     """The same number, as an `int` if it is whole, so that it is written without a needless `.0`."""
     return value if value % 1 else int(value)
 
 
-def tidy(value: float) -> int | float:
+def drop_float_noise(value: float) -> int | float:
     """The number as events and reports give it: 0.30000000000000004 becomes 0.3, and 2.0 becomes 2."""
-    return exact(round(value, _MEANINGFUL_DECIMALS))
+    return int_if_whole(round(value, _MEANINGFUL_DECIMALS))
 
 
-def shown_health(health: float) -> int:
+def displayed_health(health: float) -> int:
     """Health as players see it: a whole number, and never 0 for a fighter who has any left."""
     return max(1, round_nearest(health)) if health > 0 else 0
 
 
-class Constant:
+class ConstantFormula:
     """A formula that is only a number. It can be called with a context like any other formula."""
 
     def __init__(self, value: float) -> None:
@@ -87,6 +87,6 @@ class Constant:
         return self.value
 
 
-def value_of(formula: Callable[[Any], float], context: object) -> float:
+def evaluate_formula(formula: Callable[[Any], float], context: object) -> float:
     """Return `formula(context)`. In compiled code this is much quicker than the call if the formula is a constant."""
-    return formula.value if isinstance(formula, Constant) else formula(context)
+    return formula.value if isinstance(formula, ConstantFormula) else formula(context)

@@ -13,17 +13,17 @@ from typing import Any, Final
 
 Reads = frozenset[str]
 
-UNKNOWN: Final = "unknown"  # stands for a value that no key can capture, so that nothing is cached
+UNKNOWN_READ: Final = "unknown"  # stands for a value that no key can capture, so that nothing is cached
 # A fighter's attribute is always written for `c.user`. Keys are made with each fighter concerned as the user in turn.
-HEALTH: Final = "c.user.hp"
-EVERYONE: Final = "tuple([(f.derived, f.side, f.standing) for f in c.battle.fighters])"
+HEALTH_READ: Final = "c.user.hp"
+ALL_FIGHTERS_READ: Final = "tuple([(f.derived, f.side, f.standing) for f in c.battle.fighters])"
 
-NOTHING: Final[Reads] = frozenset()
-ANYTHING: Final[Reads] = frozenset([UNKNOWN])
+READS_NOTHING: Final[Reads] = frozenset()
+READS_ANYTHING: Final[Reads] = frozenset([UNKNOWN_READ])
 
 
 @lru_cache(maxsize=4096)
-def reader(reads: Reads) -> Callable[[Any], object]:
+def compile_reads(reads: Reads) -> Callable[[Any], object]:
     """Build the function that takes a context and returns the values of these reads, for use in a cache key."""
     read_values: Callable[[Any], object] = eval(f"lambda c: ({', '.join(sorted(reads))},)")
     return read_values

@@ -42,23 +42,18 @@ class Request(NamedTuple):
     kind: str = TURN
 
 
-class _OutcomeFields(NamedTuple):
-    """The part of an `Outcome` that is a tuple."""
-
-    winner: int | None
-    reason: str
-    rounds: int
-    side: int | None = None
-
-
-class Outcome(_OutcomeFields):
+class Outcome(NamedTuple):
     """How a battle ended, after `rounds` rounds.
 
     `winner` is a side's index, or None if nobody won. `reason` is defeat, tie, fled, round_limit or round_cap, and
     `side` is the side that fled, if one did. `caught` lists the fighters who were caught, by index.
     """
 
-    caught: tuple[int, ...] = ()  # not part of the tuple, which programs may unpack into four
+    winner: int | None
+    reason: str
+    rounds: int
+    side: int | None = None
+    caught: tuple[int, ...] = ()
 
 
 class TraitSource(NamedTuple):
@@ -75,7 +70,7 @@ class TraitInstance(NamedTuple):
     rule: TraitRule
     stacks: float = 1
     turns_left: int = 0  # 0 if it has no duration
-    ties: TraitSource | None = None
+    source: TraitSource | None = None
 
 
 class TriggerCause(NamedTuple):
@@ -86,7 +81,7 @@ class TriggerCause(NamedTuple):
     trait: TraitRule | None = None  # the trait that the moment concerns, such as the one that was gained
 
 
-NO_CUE: Final = TriggerCause()
+NO_CAUSE: Final = TriggerCause()
 
 
 class MenuEntry(NamedTuple):

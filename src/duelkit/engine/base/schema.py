@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, Validat
 from pydantic_core import CoreSchema, ErrorDetails, InitErrorDetails, PydanticCustomError, core_schema
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import KeyPath, unknown
+from duelkit.engine.base.errors import KeyPath, unknown_name_message
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -25,7 +25,7 @@ _ID = re.compile(ID_PATTERN)
 # The gap before a capital that begins a word, as in `Double|Kick` or `XP|Boost`.
 _WORD_BOUNDARY = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
 _MAX_QUOTED_VALUE_LENGTH = 40
-_WHOLE_NUMBER_LIMIT = int(limits.NUMBER)
+_WHOLE_NUMBER_LIMIT = int(limits.MAX_NUMBER)
 
 
 class FrozenTable(dict[K, T]):
@@ -80,8 +80,8 @@ def check_number(value: object) -> float:
     """Return the value if it is a number within the limit, and raise `ValueError` if not. An `int` stays one."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise ValueError(f"expected a number, not {_quoted(value)}")
-    if not abs(value) < limits.NUMBER:  # written so as to refuse NaN too
-        raise ValueError(f"numbers must stay under {limits.NUMBER:g}")
+    if not abs(value) < limits.MAX_NUMBER:  # written so as to refuse NaN too
+        raise ValueError(f"numbers must stay under {limits.MAX_NUMBER:g}")
     return value
 
 
@@ -102,7 +102,7 @@ def _wrap_single_item(value: object) -> object:
     return [value] if isinstance(value, str | dict) else value
 
 
-class Check:
+class Validator:
     """An annotation that runs a function `before`, `after` or `instead` of a type's own validation.
 
     Pydantic's own validators do the same, but they inspect the function anew for every field, which slows each start.
@@ -121,20 +121,20 @@ class Check:
 
 
 # The types of a definition's keys.
-Id = Annotated[str, Check("after", check_id)]
-Text = Annotated[str, Check("after", _check_text)]
-Number = Annotated[float, Check("instead", check_number)]
-Amount = Annotated[float | str, Check("instead", _check_amount)]  # a number or a formula
+Id = Annotated[str, Validator("after", check_id)]
+Text = Annotated[str, Validator("after", _check_text)]
+Number = Annotated[float, Validator("instead", check_number)]
+Amount = Annotated[float | str, Validator("instead", _check_amount)]  # a number or a formula
 Whole = Annotated[int, Field(strict=True, ge=0, lt=_WHOLE_NUMBER_LIMIT)]
 Positive = Annotated[int, Field(strict=True, ge=1, lt=_WHOLE_NUMBER_LIMIT)]
 Color = Annotated[str, Field(pattern=r"^(#[0-9a-fA-F]{6})?$")]  # `#rrggbb`, or empty
-Many = Annotated[tuple[T, ...], Check("before", _wrap_single_item)]
-Table = Annotated[dict[str, T], Check("after", FrozenTable)]
+Many = Annotated[tuple[T, ...], Validator("before", _wrap_single_item)]
+Table = Annotated[dict[str, T], Validator("after", FrozenTable)]
 
-EMPTY: dict[str, Any] = FrozenTable()  # the default for a `Table`
+EMPTY_TABLE: dict[str, Any] = FrozenTable()  # the default for a `Table`
 
 
-def explain(error: ValidationError) -> list[tuple[KeyPath, str]]:
+def explain_validation_error(error: ValidationError) -> list[tuple[KeyPath, str]]:
     """Reword pydantic's errors for a designer, giving the path of each faulty key and a message."""
     details = error.errors(include_url=False)
     explained = []
@@ -162,7 +162,7 @@ def _reword(detail: ErrorDetails) -> str:
             return "this key is required"
         case "literal_error":
             allowed_words = re.findall(r"'([^']*)'", detail["ctx"]["expected"])
-            return unknown("value", str(detail["input"])[:_MAX_QUOTED_VALUE_LENGTH], allowed_words)
+            return unknown_name_message("value", str(detail["input"])[:_MAX_QUOTED_VALUE_LENGTH], allowed_words)
         case "model_type" | "dict_type":
             return f"expected a table, not {given}"
         case "tuple_type" | "list_type":
@@ -217,11 +217,11 @@ class Definition(BaseModel):
         unknown_keys = [key for key in data if key not in keys and key not in cls.model_fields]
         if not unknown_keys:
             return validate(data)
-        errors = [_pydantic_error((key,), unknown("key", key, keys)) for key in unknown_keys]
+        errors = [_pydantic_error((key,), unknown_name_message("key", key, keys)) for key in unknown_keys]
         try:
             validate(data)  # so that the table's other mistakes are reported at the same time
         except ValidationError as error:
-            errors += [_pydantic_error(path, message) for path, message in explain(error)]
+            errors += [_pydantic_error(path, message) for path, message in explain_validation_error(error)]
         raise ValidationError.from_exception_data(cls.__name__, errors)
 
     def to_json(self) -> dict[str, Any]:

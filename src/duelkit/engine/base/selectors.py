@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from duelkit.engine.base.errors import unknown
+from duelkit.engine.base.errors import unknown_name_message
 from duelkit.engine.base.schema import Definition, Id, Many, Text
 
 # The words that a pack may write in place of a selector's table.
@@ -27,7 +27,7 @@ SHORT_FORMS: dict[str, dict[str, str]] = {
     "own_side": {"who": "own_side"},
     "enemy_side": {"who": "enemy_side"},
 }
-PLACES = ("field", "own_side", "enemy_side")  # the values of `who` that name the field or a side, and not fighters
+PLACE_WORDS = ("field", "own_side", "enemy_side")  # the values of `who` that name the field or a side, and not fighters
 TRIGGER_ONLY = ("actor", "giver")  # the values of `who` that mean nothing outside a trigger
 
 Row = Literal["front", "back"]
@@ -65,10 +65,10 @@ class Selector(Definition):
         if not isinstance(data, str):
             return data
         if data not in SHORT_FORMS:
-            raise ValueError(unknown("target", data, SHORT_FORMS))
+            raise ValueError(unknown_name_message("target", data, SHORT_FORMS))
         return SHORT_FORMS[data]
 
     @property
-    def friendly(self) -> bool:
+    def is_friendly(self) -> bool:
         """Whether it picks among the fighters of the user's own side."""
         return self.who in ("ally", "teammate")

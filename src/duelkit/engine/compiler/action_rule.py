@@ -6,8 +6,8 @@ from typing import Final
 
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.numbers import Constant, total
-from duelkit.engine.base.reads import ANYTHING, Reads
+from duelkit.engine.base.numbers import ConstantFormula, sum_in_order
+from duelkit.engine.base.reads import READS_ANYTHING, Reads
 from duelkit.engine.base.requests import Option
 from duelkit.engine.base.selectors import TRIGGER_ONLY
 from duelkit.engine.compiler.context import CompileContext
@@ -16,7 +16,7 @@ from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.content import Action, Occasion
 from duelkit.engine.effects.attack import DEFAULT_ACCURACY, NO_POWER, Attack
 from duelkit.engine.effects.damage import Damage
-from duelkit.engine.effects.effect import Effect, compile_effects, every_effect, guard_user_code
+from duelkit.engine.effects.effect import Effect, compile_effects, guard_user_code, walk_effects
 from duelkit.engine.effects.summon import Summon
 from duelkit.engine.mechanics.state import CompiledEffect
 from duelkit.engine.mechanics.targeting import CompiledSelector
@@ -67,44 +67,48 @@ class ActionRule:
         self.labels = frozenset(("all", self.id, self.group, *self.tags))  # the words by which rules can name it
         self.fields = compiler.custom_fields(action, compiler.book.ruleset.action_fields)
         self.cost = _checked_cost(action, compiler)
-        self.requires = compiler.condition(action.requires, "requires", looking=True)
+        self.requires = compiler.condition(action.requires, "requires", forbid_dice=True)
         self.appeal: Formula | None = _compile_appeal(action, compiler)
         selector = _compile_target(action, compiler)
-        self.finder = selector
+        self.selector = selector
         self.answers = None if action.answers is None else OccasionRule(action.answers, compiler)
 
         # What it does to one target. `effects` is what its data says, and `perform` is what a battle calls.
         moment = "" if action.answers is None else action.answers.on
-        with compiler.waiting_for(moment), compiler.targeting_place(selector.place), compiler.noting() as dependencies:
+        with (
+            compiler.waiting_for(moment),
+            compiler.targeting_place(selector.condition_holder),
+            compiler.recording_dependencies() as dependencies,
+        ):
             self.effects = _compile_behaviour(action, compiler)
         self.perform: CompiledEffect = self.effects
         self.reads: Reads = dependencies.reads
         if action.has_custom_perform:
             self.perform = guard_user_code(action.perform)
-            self.reads = ANYTHING
+            self.reads = READS_ANYTHING
             compiler.needs.add(Need.EVERYTHING)
 
         # The attributes that formulas read by these names.
-        all_effects = list(every_effect(action.effects))
-        self.area = selector.pick == "all" and not selector.fixed
+        all_effects = list(walk_effects(action.effects))
+        self.area = selector.pick == "all" and not selector.is_fixed
         self.power = _constant_power(action)
         self.attacks = action.power is not None or any([effect.deals_damage for effect in all_effects])
 
         # What kind of action it is.
-        self.is_attack = selector.hostile and _damages_target(action)
-        self.is_plain = self.is_attack and _does_only_damage(action)  # if so, a forecast judges it in full
-        self.is_legible = _is_judged_by_dry_run(action, all_effects)
-        self.improvises = any([effect.improvises for effect in all_effects])
-        self.summons = action.power is None and any([isinstance(effect, Summon) for effect in action.effects])
+        self.is_attack = selector.is_hostile and _damages_target(action)
+        self.is_pure_damage = self.is_attack and _does_only_damage(action)  # if so, a forecast judges it in full
+        self.can_dry_run = _is_judged_by_dry_run(action, all_effects)
+        self.uses_computed_action = any([effect.uses_computed_action for effect in all_effects])
+        self.is_summon = action.power is None and any([isinstance(effect, Summon) for effect in action.effects])
 
         # How much of the work of offering it can be cached.
         obeys_taunts = selector.can_be_taunted and compiler.has_taunts
         # Whether one of its own keys, such as a cost, can keep it from being offered though nobody has moved.
-        self.restricted = bool(self.cost) or self.summons or selector.filtered or _has_conditions_of_use(action)
+        self.is_restricted = bool(self.cost) or self.is_summon or selector.is_filtered or _has_conditions_of_use(action)
         # Whether that or a taunt can, so that it must be checked afresh for every request.
-        self.gated = self.restricted or obeys_taunts
+        self.needs_legality_check = self.is_restricted or obeys_taunts
         # Whether its possible targets depend only on who stands where.
-        self.has_steady_aim = not (selector.filtered or action.item or obeys_taunts)
+        self.has_cacheable_targets = not (selector.is_filtered or action.item or obeys_taunts)
         self._options: dict[int, Option] = {}
 
     def option(self, target: int) -> Option:
@@ -121,7 +125,7 @@ class ActionRule:
 
 def _checked_type(action: Action, compiler: CompileContext) -> str:
     """The action's type, or an empty one if it has none or an unknown one."""
-    if action.type and compiler.known("type", action.type, "type"):
+    if action.type and compiler.check_name("type", action.type, "type"):
         return action.type
     return ""
 
@@ -129,7 +133,7 @@ def _checked_type(action: Action, compiler: CompileContext) -> str:
 def _checked_group(action: Action, compiler: CompileContext) -> str:
     """The action's group in the menu. By default it is the first, though a built-in action is in none."""
     if action.group:
-        compiler.known("group", action.group, "group")
+        compiler.check_name("group", action.group, "group")
         return action.group
     if action.id in BUILT_IN_ACTIONS:
         return ""
@@ -147,15 +151,15 @@ def _checked_cost(action: Action, compiler: CompileContext) -> dict[str, float]:
 def _compile_appeal(action: Action, compiler: CompileContext) -> Formula | None:
     """What the greedy agent adds to the action's score: its `appeal`, or else its effects' defaults. None for 0."""
     if action.appeal:
-        return compiler.formula(action.appeal, "appeal", looking=True)
-    default_appeal = total([effect.default_appeal for effect in action.effects])
-    return Constant(default_appeal) if default_appeal else None
+        return compiler.formula(action.appeal, "appeal", forbid_dice=True)
+    default_appeal = sum_in_order([effect.default_appeal for effect in action.effects])
+    return ConstantFormula(default_appeal) if default_appeal else None
 
 
 def _compile_target(action: Action, compiler: CompileContext) -> CompiledSelector:
     """Compile the selector for whom the action is used on."""
     with compiler.at("target"):
-        selector = CompiledSelector(action.target, compiler, may_be_a_place=True)
+        selector = CompiledSelector(action.target, compiler, allow_field_or_side=True)
         if action.target.who in TRIGGER_ONLY:
             compiler.report(f"only a trigger has {action.target.who!r}; an answer is aimed at `other`")
     return selector

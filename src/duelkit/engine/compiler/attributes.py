@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from duelkit.engine.base.formulas import Kind, Term
+from duelkit.engine.base.formulas import Term, ValueType
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import ANYTHING, HEALTH, NOTHING, Reads
-from duelkit.engine.compiler.names import Index
+from duelkit.engine.base.reads import HEALTH_READ, READS_ANYTHING, READS_NOTHING, Reads
+from duelkit.engine.compiler.names import NameIndex
 from duelkit.engine.definitions.rulebook import FieldDeclaration
 
 _MEMORY_READS = frozenset(["c.user.notes[:6]"])  # the six fields that hold a fighter's memory
@@ -19,16 +19,16 @@ _MEMORY_READS = frozenset(["c.user.notes[:6]"])  # the six fields that hold a fi
 _FIGHTERS_WITH_SHORTCUTS = ("c.user", "c.target")
 
 
-def stable_term(code: str, value_type: Kind = Kind.NUMBER, choices: Collection[str] | None = None) -> Term:
+def stable_term(code: str, value_type: ValueType = ValueType.NUMBER, choices: Collection[str] | None = None) -> Term:
     """A term that adds nothing to a cache's key.
 
     Its value either follows from what every cache is keyed on anyway, or is worked out by the action itself.
     """
-    return Term(code, value_type, choices, reads=NOTHING)
+    return Term(code, value_type, choices, reads=READS_NOTHING)
 
 
 def _changing_term(
-    template: str, fighter: str, value_type: Kind = Kind.NUMBER, choices: Collection[str] | None = None
+    template: str, fighter: str, value_type: ValueType = ValueType.NUMBER, choices: Collection[str] | None = None
 ) -> Term:
     """A fighter's attribute that can change while its derived stats stay the same, so that caches must key on it.
 
@@ -39,7 +39,7 @@ def _changing_term(
 
 def _derived_code(fighter: str) -> str:
     """The source for a fighter's `DerivedStats`."""
-    return f"{fighter}_sheet" if fighter in _FIGHTERS_WITH_SHORTCUTS else f"{fighter}.derived"
+    return f"{fighter}_derived" if fighter in _FIGHTERS_WITH_SHORTCUTS else f"{fighter}.derived"
 
 
 def _stat_code(fighter: str, stat_index: int) -> str:
@@ -48,7 +48,7 @@ def _stat_code(fighter: str, stat_index: int) -> str:
     return f"{stats}[{stat_index}]"
 
 
-def fighter_term(fighter: str, index: Index, *, with_attacker: bool = True) -> Term:
+def fighter_term(fighter: str, index: NameIndex, *, with_attacker: bool = True) -> Term:
     """The term for the user or the target, with the built-in attributes and the pack's own stats, pools and fields.
 
     A pack's own name takes the place of a built-in attribute that came after format 1, so that older packs keep their
@@ -58,51 +58,51 @@ def fighter_term(fighter: str, index: Index, *, with_attacker: bool = True) -> T
     members = format_1 | _newer_attributes(fighter, index, with_attacker=with_attacker)
     members |= _pack_attributes(fighter, index)
     members |= format_1
-    return Term(fighter, Kind.FIGHTER, reads=NOTHING, members=members)
+    return Term(fighter, ValueType.FIGHTER, reads=READS_NOTHING, members=members)
 
 
-def bystander_term(fighter: str, index: Index, needs: str = "") -> Term:
+def bystander_term(fighter: str, index: NameIndex, needs: str = "") -> Term:
     """The term for a fighter who may be neither the user nor the target, so that no cache can be keyed on it."""
-    return replace(fighter_term(fighter, index, with_attacker=False), reads=ANYTHING, needs=needs)
+    return replace(fighter_term(fighter, index, with_attacker=False), reads=READS_ANYTHING, needs=needs)
 
 
-def built_in_parts(fighter: str, index: Index) -> dict[str, Term]:
+def built_in_attributes(fighter: str, index: NameIndex) -> dict[str, Term]:
     """The attributes that a fighter has in every pack, for the reference to list."""
     return _format_1_attributes(fighter, index) | _newer_attributes(fighter, index, with_attacker=True)
 
 
-def _format_1_attributes(fighter: str, index: Index) -> dict[str, Term]:
+def _format_1_attributes(fighter: str, index: NameIndex) -> dict[str, Term]:
     """The built-in attributes that a fighter has had since the first version of the pack format."""
     names = index.names
     derived = _derived_code(fighter)
     return {
-        "hp": Term(f"{fighter}.hp", reads=frozenset([HEALTH])),
+        "hp": Term(f"{fighter}.hp", reads=frozenset([HEALTH_READ])),
         "max_hp": stable_term(_stat_code(fighter, index.stat_indexes["max_hp"])),
         "level": stable_term(f"{derived}.level"),
-        "id": stable_term(f"{fighter}.unit", Kind.TEXT, names["unit"]),
-        "types": stable_term(f"{derived}.types", Kind.LIST, names["type"]),
-        "tags": stable_term(f"{derived}.tags", Kind.LIST, names["tag"]),
-        "traits": stable_term(f"{derived}.felt", Kind.LIST, names["trait"]),
-        "slots": stable_term(f"{derived}.slots", Kind.LIST, names["slot"]),
+        "id": stable_term(f"{fighter}.unit", ValueType.TEXT, names["unit"]),
+        "types": stable_term(f"{derived}.types", ValueType.LIST, names["type"]),
+        "tags": stable_term(f"{derived}.tags", ValueType.LIST, names["tag"]),
+        "traits": stable_term(f"{derived}.effective_traits", ValueType.LIST, names["trait"]),
+        "slots": stable_term(f"{derived}.slots", ValueType.LIST, names["slot"]),
         "spent": _changing_term("sum({0}.spent.values())", fighter),
         "allies": _changing_term("c.battle.standing_on({0}.side)", fighter),
         "enemies": _changing_term("c.battle.standing_on(1 - {0}.side)", fighter),
     }
 
 
-def _newer_attributes(fighter: str, index: Index, *, with_attacker: bool) -> dict[str, Term]:
+def _newer_attributes(fighter: str, index: NameIndex, *, with_attacker: bool) -> dict[str, Term]:
     """The built-in attributes of a fighter that came after format 1."""
     return {
         "side": _changing_term("{0}.side", fighter),
-        "row": _changing_term("{0}.row", fighter, Kind.TEXT, ("front", "back")),
-        "entered": _changing_term("{0}.entered", fighter),
+        "row": _changing_term("{0}.row", fighter, ValueType.TEXT, ("front", "back")),
+        "entered": _changing_term("{0}.entry_round", fighter),
         "summoned": _changing_term("{0}.spec.summoned", fighter),
         "hand": _changing_term("c.battle.cards_in_hand({0})", fighter),
         **_memory_attributes(fighter, index, with_attacker=with_attacker),
     }
 
 
-def _memory_attributes(fighter: str, index: Index, *, with_attacker: bool) -> dict[str, Term]:
+def _memory_attributes(fighter: str, index: NameIndex, *, with_attacker: bool) -> dict[str, Term]:
     """What a fighter remembers of its last action and its last wound. Battles record it only if a formula asks."""
     attributes = {}
     for name in ("last_action", "hit_by"):
@@ -115,9 +115,9 @@ def _memory_attributes(fighter: str, index: Index, *, with_attacker: bool) -> di
     return {name: replace(term, needs=Need.MEMORY) for name, term in attributes.items()}
 
 
-def _pack_attributes(fighter: str, index: Index) -> dict[str, Term]:
+def _pack_attributes(fighter: str, index: NameIndex) -> dict[str, Term]:
     """The attributes that the pack gives a fighter. Of several with one name, a stat wins, and then a pool."""
-    attributes = _custom_field_attributes(f"{fighter}.spec.baseline.fields", index.book.ruleset.unit_fields)
+    attributes = _custom_field_attributes(f"{fighter}.spec.base_stats.fields", index.book.ruleset.unit_fields)
     for pool in index.pools.values():
         pools = "{0}.own_pools" if pool.owner == "fighter" else "c.battle.pools[{0}.side]"
         attributes[pool.id] = _changing_term(f"{pools}.get({pool.id!r}, 0)", fighter)
@@ -132,15 +132,15 @@ def _custom_field_attributes(fields: str, declared: Mapping[str, FieldDeclaratio
     for name, declaration in declared.items():
         code = f"{fields}[{name!r}]"
         if isinstance(declaration, tuple):
-            attributes[name] = stable_term(code, Kind.TEXT, choices=declaration)
+            attributes[name] = stable_term(code, ValueType.TEXT, choices=declaration)
         elif isinstance(declaration, str):
-            attributes[name] = stable_term(code, Kind.TEXT)
+            attributes[name] = stable_term(code, ValueType.TEXT)
         else:
-            attributes[name] = stable_term(code, Kind.NUMBER)
+            attributes[name] = stable_term(code, ValueType.NUMBER)
     return attributes
 
 
-def action_term(action: str, index: Index, reads: Reads = NOTHING) -> Term:
+def action_term(action: str, index: NameIndex, reads: Reads = READS_NOTHING) -> Term:
     """The term for an action, where `reads` is whatever decides which action it is.
 
     As with a fighter, a pack's own field takes the place of only those attributes that came after format 1.
@@ -153,32 +153,32 @@ def action_term(action: str, index: Index, reads: Reads = NOTHING) -> Term:
     }
     custom = _custom_field_attributes(f"{action}.fields", index.book.ruleset.action_fields)
     format_1 = {
-        "id": stable_term(f"{action}.id", Kind.TEXT, names["action"]),
-        "type": stable_term(f"{action}.type", Kind.TEXT, names["type"]),
-        "group": stable_term(f"{action}.group", Kind.TEXT, names["group"]),
-        "tags": stable_term(f"{action}.tags", Kind.LIST, names["tag"]),
+        "id": stable_term(f"{action}.id", ValueType.TEXT, names["action"]),
+        "type": stable_term(f"{action}.type", ValueType.TEXT, names["type"]),
+        "group": stable_term(f"{action}.group", ValueType.TEXT, names["group"]),
+        "tags": stable_term(f"{action}.tags", ValueType.LIST, names["tag"]),
         "priority": stable_term(f"{action}.priority"),
     }
-    return Term(action, Kind.ACTION, reads=reads, members=newer | custom | format_1)
+    return Term(action, ValueType.ACTION, reads=reads, members=newer | custom | format_1)
 
 
-def trait_term(trait: str, index: Index) -> Term:
+def trait_term(trait: str, index: NameIndex) -> Term:
     """The term for a trait, given the source for its `TraitRule`."""
     members = {
-        "id": stable_term(f"{trait}.id", Kind.TEXT, index.names["trait"]),
-        "slot": stable_term(f"{trait}.definition.slot", Kind.TEXT, index.names["slot"]),
-        "tags": stable_term(f"{trait}.definition.tags", Kind.LIST, index.names["tag"]),
+        "id": stable_term(f"{trait}.id", ValueType.TEXT, index.names["trait"]),
+        "slot": stable_term(f"{trait}.definition.slot", ValueType.TEXT, index.names["slot"]),
+        "tags": stable_term(f"{trait}.definition.tags", ValueType.LIST, index.names["tag"]),
     }
-    return Term(trait, Kind.THING, reads=NOTHING, members=members)
+    return Term(trait, ValueType.THING, reads=READS_NOTHING, members=members)
 
 
-def field_term(index: Index) -> Term:
+def field_term(index: NameIndex) -> Term:
     """The term for the field, whose one attribute is the list of its traits: `'rain' in field.traits`."""
-    traits = Term("c.battle.field_traits", Kind.LIST, index.names["trait"])
-    return Term("c.battle", Kind.THING, reads=NOTHING, members={"traits": traits})
+    traits = Term("c.battle.field_traits", ValueType.LIST, index.names["trait"])
+    return Term("c.battle", ValueType.THING, reads=READS_NOTHING, members={"traits": traits})
 
 
-def story_term(index: Index) -> Term:
+def story_term(index: NameIndex) -> Term:
     """The term for the story, whose attributes are its variables: `story.trust`."""
-    members = {name: Term(f"c.battle.roster.story[{name!r}]") for name in index.story}
-    return Term("c.battle", Kind.THING, reads=NOTHING, members=members)
+    members = {name: Term(f"c.battle.roster.story[{name!r}]") for name in index.story_defaults}
+    return Term("c.battle", ValueType.THING, reads=READS_NOTHING, members=members)

@@ -9,20 +9,20 @@ from typing import Any
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import (
     MAX_QUOTED_LENGTH,
-    GarbledFormula,
+    FormulaSyntaxProblem,
     KeyLocation,
     KeyPath,
     MissingDefinition,
     PackError,
     Problem,
-    dotted,
-    unknown,
+    format_key_path,
+    unknown_name_message,
 )
 from duelkit.engine.base.formula_compiler import compile_formula
-from duelkit.engine.base.formulas import BadFormula, Compiled, FormulaSyntaxError, Kind, Scope, UnknownName
-from duelkit.engine.base.numbers import Constant
+from duelkit.engine.base.formulas import BadFormula, CompiledFormula, FormulaSyntaxError, Scope, UnknownName, ValueType
+from duelkit.engine.base.numbers import ConstantFormula
 from duelkit.engine.base.schema import Definition, keys_of
-from duelkit.engine.compiler.names import Index, Names
+from duelkit.engine.compiler.names import NameIndex, Names
 from duelkit.engine.definitions.rulebook import FieldDeclaration
 
 KeyPart = str | int  # one step of a `KeyPath`
@@ -42,12 +42,14 @@ class Checker:
     It adds to `problems` if it is given a list. `extra_names` supplies kinds of name besides the rulebook's own.
     """
 
-    def __init__(self, index: Index, problems: list[Problem] | None = None, more: Names | None = None) -> None:
+    def __init__(
+        self, index: NameIndex, problems: list[Problem] | None = None, extra_names: Names | None = None
+    ) -> None:
         self.index = index
         self.book = index.book
         self.stats = index.stats
         self.pools = index.pools
-        self.names: Names = {**index.names, **(more or {})}
+        self.names: Names = {**index.names, **(extra_names or {})}
         self.problems = [] if problems is None else problems
         self.path: KeyPath = ()
 
@@ -61,10 +63,10 @@ class Checker:
         finally:
             self.path = outer_path
 
-    def place(self, *keys: KeyPart) -> str:
+    def location(self, *keys: KeyPart) -> str:
         """The text that names a key in an error during play, such as "pack 'Pond Wars', actions.bite.power"."""
         path = self.path + keys
-        location = KeyLocation(f"pack {self.book.name!r}, {dotted(path)}")
+        location = KeyLocation(f"pack {self.book.name!r}, {format_key_path(path)}")
         location.path = path
         return location
 
@@ -75,7 +77,7 @@ class Checker:
     def report_unknown(self, kind: str, name: str, valid: Iterable[str], *keys: KeyPart) -> None:
         """Record the use of a name that does not exist. Only the first few mistakes get a suggestion."""
         if len(self.problems) < _MAX_PROBLEMS_WITH_SUGGESTIONS:
-            message = unknown(kind, name, valid)
+            message = unknown_name_message(kind, name, valid)
         else:
             message = f"unknown {kind} {name[:MAX_QUOTED_LENGTH]!r}"
         self.problems.append(MissingDefinition(self.path + keys, message, kind=kind, name=name))
@@ -85,7 +87,7 @@ class Checker:
         if isinstance(error, UnknownName):
             self.report_unknown(error.kind, error.name, error.valid, *keys)
         elif isinstance(error, FormulaSyntaxError):
-            self.problems.append(GarbledFormula(self.path + keys, str(error)))
+            self.problems.append(FormulaSyntaxProblem(self.path + keys, str(error)))
         else:
             self.report(str(error), *keys)
 
@@ -94,29 +96,29 @@ class Checker:
         if self.problems:
             raise PackError(self.problems)
 
-    def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
+    def check_name(self, kind: str, name: str, *keys: KeyPart) -> bool:
         """Return whether a name of this kind, such as "trait", exists, and report it if it does not."""
         if name not in self.names[kind]:
             self.report_unknown(kind, name, self.names[kind], *keys)
             return False
         return True
 
-    def checked(self, kind: str, names: Iterable[str], *keys: KeyPart) -> list[str]:
+    def check_names(self, kind: str, names: Iterable[str], *keys: KeyPart) -> list[str]:
         """Check a list of names of one kind, and return those that exist."""
-        return [name for index, name in enumerate(names) if self.known(kind, name, *keys, index)]
+        return [name for index, name in enumerate(names) if self.check_name(kind, name, *keys, index)]
 
     def check_keys(self, kind: str, table: Iterable[str], *keys: KeyPart) -> list[str]:
         """Check a table whose keys are names of one kind, such as a unit's `stats`, and return those that exist."""
-        return [name for name in table if self.known(kind, name, *keys, name)]
+        return [name for name in table if self.check_name(kind, name, *keys, name)]
 
-    def stat(self, name: str, *keys: KeyPart) -> int:
+    def check_stat(self, name: str, *keys: KeyPart) -> int:
         """Check a stat's name, and return its index among a fighter's stats, or 0 if it does not exist."""
         stat_id = "hp" if name == "max_hp" else name
-        if not self.known("stat", stat_id, *keys):
+        if not self.check_name("stat", stat_id, *keys):
             return 0
         return self.index.stat_indexes[stat_id]
 
-    def level(self, level: int | None, *keys: KeyPart) -> None:
+    def check_level(self, level: int | None, *keys: KeyPart) -> None:
         """Check that a level, if one is given, is within the ruleset's range."""
         max_level = self.book.ruleset.max_level
         if level is not None and not 1 <= level <= max_level:
@@ -124,7 +126,7 @@ class Checker:
 
     def check_actions(self, names: Collection[str], *keys: KeyPart) -> None:
         """Check that a fighter's actions exist, and that they are not more than it can know."""
-        self.checked("action", names, *keys)
+        self.check_names("action", names, *keys)
         max_actions = self.book.ruleset.max_actions
         if max_actions is not None and len(names) > max_actions:
             self.report(f"a fighter can know {max_actions} actions, not {len(names)}", *keys)
@@ -132,7 +134,7 @@ class Checker:
     def check_gear(self, names: Iterable[str], *keys: KeyPart) -> None:
         """Check that a fighter's pieces of gear are traits, each with a slot of its own."""
         gear_by_slot: dict[str, str] = {}
-        for name in self.checked("trait", names, *keys):
+        for name in self.check_names("trait", names, *keys):
             slot = self.book.traits[name].slot
             if slot is None:
                 self.report(f"{name!r} is no gear: it has no slot", *keys)
@@ -141,21 +143,21 @@ class Checker:
             elif gear_by_slot[slot] != name:
                 self.report(f"{gear_by_slot[slot]!r} and {name!r} both need the {slot} slot", *keys)
 
-    def deck(self, deck: Mapping[str, int], *keys: KeyPart) -> None:
+    def check_deck(self, deck: Mapping[str, int], *keys: KeyPart) -> None:
         """Check that a deck, given as copies by action, holds only actions that can be cards, and not too many."""
         for name in deck:
-            if not self.known("action", name, *keys, name):
+            if not self.check_name("action", name, *keys, name):
                 continue
             is_built_in = name not in self.book.actions
             if is_built_in or self.book.actions[name].item:
                 self.report("an item or a built-in action cannot be a card", *keys, name)
         card_count = sum(deck.values())
-        if card_count > limits.CARDS:
-            self.report(f"a deck may have {limits.CARDS} cards, not {card_count:,}", *keys)
+        if card_count > limits.MAX_CARDS:
+            self.report(f"a deck may have {limits.MAX_CARDS} cards, not {card_count:,}", *keys)
 
-    def place_traits(self, names: Iterable[str], *keys: KeyPart) -> None:
+    def check_place_traits(self, names: Iterable[str], *keys: KeyPart) -> None:
         """Check that these are traits that the field or a side can hold."""
-        for name in self.checked("trait", names, *keys):
+        for name in self.check_names("trait", names, *keys):
             if self.book.traits[name].absorbs:
                 self.report(f"{name!r} absorbs damage, so only a fighter can hold it", *keys)
 
@@ -167,23 +169,28 @@ class Checker:
         values = {name: _default_value(declaration) for name, declaration in declared.items()}
         for name, value in (definition.model_extra or {}).items():
             if name not in declared:
-                self.report(unknown("key", name, [*keys_of(type(definition)), *declared]), name)
+                self.report(unknown_name_message("key", name, [*keys_of(type(definition)), *declared]), name)
             elif mistake := _mistake_in_field(name, value, declared[name]):
                 self.report(mistake, name)
             else:
                 values[name] = value
         return values
 
-    def compiled(
-        self, scope: Scope, source: str | float, *keys: KeyPart, label: str = "effect", result_type: Kind = Kind.NUMBER
-    ) -> Compiled:
+    def compile_in_scope(
+        self,
+        scope: Scope,
+        source: str | float,
+        *keys: KeyPart,
+        label: str = "effect",
+        result_type: ValueType = ValueType.NUMBER,
+    ) -> CompiledFormula:
         """Compile a formula in a scope. If it is bad, report it and return the constant 0, so that checking goes on."""
-        location = self.place(*keys) if isinstance(source, str) else ""  # a bare number cannot fail in play
+        location = self.location(*keys) if isinstance(source, str) else ""  # a bare number cannot fail in play
         try:
             return compile_formula(source, scope, location, label, result_type)
         except BadFormula as error:
             self.report_bad_formula(error, *keys)
-            return Compiled(Constant(0))
+            return CompiledFormula(ConstantFormula(0))
 
 
 def _default_value(declaration: FieldDeclaration) -> str | float:
@@ -193,8 +200,8 @@ def _default_value(declaration: FieldDeclaration) -> str | float:
 def _mistake_in_field(name: str, value: object, declaration: FieldDeclaration) -> str | None:
     """What is wrong with a custom field's value, or None if it is of the declared sort."""
     if isinstance(declaration, tuple):
-        return None if value in declaration else unknown(name, value, declaration)
+        return None if value in declaration else unknown_name_message(name, value, declaration)
     if isinstance(declaration, str):
         return None if isinstance(value, str) else f"expected text, not {value!r}"
-    is_valid_number = isinstance(value, int | float) and abs(value) < limits.NUMBER
+    is_valid_number = isinstance(value, int | float) and abs(value) < limits.MAX_NUMBER
     return None if is_valid_number else f"expected a number, not {value!r}"

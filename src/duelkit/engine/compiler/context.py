@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.formula_compiler import compile_steps
-from duelkit.engine.base.formulas import BadFormula, Compiled, Formula, Kind
-from duelkit.engine.base.reads import ANYTHING, NOTHING, Reads
+from duelkit.engine.base.formulas import BadFormula, CompiledFormula, Formula, ValueType
+from duelkit.engine.base.reads import READS_ANYTHING, READS_NOTHING, Reads
 from duelkit.engine.compiler.checker import Checker, KeyPart
 from duelkit.engine.compiler.features import RULES_OWNER, owner_key
-from duelkit.engine.compiler.names import Index
+from duelkit.engine.compiler.names import NameIndex
 from duelkit.engine.compiler.scopes import battle_scopes
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.trait_rule import TraitRule
-    from duelkit.engine.mechanics.attack import Pipeline
+    from duelkit.engine.mechanics.attack import AttackPipeline
 
 
 class Dependencies:
     """What all the formulas and effects that were compiled in one block depend on."""
 
     def __init__(self) -> None:
-        self.reads: Reads = NOTHING
-        self.parts: frozenset[str] = frozenset()  # the attributes that they name, such as `hp` for `holder.hp`
+        self.reads: Reads = READS_NOTHING
+        self.attributes: frozenset[str] = frozenset()  # the attributes that they name, such as `hp` for `holder.hp`
 
 
 class CompileContext(Checker):
@@ -37,9 +37,9 @@ class CompileContext(Checker):
     (`features.py`).
     """
 
-    attack: Pipeline  # set before any effect is compiled, since any effect may need it
+    attack: AttackPipeline  # set before any effect is compiled, since any effect may need it
 
-    def __init__(self, index: Index, problems: list[Problem] | None) -> None:
+    def __init__(self, index: NameIndex, problems: list[Problem] | None) -> None:
         super().__init__(index, problems)
         self.scopes = battle_scopes(index)
         self.has_taunts = any(trait.taunts for trait in index.book.traits.values())
@@ -105,7 +105,7 @@ class CompileContext(Checker):
             self.needs = outer_needs
 
     @contextmanager
-    def noting(self) -> Iterator[Dependencies]:
+    def recording_dependencies(self) -> Iterator[Dependencies]:
         """Yield a record that gathers the dependencies of all that the block compiles. Such blocks may be nested."""
         dependencies = Dependencies()
         self._open_recordings.append(dependencies)
@@ -114,62 +114,64 @@ class CompileContext(Checker):
         finally:
             self._open_recordings.pop()
 
-    def read(self, reads: Reads) -> None:
+    def record_reads(self, reads: Reads) -> None:
         """Record that what is being compiled depends on these values."""
         if reads:
             for dependencies in self._open_recordings:
                 dependencies.reads |= reads
 
-    def known(self, kind: str, name: str, *keys: KeyPart) -> bool:
+    def check_name(self, kind: str, name: str, *keys: KeyPart) -> bool:
         """Check a name as any checker does, and record that the definition it names may come into a battle."""
         if kind in ("action", "trait", "unit"):
             self.needs.add(owner_key(kind, name))
         elif kind == "pool" and name in self.names["action"]:  # filling an item's pool makes the item usable
             self.needs.add(owner_key("action", name))
-        return super().known(kind, name, *keys)
+        return super().check_name(kind, name, *keys)
 
     def trait_to_apply(self, trait_id: str) -> TraitRule:
         """Return a trait's rule, and record that the effect being compiled gives that trait."""
         rule = self.traits[trait_id]
-        self.read(rule.reads)
+        self.record_reads(rule.reads)
         self.applied_traits.add(trait_id)
         return rule
 
-    def formula(self, source: str | float, *keys: KeyPart, label: str = "effect", looking: bool = False) -> Formula:
+    def formula(self, source: str | float, *keys: KeyPart, label: str = "effect", forbid_dice: bool = False) -> Formula:
         """Compile a number or a formula in the current scope. `label` is given to its random draws.
 
         Dice must be forbidden in a formula that menus and previews read, since looking at a battle may not change it.
         """
         scope = self.scopes[self.scope]
-        if looking:
+        if forbid_dice:
             scope = replace(scope, dice="")
-        return self._record_dependencies(self.compiled(scope, source, *keys, label=label))
+        return self._record_dependencies(self.compile_in_scope(scope, source, *keys, label=label))
 
     def optional_formula(self, source: str | float | None, *keys: KeyPart, label: str = "effect") -> Formula | None:
         """Like `formula`, for a key that may be left out."""
         return None if source is None else self.formula(source, *keys, label=label)
 
-    def condition(self, source: str | None, *keys: KeyPart, looking: bool = False) -> Formula | None:
+    def condition(self, source: str | None, *keys: KeyPart, forbid_dice: bool = False) -> Formula | None:
         """Compile a test, such as an `if`. Return None if it is left out, which means that it always holds."""
-        return None if source is None else self.formula(source, *keys, looking=looking)
+        return None if source is None else self.formula(source, *keys, forbid_dice=forbid_dice)
 
     def action_formula(self, source: str, *keys: KeyPart) -> Formula:
         """Compile an action's id, or a formula such as `target.last_action`, into a function that gives the action."""
         scope = self.scopes[self.scope]
         looks_like_an_id = source.isidentifier() and source not in scope.names
         if source in self.names["action"] or looks_like_an_id:
-            self.known("action", source, *keys)
+            self.check_name("action", source, *keys)
             return lambda context: context.battle.rules.actions[source]  # it may not be compiled yet
-        self.read(ANYTHING)
-        return self._record_dependencies(self.compiled(scope, source, *keys, label="action", result_type=Kind.ACTION))
+        self.record_reads(READS_ANYTHING)
+        return self._record_dependencies(
+            self.compile_in_scope(scope, source, *keys, label="action", result_type=ValueType.ACTION)
+        )
 
-    def steps(self, steps: Mapping[str, str | float], key: str) -> tuple[Formula, Formula]:
+    def formula_steps(self, steps: Mapping[str, str | float], key: str) -> tuple[Formula, Formula]:
         """Compile named formulas that build on each other, such as the steps of the `damage` in `[attack]`.
 
         Return two functions: the first gives the last step's value, and the second a list of every step's.
         """
         scope = self.scopes[self.scope]
-        location = self.place(key)
+        location = self.location(key)
         valid_steps = dict(steps)
         while True:
             try:
@@ -182,13 +184,13 @@ class CompileContext(Checker):
         every_value = compile_steps(valid_steps, scope, location, label=key, return_every_step=True)
         return self._record_dependencies(last_value), every_value.run
 
-    def _record_dependencies(self, formula: Compiled) -> Formula:
+    def _record_dependencies(self, formula: CompiledFormula) -> Formula:
         """Record a formula's reads, needs and attributes, and return its function."""
-        self.read(formula.reads)
+        self.record_reads(formula.reads)
         self.needs |= formula.needs
         if formula.names:
             # An action's attribute is left out, so that it is not taken for a stat of the same name.
             attributes = {name.partition(".")[2] for name in formula.names if not name.startswith("action.")}
             for dependencies in self._open_recordings:
-                dependencies.parts |= attributes
+                dependencies.attributes |= attributes
         return formula.run

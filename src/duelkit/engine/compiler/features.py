@@ -44,27 +44,27 @@ class Features:
         self.has_rows = Need.ROWS in needs
         self.has_shields = Need.SHIELDS in needs
         self.has_summons = Need.SUMMONS in needs
-        self.remembers = Need.MEMORY in needs
+        self.has_memory = Need.MEMORY in needs
 
         self.has_auras = Need.AURAS in needs
         self.has_conditional_auras = Need.CONDITIONAL_AURAS in needs
         # Whether the reach of an aura can change even though nobody moves or falls.
         tags_can_change_reach = Need.TAGGED_AURAS in needs and Need.GIVEN_TAGS in needs
-        self.has_steered_auras = self.has_conditional_auras or tags_can_change_reach
+        self.has_variable_reach_auras = self.has_conditional_auras or tags_can_change_reach
         # Whether going between the field and the bench can change anyone's derived stats.
         self.zones_matter = self.has_auras or Need.ZONES in needs
 
         # Whether anything can block or redirect an action at the moment `targeted`.
-        self.has_defenders = "targeted" in needs
+        self.has_targeted_reactions = "targeted" in needs
         # Whether any trigger waits for a trait to be gained or lost, or to expire.
-        self.watches_traits = not needs.isdisjoint(TRAIT_MOMENTS)
+        self.has_trait_triggers = not needs.isdisjoint(TRAIT_MOMENTS)
         # Whether one fighter can react to another's moments.
         self.has_watchers = self.has_answers or Need.WATCHERS in needs
         # Whether anything happens as a round starts or ends. Places' traits and summons count down then.
         self.has_round_moments = not needs.isdisjoint(_ROUND_MOMENTS) or self.has_places or self.has_summons
 
 
-class Needs:
+class FeatureIndex:
     """The needs of every definition in a rulebook, from which the features of any one battle follow."""
 
     def __init__(self, needs_by_owner: dict[str, set[str]]) -> None:
@@ -72,11 +72,11 @@ class Needs:
         every_need: set[str] = set()
         for needs in needs_by_owner.values():
             every_need |= needs
-        self.all = Features(frozenset(every_need))  # for a battle in which any definition may appear
+        self.all_features = Features(frozenset(every_need))  # for a battle in which any definition may appear
         self._reachable_cache: BoundedCache[frozenset[str]] = BoundedCache(5_000)
         self._features_cache: BoundedCache[Features] = BoundedCache(200)
 
-    def of(self, owners: Iterable[str]) -> Features:
+    def features_for(self, owners: Iterable[str]) -> Features:
         """The features of a battle that starts with these definitions, given by their owner keys."""
         gathered: set[str] = set()
         for owner in [RULES_OWNER, *owners]:
@@ -85,7 +85,7 @@ class Needs:
                 reachable = self._reachable_cache.put(owner, self._reachable_needs(owner))
             gathered |= reachable
         if Need.EVERYTHING in gathered:
-            return self.all
+            return self.all_features
         needs = frozenset(gathered)
         return self._features_cache.get(needs) or self._features_cache.put(needs, Features(needs))
 

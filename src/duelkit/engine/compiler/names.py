@@ -7,7 +7,7 @@ from typing import NamedTuple
 from duelkit.engine.base.schema import default_name
 from duelkit.engine.definitions.content import Action, Form, Trait, Unit
 from duelkit.engine.definitions.rulebook import Pool, Rulebook, Stat
-from duelkit.support.language import later
+from duelkit.support.language import tr_noop
 
 # The valid names of each kind. A kind is worded as messages show it, such as "trait" or "action, group or tag".
 Names = Mapping[str, Collection[str]]
@@ -29,13 +29,13 @@ class _BuiltInAction(NamedTuple):
 
 
 BUILT_IN_ACTIONS = {
-    WAIT: _BuiltInAction("self", later("Wait"), later("Let the turn pass."), text=later("{user} waits.")),
-    SEND_IN: _BuiltInAction("reserve", later("Send In"), later("Take the fallen fighter's place.")),
-    GIVE_UP: _BuiltInAction("self", later("Give Up"), later("Accept defeat.")),
+    WAIT: _BuiltInAction("self", tr_noop("Wait"), tr_noop("Let the turn pass."), text=tr_noop("{user} waits.")),
+    SEND_IN: _BuiltInAction("reserve", tr_noop("Send In"), tr_noop("Take the fallen fighter's place.")),
+    GIVE_UP: _BuiltInAction("self", tr_noop("Give Up"), tr_noop("Accept defeat.")),
 }
 
 
-class Index:
+class NameIndex:
     """A rulebook's definitions and names, with the built-in ones added. It is made once, and never changed."""
 
     def __init__(self, book: Rulebook) -> None:
@@ -46,7 +46,9 @@ class Index:
         # Where each stat is in a fighter's list of stats. `max_hp` is another name for the stat `hp`.
         self.stat_indexes = {name: position for position, name in enumerate(self.stats)}
         self.stat_indexes["max_hp"] = self.stat_indexes["hp"]
-        self.story = _story_defaults(book)  # what formulas read as `story.NAME`, unless a scenario says otherwise
+        self.story_defaults = _story_defaults(
+            book
+        )  # what formulas read as `story.NAME`, unless a scenario says otherwise
         self.names: Names = MappingProxyType(self._names_by_kind())
 
     def _names_by_kind(self) -> dict[str, Collection[str]]:
@@ -62,7 +64,7 @@ class Index:
             "group": book.groups,
             "pool": self.pools,
             "stat": self.stats,
-            "variable": self.story,
+            "variable": self.story_defaults,
             "tag": tags,
             "slot": slots,
             "chart entry": _ordered_set([*book.types, *_custom_field_words(book)]),
@@ -85,11 +87,11 @@ def _all_actions(book: Rulebook) -> dict[str, Action]:
         data = {
             "id": action_id,
             "target": built_in.target,
-            "name": book.say(built_in.name),
-            "description": book.say(built_in.description),
+            "name": book.localise(built_in.name),
+            "description": book.localise(built_in.description),
         }
         if built_in.text is not None:
-            data["text"] = book.say(built_in.text)
+            data["text"] = book.localise(built_in.text)
         actions[action_id] = Action.model_validate(data)
     return actions
 
@@ -98,7 +100,7 @@ def _all_stats(book: Rulebook) -> dict[str, Stat]:
     """The book's stats, after `hp`, which always exists and always comes first."""
     health = book.stats.get("hp") or Stat(id="hp", default=1)
     if health.name == default_name("hp"):
-        health = health.replace(name=book.say(later("Health")))
+        health = health.replace(name=book.localise(tr_noop("Health")))
     others = {name: stat for name, stat in book.stats.items() if name != "hp"}
     return {"hp": health, **others}
 

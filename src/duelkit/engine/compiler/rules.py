@@ -8,21 +8,21 @@ from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import Problem
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.numbers import ROUNDINGS
-from duelkit.engine.base.reads import ANYTHING, EVERYONE, NOTHING, Reads
+from duelkit.engine.base.reads import ALL_FIGHTERS_READ, READS_ANYTHING, READS_NOTHING, Reads
 from duelkit.engine.compiler import tables
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.compiler.context import CompileContext
-from duelkit.engine.compiler.features import Features, Needs, owner_key
-from duelkit.engine.compiler.names import BUILT_IN_ACTIONS, WAIT, Index, Names
+from duelkit.engine.compiler.features import FeatureIndex, Features, owner_key
+from duelkit.engine.compiler.names import BUILT_IN_ACTIONS, WAIT, NameIndex, Names
 from duelkit.engine.compiler.trait_rule import TraitRule
 from duelkit.engine.definitions.rulebook import Pool, Rulebook
-from duelkit.engine.mechanics.attack import Pipeline
+from duelkit.engine.mechanics.attack import AttackPipeline
 
 if TYPE_CHECKING:
     from duelkit.engine.definitions.scenarios import Scenario
     from duelkit.engine.mechanics.derived_stats import BaseStats, DerivedStats
-    from duelkit.engine.play.forecast import KeptForecast
+    from duelkit.engine.play.forecast import CachedForecast
     from duelkit.engine.play.roster import Roster
 
 
@@ -33,13 +33,13 @@ class CompiledRules:
     """
 
     def __init__(self, book: Rulebook, problems: list[Problem] | None = None) -> None:
-        index = Index(book)
+        index = NameIndex(book)
         compiler = CompileContext(index, problems)
         self.book: Final = book
         self.index: Final = index
         self.names: Final[Names] = index.names
         self.ruleset: Final = book.ruleset
-        self.rounded: Final = ROUNDINGS[book.ruleset.rounding]  # rounds damage and healing
+        self.round_amount: Final = ROUNDINGS[book.ruleset.rounding]  # rounds damage and healing
 
         # Stats. A fighter's are a list, in this order.
         self.stats: Final = index.stats
@@ -56,7 +56,7 @@ class CompiledRules:
         # The chart, `[attack]` and `[rules]`.
         tables.check_chart(compiler)
         with compiler.at("attack", scope="attack"):
-            compiler.attack = Pipeline(book.attack, compiler)
+            compiler.attack = AttackPipeline(book.attack, compiler)
         self.attack: Final = compiler.attack
         tables.check_ruleset(compiler)
         self.speed: Final = tables.compile_speed(compiler)
@@ -86,28 +86,28 @@ class CompiledRules:
             compiler.raise_problems()
 
         # The optional mechanics. `features` holds all that the pack uses, and one battle may need fewer.
-        self.needs: Final = Needs(compiler.needs_by_owner)
-        self.features: Final = self.needs.all
+        self.feature_index: Final = FeatureIndex(compiler.needs_by_owner)
+        self.features: Final = self.feature_index.all_features
         self.aura_reads: Final = _aura_reads(self.traits, self.features)
 
         # Caches, which the mechanics fill.
-        self.baselines: Final[BoundedCache[BaseStats]] = BoundedCache(1_000)
-        self.sheets: Final[BoundedCache[DerivedStats]] = BoundedCache(2_000)
-        self.guesses: Final[BoundedCache[Roster]] = BoundedCache(300)
-        self.trials: Final[BoundedCache[bool]] = BoundedCache(8_000)
-        self.forecasts: Final[BoundedCache[KeptForecast]] = BoundedCache(16_000)
+        self.base_stats_cache: Final[BoundedCache[BaseStats]] = BoundedCache(1_000)
+        self.derived_stats_cache: Final[BoundedCache[DerivedStats]] = BoundedCache(2_000)
+        self.guessed_roster_cache: Final[BoundedCache[Roster]] = BoundedCache(300)
+        self.dry_run_cache: Final[BoundedCache[bool]] = BoundedCache(8_000)
+        self.forecast_cache: Final[BoundedCache[CachedForecast]] = BoundedCache(16_000)
 
-    def forget(self) -> None:
+    def clear_caches(self) -> None:
         """Empty the caches, to free what was worked out for fighters who will not be met again."""
-        self.baselines.clear()
-        self.sheets.clear()
-        self.guesses.clear()
-        self.trials.clear()
-        self.forecasts.clear()
+        self.base_stats_cache.clear()
+        self.derived_stats_cache.clear()
+        self.guessed_roster_cache.clear()
+        self.dry_run_cache.clear()
+        self.forecast_cache.clear()
 
-    def checker(self, problems: list[Problem] | None = None, more: Names | None = None) -> Checker:
+    def checker(self, problems: list[Problem] | None = None, extra_names: Names | None = None) -> Checker:
         """A new checker, for definitions from outside the book that refer to its names."""
-        return Checker(self.index, problems, more)
+        return Checker(self.index, problems, extra_names)
 
     def check(self, scenario: Scenario) -> None:
         """Raise `PackError` if a scenario from outside the book does not fit these rules."""
@@ -120,13 +120,13 @@ class CompiledRules:
         return CompiledRules, (self.book,)
 
 
-def _capping_stats(pools: list[Pool], index: Index) -> dict[str, int]:
+def _capping_stats(pools: list[Pool], index: NameIndex) -> dict[str, int]:
     """For each of these pools whose `max` names a stat, the index of that stat."""
     # An unknown stat is reported when the pools are checked.
     return {pool.id: index.stat_indexes.get(pool.max, 0) for pool in pools if isinstance(pool.max, str)}
 
 
-def _speed_stat_index(index: Index) -> int:
+def _speed_stat_index(index: NameIndex) -> int:
     """The index of the stat if the formula for speed is a bare one, such as `user.speed`, and -1 if it is not.
 
     That is the usual case, and looking a stat up is quicker than calling a formula.
@@ -196,7 +196,7 @@ def _aura_reads(traits: dict[str, TraitRule], features: Features) -> Reads:
     An action can change whom some auras reach, and so what its own later effects do.
     """
     if any([rule.reach_reads for rule in traits.values()]):
-        return ANYTHING
-    if features.has_steered_auras:
-        return frozenset([EVERYONE])
-    return NOTHING
+        return READS_ANYTHING
+    if features.has_variable_reach_auras:
+        return frozenset([ALL_FIGHTERS_READ])
+    return READS_NOTHING

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 
-from duelkit.engine.base.formulas import Function, Kind, Scope, Term
+from duelkit.engine.base.formulas import FormulaFunction, Scope, Term, ValueType
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import ANYTHING
+from duelkit.engine.base.reads import READS_ANYTHING
 from duelkit.engine.compiler.attributes import (
     action_term,
     bystander_term,
@@ -17,8 +17,8 @@ from duelkit.engine.compiler.attributes import (
     story_term,
     trait_term,
 )
-from duelkit.engine.compiler.names import Index
-from duelkit.engine.mechanics.memory import gave, givings, once, random_action, random_action_of, uses_left
+from duelkit.engine.compiler.names import NameIndex
+from duelkit.engine.mechanics.formula_functions import gave, givings, once, random_action, random_action_of, uses_left
 from duelkit.engine.turn_orders import TURN_ORDERS
 
 Terms = dict[str, Term]
@@ -39,13 +39,13 @@ _HIT_RESULT: Terms = {
 }
 # The trait that the formula belongs to, as it is held.
 _TRAIT_STATE: Terms = {
-    "stacks": stable_term("c.held.stacks"),
+    "stacks": stable_term("c.trait_instance.stacks"),
     # A trait that is gained in its holder's own turn starts with one more turn left, so it matters whose turn it is.
-    "turns_left": Term("c.held.turns_left", reads=frozenset(["c.battle.acting == c.user.index"])),
+    "turns_left": Term("c.trait_instance.turns_left", reads=frozenset(["c.battle.acting == c.user.index"])),
 }
 
 
-def battle_scopes(index: Index) -> dict[str, Scope]:
+def battle_scopes(index: NameIndex) -> dict[str, Scope]:
     """Every scope that a battle's formulas are compiled in, by the name that `CompileContext.at` takes."""
     functions = _battle_functions(index)
     helpers = _battle_helpers(index)
@@ -68,7 +68,7 @@ def battle_scopes(index: Index) -> dict[str, Scope]:
     in_attack = after_hit | {"power": stable_term("c.power"), "accuracy": stable_term("c.accuracy")}
     in_damage = after_hit | _damage_terms(index)
     own_trait = _TRAIT_STATE | _trait_source_terms(index)
-    trait_concerned = {"trait": trait_term("(c.cue.trait or c.held.rule)", index)}
+    trait_concerned = {"trait": trait_term("(c.cause.trait or c.trait_instance.rule)", index)}
     at_moment = {"holder": user, "reaction": Term("c.reaction"), "actor": bystander_term("c.actor", index)}
 
     return {
@@ -92,66 +92,68 @@ def battle_scopes(index: Index) -> dict[str, Scope]:
     }
 
 
-def _battle_terms(index: Index) -> Terms:
+def _battle_terms(index: NameIndex) -> Terms:
     """The names that describe the battle as a whole."""
     return {
         "round": Term("c.battle.round"),
-        "turn_order": stable_term("c.turn_order", Kind.TEXT, TURN_ORDERS),
+        "turn_order": stable_term("c.turn_order", ValueType.TEXT, TURN_ORDERS),
         "field": field_term(index),
         "story": story_term(index),
     }
 
 
-def _damage_terms(index: Index) -> Terms:
+def _damage_terms(index: NameIndex) -> Terms:
     """The names that describe damage that is about to be taken."""
     return {
         "amount": stable_term("c.amount"),
-        "damage_type": stable_term("c.damage_type", Kind.TEXT, index.names["type"]),
+        "damage_type": stable_term("c.damage_type", ValueType.TEXT, index.names["type"]),
         "direct": stable_term("c.is_direct"),
     }
 
 
-def _trait_source_terms(index: Index) -> Terms:
+def _trait_source_terms(index: NameIndex) -> Terms:
     """The names that say who gave the formula's own trait, and which action it is about."""
     return {
         "giver": bystander_term("c.giver", index, needs=Need.GIVERS),
-        "its_action": action_term("c.its_action", index, reads=ANYTHING),
+        "its_action": action_term("c.its_action", index, reads=READS_ANYTHING),
     }
 
 
-def _battle_functions(index: Index) -> dict[str, Function]:
+def _battle_functions(index: NameIndex) -> dict[str, FormulaFunction]:
     """The functions that a battle's formulas may call, besides those that every formula has."""
-    number = (Kind.NUMBER,)
-    word = (Kind.TEXT,)
-    word_or_list = (Kind.TEXT, Kind.LIST)
-    fighter = (Kind.FIGHTER,)
-    action = (Kind.ACTION,)
+    number = (ValueType.NUMBER,)
+    word = (ValueType.TEXT,)
+    word_or_list = (ValueType.TEXT, ValueType.LIST)
+    fighter = (ValueType.FIGHTER,)
+    action = (ValueType.ACTION,)
     traits = index.names["trait"]
     return {
-        "chart": Function("chart({all})", (word, word_or_list), choices=index.names["chart entry"]),
-        "stacks_of": Function("{0}.derived.felt.get({1}, 0)", (fighter, word), choices=traits),
-        "uses_left": Function("uses_left({0}, {1})", (fighter, action), reads=_SPENT_USES_READS),
-        "gave": Function(
+        "chart": FormulaFunction("chart({all})", (word, word_or_list), choices=index.names["chart entry"]),
+        "stacks_of": FormulaFunction("{0}.derived.effective_traits.get({1}, 0)", (fighter, word), choices=traits),
+        "uses_left": FormulaFunction("uses_left({0}, {1})", (fighter, action), reads=_SPENT_USES_READS),
+        "gave": FormulaFunction(
             "gave({all})", (fighter, word, fighter), choices=traits, reads=_GIVER_READS, needs=Need.GIVERS
         ),
-        "givings": Function(
+        "givings": FormulaFunction(
             "givings(c, {all})", (fighter, word), choices=traits, reads=_GIVER_READS, needs=Need.GIVERS
         ),
         # The argument's own source is the key that its value is remembered under.
-        "once": Function("once(c, {0!r}, lambda: {0})", (number,), draws=True),
-        "random_action": Function(
+        "once": FormulaFunction("once(c, {0!r}, lambda: {0})", (number,), uses_dice=True),
+        "random_action": FormulaFunction(
             "random_action(c, {0})",
             (word,),
-            draws=True,
+            uses_dice=True,
             choices=index.names["action, group or tag"],
-            gives=Kind.ACTION,
+            result_type=ValueType.ACTION,
             needs=Need.EVERYTHING,
         ),
-        "random_action_of": Function("random_action_of(c, {0})", (fighter,), draws=True, gives=Kind.ACTION),
+        "random_action_of": FormulaFunction(
+            "random_action_of(c, {0})", (fighter,), uses_dice=True, result_type=ValueType.ACTION
+        ),
     }
 
 
-def _battle_helpers(index: Index) -> dict[str, object]:
+def _battle_helpers(index: NameIndex) -> dict[str, object]:
     """The Python functions that the source of a battle's names and functions calls."""
     return {
         "chart": _chart_lookup(index.book.chart),

@@ -50,7 +50,7 @@ def compile_pools(compiler: CompileContext) -> list[tuple[str, Formula]]:
             if pool.regen is not None:
                 regens.append((name, compiler.formula(pool.regen, "regen")))
             if isinstance(pool.max, str):
-                compiler.stat(pool.max, "max")
+                compiler.check_stat(pool.max, "max")
                 if pool.owner == "side" or pool.max == "hp":
                     compiler.report("only a fighter's own pool can be capped by a stat, such as max_hp", "max")
     return regens
@@ -59,7 +59,7 @@ def compile_pools(compiler: CompileContext) -> list[tuple[str, Formula]]:
 def check_chart(compiler: CompileContext) -> None:
     """Check that each row and column of the chart is a type, or a word that a custom field allows."""
     for attacking, row in compiler.book.chart.items():
-        compiler.known("chart entry", attacking, "chart", attacking)
+        compiler.check_name("chart entry", attacking, "chart", attacking)
         compiler.check_keys("chart entry", row, "chart", attacking)
 
 
@@ -67,14 +67,14 @@ def check_ruleset(compiler: CompileContext) -> None:
     """Check the names and numbers in the `[rules]` table."""
     ruleset = compiler.book.ruleset
     with compiler.at("rules"):
-        compiler.level(ruleset.default_level, "default_level")
-        compiler.checked("action", ruleset.common_actions, "common_actions")
+        compiler.check_level(ruleset.default_level, "default_level")
+        compiler.check_names("action", ruleset.common_actions, "common_actions")
         if ruleset.cards.hand > ruleset.cards.max_hand:
             compiler.report(f"this is above `max_hand`, which is {ruleset.cards.max_hand}", "cards", "hand")
         if ruleset.fallback:
-            compiler.known("action", ruleset.fallback, "fallback")
+            compiler.check_name("action", ruleset.fallback, "fallback")
         if ruleset.default_scenario:
-            compiler.known("scenario", ruleset.default_scenario, "default_scenario")
+            compiler.check_name("scenario", ruleset.default_scenario, "default_scenario")
 
 
 def compile_speed(compiler: CompileContext) -> Formula:
@@ -86,12 +86,12 @@ def compile_speed(compiler: CompileContext) -> Formula:
 
 def check_unit(unit: Unit, compiler: CompileContext) -> dict[str, Any]:
     """Check all that a unit names, and return its values for the ruleset's `unit_fields`."""
-    compiler.level(unit.level, "level")
+    compiler.check_level(unit.level, "level")
     compiler.check_actions(unit.actions, "actions")
     compiler.check_gear(unit.gear, "gear")
-    compiler.deck(unit.deck, "deck")
-    compiler.checked("type", unit.types, "types")
-    compiler.checked("trait", unit.traits, "traits")
+    compiler.check_deck(unit.deck, "deck")
+    compiler.check_names("type", unit.types, "types")
+    compiler.check_names("trait", unit.traits, "traits")
     compiler.check_keys("stat", unit.stats, "stats")
     compiler.check_keys("action", unit.learns, "learns")
     compiler.check_keys("trait", unit.perks, "perks")
@@ -101,14 +101,14 @@ def check_unit(unit: Unit, compiler: CompileContext) -> dict[str, Any]:
 def compile_habits(unit: Unit, compiler: CompileContext) -> dict[str, Formula]:
     """Compile the weights by which the `habit` agent picks a unit's actions, from its `pattern` and its `habits`."""
     weights: dict[str, float | str] = {}
-    for action in compiler.checked("action", unit.pattern, "pattern"):
+    for action in compiler.check_names("action", unit.pattern, "pattern"):
         weights[action] = _pattern_weight(unit.pattern, action)
     weights |= unit.habits
 
     habits = {}
     for action, weight in weights.items():
-        if compiler.known("action", action, "habits", action):
-            habits[action] = compiler.formula(weight, "habits", action, looking=True)
+        if compiler.check_name("action", action, "habits", action):
+            habits[action] = compiler.formula(weight, "habits", action, forbid_dice=True)
     return habits
 
 

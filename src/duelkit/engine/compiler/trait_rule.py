@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from duelkit.engine.base.formulas import Formula
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import NOTHING, Reads
+from duelkit.engine.base.reads import READS_NOTHING, Reads
 from duelkit.engine.base.requests import TraitSource
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.compiler.context import CompileContext
 from duelkit.engine.definitions.content import Trait, Trigger
 from duelkit.engine.effects.effect import compile_effects
-from duelkit.engine.mechanics.modifiers import DEFENCES, ModifierRule
+from duelkit.engine.mechanics.modifiers import DEFENSIVE_QUANTITIES, ModifierRule
 from duelkit.engine.mechanics.targeting import CompiledSelector
 from duelkit.engine.mechanics.triggers import TriggerRule
 
@@ -35,11 +35,11 @@ class TraitRule:
         self.labels = frozenset((trait.id, trait.slot, *trait.tags))  # the words by which rules can name it
 
         # The actions that it keeps its holder from using, and the exceptions, by their labels.
-        self.blocks = frozenset(compiler.checked("action, group or tag", trait.blocks, "blocks"))
-        self.allows = frozenset(compiler.checked("action, group or tag", trait.allows, "allows"))
+        self.blocks = frozenset(compiler.check_names("action, group or tag", trait.blocks, "blocks"))
+        self.allows = frozenset(compiler.check_names("action, group or tag", trait.allows, "allows"))
 
         # When it can be gained, and when it ends.
-        with compiler.at(scope="gaining"), compiler.noting() as gaining:
+        with compiler.at(scope="gaining"), compiler.recording_dependencies() as gaining:
             self.requires = compiler.condition(trait.requires, "requires")
             self.duration: Formula | None = compiler.optional_formula(trait.duration, "duration", label="duration")
         with compiler.at(scope="lasting"):
@@ -47,22 +47,22 @@ class TraitRule:
         self.may_lapse = self.holds_while is not None or trait.ends_with_giver  # if so, it is checked after each action
 
         # How it protects its holder.
-        self.immune = frozenset(compiler.checked("trait, slot or tag", trait.immune, "immune"))
+        self.immune = frozenset(compiler.check_names("trait, slot or tag", trait.immune, "immune"))
         resisted = compiler.check_keys("type or tag", trait.resists, "resists")
         self.resists = {name: trait.resists[name] for name in resisted}
-        with compiler.noting() as absorbing:
+        with compiler.recording_dependencies() as absorbing:
             self.absorbs_if = _compile_shield_condition(trait, compiler)
 
         # Whom it reaches, if it is an aura, and what it changes for them.
-        with compiler.noting() as reaching:
+        with compiler.recording_dependencies() as reaching:
             self.reach: CompiledSelector | None = _compile_reach(trait, compiler)
         self.modifiers = _compile_modifiers(trait, compiler)
         if trait.form:
-            compiler.checked("type", trait.form.types or (), "form", "types")
+            compiler.check_names("type", trait.form.types or (), "form", "types")
 
         # What its formulas depend on.
         self.reach_reads = reaching.reads
-        self.reach_names = reaching.parts  # the fighters' attributes that its reach names
+        self.reach_attributes = reaching.attributes  # the fighters' attributes that its reach names
         self.stat_reads = _combined_reads([modifier for modifier in self.modifiers if modifier.is_stat])
         self.modifier_reads: Reads = absorbing.reads | _combined_reads(self.modifiers)  # all that matter while held
         self.reads: Reads = gaining.reads | self.modifier_reads  # all that matter to an action that gives it
@@ -73,7 +73,7 @@ class TraitRule:
 
     def finish(self, compiler: CompileContext, actions: dict[str, ActionRule]) -> None:
         """Look up the actions that it grants, compile its triggers, and record what battles with it need."""
-        granted = compiler.checked("action", self.definition.grants, "grants")
+        granted = compiler.check_names("action", self.definition.grants, "grants")
         self.grants = tuple([actions[name] for name in granted])
         for index, trigger in enumerate(self.definition.triggers):
             with compiler.at("triggers", index, scope="trigger"):
@@ -93,11 +93,11 @@ class TraitRule:
         return not self.blocks.isdisjoint(action.labels)
 
     @property
-    def defends(self) -> bool:
+    def is_defensive(self) -> bool:
         """Whether it can change what an action does to its holder, other than through stats and `damage_taken`."""
         if self.resists or self.immune:
             return True
-        if any([modifier.of in DEFENCES and not modifier.is_stat for modifier in self.modifiers]):
+        if any([modifier.of in DEFENSIVE_QUANTITIES and not modifier.is_stat for modifier in self.modifiers]):
             return True
         return any([trigger.on == "targeted" for trigger in self.triggers])
 
@@ -143,7 +143,7 @@ def _compile_reach(trait: Trait, compiler: CompileContext) -> CompiledSelector |
         return None
     with compiler.at("reach", scope="aura"):
         selector = CompiledSelector(trait.reach, compiler)
-        if selector.fixed or trait.reach.pick == "random":
+        if selector.is_fixed or trait.reach.pick == "random":
             compiler.report("a trait reaches everyone who fits, such as `all_allies`")
     return selector
 
@@ -161,7 +161,7 @@ def _compile_modifiers(trait: Trait, compiler: CompileContext) -> list[ModifierR
 
 
 def _combined_reads(modifiers: list[ModifierRule]) -> Reads:
-    return NOTHING.union(*[modifier.reads for modifier in modifiers])
+    return READS_NOTHING.union(*[modifier.reads for modifier in modifiers])
 
 
 def _compile_trigger(trigger: Trigger, compiler: CompileContext) -> TriggerRule:

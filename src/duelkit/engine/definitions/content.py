@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import KeyPath
 from duelkit.engine.base.schema import (
-    EMPTY,
+    EMPTY_TABLE,
     Amount,
     Color,
     Definition,
@@ -26,7 +26,7 @@ from duelkit.engine.base.schema import (
 )
 from duelkit.engine.base.selectors import Row, Selector
 from duelkit.engine.effects import Effects
-from duelkit.support.wording import fill
+from duelkit.support.wording import fill_blanks
 
 if TYPE_CHECKING:
     from duelkit.engine.mechanics.state import Context
@@ -59,10 +59,10 @@ TraitLine = Literal[
     "gained", "lost", "rose", "fell", "highest", "lowest", "damage", "absorbed", "cancel", "blocked", "redirected"
 ]
 Whose = Literal["own", "ally", "enemy", "anyone"]  # whose moment it must be, as the waiting fighter sees it
-Deck = Table[Annotated[Positive, Field(le=limits.CARDS)]]  # the number of copies, by action
+Deck = Table[Annotated[Positive, Field(le=limits.MAX_CARDS)]]  # the number of copies, by action
 
 
-class WithFields(Named):
+class WithCustomFields(Named):
     """A definition that may have *custom fields*: further keys, which the pack declares in its ruleset."""
 
     model_config = ConfigDict(extra="allow")
@@ -70,7 +70,7 @@ class WithFields(Named):
     # The key of the ruleset that declares them.
     declared_in: ClassVar[str]
     # The built-in keys that came after format 1. A custom field may take the place of one, so that older packs work.
-    later_keys: ClassVar[tuple[str, ...]]
+    overridable_keys: ClassVar[tuple[str, ...]]
 
 
 class Evolution(Definition):
@@ -82,25 +82,25 @@ class Evolution(Definition):
     when: str | None = Field(None, alias="if")
 
 
-class Unit(WithFields):
+class Unit(WithCustomFields):
     """A kind of fighter, such as a goblin. Any other keys are the ruleset's `unit_fields`."""
 
     declared_in = "unit_fields"
-    later_keys = ("deck", "row", "perks", "evolves", "pattern")
+    overridable_keys = ("deck", "row", "perks", "evolves", "pattern")
 
     level: Positive | None = None
-    stats: Table[Number] = EMPTY
+    stats: Table[Number] = EMPTY_TABLE
     types: Many[Id] = ()
     tags: Many[Text] = ()
     actions: Many[Id] = ()
-    learns: Table[Positive] = EMPTY  # further actions, each with the level at which it is learned
-    perks: Table[Positive] = EMPTY  # traits, each with the level at which a player may pick it
+    learns: Table[Positive] = EMPTY_TABLE  # further actions, each with the level at which it is learned
+    perks: Table[Positive] = EMPTY_TABLE  # traits, each with the level at which a player may pick it
     evolves: Many[Evolution] = ()
     traits: Many[Id] = ()
     gear: Many[Id] = ()  # traits that are worn, each in a slot
-    deck: Deck = EMPTY
+    deck: Deck = EMPTY_TABLE
     row: Row = "front"
-    habits: Table[Amount] = EMPTY  # the weights by which the `habit` agent picks its actions
+    habits: Table[Amount] = EMPTY_TABLE  # the weights by which the `habit` agent picks its actions
     pattern: Annotated[Many[Id], Field(max_length=40)] = ()  # actions that the `habit` agent uses in turn
     art: Text = ""
     size: Annotated[Number, Field(gt=0, le=3)] = 1  # how large it is drawn, as a factor
@@ -133,14 +133,14 @@ class Occasion(Definition):
         return data
 
 
-class Action(WithFields):
+class Action(WithCustomFields):
     """Something that a fighter can do with its turn. Any other keys are the ruleset's `action_fields`.
 
     With a `power` or an `accuracy` it is an attack, and its `effects` follow each hit. With neither, they just happen.
     """
 
     declared_in = "action_fields"
-    later_keys = ("retargets", "delay", "answers", "as_card", "recharge", "upgrade")
+    overridable_keys = ("retargets", "delay", "answers", "as_card", "recharge", "upgrade")
 
     type: Id | None = None
     group: Id | None = None  # its heading in the battle menu
@@ -154,7 +154,7 @@ class Action(WithFields):
     effects: Effects = ()
     on_miss: Effects = ()
     uses: Positive | None = None
-    cost: Table[Annotated[Number, Field(ge=0)]] = EMPTY  # by pool
+    cost: Table[Annotated[Number, Field(ge=0)]] = EMPTY_TABLE  # by pool
     cooldown: Whole = 0  # in rounds
     recharge: Annotated[Number, Field(gt=0, le=100)] | None = None  # the percent chance a turn that it comes back
     item: bool = False
@@ -176,7 +176,7 @@ class Action(WithFields):
         """Fill the blanks of a description such as "Deal {power}.", so that it stays in step with the numbers."""
         description = data.get("description") if isinstance(data, dict) else None
         if isinstance(description, str) and "{" in description:
-            data = {**data, "description": fill(description, _numbers_by_key(data))}
+            data = {**data, "description": fill_blanks(description, _numbers_by_key(data))}
         return super().expand(data)
 
     @property
@@ -249,13 +249,13 @@ class Trait(Named):
     """
 
     # Short forms of `modifiers`, by quantity.
-    set: Table[Amount] = EMPTY
-    add: Table[Amount] = EMPTY
-    multiply: Table[Amount] = EMPTY
+    set: Table[Amount] = EMPTY_TABLE
+    add: Table[Amount] = EMPTY_TABLE
+    multiply: Table[Amount] = EMPTY_TABLE
 
     modifiers: Many[Modifier] = ()
     triggers: Many[Trigger] = ()
-    resists: Table[Number] = EMPTY  # factors for damage, by its type or by its action's tag
+    resists: Table[Number] = EMPTY_TABLE  # factors for damage, by its type or by its action's tag
     immune: Many[Text] = ()  # the ids, slots or tags of traits that the holder cannot gain
     absorbs: bool = False  # whether it is a shield, each stack of which stops a point of damage
     absorbs_if: str | None = None
@@ -283,13 +283,13 @@ class Trait(Named):
     badge: Text | None = None  # the short label shown on its holder
     color: Color = ""
     style: Id | None = None
-    text: dict[TraitLine, Text] = EMPTY  # type: ignore[assignment]
+    text: dict[TraitLine, Text] = EMPTY_TABLE  # type: ignore[assignment]
 
     @classmethod
     def expand(cls, data: Any) -> Any:
         """Let a shield stack without limit, unless it gives its own `max_stacks`."""
         if isinstance(data, dict) and data.get("absorbs") is True:
-            data = {"max_stacks": limits.NUMBER - 1, **data}
+            data = {"max_stacks": limits.MAX_NUMBER - 1, **data}
         return super().expand(data)
 
     def __hash__(self) -> int:

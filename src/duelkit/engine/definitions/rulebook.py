@@ -14,9 +14,8 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.schema import (
-    EMPTY,
+    EMPTY_TABLE,
     Amount,
-    Check,
     Color,
     Definition,
     FrozenTable,
@@ -27,12 +26,13 @@ from duelkit.engine.base.schema import (
     Positive,
     Table,
     Text,
+    Validator,
     Whole,
 )
 from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario, Secret, TurnOrderName
 from duelkit.support.language import tr
-from duelkit.support.wording import fill
+from duelkit.support.wording import fill_blanks
 
 Rounding = Literal["down", "up", "nearest", "none"]
 
@@ -48,12 +48,12 @@ def _check_field(value: object) -> object:
         return tuple(value)
     if isinstance(value, str):
         return value
-    if isinstance(value, int | float) and abs(value) < limits.NUMBER:
+    if isinstance(value, int | float) and abs(value) < limits.MAX_NUMBER:
         return value
     raise ValueError("give a default number, true or false, a text, or a list of the words allowed")
 
 
-_CheckedFieldDeclaration = Annotated[Any, Check("instead", _check_field)]
+_CheckedFieldDeclaration = Annotated[Any, Validator("instead", _check_field)]
 
 
 class Stat(Named):
@@ -80,9 +80,9 @@ class Pool(Named):
     lasts: Literal["battle", "run"] = "battle"
     singular: Text = ""  # its name for exactly one, if dropping a final s does not give that
 
-    def bounded(self, amount: float) -> float:
+    def clamp_amount(self, amount: float) -> float:
         """Limit an amount to what a side can hold of this pool. A `max` that names a stat is not applied."""
-        capacity = self.max if isinstance(self.max, int | float) else limits.NUMBER - 1
+        capacity = self.max if isinstance(self.max, int | float) else limits.MAX_NUMBER - 1
         return max(0, min(amount, capacity))
 
     def name_for(self, amount: float) -> str:
@@ -94,7 +94,7 @@ class Pool(Named):
         is_plural = re.search(_PLURAL_ENDING, self.name)
         return self.name[:-1] if is_plural else self.name
 
-    def counted(self, amount: float) -> str:
+    def format_amount(self, amount: float) -> str:
         """An amount with the pool's name after it, as in "1 Ring" or "2.5 Mana"."""
         number = f"{amount:,g}" if amount % 1 else f"{amount:.0f}"
         return f"{number} {self.name_for(amount)}"
@@ -143,7 +143,7 @@ class AttackRules(Definition):
     effectiveness: Amount = "chart(action.type, target.types)"
     # Named steps, each of which may use the earlier ones. The last is the result.
     damage: Annotated[Table[Amount], Field(min_length=1)] = FrozenTable(damage="power * effectiveness")
-    minimum: Annotated[float, Field(lt=limits.NUMBER)] = 0  # the least damage that a hit deals
+    minimum: Annotated[float, Field(lt=limits.MAX_NUMBER)] = 0  # the least damage that a hit deals
 
     @classmethod
     def expand(cls, data: Any) -> Any:
@@ -157,9 +157,11 @@ class CardRules(Definition):
     # The `[rules.cards]` table, which says how decks are played.
     # (As a docstring, this would change the order of the keys in the published JSON Schema.)
 
-    hand: Annotated[Whole, Field(le=limits.CARDS)] = 5  # the size that a hand is filled up to
-    max_hand: Annotated[Positive, Field(le=limits.CARDS)] = 10
-    draw: Annotated[Whole, Field(le=limits.CARDS)] | None = None  # after the first round, drawn in place of filling up
+    hand: Annotated[Whole, Field(le=limits.MAX_CARDS)] = 5  # the size that a hand is filled up to
+    max_hand: Annotated[Positive, Field(le=limits.MAX_CARDS)] = 10
+    draw: Annotated[Whole, Field(le=limits.MAX_CARDS)] | None = (
+        None  # after the first round, drawn in place of filling up
+    )
     plays: Annotated[Positive, Field(le=100)] = 1  # cards in a turn
     discards: bool = True  # whether what is left of a hand is discarded
 
@@ -171,14 +173,14 @@ class Ruleset(Definition):
     first: Literal["first", "second", "random"] = "first"  # which side leads each round
     speed: Amount | None = None  # by default, the stat of that name
     round_speed: Annotated[Number, Field(gt=0)] | None = None  # the speed that fills a gauge once in a round
-    round_cap: Annotated[Positive, Field(le=limits.ROUNDS)] = 1000  # after this many rounds, a battle is a draw
+    round_cap: Annotated[Positive, Field(le=limits.MAX_ROUNDS)] = 1000  # after this many rounds, a battle is a draw
     tie: Literal["draw", "attacker", "defender"] = "draw"  # who wins when both sides are beaten at once
     rounding: Rounding = "down"  # of damage and healing
     default_level: Positive = 1
     max_level: Annotated[Positive, Field(le=10_000)] = 100
-    max_team: Annotated[Positive, Field(le=limits.TEAM_SIZE)] = limits.TEAM_SIZE
-    max_support: Annotated[Whole, Field(le=limits.TEAM_SIZE)] = limits.TEAM_SIZE
-    max_summons: Annotated[Positive, Field(le=limits.SUMMONS)] = 3
+    max_team: Annotated[Positive, Field(le=limits.MAX_TEAM_SIZE)] = limits.MAX_TEAM_SIZE
+    max_support: Annotated[Whole, Field(le=limits.MAX_TEAM_SIZE)] = limits.MAX_TEAM_SIZE
+    max_summons: Annotated[Positive, Field(le=limits.MAX_SUMMONS)] = 3
     max_actions: Positive | None = None
     quick_actions: Annotated[Whole, Field(le=100)] = 5  # the most in one turn
     cards: CardRules = Field(default_factory=CardRules)
@@ -188,8 +190,8 @@ class Ruleset(Definition):
     common_actions: Many[Id] = ()  # those that every fighter has
     fallback: Id | None = None  # an action that is offered only when no other in its group can be used
     default_scenario: Id | None = None
-    unit_fields: Table[_CheckedFieldDeclaration] = EMPTY
-    action_fields: Table[_CheckedFieldDeclaration] = EMPTY
+    unit_fields: Table[_CheckedFieldDeclaration] = EMPTY_TABLE
+    action_fields: Table[_CheckedFieldDeclaration] = EMPTY_TABLE
 
 
 @dataclass(frozen=True)
@@ -211,12 +213,16 @@ class Rulebook:
     scenarios: dict[str, Scenario] = field(default_factory=dict)
     is_translated: bool = False  # whether its texts have been put into the player's language
 
-    def say(self, text: str, **values: object) -> str:
+    def starting_side_pools(self) -> dict[str, float]:
+        """What a side has of each of its pools unless it says otherwise. Pools that start at 0 are left out."""
+        return {pool.id: pool.start for pool in self.pools.values() if pool.owner == "side" and pool.start}
+
+    def localise(self, text: str, **values: object) -> str:
         """One of the engine's own texts with its blanks filled, translated only if the book's texts are."""
-        return fill(tr(text) if self.is_translated else text, values)
+        return fill_blanks(tr(text) if self.is_translated else text, values)
 
     @cached_property
-    def tagged(self) -> dict[str | None, list[str]]:
+    def units_by_tag(self) -> dict[str | None, list[str]]:
         """The ids of the units that have each tag. Under the key None are the ids of all units."""
         unit_ids: dict[str | None, list[str]] = {None: list(self.units)}
         for unit in self.units.values():

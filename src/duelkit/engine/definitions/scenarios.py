@@ -12,7 +12,7 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError
-from duelkit.engine.base.schema import EMPTY, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
 from duelkit.engine.base.selectors import Row
 from duelkit.engine.definitions.content import Deck
 from duelkit.engine.turn_orders import TURN_ORDERS
@@ -43,12 +43,12 @@ class Member(Definition):
     actions: Many[Id] | None = None  # in place of its unit's
     gear: Many[Id] | None = None  # in place of its unit's
     traits: Many[Id] = ()  # besides its unit's
-    stacks: Table[Number] = EMPTY  # by trait
-    durations: Table[Positive] = EMPTY  # by trait
-    stats: Table[Number] = EMPTY
+    stacks: Table[Number] = EMPTY_TABLE  # by trait
+    durations: Table[Positive] = EMPTY_TABLE  # by trait
+    stats: Table[Number] = EMPTY_TABLE
     hp: Annotated[Number, Field(ge=0)] | None = None
-    spent: Table[Whole] = EMPTY  # the uses that it has spent already, by action
-    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
+    spent: Table[Whole] = EMPTY_TABLE  # the uses that it has spent already, by action
+    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY_TABLE
     deck: Deck | None = None
     row: Row | None = None
     seat: Whole = 0  # which of its side's `agents` controls it
@@ -69,13 +69,15 @@ class Side(Definition):
 
     name: Text = ""
     art: Text = ""
-    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.TEAM_SIZE)] = ("greedy",)  # one for each seat
+    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.MAX_TEAM_SIZE)] = (
+        "greedy",
+    )  # one for each seat
     team: Annotated[Many[Member], Field(min_length=1)]
     support: Many[Member] = ()  # those who stay off the field, and help only through their traits
     level: Positive | None = None
     slots: Positive | None = None  # how many of the team are on the field at once; by default, all
-    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY
-    deck: Deck = EMPTY
+    pools: Table[Annotated[Number, Field(ge=0)]] = EMPTY_TABLE
+    deck: Deck = EMPTY_TABLE
     traits: Many[Id] = ()
     aim: Id | None = None  # a stat; if given, the side's targets are drawn in proportion to it, and not chosen
     telegraph: bool = False  # whether it chooses at the start of each round, and shows its choices
@@ -100,9 +102,9 @@ class Scenario(Named):
     turn_order: TurnOrderName | None = None
     first: Literal["first", "second", "random"] | None = None  # which side leads each round
     rotation: Many[Id] = ()  # for the turn order of that name: the units on the field, in the order that they act
-    round_limit: Annotated[Positive, Field(le=limits.ROUNDS)] | None = None
+    round_limit: Annotated[Positive, Field(le=limits.MAX_ROUNDS)] | None = None
     field: Many[Id] = ()  # the traits that the field starts with
-    story: Table[Number] = EMPTY  # the values of the story's variables
+    story: Table[Number] = EMPTY_TABLE  # the values of the story's variables
     secrets: Many[Secret] = ()
     passives: bool | None = None
     backdrop: Text = ""
@@ -122,19 +124,19 @@ class Scenario(Named):
         turn_order = TURN_ORDERS[self.turn_order or book.ruleset.turn_order]
         return turn_order.has_first_side and not self.rotation
 
-    def draw(self, book: Rulebook, dice: Dice) -> tuple[str, ...]:
+    def draw_units(self, book: Rulebook, dice: Dice) -> tuple[str, ...]:
         """Draw a unit for each random member, in order. No side gets a unit twice while there are others to draw."""
         drawn_units: list[str] = []
         for side in self.sides:
             in_team = {member.unit for member in side.team if member.unit is not None}
             for member in side.team:
                 if member.unit is None:
-                    unit = _draw_unit(book.tagged[member.tag], dice, in_team=in_team, unwanted=member.but)
+                    unit = _draw_unit(book.units_by_tag[member.tag], dice, in_team=in_team, unwanted=member.but)
                     drawn_units.append(unit)
                     in_team.add(unit)
         return tuple(drawn_units)
 
-    def cast(self, units: Iterable[str]) -> Scenario:
+    def with_units(self, units: Iterable[str]) -> Scenario:
         """A copy in which the random members have these units, in order."""
         remaining = iter(units)
         sides = []
@@ -145,11 +147,11 @@ class Scenario(Named):
             sides.append(side.model_copy(update={"team": tuple(team)}))
         return self.model_copy(update={"sides": tuple(sides)})
 
-    def drawn(self, book: Rulebook, dice: Dice) -> Scenario:
+    def with_units_drawn(self, book: Rulebook, dice: Dice) -> Scenario:
         """A copy in which each random member has had a unit drawn for it."""
-        return self.cast(self.draw(book, dice))
+        return self.with_units(self.draw_units(book, dice))
 
-    def fielding(self, units: Sequence[str], side: int = 0) -> Scenario:
+    def with_team(self, units: Sequence[str], side: int = 0) -> Scenario:
         """A copy in which these units replace the first members of a side, and the other side avoids drawing them.
 
         Raise `DuelkitError` if the side's team has fewer members than that.
@@ -173,7 +175,7 @@ class Scenario(Named):
         for index, side in enumerate(self.sides):
             with checker.at("sides", index):
                 _check_side(side, checker)
-        checker.place_traits(self.field, "field")
+        checker.check_place_traits(self.field, "field")
         checker.check_keys("variable", self.story, "story")
         starting_units = [member.unit or "" for member in (*self.sides[0].starters, *self.sides[1].starters)]
         if self.rotation and sorted(self.rotation) != sorted(starting_units):
@@ -214,16 +216,16 @@ def _check_side(side: Side, checker: Checker) -> None:
     if all(member.hp == 0 for member in side.team):
         checker.report("nobody in this team can fight", "team")
     _check_reserves(side, checker)
-    checker.level(side.level, "level")
+    checker.check_level(side.level, "level")
     for pool in side.pools:
-        if checker.known("pool", pool, "pools", pool) and checker.pools[pool].owner != "side":
+        if checker.check_name("pool", pool, "pools", pool) and checker.pools[pool].owner != "side":
             checker.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
-    checker.deck(side.deck, "deck")
-    checker.place_traits(side.traits, "traits")
+    checker.check_deck(side.deck, "deck")
+    checker.check_place_traits(side.traits, "traits")
     if side.aim:
-        checker.stat(side.aim, "aim")
+        checker.check_stat(side.aim, "aim")
     if side.rescue:
-        checker.known("action", side.rescue, "rescue")
+        checker.check_name("action", side.rescue, "rescue")
 
 
 def _check_reserves(side: Side, checker: Checker) -> None:
@@ -267,25 +269,25 @@ def _check_member(member: Member, checker: Checker, seat_count: int, *, may_be_r
 def _check_unit_choice(member: Member, checker: Checker, *, may_be_random: bool) -> None:
     """Check that a member's unit exists or, for a random member, that one can be drawn."""
     if member.unit is not None:
-        checker.known("unit", member.unit, "unit")
+        checker.check_name("unit", member.unit, "unit")
     elif not may_be_random:
         checker.report("only a team's members can be random; name a unit", "unit")
-    elif not checker.book.tagged.get(member.tag):
+    elif not checker.book.units_by_tag.get(member.tag):
         checker.report(f"no unit has the tag {member.tag!r}" if member.tag else "there is no unit to draw", "tag")
-    checker.checked("unit", member.but, "but")
+    checker.check_names("unit", member.but, "but")
 
 
 def _check_starting_state(member: Member, checker: Checker) -> None:
     """Check the level, actions, traits, stats and pools that a member starts with."""
-    checker.level(member.level, "level")
+    checker.check_level(member.level, "level")
     checker.check_actions(member.actions or (), "actions")
     checker.check_gear(member.gear or (), "gear")
-    checker.deck(member.deck or {}, "deck")
-    checker.checked("trait", member.traits, "traits")
+    checker.check_deck(member.deck or {}, "deck")
+    checker.check_names("trait", member.traits, "traits")
     checker.check_keys("trait", member.stacks, "stacks")
     checker.check_keys("trait", member.durations, "durations")
     checker.check_keys("stat", member.stats, "stats")
     checker.check_keys("action", member.spent, "spent")
     for pool in member.pools:
-        if checker.known("pool", pool, "pools", pool) and checker.pools[pool].owner != "fighter":
+        if checker.check_name("pool", pool, "pools", pool) and checker.pools[pool].owner != "fighter":
             checker.report(f"{pool!r} belongs to a side, not to each fighter", "pools", pool)

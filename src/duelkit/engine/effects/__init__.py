@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from duelkit.engine.effects.effect import VERBS, Effect, Effects, compile_effects
+from duelkit.engine.effects.effect import EFFECTS_BY_VERB, Effect, Effects, compile_effects
 
 # Importing a module registers its effects. They appear in this order in the reference and the schema.
 _BUILT_IN = (
@@ -35,4 +35,4 @@ _BUILT_IN = (
 for _name in _BUILT_IN:
     import_module(f"{__name__}.{_name}")
 
-__all__ = ["VERBS", "Effect", "Effects", "compile_effects"]
+__all__ = ["EFFECTS_BY_VERB", "Effect", "Effects", "compile_effects"]

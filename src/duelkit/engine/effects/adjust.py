@@ -22,7 +22,7 @@ class Adjust(Effect):
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         pool = self.adjust
-        compiler.known("pool", pool, "adjust")
+        compiler.check_name("pool", pool, "adjust")
         requested_change = compiler.formula(self.by, "by")
 
         def adjust(context: Context) -> None:

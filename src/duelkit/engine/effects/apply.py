@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import ANYTHING, NOTHING
+from duelkit.engine.base.reads import READS_ANYTHING, READS_NOTHING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, field_conditions, messages, traits
@@ -21,7 +21,7 @@ class Apply(Effect):
     """Gives the target a trait, or stacks or renews the one that it has. It can also go to the field or a side."""
 
     verb = "apply"
-    reads = NOTHING
+    reads = READS_NOTHING
     can_target_place = True
     apply: Id  # the trait
     stacks: Amount = 1
@@ -29,8 +29,8 @@ class Apply(Effect):
     action: str | None = None  # the action that the trait is about, such as one that it blocks, by id or formula
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        if not compiler.known("trait", self.apply, "apply"):
-            return effect_steps.nothing
+        if not compiler.check_name("trait", self.apply, "apply"):
+            return effect_steps.do_nothing
         rule = compiler.trait_to_apply(self.apply)
         stacks = compiler.formula(self.stacks, "stacks")
         duration = compiler.optional_formula(self.duration, "duration", label="duration")
@@ -39,8 +39,8 @@ class Apply(Effect):
         place_word = compiler.target_place
         if place_word:
             compiler.needs.add(Need.PLACES)
-            compiler.read(ANYTHING)
-            compiler.place_traits([rule.id], "apply")
+            compiler.record_reads(READS_ANYTHING)
+            compiler.check_place_traits([rule.id], "apply")
 
         def apply_to_fighter(context: Context) -> None:
             traits.apply_trait(context, rule, stacks(context), duration, quiet)
@@ -48,10 +48,10 @@ class Apply(Effect):
         def apply_in_general(context: Context) -> None:
             action_id = "" if action is None else action(context).id
             if action_id == context.battle.rules.wait.id:  # which a formula gives when there is no such action
-                messages.unaffected(context, "failed")
+                messages.log_unaffected(context, "failed")
             elif place_word:
-                place = field_conditions.place_for(context, place_word)
-                field_conditions.lay(context, place, rule, stacks(context), duration, action_id)
+                place = field_conditions.holder_named(context, place_word)
+                field_conditions.apply_condition(context, place, rule, stacks(context), duration, action_id)
             else:
                 traits.apply_trait(context, rule, stacks(context), duration, quiet, action_id)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import ANYTHING, NOTHING
+from duelkit.engine.base.reads import READS_ANYTHING, READS_NOTHING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics import effect_steps
@@ -22,7 +22,7 @@ class Attack(Effect):
     """Makes an attack of this power by the pack's `[attack]` rules: a hit check, and then damage."""
 
     verb = "attack"
-    reads = NOTHING
+    reads = READS_NOTHING
     attack: Amount  # the power, or `NO_POWER`
     accuracy: Amount = DEFAULT_ACCURACY
     times: Amount = 1
@@ -41,7 +41,7 @@ class Attack(Effect):
         An action with a `power` is compiled as one of these. `power_key` and `hit_key` then give the keys under which
         it wrote `attack` and `on_hit`, so that mistakes are reported in the right place.
         """
-        compiler.read(compiler.attack.reads)
+        compiler.record_reads(compiler.attack.reads)
         strike = Strike(
             compiler.attack,
             power=compiler.formula(self.attack, power_key) if self.deals_damage else None,
@@ -52,8 +52,8 @@ class Attack(Effect):
             is_typed=not compiler.is_in_trigger,
         )
         if self.times == 1:
-            return strike.land
+            return strike.resolve
         if self.retargets:
-            compiler.read(ANYTHING)
+            compiler.record_reads(READS_ANYTHING)
         times = compiler.formula(self.times, "times", label="times")
-        return effect_steps.repeated(strike.land, times, compiler.place("times"), self.retargets)
+        return effect_steps.repeated(strike.resolve, times, compiler.location("times"), self.retargets)

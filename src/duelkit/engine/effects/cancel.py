@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 
@@ -18,7 +18,7 @@ class Cancel(Effect):
     """Stops the action that is about to happen: all of it or, at the moment `targeted`, for that one fighter."""
 
     verb = "cancel"
-    reads = NOTHING
+    reads = READS_NOTHING
     cancel: bool
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:

@@ -28,10 +28,10 @@ class Capture(Effect):
             if target.hp <= 0:
                 return
             if target.side == context.user.side or target.spec.summoned:
-                messages.unaffected(context, "failed")
+                messages.log_unaffected(context, "failed")
             elif battle.dice.chance("capture", chance(context)):
-                positions.leave(battle, target, "caught")
+                positions.leave_battle(battle, target, "caught")
             else:
-                messages.unaffected(context, "broke_free")
+                messages.log_unaffected(context, "broke_free")
 
         return capture

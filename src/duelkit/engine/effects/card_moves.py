@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import Field
 
-from duelkit.engine.base.notes import Pile
+from duelkit.engine.base.extra_state import Pile
 from duelkit.engine.base.schema import Amount, Many, Text
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import cards, messages
@@ -35,12 +35,12 @@ class _MoveCards(_DeckEffect):
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         count = compiler.formula(self.verb_value, self.verb)
-        labels = tuple(compiler.checked("action, group or tag", self.only, "only")) or cards.ANY_CARD
+        labels = tuple(compiler.check_names("action, group or tag", self.only, "only")) or cards.ANY_CARD
         source = self.source or self.default_source
         destination = self.destination
         if source == destination or (destination == "kept" and source != "hand"):
             compiler.report(f"cards cannot go from {source!r} to {destination!r}", "from")
-        move = cards.ask_to_move if self.pick == "chosen" else cards.move_at_random
+        move = cards.queue_card_prompts if self.pick == "chosen" else cards.move_at_random
 
         def move_cards(context: Context) -> None:
             move(context.battle, self.deck_owner(context), int(count(context)), source, destination, labels)
@@ -92,7 +92,7 @@ class AddCard(_DeckEffect):
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         if self.add_card in compiler.names["action"]:  # what a formula gives can only be checked in play
-            compiler.deck({self.add_card: 1}, "add_card")
+            compiler.check_deck({self.add_card: 1}, "add_card")
         card = compiler.action_formula(self.add_card, "add_card")
         count = compiler.formula(self.count, "count")
 
@@ -101,10 +101,10 @@ class AddCard(_DeckEffect):
             action = card(context)
             is_built_in = action.id not in battle.rules.book.actions
             if is_built_in or action.is_item:
-                messages.unaffected(context, "failed")
+                messages.log_unaffected(context, "failed")
                 return
             was_added = cards.add_cards(battle, self.deck_owner(context), action.id, int(count(context)), self.into)
             if not was_added:
-                messages.unaffected(context, "failed")
+                messages.log_unaffected(context, "failed")
 
         return add_card

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.base.schema import Amount, Id
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
@@ -18,7 +18,7 @@ class Damage(Effect):
     """Takes this much health from the target, with no hit check or damage formula."""
 
     verb = "damage"
-    reads = NOTHING
+    reads = READS_NOTHING
     damage: Amount
     type: Id | None = None  # for resistances, in place of the action's
 
@@ -30,5 +30,5 @@ class Damage(Effect):
         amount = compiler.formula(self.damage, "damage", label="damage")
         damage_type = self.type
         if damage_type:
-            compiler.known("type", damage_type, "type")
+            compiler.check_name("type", damage_type, "type")
         return lambda context: health.damage(context, amount(context), damage_type)

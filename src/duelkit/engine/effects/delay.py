@@ -21,4 +21,4 @@ class Delay(Effect):
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         percent = compiler.formula(self.delay, "delay")
-        return lambda context: gauges.set_back(context.battle, context.target, percent(context))
+        return lambda context: gauges.delay_turn(context.battle, context.target, percent(context))

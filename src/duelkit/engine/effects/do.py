@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics.state import CompiledEffect
 
@@ -16,7 +16,7 @@ class Do(Effect):
     """Groups several effects under one `to`, `if` or `chance`."""
 
     verb = "do"
-    reads = NOTHING
+    reads = READS_NOTHING
     can_target_place = True
     do: Effects
 

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 from pydantic import Field
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import DuelkitError, RuleError, fault_in_code, unknown
-from duelkit.engine.base.explorer import TooMany
+from duelkit.engine.base.errors import DuelkitError, RuleError, problem_from_exception, unknown_name_message
+from duelkit.engine.base.explorer import TooManyOutcomes
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import ANYTHING, Reads
-from duelkit.engine.base.schema import Amount, Check, Definition, Many, keys_of
-from duelkit.engine.base.selectors import PLACES, TRIGGER_ONLY, Selector
+from duelkit.engine.base.reads import READS_ANYTHING, Reads
+from duelkit.engine.base.schema import Amount, Definition, Many, Validator, keys_of
+from duelkit.engine.base.selectors import PLACE_WORDS, TRIGGER_ONLY, Selector
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 from duelkit.engine.mechanics.targeting import CompiledSelector
@@ -26,26 +26,26 @@ from duelkit.engine.mechanics.targeting import CompiledSelector
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
 
-VERBS: dict[str, type["Effect"]] = {}  # the effects that can be written in TOML, by verb
+EFFECTS_BY_VERB: dict[str, type["Effect"]] = {}  # the effects that can be written in TOML, by verb
 _REGISTRY_LOCK = threading.RLock()
 
 
 @contextmanager
-def knowing(verbs: Mapping[str, type["Effect"]]) -> Iterator[None]:
+def registered_effects(verbs: Mapping[str, type["Effect"]]) -> Iterator[None]:
     """Register a pack's own effects for the length of the block, so that they stay out of other packs.
 
     Any effect class that is defined inside the block is unregistered at its end too.
     """
     with _REGISTRY_LOCK:
-        previous = dict(VERBS)
+        previous = dict(EFFECTS_BY_VERB)
         try:
-            VERBS.update(verbs)
+            EFFECTS_BY_VERB.update(verbs)
             yield
         finally:
             # The registry is never emptied, since another thread may be reading the built-in effects.
-            for verb in VERBS.keys() - previous.keys():
-                del VERBS[verb]
-            VERBS.update(previous)
+            for verb in EFFECTS_BY_VERB.keys() - previous.keys():
+                del EFFECTS_BY_VERB[verb]
+            EFFECTS_BY_VERB.update(previous)
 
 
 def _read_effect(data: object) -> object:
@@ -55,30 +55,30 @@ def _read_effect(data: object) -> object:
     if not isinstance(data, dict) or not data:
         raise ValueError("an effect is a table such as { damage = 5 }")
     if _is_nested_too_deeply(data):
-        raise ValueError(f"effects may be nested {limits.EFFECT_DEPTH} levels deep")
-    return VERBS[_find_verb(data)].model_validate(data)
+        raise ValueError(f"effects may be nested {limits.MAX_EFFECT_DEPTH} levels deep")
+    return EFFECTS_BY_VERB[_find_verb(data)].model_validate(data)
 
 
 def _is_nested_too_deeply(data: object, depth: int = 1) -> bool:
     """Whether raw data, which is inside `depth - 1` effects, holds an effect past the limit on nesting."""
     if isinstance(data, list):
         return any(isinstance(item, dict) and _is_nested_too_deeply(item, depth) for item in data)
-    if not isinstance(data, dict) or VERBS.keys().isdisjoint(data):
+    if not isinstance(data, dict) or EFFECTS_BY_VERB.keys().isdisjoint(data):
         return False
-    if depth > limits.EFFECT_DEPTH:
+    if depth > limits.MAX_EFFECT_DEPTH:
         return True
     return any(_is_nested_too_deeply(value, depth + 1) for value in data.values())
 
 
 def _find_verb(table: dict[str, object]) -> str:
     """The key that says what kind of effect a table is. Raise `ValueError` unless there is exactly one."""
-    verbs = [key for key in table if key in VERBS]
+    verbs = [key for key in table if key in EFFECTS_BY_VERB]
     if not verbs:
         likely_verb = next((key for key in table if key not in keys_of(Effect)), "")
-        raise ValueError(unknown("effect", likely_verb, VERBS))
+        raise ValueError(unknown_name_message("effect", likely_verb, EFFECTS_BY_VERB))
     if len(verbs) > 1:
         # One effect's verb may be an ordinary key of another, so prefer an effect that has all of these keys.
-        verbs = [verb for verb in verbs if set(verbs) <= set(keys_of(VERBS[verb]))] or verbs
+        verbs = [verb for verb in verbs if set(verbs) <= set(keys_of(EFFECTS_BY_VERB[verb]))] or verbs
     if len(verbs) > 1:
         raise ValueError(f"an effect does one thing; put {verbs[0]!r} and {verbs[1]!r} in tables of their own")
     return verbs[0]
@@ -88,7 +88,7 @@ def _find_verb(table: dict[str, object]) -> str:
 if TYPE_CHECKING:
     Effects = tuple["Effect", ...]
 else:  # with no mention of the class, pydantic can build each effect's validator by itself, and only when it is used
-    Effects = Many[Annotated[Any, Check("before", _read_effect)]]
+    Effects = Many[Annotated[Any, Validator("before", _read_effect)]]
 
 
 class Effect(Definition):
@@ -100,7 +100,7 @@ class Effect(Definition):
 
     verb: ClassVar[str]
     # What it depends on, besides its formulas: nothing, if only on its user's and target's derived stats and health.
-    reads: ClassVar[Reads] = ANYTHING
+    reads: ClassVar[Reads] = READS_ANYTHING
     # What it adds to the greedy agent's score for an action that states no `appeal`.
     default_appeal: ClassVar[float] = 0
     # Whether it can go to the field or a side, as well as to fighters.
@@ -114,7 +114,7 @@ class Effect(Definition):
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if hasattr(cls, "verb"):
-            VERBS[cls.verb] = cls
+            EFFECTS_BY_VERB[cls.verb] = cls
 
     @property
     def verb_value(self) -> Any:
@@ -127,7 +127,7 @@ class Effect(Definition):
         return False
 
     @property
-    def improvises(self) -> bool:
+    def uses_computed_action(self) -> bool:
         """Whether it uses an action that is only known in play. An action that does so cannot itself be borrowed."""
         return False
 
@@ -156,7 +156,7 @@ class Effect(Definition):
 
     def compile_with_common_keys(self, compiler: "CompileContext") -> CompiledEffect:
         """Build the function for the whole table: that of `compile`, under any `to`, `if`, `chance` and `else`."""
-        compiler.read(self.reads)
+        compiler.record_reads(self.reads)
         if not self.is_built_in:
             compiler.needs.add(Need.EVERYTHING)
         place_word = self._target_place(inherited=compiler.target_place)
@@ -171,7 +171,7 @@ class Effect(Definition):
         """The word for the field or the side that it goes to, or an empty one if it goes to fighters."""
         if self.to is None:
             return inherited
-        return self.to.who if self.to.who in PLACES else ""
+        return self.to.who if self.to.who in PLACE_WORDS else ""
 
     def _with_condition(self, run: CompiledEffect, compiler: "CompileContext") -> CompiledEffect:
         """Wrap `run` so that it obeys `if` and `chance`, and so that `else` happens when they fail."""
@@ -182,22 +182,22 @@ class Effect(Definition):
         condition = compiler.condition(self.when, "if")
         chance = compiler.optional_formula(self.chance, "chance")
         otherwise = compile_effects(self.otherwise, compiler, "else")
-        return effect_steps.guarded(run, condition, chance, otherwise)
+        return effect_steps.conditional(run, condition, chance, otherwise)
 
     def _with_selector(self, run: CompiledEffect, compiler: "CompileContext") -> CompiledEffect:
         """Wrap `run` so that it happens once for each fighter that `to` reaches."""
         if self.to is None:
             return run
         with compiler.at("to"):
-            location = compiler.place()
-            selector = CompiledSelector(self.to, compiler, may_be_a_place=True)
+            location = compiler.location()
+            selector = CompiledSelector(self.to, compiler, allow_field_or_side=True)
             if self.to.who in TRIGGER_ONLY and not compiler.is_in_trigger:
                 compiler.report(f"only a trigger has {self.to.who!r}; in an answer, write `other`")
-            if selector.chosen:
+            if selector.is_chosen:
                 compiler.report('nobody chooses in the middle of an effect; use pick = "all" or "random"')
-        if not selector.fixed:
-            compiler.read(ANYTHING)  # it may reach fighters that no cache is keyed on
-        return effect_steps.aimed(run, selector, location)
+        if not selector.is_fixed:
+            compiler.record_reads(READS_ANYTHING)  # it may reach fighters that no cache is keyed on
+        return effect_steps.for_each_selected(run, selector, location)
 
 
 def compile_effects(effects: Effects, compiler: "CompileContext", key: str) -> CompiledEffect:
@@ -206,7 +206,7 @@ def compile_effects(effects: Effects, compiler: "CompileContext", key: str) -> C
     for index, effect in enumerate(effects):
         with compiler.at(key, index):
             compiled.append(effect.compile_with_common_keys(compiler))
-    return effect_steps.in_order(compiled)
+    return effect_steps.in_sequence(compiled)
 
 
 def guard_user_code(run: CompiledEffect) -> CompiledEffect:
@@ -215,16 +215,16 @@ def guard_user_code(run: CompiledEffect) -> CompiledEffect:
     def run_guarded(context: Context) -> None:
         try:
             run(context)
-        except (DuelkitError, TooMany):  # the engine's own, which callers handle
+        except (DuelkitError, TooManyOutcomes):  # the engine's own, which callers handle
             raise
         except Exception as error:
-            raise RuleError(str(fault_in_code(error))) from error
+            raise RuleError(str(problem_from_exception(error))) from error
 
     return run_guarded
 
 
-def every_effect(effects: Iterable[Effect]) -> Iterator[Effect]:
+def walk_effects(effects: Iterable[Effect]) -> Iterator[Effect]:
     """Yield each of these effects, followed by all those nested inside it."""
     for effect in effects:
         yield effect
-        yield from every_effect(effect.nested_effects)
+        yield from walk_effects(effect.nested_effects)

@@ -20,7 +20,7 @@ class ExtraTurn(Effect):
     extra_turn: bool
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        return _grant_turn if self.extra_turn else effect_steps.nothing
+        return _grant_turn if self.extra_turn else effect_steps.do_nothing
 
 
 def _grant_turn(context: Context) -> None:
@@ -28,10 +28,10 @@ def _grant_turn(context: Context) -> None:
     battle = context.battle
     target = context.target
     step = (turns.extra_turn, target.index)
-    turns_this_round = gauges.turns_had(battle, target) + battle.agenda.count(step)
+    turns_this_round = gauges.turns_taken_this_round(battle, target) + battle.agenda.count(step)
     is_on_field = target.slot >= 0
-    if target.hp <= 0 or not is_on_field or turns_this_round >= limits.TURNS_A_ROUND:
-        messages.unaffected(context, "failed")
+    if target.hp <= 0 or not is_on_field or turns_this_round >= limits.MAX_TURNS_PER_ROUND:
+        messages.log_unaffected(context, "failed")
         return
     battle.agenda.insert(_position_after_current_turn(battle.agenda), step)
     if battle.log is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import health
@@ -18,7 +18,7 @@ class Heal(Effect):
     """Gives the target this much health, unless it has fallen."""
 
     verb = "heal"
-    reads = NOTHING
+    reads = READS_NOTHING
     heal: Amount
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:

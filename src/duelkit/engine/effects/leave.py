@@ -19,10 +19,10 @@ class Depart(Effect):
     leave: bool
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        return _leave if self.leave else effect_steps.nothing
+        return _leave if self.leave else effect_steps.do_nothing
 
 
 def _leave(context: Context) -> None:
     """Take the target out. A summon is said to vanish, and anyone else to flee."""
     target = context.target
-    positions.leave(context.battle, target, "vanished" if target.spec.summoned else "fled")
+    positions.leave_battle(context.battle, target, "vanished" if target.spec.summoned else "fled")

@@ -33,8 +33,8 @@ class ChangeRow(Effect):
         goes_to_back = (not is_at_back) if self.move == "across" else (self.move == "back")
         is_on_field = target.slot >= 0
         # With `step_up`, a back row moves forward as soon as the front is empty.
-        would_step_up_again = battle.rules.ruleset.step_up and positions.front_of(battle, target.side) == [target]
+        would_step_up_again = battle.rules.ruleset.step_up and positions.front_row_of(battle, target.side) == [target]
         if goes_to_back == is_at_back or would_step_up_again or not is_on_field:
-            messages.unaffected(context, "failed")
+            messages.log_unaffected(context, "failed")
         else:
             positions.change_row(battle, target, goes_to_back)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import ANYTHING, NOTHING
+from duelkit.engine.base.reads import READS_ANYTHING, READS_NOTHING
 from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.base.schema import Many, Text
 from duelkit.engine.effects.effect import Effect
@@ -19,12 +19,12 @@ class Remove(Effect):
     """Takes traits from the target, or from the field or a side, with all their stacks."""
 
     verb = "remove"
-    reads = NOTHING
+    reads = READS_NOTHING
     can_target_place = True
     remove: Many[Text]  # the ids, slots or tags of the traits
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        labels = frozenset(compiler.checked("trait, slot or tag", self.remove, "remove"))
+        labels = frozenset(compiler.check_names("trait, slot or tag", self.remove, "remove"))
         place_word = compiler.target_place
 
         def matches(instance: TraitInstance) -> bool:
@@ -34,12 +34,12 @@ class Remove(Effect):
             traits.remove_traits(context.battle, context.target, matches)
 
         def remove_from_place(context: Context) -> None:
-            place = field_conditions.place_for(context, place_word)
-            field_conditions.lift(
-                context.battle, lambda instance: field_conditions.place_of(instance) == place and matches(instance)
+            place = field_conditions.holder_named(context, place_word)
+            field_conditions.remove_conditions(
+                context.battle, lambda instance: field_conditions.holder_of(instance) == place and matches(instance)
             )
 
         if not place_word:
             return remove_from_fighter
-        compiler.read(ANYTHING)
+        compiler.record_reads(READS_ANYTHING)
         return remove_from_place

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.schema import Amount
 from duelkit.engine.effects.effect import Effect
-from duelkit.engine.mechanics.messages import unaffected
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.mechanics.messages import log_unaffected
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def _restore_every_action(context: Context, count: int) -> None:
     target = context.target
     count = max(0, count)
     target.spent = {action: spent - count for action, spent in target.spent.items() if spent > count}
-    refresh_live(context.battle)
+    refresh_live_stats(context.battle)
 
 
 def _restore_one_action(context: Context, action: ActionRule, count: int) -> None:
@@ -44,8 +44,8 @@ def _restore_one_action(context: Context, action: ActionRule, count: int) -> Non
     spent_before = target.spent.get(action.id, 0)
     spent_after = min(max(0, spent_before - count), action.uses or 0)
     if spent_after == spent_before:
-        unaffected(context, "failed")
+        log_unaffected(context, "failed")
         return
     target.spent = {**target.spent, action.id: spent_after}
-    target.drained = True  # it only means that an action may have run out, which taking uses can cause
-    refresh_live(context.battle)
+    target.may_be_out_of_uses = True  # it only means that an action may have run out, which taking uses can cause
+    refresh_live_stats(context.battle)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.base.numbers import round_up, tidy
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.numbers import drop_float_noise, round_up
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.base.schema import Amount, Id, Positive
 from duelkit.engine.effects.effect import Effect, Effects, compile_effects
 from duelkit.engine.mechanics import health
-from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.modifiers import modified_value
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Save(Effect):
     """A saving throw: the target rolls a die and adds a bonus, and passes if the total reaches `against`."""
 
     verb = "save"
-    reads = NOTHING
+    reads = READS_NOTHING
     save: Amount  # the bonus
     against: Amount
     die: Positive = 20  # how many sides it has
@@ -40,13 +40,13 @@ class Save(Effect):
         on_pass = compile_effects(self.on_pass, compiler, "on_pass")
         on_fail = compile_effects(self.on_fail, compiler, "on_fail")
         if self.type:
-            compiler.known("type", self.type, "type")
+            compiler.check_name("type", self.type, "type")
         full_damage = compiler.optional_formula(self.halves, "halves", label="damage")
 
         def save(context: Context) -> None:
             if context.target.hp <= 0:
                 return
-            modified_bonus = modified(context, context.target, "save_bonus", bonus(context))
+            modified_bonus = modified_value(context, context.target, "save_bonus", bonus(context))
             passed = _roll_save(context, sides=self.die, bonus=modified_bonus, against=against(context))
             if full_damage is not None:
                 damage = full_damage(context)
@@ -65,11 +65,15 @@ def _roll_save(context: Context, *, sides: int, bonus: float, against: float) ->
     lowest_passing_roll = round_up(against - bonus)
     roll = battle.dice.check("save", sides, lowest_passing_roll)
     # An edge is advantage if it is above 0, and disadvantage if below: the better or the worse of two rolls counts.
-    edge = modified(context, context.target, "save_edge", 0)
+    edge = modified_value(context, context.target, "save_edge", 0)
     if edge:
         second_roll = battle.dice.check("save", sides, lowest_passing_roll)
         roll = max(roll, second_roll) if edge > 0 else min(roll, second_roll)
     passed = roll >= lowest_passing_roll
     if battle.log is not None:
-        battle.log.append(events.Saved(context.target.index, passed, roll=tidy(roll + bonus), needed=tidy(against)))
+        battle.log.append(
+            events.Saved(
+                context.target.index, passed, roll=drop_float_noise(roll + bonus), needed=drop_float_noise(against)
+            )
+        )
     return passed

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.base.schema import Text
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import messages
@@ -18,9 +18,9 @@ class Say(Effect):
     """Shows a line of text, whose blanks, such as `{user}`, the narrator fills in."""
 
     verb = "say"
-    reads = NOTHING
+    reads = READS_NOTHING
     can_target_place = True
     say: Text
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        return lambda context: messages.say(context, self.say)
+        return lambda context: messages.log_text(context, self.say)

@@ -33,8 +33,8 @@ class Summon(Effect):
         compiler.needs.add(Need.SUMMONS)
         if self.row:
             compiler.needs.add(Need.ROWS)
-        if not compiler.known("unit", self.summon, "summon"):
-            return effect_steps.nothing
+        if not compiler.check_name("unit", self.summon, "summon"):
+            return effect_steps.do_nothing
         ruleset = compiler.book.ruleset
         default_level = compiler.book.units[self.summon].level or "user.level"
         count = compiler.formula(self.count, "count")
@@ -46,13 +46,13 @@ class Summon(Effect):
             valid_level = int(clamp(level(context), 1, ruleset.max_level))
             arrival = Arrival(unit=self.summon, level=valid_level, seat=context.user.seat, fights_on=self.fights_on)
             round_limit = 0 if rounds is None else max(1, int(rounds(context)))  # 0 means none
-            positions.arrive(context.battle, context.user, arrival, round_limit, in_back_row)
+            positions.summon_fighter(context.battle, context.user, arrival, round_limit, in_back_row)
 
         def summon(context: Context) -> None:
             for summoned_so_far in range(min(int(count(context)), ruleset.max_summons)):
-                if not positions.has_room(context.battle, context.user.side):
+                if not positions.has_room_for_summon(context.battle, context.user.side):
                     if summoned_so_far == 0:
-                        messages.unaffected(context, "failed")
+                        messages.log_unaffected(context, "failed")
                     return
                 summon_one(context)
 

@@ -23,7 +23,7 @@ class Switch(Effect):
     switch: bool
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        return _switch if self.switch else effect_steps.nothing
+        return _switch if self.switch else effect_steps.do_nothing
 
 
 def _switch(context: Context) -> None:
@@ -40,4 +40,4 @@ def _switch(context: Context) -> None:
     if reserves:
         positions.switch(battle, target, battle.dice.pick("target", reserves))
     else:
-        messages.unaffected(context, "failed")
+        messages.log_unaffected(context, "failed")

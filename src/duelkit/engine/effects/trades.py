@@ -29,13 +29,13 @@ class _Trade(Effect):
         raise NotImplementedError
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        labels = frozenset(compiler.checked(self.label_kind, self.verb_value, self.verb))
+        labels = frozenset(compiler.check_names(self.label_kind, self.verb_value, self.verb))
 
         def run(context: Context) -> None:
             changed = self.trade(context, labels)
             # A failure is not worth a message if the trade is a trigger's, or only the side effect of an attack.
             if not changed and context.is_direct and not context.action.attacks:
-                messages.unaffected(context, "failed")
+                messages.log_unaffected(context, "failed")
 
         return run
 
@@ -168,4 +168,4 @@ def _add_traits(context: Context, fighter: Fighter, instances: list[TraitInstanc
         slot = instance.rule.slot
         if slot:
             _remove_quietly(context, fighter, [old for old in fighter.traits if old.rule.slot == slot])
-        traits.hold(context.battle, fighter, instance, context.user)
+        traits.set_trait(context.battle, fighter, instance, context.user)

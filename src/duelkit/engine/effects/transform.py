@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import NOTHING
+from duelkit.engine.base.reads import READS_NOTHING
 from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.base.schema import Id
 from duelkit.engine.effects.effect import Effect
@@ -20,12 +20,12 @@ class Transform(Effect):
     """Gives the target a trait, such as a form, in place of whatever fills that trait's slot."""
 
     verb = "transform"
-    reads = NOTHING
+    reads = READS_NOTHING
     transform: Id  # the trait
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
-        if not compiler.known("trait", self.transform, "transform"):
-            return effect_steps.nothing
+        if not compiler.check_name("trait", self.transform, "transform"):
+            return effect_steps.do_nothing
         rule = compiler.trait_to_apply(self.transform)
 
         def fills_the_slot(instance: TraitInstance) -> bool:

@@ -8,9 +8,9 @@ from duelkit.engine.base import events, limits
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, messages
-from duelkit.engine.mechanics.acting import aim, reach_each
-from duelkit.engine.mechanics.defence import reached
-from duelkit.engine.mechanics.memory import can_be_borrowed
+from duelkit.engine.mechanics.acting import apply_to_targets, resolve_targets
+from duelkit.engine.mechanics.defence import resolve_defences
+from duelkit.engine.mechanics.formula_functions import can_be_borrowed
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 
 if TYPE_CHECKING:
@@ -25,12 +25,12 @@ class Use(Effect):
     use: str  # the action, by id or formula
 
     @property
-    def improvises(self) -> bool:
+    def uses_computed_action(self) -> bool:
         return not self.use.isidentifier()
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         action = compiler.action_formula(self.use, "use")
-        location = compiler.place("use")
+        location = compiler.location("use")
         is_given_by_id = self.use in compiler.names["action"]
         run = use_action if is_given_by_id else _borrow_action
         return lambda context: run(context, action(context), location)
@@ -41,11 +41,11 @@ def use_action(context: Context, action: ActionRule, location: str) -> None:
     nested = _nested_context(context, action, location)
     # The target's `targeted` triggers may block or redirect it. They have run already if this is part of an action,
     # and are running now if this is one of them, so only another kind of trigger still has to consult them.
-    if context.battle.features.has_defenders and context.cue.moment not in ("", "targeted"):
-        target = reached(nested, nested.target)
+    if context.battle.features.has_targeted_reactions and context.cause.moment not in ("", "targeted"):
+        target = resolve_defences(nested, nested.target)
         if target is None:
             return
-        nested.turn_to(target)
+        nested.move_to_target(target)
     action.perform(nested)
     _copy_results(nested, into=context)
 
@@ -55,25 +55,25 @@ def _borrow_action(context: Context, action: ActionRule, location: str) -> None:
     battle = context.battle
     nested = _nested_context(context, action, location)
     is_usable = action is not battle.rules.wait and can_be_borrowed(action)
-    targets = aim(nested, context.target.index) if is_usable else []
+    targets = resolve_targets(nested, context.target.index) if is_usable else []
     if not targets:
-        messages.unaffected(context, "failed")
+        messages.log_unaffected(context, "failed")
         return
     if battle.log is not None:
         battle.log.append(events.Used(context.user.index, action.id, [target.index for target in targets]))
-    reach_each(nested, targets)
+    apply_to_targets(nested, targets)
     _copy_results(nested, into=context)
 
 
 def _nested_context(context: Context, action: ActionRule, location: str) -> Context:
     """The context for an action that runs inside another. Raise `RuleError` if they nest or repeat too much."""
-    if context.depth >= limits.EFFECT_DEPTH:
-        raise RuleError.at(location, f"actions may use each other {limits.EFFECT_DEPTH} levels deep")
+    if context.depth >= limits.MAX_EFFECT_DEPTH:
+        raise RuleError.at(location, f"actions may use each other {limits.MAX_EFFECT_DEPTH} levels deep")
     effect_steps.count_repeats(context, 1, location)
-    nested = Context(context.battle, context.user, context.target, action, context.held)
+    nested = Context(context.battle, context.user, context.target, action, context.trait_instance)
     nested.depth = context.depth + 1
     nested.repeats = context.repeats
-    nested.cue = context.cue
+    nested.cause = context.cause
     return nested
 
 

@@ -5,28 +5,33 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.base.notes import Declared
+from duelkit.engine.base.extra_state import DeclaredAction
 from duelkit.engine.mechanics import cards
-from duelkit.engine.mechanics.defence import reached
+from duelkit.engine.mechanics.defence import resolve_defences
 from duelkit.engine.mechanics.field_conditions import remove_lapsed_conditions
 from duelkit.engine.mechanics.fighter_memory import end_streak, remember_action
-from duelkit.engine.mechanics.gauges import set_back
+from duelkit.engine.mechanics.gauges import delay_turn
 from duelkit.engine.mechanics.health import faint
 from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.reaction_prompts import queue_prompts
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.secrecy import reveal_action
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.targeting import pick_at_random
 from duelkit.engine.mechanics.traits import remove_lapsed_traits
-from duelkit.engine.mechanics.triggers import announce, may_have_triggers, run_before_action_triggers, run_reactions
+from duelkit.engine.mechanics.triggers import (
+    may_have_triggers,
+    queue_triggers,
+    run_before_action_triggers,
+    run_reactions,
+)
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
 
-def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> None:
+def attempt_action(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> None:
     """Use an action in play, unless a trait cancels it or it has no target.
 
     `chosen` is the index of the target that the player picked, if any. If a fighter may answer the action out of turn,
@@ -43,7 +48,7 @@ def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) 
             return
 
     context = Context(battle, actor, actor, action)
-    targets = aim(context, chosen)
+    targets = resolve_targets(context, chosen)
     if not targets:
         drop_action(battle, actor, action, "no_target")
         return
@@ -51,26 +56,26 @@ def use(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) 
     declare_action(battle, actor, action, targets)
     if battle.features.has_answers and _prompt_for_answers(battle, actor, action, targets):
         target_indexes = tuple([fighter.index for fighter in targets])
-        battle.commons = battle.commons._replace(declared=Declared(actor.index, action.id, target_indexes))
+        battle.commons = battle.commons._replace(declared=DeclaredAction(actor.index, action.id, target_indexes))
     else:
-        perform(context, targets)
+        perform_action(context, targets)
 
 
 def drop_action(battle: Battle, actor: Fighter, action: ActionRule, reason: str, *, by_trait: bool = False) -> None:
     """Record that an action did not happen. If `by_trait`, the reason is the id of the trait that cancelled it."""
     if battle.log is not None:
         battle.log.append(events.Dropped(actor.index, action.id, reason, by_trait))
-    if battle.features.remembers:
+    if battle.features.has_memory:
         end_streak(battle, actor)
 
 
-def aim(context: Context, chosen: int | None) -> list[Fighter]:
+def resolve_targets(context: Context, chosen: int | None) -> list[Fighter]:
     """The fighters that the context's action is aimed at, given the index of the one that was picked, if any.
 
     If the action needs a choice and `chosen` is not, or is no longer, a legal one, a legal target is drawn at random.
     """
-    selector = context.action.finder
-    if not selector.chosen:
+    selector = context.action.selector
+    if not selector.is_chosen:
         return selector.select(context)
     battle = context.battle
     if chosen is not None and _is_legal_target(context, battle.fighters[chosen]):
@@ -81,12 +86,12 @@ def aim(context: Context, chosen: int | None) -> list[Fighter]:
         return []
     if chosen is not None:
         candidates = _prefer_partner_of(battle.fighters[chosen], candidates)
-    weight_stat = battle.roster.aim_stats[context.user.side] if selector.hostile else None
+    weight_stat = battle.roster.aim_stats[context.user.side] if selector.is_hostile else None
     return [pick_at_random(context, candidates, weight_stat)]
 
 
 def _is_legal_target(context: Context, target: Fighter) -> bool:
-    selector = context.action.finder
+    selector = context.action.selector
     if context.battle.rules.has_taunts:  # a taunt rules the others out, so all the candidates must be looked at
         return target in selector.candidates(context)
     return selector.allows(context, target)
@@ -94,7 +99,7 @@ def _is_legal_target(context: Context, target: Fighter) -> bool:
 
 def _prefer_partner_of(lost_target: Fighter, candidates: list[Fighter]) -> list[Fighter]:
     """Narrow the candidates to the partner that has taken over the lost target's slot, if there is one."""
-    home_slot = lost_target.spec.home
+    home_slot = lost_target.spec.home_slot
     if home_slot is None:
         return candidates
     partners = [fighter for fighter in candidates if fighter.slot == home_slot]
@@ -105,7 +110,7 @@ def declare_action(battle: Battle, actor: Fighter, action: ActionRule, targets: 
     """Log that an action is being used, and pay for it."""
     if battle.log is not None:
         battle.log.append(events.Used(actor.index, action.id, [target.index for target in targets]))
-    pay(battle, actor, action)
+    pay_costs(battle, actor, action)
 
 
 def _prompt_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targets: list[Fighter]) -> bool:
@@ -120,13 +125,13 @@ def _prompt_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targ
     return len(battle.commons.invitations) > count_before
 
 
-def pay(battle: Battle, actor: Fighter, action: ActionRule) -> None:
+def pay_costs(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     """Take everything that an action costs: a card, time, a use and pools. Start its recharge and its cooldown."""
     if battle.roster.keeps_notes:
         _pay_costs_kept_in_notes(battle, actor, action)
     if action.uses is not None:
         _spend_use(battle, actor, action.id, action.uses)
-    if action.gated:
+    if action.needs_legality_check:
         for pool, amount in action.cost.items():
             adjust_pool(battle, actor, pool, -amount, quiet=True)
         if action.cooldown:
@@ -137,12 +142,12 @@ def _pay_costs_kept_in_notes(battle: Battle, actor: Fighter, action: ActionRule)
     """Take the costs that few packs have: the action's secrecy, its card, its charge and its delay."""
     if battle.roster.has_secrets:
         reveal_action(actor, action)
-    if battle.roster.has_cards and cards.is_card(battle, actor, action):
+    if battle.roster.has_cards and cards.is_card_in_hand(battle, actor, action):
         cards.play_card(battle, actor, action)
     if action.recharge:
         actor.notes = actor.notes._replace(recharging=(*actor.notes.recharging, action.id))
     if action.delay:
-        set_back(battle, actor, action.delay, quiet=True)
+        delay_turn(battle, actor, action.delay, quiet=True)
 
 
 def _spend_use(battle: Battle, actor: Fighter, action_id: str, max_uses: int) -> None:
@@ -150,27 +155,27 @@ def _spend_use(battle: Battle, actor: Fighter, action_id: str, max_uses: int) ->
     actor.spent = actor.spent.copy()  # copies of the battle share the old dict
     actor.spent[action_id] = spent
     if spent >= max_uses:
-        actor.drained = True
-    refresh_live(battle)
+        actor.may_be_out_of_uses = True
+    refresh_live_stats(battle)
 
 
-def perform(context: Context, targets: list[Fighter]) -> None:
+def perform_action(context: Context, targets: list[Fighter]) -> None:
     """Make an action that has been paid for take effect, and queue the `after_action` triggers."""
-    reach_each(context, targets)
+    apply_to_targets(context, targets)
     battle = context.battle
-    if battle.features.remembers:
+    if battle.features.has_memory:
         remember_action(battle, context.user, context.action)
-    announce(battle, "after_action", context.user, context.other, context.action)
+    queue_triggers(battle, "after_action", context.user, context.other, context.action)
 
 
-def reach_each(context: Context, targets: list[Fighter]) -> None:
+def apply_to_targets(context: Context, targets: list[Fighter]) -> None:
     """Run the action's effects on each target in turn, once `targeted` triggers have blocked or redirected it."""
     # What a `targeted` trigger does cannot itself be defended against.
-    can_be_defended = context.battle.features.has_defenders and context.cue.moment != "targeted"
+    can_be_defended = context.battle.features.has_targeted_reactions and context.cause.moment != "targeted"
     for intended in targets:
-        target = reached(context, intended) if can_be_defended else intended
+        target = resolve_defences(context, intended) if can_be_defended else intended
         if target is not None:
-            context.turn_to(target)
+            context.move_to_target(target)
             context.action.perform(context)
 
 
@@ -201,4 +206,4 @@ def _remove_next_lapsed(battle: Battle) -> bool:
     for fighter in battle.fighters:
         if remove_lapsed_traits(battle, fighter):
             return True
-    return len(battle.shared) > 0 and remove_lapsed_conditions(battle)
+    return len(battle.field_conditions) > 0 and remove_lapsed_conditions(battle)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.reads import UNKNOWN, Reads, reader
+from duelkit.engine.base.reads import UNKNOWN_READ, Reads, compile_reads
 from duelkit.engine.mechanics.defence import may_be_defended
 from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -46,10 +46,10 @@ def key_for_reads(
         return None
     values_read: object = None
     if len(reads) > 0:
-        if UNKNOWN in reads:
+        if UNKNOWN_READ in reads:
             return None
         # A read is written in terms of the user, so it is taken once from each fighter's point of view.
-        read = reader(reads)
+        read = compile_reads(reads)
         values_read = (read(Context(battle, user, target, action)), read(Context(battle, target, user, action)))
     relation = _relation(user, target)
     return (action, user.derived, target.derived, relation, is_target_hurt, battle.roster.turn_order, values_read)

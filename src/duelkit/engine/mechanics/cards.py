@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.notes import Pick, Pile, Piles
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.base.extra_state import CardPiles, CardPrompt, Pile
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.state import Fighter
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _OUTSIDE_THE_DECK: Final = ""  # the source of a card that is new
 _DRAW_PASSES: Final = 2  # one before the discard pile is reshuffled, and one after
 
 
-def piles_of(battle: Battle, fighter: Fighter) -> Piles | None:
+def piles_of(battle: Battle, fighter: Fighter) -> CardPiles | None:
     """The deck that a fighter plays from: its own, or else its side's. A summon has no share in its side's deck."""
     own_piles = fighter.notes.piles
     if own_piles is not None or fighter.spec.summoned:
@@ -31,7 +31,7 @@ def piles_of(battle: Battle, fighter: Fighter) -> Piles | None:
     return first_side if fighter.side == 0 else second_side
 
 
-def set_piles(battle: Battle, fighter: Fighter, piles: Piles) -> None:
+def set_piles(battle: Battle, fighter: Fighter, piles: CardPiles) -> None:
     """Replace the deck that a fighter plays from."""
     if fighter.notes.piles is not None:
         fighter.notes = fighter.notes._replace(piles=piles)
@@ -41,11 +41,11 @@ def set_piles(battle: Battle, fighter: Fighter, piles: Piles) -> None:
     battle.commons = battle.commons._replace(piles=side_decks)
 
 
-def piles_by_name(piles: Piles | None) -> dict[str, list[str]]:
+def piles_by_name(piles: CardPiles | None) -> dict[str, list[str]]:
     """A deck as a new dict from each pile's name to its cards, as events show it. It is empty if there is no deck."""
     if piles is None:
         return {}
-    return {name: list(getattr(piles, name)) for name in Piles._fields}
+    return {name: list(getattr(piles, name)) for name in CardPiles._fields}
 
 
 def cards_in(battle: Battle, fighter: Fighter, pile: str, labels: tuple[str, ...] = ANY_CARD) -> list[str]:
@@ -64,7 +64,7 @@ def actions_in_hand(battle: Battle, fighter: Fighter) -> list[ActionRule]:
     return [action for action in actions if action not in fighter.derived.actions]
 
 
-def is_card(battle: Battle, fighter: Fighter, action: ActionRule) -> bool:
+def is_card_in_hand(battle: Battle, fighter: Fighter, action: ActionRule) -> bool:
     """Whether using this action means playing a card: it is in the hand, and the fighter does not know it anyway."""
     return action not in fighter.derived.actions and action.id in cards_in(battle, fighter, "hand")
 
@@ -81,17 +81,17 @@ def move_cards(
             piles[source].remove(card)
         piles[into].append(card)
     piles["draw"].sort()  # it is drawn from at random, so that it has no order to leak
-    set_piles(battle, fighter, Piles._make([tuple(pile) for pile in piles.values()]))
+    set_piles(battle, fighter, CardPiles._make([tuple(pile) for pile in piles.values()]))
     if battle.log is not None:
         is_side_deck = fighter.notes.piles is None
         battle.log.append(events.CardsMoved(fighter.index, list(cards), source, into, piles, is_side_deck, quiet))
-    refresh_live(battle)
+    refresh_live_stats(battle)
 
 
 def room_in(battle: Battle, fighter: Fighter, pile: str) -> int:
     """How many more cards a pile can take. Only the hand has a real limit, which kept cards count towards."""
     if pile != "hand":
-        return limits.CARDS
+        return limits.MAX_CARDS
     hand_size = len(cards_in(battle, fighter, "hand")) + len(cards_in(battle, fighter, "kept"))
     return max(0, battle.rules.ruleset.cards.max_hand - hand_size)
 
@@ -131,17 +131,17 @@ def _pick_at_random(battle: Battle, cards: list[str], count: int) -> list[str]:
     return picked
 
 
-def ask_to_move(
+def queue_card_prompts(
     battle: Battle, fighter: Fighter, count: int, source: Pile, into: Pile, labels: tuple[str, ...]
 ) -> None:
     """Queue `count` prompts, each for the fighter to choose a card to move.
 
     Effects never pause, so the prompts wait until the action is over.
     """
-    pick = Pick(fighter.index, source, into, labels)
-    picks = battle.commons.picks + (pick,) * min(count, limits.CARDS)
-    battle.commons = battle.commons._replace(picks=picks[: limits.CARDS])
-    battle.unjudged = True
+    pick = CardPrompt(fighter.index, source, into, labels)
+    picks = battle.commons.picks + (pick,) * min(count, limits.MAX_CARDS)
+    battle.commons = battle.commons._replace(picks=picks[: limits.MAX_CARDS])
+    battle.needs_judging = True
 
 
 def add_cards(battle: Battle, fighter: Fighter, card: str, count: int, into: str) -> bool:
@@ -153,7 +153,7 @@ def add_cards(battle: Battle, fighter: Fighter, card: str, count: int, into: str
     if not piles:
         return False
     deck_size = sum([len(pile) for pile in piles.values()])
-    added = min(count, limits.CARDS - deck_size)
+    added = min(count, limits.MAX_CARDS - deck_size)
     fitting = min(added, room_in(battle, fighter, into))
     move_cards(battle, fighter, [card] * fitting, source=_OUTSIDE_THE_DECK, into=into)
     move_cards(battle, fighter, [card] * (added - fitting), source=_OUTSIDE_THE_DECK, into="discard")
@@ -169,7 +169,7 @@ def play_card(battle: Battle, fighter: Fighter, card: ActionRule) -> None:
 
 def leaves_turn_open(battle: Battle, fighter: Fighter, action: ActionRule) -> bool:
     """Whether the action is a card, and the fighter may play another after it in this turn."""
-    return is_card(battle, fighter, action) and fighter.notes.plays + 1 < battle.rules.ruleset.cards.plays
+    return is_card_in_hand(battle, fighter, action) and fighter.notes.plays + 1 < battle.rules.ruleset.cards.plays
 
 
 def deal_hand(battle: Battle, fighter: Fighter) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.base.explorer import Explorer, TooMany
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.triggers import TriggerRule, reactions_to, run_trigger
 
@@ -16,23 +16,23 @@ if TYPE_CHECKING:
 
 def may_be_defended(battle: Battle, action: ActionRule, user: Fighter, target: Fighter) -> bool:
     """Whether a `targeted` trigger might run if the action were used now. It draws nothing from the battle's dice."""
-    if not battle.features.has_defenders or target.side == user.side:
+    if not battle.features.has_targeted_reactions or target.side == user.side:
         return False
     real_dice = battle.dice
-    explorer = Explorer(rough=False)
+    explorer = ExploringDice(approximate=False)
     battle.dice = explorer
     try:
         reactions = reactions_to(battle, "targeted", target, user, action)
         would_run = [trigger.when is None or bool(trigger.when(context)) for trigger, context in reactions]
         has_rolled_dice = explorer.depth > 0  # a condition that failed on this roll may hold on another
         return any(would_run) or has_rolled_dice
-    except TooMany:
+    except TooManyOutcomes:
         return True
     finally:
         battle.dice = real_dice
 
 
-def reached(context: Context, target: Fighter) -> Fighter | None:
+def resolve_defences(context: Context, target: Fighter) -> Fighter | None:
     """Run the `targeted` triggers, and return the fighter that the action reaches in the end, or None if it is blocked.
 
     After a redirection, the triggers that guard the new target run too.
@@ -55,10 +55,10 @@ def _run_targeted_triggers(
     """
     battle = context.battle
     for trigger, defence in reactions_to(battle, "targeted", target, context.user, context.action):
-        if (trigger, defence.user) in already_run or defence.held is None:
+        if (trigger, defence.user) in already_run or defence.trait_instance is None:
             continue
         already_run.append((trigger, defence.user))
-        trait_id = defence.held.rule.id
+        trait_id = defence.trait_instance.rule.id
         defence.depth = context.depth + 1
         defence.repeats = context.repeats
         run_trigger(trigger, defence)
@@ -67,7 +67,7 @@ def _run_targeted_triggers(
             if battle.log is not None:
                 battle.log.append(events.Unaffected(target.index, "blocked", trait_id))
             return None
-        new_target = defence.diverted
+        new_target = defence.redirected_to
         if new_target is not None and new_target is not target:
             if battle.log is not None:
                 battle.log.append(events.Redirected(context.user.index, target.index, new_target.index, trait_id))

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.numbers import ROUNDINGS, clamp
-from duelkit.engine.base.reads import NOTHING, Reads, reader
+from duelkit.engine.base.reads import READS_NOTHING, Reads, compile_reads
 from duelkit.engine.base.requests import FIELD, TraitInstance
 from duelkit.engine.mechanics.modifiers import ActiveModifier, apply_modifiers
 from duelkit.engine.mechanics.state import MAX_HP_INDEX, NO_SLOT, Context, Fighter, idle_context
@@ -44,11 +44,11 @@ class BaseStats:
         self.stat_names = rules.stat_names
         self.fields = rules.unit_fields[unit.id]  # the values of the keys that the pack itself adds to units
 
-        self.base: list[float] = []  # by stat index
+        self.values: list[float] = []  # by stat index
         for stat, level_formula in rules.stat_formulas:
             unit_value = unit.stats.get(stat.id, stat.default)
             base = member.stats.get(stat.id, unit_value)
-            self.base.append(level_formula(SimpleNamespace(base=base, level=level)) if level_formula else base)
+            self.values.append(level_formula(SimpleNamespace(base=base, level=level)) if level_formula else base)
 
         known = unit.known_actions(level, rules.ruleset.max_actions) if member.actions is None else member.actions
         action_ids = dict.fromkeys(known + rules.ruleset.common_actions)
@@ -70,10 +70,10 @@ class DerivedStats:
         self.level = base_stats.level
         self.types = unit.types
         self.tags = unit.tags
-        self.stats = list(base_stats.base)  # by stat index
+        self.stats = list(base_stats.values)  # by stat index
 
         self.traits = _stacks_by_id(own_traits)
-        self.felt = self.traits  # the same, together with the field conditions that affect it
+        self.effective_traits = self.traits  # the same, together with the field conditions that affect it
         self.slots = {instance.rule.definition.slot for instance in own_traits}  # the trait slots that are taken
         # The moments at which one of its durations counts down.
         self.tick_moments = {instance.rule.definition.ticks for instance in own_traits if instance.turns_left}
@@ -86,7 +86,7 @@ class DerivedStats:
         self.menu_key = ""  # equal wherever the same actions are known and the same ones blocked
 
         self.modifiers: dict[str, list[ActiveModifier]] = {}  # by quantity; those of stats are already in `stats`
-        self.reads: Reads = NOTHING  # what all its modifiers read
+        self.reads: Reads = READS_NOTHING  # what all its modifiers read
         self.triggers: dict[str, list[tuple[TriggerRule, TraitInstance]]] = {}  # by moment
         self.shields: tuple[TraitInstance, ...] = ()
         self.resists: list[dict[str, float]] = []  # for each trait, its damage factors by type or tag
@@ -112,7 +112,7 @@ class DerivedStats:
     def _add_actions_and_blocks(self, instance: TraitInstance, rules: CompiledRules) -> None:
         rule = instance.rule
         # A trait can be applied together with an action, which it then grants, blocks or forces.
-        action_id = "" if instance.ties is None else instance.ties.action
+        action_id = "" if instance.source is None else instance.source.action
         role = rule.definition.its_action if action_id else None
         if role == "granted" and rules.actions[action_id] not in self.actions:
             self.actions += (rules.actions[action_id],)
@@ -132,31 +132,38 @@ def auras_among(traits: tuple[TraitInstance, ...]) -> list[TraitInstance]:
 
 def is_field_condition(instance: TraitInstance) -> bool:
     """Whether the field or a side holds this trait, and not a fighter."""
-    return instance.ties is not None and instance.ties.place != NO_HOLDER
+    return instance.source is not None and instance.source.place != NO_HOLDER
 
 
 def condition_covers(condition: TraitInstance, fighter: Fighter) -> bool:
     """Whether the fighter is active, and the field condition is on the whole field or on the fighter's own side."""
-    return fighter.slot != NO_SLOT and condition.ties is not None and condition.ties.place in (FIELD, fighter.side)
+    return fighter.slot != NO_SLOT and condition.source is not None and condition.source.place in (FIELD, fighter.side)
 
 
 def update_derived_stats(battle: Battle, fighter: Fighter, auras: tuple[TraitInstance, ...]) -> None:
     """Set `fighter.derived`, from the cache if possible, given the auras that reach the fighter."""
     external = auras
-    if len(battle.shared) > 0:
+    if len(battle.field_conditions) > 0:
         external += _plain_conditions_on(battle, fighter)
     values_read = _values_read_by_stats(battle, fighter, external) if battle.features.has_live_stats else None
-    key: object = (fighter.spec.baseline, fighter.traits, fighter.zone, external, battle.roster.turn_order, values_read)
-    derived = battle.rules.sheets.get(key)
+    key: object = (
+        fighter.spec.base_stats,
+        fighter.traits,
+        fighter.zone,
+        external,
+        battle.roster.turn_order,
+        values_read,
+    )
+    derived = battle.rules.derived_stats_cache.get(key)
     if derived is None:
-        derived = battle.rules.sheets.put(key, _derive(battle, fighter, external))
+        derived = battle.rules.derived_stats_cache.put(key, _derive(battle, fighter, external))
     fighter.derived = derived
 
 
 def _plain_conditions_on(battle: Battle, fighter: Fighter) -> tuple[TraitInstance, ...]:
     """The field conditions that cover the fighter, apart from those with a `reach`, which spread as auras."""
     found: list[TraitInstance] = []
-    for condition in battle.shared:
+    for condition in battle.field_conditions:
         if condition.rule.reach is None and condition_covers(condition, fighter):
             found.append(condition)
     return tuple(found)
@@ -164,13 +171,13 @@ def _plain_conditions_on(battle: Battle, fighter: Fighter) -> tuple[TraitInstanc
 
 def _values_read_by_stats(battle: Battle, fighter: Fighter, external: tuple[TraitInstance, ...]) -> object:
     """The present values, such as health or the round, that the fighter's stat modifiers read, if any."""
-    reads = NOTHING
+    reads = READS_NOTHING
     for instance in fighter.traits + external:
         if instance.rule.stat_reads:
             reads |= instance.rule.stat_reads
     if not reads:
         return None
-    return reader(reads)(idle_context(battle, fighter))
+    return compile_reads(reads)(idle_context(battle, fighter))
 
 
 def _derive(battle: Battle, fighter: Fighter, external: tuple[TraitInstance, ...]) -> DerivedStats:
@@ -179,7 +186,7 @@ def _derive(battle: Battle, fighter: Fighter, external: tuple[TraitInstance, ...
     A field condition works as if it were the fighter's own trait. An aura is split in two: its modifiers, resistances
     and immunities go to those that it reaches, and its other abilities stay with its holder.
     """
-    derived = DerivedStats(fighter.spec.baseline, fighter.traits)
+    derived = DerivedStats(fighter.spec.base_stats, fighter.traits)
     fighter.derived = derived  # the formulas of modifiers read it while it is being filled in
     derived.received_auras = tuple(auras_among(external))
 
@@ -191,7 +198,7 @@ def _derive(battle: Battle, fighter: Fighter, external: tuple[TraitInstance, ...
 
     conditions = [instance for instance in modifying if is_field_condition(instance)]
     if conditions:
-        derived.felt = _stacks_by_id((*conditions, *fighter.traits))
+        derived.effective_traits = _stacks_by_id((*conditions, *fighter.traits))
     for instance in working + conditions:
         derived.add_abilities(instance, battle.rules)
         if instance.rule.absorbs_if is not None:  # a shield's condition counts among its modifiers' reads
@@ -247,7 +254,7 @@ def _compute_stat(
         value = apply_modifiers(context, modifiers, value)
 
     value = ROUNDINGS[stat.rounding](value)
-    value = fighter.spec.baseline.pinned.get(stat.id, value)
+    value = fighter.spec.base_stats.pinned.get(stat.id, value)
     value = clamp(value, stat.min, stat.max)
     has_no_max_hp = index == MAX_HP_INDEX and value <= 0  # a modifier must not be able to knock a fighter out
     fighter.derived.stats[index] = 1 if has_no_max_hp else value
@@ -257,6 +264,6 @@ def _menu_key(derived: DerivedStats) -> str:
     """The known actions and the blocking traits as one string, which is interned so that it is quick to compare."""
     words = [action.id for action in derived.actions]
     for instance in derived.blocking_traits:
-        source = instance.ties
+        source = instance.source
         words.append(instance.rule.id if source is None else f"{instance.rule.id}:{source.action}")
     return intern(" ".join(words))

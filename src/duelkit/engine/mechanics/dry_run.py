@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.mechanics.acting import aim, perform
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
+from duelkit.engine.mechanics.acting import perform_action, resolve_targets
 from duelkit.engine.mechanics.cache_keys import approximate_key, exact_key
 from duelkit.engine.mechanics.state import Context, Fighter
 
@@ -22,12 +22,12 @@ _MAX_BRANCHES: Final = 60  # if the dice can fall more ways than this, the actio
 _INFORMATIVE_EVENT_KINDS: Final = frozenset(["said", "unaffected", "checked", "saved", "exposed"])
 
 
-def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
+def could_have_effect(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
     """Whether the action might change anything besides its own cost. It is true whenever that cannot be ruled out.
 
     `chosen` is the index of the target, if the action takes one.
     """
-    if not action.is_legible:
+    if not action.can_dry_run:
         return True
     target = _known_target(battle, actor, action, chosen)
     key: object = None
@@ -36,12 +36,12 @@ def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int
         key = exact_key(battle, action, actor, target, is_target_hurt=target.hp < target.max_hp)
 
     if key is not None:
-        result = battle.rules.trials.get(key)
+        result = battle.rules.dry_run_cache.get(key)
         if result is None:
-            result = battle.rules.trials.put(key, _any_branch_changes(battle, actor, action, chosen))
+            result = battle.rules.dry_run_cache.put(key, _any_branch_changes(battle, actor, action, chosen))
         return result
 
-    rollout_cache = battle.guesswork
+    rollout_cache = battle.rollout_cache
     if rollout_cache is None:
         return _any_branch_changes(battle, actor, action, chosen)
     key = ("changes", approximate_key(action, actor, target or actor), actor.hp < actor.max_hp)
@@ -52,14 +52,14 @@ def could_change(battle: Battle, actor: Fighter, action: ActionRule, chosen: int
 
 def _known_target(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> Fighter | None:
     """The action's one target, if that is certain before it is used."""
-    if action.finder.fixed and not action.finder.filtered:
+    if action.selector.is_fixed and not action.selector.is_filtered:
         return actor
     return None if chosen is None else battle.fighters[chosen]
 
 
 def _any_branch_changes(battle: Battle, actor: Fighter, action: ActionRule, chosen: int | None) -> bool:
     """Run the action once for each way that the dice can fall, until one of them changes something."""
-    explorer = Explorer(rough=False)
+    explorer = ExploringDice(approximate=False)
     for _ in range(_MAX_BRANCHES):
         log: list[events.Event] = []
         trial = battle.copy()
@@ -68,9 +68,9 @@ def _any_branch_changes(battle: Battle, actor: Fighter, action: ActionRule, chos
         user = trial.fighters[actor.index]
         context = Context(trial, user, user, action)
         try:
-            targets = aim(context, None) if chosen is None else [trial.fighters[chosen]]
-            perform(context, targets)
-        except (TooMany, RuleError):  # a broken rule is left for real play to report
+            targets = resolve_targets(context, None) if chosen is None else [trial.fighters[chosen]]
+            perform_action(context, targets)
+        except (TooManyOutcomes, RuleError):  # a broken rule is left for real play to report
             return True
         if _logs_a_change(log) or _has_unlogged_change(before=battle, after=trial):
             return True

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.numbers import value_of
-from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.base.numbers import evaluate_formula
+from duelkit.engine.mechanics.modifiers import modified_value
 from duelkit.engine.mechanics.state import NO_SLOT, CompiledEffect, Context, Fighter
 from duelkit.engine.mechanics.targeting import CompiledSelector
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
 
 
-def nothing(context: Context) -> None:
+def do_nothing(context: Context) -> None:
     """The effect that does nothing, for an empty list of effects or one that could not be compiled."""
 
 
-def in_order(effects: list[CompiledEffect]) -> CompiledEffect:
+def in_sequence(effects: list[CompiledEffect]) -> CompiledEffect:
     """An effect that runs these one after another."""
     if not effects:
-        return nothing
+        return do_nothing
     if len(effects) == 1:
         return effects[0]
 
@@ -36,7 +36,7 @@ def in_order(effects: list[CompiledEffect]) -> CompiledEffect:
     return run_all
 
 
-def guarded(
+def conditional(
     effect: CompiledEffect, when: Formula | None, chance: Formula | None, otherwise: CompiledEffect
 ) -> CompiledEffect:
     """An effect that runs `effect` if `when` holds and the roll for `chance` succeeds, and `otherwise` if not."""
@@ -55,22 +55,22 @@ def _roll_chance(context: Context, chance: Formula) -> bool:
     """Roll for an effect's `chance`. Modifiers change the odds of an action's effects, but not of a trigger's."""
     user = context.user
     target = context.target
-    percent = value_of(chance, context)
+    percent = evaluate_formula(chance, context)
     if len(user.derived.modifiers) + len(target.derived.modifiers) > 0 and context.is_direct:
-        percent = modified(context, user, "effect_chance", percent)
+        percent = modified_value(context, user, "effect_chance", percent)
         if target is not user:
-            percent = modified(context, target, "effect_chance_taken", percent)
+            percent = modified_value(context, target, "effect_chance_taken", percent)
     return context.battle.dice.chance("chance", percent)
 
 
 def count_repeats(context: Context, count: int, location: str) -> None:
     """Add to the number of times that the action has run effects, and raise `RuleError` past the limit."""
     context.repeats += count
-    if context.repeats > limits.EFFECT_REPEATS:
-        raise RuleError.at(location, f"one action may repeat its effects {limits.EFFECT_REPEATS:,} times")
+    if context.repeats > limits.MAX_EFFECT_REPEATS:
+        raise RuleError.at(location, f"one action may repeat its effects {limits.MAX_EFFECT_REPEATS:,} times")
 
 
-def aimed(effect: CompiledEffect, selector: CompiledSelector, location: str) -> CompiledEffect:
+def for_each_selected(effect: CompiledEffect, selector: CompiledSelector, location: str) -> CompiledEffect:
     """An effect that runs `effect` on each fighter that the selector picks, in place of the context's own target."""
 
     def run_on_each(context: Context) -> None:
@@ -106,8 +106,8 @@ def repeated(effect: CompiledEffect, times: Formula, location: str, retargets: b
 
 def _pick_new_target(context: Context) -> Fighter | None:
     """A random active fighter of the fallen target's side that the action could have been aimed at, if any is left."""
-    selector = context.action.finder
-    is_limited_by_action = context.is_direct and not selector.fixed
+    selector = context.action.selector
+    is_limited_by_action = context.is_direct and not selector.is_fixed
     candidates = selector.candidates(context) if is_limited_by_action else context.battle.fighters
     survivors: list[Fighter] = []
     for fighter in candidates:

@@ -13,11 +13,11 @@ from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import FIELD, TraitInstance, TraitSource
 from duelkit.engine.mechanics.derived_stats import NO_HOLDER, condition_covers
-from duelkit.engine.mechanics.messages import unaffected
+from duelkit.engine.mechanics.messages import log_unaffected
 from duelkit.engine.mechanics.refreshing import refresh_all
 from duelkit.engine.mechanics.state import Context, idle_context
 from duelkit.engine.mechanics.traits import has_lapsed, why_unchanged
-from duelkit.engine.mechanics.triggers import announce
+from duelkit.engine.mechanics.triggers import queue_triggers
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
 
-def place_for(context: Context, word: str) -> int:
+def holder_named(context: Context, word: str) -> int:
     """The holder that "field", "own_side" or "enemy_side" means to the context's user."""
     if word == "field":
         return FIELD
@@ -33,19 +33,19 @@ def place_for(context: Context, word: str) -> int:
     return own_side if word == "own_side" else 1 - own_side
 
 
-def place_of(condition: TraitInstance) -> int:
+def holder_of(condition: TraitInstance) -> int:
     """The side's index, or `FIELD`, that holds a condition. It is `NO_HOLDER` for a fighter's trait."""
-    return NO_HOLDER if condition.ties is None else condition.ties.place
+    return NO_HOLDER if condition.source is None else condition.source.place
 
 
 def describe_condition(condition: TraitInstance) -> events.PlaceState:
     """A field condition as the plain record that events and observations show."""
-    holder = place_of(condition)
+    holder = holder_of(condition)
     side = None if holder == FIELD else holder
     return events.PlaceState(side, condition.rule.id, condition.stacks, condition.turns_left)
 
 
-def lay(
+def apply_condition(
     context: Context, holder: int, rule: TraitRule, change: float, duration: Formula | None, action_id: str
 ) -> None:
     """Put a trait on the field or a side, or stack or renew it. It replaces any condition in the same trait slot there.
@@ -55,7 +55,7 @@ def lay(
     """
     battle = context.battle
     if rule.requires is not None and not rule.requires(context):
-        unaffected(context, "failed", rule.id)
+        log_unaffected(context, "failed", rule.id)
         return
 
     existing = _find_condition(battle, holder, rule)
@@ -64,13 +64,13 @@ def lay(
     duration = duration or rule.duration
     can_be_renewed = duration is not None and not rule.slot and stacks != 0
     if stacks == old_stacks and not can_be_renewed:
-        unaffected(context, why_unchanged(rule, old_stacks, change), rule.id)
+        log_unaffected(context, why_unchanged(rule, old_stacks, change), rule.id)
         return
 
     displaced = _rivals_for_slot(battle, holder, rule)
     if existing is not None and stacks == 0:
         displaced.append(existing)
-    lift(battle, lambda condition: condition in displaced)
+    remove_conditions(battle, lambda condition: condition in displaced)
     if stacks != 0:
         rounds = 0 if duration is None else max(1, int(duration(context)))
         source = TraitSource(context.user.index, action_id, holder)
@@ -78,8 +78,8 @@ def lay(
 
 
 def _find_condition(battle: Battle, holder: int, rule: TraitRule) -> TraitInstance | None:
-    for condition in battle.shared:
-        if condition.rule is rule and place_of(condition) == holder:
+    for condition in battle.field_conditions:
+        if condition.rule is rule and holder_of(condition) == holder:
             return condition
     return None
 
@@ -88,31 +88,33 @@ def _rivals_for_slot(battle: Battle, holder: int, rule: TraitRule) -> list[Trait
     """The holder's other conditions that take the same trait slot as `rule`, as one weather does another's."""
     rivals: list[TraitInstance] = []
     if rule.slot:
-        for condition in battle.shared:
-            if place_of(condition) == holder and condition.rule is not rule and condition.rule.slot == rule.slot:
+        for condition in battle.field_conditions:
+            if holder_of(condition) == holder and condition.rule is not rule and condition.rule.slot == rule.slot:
                 rivals.append(condition)
     return rivals
 
 
 def _set_condition(battle: Battle, condition: TraitInstance) -> None:
     """Add a condition, in place of any that its holder has of the same trait."""
-    holder = place_of(condition)
-    others = [other for other in battle.shared if other.rule is not condition.rule or place_of(other) != holder]
-    battle.shared = (*others, condition)
+    holder = holder_of(condition)
+    others = [
+        other for other in battle.field_conditions if other.rule is not condition.rule or holder_of(other) != holder
+    ]
+    battle.field_conditions = (*others, condition)
     _log_change(battle, condition)
     refresh_all(battle)
     _queue_triggers_on_covered(battle, "gained", condition)
 
 
-def lift(battle: Battle, should_remove: Callable[[TraitInstance], bool]) -> bool:
+def remove_conditions(battle: Battle, should_remove: Callable[[TraitInstance], bool]) -> bool:
     """Remove the field conditions that pass a test, and return whether there were any."""
-    lost = [condition for condition in battle.shared if should_remove(condition)]
+    lost = [condition for condition in battle.field_conditions if should_remove(condition)]
     if not lost:
         return False
     for condition in lost:
         _queue_triggers_on_covered(battle, "lost", condition)
         _log_change(battle, condition._replace(stacks=0, turns_left=0))
-    battle.shared = tuple([condition for condition in battle.shared if condition not in lost])
+    battle.field_conditions = tuple([condition for condition in battle.field_conditions if condition not in lost])
     refresh_all(battle)
     return True
 
@@ -130,17 +132,17 @@ def apply_opening_conditions(battle: Battle) -> None:
 def _apply_opening_condition(battle: Battle, trait_id: str, *, holder: int, giving_side: int) -> None:
     """Apply one stack in the name of a side's first fighter, since a condition's formulas need a giver."""
     context = idle_context(battle, battle.first_fighter_of(giving_side))
-    lay(context, holder, battle.rules.traits[trait_id], change=1, duration=None, action_id="")
+    apply_condition(context, holder, battle.rules.traits[trait_id], change=1, duration=None, action_id="")
 
 
 def tick_conditions(battle: Battle) -> None:
     """Count one round off every field condition that has a duration, and remove those that run out."""
-    for condition in battle.shared:
+    for condition in battle.field_conditions:
         if _is_in_last_round(condition):
             _queue_triggers_on_covered(battle, "expired", condition)
-    lift(battle, _is_in_last_round)
-    battle.shared = tuple([_one_round_later(condition) for condition in battle.shared])
-    for condition in battle.shared:
+    remove_conditions(battle, _is_in_last_round)
+    battle.field_conditions = tuple([_one_round_later(condition) for condition in battle.field_conditions])
+    for condition in battle.field_conditions:
         if condition.turns_left > 0:
             _log_change(battle, condition, quiet=True)
     refresh_all(battle)
@@ -159,10 +161,10 @@ def remove_lapsed_conditions(battle: Battle) -> bool:
 
     def is_lapsed(condition: TraitInstance) -> bool:
         # In the `while` formula of a field condition, `holder` means the fighter who applied it.
-        source = condition.ties
+        source = condition.source
         return source is not None and has_lapsed(battle, battle.fighters[source.giver], condition)
 
-    return lift(battle, is_lapsed)
+    return remove_conditions(battle, is_lapsed)
 
 
 def _log_change(battle: Battle, condition: TraitInstance, *, quiet: bool = False) -> None:
@@ -173,8 +175,12 @@ def _log_change(battle: Battle, condition: TraitInstance, *, quiet: bool = False
 
 def _queue_triggers_on_covered(battle: Battle, moment: str, condition: TraitInstance) -> None:
     """Queue the `gained`, `lost` or `expired` triggers of every fighter that the condition affects."""
-    if not battle.features.watches_traits:
+    if not battle.features.has_trait_triggers:
         return
     for fighter in battle.fighters:
-        if fighter.standing and condition_covers(condition, fighter) and condition.rule.id in fighter.derived.felt:
-            announce(battle, moment, fighter, trait=condition.rule)
+        if (
+            fighter.standing
+            and condition_covers(condition, fighter)
+            and condition.rule.id in fighter.derived.effective_traits
+        ):
+            queue_triggers(battle, moment, fighter, trait=condition.rule)

@@ -3,23 +3,23 @@
 Formulas read these as `last_action`, `streak`, `attacker`, `hit_by`, `wound` and `wounded_in`. Nothing is recorded in a
 battle where no formula does.
 
-The memory is the first fields of `Notes`. It is written for every action, so new notes are built by position here,
-which is many times quicker than `_replace`.
+The memory is the first fields of `FighterExtras`. It is written for every action, so the record is built by position
+here, which is many times quicker than `_replace`.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from duelkit.engine.base.notes import Notes
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.base.extra_state import FighterExtras
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.state import NO_SLOT, NOBODY, Context, Fighter
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
     from duelkit.engine.play.battle import Battle
 
-# `Notes` starts with the two fields about the last action, and the four about the last wound come next.
+# `FighterExtras` starts with the two fields about the last action, and the four about the last wound come next.
 _WOUND_START: Final = 2
 _WOUND_END: Final = 6
 
@@ -34,14 +34,14 @@ def remember_action(battle: Battle, actor: Fighter, action: ActionRule) -> None:
         return
     notes = actor.notes
     streak = notes.streak + 1 if notes.last_action == action.id else 1
-    actor.notes = tuple.__new__(Notes, (action.id, streak, *notes[_WOUND_START:]))
-    refresh_live(battle)
+    actor.notes = tuple.__new__(FighterExtras, (action.id, streak, *notes[_WOUND_START:]))
+    refresh_live_stats(battle)
 
 
 def end_streak(battle: Battle, actor: Fighter) -> None:
     """Reset the count of how often in a row the actor has used its last action."""
     actor.notes = actor.notes._replace(streak=0)
-    refresh_live(battle)
+    refresh_live_stats(battle)
 
 
 def remember_wound(context: Context) -> None:
@@ -55,7 +55,7 @@ def remember_wound(context: Context) -> None:
         wound = context.amount
         wounded_in = context.battle.round
         fields = (*notes[:_WOUND_START], attacker, hit_by, wound, wounded_in, *notes[_WOUND_END:])
-        target.notes = tuple.__new__(Notes, fields)
+        target.notes = tuple.__new__(FighterExtras, fields)
 
 
 def clear_memory(fighter: Fighter) -> None:

@@ -10,8 +10,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.explorer import Explorer
-from duelkit.engine.base.numbers import clamp, total
+from duelkit.engine.base.explorer import ExploringDice
+from duelkit.engine.base.numbers import clamp, sum_in_order
 from duelkit.engine.mechanics.state import NOBODY, Fighter, idle_context
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FULL_CHARGE: Final = 100.0
 MIN_CHARGE: Final = -100 * FULL_CHARGE  # delays can set a fighter back by a hundred turns at most
-SLACK: Final = 1e-7  # times closer than this are equal, so that rounding cannot part gauges that fill together
+TIME_TOLERANCE: Final = 1e-7  # times closer than this are equal, so that rounding cannot part gauges that fill together
 TURNS_PREDICTED: Final = 8
 _NO_SPEEDS: Final = -1.0  # the pace when nobody has any speed; every gauge then fills once a round
 
@@ -30,11 +30,11 @@ class Gauge:
     def __init__(self, battle: Battle, fighter: Fighter, pace: float) -> None:
         self.fighter = fighter
         self.charge = float(fighter.notes.charge)  # in percent
-        turns_per_round = 1.0 if pace < 0 else min(_speed(battle, fighter) / pace, float(limits.TURNS_A_ROUND))
+        turns_per_round = 1.0 if pace < 0 else min(_speed(battle, fighter) / pace, float(limits.MAX_TURNS_PER_ROUND))
         self.rate = FULL_CHARGE * turns_per_round  # in percent a round
 
     @property
-    def wait(self) -> float:
+    def time_to_fill(self) -> float:
         """The time until it is full, in rounds."""
         return max(0.0, (FULL_CHARGE - self.charge) / self.rate)
 
@@ -42,7 +42,7 @@ class Gauge:
 def _speed(battle: Battle, fighter: Fighter) -> float:
     """The fighter's speed. Any roll in the formula counts as its middle value, so that turns can be predicted."""
     real_dice = battle.dice
-    battle.dice = Explorer(rough=True)
+    battle.dice = ExploringDice(approximate=True)
     try:
         speed = float(battle.rules.speed(idle_context(battle, fighter)))
     finally:
@@ -63,7 +63,7 @@ def pace_of(battle: Battle) -> float:
     if known_pace:
         return known_pace
     speeds = [_speed(battle, fighter) for fighter in _standing_on_field(battle)]
-    total_speed = total(speeds)
+    total_speed = sum_in_order(speeds)
     return total_speed / len(speeds) if total_speed > 0 else _NO_SPEEDS
 
 
@@ -71,20 +71,20 @@ def gauges_of(battle: Battle) -> list[Gauge]:
     """The gauges that are filling, in the order that breaks a tie: the faster, then the first side, then by slot."""
     pace = pace_of(battle)
     gauges = [Gauge(battle, fighter, pace) for fighter in _standing_on_field(battle)]
-    filling = [gauge for gauge in gauges if gauge.rate > SLACK]
+    filling = [gauge for gauge in gauges if gauge.rate > TIME_TOLERANCE]
     return sorted(filling, key=lambda gauge: (-gauge.rate, gauge.fighter.side != battle.first_side))
 
 
-def soonest(gauges: list[Gauge]) -> Gauge | None:
+def first_to_fill(gauges: list[Gauge]) -> Gauge | None:
     """The gauge that will be full first; of several that fill together, the earliest in the list."""
     first: Gauge | None = None
     for gauge in gauges:
-        if first is None or gauge.wait < first.wait - SLACK:
+        if first is None or gauge.time_to_fill < first.time_to_fill - TIME_TOLERANCE:
             first = gauge
     return first
 
 
-def pass_time(gauges: list[Gauge], time: float) -> None:
+def advance_gauges(gauges: list[Gauge], time: float) -> None:
     """Fill the gauges for this many rounds."""
     for gauge in gauges:
         gauge.charge = min(FULL_CHARGE, gauge.charge + gauge.rate * time)
@@ -104,16 +104,16 @@ def upcoming_turns(battle: Battle) -> list[int]:
 
     gauges = gauges_of(battle)
     while len(queue) < TURNS_PREDICTED:
-        first = soonest(gauges)
+        first = first_to_fill(gauges)
         if first is None:
             break
-        pass_time(gauges, first.wait)
+        advance_gauges(gauges, first.time_to_fill)
         first.charge = 0.0
         queue.append(first.fighter.index)
     return queue[:TURNS_PREDICTED]
 
 
-def set_back(battle: Battle, fighter: Fighter, percent: float, quiet: bool = False) -> None:
+def delay_turn(battle: Battle, fighter: Fighter, percent: float, quiet: bool = False) -> None:
     """Drain a fighter's gauge by some percent, or fill it if that is negative. A `quiet` change has no event."""
     if not battle.roster.has_gauges or fighter.hp <= 0:
         return
@@ -124,11 +124,11 @@ def set_back(battle: Battle, fighter: Fighter, percent: float, quiet: bool = Fal
         battle.log.append(events.Delayed(fighter.index, old_charge - new_charge))
 
 
-def turns_had(battle: Battle, fighter: Fighter) -> int:
+def turns_taken_this_round(battle: Battle, fighter: Fighter) -> int:
     """How many gauge turns and extra turns the fighter has had in this round."""
     return fighter.notes.turns if fighter.notes.turns_in == battle.round else 0
 
 
 def count_turn(battle: Battle, fighter: Fighter) -> None:
     """Record that the fighter is taking a gauge turn or an extra turn, of which a round allows only so many."""
-    fighter.notes = fighter.notes._replace(turns=turns_had(battle, fighter) + 1, turns_in=battle.round)
+    fighter.notes = fighter.notes._replace(turns=turns_taken_this_round(battle, fighter) + 1, turns_in=battle.round)

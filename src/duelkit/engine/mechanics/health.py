@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.numbers import clamp, tidy
+from duelkit.engine.base.numbers import clamp, drop_float_noise
 from duelkit.engine.base.requests import TraitInstance
 from duelkit.engine.mechanics.defence import resistance_factor
 from duelkit.engine.mechanics.fighter_memory import remember_wound
-from duelkit.engine.mechanics.messages import unaffected
-from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.messages import log_unaffected
+from duelkit.engine.mechanics.modifiers import modified_value
 from duelkit.engine.mechanics.positions import standing_bit
-from duelkit.engine.mechanics.refreshing import refresh_fighter, refresh_live
+from duelkit.engine.mechanics.refreshing import refresh_fighter, refresh_live_stats
 from duelkit.engine.mechanics.secrecy import reveal_gear
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.mechanics.traits import remove_traits
-from duelkit.engine.mechanics.triggers import announce
+from duelkit.engine.mechanics.triggers import queue_triggers
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -30,10 +30,10 @@ def damage(context: Context, amount: float, kind: str | None = None) -> None:
     if kind is None:
         kind = context.action.type if context.is_direct else ""
     context.damage_type = kind
-    hurt(context, max(0, context.battle.rules.rounded(amount)))
+    take_damage(context, max(0, context.battle.rules.round_amount(amount)))
 
 
-def hurt(context: Context, amount: float, damage_steps: dict[str, float] | None = None) -> None:
+def take_damage(context: Context, amount: float, damage_steps: dict[str, float] | None = None) -> None:
     """Take health from the target, after its resistances and shields, and leave what it lost in `context.amount`.
 
     A strike passes the `damage_steps` of its formula, for the event. A target that reaches 0 health faints later, when
@@ -63,47 +63,47 @@ def hurt(context: Context, amount: float, damage_steps: dict[str, float] | None 
 
     if battle.log is not None:
         battle.log.append(_damaged_event(context, amount, damage_steps))
-    if battle.features.remembers:
+    if battle.features.has_memory:
         remember_wound(context)
-    refresh_live(battle)
+    refresh_live_stats(battle)
     if amount > 0:
-        announce(battle, "damaged", target, context.user, context.action, context.amount)
+        queue_triggers(battle, "damaged", target, context.user, context.action, context.amount)
 
 
 def _damaged_event(context: Context, amount: float, damage_steps: dict[str, float] | None) -> events.Damaged:
     target = context.target
-    by_trait = context.held is not None
+    by_trait = context.trait_instance is not None
     event = events.Damaged(context.user.index, target.index, amount, target.hp, _cause_id(context), by_trait)
     if damage_steps is not None:
         event.critical = context.critical
-        event.effectiveness = tidy(context.effectiveness)
+        event.effectiveness = drop_float_noise(context.effectiveness)
         event.sums = damage_steps
     return event
 
 
 def _cause_id(context: Context) -> str:
     """The id of the trait that is dealing the damage or, if no trait is, of the action."""
-    return context.action.id if context.held is None else context.held.rule.id
+    return context.action.id if context.trait_instance is None else context.trait_instance.rule.id
 
 
 def _damage_after_defences(context: Context, amount: float) -> float | None:
     """Apply resistances, then shields, then the modifiers of `health_lost`. Return None if nothing gets through."""
     target = context.target
-    rounded = context.battle.rules.rounded
+    rounded = context.battle.rules.round_amount
     if len(target.derived.resists) > 0:
         factor = resistance_factor(context, target)
         if factor == 0:
             if context.is_direct:
-                unaffected(context, "immune")
+                log_unaffected(context, "immune")
             return None
-        amount = clamp(rounded(amount * factor), 1 - limits.NUMBER, limits.NUMBER - 1)
+        amount = clamp(rounded(amount * factor), 1 - limits.MAX_NUMBER, limits.MAX_NUMBER - 1)
     if amount > 0 and len(target.derived.shields) > 0:
         amount = _absorb_with_shields(context, amount)
         if amount <= 0:
             return None
     if amount > 0 and "health_lost" in target.derived.modifiers:
         context.amount = amount  # for the modifiers' formulas to read
-        amount = rounded(modified(context, target, "health_lost", amount))
+        amount = rounded(modified_value(context, target, "health_lost", amount))
         context.amount = 0.0
     return amount
 
@@ -127,11 +127,11 @@ def _shield_applies(context: Context, shield: TraitInstance, amount: float) -> b
     condition = shield.rule.absorbs_if
     if condition is None:
         return True
-    outer_trait = context.held
-    context.held = shield
+    outer_trait = context.trait_instance
+    context.trait_instance = shield
     context.amount = amount
     applies = bool(condition(context))
-    context.held = outer_trait
+    context.trait_instance = outer_trait
     context.amount = 0.0
     return applies
 
@@ -149,15 +149,15 @@ def _wear_down(context: Context, shield: TraitInstance, absorbed: float) -> None
     target.traits = tuple([instance for instance in traits if instance.stacks != 0])
     reveal_gear(battle, target, rule)
     if battle.log is not None:
-        by_trait = context.held is not None
+        by_trait = context.trait_instance is not None
         battle.log.append(
             events.Absorbed(context.user.index, target.index, rule.id, absorbed, _cause_id(context), by_trait)
         )
         battle.log.append(
             events.TraitChanged(target.index, rule.id, stacks_left, -absorbed, removed=is_broken, quiet=not is_broken)
         )
-    if is_broken and battle.features.watches_traits:
-        announce(battle, "lost", target, context.user, trait=rule)
+    if is_broken and battle.features.has_trait_triggers:
+        queue_triggers(battle, "lost", target, context.user, trait=rule)
 
 
 def heal(context: Context, amount: float) -> None:
@@ -167,14 +167,14 @@ def heal(context: Context, amount: float) -> None:
     hp_before = target.hp
     if hp_before <= 0:
         return
-    offered = max(0, battle.rules.rounded(modified(context, target, "healing", amount)))
+    offered = max(0, battle.rules.round_amount(modified_value(context, target, "healing", amount)))
     target.hp = min(hp_before + offered, target.max_hp)
     restored = target.hp - hp_before
     if battle.log is not None:
         battle.log.append(events.Healed(target.index, restored, offered, target.hp))
     if restored != 0:
-        refresh_live(battle)
-        announce(battle, "healed", target, context.user, context.action, restored)
+        refresh_live_stats(battle)
+        queue_triggers(battle, "healed", target, context.user, context.action, restored)
 
 
 def faint(battle: Battle, fighter: Fighter) -> None:
@@ -182,10 +182,10 @@ def faint(battle: Battle, fighter: Fighter) -> None:
     fighter.standing = False
     fighter.plan = None
     battle.lineup ^= standing_bit(fighter)
-    battle.unjudged = True
+    battle.needs_judging = True
     if battle.log is not None:
         battle.log.append(events.Fainted(fighter.index))
-    announce(battle, "fainted", fighter, battle.fighters[battle.last_actor])
+    queue_triggers(battle, "fainted", fighter, battle.fighters[battle.last_actor])
     remove_traits(battle, fighter, lambda instance: not _outlasts_fainting(fighter, instance), quiet=True)
     if fighter.spec.summoned:
         fighter.notes = fighter.notes._replace(exit="vanished")
@@ -205,16 +205,16 @@ def revive(battle: Battle, fighter: Fighter, health: float) -> None:
         return
     fighter.standing = True
     battle.lineup ^= standing_bit(fighter)
-    battle.unjudged = True  # a revived reserve may have an empty slot to fill
+    battle.needs_judging = True  # a revived reserve may have an empty slot to fill
 
     # Judged before the refresh, because its maximum may grow once its own aura works again.
     is_full_revival = health >= fighter.max_hp
     refresh_fighter(battle, fighter)
     if is_full_revival:
-        fighter.scarred = False
+        fighter.counts_as_hurt = False
         fighter.hp = fighter.max_hp
     else:
-        fighter.hp = clamp(battle.rules.rounded(health), min(1, fighter.max_hp), fighter.max_hp)
+        fighter.hp = clamp(battle.rules.round_amount(health), min(1, fighter.max_hp), fighter.max_hp)
     if battle.log is not None:
         battle.log.append(events.Revived(fighter.index, fighter.hp))
-    refresh_live(battle)
+    refresh_live_stats(battle)

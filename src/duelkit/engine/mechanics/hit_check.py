@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
 from duelkit.engine.base.cache import BoundedCache
-from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.base.numbers import clamp, tidy, value_of
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
+from duelkit.engine.base.numbers import clamp, drop_float_noise, evaluate_formula
 from duelkit.engine.mechanics.cache_keys import key_for_reads
-from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.modifiers import modified_value
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -49,7 +49,7 @@ class HitCheck:
     """The keys of the pack's `[attack]` table that decide hits and critical hits, compiled."""
 
     def __init__(self, rules: AttackRules, compiler: CompileContext) -> None:
-        with compiler.noting() as noted:
+        with compiler.recording_dependencies() as noted:
             self.hit_chance = compiler.formula(rules.hit_chance, "hit_chance", label="hit")
             self.roll = None if rules.roll is None else compiler.formula(rules.roll, "roll", label="hit")
             self.bonus = compiler.formula(rules.bonus, "bonus", label="hit")
@@ -73,18 +73,20 @@ class HitCheck:
         target = context.target
         chance = self.hit_chance(context)
         if len(user.derived.modifiers) > 0:
-            chance = modified(context, user, "hit_chance", chance)
+            chance = modified_value(context, user, "hit_chance", chance)
         if len(target.derived.modifiers) > 0:
-            chance = modified(context, target, "hit_chance_taken", chance)
+            chance = modified_value(context, target, "hit_chance_taken", chance)
         is_hit = battle.dice.chance("hit", chance)
         if battle.log is not None:
-            battle.log.append(events.Checked(user.index, target.index, is_hit, chance=tidy(clamp(chance, 0, 100))))
+            battle.log.append(
+                events.Checked(user.index, target.index, is_hit, chance=drop_float_noise(clamp(chance, 0, 100)))
+            )
         return is_hit
 
     def _check_by_roll(self, context: Context, roll: Formula) -> bool:
         battle = context.battle
         dice = battle.dice
-        if isinstance(dice, Explorer) and dice.rough:
+        if isinstance(dice, ExploringDice) and dice.approximate:
             is_hit, natural, total, needed = self._estimate_roll(context, roll, dice)
         else:
             is_hit, natural, total, needed = self._score(context, self._roll_natural(context, roll))
@@ -92,7 +94,13 @@ class HitCheck:
         context.roll = total
         if battle.log is not None:
             battle.log.append(
-                events.Checked(context.user.index, context.target.index, is_hit, roll=tidy(total), needed=tidy(needed))
+                events.Checked(
+                    context.user.index,
+                    context.target.index,
+                    is_hit,
+                    roll=drop_float_noise(total),
+                    needed=drop_float_noise(needed),
+                )
             )
         return is_hit
 
@@ -112,13 +120,13 @@ class HitCheck:
     def _score(self, context: Context, natural: float) -> RollResult:
         """Add the bonus and modifiers to a natural roll, and compare the total with the number needed."""
         context.natural = natural  # the formulas below may read both this and `context.roll`
-        total = modified(context, context.user, "hit_roll", natural + value_of(self.bonus, context))
+        total = modified_value(context, context.user, "hit_roll", natural + evaluate_formula(self.bonus, context))
         context.roll = total
         needed = self.needed(context)
         is_hit = _COMPARISONS[self.comparison](total, needed)
         return is_hit, natural, total, needed
 
-    def _estimate_roll(self, context: Context, roll: Formula, explorer: Explorer) -> RollResult:
+    def _estimate_roll(self, context: Context, roll: Formula, explorer: ExploringDice) -> RollResult:
         """Stand in for a roll in a rough forecast, where the action is run once for each branch of the dice.
 
         Rolls that hit and crit alike are merged into one branch, so that a d20 costs two runs instead of twenty.
@@ -150,16 +158,16 @@ class HitCheck:
         odds_by_group: dict[float, float] = {}
         count = 0
         for natural, natural_odds in self._natural_odds(context, roll).items():
-            explorer = Explorer(rough=True)  # the bonus and the number needed may roll dice too
+            explorer = ExploringDice(approximate=True)  # the bonus and the number needed may roll dice too
             context.battle.dice = explorer
             while True:
                 is_hit, _, total, needed = self._score(context, natural)
                 group: float = self.crit_chance(context) if is_hit else _MISS
                 results_by_group.setdefault(group, []).append((is_hit, natural, total, needed))
-                odds_by_group[group] = odds_by_group.get(group, 0.0) + natural_odds * explorer.weight
+                odds_by_group[group] = odds_by_group.get(group, 0.0) + natural_odds * explorer.path_probability
                 count += 1
                 if count > _MAX_ROLLS:
-                    raise TooMany
+                    raise TooManyOutcomes
                 if not explorer.next_path():
                     break
         middles = [results[len(results) // 2] for results in results_by_group.values()]
@@ -189,18 +197,18 @@ def _comparison_key(rules: AttackRules, compiler: CompileContext) -> str:
 
 def _edge(context: Context) -> float:
     """The user's advantage on the roll, with the target's modifiers counted. Below 0 it is a disadvantage."""
-    edge = modified(context, context.user, "hit_edge", 0.0)
-    return modified(context, context.target, "hit_edge_taken", edge)
+    edge = modified_value(context, context.user, "hit_edge", 0.0)
+    return modified_value(context, context.target, "hit_edge_taken", edge)
 
 
 def _odds_of_each_value(context: Context, formula: Formula) -> dict[float, float]:
     """Evaluate a formula for every way that its dice can fall. It leaves an explorer in place of the battle's dice."""
     odds: dict[float, float] = {}
-    explorer = Explorer(rough=True)
+    explorer = ExploringDice(approximate=True)
     context.battle.dice = explorer
     for _ in range(_MAX_ROLLS):
         value = formula(context)
-        odds[value] = odds.get(value, 0.0) + explorer.weight
+        odds[value] = odds.get(value, 0.0) + explorer.path_probability
         if not explorer.next_path():
             return odds
-    raise TooMany
+    raise TooManyOutcomes

@@ -8,12 +8,12 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from duelkit.engine.base.notes import ReactionPrompt
+from duelkit.engine.base.extra_state import ReactionPrompt
 from duelkit.engine.base.requests import MenuEntry, Option, Request
-from duelkit.engine.mechanics.cards import actions_in_hand, is_card, piles_of
-from duelkit.engine.mechanics.dry_run import could_change
+from duelkit.engine.mechanics.cards import actions_in_hand, is_card_in_hand, piles_of
+from duelkit.engine.mechanics.dry_run import could_have_effect
 from duelkit.engine.mechanics.pools import pool_value
-from duelkit.engine.mechanics.positions import has_room
+from duelkit.engine.mechanics.positions import has_room_for_summon
 from duelkit.engine.mechanics.state import NO_TARGET, Context, Fighter
 from duelkit.support.language import tr, trn
 
@@ -42,11 +42,11 @@ def _find_obstacle(battle: Battle, actor: Fighter, action: ActionRule, *, as_ans
         return Obstacle.NO_USES_LEFT
     if len(actor.derived.blocking_traits) > 0 and _trait_that_blocks(actor, action) is not None:
         return Obstacle.BLOCKED_BY_TRAIT
-    if not action.gated:  # most actions have none of the conditions below
+    if not action.needs_legality_check:  # most actions have none of the conditions below
         return None
     if action.answers is not None and not as_answer:
         return Obstacle.ONLY_OUT_OF_TURN
-    if action.summons and not has_room(battle, actor.side):
+    if action.is_summon and not has_room_for_summon(battle, actor.side):
         return Obstacle.NO_ROOM_FOR_SUMMON
     if _pool_that_is_short(battle, actor, action) is not None:
         return Obstacle.CANNOT_PAY
@@ -63,7 +63,7 @@ def _find_obstacle(battle: Battle, actor: Fighter, action: ActionRule, *, as_ans
 
 def _trait_that_blocks(actor: Fighter, action: ActionRule) -> TraitRule | None:
     for instance in actor.derived.blocking_traits:
-        if instance.rule.forbids(action, instance.ties):
+        if instance.rule.forbids(action, instance.source):
             return instance.rule
     return None
 
@@ -79,7 +79,7 @@ def _rounds_until_ready(battle: Battle, actor: Fighter, action: ActionRule) -> i
     return actor.ready.get(action.id, 0) - battle.round
 
 
-def is_barred(battle: Battle, actor: Fighter, action: ActionRule, *, as_answer: bool = False) -> bool:
+def is_unusable(battle: Battle, actor: Fighter, action: ActionRule, *, as_answer: bool = False) -> bool:
     """Whether something keeps the actor from using the action now, whatever its target.
 
     Set `as_answer` if it would be used out of turn.
@@ -87,7 +87,7 @@ def is_barred(battle: Battle, actor: Fighter, action: ActionRule, *, as_answer: 
     return _find_obstacle(battle, actor, action, as_answer=as_answer) is not None
 
 
-def refusal(battle: Battle, actor: Fighter, action: ActionRule) -> str:
+def refusal_reason(battle: Battle, actor: Fighter, action: ActionRule) -> str:
     """A sentence that says why the actor cannot use the action now, whatever its target. It is empty if it can."""
     obstacle = _find_obstacle(battle, actor, action, as_answer=False)
     if obstacle is Obstacle.NO_USES_LEFT:
@@ -118,12 +118,12 @@ def _describe_shortage(battle: Battle, actor: Fighter, action: ActionRule) -> st
     assert pool is not None
     if pool == action.id:  # an item, which is counted in a pool of its own name
         return tr("None left.")
-    return tr("Needs {cost}.", cost=battle.rules.pools[pool].counted(action.cost[pool]))
+    return tr("Needs {cost}.", cost=battle.rules.pools[pool].format_amount(action.cost[pool]))
 
 
 def is_aimed_at_random(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
     """Whether the dice, and not the player, pick this action's target, because the actor's side has an `aim` stat."""
-    return battle.roster.aim_stats[actor.side] is not None and action.finder.chosen and action.finder.hostile
+    return battle.roster.aim_stats[actor.side] is not None and action.selector.is_chosen and action.selector.is_hostile
 
 
 def _options_by_target(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
@@ -131,21 +131,21 @@ def _options_by_target(battle: Battle, actor: Fighter, action: ActionRule) -> tu
 
     It does not look for obstacles. There are no options if nobody can be reached, or if an item would be wasted.
     """
-    targets = action.finder.candidates(Context(battle, actor, actor, action))
+    targets = action.selector.candidates(Context(battle, actor, actor, action))
     if not targets:
         return ()
-    if action.finder.chosen and not is_aimed_at_random(battle, actor, action):
+    if action.selector.is_chosen and not is_aimed_at_random(battle, actor, action):
         options = [action.option(target.index) for target in targets]
     else:
         options = [action.option(NO_TARGET)]
     if action.is_item:
-        options = [option for option in options if could_change(battle, actor, action, option.target)]
+        options = [option for option in options if could_have_effect(battle, actor, action, option.target)]
     return tuple(options)
 
 
 def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Option, ...]:
     """Every legal way for the actor to use one action now."""
-    if is_barred(battle, actor, action):
+    if is_unusable(battle, actor, action):
         return ()
     return _options_by_target(battle, actor, action)
 
@@ -153,14 +153,14 @@ def options_for(battle: Battle, actor: Fighter, action: ActionRule) -> tuple[Opt
 def answer_options_for(battle: Battle, actor: Fighter, prompt: ReactionPrompt) -> tuple[Option, ...]:
     """Every legal way for the actor to use, out of turn, the action that a prompt offers."""
     action = battle.rules.actions[prompt.action]
-    is_available = action.is_item or action in actor.derived.actions or is_card(battle, actor, action)
-    if not is_available or is_barred(battle, actor, action, as_answer=True):
+    is_available = action.is_item or action in actor.derived.actions or is_card_in_hand(battle, actor, action)
+    if not is_available or is_unusable(battle, actor, action, as_answer=True):
         return ()
-    if action.finder.who != "other":
+    if action.selector.who != "other":
         return _options_by_target(battle, actor, action)
     # The option names the other fighter as its target, although there is no choice.
     other = battle.fighters[prompt.other]
-    if other.standing and action.finder.candidates(Context(battle, actor, other, action)):
+    if other.standing and action.selector.candidates(Context(battle, actor, other, action)):
         return (action.option(other.index),)
     return ()
 
@@ -189,21 +189,21 @@ class CachedOptions:
     def __init__(self, battle: Battle, actor: Fighter, kind: str) -> None:
         # The options of each known action, in order, or None for one whose targets must be found each time.
         self.by_action: list[tuple[Option, ...] | None] = [
-            _options_by_target(battle, actor, action) if action.has_steady_aim else None
+            _options_by_target(battle, actor, action) if action.has_cacheable_targets else None
             for action in actor.derived.actions
         ]
         # The whole request, if nothing could change it but having items or running out of uses.
         self.request: Request | None = None
-        if not actor.drained and not _has_conditional_action(battle, actor):
+        if not actor.may_be_out_of_uses and not _has_conditional_action(battle, actor):
             self.request = _build_request(battle, actor, kind, self, [])
 
 
 def _has_conditional_action(battle: Battle, actor: Fighter) -> bool:
     """Whether the fallback, or any action that the actor knows, depends on more than the line-up to be legal."""
     fallback = battle.rules.fallback
-    if fallback is not None and fallback.gated:
+    if fallback is not None and fallback.needs_legality_check:
         return True
-    return any([action.gated for action in actor.derived.actions])
+    return any([action.needs_legality_check for action in actor.derived.actions])
 
 
 def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
@@ -218,7 +218,7 @@ def request_for(battle: Battle, actor: Fighter, kind: str) -> Request:
     may_have_items = len(battle.rules.items) > 0 and len(battle.pools[actor.side]) + len(actor.own_pools) > 0
     if may_have_items:
         return _build_request(battle, actor, kind, cached, _items_of(battle, actor))
-    if cached.request is not None and not actor.drained:
+    if cached.request is not None and not actor.may_be_out_of_uses:
         return cached.request
     return _build_request(battle, actor, kind, cached, [])
 
@@ -237,7 +237,7 @@ def _build_request(
     for index in range(len(known) + len(cards_and_items)):  # by index, to save joining the two
         is_known = index < len(known)
         action = known[index] if is_known else cards_and_items[index - len(known)]
-        if is_barred(battle, actor, action):
+        if is_unusable(battle, actor, action):
             continue
         action_options = cached.by_action[index] if is_known else None
         if action_options is None:
@@ -277,7 +277,7 @@ def menu_for(battle: Battle, request: Request, *, include_refused: bool) -> list
         if options:
             entries.append(MenuEntry(action_id, options))
         elif not action.definition.hidden:
-            reason = refusal(battle, actor, action) or _why_no_target(battle, actor, action)
+            reason = refusal_reason(battle, actor, action) or _why_no_target(battle, actor, action)
             entries.append(MenuEntry(action_id, (), reason))
     return entries
 
@@ -286,6 +286,6 @@ def _why_no_target(battle: Battle, actor: Fighter, action: ActionRule) -> str:
     """A sentence that says why an action which has no obstacle has no options either."""
     if action.definition.refusal:
         return action.definition.refusal
-    if action.finder.candidates(Context(battle, actor, actor, action)):
+    if action.selector.candidates(Context(battle, actor, actor, action)):
         return tr("It would do nothing now.")
     return tr("There is nobody to use it on.")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # Each quantity maps to the scope that its formulas are compiled in, which decides whether `holder` is the user or the
 # target. The first table has those through which a holder changes what is done to it, beyond `damage_taken`.
-DEFENCES: Final = {
+DEFENSIVE_QUANTITIES: Final = {
     "effectiveness": "attacked",
     "hit_chance_taken": "attacked",
     "hit_edge_taken": "attacked",
@@ -42,7 +42,7 @@ QUANTITIES: Final = {
     "damage_taken": "attacked",
     "hit_edge": "attacking",
     "effect_chance": "giving",
-    **DEFENCES,
+    **DEFENSIVE_QUANTITIES,
 }
 _OPERATIONS: Final = ("set", "add", "multiply", "min", "max")
 
@@ -56,19 +56,19 @@ class ModifierRule:
     def __init__(self, modifier: Modifier, compiler: CompileContext, short_form: bool) -> None:
         self.of = "hp" if modifier.of == "max_hp" else modifier.of  # the stat of maximum health has the id "hp"
         self.is_stat = self.of in compiler.stats
-        self.location = compiler.place()  # where it is written, as text for an error in play
+        self.location = compiler.location()  # where it is written, as text for an error in play
         self.path = compiler.path  # the same, as keys
         if not self.is_stat and self.of not in QUANTITIES:
             keys = () if short_form else ("of",)
             compiler.report_unknown("stat", self.of, [*compiler.stats, *QUANTITIES], *keys)
 
         scope = "holding" if self.is_stat else QUANTITIES.get(self.of, "attacking")
-        with compiler.at(scope=scope), compiler.noting() as noted:
+        with compiler.at(scope=scope), compiler.recording_dependencies() as noted:
             self.when = compiler.condition(modifier.when, "if")
             self.operations = _compile_operations(modifier, compiler, short_form=short_form)
         self.reads = noted.reads
-        self.names = noted.parts  # the attributes of a fighter that its formulas name
-        self.stats_read = _stat_indexes(self.names, compiler)
+        self.attributes_read = noted.attributes  # the attributes of a fighter that its formulas name
+        self.stats_read = _stat_indexes(self.attributes_read, compiler)
         if not self.operations:
             compiler.report(f"a modifier needs one of {', '.join(_OPERATIONS)}")
 
@@ -87,7 +87,7 @@ def _compile_operations(modifier: Modifier, compiler: CompileContext, *, short_f
 def _stat_indexes(attribute_names: frozenset[str], compiler: CompileContext) -> list[int]:
     """The indexes of the stats among a fighter's attributes. In a formula `hp` is current health, and not a stat."""
     stat_names = (compiler.stats.keys() - {"hp"}) | {"max_hp"}
-    return sorted([compiler.stat(name) for name in attribute_names if name in stat_names])
+    return sorted([compiler.check_stat(name) for name in attribute_names if name in stat_names])
 
 
 ActiveModifier = tuple[ModifierRule, TraitInstance]
@@ -102,12 +102,12 @@ def apply_modifiers(context: Context, modifiers: Iterable[ActiveModifier], value
     """
     added = 0.0
     factor = 1.0
-    lowest = -limits.NUMBER
-    highest = limits.NUMBER
+    lowest = -limits.MAX_NUMBER
+    highest = limits.MAX_NUMBER
     last_location = ""
-    outer_trait = context.held
+    outer_trait = context.trait_instance
     for modifier, instance in modifiers:
-        context.held = instance
+        context.trait_instance = instance
         if modifier.when is not None and not modifier.when(context):
             continue
         last_location = modifier.location
@@ -123,15 +123,15 @@ def apply_modifiers(context: Context, modifiers: Iterable[ActiveModifier], value
                 lowest = max(lowest, operand)
             else:
                 highest = min(highest, operand)
-    context.held = outer_trait
+    context.trait_instance = outer_trait
 
     result = (value + added) * factor
-    if not abs(result) < limits.NUMBER:  # written this way round to catch NaN too
+    if not abs(result) < limits.MAX_NUMBER:  # written this way round to catch NaN too
         raise RuleError.at(last_location, f"({value} + {added}) * {factor} overflowed")
     return min(max(result, lowest), highest)
 
 
-def modified(context: Context, holder: Fighter, quantity: str, value: float) -> float:
+def modified_value(context: Context, holder: Fighter, quantity: str, value: float) -> float:
     """The value of one of the `QUANTITIES` after the holder's modifiers of it."""
     if len(holder.derived.modifiers) == 0:  # the usual case, and quicker than a look-up
         return value

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.state import Fighter
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def pool_limit(battle: Battle, fighter: Fighter, pool: str) -> float:
     """The most that the fighter can have in a pool. The pool's `max` is a number, the name of a stat, or absent."""
     limit = battle.rules.pools[pool].max
     if limit is None:
-        return limits.NUMBER - 1
+        return limits.MAX_NUMBER - 1
     if isinstance(limit, str):
         return max(0, fighter.stats[limit])
     return max(0, limit)
@@ -64,7 +64,7 @@ def adjust_pool(battle: Battle, fighter: Fighter, pool: str, change: float, quie
     if battle.log is not None:
         owner = fighter.index if is_own_pool else None
         battle.log.append(events.PoolChanged(fighter.side, owner, pool, real_change, new_value, quiet))
-    refresh_live(battle)
+    refresh_live_stats(battle)
     return real_change
 
 

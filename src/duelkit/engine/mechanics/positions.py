@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Final, Literal
 
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Arrival
-from duelkit.engine.mechanics.appearance import describe_fighter
+from duelkit.engine.mechanics.descriptions import describe_fighter
 from duelkit.engine.mechanics.field_conditions import remove_lapsed_conditions
 from duelkit.engine.mechanics.fighter_memory import clear_memory
 from duelkit.engine.mechanics.pools import set_starting_pools
-from duelkit.engine.mechanics.refreshing import refresh_all, refresh_fighter, refresh_live
+from duelkit.engine.mechanics.refreshing import refresh_all, refresh_fighter, refresh_live_stats
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, NOBODY, Fighter
 from duelkit.engine.mechanics.targeting import can_replace
-from duelkit.engine.mechanics.traits import remove_lapsed_traits, remove_traits, start_timers
-from duelkit.engine.mechanics.triggers import announce
+from duelkit.engine.mechanics.traits import remove_lapsed_traits, remove_traits, start_durations
+from duelkit.engine.mechanics.triggers import queue_triggers
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _LINEUP_BITS_PER_FIGHTER: Final = 2
 
 
-def lineup_of(battle: Battle) -> int:
+def lineup_mask(battle: Battle) -> int:
     """Who is standing and who is on the field, as a bit mask with two bits for each fighter.
 
     The options of a request are cached on it, so every change to either must keep `battle.lineup` equal to this.
@@ -58,7 +58,7 @@ def reserves_for(battle: Battle, fighter: Fighter) -> list[Fighter]:
 def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
     """Send an active fighter to the bench, and put a reserve in its slot."""
     if leaving.standing:
-        announce(battle, "left", leaving, entering)
+        queue_triggers(battle, "left", leaving, entering)
     if battle.roster.keeps_notes:
         _hand_over_notes(leaving, entering)
     _swap_positions(battle, leaving, entering)
@@ -66,11 +66,11 @@ def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
         battle.log.append(events.Switched(leaving.index, entering.index, entering.slot))
     if leaving.traits:
         remove_traits(battle, leaving, lambda instance: instance.rule.ends_on_switch, quiet=True)
-    if battle.features.zones_matter or len(battle.shared) > 0:
+    if battle.features.zones_matter or len(battle.field_conditions) > 0:
         refresh_fighter(battle, leaving)
         refresh_fighter(battle, entering)
-    refresh_live(battle)
-    announce(battle, "entered", entering)
+    refresh_live_stats(battle)
+    queue_triggers(battle, "entered", entering)
 
 
 def _hand_over_notes(leaving: Fighter, entering: Fighter) -> None:
@@ -91,8 +91,10 @@ def _swap_positions(battle: Battle, leaving: Fighter, entering: Fighter) -> None
 
     entering.zone = ACTIVE
     entering.slot = slot
-    entering.entered = battle.round
-    entering.acted = max(entering.acted, leaving.acted)  # a slot has one turn a round, whoever stands in it
+    entering.entry_round = battle.round
+    entering.last_turn_round = max(
+        entering.last_turn_round, leaving.last_turn_round
+    )  # a slot has one turn a round, whoever stands in it
 
     field = list(battle.field)
     field[slot] = entering.index
@@ -109,13 +111,15 @@ def _is_summon_of(fighter: Fighter, side: int) -> bool:
     return fighter.spec.summoned and fighter.side == side
 
 
-def has_room(battle: Battle, side: int) -> bool:
+def has_room_for_summon(battle: Battle, side: int) -> bool:
     """Whether the side has fewer summons standing than the pack allows."""
     standing = [fighter for fighter in summons_of(battle, side) if fighter.standing]
     return len(standing) < battle.rules.ruleset.max_summons
 
 
-def arrive(battle: Battle, caller: Fighter, arrival: Arrival, rounds: int = 0, back: bool | None = None) -> Fighter:
+def summon_fighter(
+    battle: Battle, caller: Fighter, arrival: Arrival, rounds: int = 0, back: bool | None = None
+) -> Fighter:
     """Summon a new fighter to the caller's side, which must have room. Its first turn is in the next round.
 
     It vanishes after `rounds` more rounds, unless that is 0. `back` puts it in a row other than its unit's own.
@@ -124,14 +128,14 @@ def arrive(battle: Battle, caller: Fighter, arrival: Arrival, rounds: int = 0, b
     if index < len(battle.fighters):
         _drop_references_to(battle, index)
     fighter = insert_fighter(battle, arrival, index)
-    fighter.entered = battle.round
-    fighter.acted = battle.round
+    fighter.entry_round = battle.round
+    fighter.last_turn_round = battle.round
     last_round = battle.round + rounds if rounds else 0
     is_in_back_row = fighter.notes.back if back is None else back
     fighter.notes = fighter.notes._replace(last_round=last_round, back=is_in_back_row)
     _initialise_and_log_summon(battle, fighter)
-    battle.unjudged = True
-    announce(battle, "entered", fighter, caller)
+    battle.needs_judging = True
+    queue_triggers(battle, "entered", fighter, caller)
     return fighter
 
 
@@ -181,7 +185,7 @@ def insert_fighter(battle: Battle, arrival: Arrival, index: int) -> Fighter:
     else:
         battle.fighters.append(fighter)
         battle.field += (index,)
-    battle.lineup = lineup_of(battle)
+    battle.lineup = lineup_mask(battle)
     return fighter
 
 
@@ -193,8 +197,8 @@ def _initialise_and_log_summon(battle: Battle, fighter: Fighter) -> None:
         battle.log = held_back
     refresh_all(battle)
     set_starting_pools(battle, fighter)
-    refresh_live(battle)
-    start_timers(battle, fighter)
+    refresh_live_stats(battle)
+    start_durations(battle, fighter)
     if main_log is not None:
         battle.log = main_log
         main_log.append(events.Joined(fighter.index, describe_fighter(battle, fighter)))
@@ -205,17 +209,17 @@ def _is_reshaping_of(event: events.Event, fighter: Fighter) -> bool:
     return isinstance(event, events.Reshaped) and event.target == fighter.index
 
 
-def leave(battle: Battle, fighter: Fighter, how: Literal["caught", "fled", "vanished"]) -> None:
+def leave_battle(battle: Battle, fighter: Fighter, how: Literal["caught", "fled", "vanished"]) -> None:
     """Take a fighter out of the battle for good, without its fainting. One that has no health left stays."""
     if fighter.hp <= 0:
         return
-    announce(battle, "left", fighter)
+    queue_triggers(battle, "left", fighter)
     fighter.notes = fighter.notes._replace(exit=how, exit_hp=fighter.hp)
     fighter.hp = 0.0
     fighter.standing = False
     fighter.plan = None
-    battle.lineup = lineup_of(battle)
-    battle.unjudged = True
+    battle.lineup = lineup_mask(battle)
+    battle.needs_judging = True
     if battle.log is not None:
         battle.log.append(events.Left(fighter.index, how))
     refresh_all(battle)
@@ -224,13 +228,13 @@ def leave(battle: Battle, fighter: Fighter, how: Literal["caught", "fled", "vani
 def change_row(battle: Battle, fighter: Fighter, back: bool) -> None:
     """Put a fighter in the back row, or in the front row."""
     fighter.notes = fighter.notes._replace(back=back)
-    battle.unjudged = True  # the back row may have to step up
+    battle.needs_judging = True  # the back row may have to step up
     if battle.log is not None:
         battle.log.append(events.Moved(fighter.index, back))
     refresh_all(battle)
 
 
-def front_of(battle: Battle, side: int) -> list[Fighter]:
+def front_row_of(battle: Battle, side: int) -> list[Fighter]:
     """The side's active fighters that are in the front row and have health left."""
     front_row: list[Fighter] = []
     for fighter in battle.fighters:
@@ -242,7 +246,7 @@ def front_of(battle: Battle, side: int) -> list[Fighter]:
 def step_up_back_rows(battle: Battle) -> None:
     """Move a side's back row to the front, wherever the front row is empty."""
     for side in range(2):
-        if front_of(battle, side):
+        if front_row_of(battle, side):
             continue
         for fighter in battle.fighters:
             if fighter.side == side and fighter.slot != NO_SLOT and fighter.standing:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from duelkit.engine.base.notes import ReactionPrompt
+from duelkit.engine.base.extra_state import ReactionPrompt
 from duelkit.engine.base.requests import TriggerCause
 from duelkit.engine.mechanics.cards import actions_in_hand
 from duelkit.engine.mechanics.state import BENCH, Context, Fighter
@@ -57,11 +57,11 @@ def queue_prompts(
             context.other = other if occasion.whose == "own" else subject
             context.amount = amount
             context.reaction = battle.reacting
-            context.cue = TriggerCause(moment, actor.index)
+            context.cause = TriggerCause(moment, actor.index)
             prompt = ReactionPrompt(fighter.index, answer.id, subject.index, context.other.index)
             if prompt not in battle.commons.invitations and (occasion.when is None or occasion.when(context)):
                 battle.commons = battle.commons._replace(invitations=(*battle.commons.invitations, prompt))
-                battle.unjudged = True
+                battle.needs_judging = True
 
 
 def _known_answers_and_cards(battle: Battle, fighter: Fighter) -> list[ActionRule]:

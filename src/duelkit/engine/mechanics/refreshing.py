@@ -56,13 +56,17 @@ def refresh_after_trait_change(battle: Battle, changed: Fighter) -> None:
     Unless one of those traits is an aura, or can alter whom an aura reaches, the same auras still reach everyone.
     """
     features = battle.features
-    if features.has_steered_auras or features.has_live_stats or (features.has_auras and _own_auras_changed(changed)):
+    if (
+        features.has_variable_reach_auras
+        or features.has_live_stats
+        or (features.has_auras and _own_auras_changed(changed))
+    ):
         refresh_all(battle)
     else:
         _refresh_only(battle, changed, auras=changed.derived.received_auras)
 
 
-def refresh_live(battle: Battle) -> None:
+def refresh_live_stats(battle: Battle) -> None:
     """Update any live stats, after a change to health, a pool, a use, the line-up or the round."""
     if battle.features.has_live_stats:
         refresh_all(battle)
@@ -82,7 +86,7 @@ def update_all_derived_stats(battle: Battle) -> None:
     """Update every fighter's derived stats and nothing else, so that health may be left above its maximum."""
     features = battle.features
     # Where an aura's reach depends on derived stats, it is first judged on the stats that there are without any auras.
-    if features.has_steered_auras or not features.has_auras:
+    if features.has_variable_reach_auras or not features.has_auras:
         for fighter in battle.fighters:
             update_derived_stats(battle, fighter, ())
     if features.has_auras:
@@ -97,7 +101,7 @@ def _spread_auras(battle: Battle) -> None:
     for fighter in battle.fighters:
         auras: list[TraitInstance] = []
         for source in sources:
-            aura = source.held
+            aura = source.trait_instance
             if aura is not None and _aura_reaches(aura, source, fighter):
                 auras.append(aura)
         update_derived_stats(battle, fighter, tuple(auras))
@@ -110,9 +114,9 @@ def _aura_sources(battle: Battle) -> list[Context]:
         for instance in holder.traits:
             if instance.rule.reach is not None and holder.standing and holder.zone in instance.rule.zones:
                 sources.append(idle_context(battle, holder, instance))
-    for condition in battle.shared:
-        if condition.rule.reach is not None and condition.ties is not None:
-            giver = battle.fighters[condition.ties.giver]
+    for condition in battle.field_conditions:
+        if condition.rule.reach is not None and condition.source is not None:
+            giver = battle.fighters[condition.source.giver]
             sources.append(idle_context(battle, giver, condition))
     return sources
 
@@ -147,8 +151,8 @@ def _fit_health(fighter: Fighter, *, old_max_hp: float, new_max_hp: float) -> No
     else the maximum's return to 100 would heal it.
     """
     if fighter.hp < old_max_hp and new_max_hp < old_max_hp:
-        fighter.scarred = True
-    was_unhurt = fighter.hp == old_max_hp and not fighter.scarred
+        fighter.counts_as_hurt = True
+    was_unhurt = fighter.hp == old_max_hp and not fighter.counts_as_hurt
     if was_unhurt or fighter.hp > new_max_hp:
         fighter.hp = new_max_hp
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from duelkit.engine.base.notes import NO_NOTES, Notes
-from duelkit.engine.base.numbers import exact
-from duelkit.engine.base.requests import NO_CUE, Option, TraitInstance, TriggerCause
+from duelkit.engine.base.extra_state import NO_FIGHTER_EXTRAS, FighterExtras
+from duelkit.engine.base.numbers import int_if_whole
+from duelkit.engine.base.requests import NO_CAUSE, Option, TraitInstance, TriggerCause
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -33,7 +33,7 @@ class FighterSpec:
 
     def __init__(
         self,
-        baseline: BaseStats,
+        base_stats: BaseStats,
         *,
         side: int,
         seat: int,
@@ -42,11 +42,11 @@ class FighterSpec:
         own_traits: list[TraitRule],
         gear: list[TraitRule],
     ) -> None:
-        self.baseline = baseline
+        self.base_stats = base_stats
         self.side = side
         self.seat = seat  # the player, human or computer, who chooses for it
         self.vital = vital  # whether its side is beaten as soon as it falls
-        self.home = home_slot  # the only slot that it can take, if it is a summon or shares one with partners
+        self.home_slot = home_slot  # the only slot that it can take, if it is a summon or shares one with partners
         self.own_traits = own_traits  # its unit's traits and its gear, which it keeps when it falls
         self.gear = gear
         self.summoned = False
@@ -66,19 +66,19 @@ class Fighter:
     spec: FighterSpec
     derived: DerivedStats
     hp: float
-    scarred: bool  # if set, its health does not follow a rising maximum, even when it is full
+    counts_as_hurt: bool  # if set, its health does not follow a rising maximum, even when it is full
     standing: bool  # stays true at 0 health until the faint has been settled
     zone: str
     slot: int  # `NO_SLOT` unless it is active
-    entered: int  # the round in which it took the field
-    acted: int  # the round of its last turn, or of the last turn of the fighter that it replaced
+    entry_round: int  # the round in which it took the field
+    last_turn_round: int  # the round of its last turn, or of the last turn of the fighter that it replaced
     traits: tuple[TraitInstance, ...]
     own_pools: dict[str, float]
     spent: dict[str, int]  # how many uses it has spent, by action id
-    drained: bool  # false only if none of its actions has run out of uses
+    may_be_out_of_uses: bool  # false only if none of its actions has run out of uses
     ready: dict[str, int]  # the round in which each cooldown is over, by action id
     plan: Option | None  # what it has chosen ahead of its turn
-    notes: Notes
+    notes: FighterExtras
 
     @staticmethod
     def create(index: int, spec: FighterSpec, zone: str, slot: int) -> Fighter:
@@ -87,21 +87,21 @@ class Fighter:
         fighter.index = index
         fighter.side = spec.side
         fighter.spec = spec
-        fighter.derived = spec.baseline.without_traits
+        fighter.derived = spec.base_stats.without_traits
         fighter.hp = fighter.max_hp
-        fighter.scarred = False
+        fighter.counts_as_hurt = False
         fighter.standing = True
         fighter.zone = zone
         fighter.slot = slot
-        fighter.entered = 0
-        fighter.acted = 0
+        fighter.entry_round = 0
+        fighter.last_turn_round = 0
         fighter.traits = ()
         fighter.own_pools = {}
         fighter.spent = {}
-        fighter.drained = False
+        fighter.may_be_out_of_uses = False
         fighter.ready = {}
         fighter.plan = None
-        fighter.notes = NO_NOTES
+        fighter.notes = NO_FIGHTER_EXTRAS
         return fighter
 
     def copy(self) -> Fighter:
@@ -112,16 +112,16 @@ class Fighter:
         clone.spec = self.spec
         clone.derived = self.derived
         clone.hp = self.hp
-        clone.scarred = self.scarred
+        clone.counts_as_hurt = self.counts_as_hurt
         clone.standing = self.standing
         clone.zone = self.zone
         clone.slot = self.slot
-        clone.entered = self.entered
-        clone.acted = self.acted
+        clone.entry_round = self.entry_round
+        clone.last_turn_round = self.last_turn_round
         clone.traits = self.traits
         clone.own_pools = self.own_pools
         clone.spent = self.spent
-        clone.drained = self.drained
+        clone.may_be_out_of_uses = self.may_be_out_of_uses
         clone.ready = self.ready
         clone.plan = self.plan
         clone.notes = self.notes
@@ -144,12 +144,12 @@ class Fighter:
     @property
     def unit(self) -> str:
         """The id of the unit that it was made from."""
-        return self.spec.baseline.unit.id
+        return self.spec.base_stats.unit.id
 
     @property
     def level(self) -> int:
         """The level that its base stats were worked out for."""
-        return self.spec.baseline.level
+        return self.spec.base_stats.level
 
     @property
     def seat(self) -> int:
@@ -169,8 +169,8 @@ class Fighter:
     @property
     def stats(self) -> dict[str, int | float]:
         """The final value of each stat by id, with maximum health under `max_hp`."""
-        values = map(exact, self.derived.stats)
-        return dict(zip(self.spec.baseline.stat_names, values, strict=True))
+        values = map(int_if_whole, self.derived.stats)
+        return dict(zip(self.spec.base_stats.stat_names, values, strict=True))
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -197,15 +197,20 @@ class Context:
     power: float
 
     def __init__(
-        self, battle: Battle, user: Fighter, target: Fighter, action: ActionRule, held: TraitInstance | None = None
+        self,
+        battle: Battle,
+        user: Fighter,
+        target: Fighter,
+        action: ActionRule,
+        trait_instance: TraitInstance | None = None,
     ) -> None:
         self.battle = battle
         self.user = user
         self.target = target  # an effect's `to` changes it while that effect runs
         self.other = target  # the action's own target, or the other fighter in a trigger's moment
         self.action = action
-        self.held = held  # the trait whose trigger or modifier is running, if any
-        self.cue: TriggerCause = NO_CUE  # what set the trigger off, if one is running
+        self.trait_instance = trait_instance  # the trait whose trigger or modifier is running, if any
+        self.cause: TriggerCause = NO_CAUSE  # what set the trigger off, if one is running
         self.reaction = False  # whether this was itself set off by a trigger
 
         # The results of the latest strike or effect.
@@ -218,7 +223,7 @@ class Context:
 
         # What effects have asked to be done to the action that they interrupt.
         self.cancelled = False
-        self.diverted: Fighter | None = None  # the new target, set by `redirect`
+        self.redirected_to: Fighter | None = None  # the new target, set by `redirect`
 
         # Counts that stop runaway rules.
         self.repeats = 0  # of effects, in this action
@@ -239,12 +244,12 @@ class Context:
         return self.target.derived.stats
 
     @property
-    def user_sheet(self) -> DerivedStats:
+    def user_derived(self) -> DerivedStats:
         """What the user's traits add up to."""
         return self.user.derived
 
     @property
-    def target_sheet(self) -> DerivedStats:
+    def target_derived(self) -> DerivedStats:
         """What the target's traits add up to."""
         return self.target.derived
 
@@ -256,19 +261,19 @@ class Context:
     @property
     def is_direct(self) -> bool:
         """Whether an action is doing this, and not a trigger."""
-        return not self.cue.moment
+        return not self.cause.moment
 
     @property
     def actor(self) -> Fighter:
         """The fighter who set the running trigger off; outside a trigger, the user."""
-        if self.cue.actor == NOBODY:
+        if self.cause.actor == NOBODY:
             return self.user
-        return self.battle.fighters[self.cue.actor]
+        return self.battle.fighters[self.cause.actor]
 
     @property
     def giver(self) -> Fighter:
         """The fighter who applied the running trait; if nobody did, the user."""
-        source = None if self.held is None else self.held.ties
+        source = None if self.trait_instance is None else self.trait_instance.source
         if source is None or source.giver == NOBODY:
             return self.user
         return self.battle.fighters[source.giver]
@@ -276,12 +281,12 @@ class Context:
     @property
     def its_action(self) -> ActionRule:
         """The action that the running trait blocks, forces or grants; if there is none, `wait`."""
-        source = None if self.held is None else self.held.ties
+        source = None if self.trait_instance is None else self.trait_instance.source
         if source is None or not source.action:
             return self.battle.rules.wait
         return self.battle.rules.actions[source.action]
 
-    def turn_to(self, target: Fighter) -> None:
+    def move_to_target(self, target: Fighter) -> None:
         """Go on to the action's next target, and clear the results of the strike on the last one."""
         self.target = target
         self.other = target

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.needs import Need
-from duelkit.engine.base.reads import ANYTHING
-from duelkit.engine.base.selectors import PLACES, Selector
+from duelkit.engine.base.reads import READS_ANYTHING
+from duelkit.engine.base.selectors import PLACE_WORDS, Selector
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Context, Fighter
 
 if TYPE_CHECKING:
@@ -28,27 +28,27 @@ class CompiledSelector:
     It may name the field or a side, as the holder of a field condition, only where the caller allows that.
     """
 
-    def __init__(self, selector: Selector, compiler: CompileContext, may_be_a_place: bool = False) -> None:
+    def __init__(self, selector: Selector, compiler: CompileContext, allow_field_or_side: bool = False) -> None:
         # "field", "own_side" or "enemy_side", if it names one. Its effects then run once, with the user as target.
-        self.place = selector.who if selector.who in PLACES else ""
-        if self.place and not may_be_a_place:
+        self.condition_holder = selector.who if selector.who in PLACE_WORDS else ""
+        if self.condition_holder and not allow_field_or_side:
             compiler.report("this needs fighters, and not the field or a side")
-        self.who = "self" if self.place else selector.who
+        self.who = "self" if self.condition_holder else selector.who
         self.pick = selector.pick
 
         # An indirect selector names one fighter, who may be neither the user nor the target.
         self.is_indirect = self.who in ("actor", "giver", "attacker")
         if self.is_indirect:
-            compiler.read(ANYTHING)
+            compiler.record_reads(READS_ANYTHING)
         if self.who == "giver":
             compiler.needs.add(Need.GIVERS)
         elif self.who == "attacker":
             compiler.needs.add(Need.MEMORY)
 
-        self.fixed = self.who in ("self", "other") or self.is_indirect  # it names one fighter outright
-        self.chosen = self.pick == "chosen" and not self.fixed  # the player picks among the candidates
-        self.hostile = self.who == "enemy"
-        self.can_be_taunted = self.hostile and self.pick != "all"
+        self.is_fixed = self.who in ("self", "other") or self.is_indirect  # it names one fighter outright
+        self.is_chosen = self.pick == "chosen" and not self.is_fixed  # the player picks among the candidates
+        self.is_hostile = self.who == "enemy"
+        self.can_be_taunted = self.is_hostile and self.pick != "all"
 
         self.includes_allies = self.who != "enemy"
         self.includes_enemies = self.who in ("enemy", "anyone")
@@ -57,17 +57,17 @@ class CompiledSelector:
         self.includes_fallen = selector.state != "standing"
         zones = _ZONES_COVERED[selector.zone]
         self.includes_active = ACTIVE in zones
-        self.bench = BENCH in zones
+        self.includes_bench = BENCH in zones
         self.includes_support = SUPPORT in zones
-        self.reserve = selector.zone == "reserve"  # only those on the bench who could take the user's slot
+        self.reserves_only = selector.zone == "reserve"  # only those on the bench who could take the user's slot
 
-        self.tags = frozenset(compiler.checked("tag", selector.tags, "tags"))
-        self.where = compiler.condition(selector.where, "where", looking=True)
+        self.tags = frozenset(compiler.check_names("tag", selector.tags, "tags"))
+        self.where = compiler.condition(selector.where, "where", forbid_dice=True)
         self.row = selector.row
         # Whether its candidates depend on more than who is standing in which zone.
-        self.filtered = bool(self.tags or self.where or self.row or self.is_indirect)
+        self.is_filtered = bool(self.tags or self.where or self.row or self.is_indirect)
 
-        self.weight_stat = compiler.stat(selector.weight, "weight") if selector.weight else None
+        self.weight_stat = compiler.check_stat(selector.weight, "weight") if selector.weight else None
         if selector.weight and self.pick != "random":
             compiler.report('a weight needs pick = "random"', "weight")
 
@@ -80,7 +80,7 @@ class CompiledSelector:
 
     def candidates(self, context: Context) -> list[Fighter]:
         """Every fighter that may be picked, with taunts counted. It rolls no dice."""
-        if self.fixed:
+        if self.is_fixed:
             named = self._named_fighter(context)
             if named is not None and self._passes_filters(context, named):
                 return [named]
@@ -112,9 +112,9 @@ class CompiledSelector:
             return False
         if self.excludes_user and fighter is user:
             return False
-        if self.reserve and not can_replace(fighter, user):
+        if self.reserves_only and not can_replace(fighter, user):
             return False
-        return not self.filtered or self._passes_filters(context, fighter)
+        return not self.is_filtered or self._passes_filters(context, fighter)
 
     def _includes_state_and_zone_of(self, fighter: Fighter) -> bool:
         if fighter.standing:
@@ -124,7 +124,7 @@ class CompiledSelector:
             return False
         if fighter.slot != NO_SLOT:
             return self.includes_active
-        return self.bench if fighter.zone == BENCH else self.includes_support
+        return self.includes_bench if fighter.zone == BENCH else self.includes_support
 
     def _passes_filters(self, context: Context, fighter: Fighter) -> bool:
         """Whether the fighter fits the selector's `tags`, `row` and `where`."""
@@ -152,4 +152,4 @@ def pick_at_random(context: Context, fighters: list[Fighter], weight_stat: int |
 
 def can_replace(reserve: Fighter, fighter: Fighter) -> bool:
     """Whether a reserve may take a fighter's slot: they have the same player, and are partners if either has any."""
-    return reserve.spec.home == fighter.spec.home and reserve.spec.seat == fighter.spec.seat
+    return reserve.spec.home_slot == fighter.spec.home_slot and reserve.spec.seat == fighter.spec.seat

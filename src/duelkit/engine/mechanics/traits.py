@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import TraitInstance, TraitSource, TriggerCause
-from duelkit.engine.mechanics.messages import unaffected
-from duelkit.engine.mechanics.modifiers import modified
+from duelkit.engine.mechanics.messages import log_unaffected
+from duelkit.engine.mechanics.modifiers import modified_value
 from duelkit.engine.mechanics.refreshing import refresh_after_trait_change
 from duelkit.engine.mechanics.secrecy import reveal_gear
 from duelkit.engine.mechanics.state import BENCH, NOBODY, Context, Fighter, idle_context
-from duelkit.engine.mechanics.triggers import announce
+from duelkit.engine.mechanics.triggers import queue_triggers
 
 if TYPE_CHECKING:
     from duelkit.engine.base.formulas import Formula
@@ -61,9 +61,9 @@ def apply_trait(
     if failure is None:
         turns = 0 if duration is None else _turns_to_last(context, rule, duration)
         instance = _make_instance(rule, stacks, turns, _source_of(context, action_id))
-        hold(context.battle, target, instance, context.user)
+        set_trait(context.battle, target, instance, context.user)
     elif not quiet:
-        unaffected(context, failure, rule.id)
+        log_unaffected(context, failure, rule.id)
 
 
 def is_immune(context: Context, rule: TraitRule) -> bool:
@@ -85,10 +85,10 @@ def _modified_for_trait(context: Context, rule: TraitRule, quantity: str, value:
     """Apply the target's modifiers of `stacks_gained` or `duration`, whose formulas read `rule` as `trait`."""
     if quantity not in context.target.derived.modifiers:
         return value
-    outer_cause = context.cue
-    context.cue = TriggerCause(outer_cause.moment, outer_cause.actor, rule)
-    value = modified(context, context.target, quantity, value)
-    context.cue = outer_cause
+    outer_cause = context.cause
+    context.cause = TriggerCause(outer_cause.moment, outer_cause.actor, rule)
+    value = modified_value(context, context.target, quantity, value)
+    context.cause = outer_cause
     return value
 
 
@@ -115,7 +115,7 @@ def _make_instance(rule: TraitRule, stacks: float, turns_left: int, source: Trai
     return tuple.__new__(TraitInstance, (rule, stacks, turns_left, source))
 
 
-def hold(battle: Battle, fighter: Fighter, instance: TraitInstance, giver: Fighter) -> None:
+def set_trait(battle: Battle, fighter: Fighter, instance: TraitInstance, giver: Fighter) -> None:
     """Put a trait on a fighter, with no checks, in place of any that it has of the same kind. 0 stacks removes it."""
     rule = instance.rule
     change = instance.stacks - fighter.stacks(rule.id)
@@ -125,17 +125,17 @@ def hold(battle: Battle, fighter: Fighter, instance: TraitInstance, giver: Fight
     if battle.roster.has_secrets:
         reveal_gear(battle, fighter, rule)
     if battle.log is not None:
-        source = instance.ties
+        source = instance.source
         action_id = source.action if source is not None and source.action else None
         battle.log.append(events.TraitChanged(fighter.index, rule.id, instance.stacks, change, action=action_id))
 
     # Triggers are found in the derived stats. For the trait's own to run, "lost" is queued before the refresh and
     # "gained" after it.
-    if is_removal and battle.features.watches_traits:
-        announce(battle, "lost", fighter, giver, trait=rule)
+    if is_removal and battle.features.has_trait_triggers:
+        queue_triggers(battle, "lost", fighter, giver, trait=rule)
     refresh_after_trait_change(battle, fighter)
-    if not is_removal and battle.features.watches_traits:
-        announce(battle, "gained", fighter, giver, amount=change, trait=rule)
+    if not is_removal and battle.features.has_trait_triggers:
+        queue_triggers(battle, "gained", fighter, giver, amount=change, trait=rule)
 
 
 def remove_traits(
@@ -154,12 +154,12 @@ def remove_traits(
             battle.log.append(
                 events.TraitChanged(fighter.index, rule.id, 0, -instance.stacks, removed=True, quiet=quiet)
             )
-        if battle.features.watches_traits:
-            announce(battle, "lost", fighter, trait=rule)
+        if battle.features.has_trait_triggers:
+            queue_triggers(battle, "lost", fighter, trait=rule)
     refresh_after_trait_change(battle, fighter)
 
 
-def start_timers(battle: Battle, fighter: Fighter) -> None:
+def start_durations(battle: Battle, fighter: Fighter) -> None:
     """Give each trait that a fighter brings into a battle its full duration, unless its count has already begun."""
     context = idle_context(battle, fighter)
     started = tuple([_with_duration_started(context, instance) for instance in fighter.traits])
@@ -185,7 +185,7 @@ def tick_durations(battle: Battle, fighter: Fighter, moment: str, *, only_workin
         if not is_counting or (only_working_auras and not _is_working_aura(fighter, rule)):
             remaining.append(instance)
         elif instance.turns_left > 1:
-            remaining.append(_make_instance(rule, instance.stacks, instance.turns_left - 1, instance.ties))
+            remaining.append(_make_instance(rule, instance.stacks, instance.turns_left - 1, instance.source))
         else:
             expired.append(instance)
 
@@ -201,9 +201,9 @@ def _is_working_aura(holder: Fighter, rule: TraitRule) -> bool:
 
 
 def _expire(battle: Battle, fighter: Fighter, expired: list[TraitInstance]) -> None:
-    if battle.features.watches_traits:
+    if battle.features.has_trait_triggers:
         for instance in expired:
-            announce(battle, "expired", fighter, trait=instance.rule)
+            queue_triggers(battle, "expired", fighter, trait=instance.rule)
     remove_traits(battle, fighter, lambda candidate: candidate in expired)
 
 
@@ -213,7 +213,7 @@ def has_lapsed(battle: Battle, holder: Fighter, instance: TraitInstance) -> bool
     if not rule.may_lapse:
         return False
     context = idle_context(battle, holder, instance)
-    if instance.ties is not None and rule.definition.ends_with_giver:
+    if instance.source is not None and rule.definition.ends_with_giver:
         giver = context.giver
         if not giver.standing or giver.zone == BENCH:
             return True

@@ -43,7 +43,7 @@ def may_have_triggers(battle: Battle, subject: Fighter, moment: str) -> bool:
     return (len(triggers) > 0 and moment in triggers) or battle.features.has_watchers
 
 
-def announce(
+def queue_triggers(
     battle: Battle,
     moment: str,
     subject: Fighter,
@@ -104,7 +104,7 @@ def reactions_to(
             context.other = other if trigger.whose == "own" else subject
             context.amount = amount
             context.reaction = battle.reacting
-            context.cue = tuple.__new__(TriggerCause, (moment, actor.index, trait))  # for speed
+            context.cause = tuple.__new__(TriggerCause, (moment, actor.index, trait))  # for speed
             if strike is not None:
                 _copy_strike_results(strike, context)
             reactions.append((trigger, context))
@@ -124,22 +124,22 @@ def run_trigger(trigger: TriggerRule, context: Context) -> None:
         return
     if trigger.when is not None and not trigger.when(context):
         return
-    if context.battle.roster.has_secrets and context.held is not None:
-        reveal_gear(context.battle, context.user, context.held.rule)
+    if context.battle.roster.has_secrets and context.trait_instance is not None:
+        reveal_gear(context.battle, context.user, context.trait_instance.rule)
     trigger.run(context)
 
 
 def _still_applies(context: Context) -> bool:
     """Whether a queued trigger may run, given that its holder may since have fallen or lost the trait."""
-    cause = context.cue
+    cause = context.cause
     if cause.moment in ("fainted", "left"):  # these are meant to run after the subject has gone
         return True
     holder = context.user
-    instance = context.held
+    instance = context.trait_instance
     if holder.hp <= 0 or instance is None:
         return False
     is_about_own_trait = instance.rule is cause.trait  # a trait may react to its own loss
-    return is_about_own_trait or instance.rule.id in holder.derived.felt
+    return is_about_own_trait or instance.rule.id in holder.derived.effective_traits
 
 
 def run_reactions(battle: Battle, chain: list[str]) -> None:
@@ -148,13 +148,13 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
     `chain` gathers the ids of the traits that have reacted so far, so that an endless loop can be stopped and named.
     """
     while battle.reactions:
-        if len(chain) >= limits.TRIGGER_CHAIN:
+        if len(chain) >= limits.MAX_TRIGGER_CHAIN:
             _stop_chain(battle, chain)
             return
         trigger, context = battle.reactions[0]
         battle.reactions = battle.reactions[1:]
-        assert context.held is not None
-        chain.append(context.held.rule.id)
+        assert context.trait_instance is not None
+        chain.append(context.trait_instance.rule.id)
         battle.reacting = True
         run_trigger(trigger, context)
         battle.reacting = False
@@ -174,5 +174,5 @@ def run_before_action_triggers(
     for trigger, context in reactions_to(battle, "before_action", actor, target, action):
         run_trigger(trigger, context)
         if context.cancelled:
-            return context.held
+            return context.trait_instance
     return None

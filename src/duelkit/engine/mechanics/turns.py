@@ -15,18 +15,18 @@ from typing import TYPE_CHECKING, Final
 from duelkit.engine.base import events, limits
 from duelkit.engine.base.requests import PLAN, TURN, Option, Request
 from duelkit.engine.mechanics import cards
-from duelkit.engine.mechanics.acting import aim, drop_action, settle, use
-from duelkit.engine.mechanics.dry_run import could_change
+from duelkit.engine.mechanics.acting import attempt_action, drop_action, resolve_targets, settle
+from duelkit.engine.mechanics.dry_run import could_have_effect
 from duelkit.engine.mechanics.field_conditions import apply_opening_conditions, tick_conditions
-from duelkit.engine.mechanics.gauges import count_turn, turns_had, upcoming_turns
-from duelkit.engine.mechanics.legality import is_aimed_at_random, is_barred, request_for
+from duelkit.engine.mechanics.gauges import count_turn, turns_taken_this_round, upcoming_turns
+from duelkit.engine.mechanics.legality import is_aimed_at_random, is_unusable, request_for
 from duelkit.engine.mechanics.pools import adjust_pool
-from duelkit.engine.mechanics.positions import leave
-from duelkit.engine.mechanics.refreshing import refresh_live
+from duelkit.engine.mechanics.positions import leave_battle
+from duelkit.engine.mechanics.refreshing import refresh_live_stats
 from duelkit.engine.mechanics.secrecy import reveal_action
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NOBODY, Context, Fighter, idle_context
-from duelkit.engine.mechanics.traits import start_timers, tick_durations
-from duelkit.engine.mechanics.triggers import announce, may_have_triggers
+from duelkit.engine.mechanics.traits import start_durations, tick_durations
+from duelkit.engine.mechanics.triggers import may_have_triggers, queue_triggers
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.action_rule import ActionRule
@@ -39,18 +39,18 @@ Step = tuple[StepFunction, int]
 NO_ARGUMENT: Final = 0  # the number of a step that is about neither
 
 
-def in_play(battle: Battle) -> list[Fighter]:
+def fighters_in_play(battle: Battle) -> list[Fighter]:
     """The fighters that are standing, on the field or in support."""
     return [fighter for fighter in battle.fighters if fighter.standing and fighter.zone != BENCH]
 
 
-def pass_moment(battle: Battle, fighters: list[Fighter], moment: str) -> None:
+def run_moment(battle: Battle, fighters: list[Fighter], moment: str) -> None:
     """Run the fighters' triggers for a moment such as "turn_end", and then count down the durations that run on it.
 
     The triggers come first, so that a trait acts on every turn that it lasts.
     """
     for fighter in fighters:
-        announce(battle, moment, fighter)
+        queue_triggers(battle, moment, fighter)
     settle(battle)
     for fighter in fighters:
         if moment in fighter.derived.tick_moments:
@@ -62,13 +62,13 @@ def open_battle(battle: Battle, _: int) -> None:
     """Start the durations and field conditions that the battle begins with, and run the opening triggers."""
     for fighter in battle.fighters:
         if fighter.traits:
-            start_timers(battle, fighter)
-    if battle.roster.has_opening_places:
+            start_durations(battle, fighter)
+    if battle.roster.has_opening_conditions:
         apply_opening_conditions(battle)
-    fighters = in_play(battle)
+    fighters = fighters_in_play(battle)
     for fighter in fighters:
-        announce(battle, "battle_start", fighter)
-    pass_moment(battle, [fighter for fighter in fighters if fighter.zone == ACTIVE], "entered")
+        queue_triggers(battle, "battle_start", fighter)
+    run_moment(battle, [fighter for fighter in fighters if fighter.zone == ACTIVE], "entered")
 
 
 def advance_round_number(battle: Battle) -> None:
@@ -76,7 +76,7 @@ def advance_round_number(battle: Battle) -> None:
     battle.round += 1
     if battle.log is not None:
         battle.log.append(events.RoundBegan(battle.round))
-    refresh_live(battle)
+    refresh_live_stats(battle)
     if battle.features.has_lapsing_traits:
         settle(battle)
 
@@ -86,17 +86,17 @@ def open_round(battle: Battle, _: int) -> None:
     if battle.roster.has_cards:
         for holder in cards.side_deck_holders(battle):
             cards.deal_hand(battle, holder)
-    pass_moment(battle, in_play(battle), "round_start")
+    run_moment(battle, fighters_in_play(battle), "round_start")
 
 
 def close_round(battle: Battle, _: int) -> None:
     """Run the `round_end` triggers, count down all that lasts for rounds, and clean up the sides' hands."""
-    pass_moment(battle, in_play(battle), "round_end")
+    run_moment(battle, fighters_in_play(battle), "round_end")
     if battle.features.has_auras or battle.features.has_summons:
         for fighter in battle.fighters:
             _tick_benched_auras(battle, fighter)
             _dismiss_if_time_is_up(battle, fighter)
-    if len(battle.shared) > 0:
+    if len(battle.field_conditions) > 0:
         tick_conditions(battle)
     if battle.roster.has_cards:
         for holder in cards.side_deck_holders(battle):
@@ -114,7 +114,7 @@ def _dismiss_if_time_is_up(battle: Battle, fighter: Fighter) -> None:
     """Make a summon vanish at the end of its last round, if it has one."""
     last_round = fighter.notes.last_round
     if last_round != 0 and battle.round >= last_round:
-        leave(battle, fighter, "vanished")
+        leave_battle(battle, fighter, "vanished")
 
 
 def slot_turn(battle: Battle, slot: int) -> None:
@@ -125,15 +125,15 @@ def slot_turn(battle: Battle, slot: int) -> None:
 def fighter_turn(battle: Battle, index: int) -> None:
     """Give a fighter this round's turn, if it is still on the field and has not had it."""
     actor = battle.fighters[index]
-    if actor.standing and actor.zone == ACTIVE and actor.acted != battle.round:
-        actor.acted = battle.round
+    if actor.standing and actor.zone == ACTIVE and actor.last_turn_round != battle.round:
+        actor.last_turn_round = battle.round
         _open_turn(battle, actor)
 
 
 def extra_turn(battle: Battle, index: int) -> None:
     """Give a fighter a turn that the rule of one turn a round does not count, as every turn under gauges is."""
     actor = battle.fighters[index]
-    if actor.standing and actor.zone == ACTIVE and turns_had(battle, actor) < limits.TURNS_A_ROUND:
+    if actor.standing and actor.zone == ACTIVE and turns_taken_this_round(battle, actor) < limits.MAX_TURNS_PER_ROUND:
         count_turn(battle, actor)
         _open_turn(battle, actor)
 
@@ -149,8 +149,8 @@ def _open_turn(battle: Battle, actor: Fighter) -> None:
     for pool, regen in battle.rules.regens:
         adjust_pool(battle, actor, pool, regen(idle_context(battle, actor)), quiet=True)
     if _may_need_moment(battle, actor, "turn_start") or battle.features.has_lapsing_traits:
-        pass_moment(battle, [actor], "turn_start")
-        if battle.unjudged:  # a faint or a prompt must be dealt with before the turn goes on
+        run_moment(battle, [actor], "turn_start")
+        if battle.needs_judging:  # a faint or a prompt must be dealt with before the turn goes on
             battle.agenda.append((continue_turn, actor.index))
             return
     continue_turn(battle, actor.index)
@@ -190,9 +190,9 @@ def continue_turn(battle: Battle, index: int) -> None:
 def _carry_out_plan(battle: Battle, actor: Fighter, plan: Option) -> None:
     """Use the planned action. If that has become impossible, use any that a trait forces instead, or else nothing."""
     action = battle.rules.actions[plan.action]
-    may_be_impossible = action.gated or len(actor.derived.blocking_traits) > 0 or battle.roster.has_cards
+    may_be_impossible = action.needs_legality_check or len(actor.derived.blocking_traits) > 0 or battle.roster.has_cards
     if not may_be_impossible or _is_still_possible(battle, actor, action, plan.target):
-        use(battle, actor, action, plan.target)
+        attempt_action(battle, actor, action, plan.target)
         return
     forced = _forced_action(battle, actor)
     if forced is None:
@@ -200,12 +200,12 @@ def _carry_out_plan(battle: Battle, actor: Fighter, plan: Option) -> None:
         return
     if battle.log is not None and battle.roster.telegraphs[actor.side]:
         battle.log.append(events.Planned(actor.index, forced.id, None))
-    use(battle, actor, forced, None)
+    attempt_action(battle, actor, forced, None)
 
 
 def _is_still_possible(battle: Battle, actor: Fighter, action: ActionRule, target: int | None) -> bool:
     """Whether a planned action can still be used and, if it is an item, would not be wasted."""
-    if action is not battle.rules.wait and is_barred(battle, actor, action):
+    if action is not battle.rules.wait and is_unusable(battle, actor, action):
         return False
     if battle.roster.has_cards and not _has_action(battle, actor, action):
         return False
@@ -213,23 +213,23 @@ def _is_still_possible(battle: Battle, actor: Fighter, action: ActionRule, targe
         return True
     if target is not None and battle.fighters[target].side != actor.side:
         return True  # if that enemy has gone, the item is aimed at another
-    return could_change(battle, actor, action, target)
+    return could_have_effect(battle, actor, action, target)
 
 
 def _has_action(battle: Battle, actor: Fighter, action: ActionRule) -> bool:
     """Whether the actor knows the action or holds it as a card, or it is one that nobody needs to know."""
     if action.is_item or action is battle.rules.wait or action is battle.rules.fallback:
         return True
-    return action in actor.derived.actions or cards.is_card(battle, actor, action)
+    return action in actor.derived.actions or cards.is_card_in_hand(battle, actor, action)
 
 
 def _forced_action(battle: Battle, actor: Fighter) -> ActionRule | None:
     """The action that one of the actor's traits forces on it, if there is one that it can use."""
     for instance in actor.derived.blocking_traits:
-        source = instance.ties
+        source = instance.source
         if instance.rule.definition.its_action == "forced" and source is not None and source.action:
             action = battle.rules.actions[source.action]
-            if _has_action(battle, actor, action) and not is_barred(battle, actor, action):
+            if _has_action(battle, actor, action) and not is_unusable(battle, actor, action):
                 return action
     return None
 
@@ -261,7 +261,7 @@ def handle_action_choice(battle: Battle, request: Request, option: Option) -> No
     if action.quick or (battle.roster.has_cards and cards.leaves_turn_open(battle, actor, action)):
         _use_and_ask_again(battle, actor, action, option.target, request.kind)
     elif request.kind == TURN:
-        use(battle, actor, action, option.target)
+        attempt_action(battle, actor, action, option.target)
         close_turn(battle, actor)
     else:
         battle.quick_actions = 0
@@ -275,7 +275,7 @@ def _use_and_ask_again(battle: Battle, actor: Fighter, action: ActionRule, targe
     slot = actor.slot  # the action may be a switch, after which the newcomer goes on with the turn
     if action.quick:
         battle.quick_actions += 1
-    use(battle, actor, action, target)
+    attempt_action(battle, actor, action, target)
     settle(battle)
     if kind == TURN:
         battle.acting = battle.field[slot]
@@ -289,7 +289,7 @@ def _telegraph_plan(battle: Battle, actor: Fighter, action: ActionRule, target: 
     if battle.roster.has_secrets:
         reveal_action(actor, action)
     if is_aimed_at_random(battle, actor, action):
-        target = aim(Context(battle, actor, actor, action), None)[0].index
+        target = resolve_targets(Context(battle, actor, actor, action), None)[0].index
         actor.plan = Option(action.id, target)
     if battle.log is not None:
         battle.log.append(events.Planned(actor.index, action.id, target))
@@ -301,11 +301,11 @@ def close_turn(battle: Battle, actor: Fighter) -> None:
     If any prompts are waiting, the end is put off, and `play/prompts.py` calls this again after the last of them.
     """
     settle(battle)
-    if battle.unjudged and _has_pending_prompts(battle):
+    if battle.needs_judging and _has_pending_prompts(battle):
         battle.commons = battle.commons._replace(closing=actor.index)
         return
     if _may_need_moment(battle, actor, "turn_end") and actor.standing and actor.zone == ACTIVE and battle.fled is None:
-        pass_moment(battle, [actor], "turn_end")
+        run_moment(battle, [actor], "turn_end")
     if battle.roster.has_cards:
         cards.end_turn(battle, actor)
     _clear_turn_state(battle)

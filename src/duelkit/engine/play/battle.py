@@ -21,11 +21,11 @@ from duelkit.engine.base.requests import (
     Request,
     TraitInstance,
 )
-from duelkit.engine.mechanics.appearance import describe
 from duelkit.engine.mechanics.cards import cards_in
-from duelkit.engine.mechanics.field_conditions import place_of
+from duelkit.engine.mechanics.descriptions import describe_battle
+from duelkit.engine.mechanics.field_conditions import holder_of
 from duelkit.engine.mechanics.legality import menu_for
-from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.positions import lineup_mask
 from duelkit.engine.mechanics.state import ACTIVE, NOBODY, Fighter
 from duelkit.engine.mechanics.turns import (
     NO_ARGUMENT,
@@ -39,7 +39,7 @@ from duelkit.engine.mechanics.turns import (
 from duelkit.engine.play.event_history import EventBatch
 from duelkit.engine.play.observation import Observation
 from duelkit.engine.play.outcome import end_battle, handle_replacement_choice, handle_rescue_choice, judge
-from duelkit.engine.play.prompts import answer_invitation, handle_card_choice
+from duelkit.engine.play.prompts import handle_answer_choice, handle_card_choice
 from duelkit.engine.play.roster import Roster
 from duelkit.engine.play.snapshot import restore, snapshot
 
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 _CHOICE_HANDLERS: Final = {
     REPLACE: handle_replacement_choice,
     RESCUE: handle_rescue_choice,
-    ANSWER: answer_invitation,
+    ANSWER: handle_answer_choice,
     CARD: handle_card_choice,
 }
 _EVEN_CHANCE: Final = 50
@@ -83,7 +83,7 @@ class Battle:
         self.field = roster.field  # the index of the fighter in each slot
         self.lineup = 0  # see `positions.py`: who is standing and who is on the field, as a bit mask
         self.pools = roster.pools  # each side's, by pool id
-        self.shared: tuple[TraitInstance, ...] = ()  # the traits that the field and the sides hold
+        self.field_conditions: tuple[TraitInstance, ...] = ()  # the traits that the field and the sides hold
         self.commons = roster.commons  # state that few packs use
         self.order: tuple[int, ...] = ()  # the fighters' indexes by initiative, once that has been rolled
         self.fled: int | None = None  # the side that has run away
@@ -98,7 +98,7 @@ class Battle:
         self.acting = NOBODY  # the index of the fighter whose turn it is
         self.quick_actions = 0  # how many have been used in this turn
         self.last_actor = 0  # the index of the fighter who last used an action
-        self.unjudged = False  # whether to look for prompts, an outcome and replacements before the next step
+        self.needs_judging = False  # whether to look for prompts, an outcome and replacements before the next step
 
         # Work in progress, of which none is left whenever there is a request.
         self.reactions: tuple[Reaction, ...] = ()  # the triggers that are waiting to run
@@ -111,10 +111,10 @@ class Battle:
         self.opening: tuple[events.Event, ...] = ()
         self.history: EventBatch | None = None  # the latest batch, which links to the earlier ones
         self.history_at_last_choice: tuple[EventBatch | None, ...] = ()  # by seat
-        self.shows_sums = True  # whether a strike's event has each step of the damage formula
+        self.logs_damage_steps = True  # whether a strike's event has each step of the damage formula
 
         # Estimates that the rollouts of one decision share, under approximate keys. It is None in real play.
-        self.guesswork: dict[object, Any] | None = None
+        self.rollout_cache: dict[object, Any] | None = None
 
     @staticmethod
     def unstarted(roster: Roster, dice: Dice | None = None) -> Battle:
@@ -123,7 +123,7 @@ class Battle:
         if not roster.is_initialised:
             roster.initialise_fighters(Battle(roster, Dice(None), roster.fighters))
         battle = Battle(roster, dice or Dice(), [fighter.copy() for fighter in roster.fighters])
-        battle.lineup = lineup_of(battle)
+        battle.lineup = lineup_mask(battle)
         return battle
 
     @staticmethod
@@ -137,7 +137,7 @@ class Battle:
             second_side_starts = roster.first == "second"
         battle.first_side = 1 if second_side_starts else 0
         battle.agenda.append((open_battle, NO_ARGUMENT))
-        battle.unjudged = True  # a fighter may have had no health from the start
+        battle.needs_judging = True  # a fighter may have had no health from the start
         battle._play_opening(with_events=events)
         return battle
 
@@ -151,7 +151,7 @@ class Battle:
 
     def _play_opening(self, *, with_events: bool) -> None:
         if with_events:
-            self.log = [describe(self)]
+            self.log = [describe_battle(self)]
             self.history_at_last_choice = (None,) * len(self.roster.seat_sides)
         self.opening = tuple(self.advance())
 
@@ -204,7 +204,7 @@ class Battle:
         """Play on until there is a request or an outcome, and return the events. `choose` does so by itself."""
         agenda = self.agenda
         while self.request is None and self.outcome is None:
-            if self.unjudged:
+            if self.needs_judging:
                 judge(self)
             elif agenda:
                 step, argument = agenda.pop()
@@ -271,7 +271,7 @@ class Battle:
     @property
     def field_traits(self) -> tuple[str, ...]:
         """The ids of the conditions on the whole field, without those on one side."""
-        return tuple([condition.rule.id for condition in self.shared if place_of(condition) == FIELD])
+        return tuple([condition.rule.id for condition in self.field_conditions if holder_of(condition) == FIELD])
 
     def copy(self) -> Battle:
         """An exact and independent copy, down to its future rolls."""
@@ -282,7 +282,7 @@ class Battle:
         clone.field = self.field
         clone.lineup = self.lineup
         clone.pools = self.pools
-        clone.shared = self.shared
+        clone.field_conditions = self.field_conditions
         clone.commons = self.commons
         clone.order = self.order
         clone.fled = self.fled
@@ -295,12 +295,12 @@ class Battle:
         clone.acting = self.acting
         clone.quick_actions = self.quick_actions
         clone.last_actor = self.last_actor
-        clone.unjudged = self.unjudged
+        clone.needs_judging = self.needs_judging
         clone.log = None if self.log is None else []
         clone.opening = self.opening
         clone.history = self.history
         clone.history_at_last_choice = self.history_at_last_choice
-        clone.guesswork = self.guesswork
+        clone.rollout_cache = self.rollout_cache
         return clone
 
     def __copy__(self) -> Battle:

@@ -16,7 +16,7 @@ from duelkit.engine.base.requests import PLAN, REPLACE, RESCUE, TURN, TraitInsta
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics import cards
 from duelkit.engine.mechanics.legality import request_for
-from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.positions import lineup_mask
 from duelkit.engine.mechanics.refreshing import update_all_derived_stats
 from duelkit.engine.mechanics.secrecy import can_be_hidden, is_unseen, secret_gear
 from duelkit.engine.mechanics.state import Fighter
@@ -58,7 +58,7 @@ def _replace_fighters(battle: Battle, side: int, dice: Dice | None) -> None:
         else:
             _disguise(battle, fighter, guess)
     battle.roster = roster
-    battle.lineup = lineup_of(battle)
+    battle.lineup = lineup_mask(battle)
 
 
 def _disguise(battle: Battle, fighter: Fighter, guess: Fighter) -> None:
@@ -104,9 +104,9 @@ def _guess_roster(battle: Battle, side: int, dice: Dice | None) -> Roster:
     sides[side] = sides[side].model_copy(update={"team": team, "support": support})
     scenario = battle.roster.scenario.model_copy(update={"sides": tuple(sides)})
 
-    roster = battle.rules.guesses.get(scenario)
+    roster = battle.rules.guessed_roster_cache.get(scenario)
     if roster is None:
-        roster = battle.rules.guesses.put(scenario, Roster(battle.rules, scenario))
+        roster = battle.rules.guessed_roster_cache.put(scenario, Roster(battle.rules, scenario))
     battle.unstarted(roster)  # called for its side effect, which is to work out how each fighter begins
     for arrival in battle.roster.arrivals:
         roster = roster.with_arrival(arrival, len(roster.fighters))
@@ -142,7 +142,7 @@ def _guess_unseen_member(
     battle: Battle, fighter: Fighter, real: Member, units_taken: list[str], dice: Dice | None
 ) -> Member:
     """Guess a unit that is not on the side already, if there is one, at the level of the side's first fighter."""
-    possible_units = battle.rules.book.tagged[real.tag]
+    possible_units = battle.rules.book.units_by_tag[real.tag]
     unused_units = [unit for unit in possible_units if unit not in units_taken]
     unit = _guess_order(dice, unused_units or list(possible_units))[0]
     level = next(other.level for other in battle.fighters if other.side == fighter.side)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from duelkit.engine.base import events
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.base.explorer import Explorer, TooMany
-from duelkit.engine.base.numbers import total
-from duelkit.engine.base.reads import HEALTH
+from duelkit.engine.base.explorer import ExploringDice, TooManyOutcomes
+from duelkit.engine.base.numbers import sum_in_order
+from duelkit.engine.base.reads import HEALTH_READ
 from duelkit.engine.base.requests import Option
-from duelkit.engine.mechanics.acting import aim, pay, perform
+from duelkit.engine.mechanics.acting import pay_costs, perform_action, resolve_targets
 from duelkit.engine.mechanics.attack import NO_DAMAGE_STEPS
 from duelkit.engine.mechanics.cache_keys import approximate_key, combined_reads, exact_key
 from duelkit.engine.mechanics.gauges import upcoming_turns
@@ -60,7 +60,7 @@ class Forecast:
     catch_chance: float = 0
 
 
-class KeptForecast:
+class CachedForecast:
     """A forecast in the cache. It serves any two fighters with the same derived stats, whatever their indexes."""
 
     def __init__(self, original: Forecast, *, actor: int, target: int) -> None:
@@ -98,7 +98,7 @@ def forecast(battle: Battle, actor: int, option: Option) -> Forecast:
     action = battle.rules.actions[option.action]
     if option.target is not None:
         return _forecast_on_target(battle, user, option, battle.fighters[option.target])
-    if action.finder.fixed and not action.finder.is_indirect:
+    if action.selector.is_fixed and not action.selector.is_indirect:
         return _forecast_on_target(battle, user, option, user)
     if action.area:
         return _forecast_on_area(battle, user, option)
@@ -111,11 +111,11 @@ def _forecast_on_target(battle: Battle, user: Fighter, option: Option, target: F
     key = exact_key(battle, action, user, target)
     if key is None:
         return _forecast_without_key(battle, user, option, target)
-    cached = battle.rules.forecasts.get(key)
+    cached = battle.rules.forecast_cache.get(key)
     if cached is None:
         # Where nothing reads health, one forecast at full health serves however hurt these two are.
-        ignores_health = HEALTH not in combined_reads(battle, action, user, target)
-        branches, _ = explore(
+        ignores_health = HEALTH_READ not in combined_reads(battle, action, user, target)
+        branches, _ = explore_branches(
             battle,
             user.index,
             option,
@@ -125,18 +125,20 @@ def _forecast_on_target(battle: Battle, user: Fighter, option: Option, target: F
             at_full_health=ignores_health,
             skip_defences=True,
         )
-        cached = KeptForecast(_summarise(branches), actor=user.index, target=target.index)
-        battle.rules.forecasts.put(key, cached)
+        cached = CachedForecast(_summarise(branches), actor=user.index, target=target.index)
+        battle.rules.forecast_cache.put(key, cached)
     return cached.for_fighters(actor=user.index, target=target.index)
 
 
 def _forecast_without_key(battle: Battle, user: Fighter, option: Option, target: Fighter) -> Forecast:
     """A forecast for one target that is made anew each time; but a rollout reuses one from a similar position."""
-    rollout_cache = battle.guesswork
+    rollout_cache = battle.rollout_cache
     key = approximate_key(battle.rules.actions[option.action], user, target)
     result: Forecast | None = None if rollout_cache is None else rollout_cache.get(key)
     if result is None:
-        branches, _ = explore(battle, user.index, option, _branch_limit(battle), rough=True, only_target=target.index)
+        branches, _ = explore_branches(
+            battle, user.index, option, _branch_limit(battle), rough=True, only_target=target.index
+        )
         result = _summarise(branches)
         if rollout_cache is not None:
             rollout_cache[key] = result
@@ -144,7 +146,7 @@ def _forecast_without_key(battle: Battle, user: Fighter, option: Option, target:
 
 
 def _branch_limit(battle: Battle) -> int:
-    return _MAX_BRANCHES if battle.guesswork is None else _MAX_BRANCHES_IN_ROLLOUT
+    return _MAX_BRANCHES if battle.rollout_cache is None else _MAX_BRANCHES_IN_ROLLOUT
 
 
 def _without_future_summons(battle: Battle, result: Forecast) -> Forecast:
@@ -159,7 +161,7 @@ def _forecast_on_area(battle: Battle, user: Fighter, option: Option) -> Forecast
     Taken one at a time, the targets' numbers of branches add up; taken together, they would multiply.
     """
     action = battle.rules.actions[option.action]
-    targets = action.finder.candidates(Context(battle, user, user, action))
+    targets = action.selector.candidates(Context(battle, user, user, action))
     if not targets:
         return Forecast(hit_chance=1, effectiveness=None, changes=())
     parts = [_forecast_on_target(battle, user, option, target) for target in targets]
@@ -181,7 +183,7 @@ def _forecast_on_random_target(battle: Battle, user: Fighter, option: Option) ->
     """The forecast where no player picks the target. If it can, it mixes those for each target, which may be cached."""
     draws = _possible_target_draws(battle, user, option)
     if len(draws) > _MAX_BRANCHES or any([len(draw.targets) != 1 for draw in draws]):
-        branches, _ = explore(battle, user.index, option, _branch_limit(battle), rough=True)
+        branches, _ = explore_branches(battle, user.index, option, _branch_limit(battle), rough=True)
         return _without_future_summons(battle, _summarise(branches))
     parts = [_forecast_on_target(battle, user, option, draw.targets[0]) for draw in draws]
     if len(parts) == 1:
@@ -204,19 +206,19 @@ def _possible_target_draws(battle: Battle, user: Fighter, option: Option) -> lis
     context = Context(battle, user, user, battle.rules.actions[option.action])
     draws: list[_TargetDraw] = []
     real_dice = battle.dice
-    explorer = Explorer(rough=True)
+    explorer = ExploringDice(approximate=True)
     battle.dice = explorer
     try:
         while True:
-            targets = aim(context, None)
-            draws.append(_TargetDraw(explorer.weight, targets))
+            targets = resolve_targets(context, None)
+            draws.append(_TargetDraw(explorer.path_probability, targets))
             if len(draws) > _MAX_BRANCHES or not explorer.next_path():
                 return draws
     finally:
         battle.dice = real_dice
 
 
-def explore(
+def explore_branches(
     battle: Battle,
     actor: int,
     option: Option,
@@ -242,28 +244,28 @@ def explore(
         context = _context_on_copy(battle, actor, option, dice)
         trial = context.battle
         trial.log = log
-        trial.shows_sums = not rough
-        targets = aim(context, option.target) if only_target is None else [trial.fighters[only_target]]
+        trial.logs_damage_steps = not rough
+        targets = resolve_targets(context, option.target) if only_target is None else [trial.fighters[only_target]]
         if at_full_health:
             for fighter in [context.user, *targets]:
                 fighter.hp = fighter.max_hp
-        pay(trial, context.user, context.action)
+        pay_costs(trial, context.user, context.action)
         if skip_defences:
-            context.turn_to(targets[0])
+            context.move_to_target(targets[0])
             context.action.perform(context)
         else:
-            perform(context, targets)
+            perform_action(context, targets)
         return log
 
     branches: list[Branch] = []
-    explorer = Explorer(rough)
+    explorer = ExploringDice(rough)
     try:
         for _ in range(limit):
             happened = run_on_copy(explorer)
-            branches.append(Branch(explorer.weight, happened))
+            branches.append(Branch(explorer.path_probability, happened))
             if not explorer.next_path():
                 return branches, True
-    except TooMany:
+    except TooManyOutcomes:
         pass  # a single roll has too many results to list, so sampling is needed just the same
 
     sample_count = limit // _BRANCHES_PER_SAMPLE
@@ -280,27 +282,27 @@ def _context_on_copy(battle: Battle, actor: int, option: Option, dice: Dice) -> 
     return Context(trial, user, user, trial.rules.actions[option.action])
 
 
-def queue_after(battle: Battle, actor: int, option: Option) -> list[int]:
+def upcoming_turns_after(battle: Battle, actor: int, option: Option) -> list[int]:
     """Who would have the next few turns under gauges, if the option were used and its strikes and chances succeeded."""
-    context = _context_on_copy(battle, actor, option, Explorer(rough=True))
+    context = _context_on_copy(battle, actor, option, ExploringDice(approximate=True))
     trial = context.battle
     try:
-        targets = aim(context, option.target)
-        pay(trial, context.user, context.action)
-        perform(context, targets)
-    except TooMany:
+        targets = resolve_targets(context, option.target)
+        pay_costs(trial, context.user, context.action)
+        perform_action(context, targets)
+    except TooManyOutcomes:
         return upcoming_turns(battle)
     return upcoming_turns(trial)
 
 
 def _summarise(branches: list[Branch]) -> Forecast:
-    catch_chance = total([branch.odds for branch in branches if _has_catch(branch.events)])
+    catch_chance = sum_in_order([branch.odds for branch in branches if _has_catch(branch.events)])
     return Forecast(hit_chance(branches), _first_effectiveness(branches), _impacts(branches), catch_chance)
 
 
 def hit_chance(branches: list[Branch]) -> float:
     """The odds that the action's first hit check passes, or 1 if it makes none."""
-    return total([branch.odds for branch in branches if not _first_check_fails(branch.events)])
+    return sum_in_order([branch.odds for branch in branches if not _first_check_fails(branch.events)])
 
 
 def _first_check_fails(log: list[events.Event]) -> bool:

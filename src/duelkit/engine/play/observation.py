@@ -138,7 +138,7 @@ class Observation:
     @property
     def places(self) -> list[PlaceState]:
         """The field conditions: the traits that the field and the sides hold."""
-        return [describe_condition(condition) for condition in self._battle.shared]
+        return [describe_condition(condition) for condition in self._battle.field_conditions]
 
     @property
     def queue(self) -> list[int]:
@@ -179,7 +179,7 @@ class Observation:
         return forecast(self._battle, actor, option)
 
 
-def world_of(observation: Observation) -> Battle:
+def known_battle_of(observation: Observation) -> Battle:
     """The observation's own copy of the battle, for the built-in agents, which only read it."""
     return observation._battle
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.base.notes import NO_COMMONS
+from duelkit.engine.base.extra_state import NO_BATTLE_EXTRAS
 from duelkit.engine.base.requests import REPLACE, RESCUE, Option, Outcome, Request
 from duelkit.engine.compiler.names import GIVE_UP, SEND_IN
 from duelkit.engine.mechanics import positions
-from duelkit.engine.mechanics.acting import settle, use
+from duelkit.engine.mechanics.acting import attempt_action, settle
 from duelkit.engine.mechanics.legality import options_for
 from duelkit.engine.mechanics.state import SUPPORT, Fighter
 from duelkit.engine.play.prompts import process_next_prompt
@@ -25,7 +25,7 @@ def judge(battle: Battle) -> None:
     """
     beaten_sides = [side for side in range(2) if _is_beaten(battle, side)]
     is_decided = len(beaten_sides) > 0 or battle.fled is not None
-    if battle.commons is not NO_COMMONS and process_next_prompt(battle, is_decided=is_decided):
+    if battle.commons is not NO_BATTLE_EXTRAS and process_next_prompt(battle, is_decided=is_decided):
         return
 
     if is_decided:
@@ -38,7 +38,7 @@ def judge(battle: Battle) -> None:
     if battle.request is not None:
         return
 
-    battle.unjudged = False
+    battle.needs_judging = False
     if battle.roster.has_rows and battle.rules.ruleset.step_up:
         positions.step_up_back_rows(battle)  # this sets the flag again if anyone moves
         settle(battle)
@@ -75,7 +75,7 @@ def handle_rescue_choice(battle: Battle, request: Request, option: Option) -> No
     """Use the rescue action that was chosen, unless the side gave up."""
     actor = battle.fighters[request.actor]
     if option.action != GIVE_UP:
-        use(battle, actor, battle.rules.actions[option.action], option.target)
+        attempt_action(battle, actor, battle.rules.actions[option.action], option.target)
         settle(battle)
     if _is_beaten(battle, actor.side):  # so that a rescue which fails is not offered for ever
         battle.conceded += (actor.side,)
@@ -130,11 +130,7 @@ def end_battle(battle: Battle, *, winner: int | None, reason: str, fleeing_side:
 
 def make_outcome(battle: Battle, winner: int | None, reason: str, rounds: int, fleeing_side: int | None) -> Outcome:
     """An outcome with these values, which also lists the fighters who have been caught in the battle."""
-    outcome = Outcome(winner, reason, rounds, fleeing_side)
-    if caught := _caught_fighters(battle):
-        # `caught` is an attribute beside the tuple's four fields, and mypyc refuses a plain assignment to one.
-        setattr(outcome, "caught", tuple(caught))  # noqa: B010
-    return outcome
+    return Outcome(winner, reason, rounds, fleeing_side, tuple(_caught_fighters(battle)))
 
 
 def _caught_fighters(battle: Battle) -> list[int]:

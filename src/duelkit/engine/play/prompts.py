@@ -10,10 +10,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base import events
-from duelkit.engine.base.notes import Declared, ReactionPrompt
+from duelkit.engine.base.extra_state import DeclaredAction, ReactionPrompt
 from duelkit.engine.base.requests import ANSWER, CARD, Option, Request
 from duelkit.engine.mechanics import cards
-from duelkit.engine.mechanics.acting import aim, declare_action, drop_action, perform, settle
+from duelkit.engine.mechanics.acting import declare_action, drop_action, perform_action, resolve_targets, settle
 from duelkit.engine.mechanics.legality import answer_options_for
 from duelkit.engine.mechanics.state import BENCH, NO_SLOT, NO_TARGET, NOBODY, Context, Fighter
 from duelkit.engine.mechanics.triggers import run_before_action_triggers
@@ -38,7 +38,7 @@ def process_next_prompt(battle: Battle, *, is_decided: bool) -> bool:
     elif commons.invitations:
         _ask_for_answer(battle)
     elif commons.declared is not None:
-        land_what_is_declared(battle)
+        resolve_declared_action(battle)
     elif commons.closing != NOBODY:
         battle.commons = commons._replace(closing=NOBODY)
         close_turn(battle, battle.fighters[commons.closing])
@@ -123,7 +123,7 @@ def _drop_prompts_for(battle: Battle, fighter: Fighter) -> None:
     battle.commons = battle.commons._replace(invitations=tuple(others))
 
 
-def answer_invitation(battle: Battle, request: Request, option: Option) -> None:
+def handle_answer_choice(battle: Battle, request: Request, option: Option) -> None:
     """Use the action that was chosen for an `ANSWER` request, unless the fighter declined. Its other prompts go too."""
     fighter = battle.fighters[request.actor]
     prompt = _prompts_by_option(battle, fighter).get(option)
@@ -146,13 +146,13 @@ def _use_answer(battle: Battle, fighter: Fighter, option: Option, prompt: Reacti
     if fighter.hp <= 0:
         return
     context = Context(battle, fighter, other, action)
-    targets = aim(context, option.target)
+    targets = resolve_targets(context, option.target)
     if not targets:
         return
 
     battle.last_actor = fighter.index
     declare_action(battle, fighter, action, targets)
-    perform(context, targets)
+    perform_action(context, targets)
     _interrupt_declared_action(battle, context, prompt)
 
 
@@ -162,7 +162,7 @@ def _interrupt_declared_action(battle: Battle, answer: Context, prompt: Reaction
     moment = _moment_of(battle, prompt)
     if declared is None or moment not in _INTERRUPTING_MOMENTS:
         return
-    new_target = answer.diverted
+    new_target = answer.redirected_to
     if answer.cancelled and moment == "before_action":
         _cancel_whole_action(battle, declared)
     elif answer.cancelled:
@@ -171,26 +171,26 @@ def _interrupt_declared_action(battle: Battle, answer: Context, prompt: Reaction
         _replace_target(battle, declared, spared=prompt.subject, new_target=new_target.index)
 
 
-def _cancel_whole_action(battle: Battle, declared: Declared) -> None:
+def _cancel_whole_action(battle: Battle, declared: DeclaredAction) -> None:
     drop_action(battle, battle.fighters[declared.actor], battle.rules.actions[declared.action], "countered")
     battle.commons = battle.commons._replace(declared=None)
 
 
-def _remove_target(battle: Battle, declared: Declared, *, spared: int) -> None:
+def _remove_target(battle: Battle, declared: DeclaredAction, *, spared: int) -> None:
     targets = tuple([index for index in declared.targets if index != spared])
     battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
     if battle.log is not None:
         battle.log.append(events.Unaffected(spared, "blocked"))
 
 
-def _replace_target(battle: Battle, declared: Declared, *, spared: int, new_target: int) -> None:
+def _replace_target(battle: Battle, declared: DeclaredAction, *, spared: int, new_target: int) -> None:
     targets = tuple([new_target if index == spared else index for index in declared.targets])
     battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
     if battle.log is not None:
         battle.log.append(events.Redirected(declared.actor, spared, new_target))
 
 
-def land_what_is_declared(battle: Battle) -> None:
+def resolve_declared_action(battle: Battle) -> None:
     """Let the action that was waiting for answers take effect, if there is one and its user is still in play."""
     declared = battle.commons.declared
     if declared is None:
@@ -202,10 +202,12 @@ def land_what_is_declared(battle: Battle) -> None:
 
     action = battle.rules.actions[declared.action]
     targets = [battle.fighters[index] for index in declared.targets]
-    if action.finder.hostile and not action.finder.bench:  # an enemy that has left the field meanwhile escapes it
+    if (
+        action.selector.is_hostile and not action.selector.includes_bench
+    ):  # an enemy that has left the field meanwhile escapes it
         targets = [target for target in targets if target.slot != NO_SLOT]
     battle.last_actor = actor.index
     if battle.log is not None and targets:
         battle.log.append(events.Resumed(actor.index, action.id))
-    perform(Context(battle, actor, actor, action), targets)
+    perform_action(Context(battle, actor, actor, action), targets)
     settle(battle)

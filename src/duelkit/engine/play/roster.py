@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final
 
 from duelkit.engine.base.cache import BoundedCache
-from duelkit.engine.base.notes import NO_COMMONS, Commons, Notes, Piles
+from duelkit.engine.base.extra_state import NO_BATTLE_EXTRAS, BattleExtras, CardPiles, FighterExtras
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.base.requests import Arrival, TraitInstance
 from duelkit.engine.compiler.features import Features, owner_key
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.mechanics.derived_stats import BaseStats
 from duelkit.engine.mechanics.pools import set_starting_pools
-from duelkit.engine.mechanics.refreshing import MAX_PASSES, refresh_live, update_all_derived_stats
+from duelkit.engine.mechanics.refreshing import MAX_PASSES, refresh_live_stats, update_all_derived_stats
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Fighter, FighterSpec
 from duelkit.engine.turn_orders import TURN_ORDERS
 
@@ -58,7 +58,9 @@ class Roster:
         # The scenario's settings, with the pack's own for those that it leaves out.
         ruleset = rules.ruleset
         self.agents = scenario.agents
-        self.story: dict[str, Any] = rules.index.story | scenario.story if scenario.story else rules.index.story
+        self.story: dict[str, Any] = (
+            rules.index.story_defaults | scenario.story if scenario.story else rules.index.story_defaults
+        )
         self.turn_order = scenario.turn_order or ruleset.turn_order
         order = TURN_ORDERS[self.turn_order]
         self.first = scenario.first or ruleset.first  # which side goes first: "first", "second" or "random"
@@ -95,11 +97,11 @@ class Roster:
         self.has_gauges = order.has_gauges
         self.has_cards = has_side_decks or any([fighter.notes.piles is not None for fighter in self.fighters])
         self.has_rows = self.features.has_rows or any([fighter.notes.back for fighter in self.fighters])
-        self.has_opening_places = bool(scenario.field or first_side.traits or second_side.traits)
-        self.has_round_moments = self.features.has_round_moments or self.has_opening_places or has_side_decks
+        self.has_opening_conditions = bool(scenario.field or first_side.traits or second_side.traits)
+        self.has_round_moments = self.features.has_round_moments or self.has_opening_conditions or has_side_decks
         self.keeps_notes = self._needs_notes()
 
-        self.round_steps = [order.round(self, side) for side in range(2)]  # by the side that goes first
+        self.round_steps = [order.round_steps(self, side) for side in range(2)]  # by the side that goes first
         self.options_cache: BoundedCache[CachedOptions] = BoundedCache(_OPTIONS_CACHE_SIZE)
         self.plainest_guesses: BoundedCache[Roster] = BoundedCache(_GUESSES_CACHE_SIZE)  # see `determinize.py`
         self._rosters_by_arrivals: BoundedCache[Roster] = BoundedCache(_ARRIVALS_CACHE_SIZE)
@@ -131,7 +133,7 @@ class Roster:
             for fighter, member in zip(battle.fighters, self.members, strict=True):
                 fighter.hp = fighter.max_hp if member.hp is None else min(member.hp, fighter.max_hp)
                 set_starting_pools(battle, fighter, member.pools)
-        refresh_live(battle)
+        refresh_live_stats(battle)
         self.is_initialised = True
 
     def _add_side(self, side_index: int, side: Side) -> None:
@@ -188,13 +190,13 @@ class Roster:
         trait_ids = dict.fromkeys((*innate_ids, *gear_ids, *member.traits))
         fighter.traits = tuple([_starting_trait(self.rules.traits[trait_id], member) for trait_id in trait_ids])
         fighter.spent = dict(member.spent)
-        fighter.drained = bool(member.spent)
+        fighter.may_be_out_of_uses = bool(member.spent)
         fighter.standing = member.hp != 0
-        fighter.scarred = member.hp is not None  # health is given only for a member that is hurt
+        fighter.counts_as_hurt = member.hp is not None  # health is given only for a member that is hurt
         is_in_back_row = (member.row or unit.row) == "back"
         deck = unit.deck if member.deck is None else member.deck
         if is_in_back_row or deck:
-            fighter.notes = Notes(back=is_in_back_row, piles=_starting_piles(deck))
+            fighter.notes = FighterExtras(back=is_in_back_row, piles=_starting_piles(deck))
 
         self.members.append(member)
         self.fighters.append(fighter)
@@ -205,7 +207,7 @@ class Roster:
         if self._origin is not None:
             return self._origin.features
         if self.is_closed:
-            return self.rules.needs.of(self._definitions_present())
+            return self.rules.feature_index.features_for(self._definitions_present())
         return self.rules.features
 
     def _definitions_present(self) -> set[str]:
@@ -220,7 +222,7 @@ class Roster:
                 action_ids.append(side.rescue)
         for fighter in self.fighters:
             trait_ids += [instance.rule.id for instance in fighter.traits]
-            action_ids += [action.id for action in fighter.spec.baseline.actions]
+            action_ids += [action.id for action in fighter.spec.base_stats.actions]
             if fighter.notes.piles is not None:
                 action_ids += fighter.notes.piles.draw
 
@@ -236,7 +238,7 @@ class Roster:
             or self.has_cards
             or self.has_rows
             or self.has_secrets
-            or self.features.remembers
+            or self.features.has_memory
             or self.features.has_recharge
         )
 
@@ -258,9 +260,9 @@ def _base_stats_of(
     if pinned:
         return BaseStats(rules, member, level, pinned)
     key = (member.unit, member.name, level, member.actions, member.stats)
-    base_stats = rules.baselines.get(key)
+    base_stats = rules.base_stats_cache.get(key)
     if base_stats is None:
-        base_stats = rules.baselines.put(key, BaseStats(rules, member, level, pinned={}))
+        base_stats = rules.base_stats_cache.put(key, BaseStats(rules, member, level, pinned={}))
     return base_stats
 
 
@@ -271,28 +273,24 @@ def _starting_trait(rule: TraitRule, member: Member) -> TraitInstance:
     return TraitInstance(rule, stacks or 1, turns_left)
 
 
-def _starting_piles(deck: dict[str, int]) -> Piles | None:
+def _starting_piles(deck: dict[str, int]) -> CardPiles | None:
     """A deck, given as the number of copies of each card, with all of it in the draw pile. None if there is no deck."""
     if not deck:
         return None
     cards: list[str] = []
     for card, copies in deck.items():
         cards += [card] * copies
-    return Piles(draw=tuple(sorted(cards)))
+    return CardPiles(draw=tuple(sorted(cards)))
 
 
-def _starting_commons(first_side: Side, second_side: Side) -> Commons:
-    """The sides' decks. Without any it is `NO_COMMONS` itself, which the battle loop recognises by identity."""
+def _starting_commons(first_side: Side, second_side: Side) -> BattleExtras:
+    """The sides' decks. Without any it is `NO_BATTLE_EXTRAS` itself, which the battle loop recognises by identity."""
     if not first_side.deck and not second_side.deck:
-        return NO_COMMONS
-    return Commons(piles=(_starting_piles(first_side.deck), _starting_piles(second_side.deck)))
+        return NO_BATTLE_EXTRAS
+    return BattleExtras(piles=(_starting_piles(first_side.deck), _starting_piles(second_side.deck)))
 
 
 def _starting_side_pools(rules: CompiledRules, side: Side) -> dict[str, float]:
     """The values that a side's pools start at: as the side gives them, or else at each pool's `start`."""
-    values: dict[str, float] = {}
-    for pool_id, pool in rules.book.pools.items():
-        if pool.owner == "side" and pool.start:
-            values[pool_id] = pool.start
-    values.update(side.pools)
-    return {pool_id: rules.pools[pool_id].bounded(value) for pool_id, value in values.items()}
+    values = {**rules.book.starting_side_pools(), **side.pools}
+    return {pool_id: rules.pools[pool_id].clamp_amount(value) for pool_id, value in values.items()}

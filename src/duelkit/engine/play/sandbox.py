@@ -62,7 +62,7 @@ class Sandbox:
         rules = self._battle.rules
         context = Context(self._battle, holder, holder, rules.wait)
         passives = []
-        for trait_id in holder.spec.baseline.unit.traits:
+        for trait_id in holder.spec.base_stats.unit.traits:
             rule = rules.traits[trait_id]
             reached = rule.reach.candidates(context) if rule.reach else [holder]
             passives.append(Passive(trait_id, is_live=holder.zone in rule.zones, reached=reached))
@@ -70,11 +70,11 @@ class Sandbox:
 
     def can_use(self, user: Fighter, action: ActionRule) -> bool:
         """Whether the user meets the action's costs and conditions."""
-        return not legality.refusal(self._battle, user, action)
+        return not legality.refusal_reason(self._battle, user, action)
 
     def use(self, user: Fighter, action: ActionRule) -> None:
         """Pay for and perform an action that needs no target to be chosen."""
-        acting.use(self._battle, user, action, None)
+        acting.attempt_action(self._battle, user, action, None)
 
     def adjust_pool(self, fighter: Fighter, pool: str, change: float) -> None:
         """Add to or take from a pool of the fighter or of its side, within the pool's bounds."""
@@ -86,7 +86,7 @@ class Sandbox:
 
     def end_turn(self, fighters: list[Fighter]) -> None:
         """Run these fighters' end-of-turn triggers, and count down their traits' durations."""
-        turns.pass_moment(self._battle, fighters, "turn_end")
+        turns.run_moment(self._battle, fighters, "turn_end")
 
     def settle(self) -> None:
         """Run the triggers that earlier changes have set off, and drop the traits whose conditions have lapsed."""

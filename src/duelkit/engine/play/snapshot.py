@@ -13,14 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 from pydantic import Field, ValidationError
 
 from duelkit.engine.base import limits
-from duelkit.engine.base.errors import DuelkitError, dotted, unknown
-from duelkit.engine.base.notes import NO_COMMONS, NO_NOTES, Commons, Notes, Piles
+from duelkit.engine.base.errors import DuelkitError, format_key_path, unknown_name_message
+from duelkit.engine.base.extra_state import NO_BATTLE_EXTRAS, NO_FIGHTER_EXTRAS, BattleExtras, CardPiles, FighterExtras
+from duelkit.engine.base.numbers import int_if_whole
 from duelkit.engine.base.requests import PLAN, TURN, Arrival, Option, TraitInstance, TraitSource
-from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain
+from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain_validation_error
 from duelkit.engine.mechanics.legality import request_for
 from duelkit.engine.mechanics.pools import pool_limit
-from duelkit.engine.mechanics.positions import insert_fighter, lineup_of
-from duelkit.engine.mechanics.refreshing import refresh_live, update_all_derived_stats
+from duelkit.engine.mechanics.positions import insert_fighter, lineup_mask
+from duelkit.engine.mechanics.refreshing import refresh_live_stats, update_all_derived_stats
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, NOBODY, SUPPORT, Fighter
 from duelkit.engine.mechanics.turns import BATTLE_STEPS, FIGHTER_STEPS, SLOT_STEPS
 from duelkit.engine.play.outcome import make_outcome
@@ -48,15 +49,15 @@ class StoredFighter(Definition):
     """The state of a `Fighter` that neither comes from the roster nor can be worked out again."""
 
     hp: Annotated[Number, Field(ge=0)]
-    entered: Whole = Field(alias="entered")
+    entry_round: Whole = Field(alias="entered")
     traits: list[StoredTrait]
     own_pools: dict[str, Number] = Field(alias="pools")
     spent: dict[str, Whole]
     ready: dict[str, Whole]
     plan: StoredOption | None
-    scarred: bool = Field(False, alias="scarred")
-    acted: Whole = Field(0, alias="acted")
-    notes: Notes = NO_NOTES
+    counts_as_hurt: bool = Field(False, alias="scarred")
+    last_turn_round: Whole = Field(0, alias="acted")
+    notes: FighterExtras = NO_FIGHTER_EXTRAS
 
 
 class StoredState(Definition):
@@ -71,7 +72,7 @@ class StoredState(Definition):
     first_side: StoredSide
     acting: int
     fled: StoredSide | None
-    unjudged: bool = Field(alias="unjudged")
+    needs_judging: bool = Field(alias="unjudged")
     conceded: tuple[int, ...]
     field: tuple[Whole, ...]
     order: tuple[Whole, ...]
@@ -80,25 +81,36 @@ class StoredState(Definition):
     request: StoredRequest | None
     outcome: StoredOutcome | None
     fighters: list[StoredFighter]
-    arrivals: Annotated[tuple[StoredArrival, ...], Field(max_length=2 * limits.SUMMONS)] = ()
-    shared: tuple[StoredSourcedTrait, ...] = Field((), alias="shared")
-    commons: Commons | None = None
+    arrivals: Annotated[tuple[StoredArrival, ...], Field(max_length=2 * limits.MAX_SUMMONS)] = ()
+    field_conditions: tuple[StoredSourcedTrait, ...] = Field((), alias="shared")
+    commons: BattleExtras | None = None
 
 
 # The stored fields that `restore` converts. It copies every other one to the attribute of the same name.
-_CONVERTED_BATTLE_FIELDS = {"dice", "agenda", "request", "outcome", "fighters", "arrivals", "shared", "commons"}
+_CONVERTED_BATTLE_FIELDS = {
+    "dice",
+    "agenda",
+    "request",
+    "outcome",
+    "fighters",
+    "arrivals",
+    "field_conditions",
+    "commons",
+}
 _CONVERTED_FIGHTER_FIELDS = {"traits", "own_pools", "plan", "notes"}
 
 
 def snapshot(battle: Battle) -> dict[str, Any]:
     """Everything about a battle that may have changed since its set-up, ready for JSON."""
     request = battle.request
+    outcome = battle.outcome
     return _dump(
         StoredState,
         battle,
         dice=battle.dice.state,
         agenda=[[step.__name__, argument] for step, argument in battle.agenda],
         request=None if request is None else [request.kind, request.actor],
+        outcome=None if outcome is None else [outcome.winner, outcome.reason, outcome.rounds, outcome.side],
         fighters=[_dump(StoredFighter, fighter) for fighter in battle.fighters],
         arrivals=_to_json(battle.roster.arrivals),
     )
@@ -117,15 +129,17 @@ def _to_json(value: object) -> object:
     """A value as new lists and dicts, with each trait as its id."""
     if isinstance(value, TraitInstance):
         without_source = [value.rule.id, value.stacks, value.turns_left]
-        return without_source if value.ties is None else [*without_source, list(value.ties)]
-    if isinstance(value, Notes | Commons):
+        return without_source if value.source is None else [*without_source, list(value.source)]
+    if isinstance(value, FighterExtras | BattleExtras):
         # These go by name, and without their defaults, so that a later release can add fields to them.
         defaults = type(value)._field_defaults
         return {name: _to_json(item) for name, item in value._asdict().items() if item != defaults[name]}
     if isinstance(value, list | tuple):
         return [_to_json(item) for item in value]
     if isinstance(value, dict):
-        return dict(value)
+        return {key: _to_json(item) for key, item in value.items()}
+    if isinstance(value, float):
+        return int_if_whole(value)  # compiled and plain Python disagree on whether 4 is 4.0
     return value
 
 
@@ -140,12 +154,12 @@ def restore(battle: Battle, state: dict[str, Any]) -> None:
     _copy_fields(stored, battle, leave_out=_CONVERTED_BATTLE_FIELDS)
     battle.dice.state = stored.dice
     battle.agenda = [(_STEPS_BY_NAME[name], argument) for name, argument in stored.agenda]
-    battle.shared = tuple(_restore_trait(battle, condition) for condition in stored.shared)
+    battle.field_conditions = tuple(_restore_trait(battle, condition) for condition in stored.field_conditions)
     if stored.commons is not None:
         battle.commons = stored.commons
     for fighter, stored_fighter in zip(battle.fighters, stored.fighters, strict=True):
         _restore_fighter(battle, fighter, stored_fighter)
-    battle.lineup = lineup_of(battle)
+    battle.lineup = lineup_mask(battle)
     if stored.outcome is not None:
         battle.outcome = make_outcome(battle, *stored.outcome)
     _fit_to_current_rules(battle)
@@ -160,8 +174,8 @@ def _parse(state: dict[str, Any]) -> StoredState:
     try:
         return StoredState.model_validate(state)
     except ValidationError as error:
-        path, message = explain(error)[0]
-        raise DuelkitError(f"the stored battle is damaged at {dotted(path)}: {message}") from None
+        path, message = explain_validation_error(error)[0]
+        raise DuelkitError(f"the stored battle is damaged at {format_key_path(path)}: {message}") from None
 
 
 def _insert_summons(battle: Battle, stored: StoredState) -> None:
@@ -187,7 +201,7 @@ def _restore_fighter(battle: Battle, fighter: Fighter, stored: StoredFighter) ->
         fighter.notes = stored.notes
 
     fighter.standing = stored.hp > 0
-    fighter.drained = bool(stored.spent)
+    fighter.may_be_out_of_uses = bool(stored.spent)
     if fighter.index in battle.field:
         fighter.slot = battle.field.index(fighter.index)
         fighter.zone = ACTIVE
@@ -227,11 +241,11 @@ def _fit_to_current_rules(battle: Battle) -> None:
         }
     first_side, second_side = battle.pools
     battle.pools = (_bounded_side_pools(battle, first_side), _bounded_side_pools(battle, second_side))
-    refresh_live(battle)
+    refresh_live_stats(battle)
 
 
 def _bounded_side_pools(battle: Battle, values: dict[str, float]) -> dict[str, float]:
-    return {pool: battle.rules.pools[pool].bounded(value) for pool, value in values.items()}
+    return {pool: battle.rules.pools[pool].clamp_amount(value) for pool, value in values.items()}
 
 
 def _check_ids(battle: Battle, stored: StoredState) -> None:
@@ -247,12 +261,12 @@ def _check_ids(battle: Battle, stored: StoredState) -> None:
         known_ids = battle.rules.names[kind]
         for stored_id in ids:
             if stored_id not in known_ids:
-                raise DuelkitError(f"the stored battle has an {unknown(kind, stored_id, known_ids)}")
+                raise DuelkitError(f"the stored battle has an {unknown_name_message(kind, stored_id, known_ids)}")
 
 
 def _all_traits(stored: StoredState) -> list[_TraitRecord]:
     """The field conditions and every fighter's traits."""
-    traits = [_read_trait(condition) for condition in stored.shared]
+    traits = [_read_trait(condition) for condition in stored.field_conditions]
     for fighter in stored.fighters:
         traits += map(_read_trait, fighter.traits)
     return traits
@@ -268,7 +282,7 @@ def _all_plans(stored: StoredState) -> list[Option]:
 
 def _all_action_ids(stored: StoredState) -> list[str]:
     """Every action that the snapshot names: in decks, memories, traits, prompts and plans."""
-    commons = stored.commons or NO_COMMONS
+    commons = stored.commons or NO_BATTLE_EXTRAS
     all_notes = [fighter.notes for fighter in stored.fighters]
     ids: list[str] = []
     for deck in [*commons.piles, *(notes.piles for notes in all_notes)]:
@@ -283,7 +297,7 @@ def _all_action_ids(stored: StoredState) -> list[str]:
     return ids + [plan.action for plan in _all_plans(stored)]
 
 
-def _cards_in_deck(deck: Piles | None) -> list[str]:
+def _cards_in_deck(deck: CardPiles | None) -> list[str]:
     return [] if deck is None else list(chain.from_iterable(deck))
 
 
@@ -319,7 +333,7 @@ def _all_fighter_indexes(stored: StoredState) -> list[int]:
     indexes += [fighter.notes.attacker for fighter in stored.fighters]
     indexes += [source.giver for source in _all_sources(stored)]
 
-    commons = stored.commons or NO_COMMONS
+    commons = stored.commons or NO_BATTLE_EXTRAS
     indexes.append(commons.closing)
     indexes += [pick.fighter for pick in commons.picks]
     for prompt in commons.invitations:

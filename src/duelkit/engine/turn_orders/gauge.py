@@ -8,7 +8,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import limits
-from duelkit.engine.mechanics.gauges import SLACK, Gauge, gauges_of, pace_of, pass_time, soonest, turns_had
+from duelkit.engine.mechanics.gauges import (
+    TIME_TOLERANCE,
+    Gauge,
+    advance_gauges,
+    first_to_fill,
+    gauges_of,
+    pace_of,
+    turns_taken_this_round,
+)
 from duelkit.engine.mechanics.turns import extra_turn
 from duelkit.engine.turn_orders.order import TurnOrder
 
@@ -22,12 +30,12 @@ def fill_gauges(battle: Battle, _: int) -> None:
     time_left = 1 - battle.commons.clock
     next_full = _next_to_fill(battle, gauges, time_left)
     if next_full is None:
-        pass_time(gauges, time_left)
+        advance_gauges(gauges, time_left)
         _store_time(battle, gauges, clock=0.0)
         return
 
-    elapsed = min(time_left, next_full.wait)
-    pass_time(gauges, elapsed)
+    elapsed = min(time_left, next_full.time_to_fill)
+    advance_gauges(gauges, elapsed)
     next_full.charge = 0.0
     _store_time(battle, gauges, clock=battle.commons.clock + elapsed)
     battle.agenda.append((fill_gauges, 0))  # to carry on with the round once this turn is over
@@ -36,8 +44,10 @@ def fill_gauges(battle: Battle, _: int) -> None:
 
 def _next_to_fill(battle: Battle, gauges: list[Gauge], time_left: float) -> Gauge | None:
     """The gauge that fills first, among those whose fighter may act again. None if none fills in the time left."""
-    first = soonest([gauge for gauge in gauges if turns_had(battle, gauge.fighter) < limits.TURNS_A_ROUND])
-    if first is None or first.wait > time_left + SLACK:
+    first = first_to_fill(
+        [gauge for gauge in gauges if turns_taken_this_round(battle, gauge.fighter) < limits.MAX_TURNS_PER_ROUND]
+    )
+    if first is None or first.time_to_fill > time_left + TIME_TOLERANCE:
         return None
     return first
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
-from duelkit.engine.base.numbers import tidy
+from duelkit.engine.base.numbers import drop_float_noise
 from duelkit.engine.mechanics.state import SUPPORT
 from duelkit.engine.mechanics.turns import fighter_turn
 from duelkit.engine.turn_orders.order import TurnOrder
@@ -35,7 +35,7 @@ def _roll_initiative(battle: Battle, combatants: tuple[int, ...]) -> None:
     fastest_first = rank_slowest_first(battle, combatants, by_priority=False, include_fallen=True)[::-1]
     battle.order = tuple([rank.index for rank in fastest_first])
     if battle.log is not None:
-        speeds = [tidy(rank.speed) for rank in fastest_first]
+        speeds = [drop_float_noise(rank.speed) for rank in fastest_first]
         battle.log.append(events.InitiativeRolled(list(battle.order), speeds))
 
 

@@ -44,7 +44,7 @@ class TurnOrder:
         """Whether it matters which side is said to go first."""
         return self.queue is None or self.has_gauges
 
-    def round(self, roster: Roster, first_side: int) -> list[Step]:
+    def round_steps(self, roster: Roster, first_side: int) -> list[Step]:
         """The steps of one round: any choices made ahead, then the turns. They are last first, to go on a stack."""
         slots = self.slots(roster, _slots_of_side(roster, first_side), _slots_of_side(roster, 1 - first_side))
         steps: list[Step] = [(ask_plan, slot) for slot in self._slots_that_choose_ahead(roster, slots)]

@@ -69,7 +69,7 @@ class Attempt(RunSession):
         checker = catalogue.pack.rules.checker()
         check_tracks(catalogue, checker, own_tiles, {stage.id: stage})
         checker.raise_problems()
-        battle = stored.duel.resumed(catalogue.pack.world)
+        battle = stored.duel.resume(catalogue.pack.world)
 
         # The goods were used up when the attempt began, and must not be taken from the profile again.
         attempt = cls(profile, stored.team._replace(goods=()), stage, stored.seed, own_tiles)
@@ -91,7 +91,7 @@ class Attempt(RunSession):
             "chases": self.chase_count,
             "showing": self.stats.to_numbers(),
             "freed": self.freed_animals,
-            "duel": StoredBattle.of(self.battle),
+            "duel": StoredBattle.dump(self.battle),
         }
         self.profile.on_change()
 
@@ -99,7 +99,7 @@ class Attempt(RunSession):
 
     def begin_chase(self) -> Chase:
         """Lay the next track, and put the team on it."""
-        rules = self.catalogue.running
+        rules = self.catalogue.chase_rules
         rows = stage_track(
             self.catalogue,
             self.stage,
@@ -178,7 +178,7 @@ class Attempt(RunSession):
             team=tuple(main_members(self.catalogue, self.team, carried)),
             support=support_members(self.catalogue, self.team),
             pools=dict(self.chase.pools),
-            rescue=self.catalogue.running.rescue,
+            rescue=self.catalogue.chase_rules.rescue,
         )
 
     def _enemy_side(self) -> Side:
@@ -186,7 +186,7 @@ class Attempt(RunSession):
         enemies = self.enemies
         if self.edge:
             enemies = tuple(enemy.replace(traits=(*enemy.traits, *self.edge.theirs)) for enemy in enemies)
-        aim = self.catalogue.running.aim
+        aim = self.catalogue.chase_rules.aim
         return Side(name=self.stage.foes, agents=(_ENEMY_AGENT,), team=enemies, aim=aim, telegraph=True)
 
     def duel_agents(self, player_agent: str) -> list[Agent | None]:
@@ -223,7 +223,7 @@ class Attempt(RunSession):
 
     def _reward_win(self) -> None:
         """Complete the stats, mark the stage as cleared, and bank what the win pays."""
-        turns_allowed = self.stage.turn_limit or self.catalogue.running.par_turns
+        turns_allowed = self.stage.turn_limit or self.catalogue.chase_rules.par_turns
         self.stats.in_time = self.chase_count == 1 and self.battle.round <= turns_allowed
         self.stats.fallen = len([fighter for fighter in self._fighters_on(_PLAYER_SIDE) if not fighter.standing])
         if self.stage.id not in self.profile.cleared_stages:
@@ -289,7 +289,7 @@ class EndlessRun(RunSession):
     @property
     def distance(self) -> int:
         """How far the runner has come, in metres."""
-        return int(self.chase.next_row * self.catalogue.running.row_metres)
+        return int(self.chase.next_row * self.catalogue.chase_rules.row_metres)
 
     def _lay_leg(self, leg: int) -> list[Row]:
         """The rows of one leg, which follow from the run's seed and the leg's number."""
@@ -314,4 +314,4 @@ class EndlessRun(RunSession):
         """Drop the track behind a checkpoint, lay one more leg ahead, and quicken the pace."""
         self.leg += 1
         self.chase.extend_track(self._lay_leg(self.leg + 1), keep_from=checkpoint_row)
-        self.chase.pace = 1 + self.leg * self.catalogue.running.leg_speed_up
+        self.chase.pace = 1 + self.leg * self.catalogue.chase_rules.leg_speed_up

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.games.dash.definitions import (
     STANDARD,
     Animal,
@@ -36,29 +36,29 @@ class Catalogue:
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
-        self.sections: Mapping[str, Section] = pack.tables["sections"]
-        self.tiles: Mapping[str, Tile] = pack.tables["tiles"]
-        self.zones: Mapping[str, Zone] = pack.tables["zones"]
-        self.cards: Mapping[str, Card] = pack.tables["cards"]
-        self.goods: Mapping[str, Good] = pack.tables["goods"]
-        self.stages: Mapping[str, Stage] = pack.tables["stages"]
-        self.upgrades: Mapping[str, Upgrade] = pack.tables["upgrades"]
-        self.edges: Mapping[str, Edge] = pack.tables["edges"]
-        self.ranks: Mapping[str, StageRank] = pack.tables["ranks"]
-        self.missions: Mapping[str, Mission] = pack.tables["missions"]
-        self.gardening: Gardening | None = pack.tables["gardening"].get(STANDARD)
-        self.eggs: Mapping[str, Egg] = pack.tables["eggs"]
-        self.companions: Mapping[str, Companion] = pack.tables["companions"]
-        self.foods: Mapping[str, Food] = pack.tables["foods"]
-        self.habitats: Mapping[str, Habitat] = pack.tables["habitats"]
-        self.animals: Mapping[str, Animal] = pack.tables["animals"]
+        self.sections: Mapping[str, Section] = pack.plugin_tables["sections"]
+        self.tiles: Mapping[str, Tile] = pack.plugin_tables["tiles"]
+        self.zones: Mapping[str, Zone] = pack.plugin_tables["zones"]
+        self.cards: Mapping[str, Card] = pack.plugin_tables["cards"]
+        self.goods: Mapping[str, Good] = pack.plugin_tables["goods"]
+        self.stages: Mapping[str, Stage] = pack.plugin_tables["stages"]
+        self.upgrades: Mapping[str, Upgrade] = pack.plugin_tables["upgrades"]
+        self.edges: Mapping[str, Edge] = pack.plugin_tables["edges"]
+        self.ranks: Mapping[str, StageRank] = pack.plugin_tables["ranks"]
+        self.missions: Mapping[str, Mission] = pack.plugin_tables["missions"]
+        self.gardening: Gardening | None = pack.plugin_tables["gardening"].get(STANDARD)
+        self.eggs: Mapping[str, Egg] = pack.plugin_tables["eggs"]
+        self.companions: Mapping[str, Companion] = pack.plugin_tables["companions"]
+        self.foods: Mapping[str, Food] = pack.plugin_tables["foods"]
+        self.habitats: Mapping[str, Habitat] = pack.plugin_tables["habitats"]
+        self.animals: Mapping[str, Animal] = pack.plugin_tables["animals"]
         self.condition_scope = stage_stats_scope(self.stages)
         self._compiled_conditions: dict[str, Callable[[StageStats], object]] = {}
 
     @property
-    def running(self) -> Running:
+    def chase_rules(self) -> Running:
         """The chase's numbers. They are looked up late, so that a pack without them can still be checked."""
-        rules: Running = self.pack.tables["running"][STANDARD]
+        rules: Running = self.pack.plugin_tables["running"][STANDARD]
         return rules
 
     @property
@@ -80,7 +80,7 @@ class Catalogue:
     @property
     def signpost_rows(self) -> int:
         """How many rows ahead of a section its sign goes up."""
-        return self._rows_at_top_speed(self.running.signpost_seconds)
+        return self._rows_at_top_speed(self.chase_rules.signpost_seconds)
 
     @property
     def min_rows_between_sections(self) -> int:
@@ -91,7 +91,7 @@ class Catalogue:
 
     def _rows_at_top_speed(self, seconds: float) -> int:
         """The most rows that anyone can cover in this time."""
-        return math.ceil(seconds * self.running.top_speed / self.running.row_metres)
+        return math.ceil(seconds * self.chase_rules.top_speed / self.chase_rules.row_metres)
 
     def stages_in(self, group: StageGroup) -> list[Stage]:
         """The stages of one group, in the pack's order."""
@@ -114,12 +114,12 @@ class Catalogue:
         if condition is None:
             return True
         if condition not in self._compiled_conditions:
-            compiled = self.pack.rules.checker().compiled(self.condition_scope, condition)
+            compiled = self.pack.rules.checker().compile_in_scope(self.condition_scope, condition)
             self._compiled_conditions[condition] = compiled.run
         return bool(self._compiled_conditions[condition](stats))
 
 
-@lru_cache(maxsize=4)
 def catalogue_of(pack: Pack) -> Catalogue:
     """The catalogue of a pack, which is shared so that its conditions are compiled only once."""
-    return Catalogue(pack)
+    catalogues: BoundedCache[Catalogue] = pack.world.cache("catalogue", max_size=1)
+    return catalogues.get(pack) or catalogues.put(pack, Catalogue(pack))

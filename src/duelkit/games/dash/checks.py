@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from duelkit.engine.base.errors import unknown
+from duelkit.engine.base.errors import unknown_name_message
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.engine.definitions.scenarios import check_members
@@ -43,7 +43,7 @@ def check_catalogue(catalogue: Catalogue, checker: Checker) -> None:
     """Report every mistake in a pack's Dash tables to the checker."""
     _check_essentials(catalogue, checker)
     for table in TABLES:
-        for entry_id, entry in catalogue.pack.tables[table].items():
+        for entry_id, entry in catalogue.pack.plugin_tables[table].items():
             with checker.at(table, entry_id):
                 _check_references(catalogue, checker, table, entry)
                 _check_currencies(checker, entry)
@@ -67,12 +67,12 @@ def check_tracks(
 def _check_essentials(catalogue: Catalogue, checker: Checker) -> None:
     """Check that the pack has everything that the game's code refers to by name."""
     for stat in _STATS_THAT_A_CHASE_READS:
-        checker.known("stat", stat, "pack", "plugin")
+        checker.check_name("stat", stat, "pack", "plugin")
     for currency in CURRENCIES:
-        checker.known("pool", currency, "pack", "plugin")
-    if STANDARD in catalogue.pack.tables["running"]:
-        checker.known("action", catalogue.running.rescue, "running", STANDARD, "rescue")
-        checker.stat(catalogue.running.aim, "running", STANDARD, "aim")
+        checker.check_name("pool", currency, "pack", "plugin")
+    if STANDARD in catalogue.pack.plugin_tables["running"]:
+        checker.check_name("action", catalogue.chase_rules.rescue, "running", STANDARD, "rescue")
+        checker.check_stat(catalogue.chase_rules.aim, "running", STANDARD, "aim")
     else:
         checker.report("the runner needs [running.standard]", "running")
     if not catalogue.starting_cards or not catalogue.zones:
@@ -84,7 +84,7 @@ def _check_essentials(catalogue: Catalogue, checker: Checker) -> None:
 def _check_references(catalogue: Catalogue, checker: Checker, table: str, entry: Definition) -> None:
     """Check that each id in an entry names something that exists."""
     for key, target in _REFERENCES.get(table, {}).items():
-        valid_ids = catalogue.pack.tables[target] if target in TABLES else checker.names[target]
+        valid_ids = catalogue.pack.plugin_tables[target] if target in TABLES else checker.names[target]
         _check_ids(checker, entry, key, kind=target.removesuffix("s"), valid_ids=valid_ids)
 
 
@@ -93,13 +93,13 @@ def _check_currencies(checker: Checker, entry: Definition) -> None:
     for key in _MONEY_KEYS:
         for currency in getattr(entry, key, {}):
             if currency not in CURRENCIES:
-                checker.report(unknown("currency", currency, CURRENCIES), key, currency)
+                checker.report(unknown_name_message("currency", currency, CURRENCIES), key, currency)
 
 
 def _check_condition(catalogue: Catalogue, checker: Checker, entry: Definition) -> None:
     """Check that an entry's `if` formula, if it has one, compiles."""
     if condition := getattr(entry, "when", None):
-        checker.compiled(catalogue.condition_scope, condition, "if")
+        checker.compile_in_scope(catalogue.condition_scope, condition, "if")
 
 
 def _check_stage(catalogue: Catalogue, checker: Checker, stage: Stage, tiles: Mapping[str, Tile]) -> None:

@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from duelkit.campaign.definitions import Speech
-from duelkit.engine.base.schema import EMPTY, Color, Definition, Id, Many, Named, Number, Positive, Table, Text, Whole
+from duelkit.engine.base.schema import (
+    EMPTY_TABLE,
+    Color,
+    Definition,
+    Id,
+    Many,
+    Named,
+    Number,
+    Positive,
+    Table,
+    Text,
+    Whole,
+)
 from duelkit.engine.definitions.scenarios import Member
 
 # The two currencies. Each is also the id of a pool, so that abilities can cost them in a duel.
@@ -103,7 +115,7 @@ class Card(Named):
     """
 
     units: Annotated[Many[Id], Field(min_length=1)]
-    price: Money = EMPTY
+    price: Money = EMPTY_TABLE
     when: str | None = Field(None, alias="if")
     locked: Text = ""
     also_shown = ("locked",)
@@ -121,7 +133,7 @@ class Good(Named):
 
     price: Money
     trait: Id | None = None
-    pools: Table[Positive] = EMPTY
+    pools: Table[Positive] = EMPTY_TABLE
 
 
 class Stage(Named):
@@ -162,7 +174,7 @@ class StageRank(Named):
     """A grade for a win, listed best first. A win in time gets the first whose `if` holds, and only such a win pays."""
 
     when: str = Field("true", alias="if")
-    pays: Money = EMPTY
+    pays: Money = EMPTY_TABLE
 
 
 class Mission(Named):

@@ -41,7 +41,7 @@ def rank_earned(catalogue: Catalogue, stats: StageStats) -> StageRank | None:
 def record_win(profile: Profile, stats: StageStats, rings_left: int) -> list[Earning]:
     """Note a win's rank and its progress in missions, and return what it pays. The caller banks the money."""
     catalogue = profile.catalogue
-    has_time_bonus = catalogue.running.time_bonus
+    has_time_bonus = catalogue.chase_rules.time_bonus
     rank = rank_earned(catalogue, stats)
     if rank:
         _keep_best_rank(profile, stats.stage, rank)

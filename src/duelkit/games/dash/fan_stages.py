@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from duelkit.engine.base.errors import Problem, unknown
+from duelkit.engine.base.errors import Problem, unknown_name_message
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.checks import check_tracks
 from duelkit.games.dash.definitions import Stage, Tile
@@ -12,7 +12,7 @@ from duelkit.packs.presentation import PACK_FORMAT, Manifest
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.sources import Folder
 from duelkit.packs.read.tables import TableReader
-from duelkit.storage.files import home
+from duelkit.storage.files import user_folder
 from duelkit.support.language import tr
 
 
@@ -26,7 +26,7 @@ class FanFile(NamedTuple):
 
 def fan_folder() -> Path:
     """The folder in which the player puts stage files."""
-    return home() / "stages"
+    return user_folder() / "stages"
 
 
 def fan_file_paths() -> list[Path]:
@@ -39,25 +39,27 @@ def read_fan_file(catalogue: Catalogue, path: Path) -> FanFile:
     documents = Documents(Folder(path.parent), path.stem)
     documents.read([path.name])
     reader = TableReader(documents.tables, documents.problems)
-    manifest = reader.one("pack", Manifest)
-    tiles = reader.many("tiles", Tile)
-    stages = reader.many("stages", Stage)
+    manifest = reader.read_single("pack", Manifest)
+    tiles = reader.read_keyed("tiles", Tile)
+    stages = reader.read_keyed("stages", Stage)
 
     checker = catalogue.pack.rules.checker()
     check_tracks(catalogue, checker, tiles, stages)
     problems = documents.problems + checker.problems
     for table in documents.tables:
-        if table not in reader.read_names:
-            problems.append(Problem((table,), unknown("table", table, reader.read_names)))
+        if table not in reader.known_tables:
+            problems.append(Problem((table,), unknown_name_message("table", table, reader.known_tables)))
     if getattr(manifest, "format", 0) > PACK_FORMAT:  # a faulty [pack] table leaves the manifest without one
         problems.append(Problem(("pack", "format"), "this stage is from a newer duelkit"))
     if not stages and not problems:
         problems.append(Problem(("stages",), "there is no [stages.some_id] in this file"))
     if problems:
-        return FanFile(stages=[], tiles={}, problems=[documents.located(problem, path.name) for problem in problems])
+        return FanFile(
+            stages=[], tiles={}, problems=[documents.with_location(problem, path.name) for problem in problems]
+        )
 
     fan_stages = [_as_fan_stage(stage_id, stage) for stage_id, stage in stages.items()]
-    if documents.doubts:
+    if documents.encoding_warnings:
         fan_stages = [_with_encoding_warning(stage) for stage in fan_stages]
     return FanFile(fan_stages, tiles, problems=[])
 

@@ -20,7 +20,7 @@ from duelkit.support.language import tr, trn
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.flows.saving import SaveManager
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, back_item
 
 ProfileFlow = Callable[[Profile], Flow[None]]  # a part of the game that is played with the player's profile
 
@@ -32,31 +32,31 @@ class Game(StandardGame):
     def keeps_a_save(self) -> bool:
         return True
 
-    def keeper(self) -> SaveManager[StoredProfile, Profile]:
+    def create_save_manager(self) -> SaveManager[StoredProfile, Profile]:
         load_profile = partial(Profile, catalogue_of(self.pack))
-        return SaveManager(self.session, self.pack, self.place, StoredProfile, load_profile)
+        return SaveManager(self.session, self.pack, self.background, StoredProfile, load_profile)
 
     def title_menu(self) -> Flow[MenuAction]:
         catalogue = catalogue_of(self.pack)
         parts: dict[str, ProfileFlow] = {
             tr("Story"): partial(self._play_group, "story"),
             tr("Stages"): self._browse_groups,
-            tr("Units"): partial(browse_units, self.place),
-            tr("Shop"): partial(visit_shop, self.place),
+            tr("Units"): partial(browse_units, self.background),
+            tr("Shop"): partial(visit_shop, self.background),
         }
         if catalogue.gardening:
-            parts[catalogue.gardening.name] = partial(visit_garden, self.place)
+            parts[catalogue.gardening.name] = partial(visit_garden, self.background)
         if catalogue.habitats:
-            parts[tr("Zoo")] = partial(visit_zoo, self.place)
+            parts[tr("Zoo")] = partial(visit_zoo, self.background)
         parts[tr("Endless run")] = self._play_endless_runs
         items = [Item(label, partial(self._play_with_profile, part)) for label, part in parts.items()]
         menu = Menu((*items, *self.settings_items(), *quit_items(self.session)), "title")
-        action: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=menu)
+        action: MenuAction = yield replace(self.title_screen, subtitle=self.pack.description, menu=menu)
         return action
 
     def _play_with_profile(self, part: ProfileFlow) -> Flow[None]:
         """Play a part of the game while holding the save. A duel that was left unfinished is dealt with first."""
-        save_manager = self.keeper()
+        save_manager = self.create_save_manager()
         try:
             profile = yield from self._open_profile(save_manager)
             if profile is None:
@@ -76,13 +76,13 @@ class Game(StandardGame):
             saved_profile = yield from save_manager.resume()
             if saved_profile is not None:
                 return saved_profile
-        may_start_afresh = yield from save_manager.make_room(ask_first=True)
+        may_start_afresh = yield from save_manager.prepare_new_game(ask_first=True)
         return Profile(catalogue_of(self.pack)) if may_start_afresh else None
 
     def _offer_saved_attempt(self, profile: Profile) -> Flow[bool]:
         """Let the player finish or give up the stage that was left in its duel. Returns False if they go back."""
-        menu = Menu((Item(tr("Continue"), value=True), Item(tr("Give up"), value=False), back()))
-        wants_to_continue = yield replace(self.place, text=tr("You left a stage in its duel."), menu=menu)
+        menu = Menu((Item(tr("Continue"), value=True), Item(tr("Give up"), value=False), back_item()))
+        wants_to_continue = yield replace(self.background, text=tr("You left a stage in its duel."), menu=menu)
         if wants_to_continue is None:
             return False
         if wants_to_continue:
@@ -90,7 +90,7 @@ class Game(StandardGame):
                 attempt = Attempt.resume(profile)
             except DuelkitError as error:
                 apology = tr("That duel cannot be taken up, as the game has changed.")
-                yield replace(self.place, text=apology, detail=str(error))
+                yield replace(self.background, text=apology, detail=str(error))
             else:
                 yield from self._play_with_retries(attempt, PlayMode.NORMAL, shows_intro=False)
                 return True
@@ -102,7 +102,7 @@ class Game(StandardGame):
         """Let the player go in and out of the groups of stages other than Story."""
         group: StageGroup | None = None
         while True:
-            group = yield from choose_group(self.place, profile, last_chosen=group)
+            group = yield from choose_group(self.background, profile, last_chosen=group)
             if group is None:
                 return
             yield from self._play_group(group, profile)
@@ -110,12 +110,17 @@ class Game(StandardGame):
     def _play_group(self, group: StageGroup, profile: Profile) -> Flow[None]:
         """Let the player choose and play stages of one group, until they go back."""
         while True:
-            choice = yield from choose_stage(self.session, self.place, profile, group)
+            choice = yield from choose_stage(self.session, self.background, profile, group)
             if choice is None:
                 return
             stage = choice.stage
             preparation = yield from prepare(
-                self.session, self.place, profile, title=stage.name, needed_types=stage.needs, offers_autopilot=True
+                self.session,
+                self.background,
+                profile,
+                title=stage.name,
+                needed_types=stage.needs,
+                offers_autopilot=True,
             )
             if preparation is None:
                 continue
@@ -141,7 +146,9 @@ class Game(StandardGame):
                 "Endless run: your best is {count} metres",
                 profile.best_distance,
             )
-            preparation = yield from prepare(self.session, self.place, profile, title=title, offers_autopilot=False)
+            preparation = yield from prepare(
+                self.session, self.background, profile, title=title, offers_autopilot=False
+            )
             if preparation is None:
                 return
             run = EndlessRun(profile, profile.team(preparation.goods), self.next_seed())

@@ -10,7 +10,7 @@ from duelkit.games.dash.catalogue import Catalogue, catalogue_of
 from duelkit.games.dash.definitions import RED_RINGS, RINGS
 from duelkit.games.dash.profile import GridPlace, Profile
 from duelkit.games.dash.running.autopilot import Autopilot
-from duelkit.games.dash.team import CAREER_SUFFIX, line_ups
+from duelkit.games.dash.team import CAREER_SUFFIX, stage_line_ups
 from duelkit.packs import Pack
 
 MAX_CHASES = 20  # an attempt whose enemies escape this often is given up as stalled
@@ -54,7 +54,7 @@ def play_line_ups(catalogue: Catalogue, seed: int, agent: str) -> list[FightResu
     """
     results = []
     story_funds = 0
-    for stop, (stage, team) in line_ups(catalogue).items():
+    for stop, (stage, team) in stage_line_ups(catalogue).items():
         is_in_story = stage.group == "story" and stop == stage.id
         attempt = Attempt(Profile(catalogue), team, stage, derive_seed(seed, stage.id))
         funds = story_funds if is_in_story else 0
@@ -64,7 +64,7 @@ def play_line_ups(catalogue: Catalogue, seed: int, agent: str) -> list[FightResu
     return results
 
 
-def play_stage(attempt: Attempt, agent: str = "greedy") -> int:
+def autoplay_stage(attempt: Attempt, agent: str = "greedy") -> int:
     """Play an attempt until it is won, lost or stalled, and return how many rounds its duels lasted."""
     rounds = 0
     while attempt.won is None and attempt.chase_count < MAX_CHASES:
@@ -84,9 +84,9 @@ def _run_chase(attempt: Attempt) -> bool:
     """Run the next chase, spending a red ring on each crash. Returns whether the enemy was reached."""
     chase = attempt.begin_chase()
     autopilot = Autopilot(chase)
-    while not chase.finished:
+    while not chase.is_finished:
         autopilot.run()
-        if chase.crash and not chase.red_rings:
+        if chase.crash_reason and not chase.red_rings:
             return False
         attempt.continue_after_crash()
     return True
@@ -94,9 +94,9 @@ def _run_chase(attempt: Attempt) -> bool:
 
 def _play_and_report(attempt: Attempt, agent: str, *, stop: str, step: int, funds: int) -> FightResult:
     """Play an attempt, and describe it as the lab expects. `funds` are the rings that were banked before it."""
-    rounds = play_stage(attempt, agent)
+    rounds = autoplay_stage(attempt, agent)
     return FightResult(
-        stop=stop,
+        place_id=stop,
         step=step,
         won=bool(attempt.won),
         lost=not attempt.won,

@@ -10,7 +10,7 @@ from duelkit.engine.compiler.checker import Checker
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.checks import check_catalogue
 from duelkit.games.dash.definitions import TABLES
-from duelkit.games.dash.team import CAREER_SUFFIX, line_ups
+from duelkit.games.dash.team import CAREER_SUFFIX, stage_line_ups
 from duelkit.packs import Pack, Plugin
 
 if TYPE_CHECKING:
@@ -31,11 +31,11 @@ class DashPlugin(Plugin):
 
         return Game
 
-    def stops(self, pack: Pack) -> Mapping[str, str]:
+    def fight_names(self, pack: Pack) -> Mapping[str, str]:
         """The name of each stage of a career, and then of each line-up, by the id that a playthrough reports."""
         catalogue = Catalogue(pack)
         names = {stage.id + CAREER_SUFFIX: f"{stage.name} (in a career)" for stage in catalogue.stages_in("story")}
-        for stop, line_up in line_ups(catalogue).items():
+        for stop, line_up in stage_line_ups(catalogue).items():
             stage = line_up.stage
             names[stop] = stage.name if stop == stage.id else f"{stage.name} (reference team)"
         return names

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from duelkit.engine.base.errors import DuelkitError, IllegalChoice, unknown
+from duelkit.engine.base.errors import DuelkitError, IllegalChoice, unknown_name_message
 from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import Stage, Upgrade
 from duelkit.games.dash.garden import Garden
@@ -12,7 +12,7 @@ from duelkit.games.dash.save import StoredProfile
 from duelkit.games.dash.stage_stats import StageStats
 from duelkit.games.dash.team import Team
 from duelkit.games.dash.zoo import Zoo
-from duelkit.support.language import and_list, tr
+from duelkit.support.language import join_with_and, tr
 
 TEAM_SLOTS = 3  # how many teams a profile remembers
 
@@ -136,7 +136,7 @@ class Profile:
                 shortfalls.append(tr("{count} more {things}", count=missing, things=things))
         if not shortfalls:
             return ""
-        return tr("You need {short}.", short=and_list(shortfalls))
+        return tr("You need {short}.", short=join_with_and(shortfalls))
 
     def pay(self, price: Mapping[str, int]) -> None:
         """Take a price from the wallet, or raise `IllegalChoice`. The caller adds what was bought, and then saves."""
@@ -268,7 +268,7 @@ def _require_known(kind: str, ids: Iterable[str], known_ids: Collection[str]) ->
     """Raise `DuelkitError` for the first id that is not known."""
     for stored_id in ids:
         if stored_id not in known_ids:
-            raise DuelkitError(unknown(kind, stored_id, known_ids))
+            raise DuelkitError(unknown_name_message(kind, stored_id, known_ids))
 
 
 def _padded(card_ids: Sequence[str], size: int) -> list[str | None]:

@@ -35,7 +35,7 @@ class RunSession:
         self._starting_pools: dict[str, float] = dict(brought)  # for the next chase
 
         # The pack may cap the pool of red rings. Any beyond the cap wait in the wallet.
-        red_rings_carried = int(self.catalogue.pack.rules.pools[RED_RINGS].bounded(brought[RED_RINGS]))
+        red_rings_carried = int(self.catalogue.pack.rules.pools[RED_RINGS].clamp_amount(brought[RED_RINGS]))
         self._red_rings_left_behind = max(0, profile.wallet[RED_RINGS] - red_rings_carried)
 
         profile.goods.subtract(team.goods)

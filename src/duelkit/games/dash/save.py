@@ -1,7 +1,7 @@
 """The form in which a player's profile is stored. Field names are keys in the save file."""
 
 from duelkit.campaign.save import StoredBattle
-from duelkit.engine.base.schema import EMPTY, Definition, Number, Table, Whole
+from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Number, Table, Whole
 from duelkit.games.dash.definitions import Stage, Tile
 from duelkit.games.dash.garden import Pet
 from duelkit.games.dash.team import Team
@@ -35,10 +35,10 @@ class StoredProfile(Definition):
     best_distance: Whole
     teams: tuple[StoredGrids, ...] = ()  # the one at `slot` is out of date: `main` and `support` hold that team
     slot: Whole = 0
-    upgrades: Table[Whole] = EMPTY
-    ranks: Table[str] = EMPTY
-    missions: Table[Whole] = EMPTY
+    upgrades: Table[Whole] = EMPTY_TABLE
+    ranks: Table[str] = EMPTY_TABLE
+    missions: Table[Whole] = EMPTY_TABLE
     pets: tuple[Pet, ...] = ()
-    animals: Table[Whole] = EMPTY
+    animals: Table[Whole] = EMPTY_TABLE
     habitats: tuple[str, ...] = ()
     under_way: StoredAttempt | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 
-from duelkit.engine.base.formulas import Function, Kind, Scope, Term
+from duelkit.engine.base.formulas import FormulaFunction, Scope, Term, ValueType
 
 
 @dataclass
@@ -40,6 +40,6 @@ def stage_stats_scope(stage_ids: Collection[str]) -> Scope:
     Each word maps to the Python that it compiles to, in which `c` is the `StageStats`.
     """
     terms = {field.name: Term(f"c.{field.name}") for field in fields(StageStats) if field.name != "cleared"}
-    terms["stage"] = Term("c.stage", Kind.TEXT, stage_ids)
-    cleared = Function("({0} in c.cleared)", ((Kind.TEXT,),), choices=stage_ids)
+    terms["stage"] = Term("c.stage", ValueType.TEXT, stage_ids)
+    cleared = FormulaFunction("({0} in c.cleared)", ((ValueType.TEXT,),), choices=stage_ids)
     return Scope(terms, {"cleared": cleared})

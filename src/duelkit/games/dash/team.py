@@ -93,7 +93,7 @@ def quarry_among(catalogue: Catalogue, enemies: Sequence[Member]) -> Unit:
     return max(units, key=lambda unit: unit.size)
 
 
-def line_ups(catalogue: Catalogue) -> dict[str, LineUp]:
+def stage_line_ups(catalogue: Catalogue) -> dict[str, LineUp]:
     """The stages and teams that the lab measures, by the id under which it reports them.
 
     Every stage is played with the starting team. One that names a reference team is also played with that team, fully

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions.content import Trait
-from duelkit.packs.plugins.binding import Bound
+from duelkit.packs.plugins.binding import BoundDefinition
 
 ARMOR_SLOT = "armor"
 
 
-class Armor(Bound, Trait):
+class Armor(BoundDefinition, Trait):
     """A piece of armour: a trait that is worn in the `armor` slot, and adds to the `armor` stat.
 
     `Armor("leather")` is the pack's, and `Armor("robe", defense_bonus=2)` is a new one.
@@ -24,7 +24,7 @@ class Armor(Bound, Trait):
         def __init__(self, id: str | None = None, **fields: Any) -> None: ...
 
     @classmethod
-    def spell_out(cls, data: dict[str, Any]) -> None:
+    def expand_keywords(cls, data: dict[str, Any]) -> None:
         """Turn the keyword `defense_bonus` into an entry of the trait's `add` table."""
         if "defense_bonus" in data:
             bonus = data.pop("defense_bonus")

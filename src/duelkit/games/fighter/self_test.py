@@ -9,7 +9,7 @@ from duelkit.engine.base.dice import ScriptedDice
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.base.requests import Option
 from duelkit.games.fighter import Armor, Player, Weapon
-from duelkit.support.language import later, tr
+from duelkit.support.language import tr, tr_noop
 
 
 class _CheckFailed(Exception):
@@ -103,14 +103,14 @@ def _check_level_cap() -> None:
 
 
 _CHECKS: dict[str, Callable[[], None]] = {
-    later("a new player has level 1, 10 health and two potions"): _check_new_player,
-    later("a player's name, experience and health can be changed"): _check_changing_a_player,
-    later("an enemy can be created, levelled and armed"): _check_arming_an_enemy,
-    later("weapons have their rolls and power bonuses"): _check_weapons,
-    later("armor counts only when it is worn"): _check_only_worn_armor_counts,
-    later("a potion heals up to the maximum, and is used up"): _check_drinking_a_potion,
-    later("an attack hits only on a roll above defense plus armor"): _check_rolling_to_hit,
-    later("a level past 9 is refused"): _check_level_cap,
+    tr_noop("a new player has level 1, 10 health and two potions"): _check_new_player,
+    tr_noop("a player's name, experience and health can be changed"): _check_changing_a_player,
+    tr_noop("an enemy can be created, levelled and armed"): _check_arming_an_enemy,
+    tr_noop("weapons have their rolls and power bonuses"): _check_weapons,
+    tr_noop("armor counts only when it is worn"): _check_only_worn_armor_counts,
+    tr_noop("a potion heals up to the maximum, and is used up"): _check_drinking_a_potion,
+    tr_noop("an attack hits only on a roll above defense plus armor"): _check_rolling_to_hit,
+    tr_noop("a level past 9 is refused"): _check_level_cap,
 }
 
 

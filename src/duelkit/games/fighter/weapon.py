@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.base.errors import BadValue
 from duelkit.engine.definitions.content import Trait
-from duelkit.packs.plugins.binding import Bound
+from duelkit.packs.plugins.binding import BoundDefinition
 
 WEAPON_SLOT = "weapon"
 
 
-class Weapon(Bound, Trait):
+class Weapon(BoundDefinition, Trait):
     """A weapon: a trait that is held in the `weapon` slot, sets the range of the roll to hit, and adds to damage.
 
     `Weapon("axe")` is the pack's, and `Weapon("stick", roll=(0, 6), power_bonus=1)` is a new one.
@@ -25,7 +25,7 @@ class Weapon(Bound, Trait):
         def __init__(self, id: str | None = None, **fields: Any) -> None: ...
 
     @classmethod
-    def spell_out(cls, data: dict[str, Any]) -> None:
+    def expand_keywords(cls, data: dict[str, Any]) -> None:
         """Turn the keywords `roll` and `power_bonus` into entries of the trait's `set` and `add` tables."""
         if "roll" in data:
             lowest, highest = _checked_roll(data.pop("roll"))

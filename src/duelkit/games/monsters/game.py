@@ -8,19 +8,19 @@ from duelkit.agents import HUMAN, seat_agents
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
-from duelkit.support.language import later, tr
-from duelkit.support.wording import fill
+from duelkit.support.language import tr, tr_noop
+from duelkit.support.wording import fill_blanks
 from duelkit.ui.flows.adventure.menu_items import unit_item
-from duelkit.ui.flows.battle import battle_place, fight
+from duelkit.ui.flows.battle import battle_background, play_battle
 from duelkit.ui.flows.game import StandardGame
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, TextField, back
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, TextField, back_item
 from duelkit.ui.shell.session import Session
 
 MAX_NAME_LENGTH = 20
 _COMPUTER_FRIEND_AGENT = "random"
 _REMATCH_AGENT = "search"
-_CO_OP_DESCRIPTION = later("A second person plays your friend.")
+_CO_OP_DESCRIPTION = tr_noop("A second person plays your friend.")
 _PLAYER_SIDE = 0
 
 
@@ -58,18 +58,18 @@ class Game(StandardGame):
     @property
     def _is_journey_open(self) -> bool:
         """Whether the pack has a campaign, and the player has won the battle that opens it."""
-        return self.pack.world.has_campaign and (self._has_won or self.legacy().opened)
+        return self.pack.world.has_campaign and (self._has_won or self.read_meta_progress().opened)
 
     def _line(self, line_id: str) -> str:
         """The present variant of one of the pack's `[lines]`, with the player's name filled in."""
-        variants = self.pack.tables["lines"][line_id].variants
-        return fill(variants[self._games_started % len(variants)], {"name": self._player_name})
+        variants = self.pack.plugin_tables["lines"][line_id].variants
+        return fill_blanks(variants[self._games_started % len(variants)], {"name": self._player_name})
 
     # In the Professor's lab
 
     def _lab_screen(self, text: str) -> Screen:
         """The Professor saying something, between the two starting monsters."""
-        return replace(self.title, backdrop="lab", figures=_LAB_FIGURES, speaker=tr("Professor"), text=text)
+        return replace(self.title_screen, backdrop="lab", figures=_LAB_FIGURES, speaker=tr("Professor"), text=text)
 
     def title_menu(self) -> Flow[MenuAction]:
         """Ask for a name, a monster and a way to play. The Professor forgets the name between games."""
@@ -103,7 +103,7 @@ class Game(StandardGame):
         if self.has_save:
             items.append(Item(tr("Continue"), self.continue_run))
         if self._is_journey_open:
-            items.append(Item(tr("Best runs"), self.show_records))
+            items.append(Item(tr("Best runs"), self.show_best_runs))
         return Menu((*items, *self.settings_items(), *quit_items(self.session)), "cards")
 
     def _mode_menu(self, scenario: Scenario) -> Menu:
@@ -115,10 +115,10 @@ class Game(StandardGame):
             Item(tr("Start co-op"), play_together, detail=(tr(_CO_OP_DESCRIPTION),)),
         ]
         if self._is_journey_open:
-            journey_item, *co_op_items = self.run_items(self._player_name, _starter_of(scenario))
+            journey_item, *co_op_items = self.new_run_items(self._player_name, _starter_of(scenario))
             items.append(replace(journey_item, detail=(self.pack.world.campaign.description,)))
             items += [replace(item, detail=(tr(_CO_OP_DESCRIPTION),)) for item in co_op_items]
-        return Menu((*items, back()))
+        return Menu((*items, back_item()))
 
     # The double battle
 
@@ -133,7 +133,9 @@ class Game(StandardGame):
         while True:
             battle = self.pack.battle(scenario.replace(sides=(player_side, rival_side)), self.next_seed())
             agents = seat_agents(battle.roster.scenario.agents, battle.seed)
-            outcome = yield from fight(self.session, self.pack, Recorder(battle), agents, battle_place(self.pack))
+            outcome = yield from play_battle(
+                self.session, self.pack, Recorder(battle), agents, battle_background(self.pack)
+            )
             wants_rematch = yield from self._show_aftermath(has_won=outcome.winner == _PLAYER_SIDE, seed=battle.seed)
             if not wants_rematch:
                 return
@@ -145,7 +147,7 @@ class Game(StandardGame):
         opens_journey = has_won and self.pack.world.has_campaign and not self._is_journey_open
         if opens_journey:  # before any screen, at which the player could quit
             self._has_won = True
-            self.unlock(lambda meta_progress: meta_progress.replace(opened=True))
+            self.store_unlocks(lambda meta_progress: meta_progress.replace(opened=True))
 
         if has_won:
             rival_screen = self._aftermath_screen(_BRASH_RIVAL, "brash_lost", has_won=True)
@@ -166,7 +168,7 @@ class Game(StandardGame):
     def _conversation_screen(self, speaker: _Trainer, line_id: str) -> Screen:
         """The four trainers, with one of them saying a line."""
         figures = tuple(Figure(trainer.art, trainer.x, "talk" if trainer is speaker else "idle") for trainer in _CAST)
-        return replace(self.place, figures=figures, speaker=speaker.name, text=self._line(line_id))
+        return replace(self.background, figures=figures, speaker=speaker.name, text=self._line(line_id))
 
     def _aftermath_screen(self, speaker: _Trainer, line_id: str, *, has_won: bool) -> Screen:
         """A line that is said after the battle, under its banner, with the winners cheering and the losers hurt."""

@@ -46,7 +46,7 @@ class MonstersPlugin(Plugin):
     def check(self, pack: Pack, check: Checker) -> None:
         """Report any line that the game's code speaks but the pack lacks, and any scenario that it could not offer."""
         for line_id in _REQUIRED_LINES:
-            if line_id not in pack.tables["lines"]:
+            if line_id not in pack.plugin_tables["lines"]:
                 check.report(f"the game needs the line [lines.{line_id}]", "lines")
         for scenario_id, scenario in pack.scenarios.items():
             player_side = scenario.sides[0]

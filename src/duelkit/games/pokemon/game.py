@@ -8,10 +8,10 @@ from duelkit.campaign.state.party import Party
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.definitions.scenarios import Side
 from duelkit.packs import Pack, load
-from duelkit.support.language import later, tr
+from duelkit.support.language import tr, tr_noop
 from duelkit.ui.flows.adventure.menu_items import unit_item
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.shell.screens import Flow, Item, Menu, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, back_item
 from duelkit.ui.shell.session import Session
 
 _CONFIRM = object()  # the value of the item that ends a menu of choices
@@ -27,10 +27,12 @@ class _Opponent(NamedTuple):
 
 
 _OPPONENTS = (
-    _Opponent("random", later("Computer: easy"), later("Picks its moves at random."), "trainer_scout"),
-    _Opponent("erratic", later("Computer: normal"), later("Usually finds the best move."), "trainer_blue"),
-    _Opponent("search", later("Computer: hard"), later("Thinks ahead, and switches when it pays."), "trainer_champion"),
-    _Opponent(HUMAN, later("A friend"), later("Two players at one screen."), "trainer_red"),
+    _Opponent("random", tr_noop("Computer: easy"), tr_noop("Picks its moves at random."), "trainer_scout"),
+    _Opponent("erratic", tr_noop("Computer: normal"), tr_noop("Usually finds the best move."), "trainer_blue"),
+    _Opponent(
+        "search", tr_noop("Computer: hard"), tr_noop("Thinks ahead, and switches when it pays."), "trainer_champion"
+    ),
+    _Opponent(HUMAN, tr_noop("A friend"), tr_noop("Two players at one screen."), "trainer_red"),
 )
 
 
@@ -58,7 +60,7 @@ class Game(StandardGame):
 
     def quick_battle(self) -> Flow[None]:
         """Ask for an opponent, the rules and any hand-picked teams, and then play that battle."""
-        if self.pack.preferred:  # the pack is a match, whose teams are settled
+        if self.pack.preferred_scenario:  # the pack is a match, whose teams are settled
             yield from self.play_battles(self.pack)
             return
         opponent_agent = yield from self._choose_opponent()
@@ -90,8 +92,8 @@ class Game(StandardGame):
             Item(tr(opponent.name), opponent.agent, detail=(tr(opponent.description),), art=opponent.art)
             for opponent in _OPPONENTS
         ]
-        menu = Menu((*items, back()), "cards")
-        agent: str | None = yield replace(self.place, title=tr("Who will you battle?"), menu=menu)
+        menu = Menu((*items, back_item()), "cards")
+        agent: str | None = yield replace(self.background, title=tr("Who will you battle?"), menu=menu)
         return agent
 
     def _choose_rules(self) -> Flow[_QuickBattleRules | None]:
@@ -100,8 +102,8 @@ class Game(StandardGame):
         cursor = 0
         while True:
             start = Item(tr("Start"), _CONFIRM, detail=(tr("Level 50, with a few items each."),))
-            items = (start, _teams_switch(rules), _turns_switch(rules), back())
-            picked = yield replace(self.place, title=tr("Quick battle"), menu=Menu(items, "list", cursor))
+            items = (start, _teams_switch(rules), _turns_switch(rules), back_item())
+            picked = yield replace(self.background, title=tr("Quick battle"), menu=Menu(items, "list", cursor))
             if picked is None:
                 return None
             if picked is _CONFIRM:
@@ -125,7 +127,7 @@ class Game(StandardGame):
     def _random_team(self, dice: Dice) -> list[str]:
         """A full team of different species, from those that the default scenario draws its own teams from."""
         tag = self.pack.scenario().sides[0].team[0].tag
-        species = dice.shuffled("team", self.pack.rules.book.tagged[tag])
+        species = dice.shuffled("team", self.pack.rules.book.units_by_tag[tag])
         return species[: self.pack.rules.ruleset.max_team]
 
     def _random_backdrop(self, dice: Dice) -> str:
@@ -139,7 +141,7 @@ class Game(StandardGame):
         ruleset = self.pack.rules.ruleset
         cards = [unit_item(self.pack, unit_id, unit_id) for unit_id in self.pack.units]
         if not ruleset.passives:
-            cards = [replace(card, aside="") for card in cards]  # which tells of an ability that would not work
+            cards = [replace(card, extra_detail="") for card in cards]  # which tells of an ability that would not work
         team: list[str] = []
         cursor = 0
         while True:
@@ -152,7 +154,9 @@ class Game(StandardGame):
                 picked=len(team),
                 most=ruleset.max_team,
             )
-            picked = yield replace(self.place, title=title, menu=Menu((*items, ready, back()), "cards", cursor))
+            picked = yield replace(
+                self.background, title=title, menu=Menu((*items, ready, back_item()), "cards", cursor)
+            )
             if picked is None:
                 return None
             if picked is _CONFIRM:

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from duelkit.engine.definitions.content import Action
-from duelkit.packs.plugins.binding import Bound
+from duelkit.packs.plugins.binding import BoundDefinition
 
 
-class Move(Bound, Action):
+class Move(BoundDefinition, Action):
     """An action that a Pokémon can know.
 
     `Move("surf")` is the pack's move, and `Move("splash", power=1)` is a new one. For a move with rules of its own,

@@ -240,7 +240,7 @@ def _preference(candidate: _Candidate, sample: Sample) -> float:
     action = candidate.action
     owner_ids = sample.units_offered(FIRST_SIDE, action)
     owners = [totals for totals in sample.player_units if totals.unit in owner_ids]
-    if candidate.baseline.matchup.pack.rules.actions[action].restricted:
+    if candidate.baseline.matchup.pack.rules.actions[action].is_restricted:
         chances = sum(owner.turns for owner in owners)
     else:
         chances = sum(owner.contested_turns for owner in owners)

@@ -58,4 +58,4 @@ def _player_actions(matchup: Matchup, sample: Sample) -> tuple[str, ...]:
         if fighter.side == FIRST_SIDE and fighter.unit in active_units:
             known += [action.id for action in fighter.derived.actions]
     own = [action for action in dict.fromkeys(known) if action not in BUILT_IN_ACTIONS]
-    return tuple(action for action in own if not pack.rules.actions[action].finder.reserve)
+    return tuple(action for action in own if not pack.rules.actions[action].selector.reserves_only)

@@ -6,7 +6,7 @@ never from a clock, so an audit gives the same result on any machine.
 
 from collections.abc import Iterable
 
-from duelkit.agents.registry import read_name
+from duelkit.agents.registry import parse_agent_name
 from duelkit.engine.base.numbers import clamp
 from duelkit.engine.play.battle import Battle
 
@@ -23,7 +23,7 @@ def cost_factor(*agents: str) -> float:
     """How many times as much a battle costs with these agents as with greedy ones. Empty names are ignored."""
     factor = 1
     for agent in filter(None, agents):
-        name, _orders = read_name(agent)
+        name, _orders = parse_agent_name(agent)
         kind, _, _iterations = name.partition(":")
         factor += _EXTRA_COST_BY_AGENT.get(kind, 0)
     return factor

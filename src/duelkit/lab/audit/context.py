@@ -7,7 +7,7 @@ from duelkit.engine.base.numbers import clamp
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.lab.report.schema import Finding, FindingKind, GoodPlay, PairResult, Worth
 from duelkit.packs import Pack
-from duelkit.packs.battle_setups import fights_met
+from duelkit.packs.battle_setups import scouted_fights
 
 PILOT_RUNS = 3  # of the campaign, to see which fights it has and how long a run takes
 _LARGE_PACK_SIZE = 120  # actions, units and traits; a pack this large gets the full budgets
@@ -59,4 +59,4 @@ class AuditContext(NamedTuple):
 
     def campaign_fights(self) -> list[Scenario]:
         """The fights that a few runs of the campaign meet, each with the first party that reached it."""
-        return list(fights_met(self.pack, PILOT_RUNS))
+        return list(scouted_fights(self.pack, PILOT_RUNS))

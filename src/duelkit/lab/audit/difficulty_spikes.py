@@ -11,7 +11,7 @@ from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE
 from duelkit.lab.report.schema import Finding
 from duelkit.lab.running.experiments import Experiment, together
 from duelkit.packs import Pack
-from duelkit.packs.battle_setups import BattleSetup, fights_met
+from duelkit.packs.battle_setups import BattleSetup, scouted_fights
 
 _BUDGET = 700  # for the planner's battles, and again for those at all the levels
 _MAX_SPIKES = 3
@@ -26,7 +26,7 @@ def explain_difficulty_spikes(audit: AuditContext) -> Experiment[None]:
     spikes = sorted(audit.report.findings_of_kind("difficulty_spike"), key=lambda spike: -spike["effect"]["value"])
     if not spikes:
         return
-    fights = {fight.id: fight for fight in fights_met(audit.pack, _SCOUTING_RUNS)}
+    fights = {fight.id: fight for fight in scouted_fights(audit.pack, _SCOUTING_RUNS)}
     reachable = [spike for spike in spikes[:_MAX_SPIKES] if spike["subject"] in fights]
     yield from together(_explain(audit, spike, fights[spike["subject"]]) for spike in reachable)
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import lru_cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
 from duelkit.agents.registry import may_read_events
+from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.engine.play.battle import Battle
@@ -16,13 +16,13 @@ from duelkit.lab.audit.matchups import SCREENING_SEED
 from duelkit.lab.audit.peers import peer_groups, scenario_members
 from duelkit.lab.measures.census import health_lead
 from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE, half_points
-from duelkit.lab.measures.statistics import Estimate, divide_estimate, mean, share, wilson
+from duelkit.lab.measures.statistics import Estimate, divide_estimate, mean, share, wilson_interval
 from duelkit.lab.measures.tally import MILLI, Tally
 from duelkit.lab.report.schema import DuelMatrix, DuelRow, StatGain, UnitRating
 from duelkit.lab.running.experiments import Experiment, play, together
 from duelkit.lab.running.jobs import game_seed, play_battle
 from duelkit.packs import Pack
-from duelkit.packs.battle_setups import face_to_face
+from duelkit.packs.battle_setups import duel_scenario
 
 _DUELS_PER_GAME = 2  # one from each seat
 _EVEN_HALF_POINTS = 2  # from a game in which each wins one duel
@@ -48,9 +48,11 @@ class _Count(StrEnum):
     HALF_POINTS_OVER_EVEN = auto()  # from -2 to 2; a histogram of the games of every pair
 
 
-@lru_cache(maxsize=2 * _MAX_MATRIX_UNITS**2)
 def _duel_roster(pack: Pack, first: Member, second: Member) -> Roster:
-    return Roster(pack.rules, face_to_face(pack, [first], [second]), is_closed=True)
+    rosters: BoundedCache[Roster] = pack.world.cache("duel rosters", 2 * _MAX_MATRIX_UNITS**2)
+    if (roster := rosters.get((first, second))) is not None:
+        return roster
+    return rosters.put((first, second), Roster(pack.rules, duel_scenario(pack, [first], [second]), is_closed=True))
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class DuelRecord(NamedTuple):
     @property
     def win_estimate(self) -> Estimate:
         """The share of the duels that it won."""
-        return wilson(self.wins, self.duels)
+        return wilson_interval(self.wins, self.duels)
 
     @property
     def lead(self) -> float:

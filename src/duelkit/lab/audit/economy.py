@@ -41,5 +41,7 @@ def _estimate_run_cost(pack: Pack, battle_cost: float) -> float:
     """The cost of one playthrough, judged by the fights and choices of a few pilot runs."""
     results = [scouting_run(pack, number) for number in range(PILOT_RUNS)]
     fight_cost = _FIGHT_IN_A_RUN_OVERHEAD + battle_cost
-    costs = [len(result.visits) * fight_cost + len(result.deeds) * _KIND_OF_CHOICE_COST for result in results]
+    costs = [
+        len(result.fight_results) * fight_cost + len(result.choice_counts) * _KIND_OF_CHOICE_COST for result in results
+    ]
     return _RUN_OVERHEAD + sum(costs) / len(costs)

@@ -6,7 +6,7 @@ from typing import get_args
 from duelkit.lab.measures.statistics import Estimate
 from duelkit.lab.report.schema import Finding, FindingKind, Severity
 from duelkit.packs import Pack
-from duelkit.support.shell_words import command_line
+from duelkit.support.shell_words import quote_command
 
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # the gravest first
 _MAX_LISTED = 8
@@ -41,7 +41,7 @@ def pack_command(pack: Pack, subcommand: str, *arguments: str) -> str:
     words = ["duelkit", subcommand, pack.address, *arguments]
     if pack.has_code:
         words.append("--allow-code")
-    return command_line(*words)
+    return quote_command(*words)
 
 
 def campaign_command(pack: Pack, agent: str, games: int) -> str:

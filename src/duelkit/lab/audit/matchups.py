@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from duelkit.agents import HUMAN, decide, seat_agents
-from duelkit.agents.registry import may_read_events, read_name
+from duelkit.agents.registry import may_read_events, parse_agent_name
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
 from duelkit.lab.audit.budget import cost_factor, decision_microseconds
@@ -42,7 +42,7 @@ class Matchup:
         pack: Pack, setups: Sequence[BattleSetup], *, title: str = "", opponent: str = "", among_peers: bool = False
     ) -> "Matchup":
         """Make a matchup of the battles that these setups name."""
-        scenarios = tuple(setup.setup(pack) for setup in setups)
+        scenarios = tuple(setup.to_scenario(pack) for setup in setups)
         return Matchup(pack, title, scenarios, setups[0], opponent=opponent, among_peers=among_peers)
 
     def play(
@@ -86,12 +86,12 @@ class Matchup:
 
     def _arguments(self, player: str, opponent: str = "") -> list[str]:
         agents = self.agents_by_seat(self.scenarios[0], player, opponent)
-        return [*self.setup.words, "--agents", ",".join(agents)]
+        return [*self.setup.cli_arguments, "--agents", ",".join(agents)]
 
 
 def _quick_substitute(agent: str) -> str:
     """Greedy, with the same orders, in place of a person or of an agent that thinks at length."""
-    name, _orders = read_name(agent)
+    name, _orders = parse_agent_name(agent)
     if agent == HUMAN or cost_factor(agent) > 1:
         return "greedy" + agent.removeprefix(name)
     return agent

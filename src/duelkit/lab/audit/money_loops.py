@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from duelkit.campaign.autoplay.ledger import GOODS
-from duelkit.campaign.autoplay.standing_orders import MOST_TIMES
+from duelkit.campaign.autoplay.standing_orders import MAX_REPEATS
 from duelkit.campaign.systems.shops import best_bids
 from duelkit.engine.effects.adjust import Adjust
-from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.effects.effect import walk_effects
 from duelkit.lab.audit.budget import games_within
 from duelkit.lab.audit.context import AuditContext
 from duelkit.lab.audit.findings import campaign_command, join_names, make_finding
@@ -50,12 +50,12 @@ class ProfitJob:
         result = self.pack.plugin.play_through(self.pack, game_seed(SCREENING_SEED, game), self.agent, quick=True)
         from_thing = []
         other_income = []
-        for (how, source), amount in result.ledger.items():
+        for (how, source), amount in result.money_flows.items():
             if source == self.thing:
                 from_thing.append(amount)
             elif amount > 0 and how != GOODS:
                 other_income.append(amount)
-        repeats = [count for (_, subject), count in result.deeds.items() if subject == self.thing]
+        repeats = [count for (_, subject), count in result.choice_counts.items() if subject == self.thing]
 
         tally[_Count.PLAYED, game] = 1
         tally[_Count.PROFIT, game] = round(sum(from_thing))
@@ -92,7 +92,7 @@ def _possible_money_makers(pack: Pack) -> list[str]:
 def _actions_that_adjust(pack: Pack, pools: set[str | None]) -> Iterator[str]:
     """The actions that change how much there is in any of these pools."""
     for action_id, action in pack.actions.items():
-        adjusted = {effect.adjust for effect in every_effect(action.effects) if isinstance(effect, Adjust)}
+        adjusted = {effect.adjust for effect in walk_effects(action.effects) if isinstance(effect, Adjust)}
         if adjusted & pools:
             yield action_id
 
@@ -132,7 +132,7 @@ def _check_profit(audit: AuditContext, thing: str, runs: int) -> Experiment[None
     repeats = tally.per_game(_Count.REPEATS)
 
     # The simulated player stops after a set number of repeats. To get halfway there is a sign that nothing else would.
-    is_unlimited = _is_always_in_stock(pack, thing) or repeats >= MOST_TIMES / 2
+    is_unlimited = _is_always_in_stock(pack, thing) or repeats >= MAX_REPEATS / 2
     dwarfs_other_income = profit["value"] * tally.games >= _WINDFALL_RATIO * tally[_Count.OTHER_INCOME]
     is_windfall = dwarfs_other_income and repeats >= _WINDFALL_REPEATS
     if profit["low"] <= 0 or not (is_unlimited or is_windfall):

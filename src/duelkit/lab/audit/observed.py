@@ -57,7 +57,7 @@ def is_rare(proportion: ClusteredProportion) -> bool:
 def repeat_command(job: BattleJob, games: int) -> str:
     """The command that plays a job's battles again."""
     options = ["--agents", ",".join(job.agents), "--seed", str(job.seed), "-n", str(max(1, games))]
-    return pack_command(job.pack, "simulate", *job.setup.words, *options)
+    return pack_command(job.pack, "simulate", *job.setup.cli_arguments, *options)
 
 
 def _stall_severity(stalls: Proportion) -> Severity:
@@ -200,7 +200,7 @@ def campaign_findings(job: CampaignJob, tally: Tally) -> list[Finding]:
 
 def _find_stalled_fights(pack: Pack, fights: dict[str, FightTotals], reproduce: str) -> Iterator[Finding]:
     """Report each of a campaign's fights that ever reached the round cap."""
-    names = pack.plugin.stops(pack)
+    names = pack.plugin.fight_names(pack)
     for encounter, fight in fights.items():
         if fight.stalled:
             stalls = Proportion(fight.stalled, fight.fought)
@@ -234,7 +234,7 @@ def _find_endless_runs(pack: Pack, tally: Tally, reproduce: str) -> Iterator[Fin
 
 def _find_difficulty_spikes(pack: Pack, fights: dict[str, FightTotals], reproduce: str) -> Iterator[Finding]:
     """Report fights along the road that are lost far more often than any before them, or nearly always."""
-    names = pack.plugin.stops(pack)
+    names = pack.plugin.fight_names(pack)
     on_road = {encounter: fight for encounter, fight in fights.items() if fight.mean_step}
     for encounter in sorted(on_road, key=lambda encounter: on_road[encounter].mean_step):
         fight = on_road[encounter]

@@ -4,7 +4,7 @@ import math
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from duelkit.agents.orders import NEW, Order
+from duelkit.agents.orders import WHEN_NEW, Order
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.lab.audit.baselines import Baseline, measure_baseline
@@ -158,10 +158,12 @@ def _pair_strategies(pack: Pack, pair: Pair, peers: list[str]) -> list[Strategy]
     actions = [action for action in distinctive if not is_plain(pack, action)]
 
     strategies: list[Strategy] = []
-    for timing in (NEW, ALWAYS):
+    for timing in (WHEN_NEW, ALWAYS):
         strategies += [(Order(action, timing),) for action in actions]
-    for timing in (ALWAYS, NEW):
-        strategies += [(Order(setup, NEW), Order(follow_up, timing)) for setup, follow_up in permutations(actions, 2)]
+    for timing in (ALWAYS, WHEN_NEW):
+        strategies += [
+            (Order(setup, WHEN_NEW), Order(follow_up, timing)) for setup, follow_up in permutations(actions, 2)
+        ]
     return strategies
 
 

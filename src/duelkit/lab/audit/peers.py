@@ -23,7 +23,7 @@ def scenario_members(pack: Pack) -> list[Member]:
 
 def peer_groups(pack: Pack) -> list[list[str]]:
     """The groups of two or more peers: those that the pack lists under `[balance]`, or else those that it implies."""
-    listed = pack.study.peers
+    listed = pack.balance_settings.peers
     groups = _implied_groups(pack) if listed is None else [list(group) for group in listed]
     return [group for group in groups if len(group) > 1]
 
@@ -34,7 +34,7 @@ def _implied_groups(pack: Pack) -> list[list[str]]:
     In a one-on-one game with no campaign, the units of each level are a group too.
     """
     tags = dict.fromkeys(member.tag for member in scenario_members(pack) if member.unit is None)
-    groups = [pack.rules.book.tagged[tag] for tag in tags]
+    groups = [pack.rules.book.units_by_tag[tag] for tag in tags]
     groups.append(list(pack.world.campaign.starters))
     groups += [list(reward.recruit) for reward in pack.world.rewards.values()]
 
@@ -50,7 +50,7 @@ def eligible_units(pack: Pack, scenario: Scenario) -> list[str]:
     player_side, foe_side = scenario.sides
     leader = player_side.team[0]
     if leader.unit is None:
-        return pack.rules.book.tagged[leader.tag]
+        return pack.rules.book.units_by_tag[leader.tag]
     for group in peer_groups(pack):
         if leader.unit in group:
             return group
@@ -58,7 +58,7 @@ def eligible_units(pack: Pack, scenario: Scenario) -> list[str]:
     # With no peers to go by, a symmetric battle at one level is taken to be open to every unit of that level.
     levels = {pack.units[member.unit].level for member in (*player_side.team, *foe_side.team) if member.unit}
     is_symmetric = len(levels) == 1 and len(player_side.team) == len(foe_side.team) and not scenario.rotation
-    has_fixed_roles = pack.has_campaign or pack.study.peers is not None or _has_heroes_and_foes(pack)
+    has_fixed_roles = pack.has_campaign or pack.balance_settings.peers is not None or _has_heroes_and_foes(pack)
     if has_fixed_roles or not is_symmetric:
         return []
     return [unit_id for unit_id, unit in pack.units.items() if unit.level in levels]
@@ -80,7 +80,7 @@ def is_among_peers(pack: Pack, scenario: Scenario, eligible: list[str]) -> bool:
     if len(player_side.team) != len(foe_side.team) or player_side.level != foe_side.level:
         return False
     for member in foe_side.team:
-        unit = pack.rules.book.tagged[member.tag][0] if member.unit is None else member.unit
+        unit = pack.rules.book.units_by_tag[member.tag][0] if member.unit is None else member.unit
         if unit not in eligible:
             return False
     return True

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 
 from duelkit.lab.measures.outcomes import FIRST_SIDE, SECOND_SIDE, GameCount
-from duelkit.lab.measures.statistics import Estimate, mean, mean_of, paired_difference, wilson
+from duelkit.lab.measures.statistics import Estimate, mean, mean_of, paired_difference, wilson_interval
 from duelkit.lab.measures.tally import MILLI, Tally
 from duelkit.lab.measures.totals import ActionTotals, UnitTotals, action_totals, sum_by_action, unit_totals
 
@@ -40,7 +40,7 @@ class GameResults:
         self.games = tally.games
         played: Iterable[int] = tally.breakdown(SampleCount.PLAYED)
         self.won_by_game = {game: bool(tally[SampleCount.WON, game]) for game in played}
-        self.win_estimate = wilson(sum(self.won_by_game.values()), self.games)
+        self.win_estimate = wilson_interval(sum(self.won_by_game.values()), self.games)
         self.win_rate = self.win_estimate["value"]
 
     def win_rate_over(self, other: "GameResults") -> Estimate:

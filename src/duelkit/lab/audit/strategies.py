@@ -7,24 +7,25 @@ A *plain* action only deals damage, which greedy judges well. So most strategies
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
-from duelkit.agents.orders import LOW, NEW, ODD, Order, Orders, written
-from duelkit.engine.effects.effect import every_effect
+from duelkit.agents.orders import WHEN_LOW_HEALTH, WHEN_NEW, WHEN_ODD_ROUND, Order, Orders, format_orders
+from duelkit.engine.effects.effect import walk_effects
 from duelkit.engine.effects.heal import Heal
 from duelkit.packs import Pack
 
 Strategy = tuple[Order, ...]  # on each turn, the agent follows the first order that it can
 NO_STRATEGY: Strategy = ()
 
-# An order's timing is `NEW`, `ODD`, `LOW`, `ALWAYS`, or the number of opening rounds that it holds for.
+# An order's timing is `WHEN_NEW`, `WHEN_ODD_ROUND`, `WHEN_LOW_HEALTH`, `ALWAYS`, or the number of opening
+# rounds that it holds for.
 ALWAYS = ""
 _SHORT_OPENING = "3"
 _LONG_OPENING = "6"
 _OPENINGS = ("1", "2", "3", "4", "6", "9", "14")
 _TIMING_IN_WORDS = {
     ALWAYS: "whenever it can be used",
-    NEW: "whenever what it gives is missing",
-    ODD: "every other round",
-    LOW: "below half health",
+    WHEN_NEW: "whenever what it gives is missing",
+    WHEN_ODD_ROUND: "every other round",
+    WHEN_LOW_HEALTH: "below half health",
     "1": "in the first round",
 }
 _MAX_ORDERS = 3
@@ -32,24 +33,24 @@ _MAX_ORDERS = 3
 
 def with_orders(agent: str, strategy: Strategy = NO_STRATEGY, *, banned: Iterable[str] = ()) -> str:
     """The name of an agent that follows a strategy and does without some actions, such as `greedy+daub@new-mend`."""
-    return agent + written(Orders(strategy, frozenset(banned)))
+    return agent + format_orders(Orders(strategy, frozenset(banned)))
 
 
 def ordered_actions(strategy: Strategy) -> list[str]:
     """The action of each of a strategy's orders."""
-    return [order.thing for order in strategy]
+    return [order.subject for order in strategy]
 
 
 def is_plain(pack: Pack, action: str) -> bool:
     """Whether an action does nothing but deal damage."""
-    return pack.rules.actions[action].is_plain
+    return pack.rules.actions[action].is_pure_damage
 
 
 def _likeliest_order(pack: Pack, action: str) -> Order:
     """How a person would first try an action that is not plain: to heal when hurt, or to give what is missing."""
-    effects = every_effect(pack.rules.actions[action].definition.effects)
+    effects = walk_effects(pack.rules.actions[action].definition.effects)
     heals = any(isinstance(effect, Heal) for effect in effects)
-    return Order(action, LOW if heals else NEW)
+    return Order(action, WHEN_LOW_HEALTH if heals else WHEN_NEW)
 
 
 def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
@@ -60,7 +61,7 @@ def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strateg
     subtle_actions = [action for action in actions if not is_plain(pack, action)]
     for action in subtle_actions:
         yield (_likeliest_order(pack, action),)
-    for timing in (ALWAYS, _SHORT_OPENING, ODD, _LONG_OPENING):
+    for timing in (ALWAYS, _SHORT_OPENING, WHEN_ODD_ROUND, _LONG_OPENING):
         for action in subtle_actions:
             yield (Order(action, timing),)
     for action in actions:
@@ -72,12 +73,12 @@ def two_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strateg
     """Strategies of two orders, the most promising first: set up and then strike, or spend and otherwise save up."""
     subtle_actions = [action for action in actions if not is_plain(pack, action)]
     for setup, follow_up in permutations(subtle_actions, 2):
-        yield Order(setup, NEW), Order(follow_up, NEW)
-        yield Order(setup, NEW), Order(follow_up)
+        yield Order(setup, WHEN_NEW), Order(follow_up, WHEN_NEW)
+        yield Order(setup, WHEN_NEW), Order(follow_up)
     for spender, saver in permutations(actions, 2):
-        if pack.rules.actions[spender].restricted and not is_plain(pack, saver):
+        if pack.rules.actions[spender].is_restricted and not is_plain(pack, saver):
             yield Order(spender), Order(saver)
-    for timing in (ODD, _SHORT_OPENING):
+    for timing in (WHEN_ODD_ROUND, _SHORT_OPENING):
         for setup, follow_up in permutations(subtle_actions, 2):
             yield Order(setup, timing), Order(follow_up)
 
@@ -89,9 +90,9 @@ def neighbours(pack: Pack, strategy: Strategy, actions: Sequence[str]) -> Iterat
         after = strategy[index + 1 :]
         if len(strategy) > 1:
             yield (*before, *after)
-        if not is_plain(pack, order.thing):
-            for timing in (NEW, ALWAYS, ODD, *_OPENINGS):
-                yield (*before, Order(order.thing, timing), *after)
+        if not is_plain(pack, order.subject):
+            for timing in (WHEN_NEW, ALWAYS, WHEN_ODD_ROUND, *_OPENINGS):
+                yield (*before, Order(order.subject, timing), *after)
     if len(strategy) >= _MAX_ORDERS:
         return
     for action in actions:
@@ -107,6 +108,6 @@ def describe_strategy(pack: Pack, strategy: Strategy, finishers: Sequence[str] =
     steps = []
     for order in strategy:
         timing = _TIMING_IN_WORDS.get(order.when, f"for the first {order.when} rounds")
-        steps.append(f"{pack.name_of(order.thing)} {timing}")
+        steps.append(f"{pack.name_of(order.subject)} {timing}")
     fallback = " or ".join(pack.name_of(action) for action in finishers) or "the best blow"
     return f"Use {', else '.join(steps)}; otherwise {fallback}."

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.effects.apply import Apply
-from duelkit.engine.effects.effect import every_effect
+from duelkit.engine.effects.effect import walk_effects
 from duelkit.lab.audit.samples import Sample, SampleCount
 from duelkit.lab.measures.totals import ActionTotals
 from duelkit.packs import Pack
@@ -63,7 +63,7 @@ def _fighters_per_battle(sample: Sample) -> float:
 
 def _traits_applied_by(pack: Pack, actions: Iterable[str]) -> Iterator[str]:
     for action in actions:
-        for effect in every_effect(pack.rules.actions[action].definition.effects):
+        for effect in walk_effects(pack.rules.actions[action].definition.effects):
             if isinstance(effect, Apply):
                 yield effect.apply
 

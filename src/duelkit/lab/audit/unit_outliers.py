@@ -182,7 +182,7 @@ def _best_orders_for(units: list[str], pack: Pack, searches: Sequence[SearchResu
         available |= kit_of(pack, unit)
     orders = []
     for search in searches:
-        orders += [order for order in search.best if order.thing in available]
+        orders += [order for order in search.best if order.subject in available]
     return tuple(dict.fromkeys(orders))[:_MAX_ORDERS]
 
 

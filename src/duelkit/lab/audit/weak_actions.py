@@ -116,7 +116,7 @@ def _usage_by_action(pack: Pack, scenarios: Sequence[PlayedScenario], duel_censu
     for totals in action_totals(duel_census):
         rule = pack.rules.actions[totals.action]
         # A duel is no fair test of an action that hits an area, or that has a cost or a like limit.
-        if rule.finder.chosen and not rule.restricted:
+        if rule.selector.is_chosen and not rule.is_restricted:
             count(totals, duel_census, BattleSetup(team=(totals.unit,), foes=(totals.unit,)))
     return usage
 
@@ -175,7 +175,7 @@ def _unused_subtle_actions(baselines: Sequence[Baseline], usage: dict[str, _Usag
     for baseline in sorted(baselines, key=Baseline.battle_cost):
         for action in baseline.new_actions:
             rule = baseline.matchup.pack.rules.actions[action]
-            if rule.is_plain or rule.is_item or not baseline.sample.times_offered[action]:
+            if rule.is_pure_damage or rule.is_item or not baseline.sample.times_offered[action]:
                 continue
             is_used_elsewhere = action in usage and not usage[action].is_unused
             if not (baseline.is_used(action) or is_used_elsewhere):

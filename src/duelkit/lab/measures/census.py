@@ -73,7 +73,7 @@ class Census:
         self._actor: FighterRow | None = None
         self._action = ActionRow()
         self._action_had_effect = False
-        battle.shows_sums = False  # the steps of the damage formula take time to record, and are not counted
+        battle.logs_damage_steps = False  # the steps of the damage formula take time to record, and are not counted
         self._count_events(battle.opening)
 
     def choose(self, option: Any) -> None:
@@ -209,7 +209,7 @@ class Census:
             if index < len(self._fighters) and len(self._fighters[index].trait_givers) > 0:
                 for trait in self._fighters[index].trait_givers:
                     self._trait_row(trait).count_round(number)
-        for instance in self.battle.shared:
+        for instance in self.battle.field_conditions:
             self._trait_row(instance.rule.id).count_round(number)
 
     def _begin_action(self, actor_index: int, action: str) -> None:

@@ -6,7 +6,7 @@ Beside each counter is what follows it in a key: `tally[GameCount.WINNER, 0]` is
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from duelkit.lab.measures.statistics import Estimate, Proportion, paired_difference, wilson
+from duelkit.lab.measures.statistics import Estimate, Proportion, paired_difference, wilson_interval
 from duelkit.lab.measures.tally import Tally
 
 FIRST_SIDE = 0  # the player's, whose win rate the lab reports
@@ -113,7 +113,7 @@ def draw_count(tally: Tally) -> int:
 
 def win_rate(tally: Tally) -> Estimate:
     """The share of games that the first side won."""
-    return wilson(win_count(tally), tally.games)
+    return wilson_interval(win_count(tally), tally.games)
 
 
 def win_rate_change(tally: Tally) -> Estimate:

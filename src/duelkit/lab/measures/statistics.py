@@ -29,11 +29,11 @@ class Proportion(NamedTuple):
 
     def estimate(self) -> Estimate:
         """The share of successes."""
-        return wilson(self.successes, self.trials)
+        return wilson_interval(self.successes, self.trials)
 
     def is_surely_above(self, threshold: float) -> bool:
         """Whether the whole 99.9% interval of the share lies above the threshold."""
-        return wilson(self.successes, self.trials, Z_99_9)["low"] > threshold
+        return wilson_interval(self.successes, self.trials, Z_99_9)["low"] > threshold
 
 
 class ClusteredProportion(NamedTuple):
@@ -50,7 +50,7 @@ class ClusteredProportion(NamedTuple):
         """The share of successes, with a Wilson interval that counts at most one trial for each battle."""
         effective_trials = min(self.trials, self.battles)
         effective_successes = self.successes * effective_trials / max(1, self.trials)
-        return wilson(effective_successes, effective_trials, z)
+        return wilson_interval(effective_successes, effective_trials, z)
 
 
 def _rounded(value: float, low: float, high: float) -> Estimate:
@@ -72,7 +72,7 @@ def share(part: float, whole: float) -> float:
     return round(part / whole, _BOUND_DIGITS) if whole else 0
 
 
-def wilson(successes: float, trials: int, z: float = Z_95) -> Estimate:
+def wilson_interval(successes: float, trials: int, z: float = Z_95) -> Estimate:
     """A share with its Wilson score interval.
 
     Unlike the plain normal interval, it stays sound with few trials and near 0% or 100%, where flaws are found.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from duelkit.lab.report.schema import LedgerEntry, TargetResult
-from duelkit.packs.targets import is_a_rate
+from duelkit.packs.targets import is_rate_measure
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ def format_share(share: float) -> str:
 
 def _format_measure(target: TargetResult, value: float) -> str:
     """A value of a target's measure: a percentage for a rate, and a plain number otherwise."""
-    if is_a_rate(target["measure"]):
+    if is_rate_measure(target["measure"]):
         return f"{value:.1%}".replace(".0%", "%")
     return f"{value:.4g}"
 

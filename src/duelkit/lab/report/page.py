@@ -39,7 +39,7 @@ def write_page(path: Path, pack: Pack, result: Report) -> None:
 
     def notable_battles(summary: Report) -> list[tuple[str, str]]:
         pack_argument = pack.id if pack.bundled else str(pack.source.path)
-        return tables.worth_watching(summary, pack_argument, allow_code=pack.has_code)
+        return tables.notable_battles(summary, pack_argument, allow_code=pack.has_code)
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -55,8 +55,8 @@ def write_page(path: Path, pack: Pack, result: Report) -> None:
         simulations=_simulations_in(result),
         tables=tables,
         charts=charts,
-        describe_findings=tables.flaws,
-        describe_targets=tables.verdict,
+        describe_findings=tables.describe_findings,
+        describe_targets=tables.describe_targets,
         notable_battles=notable_battles,
     )
     write_bytes(path, page.encode(errors="replace"))

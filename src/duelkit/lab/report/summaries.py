@@ -18,7 +18,7 @@ from duelkit.lab.measures.outcomes import (
     total_rounds,
     win_rate,
 )
-from duelkit.lab.measures.statistics import mean, quantile, share, wilson
+from duelkit.lab.measures.statistics import mean, quantile, share, wilson_interval
 from duelkit.lab.measures.tally import MILLI, Tally
 from duelkit.lab.measures.totals import ActionTotals, UnitTotals, action_totals, owner_of, trait_totals, unit_totals
 from duelkit.lab.report.schema import (
@@ -64,7 +64,7 @@ def summarise_battles(job: BattleJob, tally: Tally) -> BattleSummary:
     has_first_mover = scenario.has_first_mover(pack.rules.book)
     return {
         "scenario": scenario.id,
-        "arguments": job.setup.words,
+        "arguments": job.setup.cli_arguments,
         "sides": [side.name or f"Side {number}" for number, side in enumerate(scenario.sides, start=1)],
         "agents": list(job.agents),
         **summarise_outcomes(tally),
@@ -110,7 +110,7 @@ def _summarise_units(pack: Pack, tally: Tally) -> list[UnitSummary]:
                 "id": totals.unit,
                 "name": pack.units[totals.unit].name,
                 "battles": totals.battles,
-                "win_rate": wilson(totals.wins, totals.battles),
+                "win_rate": wilson_interval(totals.wins, totals.battles),
                 "turns": totals.turns,
                 "faints": totals.faints,
                 "damage": totals.damage / MILLI,
@@ -176,7 +176,7 @@ def summarise_campaign(job: CampaignJob, tally: Tally) -> CampaignSummary:
         "agents": list(job.agents),
         **summarise_outcomes(tally),
         "encounters": _summarise_encounters(pack, tally),
-        "story_endings": {ending: tally[CampaignCount.STORY_ENDING, ending] for ending in pack.world.story.endings},
+        "story_endings": {ending: tally[CampaignCount.STORY_ENDING, ending] for ending in pack.world.storybook.endings},
         "money": _summarise_money(pack, tally),
     }
 
@@ -186,7 +186,7 @@ def _summarise_encounters(pack: Pack, tally: Tally) -> list[EncounterSummary]:
     fights = fight_totals(tally)
     summaries = [
         _summarise_encounter(encounter, name, fights[encounter], tally)
-        for encounter, name in pack.plugin.stops(pack).items()
+        for encounter, name in pack.plugin.fight_names(pack).items()
         if encounter in fights
     ]
     return sorted(summaries, key=lambda summary: (summary["step"] is None, summary["step"]))
@@ -200,7 +200,7 @@ def _summarise_encounter(encounter: str, name: str, fight: FightTotals, tally: T
         "fought": fight.fought,
         "won": fight.won,
         "lost": fight.lost,
-        "loss_rate": wilson(fight.lost, fight.fought),
+        "loss_rate": wilson_interval(fight.lost, fight.fought),
         "mean_level": round(fight.mean_level, 2),
         "mean_rounds": round(mean(tally.breakdown(CampaignCount.FIGHT_LENGTH, encounter))["value"], 2),
         "mean_funds": round(mean(tally.breakdown(CampaignCount.FIGHT_FUNDS, encounter))["value"], 2),

@@ -9,10 +9,10 @@ from duelkit.engine.base.requests import Option
 from duelkit.engine.compiler.names import BUILT_IN_ACTIONS
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.effects.adjust import Adjust
-from duelkit.engine.effects.effect import Effect, every_effect
+from duelkit.engine.effects.effect import Effect, walk_effects
 from duelkit.engine.mechanics.state import ACTIVE, SUPPORT, Fighter
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.lab.rl.features import SparseColumns, for_each_fighter, is_hidden_from, prefixed, squash
 from duelkit.lab.rl.mechanics import MechanicFeatures
 from duelkit.lab.rl.timers import TimerFeatures
@@ -67,7 +67,7 @@ class Encoding:
         """What a seat can know of a battle, as the numbers that `features` names."""
         observation = battle.observe(seat)
         values = []
-        for fighter in world_of(observation).fighters:
+        for fighter in known_battle_of(observation).fighters:
             values += self._encode_fighter(observation, fighter)
         values += self._blank_fighter * (self._max_fighters - len(battle.fighters))
         for side_pools in observation.pools:
@@ -162,7 +162,7 @@ def _adjusted_pools(pack: Pack) -> set[str]:
     for trait in pack.traits.values():
         for trigger in trait.triggers:
             effects += trigger.effects
-    return {effect.adjust for effect in every_effect(effects) if isinstance(effect, Adjust)}
+    return {effect.adjust for effect in walk_effects(effects) if isinstance(effect, Adjust)}
 
 
 def _possible_options(pack: Pack, actions: list[str], max_fighters: int) -> Iterator[Option]:
@@ -170,7 +170,7 @@ def _possible_options(pack: Pack, actions: list[str], max_fighters: int) -> Iter
     for action in actions:
         rule = pack.rules.actions[action]
         yield Option(action, None)
-        if rule.finder.chosen or rule.answers:
+        if rule.selector.is_chosen or rule.answers:
             for target in range(max_fighters):
                 yield Option(action, target)
 

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from duelkit.engine.mechanics.secrecy import is_unseen
 from duelkit.engine.mechanics.state import Fighter
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -30,7 +30,7 @@ def for_each_fighter(names: list[str], fighter_count: int) -> list[str]:
 
 def is_hidden_from(observation: Observation, fighter: Fighter) -> bool:
     """Whether a fighter is a foe that the observer has not seen yet."""
-    return fighter.side != observation.side and is_unseen(world_of(observation), fighter)
+    return fighter.side != observation.side and is_unseen(known_battle_of(observation), fighter)
 
 
 class SparseColumns(Generic[Key]):

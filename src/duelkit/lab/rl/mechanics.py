@@ -7,10 +7,10 @@ from collections import Counter
 from itertools import product
 
 from duelkit.engine.base.requests import ANSWER, CARD, FIELD
-from duelkit.engine.mechanics.field_conditions import place_of
+from duelkit.engine.mechanics.field_conditions import holder_of
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.lab.rl.features import SparseColumns, prefixed, squash
 
 _PILES = ("hand", "draw", "discard")
@@ -27,10 +27,10 @@ class MechanicFeatures:
         roster = battle.roster
         self._has_rows = roster.has_rows
         self._has_gauges = roster.has_gauges
-        self._has_memory = rules.features.remembers
+        self._has_memory = rules.features.has_memory
         self._has_cards = roster.has_cards
         has_answers = rules.features.has_answers
-        has_field_conditions = rules.features.has_places or roster.has_opening_places
+        has_field_conditions = rules.features.has_places or roster.has_opening_conditions
 
         pack_actions = [action for action in usable_actions if action in rules.book.actions]
         self._remembered_actions = pack_actions if self._has_memory else []
@@ -89,11 +89,11 @@ class MechanicFeatures:
 
     def encode_battle(self, observation: Observation) -> list[float]:
         """The traits on the field and the sides, and what any question in mid-turn is about."""
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         conditions = {}
-        for instance in battle.shared:
-            conditions[place_of(instance), instance.rule.id, "has"] = squash(instance.stacks)
-            conditions[place_of(instance), instance.rule.id, "rounds"] = squash(instance.turns_left)
+        for instance in battle.field_conditions:
+            conditions[holder_of(instance), instance.rule.id, "has"] = squash(instance.stacks)
+            conditions[holder_of(instance), instance.rule.id, "rounds"] = squash(instance.turns_left)
         values = self._condition_columns.encode(conditions)
 
         request = observation.request

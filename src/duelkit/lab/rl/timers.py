@@ -2,7 +2,7 @@
 
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.lab.rl.features import SparseColumns, for_each_fighter, is_hidden_from, prefixed, squash
 
 _TYPICAL_ROUNDS = 2  # of a cooldown or a duration
@@ -36,7 +36,7 @@ class TimerFeatures:
 
     def encode(self, observation: Observation) -> list[float]:
         """The numbers that `features` names."""
-        battle = world_of(observation)
+        battle = known_battle_of(observation)
         values = []
         for fighter in battle.fighters:
             values += self._encode_fighter(observation, fighter)
@@ -64,7 +64,7 @@ class TimerFeatures:
         durations = {trait: squash(rounds, _TYPICAL_ROUNDS) for trait, rounds in view.durations.items()}
         values += self._trait_columns.encode(durations)
         values += [plan is not None and plan.target == index for index in range(self._max_fighters)]
-        values.append(fighter.acted == observation.round)
+        values.append(fighter.last_turn_round == observation.round)
         values.append(plan is not None or fighter.index in observation.sealed)
         values.append(squash(_rounds_until_leaving(fighter, observation.round), _TYPICAL_ROUNDS))
         return values

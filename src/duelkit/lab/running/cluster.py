@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.lab.running.batches import Batch, BatchResult, Job, WorkerDied, play_batch
 from duelkit.lab.running.interrupts import defer_interrupts
-from duelkit.packs.plugins.scripts import Script
-from duelkit.support.extras import require
+from duelkit.packs.plugins.scripts import PythonScript
+from duelkit.support.extras import require_extra
 
 CONNECT_SECONDS = 3
 FIRST_WORKER_SECONDS = 8
@@ -55,7 +55,7 @@ def _user_agents(jobs: Sequence[Job]) -> list[_UserAgent]:
     return sorted(agents)
 
 
-def _agent_scripts(agents: Sequence[_UserAgent]) -> list[Script]:
+def _agent_scripts(agents: Sequence[_UserAgent]) -> list[PythonScript]:
     """The source of each agent's module that is a single file. A package must be installed on the workers."""
     scripts = []
     for name in sorted({agent.module for agent in agents} - {_MAIN_MODULE}):
@@ -64,7 +64,7 @@ def _agent_scripts(agents: Sequence[_UserAgent]) -> list[Script]:
             continue
         file = Path(module.__file__)
         if file.suffix == ".py":
-            scripts.append(Script(module.__name__, file.name, decode_source(file.read_bytes())))
+            scripts.append(PythonScript(module.__name__, file.name, decode_source(file.read_bytes())))
     return scripts
 
 
@@ -132,7 +132,7 @@ class ClusterExecutor:
     """Plays batches on the workers of the Dask scheduler at an address."""
 
     def __init__(self, address: str, jobs: Sequence[Job]) -> None:
-        require("cluster", "--cluster")
+        require_extra("cluster", "--cluster")
         import distributed
 
         self._address = address

@@ -119,21 +119,21 @@ class CampaignJob:
         tally[CampaignCount.STARTER_RUNS, starter] += 1
         if result.result == "won":
             tally[CampaignCount.STARTER_WINS, starter] += 1
-            for thing in result.held:
+            for thing in result.final_traits:
                 tally[CampaignCount.WON_WITH, thing] += 1
-        for (how, thing), amount in result.ledger.items():
+        for (how, thing), amount in result.money_flows.items():
             tally[CampaignCount.MONEY, how, thing] += round(MILLI * amount)
         if result.ending:
             tally[CampaignCount.STORY_ENDING, result.ending] += 1
         if result.stuck_at:
             tally[CampaignCount.STUCK_AT, result.stuck_at] += 1
-        for fight in result.visits:
+        for fight in result.fight_results:
             _count_fight(fight, tally)
 
 
 def _count_fight(fight: FightResult, tally: Tally) -> None:
     """Add one fight of a playthrough to the counters of its encounter."""
-    encounter = fight.stop
+    encounter = fight.place_id
     tally[CampaignCount.FIGHTS, encounter] += 1
     if fight.won:
         tally[CampaignCount.FIGHT_WINS, encounter] += 1
@@ -152,7 +152,7 @@ GameJob = BattleJob | CampaignJob
 
 
 @dataclass(frozen=True)
-class PairJob:
+class PairedJob:
     """Plays the same game with two jobs, and counts how the results differ.
 
     Each job's own counts go into a section of the tally: `PairedCount.BEFORE` or `PairedCount.AFTER`.
@@ -184,7 +184,7 @@ class PairJob:
         return tally[CampaignCount.FIGHT_WINS, self.encounter] if self.encounter else win_count(tally)
 
 
-def battle_job(
+def make_battle_job(
     pack: Pack,
     setup: BattleSetup | str | None,
     agents: Sequence[str],
@@ -200,16 +200,16 @@ def battle_job(
     """
     if not isinstance(setup, BattleSetup):
         setup = BattleSetup(setup)
-    scenario = setup.setup(pack)
+    scenario = setup.to_scenario(pack)
     default_agents = [without_search(name) if skip_search else name for name in scenario.agents]
     seated = seat_names(default_agents, agents, unattended=True)
     pack.check_agents(seated)  # so that a mistake is reported here, and not from a worker
-    if not setup.words:
+    if not setup.cli_arguments:
         setup = BattleSetup(scenario.id)
     return BattleJob(pack, scenario, tuple(seated), seed, census=census, setup=setup)
 
 
-def run_job(pack: Pack, agents: Sequence[str], seed: int = 0, *, skip_search: bool = False) -> CampaignJob:
+def make_campaign_job(pack: Pack, agents: Sequence[str], seed: int = 0, *, skip_search: bool = False) -> CampaignJob:
     """Make the job for a pack's campaign. `agents` may name the player, who is greedy otherwise."""
     if not pack.has_campaign:
         raise DuelkitError(f"{pack.name} has no campaign")
@@ -223,12 +223,12 @@ def make_game_job(
 ) -> GameJob:
     """Make the job for a battle or, if `campaign`, for a playthrough. With no campaign, a playthrough is one battle."""
     if not (campaign and pack.has_campaign):
-        return battle_job(pack, setup, agents, seed, census=census)
-    if setup.words:
+        return make_battle_job(pack, setup, agents, seed, census=census)
+    if setup.cli_arguments:
         raise DuelkitError(
-            f"--campaign plays the whole campaign, so it takes no scenario or team: drop {setup.words[0]!r}"
+            f"--campaign plays the whole campaign, so it takes no scenario or team: drop {setup.cli_arguments[0]!r}"
         )
-    return run_job(pack, agents, seed)
+    return make_campaign_job(pack, agents, seed)
 
 
 def affordable_games(job: GameJob, wanted: int, rounds_per_game: int = _ROUNDS_PER_GAME) -> int:

@@ -43,7 +43,7 @@ def balance(
     pack = as_pack(pack)
     workers = prepare_workers(workers)
     if effort is None:
-        effort = pack.study.effort
+        effort = pack.balance_settings.effort
     if not 0 <= effort <= _MAX_EFFORT:
         raise DuelkitError(f"the effort must be from 0 to {_MAX_EFFORT}")
     player, opponent = seat_names(["greedy", ""], agents, unattended=True)

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypedDict
 
 from duelkit.engine.base import events, limits
-from duelkit.engine.base.errors import DuelkitError, unknown
-from duelkit.engine.base.numbers import tidy
+from duelkit.engine.base.errors import DuelkitError, unknown_name_message
+from duelkit.engine.base.numbers import drop_float_noise
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side, check_members
-from duelkit.engine.mechanics.positions import lineup_of
+from duelkit.engine.mechanics.positions import lineup_mask
 from duelkit.engine.mechanics.refreshing import refresh_all
 from duelkit.engine.mechanics.state import Context, Fighter
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.forecast import Branch, explore, hit_chance
+from duelkit.engine.play.forecast import Branch, explore_branches, hit_chance
 from duelkit.engine.play.roster import Roster
 from duelkit.lab.report.schema import Report
 from duelkit.packs import Pack
@@ -55,28 +55,28 @@ def calc(
     """
     pack = as_pack(pack)
     if action not in pack.actions:
-        raise DuelkitError(unknown("action", action, pack.actions))
+        raise DuelkitError(unknown_name_message("action", action, pack.actions))
     rule = pack.rules.actions[action]
-    selector = rule.finder
+    selector = rule.selector
     user_member = _parse_fighter(pack, user)
     target_member = _parse_fighter(pack, target)
     user_overrides, target_overrides = _split_settings(pack, settings or {})
-    if selector.fixed and user_member == target_member:  # an action on oneself, with the one fighter named twice
+    if selector.is_fixed and user_member == target_member:  # an action on oneself, with the one fighter named twice
         user_overrides = target_overrides | user_overrides
         target_overrides = user_overrides
 
-    are_allies = pack.actions[action].target.friendly
+    are_allies = pack.actions[action].target.is_friendly
     participants = [_Participant(user_member, user_overrides), _Participant(target_member, target_overrides)]
     battle = _set_up_battle(pack, participants, are_allies=are_allies)
     context = Context(battle, battle.fighters[_USER], battle.fighters[_TARGET], rule)
-    has_conditions = selector.hostile and selector.filtered
+    has_conditions = selector.is_hostile and selector.is_filtered
     if has_conditions and battle.fighters[_TARGET].standing and not selector.candidates(context):
         raise DuelkitError(
             f"{action} cannot be used on {target}: it does not meet the conditions of the action's target"
         )
 
-    option = Option(action, _TARGET if selector.chosen else None)
-    branches, is_exact = explore(battle, _USER, option, _MAX_BRANCHES, rough=False)
+    option = Option(action, _TARGET if selector.is_chosen else None)
+    branches, is_exact = explore_branches(battle, _USER, option, _MAX_BRANCHES, rough=False)
     return {
         "action": action,
         **_summarise_branches(branches, battle.fighters[_TARGET].hp, healed=_TARGET if are_allies else _USER),
@@ -117,7 +117,7 @@ def _defensive_passives(pack: Pack, unit: str) -> list[str]:
     """A unit's own traits that defend it. Its others are left out, so that the figures are those of the action."""
     if unit not in pack.units or not pack.rules.ruleset.passives:
         return []
-    return [trait for trait in pack.units[unit].traits if pack.rules.traits[trait].defends]
+    return [trait for trait in pack.units[unit].traits if pack.rules.traits[trait].is_defensive]
 
 
 def _split_settings(pack: Pack, settings: Mapping[str, float]) -> tuple[dict[str, float], dict[str, float]]:
@@ -128,7 +128,7 @@ def _split_settings(pack: Pack, settings: Mapping[str, float]) -> tuple[dict[str
     by_role: dict[str, dict[str, float]] = {role: {} for role in _ROLES}
     for key, value in settings.items():
         if key not in valid_keys:
-            raise DuelkitError(unknown("stat", key, valid_keys))
+            raise DuelkitError(unknown_name_message("stat", key, valid_keys))
         role, _, stat = key.partition(".")
         if not _is_possible_value(stat, value):
             raise DuelkitError(f"{key} cannot be {value}")
@@ -138,10 +138,10 @@ def _split_settings(pack: Pack, settings: Mapping[str, float]) -> tuple[dict[str
 
 def _is_possible_value(stat: str, value: float) -> bool:
     if stat == "hp":
-        return 0 <= value < limits.NUMBER
+        return 0 <= value < limits.MAX_NUMBER
     if stat == "max_hp":
-        return 0 < value < limits.NUMBER
-    return abs(value) < limits.NUMBER
+        return 0 < value < limits.MAX_NUMBER
+    return abs(value) < limits.MAX_NUMBER
 
 
 def _set_up_battle(pack: Pack, participants: list[_Participant], *, are_allies: bool) -> Battle:
@@ -161,7 +161,7 @@ def _set_up_battle(pack: Pack, participants: list[_Participant], *, are_allies: 
         fighter = battle.fighters[index]
         fighter.hp = float(overrides.get("hp", fighter.hp))
         fighter.standing = fighter.hp > 0
-    battle.lineup = lineup_of(battle)
+    battle.lineup = lineup_mask(battle)
     refresh_all(battle)
     return battle
 
@@ -198,7 +198,7 @@ def _summarise_branches(branches: list[Branch], target_hp: float, *, healed: int
         "damage": _range_of([_damage_to_target(branch) for branch in ordinary_hits]),
         "crit_damage": _range_of([_damage_to_target(branch) for branch in critical_hits]),
         "healing": _range_of([_health_restored(branch, healed) for branch in ordinary_hits]),
-        "expected_damage": tidy(math.fsum(branch.odds * _damage_to_target(branch) for branch in branches)),
+        "expected_damage": drop_float_noise(math.fsum(branch.odds * _damage_to_target(branch) for branch in branches)),
         "knockout_chance": round(_total_odds(knockouts), _CHANCE_DIGITS),
     }
 
@@ -209,7 +209,7 @@ def _rare_outcomes(branches: list[Branch]) -> dict[str, float]:
     for branch in filter(_is_reflected, branches):
         weighted_reflections += [branch.odds * blow.amount for blow in _blows_on(branch, _USER)]
     outcomes = {
-        "reflected_damage": tidy(math.fsum(weighted_reflections)),
+        "reflected_damage": drop_float_noise(math.fsum(weighted_reflections)),
         "catch_chance": round(_total_odds(filter(_is_catch, branches)), _CHANCE_DIGITS),
     }
     return {name: value for name, value in outcomes.items() if value}
@@ -264,10 +264,10 @@ def _health_restored(branch: Branch, fighter_index: int) -> float:
 
 
 def _range_of(amounts: list[float]) -> _Range:
-    return _Range(min=tidy(min(amounts, default=0)), max=tidy(max(amounts, default=0)))
+    return _Range(min=drop_float_noise(min(amounts, default=0)), max=drop_float_noise(max(amounts, default=0)))
 
 
 def _describe_fighter(fighter: Fighter) -> dict[str, str | float]:
     """A fighter's unit, level, health and stats, as the figures were worked out with."""
-    stats = {name: tidy(value) for name, value in fighter.stats.items()}
-    return {"id": fighter.unit, "level": fighter.level, "hp": tidy(fighter.hp), **stats}
+    stats = {name: drop_float_noise(value) for name, value in fighter.stats.items()}
+    return {"id": fighter.unit, "level": fighter.level, "hp": drop_float_noise(fighter.hp), **stats}

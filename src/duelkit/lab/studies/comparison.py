@@ -7,7 +7,7 @@ from duelkit.lab.measures.outcomes import PairedCount, win_rate_change
 from duelkit.lab.measures.statistics import mean
 from duelkit.lab.report.schema import Report
 from duelkit.lab.report.summaries import summarise_outcomes
-from duelkit.lab.running.jobs import GameJob, PairJob, make_game_job
+from duelkit.lab.running.jobs import GameJob, PairedJob, make_game_job
 from duelkit.lab.running.workers import Workers, prepare_workers
 from duelkit.packs import Pack
 from duelkit.packs.battle_setups import BattleSetup
@@ -45,7 +45,7 @@ def compare(
         except DuelkitError as error:
             raise DuelkitError(f"{pack.id}: {error}") from None
 
-    tally = workers.run_one(PairJob(job_for(before), job_for(after)), range(games))
+    tally = workers.run_one(PairedJob(job_for(before), job_for(after)), range(games))
     difference = win_rate_change(tally)
     return {
         "scenario": scenario,

@@ -21,7 +21,7 @@ from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.schema import BattleSummary, CampaignSummary, StatGain, TargetResult
 from duelkit.lab.report.summaries import summarise_battles, summarise_campaign
 from duelkit.lab.running.experiments import Experiment, play, together
-from duelkit.lab.running.jobs import BattleJob, GameJob, PairJob, affordable_games, battle_job, run_job
+from duelkit.lab.running.jobs import BattleJob, GameJob, PairedJob, affordable_games, make_battle_job, make_campaign_job
 from duelkit.lab.running.workers import Workers
 from duelkit.lab.studies.targets import job_for_target, judge_target, missed_target_finding
 from duelkit.packs import Pack
@@ -85,13 +85,13 @@ class OrdinaryPlay:
         if player != "greedy" or opponent:
             matchup = Matchup.from_setups(self._pack, [BattleSetup(scenario_id)], opponent=opponent)
             agents = matchup.agents_by_seat(self._pack.scenario(scenario_id), player)
-        return battle_job(self._pack, scenario_id, agents, census=True, skip_search=True)
+        return make_battle_job(self._pack, scenario_id, agents, census=True, skip_search=True)
 
     def _measure_campaign(self) -> Experiment[None]:
         """Play the campaign, if there is one, and report the flaws that its runs show."""
         if not self._pack.has_campaign:
             return
-        job = run_job(self._pack, [self._audit.player], skip_search=True)
+        job = make_campaign_job(self._pack, [self._audit.player], skip_search=True)
         tally = yield from _play_usual_games(job, self._games_divisor)
         self._findings += campaign_findings(job, tally)
         self.campaign = summarise_campaign(job, tally)
@@ -112,7 +112,7 @@ class OrdinaryPlay:
 
         def duel_command(unit: str) -> str:
             setup = BattleSetup(team=(attacker,), foes=(unit,))
-            return pack_command(self._pack, "simulate", *setup.words, "-n", "100")
+            return pack_command(self._pack, "simulate", *setup.cli_arguments, "-n", "100")
 
         census = self.duels.census
         self._findings += find_unhittable_units(self._pack, census, where="in a duel", command_for=duel_command)
@@ -121,10 +121,10 @@ class OrdinaryPlay:
         self.stat_gains = yield from measure_stat_gains(self._pack, self._audit.player, self._games_divisor)
 
 
-def _play_usual_games(job: GameJob | PairJob, games_divisor: float = 1) -> Experiment[Tally]:
+def _play_usual_games(job: GameJob | PairedJob, games_divisor: float = 1) -> Experiment[Tally]:
     """Play as many battles or playthroughs as the pack's `[balance]` table asks for, or a fraction of that."""
-    game_job = job.after if isinstance(job, PairJob) else job
-    settings = game_job.pack.study
+    game_job = job.after if isinstance(job, PairedJob) else job
+    settings = game_job.pack.balance_settings
     usual_games = settings.battles if isinstance(game_job, BattleJob) else settings.playthroughs
     wanted = max(1, int(usual_games / games_divisor))
     return play(job, range(affordable_games(game_job, wanted)))

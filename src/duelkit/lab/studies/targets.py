@@ -13,11 +13,11 @@ from duelkit.lab.measures.outcomes import (
     win_rate,
     win_rate_change,
 )
-from duelkit.lab.measures.statistics import Estimate, mean, median, spread, wilson
+from duelkit.lab.measures.statistics import Estimate, mean, median, spread, wilson_interval
 from duelkit.lab.measures.tally import Tally
 from duelkit.lab.report.formatting import format_target_measurement, format_target_range
 from duelkit.lab.report.schema import Finding, TargetResult, TargetStatus
-from duelkit.lab.running.jobs import GameJob, PairJob, battle_job, run_job
+from duelkit.lab.running.jobs import GameJob, PairedJob, make_battle_job, make_campaign_job
 from duelkit.packs import Pack
 from duelkit.packs.targets import Target
 
@@ -25,19 +25,19 @@ _MIN_GAMES_FOR_A_MEAN = 10  # with fewer, its interval cannot be trusted
 _FALLBACK_GAMES = 100  # for the command that repeats a measurement of no games
 
 
-def job_for_target(pack: Pack, target: Target) -> GameJob | PairJob:
+def job_for_target(pack: Pack, target: Target) -> GameJob | PairedJob:
     """The job that measures a target. For a lead `over` other agents, it plays each game with both."""
     job = _job_played_by(pack, target, target.agents)
     if not target.over:
         return job
-    return PairJob(before=_job_played_by(pack, target, target.over), after=job, encounter=target.encounter)
+    return PairedJob(before=_job_played_by(pack, target, target.over), after=job, encounter=target.encounter)
 
 
 def _job_played_by(pack: Pack, target: Target, agents: tuple[str, ...]) -> GameJob:
     """The job for a target's scenario or for the campaign, played by these agents."""
     if target.scenario:
-        return battle_job(pack, target.scenario, agents, skip_search=True)
-    job = run_job(pack, agents, skip_search=True)
+        return make_battle_job(pack, target.scenario, agents, skip_search=True)
+    job = make_campaign_job(pack, agents, skip_search=True)
     if target.measure == "starter_spread":
         return replace(job, starters=tuple(pack.world.campaign.starters))
     return job
@@ -68,15 +68,15 @@ def _estimate(target: Target, tally: Tally, games: int) -> Estimate:
         case "win_rate" if target.over:
             return win_rate_change(tally)
         case "win_rate" if target.ending:
-            return wilson(tally[CampaignCount.STORY_ENDING, target.ending], games)
+            return wilson_interval(tally[CampaignCount.STORY_ENDING, target.ending], games)
         case "win_rate" if encounter:
-            return wilson(tally[CampaignCount.FIGHT_WINS, encounter], games)
+            return wilson_interval(tally[CampaignCount.FIGHT_WINS, encounter], games)
         case "win_rate":
             return win_rate(tally)
         case "first_mover_win_rate":
             return first_mover_wins(tally).estimate()
         case "draw_rate":
-            return wilson(draw_count(tally), games)
+            return wilson_interval(draw_count(tally), games)
         case "mean_rounds" if encounter:
             return mean(tally.breakdown(CampaignCount.FIGHT_LENGTH, encounter))
         case "mean_rounds":
@@ -85,9 +85,13 @@ def _estimate(target: Target, tally: Tally, games: int) -> Estimate:
             return median(tally.breakdown(GameCount.LENGTH))
         case "starter_spread":
             runs = tally.breakdown(CampaignCount.STARTER_RUNS)
-            return spread([wilson(tally[CampaignCount.STARTER_WINS, starter], runs[starter]) for starter in runs])
+            return spread(
+                [wilson_interval(tally[CampaignCount.STARTER_WINS, starter], runs[starter]) for starter in runs]
+            )
         case "greatest_share":  # of the wins, that any one of the things had a part in
-            return wilson(max(tally[CampaignCount.WON_WITH, thing] for thing in target.among), win_count(tally))
+            return wilson_interval(
+                max(tally[CampaignCount.WON_WITH, thing] for thing in target.among), win_count(tally)
+            )
         case "mean_funds":
             return mean(tally.breakdown(CampaignCount.FIGHT_FUNDS, encounter))
 

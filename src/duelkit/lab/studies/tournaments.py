@@ -66,7 +66,7 @@ def tournament(
     if games < 1 or len(names) < 2 or has_repeats or HUMAN in names:
         raise DuelkitError("a tournament needs at least one game, and two or more different agents, none of them human")
     pack.check_agents(names)
-    played_scenario = BattleSetup(scenario).setup(pack)
+    played_scenario = BattleSetup(scenario).to_scenario(pack)
 
     pairs = list(combinations(range(len(names)), 2))
     jobs = [MatchJob(pack, played_scenario, (names[first], names[second]), seed) for first, second in pairs]

@@ -201,7 +201,7 @@ class _Tuner:
     def _confirm(self, value: float, seed: int) -> bool:
         """Measure a value again on fresh seeds, however long its battles are, and say whether it is on target."""
         games = self.confirmation_games
-        self.confirmed = self._curve.measure(value, seed=seed, games=games, rounds_per_game=limits.ROUNDS)
+        self.confirmed = self._curve.measure(value, seed=seed, games=games, rounds_per_game=limits.MAX_ROUNDS)
         if self.is_on_target(self.confirmed):
             return True
         self.failure = (
@@ -258,7 +258,7 @@ def sweep(
 
 def _sweep_values(low: float, high: float, step: float | None, *, is_whole_number: bool) -> list[float]:
     """Each step of a range, and its end. By default there are ten steps, and a whole number stays whole if it can."""
-    is_range_valid = -limits.NUMBER < low < high < limits.NUMBER
+    is_range_valid = -limits.MAX_NUMBER < low < high < limits.MAX_NUMBER
     is_step_valid = step is None or (high - low) / _MAX_SWEEP_STEPS <= step < math.inf
     if not (is_range_valid and is_step_valid):
         raise DuelkitError(f"a sweep goes from a lower number to a higher one, in at most {_MAX_SWEEP_STEPS} steps")

@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from duelkit.engine.base.errors import DuelkitError, PackError, RuleError, dotted, unknown
+from duelkit.engine.base.errors import DuelkitError, PackError, RuleError, format_key_path, unknown_name_message
 from duelkit.lab.measures.outcomes import win_rate
 from duelkit.lab.measures.statistics import Estimate
 from duelkit.lab.report.schema import Curve, CurvePoint
-from duelkit.lab.running.jobs import GameJob, affordable_games, battle_job, run_job
+from duelkit.lab.running.jobs import GameJob, affordable_games, make_battle_job, make_campaign_job
 from duelkit.lab.running.workers import Workers
 from duelkit.packs import Pack
-from duelkit.packs.loader import build
+from duelkit.packs.loader import build_pack
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.lookup import open_pack
 
@@ -33,15 +33,15 @@ class WinRateCurve:
         self._pack = pack
         self._documents = open_pack(pack.address)
         self._allow_code = pack.has_code
-        if build(self._documents, self._allow_code).digest != pack.digest:
+        if build_pack(self._documents, self._allow_code).digest != pack.digest:
             raise DuelkitError("tune works on a pack's files, and this pack differs from them")
-        self._path = key_paths.as_written(self._documents.tables, key_paths.parse_key(key))
+        self._path = key_paths.path_as_written(self._documents.tables, key_paths.parse_key(key))
         self.original_value = self._read_value()
 
         self._plays_campaign = scenario == _CAMPAIGN and scenario not in pack.scenarios
         if not self._plays_campaign and scenario not in pack.scenarios:
             choices = [*pack.scenarios, _CAMPAIGN] if pack.has_campaign else pack.scenarios
-            raise DuelkitError(unknown("scenario", scenario, choices))
+            raise DuelkitError(unknown_name_message("scenario", scenario, choices))
         self._scenario = scenario
         self._agents = agents
         self._workers = workers
@@ -51,15 +51,15 @@ class WinRateCurve:
 
     def _read_value(self) -> float:
         """The number as the pack has it. Raises `DuelkitError` if the key names nothing, or no plain number."""
-        value = key_paths.find(self._documents.tables, self._path)
+        value = key_paths.value_at(self._documents.tables, self._path)
         if value is None:
             value = self._default_stat()
         if value is None:
-            raise DuelkitError(unknown("key", dotted(self._path), self._keys_to_suggest()))
+            raise DuelkitError(unknown_name_message("key", format_key_path(self._path), self._keys_to_suggest()))
         is_a_number = isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
         if not is_a_number:
             kind = "a formula or a text" if isinstance(value, str) else "no single number"
-            raise DuelkitError(f"{dotted(self._path)} is {kind}, and only a plain number can be tuned")
+            raise DuelkitError(f"{format_key_path(self._path)} is {kind}, and only a plain number can be tuned")
         number: float = value
         return number
 
@@ -73,7 +73,7 @@ class WinRateCurve:
     def _keys_to_suggest(self) -> list[str]:
         """The keys of the pack's numbers: those that hold every part of the unknown key or, if none does, all."""
         leaves = key_paths.leaves(self._documents.tables)
-        numeric_keys = [dotted(path) for path, leaf in leaves if isinstance(leaf, int | float)]
+        numeric_keys = [format_key_path(path) for path, leaf in leaves if isinstance(leaf, int | float)]
         similar_keys = [key for key in numeric_keys if set(self._path) <= set(key_paths.parse_key(key))]
         return similar_keys or numeric_keys
 
@@ -92,10 +92,10 @@ class WinRateCurve:
     def _job_at(self, value: float, seed: int) -> GameJob:
         """The job for a copy of the pack in which the number has this value."""
         tables = key_paths.with_value(self._documents.tables, self._path, value)
-        pack = build(replace(self._documents, tables=tables), self._allow_code)
+        pack = build_pack(replace(self._documents, tables=tables), self._allow_code)
         if self._plays_campaign:
-            return run_job(pack, self._agents, seed, skip_search=True)
-        return battle_job(pack, self._scenario, self._agents, seed, skip_search=True)
+            return make_campaign_job(pack, self._agents, seed, skip_search=True)
+        return make_battle_job(pack, self._scenario, self._agents, seed, skip_search=True)
 
     def try_value(self, value: float, seed: int) -> bool:
         """Add a value to the curve unless it is there already. Returns False if the rules do not allow the value."""
@@ -118,7 +118,7 @@ class WinRateCurve:
         return Curve(
             pack=self._pack.id,
             scenario=self._scenario,
-            key=dotted(self._path),
+            key=format_key_path(self._path),
             was=self.original_value,
             tried=[CurvePoint(value=value, win_rate=self.estimates[value]) for value in sorted(self.estimates)],
             interrupted=self._workers.interrupted,

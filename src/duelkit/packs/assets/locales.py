@@ -13,19 +13,19 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.schema import CONTROL_CHARACTERS
-from duelkit.packs.assets.pictures import ASSETS
-from duelkit.packs.assets.translatable import reworded
+from duelkit.packs.assets.pictures import ASSETS_FOLDER
+from duelkit.packs.assets.translatable import translated_pack
 from duelkit.packs.pack import Pack
 from duelkit.packs.presentation import language_code
 from duelkit.packs.read.encoding import FileText
 from duelkit.packs.read.sources import Folder, Source
-from duelkit.support.language import speak, tr
-from duelkit.support.wording import BLANK
+from duelkit.support.language import set_catalogue, tr
+from duelkit.support.wording import BLANK_PATTERN
 
 if TYPE_CHECKING:
     from polib import POEntry, POFile
 
-OURS = Folder(ASSETS)  # the source of duelkit's own catalogues
+BUILT_IN_CATALOGUES = Folder(ASSETS_FOLDER)  # the source of duelkit's own catalogues
 LANGUAGE_NAME_HEADER = "X-Language-Name"  # gives the name of a catalogue's language, in that language
 _LANGUAGE_NAME = re.compile(rf'^"{LANGUAGE_NAME_HEADER}: *([^"\\]{{1,40}})'.encode(), re.MULTILINE)
 _LINE_IN_POLIB_ERROR = re.compile(r"\(line (\d+)\)")
@@ -62,7 +62,7 @@ def catalogue_files(source: Source) -> dict[str, str]:
     return names_by_language
 
 
-def languages_of(pack: Pack | None) -> dict[str, str]:
+def available_languages(pack: Pack | None) -> dict[str, str]:
     """Return the languages that a pack, or else the interface alone, can be shown in: each one's own name by its code.
 
     The catalogues are not parsed, which would be slow. One that does not name its language goes by its code.
@@ -85,7 +85,7 @@ def read_catalogue(source: Source, name: str) -> POFile:
     """Parse a catalogue, and make sure that gettext can use it. Raises `BadCatalogue`."""
     import polib
 
-    known_encoding = "utf_8" if source is OURS else None
+    known_encoding = "utf_8" if source is BUILT_IN_CATALOGUES else None
     try:
         text = FileText(source.read(name), known_encoding).text
         # polib opens its argument if that is the path of a file, which the newlines rule out.
@@ -130,20 +130,20 @@ def catalogue_for(pack: Pack | None, language: str) -> gettext.NullTranslations:
     return chain
 
 
-def in_language(pack: Pack, language: str) -> Pack:
+def switch_language(pack: Pack, language: str) -> Pack:
     """Switch the interface to a language, and return the pack in it. An empty language means the pack's own."""
     original = pack.original or pack
-    speak(catalogue_for(original, language))
+    set_catalogue(catalogue_for(original, language))
     if not _has_catalogue(original, language or original.language):
         return original
-    return reworded(original, tr)
+    return translated_pack(original, tr)
 
 
 def _catalogue_sources(pack: Pack | None) -> list[Source]:
     """List the sources that may have catalogues, the one that takes priority first."""
     if pack is None:
-        return [OURS]
-    return [*pack.source.layers, OURS]
+        return [BUILT_IN_CATALOGUES]
+    return [*pack.source.layers, BUILT_IN_CATALOGUES]
 
 
 def _has_catalogue(pack: Pack, language: str) -> bool:
@@ -193,7 +193,7 @@ def _explain_catalogue_error(error: Exception) -> BadCatalogue:
 
 def blanks_in(text: str) -> set[str]:
     """Return the names of a text's blanks, such as `user` for `{user}`."""
-    return {blank[1] for blank in BLANK.finditer(text)}
+    return {blank[1] for blank in BLANK_PATTERN.finditer(text)}
 
 
 def _format_blanks(blanks: set[str]) -> str:

@@ -5,25 +5,25 @@ import tomllib
 from functools import cache, lru_cache
 
 from duelkit.engine.base import limits
-from duelkit.packs.assets.pictures import ASSETS
+from duelkit.packs.assets.pictures import ASSETS_FOLDER
 from duelkit.packs.presentation import Tune
 from duelkit.packs.read.sources import Source, SourceFile
 
-FONTS = ("font.ttf", "font.otf")  # the names that a pack's own font may have
+FONT_FILES = ("font.ttf", "font.otf")  # the names that a pack's own font may have
 _SOUND_SUFFIXES = (".ogg", ".wav")
 _SOUND_SIGNATURES = (b"OggS", b"RIFF")  # the first bytes of those two formats
 
 
 @cache
-def built_in(kind: str) -> dict[str, Tune]:
+def built_in_tunes(kind: str) -> dict[str, Tune]:
     """Return duelkit's own tunes by id. `kind` is `"music"`, or `"sounds"` for the sound effects."""
-    text = (ASSETS / f"{kind}.toml").read_text(encoding="utf-8")
+    text = (ASSETS_FOLDER / f"{kind}.toml").read_text(encoding="utf-8")
     tables = tomllib.loads(text)["tunes"]
     return {tune_id: Tune(id=tune_id, **table) for tune_id, table in tables.items()}
 
 
 @lru_cache(maxsize=512)
-def sound_file(source: Source | None, folder: str, name: str) -> SourceFile | None:
+def find_sound(source: Source | None, folder: str, name: str) -> SourceFile | None:
     """Find a recording in a pack or in those that it extends. `folder` is `"music"` or `"sounds"`."""
     if source is None:
         return None
@@ -46,7 +46,7 @@ def read_sound(source: Source, name: str) -> bytes:
     seconds = _duration_in_seconds(content)
     if not seconds:
         raise ValueError("it is no Ogg Vorbis or WAV file, or it is cut short")
-    max_seconds = limits.MUSIC_SECONDS if name.startswith("music/") else limits.SOUND_SECONDS
+    max_seconds = limits.MAX_MUSIC_SECONDS if name.startswith("music/") else limits.MAX_SOUND_SECONDS
     if seconds > max_seconds:
         raise ValueError(f"it lasts {seconds:,.0f} seconds, and may last {max_seconds}")
     return content
@@ -65,13 +65,13 @@ def _duration_in_seconds(content: bytes) -> float | None:
 
 
 @lru_cache(maxsize=16)
-def font_file(source: Source | None) -> SourceFile | None:
+def find_font(source: Source | None) -> SourceFile | None:
     """Find the font of a pack, or of one that it extends."""
     if source is None:
         return None
-    return source.find(*FONTS)
+    return source.find(*FONT_FILES)
 
 
 def font_names(source: Source) -> list[str]:
     """List the font files that a source has itself."""
-    return [name for name in FONTS if source.has(name)]
+    return [name for name in FONT_FILES if source.has(name)]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from duelkit.engine.base import limits
 from duelkit.packs.read.sources import PICTURE_SUFFIXES, Folder, Source
-from duelkit.support.wording import undressed
+from duelkit.support.wording import split_art_and_gear
 
-ASSETS = Path(__file__).parent.parent.parent / "assets"  # duelkit's own pictures, tunes and catalogues
+ASSETS_FOLDER = Path(__file__).parent.parent.parent / "assets"  # duelkit's own pictures, tunes and catalogues
 
 
 class Picture(NamedTuple):
@@ -35,16 +35,16 @@ def is_svg(file_name: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def picture_file(source: Source | None, art: str) -> Picture | None:
+def find_picture(source: Source | None, art: str) -> Picture | None:
     """Find the file for the name of a picture, or return None if there is none.
 
     A plain name, such as `goblin`, is one of the pack's pictures. `icon:NAME` is one of the interface's own icons,
     which a pack may redraw. `portrait:NAME` is a speaker's face. Any gear in the name, as in `hero+axe`, is ignored.
     """
-    bare_art, _ = undressed(art)
+    bare_art, _ = split_art_and_gear(art)
     kind, _, name = bare_art.partition(":")
     if kind == "icon":
-        return _find_first(source, f"art/icons/{name}") or _find_first(Folder(ASSETS), f"icons/{name}")
+        return _find_first(source, f"art/icons/{name}") or _find_first(Folder(ASSETS_FOLDER), f"icons/{name}")
     if kind == "portrait":
         return _find_first(source, f"art/portraits/{name}")
     return _find_first(source, f"art/{bare_art}", f"art/icons/{bare_art}")
@@ -54,22 +54,22 @@ def has_picture(source: Source | None, art: str) -> bool:
     """Whether a name has a fitting picture: a file, or a built-in rig whose name is part of it."""
     if not art:
         return False
-    if picture_file(source, art) is not None:
+    if find_picture(source, art) is not None:
         return True
     return any(rig.stem in art for rig in built_in_rigs())
 
 
-def backdrop_files(source: Source | None, name: str) -> list[Picture]:
+def find_backdrops(source: Source | None, name: str) -> list[Picture]:
     """List the pictures to try for a backdrop: the pack's own, and then a built-in one in case that cannot be read."""
     own = _find_first(source, f"art/backdrops/{name}")
-    built_in = _find_first(Folder(ASSETS), f"backdrops/{name}", "backdrops/field")
+    built_in = _find_first(Folder(ASSETS_FOLDER), f"backdrops/{name}", "backdrops/field")
     return [picture for picture in (own, built_in) if picture is not None]
 
 
 @cache
 def built_in_rigs() -> list[Path]:
     """List the built-in rigs: jointed SVG figures, from which a picture is generated for a unit that has none."""
-    return sorted((ASSETS / "rigs").glob("*.svg"))
+    return sorted((ASSETS_FOLDER / "rigs").glob("*.svg"))
 
 
 def _find_first(source: Source | None, *stems: str) -> Picture | None:
@@ -92,5 +92,5 @@ def _check_png_size(content: bytes) -> None:
     width, height = imagesize.get(io.BytesIO(content))
     if width <= 0 or height <= 0:
         raise ValueError("it is no PNG")
-    if width * height > limits.PICTURE_PIXELS:
-        raise ValueError(f"it is {width} by {height}, and a picture may have {limits.PICTURE_PIXELS:,} pixels")
+    if width * height > limits.MAX_PICTURE_PIXELS:
+        raise ValueError(f"it is {width} by {height}, and a picture may have {limits.MAX_PICTURE_PIXELS:,} pixels")

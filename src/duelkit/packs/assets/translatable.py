@@ -38,7 +38,7 @@ class _TranslatedParts(NamedTuple):
     wording: Wording
 
 
-def reworded(pack: Pack, translate: Callable[[str], str]) -> Pack:
+def translated_pack(pack: Pack, translate: Callable[[str], str]) -> Pack:
     """Return a pack with the same rules, in which every text that a player sees has been through `translate`.
 
     Scenes' scripts are left as they are, since their lines are translated as they are spoken.
@@ -52,7 +52,7 @@ def reworded(pack: Pack, translate: Callable[[str], str]) -> Pack:
         name=parts.name,
         description=parts.description,
         world=World(rules, storybook),
-        tables=parts.plugin_tables,
+        plugin_tables=parts.plugin_tables,
         text=parts.wording,
         original=pack,
     )
@@ -89,14 +89,14 @@ def _field_choice_labels(pack: Pack) -> Iterator[tuple[str, KeyPath]]:
 
 def _translate_parts(pack: Pack, translate: _Translator) -> _TranslatedParts:
     """Pass each shown text outside the scenes through `translate`, in the order that a catalogue lists them."""
-    story = pack.world.story
+    story = pack.world.storybook
     rulebook = pack.rules.book
     return _TranslatedParts(
         name=_translate_value(pack.name, ("pack", "name"), translate, is_shown=True),
         description=_translate_value(pack.description, ("pack", "description"), translate, is_shown=True),
         storybook=replace(story, **_translate_tables(story, translate)),
         rulebook=replace(rulebook, **_translate_tables(rulebook, translate)),
-        plugin_tables=_translate_value(pack.tables, (), translate),
+        plugin_tables=_translate_value(pack.plugin_tables, (), translate),
         wording=_translate_value(pack.text, ("text",), translate),
     )
 

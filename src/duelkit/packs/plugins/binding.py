@@ -6,8 +6,8 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import ValidationError
 
-from duelkit.engine.base.errors import BadValue, PackError, dotted, unknown
-from duelkit.engine.base.schema import Named, explain, id_of_class
+from duelkit.engine.base.errors import BadValue, PackError, format_key_path, unknown_name_message
+from duelkit.engine.base.schema import Named, explain_validation_error, id_of_class
 from duelkit.packs.loader import load
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ def classes_by_id(module: ModuleType, base: type[T]) -> dict[str, type[T]]:
     return {id_of_class(cls): cls for cls in classes if issubclass(cls, base)}
 
 
-class Bound(Named):
+class BoundDefinition(Named):
     """A definition that takes its values from a bundled pack, and lets keywords change them.
 
     A *root* class, such as `Move`, sets `pack_name` and `table`. Then `Move("ember")` is the pack's `[actions.ember]`,
@@ -39,21 +39,23 @@ class Bound(Named):
         original = _find_original(cls, definition_id, definitions)
         if original is None and not fields and _is_root(cls):  # more likely a slip than an empty new definition
             valid_ids = [key for key, definition in definitions.items() if isinstance(definition, cls)]
-            raise BadValue(unknown(cls.__name__.lower(), id or "", valid_ids))
+            raise BadValue(unknown_name_message(cls.__name__.lower(), id or "", valid_ids))
 
         data = dict(cls.defaults) if original is None else _inherited_values(original, definition_id)
         data |= _overridden_defaults(cls)
         data |= {"id": definition_id, **fields}
-        cls.spell_out(data)
+        cls.expand_keywords(data)
         try:
             super().__init__(**data)
         except ValidationError as error:
-            raise BadValue("; ".join(f"{dotted(path)}: {message}" for path, message in explain(error))) from None
+            raise BadValue(
+                "; ".join(f"{format_key_path(path)}: {message}" for path, message in explain_validation_error(error))
+            ) from None
 
         if fields or original is None:
             try:
                 # Compiling it with the pack checks its formulas, and the ids that it refers to.
-                pack.including(self)  # type: ignore[arg-type]
+                pack.with_definitions(self)  # type: ignore[arg-type]
             except PackError as error:
                 raise BadValue(str(error)) from None
 
@@ -61,7 +63,7 @@ class Bound(Named):
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
     @classmethod
-    def spell_out(cls, data: dict[str, Any]) -> None:
+    def expand_keywords(cls, data: dict[str, Any]) -> None:
         """Replace any keywords of a subclass's own, in `data`, with the keys that a pack would use."""
 
 
@@ -70,7 +72,7 @@ def _is_root(cls: type) -> bool:
     return "table" in vars(cls)
 
 
-def _find_original(cls: type[Bound], definition_id: str, definitions: Mapping[str, Named]) -> Named | None:
+def _find_original(cls: type[BoundDefinition], definition_id: str, definitions: Mapping[str, Named]) -> Named | None:
     """Find the pack's definition to start from: the one with this id, or else the one of the nearest base class."""
     class_ids = [id_of_class(base) for base in cls.__mro__]
     for candidate_id in (definition_id, *class_ids):
@@ -91,10 +93,10 @@ def _inherited_values(original: Named, definition_id: str) -> dict[str, Any]:
     return values
 
 
-def _overridden_defaults(cls: type[Bound]) -> dict[str, Any]:
+def _overridden_defaults(cls: type[BoundDefinition]) -> dict[str, Any]:
     """Return the values that a subclass states as field defaults, as with `power: int = 60`."""
     root = next(base for base in cls.__mro__ if _is_root(base))
-    assert issubclass(root, Bound)
+    assert issubclass(root, BoundDefinition)
     overridden = {}
     for key, root_field in root.model_fields.items():
         default = cls.model_fields[key].default

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Self, TypeVar
 
-from duelkit.engine.base.errors import PackError, Problem, fault_in_code
+from duelkit.engine.base.errors import PackError, Problem, problem_from_exception
 from duelkit.engine.base.schema import id_of_class
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.effects import Effect
-from duelkit.engine.effects.effect import knowing
+from duelkit.engine.effects.effect import registered_effects
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Script:
+class PythonScript:
     """The source of a Python module, which can be sent to a process that has none of this machine's files."""
 
     name: str  # of the module
@@ -67,7 +67,7 @@ class Script:
             exec(compile(self.text, self.file, "exec"), vars(module))
         except Exception as error:
             del sys.modules[self.name]
-            raise PackError([fault_in_code(error)]) from None
+            raise PackError([problem_from_exception(error)]) from None
 
     def _subclasses_of(self, base: type[T]) -> list[type[T]]:
         """List the subclasses of `base` that the script defines, as opposed to those that it imports."""
@@ -83,7 +83,7 @@ def _is_complete_effect(cls: type[Effect]) -> bool:
     return has_verb_field and has_behaviour
 
 
-def custom_effects(scripts: Iterable[Script]) -> dict[str, type[Effect]]:
+def custom_effects(scripts: Iterable[PythonScript]) -> dict[str, type[Effect]]:
     """Return the effects that these scripts define, by verb. Of two with the same verb, the later wins."""
     effects: dict[str, type[Effect]] = {}
     for script in scripts:
@@ -91,6 +91,6 @@ def custom_effects(scripts: Iterable[Script]) -> dict[str, type[Effect]]:
     return effects
 
 
-def effects_registered(scripts: Iterable[Script]) -> AbstractContextManager[None]:
+def effects_registered(scripts: Iterable[PythonScript]) -> AbstractContextManager[None]:
     """Return a context in which the effects of these scripts can be written in TOML, like the built-in ones."""
-    return knowing(custom_effects(scripts))
+    return registered_effects(custom_effects(scripts))

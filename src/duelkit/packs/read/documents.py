@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from duelkit.engine.base.errors import KeyPath, Problem, unknown
+from duelkit.engine.base.errors import KeyPath, Problem, unknown_name_message
 from duelkit.packs.read.encoding import FileText
 from duelkit.packs.read.key_paths import RawTables, TomlTable, TomlValue
 from duelkit.packs.read.source_map import key_lines
-from duelkit.packs.read.sources import MANIFEST, Source
+from duelkit.packs.read.sources import MANIFEST_FILE, Source
 from duelkit.packs.read.toml_parsing import BadToml, parse_toml
 from duelkit.packs.read.upgrades import trace_to_card
 
@@ -30,7 +30,9 @@ class Documents:
     base: Documents | None = None
     tables: RawTables = field(default_factory=dict)  # its own, laid over those of its base
     problems: list[Problem] = field(default_factory=list)
-    doubts: list[Problem] = field(default_factory=list)  # a warning for each file whose text may have been misread
+    encoding_warnings: list[Problem] = field(
+        default_factory=list
+    )  # a warning for each file whose text may have been misread
     is_complete: bool = True  # False if a file could not be read, so that whatever it defines is missing
     # The name of the file that holds each `(table,)` and each `(table, key)`. What is only inherited is not here.
     defining_files: dict[KeyPath, str] = field(default_factory=dict)
@@ -45,7 +47,7 @@ class Documents:
 
     def read(self, only: list[str] | None = None) -> None:
         """Parse all of the pack's TOML files, or `only` those with these names, and merge them into `tables`."""
-        file_names = only or dict.fromkeys([*self.source.table_names(), *self.texts])
+        file_names = only or dict.fromkeys([*self.source.toml_names(), *self.texts])
         for file_name in file_names:
             try:
                 data = parse_toml(self._text_of(file_name))
@@ -61,7 +63,7 @@ class Documents:
         self.base = base
         self.source.base = base.source
         self.problems += base.problems
-        self.doubts += base.doubts
+        self.encoding_warnings += base.encoding_warnings
         self.is_complete = self.is_complete and base.is_complete
         self.tables = _overlay(self._tables_inherited_from(base), self.tables)
 
@@ -73,7 +75,7 @@ class Documents:
             changed.extend(self.base)
         return changed
 
-    def located(self, problem: Problem, default_file: str = MANIFEST) -> Problem:
+    def with_location(self, problem: Problem, default_file: str = MANIFEST_FILE) -> Problem:
         """Return the problem with its file and line filled in.
 
         Several layers may write parts of one definition, so the problem goes to the layer that writes the most of
@@ -103,7 +105,7 @@ class Documents:
             file_text = FileText(self.source.read(file_name), known_encoding)
             self.texts[file_name] = file_text.text
             if warning := file_text.doubt(self.source.display_path(file_name)):
-                self.doubts.append(warning)
+                self.encoding_warnings.append(warning)
         return self.texts[file_name]
 
     def _report_unreadable(self, file_name: str, message: str, line: int = 0) -> None:
@@ -140,8 +142,8 @@ class Documents:
             table, _, key = str(exclusion).partition(".")
             is_inherited = table in inherited and (not key or key in inherited[table])
             if table == "pack" or not is_inherited:
-                problem = Problem(("pack", "without", index), unknown("key", exclusion, valid_keys))
-                self.problems.append(self.located(problem))
+                problem = Problem(("pack", "without", index), unknown_name_message("key", exclusion, valid_keys))
+                self.problems.append(self.with_location(problem))
             elif key:
                 del inherited[table][key]
             else:

@@ -42,7 +42,7 @@ def children(container: TomlTable | list[TomlValue]) -> Iterable[tuple[str | int
     return container.items() if isinstance(container, dict) else enumerate(container)
 
 
-def as_written(data: TomlValue, path: KeyPath) -> KeyPath:
+def path_as_written(data: TomlValue, path: KeyPath) -> KeyPath:
     """Fit a path to the way that `data` is written.
 
     A list of one table may go without its brackets. If `effects = { heal = 5 }`, then `effects[0].heal` is written
@@ -57,7 +57,7 @@ def as_written(data: TomlValue, path: KeyPath) -> KeyPath:
     return written_path
 
 
-def find(data: TomlValue, path: KeyPath) -> TomlValue:
+def value_at(data: TomlValue, path: KeyPath) -> TomlValue:
     """Return the value at a path, or None if it is not written."""
     for key in path:
         data = _child(data, key)

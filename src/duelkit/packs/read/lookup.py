@@ -3,10 +3,18 @@
 import os
 from pathlib import Path
 
-from duelkit.engine.base.errors import PackError, Problem, unknown
+from duelkit.engine.base.errors import PackError, Problem, unknown_name_message
 from duelkit.packs.plugins.installed import installed_games, load_plugin
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.sources import MANIFEST, Bundle, Folder, Source, is_plain, user_packs, user_packs_folder
+from duelkit.packs.read.sources import (
+    MANIFEST_FILE,
+    Bundle,
+    Folder,
+    Source,
+    is_safe_relative_path,
+    user_packs,
+    user_packs_folder,
+)
 from duelkit.storage.files import StorageError
 
 MAX_BASES = 10  # in a chain of packs that extend each other
@@ -23,7 +31,7 @@ def open_pack(pack: PackName, only: list[str] | None = None) -> Documents:
     Mistakes in the files are left in the result's `problems`. Raises `NoSuchPack`, or `PackError` if a base is missing.
     """
     try:
-        documents = locate(pack)
+        documents = locate_pack(pack)
         _read_with_bases(documents, only, depth=0)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
@@ -31,7 +39,7 @@ def open_pack(pack: PackName, only: list[str] | None = None) -> Documents:
     return documents
 
 
-def locate(pack: PackName) -> Documents:
+def locate_pack(pack: PackName) -> Documents:
     """Find a pack without reading any of it. Raises `NoSuchPack`.
 
     An installed game comes first, then a path, then the current folder, and last a pack in the user's own folder.
@@ -41,7 +49,7 @@ def locate(pack: PackName) -> Documents:
     path = Path(pack)
     if path.is_dir() or path.is_file():
         return _pack_at(path)
-    is_named_from_inside = str(pack) == Path.cwd().name and Path(MANIFEST).is_file()
+    is_named_from_inside = str(pack) == Path.cwd().name and Path(MANIFEST_FILE).is_file()
     if is_named_from_inside:
         return _pack_at(Path())
     if (user_path := user_packs().get(str(pack))) is not None:
@@ -54,7 +62,7 @@ def _no_such_pack(message: str, file: str = "") -> NoSuchPack:
 
 
 def _unknown_pack_message(name: PackName) -> str:
-    return unknown("pack", name, [*installed_games(), *user_packs()])
+    return unknown_name_message("pack", name, [*installed_games(), *user_packs()])
 
 
 def _installed_pack(name: str) -> Documents:
@@ -73,10 +81,10 @@ def _pack_at(path: Path) -> Documents:
         source: Source = Folder(path) if path.is_dir() else Bundle(path)
     except StorageError as error:
         raise _no_such_pack(str(error)) from None
-    if MANIFEST not in source.top_level_names():
-        message = f"this is no pack: it has no {MANIFEST}"
-        if source.has(f"{MANIFEST}.txt"):  # as Notepad saves it
-            message += f"; rename {MANIFEST}.txt"
+    if MANIFEST_FILE not in source.top_level_names():
+        message = f"this is no pack: it has no {MANIFEST_FILE}"
+        if source.has(f"{MANIFEST_FILE}.txt"):  # as Notepad saves it
+            message += f"; rename {MANIFEST_FILE}.txt"
         raise _no_such_pack(message, file=str(path))
     pack_id = path.resolve().name if path.is_dir() else path.stem
     return Documents(source, pack_id)
@@ -95,7 +103,7 @@ def _read_with_bases(documents: Documents, only: list[str] | None, depth: int) -
     except NoSuchPack as error:
         # The pack that was asked for exists, so this is a mistake in it.
         problem = Problem(("pack", "extends"), str(error))
-        raise PackError([documents.located(problem)]) from None
+        raise PackError([documents.with_location(problem)]) from None
     _read_with_bases(base, only, depth + 1)
     documents.extend(base)
 
@@ -105,12 +113,12 @@ def _find_base(documents: Documents, name: str) -> Documents:
 
     No path that leads out of the pack is followed, so that a stranger's pack cannot read the user's other files.
     """
-    if is_plain(name) and (nested := documents.source.nested_pack(name)) is not None:
+    if is_safe_relative_path(name) and (nested := documents.source.nested_pack(name)) is not None:
         return Documents(nested, name)
     if name in installed_games():
         return _installed_pack(name)
     if name in user_packs():
         return _pack_at(user_packs()[name])
-    cause = _unknown_pack_message(name) if is_plain(name) else "this path leads outside"
+    cause = _unknown_pack_message(name) if is_safe_relative_path(name) else "this path leads outside"
     rule = f"a pack extends a bundled game, a pack in {user_packs_folder()}, or one in a folder inside its own"
     raise _no_such_pack(f"{cause} ({rule})")

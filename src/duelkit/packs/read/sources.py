@@ -18,8 +18,8 @@ from duelkit.storage import files
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
-MANIFEST = "pack.toml"  # the one file that every pack has
-CODE = "plugin.py"
+MANIFEST_FILE = "pack.toml"  # the one file that every pack has
+PLUGIN_FILE = "plugin.py"
 PICTURE_SUFFIXES = (".svg", ".png")
 BUNDLE_LABEL = "bundle.json"  # marks a zip file as a bundle, and gives the version of its format
 BUNDLE_SUFFIX = ".duelpack"
@@ -83,10 +83,10 @@ class Source(ABC):
                     return SourceFile(layer, name)
         return None
 
-    def table_names(self) -> list[str]:
+    def toml_names(self) -> list[str]:
         """List the TOML files in the order that they are read: the manifest, and then the rest by name."""
         names = [name for name in self.top_level_names() if _is_table_file(name)]
-        return sorted(names, key=lambda name: (name != MANIFEST, name))
+        return sorted(names, key=lambda name: (name != MANIFEST_FILE, name))
 
     def picture_names(self) -> list[str]:
         """List the SVG and PNG files under `art/`, by name."""
@@ -105,7 +105,7 @@ class Folder(Source):
             raise OSError(errno.ENOENT, "this is not a file inside the pack's folder")
         with path.open("rb") as file:
             # `read` sets aside as much memory as it is asked for, so ask for little more than there is.
-            expected_size = min(path.stat().st_size, limits.FILE_BYTES)
+            expected_size = min(path.stat().st_size, limits.MAX_FILE_BYTES)
             content = file.read(expected_size + 1)
         _refuse_if_too_large(content)
         return content
@@ -125,7 +125,7 @@ class Folder(Source):
         return [name for name in names if self.has(name)]
 
     def nested_pack(self, folder: str) -> Source | None:
-        if not self.has(f"{folder}/{MANIFEST}"):
+        if not self.has(f"{folder}/{MANIFEST_FILE}"):
             return None
         if (self.location / folder).resolve() == self.location:  # a link back to this very pack
             return None
@@ -150,7 +150,7 @@ class Bundle(Source):
             raise files.StorageError(f"{file}: {BUNDLE_TOO_LARGE}")
 
         all_names = [entry.filename for entry in entries if not entry.is_dir()]
-        safe_names = [name for name in all_names if is_plain(name)]
+        safe_names = [name for name in all_names if is_safe_relative_path(name)]
         self._names = {name.removeprefix(prefix) for name in safe_names if name.startswith(prefix)}
         self._names_by_lower_case = {name.lower(): name for name in sorted(self._names)}
         if not prefix:
@@ -171,7 +171,7 @@ class Bundle(Source):
         try:
             stored_name = name if name in self._names else self._names_by_lower_case[name.lower()]
             with _open_archive(self.file).open(self._prefix + stored_name) as file:
-                content = file.read(limits.FILE_BYTES + 1)
+                content = file.read(limits.MAX_FILE_BYTES + 1)
         except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, files.StorageError):
             raise OSError(errno.EIO, "the bundle is damaged") from None
         _refuse_if_too_large(content)
@@ -186,7 +186,7 @@ class Bundle(Source):
         return [name for name in self._names if name.startswith(f"{folder}/")]
 
     def nested_pack(self, folder: str) -> Source | None:
-        if not self.has(f"{folder}/{MANIFEST}"):
+        if not self.has(f"{folder}/{MANIFEST_FILE}"):
             return None
         return Bundle(self.file, f"{self._prefix}{folder}/")
 
@@ -202,7 +202,7 @@ def file_inside(folder: Path, relative: str) -> Path | None:
         return None
 
 
-def is_plain(name: str) -> bool:
+def is_safe_relative_path(name: str) -> bool:
     """Whether a file's name stays inside any folder that the file is copied to, on any system."""
     if "\\" in name or ":" in name:  # a separator and a drive, on Windows
         return False
@@ -211,7 +211,7 @@ def is_plain(name: str) -> bool:
 
 def user_packs_folder() -> Path:
     """Return the folder in which the user keeps packs that are to be known by name."""
-    return files.home() / "packs"
+    return files.user_folder() / "packs"
 
 
 def user_packs() -> dict[str, Path]:
@@ -219,7 +219,7 @@ def user_packs() -> dict[str, Path]:
     packs = {}
     try:
         for path in sorted(user_packs_folder().iterdir()):
-            if path.suffix.lower() == BUNDLE_SUFFIX or (path / MANIFEST).is_file():
+            if path.suffix.lower() == BUNDLE_SUFFIX or (path / MANIFEST_FILE).is_file():
                 name = path.name if path.is_dir() else path.stem
                 packs[name] = path
     except OSError:
@@ -233,7 +233,7 @@ def _is_table_file(name: str) -> bool:
 
 
 def _refuse_if_too_large(content: bytes) -> None:
-    if len(content) > limits.FILE_BYTES:
+    if len(content) > limits.MAX_FILE_BYTES:
         raise OSError(errno.EFBIG, files.TOO_LARGE)
 
 

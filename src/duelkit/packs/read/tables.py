@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple, TypeVar, cast
 from pydantic import Field, ValidationError
 
 from duelkit.engine.base.errors import KeyPath, Problem
-from duelkit.engine.base.schema import EMPTY, Definition, Named, Number, Table, check_id, explain
-from duelkit.engine.definitions.content import WithFields
+from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Named, Number, Table, check_id, explain_validation_error
+from duelkit.engine.definitions.content import WithCustomFields
 from duelkit.packs.pack import Plugin
 from duelkit.packs.read.key_paths import RawTables, TomlTable, TomlValue, has_key
 
@@ -20,7 +20,7 @@ _EFFECT_LIST_KEYS = ("effects", "on_miss")
 class _Chart(Definition):
     """The type chart: the damage multiplier by the attacking type, and then by the defending type."""
 
-    chart: Table[Table[Annotated[Number, Field(ge=0)]]] = EMPTY
+    chart: Table[Table[Annotated[Number, Field(ge=0)]]] = EMPTY_TABLE
 
 
 class TableReader:
@@ -31,23 +31,23 @@ class TableReader:
         self.problems = problems
         self.plugin = Plugin()  # it may choose the class of any definition
         self.custom_classes: dict[KeyPath, type[Definition]] = {}  # from the pack's own code, by table and id
-        self.read_names: list[str] = []  # the tables that have been asked for; any other is unknown
+        self.known_tables: list[str] = []  # the tables that have been asked for; any other is unknown
         self.faulty_paths: set[KeyPath] = set()  # the definitions that had a mistake
 
-    def one(self, table: str, model: type[D]) -> D:
+    def read_single(self, table: str, model: type[D]) -> D:
         """Read a table that is a single definition, such as `[rules]`.
 
         If it is past repair, the result has only the model's defaults, and lacks any required field.
         """
-        self.read_names.append(table)
+        self.known_tables.append(table)
         definition = self._validate(model, self.tables.get(table, {}), (table,))
         if definition is None:
             return cast(D, model.model_construct())
         return definition
 
-    def many(self, table: str, model: type[D]) -> dict[str, D]:
+    def read_keyed(self, table: str, model: type[D]) -> dict[str, D]:
         """Read a table of definitions by id, such as `[units.goblin]`. One that is past repair is left out."""
-        self.read_names.append(table)
+        self.known_tables.append(table)
         definitions = {}
         for definition_id, entry in self.tables.get(table, {}).items():
             definition = self._read_entry(table, definition_id, entry, model)
@@ -57,9 +57,9 @@ class TableReader:
 
     def read_chart(self) -> dict[str, dict[str, float]]:
         """Read `[chart]`, the damage multiplier by the attacking type and then by the defending type."""
-        self.read_names.append("chart")
+        self.known_tables.append("chart")
         definition = self._validate(_Chart, {"chart": self.tables.get("chart", {})}, ())
-        return EMPTY if definition is None else definition.chart
+        return EMPTY_TABLE if definition is None else definition.chart
 
     def _read_entry(self, table: str, definition_id: str, entry: TomlValue, model: type[D]) -> D | None:
         """Build the definition that one entry of a table describes, or return None if it is past repair."""
@@ -100,10 +100,10 @@ class TableReader:
 
         A key that came after format 1 gives way to such a field, so that an older pack keeps its meaning.
         """
-        if not issubclass(definition_class, WithFields):
+        if not issubclass(definition_class, WithCustomFields):
             return {}
         declared = self.tables.get("rules", {}).get(definition_class.declared_in)
-        declared_keys = [key for key in definition_class.later_keys if has_key(declared, key)]
+        declared_keys = [key for key in definition_class.overridable_keys if has_key(declared, key)]
         return {key: data[key] for key in declared_keys if key in data}
 
     def _validate(self, model: type[D], data: TomlTable, path: KeyPath) -> D | None:
@@ -115,7 +115,7 @@ class TableReader:
             try:
                 return model.model_validate(data)
             except ValidationError as error:
-                mistakes = explain(error)
+                mistakes = explain_validation_error(error)
             if attempt == 0:
                 self.problems += [Problem(path + inner_path, message) for inner_path, message in mistakes]
                 self.faulty_paths.add(path)

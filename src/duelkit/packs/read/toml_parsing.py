@@ -32,7 +32,7 @@ class BadToml(ValueError):
 
 def parse_toml(text: str) -> TomlTable:
     """Parse a whole file. Raises `BadToml` if it is not valid, or is nested too deeply."""
-    too_deep = f"nested too deeply; effects may be nested {limits.EFFECT_DEPTH} levels deep"
+    too_deep = f"nested too deeply; effects may be nested {limits.MAX_EFFECT_DEPTH} levels deep"
     try:
         data = tomllib.loads(text)
     except RecursionError:

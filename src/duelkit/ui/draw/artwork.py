@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from duelkit.packs.assets.pictures import Picture, backdrop_files, picture_file
+from duelkit.packs.assets.pictures import Picture, find_backdrops, find_picture
 from duelkit.packs.read.sources import Source
-from duelkit.support.wording import undressed
+from duelkit.support.wording import split_art_and_gear
 from duelkit.ui.draw import rigs
 
 DIM_TINT = (96, 92, 122)  # the red, green and blue, out of 255, by which a dimmed backdrop is multiplied
@@ -44,23 +44,23 @@ def _artwork_from(file: Picture, pose: str, gear: frozenset[str]) -> Artwork:
     is_svg = file.name.endswith(".svg")
     content = _read_svg(file) if is_svg else file.read()
     if is_svg and rigs.is_rig(content) and "portraits/" not in file.name:
-        return Artwork(rigs.posed(content, pose, gear), is_svg=True)
+        return Artwork(rigs.pose_rig(content, pose, gear), is_svg=True)
     return Artwork(content, is_svg, share=ICON_SHARE if "icons/" in file.name else STILL_SHARE)
 
 
 def sprite_artwork(source: Source | None, art: str, pose: str, *, optional: bool) -> Iterator[Artwork]:
     """Yield the pictures to try for a sprite: the pack's own, and then a generated rig, unless it is `optional`."""
-    name, gear = undressed(art)
-    file = picture_file(source, name)
+    name, gear = split_art_and_gear(art)
+    file = find_picture(source, name)
     if file is not None:
         with suppress(Exception):  # whatever is wrong with a picture, the game goes on
             yield _artwork_from(file, pose, gear)
     if not optional:
-        yield Artwork(rigs.posed(rigs.generate_rig(name), pose), is_svg=True)
+        yield Artwork(rigs.pose_rig(rigs.generate_rig(name), pose), is_svg=True)
 
 
 def backdrop_artwork(source: Source | None, name: str) -> Iterator[Artwork]:
     """Yield the pictures to try for a backdrop: the pack's own, and then a built-in one."""
-    for file in backdrop_files(source, name):
+    for file in find_backdrops(source, name):
         with suppress(OSError, ValueError):
             yield Artwork(file.read(), is_svg=file.name.endswith(".svg"))

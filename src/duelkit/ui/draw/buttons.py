@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from duelkit.support.language import tr
-from duelkit.ui.draw.canvas import INK, SOFT, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import INK, MUTED, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import Box, Rect
 from duelkit.ui.draw.widgets import draw_arrow
 from duelkit.ui.shell.commands import Command, Point
@@ -20,13 +20,13 @@ def _button_color(canvas: Canvas, item: Item, *, is_selected: bool) -> str:
     if item.color:
         color = item.color
     elif item.value is None:
-        color = mix(look.button, look.panel, 0.45)
+        color = mix_colors(look.button, look.panel, 0.45)
     else:
         color = look.button
     if item.refusal:
-        return mix(color, look.panel, 0.7)
+        return mix_colors(color, look.panel, 0.7)
     if is_selected:
-        return mix(color, WHITE, 0.1)
+        return mix_colors(color, WHITE, 0.1)
     return color
 
 
@@ -38,19 +38,19 @@ def _draw_button_text(canvas: Canvas, item: Item, face: Rect, color: str, *, is_
 
     min_width_for_one_line = 330 if canvas.is_touch else 250
     if note and face.w < min_width_for_one_line:
-        canvas.text(item.label, inner.strip(1, face.h * 0.56), 29 if canvas.is_touch else 19, color)
-        canvas.text(note, inner.strip(face.h * 0.54, face.h * 0.4), 14, color, bold=False)
+        canvas.draw_text(item.label, inner.strip(1, face.h * 0.56), 29 if canvas.is_touch else 19, color)
+        canvas.draw_text(note, inner.strip(face.h * 0.54, face.h * 0.4), 14, color, bold=False)
         return
 
     note_box = Rect(inner.x + inner.w * 0.4, inner.y, inner.w * 0.6, inner.h)
-    note_width = canvas.text(note, note_box, 18, color, align="right")
+    note_width = canvas.draw_text(note, note_box, 18, color, align="right")
     full_size = 29 if canvas.is_touch else 24
     size = full_size if face.h > 46 else 22
     if centred:
-        canvas.text(item.label, face.inset(indent, 0), size, color, align="centre")
+        canvas.draw_text(item.label, face.inset(indent, 0), size, color, align="centre")
     else:
         gap = 8 if note else 0
-        canvas.text(item.label, inner._replace(w=inner.w - note_width - gap), size, color)
+        canvas.draw_text(item.label, inner._replace(w=inner.w - note_width - gap), size, color)
 
 
 def draw_button(canvas: Canvas, menu: Menu, index: int, rect: Rect, *, centred: bool = False) -> None:
@@ -64,7 +64,7 @@ def draw_button(canvas: Canvas, menu: Menu, index: int, rect: Rect, *, centred: 
     # On a touch screen the targets have no gaps between them, so the gap is drawn inside each.
     face = rect.inset(5, 6) if canvas.is_touch else rect
     shadow = face._replace(y=face.y + 3)
-    canvas.add(Box(shadow, mix(look.panel, "#000000", 0.55), _CORNER_RADIUS))
+    canvas.add(Box(shadow, mix_colors(look.panel, "#000000", 0.55), _CORNER_RADIUS))
     if is_selected:
         canvas.add(Box(face, color, _CORNER_RADIUS, edge=look.accent, edge_width=3))
     else:
@@ -76,19 +76,19 @@ def draw_button(canvas: Canvas, menu: Menu, index: int, rect: Rect, *, centred: 
             draw_arrow(canvas, face.x + 25 + canvas.oscillate(amplitude=2, speed=7), face.centre_y, 13, look.accent)
         elif index < _NUMBER_KEYS and not centred:
             margin = Rect(face.x + 8, face.y, 20, face.h)
-            canvas.text(str(index + 1), margin, 15, mix(color, WHITE, 0.55), align="centre")
+            canvas.draw_text(str(index + 1), margin, 15, mix_colors(color, WHITE, 0.55), align="centre")
 
-    text_color = mix(SOFT, color, 0.35) if item.refusal else WHITE
+    text_color = mix_colors(MUTED, color, 0.35) if item.refusal else WHITE
     _draw_button_text(canvas, item, face, text_color, is_selected=is_selected, centred=centred)
 
 
-def control(canvas: Canvas, label: str, command: Command, rect: Rect, color: str = "") -> None:
+def draw_control(canvas: Canvas, label: str, command: Command, rect: Rect, color: str = "") -> None:
     """Draw a button that is not an item of the menu, and that sends `command` when it is pressed."""
     canvas.controls.append((rect, label, command))
     face = rect.inset(4, 5)
     panel_color = canvas.look.panel
-    canvas.add(Box(face, color or panel_color, radius=14, edge=mix(panel_color, WHITE, 0.5), edge_width=2))
-    canvas.text(label, face.inset(8, 0), 26, align="centre")
+    canvas.add(Box(face, color or panel_color, radius=14, edge=mix_colors(panel_color, WHITE, 0.5), edge_width=2))
+    canvas.draw_text(label, face.inset(8, 0), 26, align="centre")
 
 
 def grid_cells(area: Rect, *, columns: int, row_height: float) -> list[Rect]:
@@ -149,7 +149,7 @@ def page_at_cursor(canvas: Canvas, indexes: range, *, per_page: int) -> MenuPage
 def draw_next_page_button(canvas: Canvas, page: MenuPage, rect: Rect) -> None:
     """Draw the "More" button, which turns the page by moving the cursor to the next page's first item."""
     label = tr("More ({page}/{pages})", page=page.number, pages=page.page_count)
-    control(canvas, label, Point(page.next_index), rect)
+    draw_control(canvas, label, Point(page.next_index), rect)
 
 
 def paginate(canvas: Canvas, indexes: range, cells: list[Rect]) -> range:
@@ -163,7 +163,7 @@ def paginate(canvas: Canvas, indexes: range, cells: list[Rect]) -> range:
 
 def draw_touch_grid(canvas: Canvas, menu: Menu, area: Rect, *, columns: int, centred: bool = False) -> None:
     """Draw a whole menu as a grid of buttons that are large enough for a finger, in pages if it does not fit."""
-    cells = grid_cells(area, columns=columns, row_height=canvas.finger)
+    cells = grid_cells(area, columns=columns, row_height=canvas.min_control_size)
     shown = paginate(canvas, range(len(menu.items)), cells)
     for index, cell in zip(shown, cells, strict=False):
         draw_button(canvas, menu, index, cell, centred=centred)

@@ -13,7 +13,7 @@ from duelkit.ui.shell.commands import Command
 from duelkit.ui.shell.screens import Screen, Snapshot
 
 WHITE = "#ffffff"
-SOFT = "#d5d2ee"  # for text of less importance
+MUTED = "#d5d2ee"  # for text of less importance
 INK = "#17102b"  # nearly black: for outlines, shadows, and text on a light ground
 WARNING = "#ffab91"
 DETAIL = "#ffcf9e"  # for the details under a line of narration
@@ -39,14 +39,14 @@ T = TypeVar("T")
 
 
 @lru_cache(maxsize=512)
-def mix(first: str, second: str, share: float) -> str:
+def mix_colors(first: str, second: str, share: float) -> str:
     """Blend two `#rrggbb` colours. A `share` of 0 gives the first, and 1 gives the second."""
     channel_pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
     blended = bytes(round(start * (1 - share) + end * share) for start, end in channel_pairs)
     return f"#{blended.hex()}"
 
 
-def span(value: float, start: float, end: float) -> float:
+def progress_between(value: float, start: float, end: float) -> float:
     """Return how far `value` has come from `start` towards `end`, clamped between 0 and 1.
 
     It picks one phase out of an animation: with 0.2 and 0.6, the result is 0 until the value reaches 0.2, and 1 once
@@ -118,14 +118,16 @@ class Canvas:
         self.source = pack.source if pack else None  # where the pictures are
         self.look = pack.look if pack else _DEFAULT_LOOK
 
-        self.calm = snapshot.settings.reduced_motion
-        self.motion = 0.0 if self.calm else 1.0  # multiplies all movement that is only decoration
-        self.clock = snapshot.clock * self.motion  # in seconds; it stands still if motion is reduced
+        self.reduced_motion = snapshot.settings.reduced_motion
+        self.motion_scale = 0.0 if self.reduced_motion else 1.0  # multiplies all movement that is only decoration
+        self.clock = snapshot.clock * self.motion_scale  # in seconds; it stands still if motion is reduced
 
-        self.finger = snapshot.device.finger  # the least size of a control; 0 unless the game is played by touch
-        self.is_touch = snapshot.device.touch
-        self.legible_size = snapshot.device.legible  # the least size of text, where there is room
-        self.bar_top = _bottom_bar_top(snapshot.screen, self.finger)
+        self.min_control_size = (
+            snapshot.device.min_control_size
+        )  # the least size of a control; 0 unless the game is played by touch
+        self.is_touch = snapshot.device.is_touch
+        self.legible_size = snapshot.device.min_text_size  # the least size of text, where there is room
+        self.bar_top = _bottom_bar_top(snapshot.screen, self.min_control_size)
 
         self.shapes: list[Shape] = []
         self.sounds: list[Sound] = []
@@ -140,9 +142,9 @@ class Canvas:
 
     def play_sound(self, name: str) -> None:
         """Play a sound effect once for this screen, however many of its frames ask for it."""
-        self.sounds.append(Sound(key=(self.snapshot.shown, name), name=name))
+        self.sounds.append(Sound(key=(self.snapshot.screen_number, name), name=name))
 
-    def kept(self, draw: Callable[[], T], *inputs: object) -> T:
+    def draw_cached(self, draw: Callable[[], T], *inputs: object) -> T:
         """Call `draw`, or repeat what it drew and returned last time if nothing that it depends on has changed.
 
         `inputs` must cover everything that it reads apart from the screen, the device and the settings. Sounds are not
@@ -180,7 +182,7 @@ class Canvas:
         A sprite's `x` shifts its idle loop, so that neighbours do not breathe in step.
         """
         if pose == "idle":
-            if self.calm:
+            if self.reduced_motion:
                 return STILL_POSE
             step = int(self.clock * _IDLE_FRAMES_PER_SECOND + x // 160)
             return f"idle{_IDLE_FRAMES[step % len(_IDLE_FRAMES)]}"
@@ -188,10 +190,10 @@ class Canvas:
             return f"{pose}{int(self.clock * _TWO_FRAME_POSE_RATE) % 2}"
         return pose
 
-    def panel(self, rect: Rect, radius: float = 16) -> None:
+    def draw_panel(self, rect: Rect, radius: float = 16) -> None:
         """Draw a rounded box in the game's panel colour, with a lighter border."""
         color = self.look.panel
-        self.add(Box(rect, color, radius, edge=mix(color, WHITE, 0.22), edge_width=2))
+        self.add(Box(rect, color, radius, edge=mix_colors(color, WHITE, 0.22), edge_width=2))
 
     def draw_sprite(
         self,
@@ -220,7 +222,7 @@ class Canvas:
         """Return the width of a line of text at exactly this size, before any fitting."""
         return self.measure(text, size, bold)
 
-    def text(
+    def draw_text(
         self,
         text: str,
         box: Rect,
@@ -253,7 +255,7 @@ class Canvas:
         text: str,
         box: Rect,
         size: int,
-        color: str = SOFT,
+        color: str = MUTED,
         *,
         bold: bool = False,
         align: Align = "left",
@@ -270,7 +272,7 @@ class Canvas:
         for row, line in enumerate(lines[:max_lines]):
             # The last row gets all that remains, so that a text which is too long ends in an ellipsis.
             is_last_row = row == max_lines - 1
-            self.text(
+            self.draw_text(
                 " ".join(lines[row:]) if is_last_row else line,
                 box.strip(row * line_height, line_height),
                 size,

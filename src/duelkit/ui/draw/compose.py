@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from duelkit.support.wording import undressed
+from duelkit.support.wording import split_art_and_gear
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.battle.animation import BattleFrame
 from duelkit.ui.draw.battle.battlefield import draw_battlefield
@@ -128,7 +128,7 @@ def _undo_forbidden_mirroring(canvas: Canvas) -> None:
         return
     for position, shape in enumerate(canvas.shapes):
         if isinstance(shape, Sprite):
-            name, _gear = undressed(shape.art)
+            name, _gear = split_art_and_gear(shape.art)
             if "all" in unmirrored or name in unmirrored:
                 canvas.shapes[position] = shape._replace(flip=False)
 

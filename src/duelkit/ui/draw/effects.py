@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from duelkit.ui.draw.canvas import WHITE, Canvas, ease_out, interpolate
-from duelkit.ui.draw.shapes import WIDTH, Dot, Polygon, Spot
+from duelkit.ui.draw.shapes import WIDTH, Dot, Polygon, Position
 
 ParticleShape = Literal["star", "shard", "chunk", "blob", "ring"]
 
@@ -85,7 +85,7 @@ def _unit_vectors(count: int) -> list[complex]:
     return [cmath.rect(1, math.tau * index / count) for index in range(count)]
 
 
-def _radial_corners(x: float, y: float, radii: Sequence[float], angle: float) -> tuple[Spot, ...]:
+def _radial_corners(x: float, y: float, radii: Sequence[float], angle: float) -> tuple[Position, ...]:
     """Return the corners of a polygon that lie at these distances from `x`, `y`, turned by `angle` radians."""
     # As complex numbers, each corner is turned by one multiplication. A frame may have hundreds of corners.
     centre = complex(x, y)
@@ -95,14 +95,14 @@ def _radial_corners(x: float, y: float, radii: Sequence[float], angle: float) ->
     return tuple([(corner.real, corner.imag) for corner in corners])
 
 
-def particle(canvas: Canvas, style: EffectStyle, x: float, y: float, size: float, turn: float) -> None:
+def draw_particle(canvas: Canvas, style: EffectStyle, x: float, y: float, size: float, angle: float) -> None:
     """Draw one particle of a style, centred on `x`, `y` and rotated by `angle` radians."""
     if size < _MIN_PARTICLE_SIZE:
         return
     colors = style.colors
     if style.particle == "ring":
-        canvas.add(Dot(x, y, size * 1.3, colors.rim, width=max(2, size / 3.5)))
-        canvas.add(Dot(x, y, size * 1.15, colors.body, width=max(1, size / 7)))
+        canvas.add(Dot(x, y, size * 1.3, colors.rim, ring_width=max(2, size / 3.5)))
+        canvas.add(Dot(x, y, size * 1.15, colors.body, ring_width=max(1, size / 7)))
         return
 
     if size > _MAX_ONE_LAYER_SIZE:
@@ -115,10 +115,10 @@ def particle(canvas: Canvas, style: EffectStyle, x: float, y: float, size: float
         else:
             radii = [layer_size * radius for radius in _PARTICLE_RADII[style.particle]]
             is_outermost = layer_size == size
-            canvas.add(Polygon(_radial_corners(x, y, radii, turn), color, smooth=is_outermost))
+            canvas.add(Polygon(_radial_corners(x, y, radii, angle), color, smooth=is_outermost))
 
 
-def _draw_ribbon(canvas: Canvas, style: EffectStyle, points: list[Spot], half_widths: list[float]) -> None:
+def _draw_ribbon(canvas: Canvas, style: EffectStyle, points: list[Position], half_widths: list[float]) -> None:
     """Draw a three-layered band through the points, which reaches above and below each by its half width."""
     for color, scale in zip(style.colors, (1, 0.65, 0.3), strict=True):
         upper_edge = []
@@ -132,11 +132,11 @@ def _draw_ribbon(canvas: Canvas, style: EffectStyle, points: list[Spot], half_wi
 class _Trajectory(NamedTuple):
     """The parabola along which a projectile flies."""
 
-    start: Spot
-    end: Spot
+    start: Position
+    end: Position
     arc_height: float
 
-    def point_at(self, progress: float) -> Spot:
+    def point_at(self, progress: float) -> Position:
         """Return where the projectile is when it has flown this share of the way."""
         start_x, start_y = self.start
         end_x, end_y = self.end
@@ -196,10 +196,10 @@ def _draw_volley(canvas: Canvas, style: EffectStyle, path: _Trajectory, progress
         if index > 0:
             y += (_pseudo_random(index) - 0.5) * 60
         angle = progress * 9 + index if spins else path.heading
-        particle(canvas, style, x, y, 30 - 3 * index, angle)
+        draw_particle(canvas, style, x, y, 30 - 3 * index, angle)
 
 
-def draw_projectile(canvas: Canvas, style_name: str, start: Spot, end: Spot, progress: float) -> None:
+def draw_projectile(canvas: Canvas, style_name: str, start: Position, end: Position, progress: float) -> None:
     """Draw a ranged attack on its way from `start` to `end`."""
     style = STYLES[style_name]
     path = _Trajectory(start, end, style.arc_height)
@@ -211,7 +211,7 @@ def draw_projectile(canvas: Canvas, style_name: str, start: Spot, end: Spot, pro
         _draw_volley(canvas, style, path, progress, spins=style_name != "ice")
 
 
-def _draw_slashes(canvas: Canvas, style: EffectStyle, centre: Spot, progress: float) -> None:
+def _draw_slashes(canvas: Canvas, style: EffectStyle, centre: Position, progress: float) -> None:
     """Draw three parallel cuts, which shoot down to the left and then thin out."""
     x, y = centre
     length = min(1, progress * 5)
@@ -221,7 +221,7 @@ def _draw_slashes(canvas: Canvas, style: EffectStyle, centre: Spot, progress: fl
         _draw_ribbon(canvas, style, points, [0, half_width, 0])
 
 
-def _draw_flash(canvas: Canvas, style: EffectStyle, centre: Spot, reach: float, progress: float) -> None:
+def _draw_flash(canvas: Canvas, style: EffectStyle, centre: Position, reach: float, progress: float) -> None:
     """Draw a jagged star that swells."""
     x, y = centre
     for color, scale in zip(style.colors, (1, 0.72, 0.42), strict=True):
@@ -230,28 +230,28 @@ def _draw_flash(canvas: Canvas, style: EffectStyle, centre: Spot, reach: float, 
         canvas.add(Polygon(_radial_corners(x, y, radii, angle=0.3), color))
 
 
-def burst(canvas: Canvas, name: str, at: Spot, share: float, big: bool) -> None:
+def draw_burst(canvas: Canvas, style_name: str, centre: Position, progress: float, is_big: bool) -> None:
     """Draw the impact of a hit in the named style: a flash or slashes, and particles that fly out, fall and shrink."""
-    style = STYLES[name]
-    reach = 170 if big else 120
-    if name == "slash" and share < _SLASH_ENDS:
-        _draw_slashes(canvas, style, at, share)
-    elif share < _FLASH_ENDS:
-        _draw_flash(canvas, style, at, reach, share)
+    style = STYLES[style_name]
+    reach = 170 if is_big else 120
+    if style_name == "slash" and progress < _SLASH_ENDS:
+        _draw_slashes(canvas, style, centre, progress)
+    elif progress < _FLASH_ENDS:
+        _draw_flash(canvas, style, centre, reach, progress)
 
-    centre_x, centre_y = at
-    fall = 40 * share * share
+    centre_x, centre_y = centre
+    fall = 40 * progress * progress
     for index in range(_BURST_PARTICLES):
         angle = math.tau * (index + _pseudo_random(index, salt=1)) / _BURST_PARTICLES
-        distance = reach * (0.55 + 0.6 * _pseudo_random(index, salt=2)) * ease_out(share)
-        size = (10 + 9 * _pseudo_random(index, salt=3)) * (1 - share)
+        distance = reach * (0.55 + 0.6 * _pseudo_random(index, salt=2)) * ease_out(progress)
+        size = (10 + 9 * _pseudo_random(index, salt=3)) * (1 - progress)
         x = centre_x + distance * math.cos(angle)
         y = centre_y + distance * math.sin(angle) + fall
-        particle(canvas, style, x, y, size, angle)
+        draw_particle(canvas, style, x, y, size, angle)
 
 
 def draw_shower(
-    canvas: Canvas, style: EffectStyle, feet: Spot, height: float, progress: float, *, rising: bool = True
+    canvas: Canvas, style: EffectStyle, feet: Position, height: float, progress: float, *, rising: bool = True
 ) -> None:
     """Draw particles that climb up a character of this height, or fall down it."""
     feet_x, feet_y = feet
@@ -264,12 +264,12 @@ def draw_shower(
         x = feet_x + (_pseudo_random(index, salt=5) - 0.5) * height * 0.8
         y = feet_y - height * (0.1 + 0.85 * climbed)
         size = 13 * math.sin(age * math.pi)
-        particle(canvas, style, x, y, size, math.pi / 2)
+        draw_particle(canvas, style, x, y, size, math.pi / 2)
 
 
 def draw_confetti(canvas: Canvas) -> None:
     """Draw confetti that falls over the scene for ever, unless the player has asked for reduced motion."""
-    if canvas.calm:
+    if canvas.reduced_motion:
         return
     for index in range(_CONFETTI_PIECES):
         speed = 0.12 + 0.12 * _pseudo_random(index, salt=7)

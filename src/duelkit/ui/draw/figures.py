@@ -6,7 +6,7 @@ from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, STILL_POSE, Canvas
 from duelkit.ui.draw.menus.answers import answers_bottom
 from duelkit.ui.draw.menus.title import title_menu_columns
-from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Rect, Spot
+from duelkit.ui.draw.shapes import WIDTH, Dot, Oval, Position, Rect
 from duelkit.ui.shell.screens import Figure
 
 _ROOM_BESIDE_WIDE_MENU = 0.74  # the share that a title menu of two columns leaves of the room on each side
@@ -33,7 +33,7 @@ def draw_figures(canvas: Canvas) -> None:
     for figure in figures:
         if figure.pose == "prize":
             _draw_prize(canvas, figure)
-        elif figure.other:
+        elif figure.changing_into:
             _draw_transformation(canvas, figure, ground, size * figure.size)
         else:
             faces_left = figure.x > 0.55 and not all_face_right
@@ -53,7 +53,7 @@ def _is_victory_lineup(figures: tuple[Figure, ...]) -> bool:
     return all(figure.pose in ("cheer", "faint") for figure in figures)
 
 
-def _draw_sparkles(canvas: Canvas, feet: Spot, height: float, seconds: float) -> None:
+def _draw_sparkles(canvas: Canvas, feet: Position, height: float, seconds: float) -> None:
     """Draw stars that climb a figure over and over, as they are after so many seconds."""
     progress = seconds % _SPARKLE_SECONDS / _SPARKLE_SECONDS
     effects.draw_shower(canvas, effects.STYLES["shine"], feet, height, progress)
@@ -72,9 +72,9 @@ def _draw_prize(canvas: Canvas, figure: Figure) -> None:
 def _draw_transformation(canvas: Canvas, figure: Figure, ground: float, size: float) -> None:
     """Draw a figure that is changing into another: it whitens, and its two forms take turns, faster and faster."""
     x = figure.x * WIDTH
-    seconds = canvas.snapshot.age * canvas.motion
+    seconds = canvas.snapshot.age * canvas.motion_scale
     swaps = int(seconds * min(seconds, 2.5) * 2)
-    art = figure.other if swaps % 2 else figure.art
+    art = figure.changing_into if swaps % 2 else figure.art
     canvas.draw_sprite(art, x, ground, size, STILL_POSE, flash=min(0.9, seconds))
     _draw_sparkles(canvas, (x, ground), height=size, seconds=seconds)
 

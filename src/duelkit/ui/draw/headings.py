@@ -1,7 +1,7 @@
 """The words at the top of a screen: a heading with the party's state, a game's logo, or a banner."""
 
 from duelkit.campaign.tasks import MemberView
-from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, ease_out, span
+from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, ease_out, progress_between
 from duelkit.ui.draw.shapes import Rect
 from duelkit.ui.draw.widgets import draw_health_bar
 from duelkit.ui.narration.board import health_text
@@ -20,9 +20,9 @@ def draw_heading(canvas: Canvas, text: str) -> None:
     if screen.party:
         _draw_party(canvas, Rect(1234 - status_width - party_width, 20, party_width, 64))
     if screen.status or screen.party:
-        canvas.text(text, Rect(40, 22, 1184 - status_width - party_width, 60), 40, outline=INK)
+        canvas.draw_text(text, Rect(40, 22, 1184 - status_width - party_width, 60), 40, outline=INK)
     else:
-        canvas.text(text, Rect(40, 22, 1200, 60), 40, align="centre", outline=INK)
+        canvas.draw_text(text, Rect(40, 22, 1200, 60), 40, align="centre", outline=INK)
 
 
 def _draw_status(canvas: Canvas) -> float:
@@ -31,8 +31,8 @@ def _draw_status(canvas: Canvas) -> float:
     max_width = 220 if canvas.screen.party else 420
     width = min(max_width, round(canvas.text_width(status, max(20, canvas.legible_size))) + 40)
     pill = Rect(1240 - width, 32, width, 42)
-    canvas.panel(pill, radius=21)
-    canvas.text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")
+    canvas.draw_panel(pill, radius=21)
+    canvas.draw_text(status, pill.inset(14, 0), 20, canvas.look.accent, align="centre")
     return width
 
 
@@ -47,16 +47,16 @@ def _draw_party(canvas: Canvas, area: Rect) -> None:
 
 def _draw_member(canvas: Canvas, member: MemberView, plate: Rect) -> None:
     """Draw a party member's name, health bar, health and pools."""
-    canvas.panel(plate, radius=12)
+    canvas.draw_panel(plate, radius=12)
     inner = plate.inset(10, 4)
     color = WHITE if member.hp else WARNING
-    canvas.text(member.name, inner.strip(0, 22), 17, color, may_enlarge=False)
+    canvas.draw_text(member.name, inner.strip(0, 22), 17, color, may_enlarge=False)
     draw_health_bar(canvas, inner.strip(24, 9), member.hp / member.max_hp)
 
     line = inner.strip(34, 22)
     health = health_text(member.hp, member.max_hp)
-    health_width = canvas.text(health, line, 18, color, align="right", may_enlarge=False)
-    canvas.text(member.pools, line._replace(w=line.w - health_width - 6), 16, _POOLS_COLOR, may_enlarge=False)
+    health_width = canvas.draw_text(health, line, 18, color, align="right", may_enlarge=False)
+    canvas.draw_text(member.pools, line._replace(w=line.w - health_width - 6), 16, _POOLS_COLOR, may_enlarge=False)
 
 
 def draw_logo(canvas: Canvas) -> None:
@@ -64,18 +64,18 @@ def draw_logo(canvas: Canvas) -> None:
     screen = canvas.screen
     box = Rect(60, 52 + canvas.oscillate(amplitude=5, speed=1.6), 1160, 130)
     shadow_box = box._replace(y=box.y + 8)
-    canvas.text(screen.title, shadow_box, 100, INK, align="centre", outline=INK)
-    canvas.text(screen.title, box, 100, canvas.look.accent, align="centre", outline=INK)
-    canvas.text(screen.subtitle, Rect(100, 196, 1080, 40), 25, align="centre", outline=INK)
+    canvas.draw_text(screen.title, shadow_box, 100, INK, align="centre", outline=INK)
+    canvas.draw_text(screen.title, box, 100, canvas.look.accent, align="centre", outline=INK)
+    canvas.draw_text(screen.subtitle, Rect(100, 196, 1080, 40), 25, align="centre", outline=INK)
 
 
 def draw_battle_title(canvas: Canvas) -> None:
     """Draw the title of a menu that is open over a battle, such as "Paused", below the name plates."""
-    canvas.text(canvas.screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
+    canvas.draw_text(canvas.screen.title, Rect(440, 170, 400, 80), 64, canvas.look.accent, align="centre", outline=INK)
 
 
 def draw_banner(canvas: Canvas) -> None:
     """Draw the screen's banner, such as "Victory!", which drops in from above."""
-    dropped = 1 if canvas.calm else ease_out(span(canvas.snapshot.age, 0, _BANNER_DROP_SECONDS))
+    dropped = 1 if canvas.reduced_motion else ease_out(progress_between(canvas.snapshot.age, 0, _BANNER_DROP_SECONDS))
     box = Rect(90, 50 - 120 * (1 - dropped), 1100, 120)
-    canvas.text(canvas.screen.banner, box, 92, canvas.look.accent, align="centre", outline=INK)
+    canvas.draw_text(canvas.screen.banner, box, 92, canvas.look.accent, align="centre", outline=INK)

@@ -244,7 +244,7 @@ def _slot_value(slot: _Slot, pose: _Pose, *, hovers: bool) -> str:
     return _part_transform(slot.attributes, pose)
 
 
-def posed(svg: bytes, pose: str, gear: frozenset[str] = frozenset()) -> bytes:
+def pose_rig(svg: bytes, pose: str, gear: frozenset[str] = frozenset()) -> bytes:
     """Return a rig as a plain SVG, in a pose and wearing this gear. Raises `ValueError` if the SVG is broken."""
     template = _build_template(svg, gear)
     parsed_pose = _parse_pose(pose)

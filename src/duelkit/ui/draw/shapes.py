@@ -10,7 +10,7 @@ from duelkit.packs.read.sources import Source
 
 WIDTH = 1280
 HEIGHT = 720
-Spot = tuple[float, float]  # x and y
+Position = tuple[float, float]  # x and y
 
 
 class Rect(NamedTuple):
@@ -42,18 +42,18 @@ class Rect(NamedTuple):
         return self.y + self.h / 2
 
     @property
-    def centre(self) -> Spot:
+    def centre(self) -> Position:
         """The point in the middle."""
         return self.centre_x, self.centre_y
 
-    def inset(self, across: float, down: float | None = None) -> "Rect":
+    def inset(self, horizontal: float, vertical: float | None = None) -> "Rect":
         """Return this rectangle with a margin taken off each side. A negative margin enlarges it.
 
         `horizontal` is for the left and right. `vertical` is for the top and bottom, and is the same by default.
         """
-        if down is None:
-            down = across
-        return Rect(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
+        if vertical is None:
+            vertical = horizontal
+        return Rect(self.x + horizontal, self.y + vertical, self.w - 2 * horizontal, self.h - 2 * vertical)
 
     def strip(self, top: float, height: float) -> "Rect":
         """Return a horizontal band of the full width, which starts `top` below this rectangle's top."""
@@ -126,13 +126,13 @@ class Dot(NamedTuple):
     y: float
     radius: float
     color: str
-    width: float = 0  # the thickness of a ring; 0 for a filled disc
+    ring_width: float = 0  # the thickness of a ring; 0 for a filled disc
 
 
 class Polygon(NamedTuple):
     """A filled polygon."""
 
-    points: tuple[Spot, ...]
+    points: tuple[Position, ...]
     color: str
     smooth: bool = True  # whether the window anti-aliases its edges, which takes longer
 

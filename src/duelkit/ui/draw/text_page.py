@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from duelkit.support.language import tr
 from duelkit.ui.draw.buttons import draw_scroll_bar
-from duelkit.ui.draw.canvas import DETAIL, INK, LINE_HEIGHT, SOFT, WHITE, Canvas
+from duelkit.ui.draw.canvas import DETAIL, INK, LINE_HEIGHT, MUTED, WHITE, Canvas
 from duelkit.ui.draw.shapes import Rect
 from duelkit.ui.draw.text_fitting import wrap_text
 
@@ -38,7 +38,7 @@ def draw_text_page(canvas: Canvas) -> None:
     size = max(22, canvas.legible_size)
     line_height = size * LINE_HEIGHT * 1.15
     max_lines = int(_TEXT_AREA.h // line_height)
-    if screen.from_end:
+    if screen.opens_at_end:
         end = len(screen.page) - canvas.cursor
         start = max(0, end - max_lines)
     else:
@@ -46,18 +46,18 @@ def draw_text_page(canvas: Canvas) -> None:
         end = start + max_lines
     entries = screen.page[start:end]
     lines = _wrap_entries(canvas, entries, size)
-    visible_lines = lines[-max_lines:] if screen.from_end else lines[:max_lines]
+    visible_lines = lines[-max_lines:] if screen.opens_at_end else lines[:max_lines]
 
-    canvas.panel(_PANEL, radius=20)
+    canvas.draw_panel(_PANEL, radius=20)
     for row, line in enumerate(visible_lines):
         box = _TEXT_AREA.strip(row * line_height, line_height)
         if line.is_detail:
-            canvas.text(line.text, box, 18, DETAIL, bold=False)
+            canvas.draw_text(line.text, box, 18, DETAIL, bold=False)
         else:
-            canvas.text(line.text, box, size, WHITE, bold=False)
+            canvas.draw_text(line.text, box, size, WHITE, bold=False)
 
     if len(lines) > max_lines or len(entries) < len(screen.page):
         track = Rect(_PANEL.right - 18, _TEXT_AREA.y, 6, _TEXT_AREA.h)
         draw_scroll_bar(canvas, track, start=start / len(screen.page), share=min(1, max_lines / len(screen.page)))
     hint = tr("Swipe to scroll · Tap to close") if canvas.is_touch else tr("Up and Down scroll · Enter closes")
-    canvas.text(hint, Rect(90, 672, 1100, 32), 19, SOFT, align="centre", outline=INK)
+    canvas.draw_text(hint, Rect(90, 672, 1100, 32), 19, MUTED, align="centre", outline=INK)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from duelkit.ui.draw.canvas import AMBER, GREEN, INK, RED, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import AMBER, GREEN, INK, RED, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect
 from duelkit.ui.narration.board import Badge
 
@@ -19,7 +19,7 @@ def draw_bottom_bar(canvas: Canvas) -> Rect:
     """Draw the empty bar that holds text and menus at the bottom of the screen, and return its rectangle."""
     bar = Rect(0, canvas.bar_top, WIDTH, HEIGHT - canvas.bar_top)
     canvas.add(Box(bar, canvas.look.panel))
-    canvas.add(Box(bar.strip(0, 3), mix(canvas.look.panel, canvas.look.accent, 0.5)))
+    canvas.add(Box(bar.strip(0, 3), mix_colors(canvas.look.panel, canvas.look.accent, 0.5)))
     return bar
 
 
@@ -50,7 +50,7 @@ def draw_health_bar(canvas: Canvas, rect: Rect, share: float, trail: float = 0) 
     has_room_for_gloss = share * rect.w > 2 * rect.h and rect.h >= 12
     if has_room_for_gloss:
         gloss = Rect(rect.x + radius, rect.y + 3, round(rect.w * min(share, 1) - rect.h), 3)
-        canvas.add(Box(gloss, mix(color, WHITE, 0.55), radius=1))
+        canvas.add(Box(gloss, mix_colors(color, WHITE, 0.55), radius=1))
 
 
 class _SizedBadge(NamedTuple):
@@ -96,8 +96,10 @@ def draw_badges(canvas: Canvas, badges: Iterable[Badge], box: Rect, height: int,
             x += round((box.w - _row_width(row) + _BADGE_GAP) / 2)
         for badge, width in row:
             pill = Rect(x, box.y + top, width, height)
-            canvas.add(Box(pill, badge.color, radius=height / 2, edge=mix(badge.color, WHITE, 0.3), edge_width=1))
-            canvas.text(badge.text, pill.inset(3, 0), text_size, align="centre", may_enlarge=False)
+            canvas.add(
+                Box(pill, badge.color, radius=height / 2, edge=mix_colors(badge.color, WHITE, 0.3), edge_width=1)
+            )
+            canvas.draw_text(badge.text, pill.inset(3, 0), text_size, align="centre", may_enlarge=False)
             x += width + _BADGE_GAP
         top += height + _BADGE_ROW_GAP
     return top

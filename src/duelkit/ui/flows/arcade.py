@@ -6,9 +6,9 @@ from dataclasses import replace
 from duelkit.engine.base.errors import PackError, RuleError
 from duelkit.packs import installed_games, load
 from duelkit.packs.assets.locales import catalogue_for
-from duelkit.packs.loader import peek
+from duelkit.packs.loader import read_manifest
 from duelkit.packs.read.sources import user_packs
-from duelkit.support.language import speak, tr
+from duelkit.support.language import set_catalogue, tr
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, index_of_value
@@ -29,14 +29,14 @@ class Arcade(FlowModel):
     """
 
     def __init__(
-        self, session: Session | None = None, allow_code: bool = False, seed: int | None = None, first: str = ""
+        self, session: Session | None = None, allow_code: bool = False, seed: int | None = None, first_game: str = ""
     ) -> None:
         super().__init__(session)
         self.session.in_arcade = True
         self.allow_code = allow_code
         self.game: StandardGame | None = None  # the one being played
         self._seed = seed
-        self._first_game = first
+        self._first_game = first_game
         self._cards: list[Item] = []  # made when first needed, since that reads every pack
 
     def flow(self) -> Flow[None]:
@@ -47,7 +47,7 @@ class Arcade(FlowModel):
             yield from self._play(address)
         cursor = 0
         while True:
-            speak(catalogue_for(None, self.session.language))  # the last game may have had its own translations
+            set_catalogue(catalogue_for(None, self.session.language))  # the last game may have had its own translations
             items = self._menu_items()
             picked = yield replace(_BACKGROUND, title="duelkit", menu=Menu(items, "cards", cursor))
             if picked is _QUIT:
@@ -64,7 +64,7 @@ class Arcade(FlowModel):
         items = list(self._cards)
         if not self.session.text_only:
             items.append(Item(tr("Settings"), _SETTINGS, detail=(tr("Speed, sound and controls."),)))
-        if not self.session.device.browser:
+        if not self.session.device.is_browser:
             items.append(Item(tr("Quit"), _QUIT))
         return tuple(items)
 
@@ -74,7 +74,7 @@ class Arcade(FlowModel):
             self.game = game_for(load(address, self.allow_code), self._seed, self.session)
             yield from self.game.flow()
         except (PackError, RuleError) as error:
-            self.session.has_title = False
+            self.session.can_return_to_title = False
             yield replace(_BACKGROUND, title=tr("This game cannot be played"), page=tuple(str(error).splitlines()))
         finally:
             self.game = None
@@ -97,7 +97,7 @@ def _game_cards() -> list[Item]:
 def _game_card(name: str, address: str) -> Item:
     """Return a pack's card, without loading the whole pack. Its picture is the middle star of its title screen."""
     try:
-        manifest, theme = peek(address)
+        manifest, theme = read_manifest(address)
     except PackError:
         return Item(name, address, detail=(tr("This pack has a mistake. Pick it to see where."),), art=name)
     stars = theme.look.stars

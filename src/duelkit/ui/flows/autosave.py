@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, store
+from duelkit.campaign.save import StoredRun, dump_run
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.packs import Pack
-from duelkit.storage.meta_progress import legacy_of
+from duelkit.storage.meta_progress import load_meta_progress
 from duelkit.support.language import tr
 from duelkit.ui.flows.best_runs import record_run
 from duelkit.ui.flows.saving import SaveManager, storage_name
@@ -29,7 +29,7 @@ class Autosave:
         self._run = run
         self._save_manager = save_manager
         self._store_unlocks = store_unlocks
-        self._meta_progress, _ = legacy_of(storage_name(pack))
+        self._meta_progress, _ = load_meta_progress(storage_name(pack))
 
     def save(self) -> None:
         """Store any new unlocks, and then the run. A run that has ended is recorded, and its save is deleted.
@@ -43,19 +43,19 @@ class Autosave:
             if ranking := record_run(self._pack, run):
                 self.closing_notes.append(ranking)
             self.closing_notes.extend(self._unlock_notes(tiers_won_before))
-        self._save_manager.save(None if run.result else store(run))
+        self._save_manager.save(None if run.result else dump_run(run))
 
     def _store_any_new_unlocks(self) -> None:
-        updated = self._run.legacy_after(self._meta_progress)
+        updated = self._run.updated_meta_progress(self._meta_progress)
         if updated != self._meta_progress:
             self._meta_progress = updated
             # The change is applied afresh to what is stored, in case another copy of the game has added to that.
-            self._store_unlocks(self._run.legacy_after)
+            self._store_unlocks(self._run.updated_meta_progress)
 
     def _unlock_notes(self, tiers_won_before: int) -> list[str]:
         """Say how many endings have been found, and which difficulty tier has just been opened."""
-        endings = self._run.world.story.endings
-        tiers = list(self._run.world.story.tiers.values())
+        endings = self._run.world.storybook.endings
+        tiers = list(self._run.world.storybook.tiers.values())
         tiers_won = self._meta_progress.tiers
         notes = []
         if self._run.ending and len(endings) > 1:

@@ -8,12 +8,12 @@ from typing import Protocol
 from duelkit.agents import Agent, seat_agents
 from duelkit.engine.base import events
 from duelkit.engine.base.requests import Option, Outcome, Request
-from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.descriptions import describe_battle
 from duelkit.engine.play.battle import Battle
 from duelkit.packs import Pack
 from duelkit.storage.replays import Recorder
 from duelkit.support.language import tr
-from duelkit.ui.flows.battle_items import threats
+from duelkit.ui.flows.action_previews import threat_texts
 from duelkit.ui.flows.battle_menus import BattleMenus, CursorMemory
 from duelkit.ui.flows.battle_result import result_screen
 from duelkit.ui.flows.thinking import think
@@ -37,22 +37,22 @@ class BattleDriver(Protocol):
         """Answer the battle's request, and return what happened."""
 
 
-def battle_place(pack: Pack, backdrop: str = "", tune: str | None = None) -> Screen:
+def battle_background(pack: Pack, backdrop: str = "", tune: str | None = None) -> Screen:
     """Return the empty screen that a battle is shown on. By default it has the pack's backdrop and the battle tune."""
     return Screen(pack=pack, backdrop=backdrop or pack.look.backdrop, tune=tune or "battle")
 
 
 def beat_screen(background: Screen, beat: Beat) -> Screen:
     """Return the screen that words and animates one beat, and then goes on by itself."""
-    return replace(background, board=beat.after, beat=beat, text=beat.text, detail=beat.detail, brief=True)
+    return replace(background, board=beat.after, beat=beat, text=beat.text, detail=beat.detail, auto_advances=True)
 
 
-def help_page(behind: Screen, text: str) -> Flow[None]:
+def show_help(behind: Screen, text: str) -> Flow[None]:
     """Show a game's rules as a page of text."""
     yield replace(background_of(behind), title=tr("Help"), page=tuple(text.splitlines()))
 
 
-def fight(
+def play_battle(
     session: Session,
     pack: Pack,
     driver: BattleDriver,
@@ -157,8 +157,8 @@ class _BattleFlow:
         """Build a board from the battle itself, as one seat may see it, with the damage that foes threaten."""
         battle = self._driver.battle
         opposing_side = 1 - battle.roster.seat_sides[seat]
-        board = Board.of(self._pack, describe(battle), hidden_sides=(opposing_side,))
-        expected_damage = threats(battle.observe(seat)) if any(battle.roster.telegraphs) else {}
+        board = Board.from_event(self._pack, describe_battle(battle), hidden_sides=(opposing_side,))
+        expected_damage = threat_texts(battle.observe(seat)) if any(battle.roster.telegraphs) else {}
         return replace(board, threats=expected_damage, caught_units=self._narrator.board.caught_units)
 
     def _free_items(self, screen: Screen) -> list[Item]:
@@ -166,7 +166,7 @@ class _BattleFlow:
         wording = self._pack.text
         items = list(self._extra_items())
         if wording.help and self._pack.world.campaign.extras_in_battle:
-            open_help = partial(help_page, screen, wording.help)
+            open_help = partial(show_help, screen, wording.help)
             items.append(Item(tr("Help"), open_help, detail=(tr("The rules. Costs no turn."),)))
         if wording.quit_question:
             ask_to_quit = partial(_confirm_quit, self._session, screen, wording.quit_question)
@@ -192,8 +192,8 @@ def standalone_battle(session: Session, pack: Pack, recorder: Recorder, seats: S
     """
     battle = recorder.battle
     agents = seat_agents(seats, battle.seed)
-    background = battle_place(pack, battle.roster.scenario.backdrop)
-    yield from fight(session, pack, recorder, agents, background)
+    background = battle_background(pack, battle.roster.scenario.backdrop)
+    yield from play_battle(session, pack, recorder, agents, background)
     return result_screen(pack, background, battle, _human_sides(battle, agents))
 
 

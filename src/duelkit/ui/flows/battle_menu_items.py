@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from duelkit.agents.policies import best_blow
+from duelkit.agents.policies import best_attack_damage
 from duelkit.engine.base.requests import TURN, MenuEntry, Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.mechanics.pools import pool_value
 from duelkit.engine.mechanics.state import Context, Fighter
-from duelkit.engine.play.forecast import queue_after
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.forecast import upcoming_turns_after
+from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.support.language import tr
-from duelkit.ui.flows.battle_items import action_color, action_facts, card_art, preview_option, price
+from duelkit.ui.flows.action_previews import action_color, action_facts, card_art, cost_text, preview_option
 from duelkit.ui.narration.board import Board, health_text
 from duelkit.ui.narration.card_text import piles_page
 from duelkit.ui.shell.screens import Fact, Flow, Item, Screen, background_of, non_empty
@@ -34,7 +34,7 @@ class BattleItems:
         self._session = session
         self._observation = observation
         self._request = observation.request
-        self._battle = world_of(observation)
+        self._battle = known_battle_of(observation)
         self._actor = self._battle.fighters[self._request.actor]
         self._board = board
         self._pack = board.pack
@@ -109,7 +109,7 @@ class BattleItems:
             for card in pile:
                 pool_ids.extend(self._pack.actions[card].cost)
         return " · ".join(
-            self._pack.rules.pools[pool_id].counted(pool_value(self._battle, self._actor, pool_id))
+            self._pack.rules.pools[pool_id].format_amount(pool_value(self._battle, self._actor, pool_id))
             for pool_id in dict.fromkeys(pool_ids)
         )
 
@@ -137,7 +137,7 @@ class BattleItems:
         if action.uses:
             uses_left = max(0, action.uses - self._actor.spent.get(action.id, 0))
             return f"{uses_left}/{action.uses}"
-        return price(self._pack, action)
+        return cost_text(self._pack, action)
 
     def _facts_about(self, action: Action, entry: MenuEntry) -> list[str]:
         """Return an action's own numbers and its preview. A card's description has the numbers already."""
@@ -152,7 +152,7 @@ class BattleItems:
         options = entry.options
         rule = self._pack.rules.actions[entry.action]
         if options and rule.area:  # its one option names no target, so each fighter that it reaches is previewed
-            reached = rule.finder.candidates(Context(self._battle, self._actor, self._actor, rule))
+            reached = rule.selector.candidates(Context(self._battle, self._actor, self._actor, rule))
             options = tuple(Option(entry.action, fighter.index) for fighter in reached)
         previews = [self._preview(option) for option in options[:_MAX_PREVIEWED_TARGETS]]
         if not previews:
@@ -167,7 +167,7 @@ class BattleItems:
         """Return who would have the next turns after an option, if turns go by gauges."""
         if not self._battle.roster.has_gauges or self._request.kind != TURN:
             return ()
-        return tuple(queue_after(self._battle, self._actor.index, option))
+        return tuple(upcoming_turns_after(self._battle, self._actor.index, option))
 
     def _queue_facts(self, queue: tuple[int, ...]) -> list[str]:
         """Name who would go next, if that differs from the order that is on the board."""
@@ -199,7 +199,7 @@ class BattleItems:
         )
         if not as_card:
             return replace(item, detail=non_empty(" · ".join(self._preview(option))))
-        sends_it_in = self._battle.rules.actions[option.action].finder.reserve
+        sends_it_in = self._battle.rules.actions[option.action].selector.reserves_only
         return replace(
             item,
             detail=non_empty(", ".join(self._known_action_names(target))),
@@ -211,7 +211,7 @@ class BattleItems:
         """Name a fighter's actions other than switching; or, if it keeps secrets, only those that it has shown."""
         if self._battle.roster.has_secrets and fighter.side in self._board.hidden_sides:
             return [action.name for action in self._observation.fighters[fighter.index].actions]
-        return [action.definition.name for action in fighter.derived.actions if not action.finder.reserve]
+        return [action.definition.name for action in fighter.derived.actions if not action.selector.reserves_only]
 
     def foes_on_field(self) -> list[Fighter]:
         """Return the opponents who are on the field and standing."""
@@ -227,8 +227,8 @@ class BattleItems:
         if not foes or not reserve.standing:
             return ()
         foe = foes[0]
-        share_dealt = best_blow(self._battle, reserve, foe) / foe.hp
-        share_taken = best_blow(self._battle, foe, reserve) / reserve.hp
+        share_dealt = best_attack_damage(self._battle, reserve, foe) / foe.hp
+        share_taken = best_attack_damage(self._battle, foe, reserve) / reserve.hp
         return (
             (tr("Deals about"), f"{share_dealt:.0%}"),
             (tr("Takes about"), f"{share_taken:.0%}"),

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from duelkit.agents.search import SearchAgent
+from duelkit.agents.lookahead import SearchAgent
 from duelkit.engine.base.requests import ANSWER, CARD, REPLACE, RESCUE, MenuEntry, Option
 from duelkit.engine.mechanics.state import BENCH
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import world_of
-from duelkit.support.language import and_list, tr
-from duelkit.ui.flows.battle_items import action_color, action_facts, price
+from duelkit.engine.play.observation import known_battle_of
+from duelkit.support.language import join_with_and, tr
+from duelkit.ui.flows.action_previews import action_color, action_facts, cost_text
 from duelkit.ui.flows.battle_menu_items import BattleItems
 from duelkit.ui.flows.thinking import think
 from duelkit.ui.narration.board import Board, health_text
@@ -17,7 +17,7 @@ from duelkit.ui.narration.card_text import PICK_VERBS
 from duelkit.ui.narration.event_text import fill_line
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.controls import DEFAULT_KEYS
-from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, Screen, back, first_enabled, index_of_value
+from duelkit.ui.shell.screens import Flow, Item, Menu, MenuAction, Screen, back_item, first_enabled, index_of_value
 from duelkit.ui.shell.session import Session
 
 CursorMemory = dict[tuple[int, str], int]
@@ -43,7 +43,7 @@ class BattleMenus:
         self._request = battle.request
         self._entries = battle.menu()
         self._observation = battle.observe(self._request.seat)
-        self._battle = world_of(self._observation)  # only what this seat knows
+        self._battle = known_battle_of(self._observation)  # only what this seat knows
         self._board = board
         self._pack = board.pack
         self._screen = replace(screen, actor=self._request.actor)
@@ -115,7 +115,7 @@ class BattleMenus:
 
     def _choose_in_group(self, entries: list[MenuEntry], prompt: str) -> Flow[Option | None]:
         """Let the player pick one of a group's actions and aim it. Return None if they go back."""
-        items = [*(self._items.action_item(entry) for entry in entries), back()]
+        items = [*(self._items.action_item(entry) for entry in entries), back_item()]
         while True:
             picked = yield from self._show_action_menu(entries[0].action, prompt, items)
             if not isinstance(picked, MenuEntry):
@@ -159,7 +159,7 @@ class BattleMenus:
             item = Item(
                 card.name,
                 Option(card.id),
-                note=price(self._pack, card),
+                note=cost_text(self._pack, card),
                 detail=(" · ".join(action_facts(self._pack, card)), card.description),
                 color=action_color(self._pack, card),
                 is_card=True,
@@ -176,10 +176,10 @@ class BattleMenus:
 
         A lone target is taken without asking, unless the action reaches the bench, which the player cannot see.
         """
-        selector = self._pack.rules.actions[entry.action].finder
-        if len(entry.options) == 1 and (entry.options[0].target is None or not selector.bench):
+        selector = self._pack.rules.actions[entry.action].selector
+        if len(entry.options) == 1 and (entry.options[0].target is None or not selector.includes_bench):
             return entry.options[0]
-        prompt = self._pack.text.replacement if selector.reserve else self._pack.text.aim
+        prompt = self._pack.text.replacement if selector.reserves_only else self._pack.text.aim
         picked = yield from self._show_with_hints(self._target_menu(entry, prompt, can_go_back=True))
         return picked if isinstance(picked, Option) else None
 
@@ -189,13 +189,13 @@ class BattleMenus:
         items = [self._items.target_item(option, as_card=as_cards) for option in entry.options]
         items.sort(key=lambda item: not item.art)  # an unseen fighter has no picture, and a menu's cards come first
         if can_go_back:
-            items.append(back())
+            items.append(back_item())
 
         action_name = self._pack.rules.actions[entry.action].definition.name
         text = fill_line(self._board, prompt, self._request.actor, action=action_name)
         if items[0].facts:  # they compare each reserve with a foe, whom the cards hide
             foes = [self._foe_summary(foe.index) for foe in self._items.foes_on_field()]
-            text += " " + tr("Against {foes}.", foes=and_list(foes))
+            text += " " + tr("Against {foes}.", foes=join_with_and(foes))
         return replace(self._screen, text=text, menu=Menu(tuple(items), "cards" if items[0].art else "panel"))
 
     def _foe_summary(self, index: int) -> str:
@@ -214,7 +214,7 @@ class BattleMenus:
         settings = self._session.settings
         hint_key = settings.keys.get(Key.HINT, DEFAULT_KEYS[Key.HINT])
         reminder = tr("{key}: hint", key=hint_key.title()) if settings.hints else ""
-        screen = replace(screen, listens=(Key.HINT,), hint=reminder)
+        screen = replace(screen, answer_keys=(Key.HINT,), hint=reminder)
         while True:
             answer: _Picked | Key = yield self._with_advice(screen)
             if not isinstance(answer, Key):
@@ -239,7 +239,7 @@ class BattleMenus:
         if option.target is None:
             return action.definition.name
         target_name = self._board.name(option.target)
-        if action.finder.reserve:
+        if action.selector.reserves_only:
             return tr("send in {name}", name=target_name)
         target_count = sum(other.action == option.action for other in self._request.options)
         if target_count > 1:

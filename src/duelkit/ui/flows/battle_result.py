@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from duelkit.engine.base.events import FighterState
 from duelkit.engine.base.requests import Outcome
-from duelkit.engine.mechanics.appearance import describe
+from duelkit.engine.mechanics.descriptions import describe_battle
 from duelkit.engine.mechanics.state import GONE, SUPPORT
 from duelkit.engine.play.battle import Battle
 from duelkit.packs import Pack
@@ -19,7 +19,7 @@ def result_screen(pack: Pack, background: Screen, battle: Battle, human_sides: C
     """Announce how a battle ended: as a victory or a defeat if people played just one side, or else by its winner."""
     outcome = battle.outcome
     assert outcome is not None
-    state = describe(battle)
+    state = describe_battle(battle)
     has_one_human_side = len(human_sides) == 1
 
     if outcome.winner is None:

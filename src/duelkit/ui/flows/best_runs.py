@@ -5,7 +5,7 @@ from datetime import date
 from duelkit.campaign.run import Run
 from duelkit.packs import Pack
 from duelkit.storage.files import StorageError
-from duelkit.storage.records import Record, add_record, best_runs
+from duelkit.storage.records import RunRecord, add_record, best_runs
 from duelkit.support.language import tr, trn
 from duelkit.ui.flows.saving import storage_name
 
@@ -14,7 +14,7 @@ def record_run(pack: Pack, run: Run) -> str:
     """Enter a run that has ended in the table. Return a line for the player, or nothing if it ranks too low."""
     has_won = run.result == "won"
     went_on_endlessly = run.depth is not None  # which is only offered after the last fight has been won
-    record = Record(
+    record = RunRecord(
         wins=run.wins,
         level=run.level,
         finished=has_won or went_on_endlessly,
@@ -42,15 +42,15 @@ def best_runs_page(pack: Pack) -> tuple[str, ...]:
     return tuple(f"{rank}. {_record_text(pack, record)}" for rank, record in enumerate(records, start=1))
 
 
-def _record_text(pack: Pack, record: Record) -> str:
+def _record_text(pack: Pack, record: RunRecord) -> str:
     """Describe a run, as in "4 wins, level 3: fell to Ogre (2024-05-01, seed 7)"."""
     score = trn("{count} win, level {level}", "{count} wins, level {level}", record.wins, level=record.level)
     origin = record.label or tr("{date}, seed {seed}", date=record.date, seed=record.seed)
     return f"{score}: {_how_it_ended(pack, record)} ({origin})"
 
 
-def _how_it_ended(pack: Pack, record: Record) -> str:
-    if ending := pack.world.story.endings.get(record.ending):
+def _how_it_ended(pack: Pack, record: RunRecord) -> str:
+    if ending := pack.world.storybook.endings.get(record.ending):
         return ending.name
     if not record.ended_at:
         return tr("finished")

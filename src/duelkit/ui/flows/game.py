@@ -8,13 +8,13 @@ from functools import partial
 from typing import Any
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, revive
+from duelkit.campaign.save import StoredRun, restore_run
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.engine.base.dice import derive_seed
 from duelkit.packs import Pack
-from duelkit.packs.assets.locales import in_language
+from duelkit.packs.assets.locales import switch_language
 from duelkit.storage.files import StorageError
-from duelkit.storage.meta_progress import legacy_of, update_legacy
+from duelkit.storage.meta_progress import load_meta_progress, update_meta_progress
 from duelkit.storage.replays import Recorder
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.context import RunUiContext
@@ -26,7 +26,7 @@ from duelkit.ui.flows.best_runs import best_runs_page
 from duelkit.ui.flows.saving import SaveManager, storage_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import quit_items
-from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back, background_of
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back_item, background_of
 from duelkit.ui.shell.session import QuitGame, ReturnToTitle, Session
 from duelkit.ui.shell.settings_menu import settings_menu
 
@@ -53,9 +53,9 @@ class StandardGame(FlowModel):
     def _adopt_session_language(self, pack: Pack) -> None:
         """Translate the pack into the session's language, and build the screens that hold its words."""
         self._language = self.session.language
-        self.pack = in_language(pack, self._language)
-        self.title = _title_screen(self.pack)
-        self.place = background_of(self.title)
+        self.pack = switch_language(pack, self._language)
+        self.title_screen = _title_screen(self.pack)
+        self.background = background_of(self.title_screen)
 
     def next_seed(self) -> int:
         """Return the seed for a new battle or run: first the game's own, and then seeds derived from that."""
@@ -75,16 +75,16 @@ class StandardGame(FlowModel):
             while True:
                 yield from self._play_from_title()
         except QuitGame:
-            self.session.has_title = False
+            self.session.can_return_to_title = False
 
     def _play_from_title(self) -> Flow[None]:
         """Show the title menu, and play what is picked there until it ends or the player leaves it."""
         if self._language != self.session.language:
             self._adopt_session_language(self.pack)
         self.session.log.clear()
-        self.session.has_title = False
+        self.session.can_return_to_title = False
         action = yield from self.title_menu()
-        self.session.has_title = True
+        self.session.can_return_to_title = True
         with suppress(ReturnToTitle):
             yield from action()
 
@@ -99,18 +99,20 @@ class StandardGame(FlowModel):
         if self.has_save:
             items.append(Item(tr("Continue"), self.continue_run))
         if world.has_campaign:
-            items.extend(self.run_items())
+            items.extend(self.new_run_items())
         items.append(Item(tr("Quick battle"), self.quick_battle))
         if world.has_campaign:
-            items.append(Item(tr("Best runs"), self.show_records))
+            items.append(Item(tr("Best runs"), self.show_best_runs))
         if world.campaign.book:
             items.append(Item(world.campaign.book, self.show_book))
         items.extend(self.settings_items())
         items.extend(quit_items(self.session))
-        action: MenuAction = yield replace(self.title, subtitle=self.pack.description, menu=Menu(tuple(items), "title"))
+        action: MenuAction = yield replace(
+            self.title_screen, subtitle=self.pack.description, menu=Menu(tuple(items), "title")
+        )
         return action
 
-    def run_items(self, hero: str = "", leader: str = "") -> list[Item]:
+    def new_run_items(self, hero: str = "", leader: str = "") -> list[Item]:
         """Return the menu items that start a run: alone and, if the campaign has a partner, with a second player."""
         campaign = self.pack.world.campaign
         start = partial(self.new_run, hero=hero, leader=leader)
@@ -123,16 +125,16 @@ class StandardGame(FlowModel):
         """Return the menu item that opens the settings. The terminal has none."""
         if self.session.text_only:
             return []
-        return [Item(tr("Settings"), partial(settings_menu, self.session, self.title))]
+        return [Item(tr("Settings"), partial(settings_menu, self.session, self.title_screen))]
 
-    def show_records(self) -> Flow[None]:
+    def show_best_runs(self) -> Flow[None]:
         """Show the table of best runs."""
-        yield replace(self.place, title=tr("Best runs"), page=best_runs_page(self.pack))
+        yield replace(self.background, title=tr("Best runs"), page=best_runs_page(self.pack))
 
     def show_book(self) -> Flow[None]:
         """Show which units the player has seen and caught, over all runs."""
-        meta_progress = self.legacy()
-        yield from browse_book(self.pack, self.place, seen=meta_progress.seen, caught=meta_progress.caught)
+        meta_progress = self.read_meta_progress()
+        yield from browse_book(self.pack, self.background, seen=meta_progress.seen, caught=meta_progress.caught)
 
     # Stored progress
 
@@ -144,24 +146,24 @@ class StandardGame(FlowModel):
     @property
     def has_save(self) -> bool:
         """Whether there is a save to continue from."""
-        return self.keeps_a_save and self.keeper().has_save
+        return self.keeps_a_save and self.create_save_manager().has_save
 
-    def keeper(self) -> SaveManager[Any, Any]:
+    def create_save_manager(self) -> SaveManager[Any, Any]:
         """Create a manager for the game's save. A game that saves something other than a run overrides this."""
-        restore = partial(revive, self.pack.world, classes=self.pack.plugin)
-        return SaveManager(self.session, self.pack, self.place, StoredRun, restore)
+        restore = partial(restore_run, self.pack.world, classes=self.pack.plugin)
+        return SaveManager(self.session, self.pack, self.background, StoredRun, restore)
 
-    def legacy(self) -> MetaProgress:
+    def read_meta_progress(self) -> MetaProgress:
         """Read what the player has unlocked in earlier runs, with an alert if the file is damaged."""
-        meta_progress, problem = legacy_of(storage_name(self.pack))
+        meta_progress, problem = load_meta_progress(storage_name(self.pack))
         if problem:
             self.session.add_alert(tr("Your unlocks could not all be read. The file has been kept."), problem)
         return meta_progress
 
-    def unlock(self, change: MetaProgressChange) -> None:
+    def store_unlocks(self, change: MetaProgressChange) -> None:
         """Apply a change to the player's stored unlocks, with an alert if it cannot be written."""
         try:
-            update_legacy(storage_name(self.pack), change)
+            update_meta_progress(storage_name(self.pack), change)
         except StorageError as error:
             self.session.add_alert(tr("Your unlocks could not be saved. You can play on."), str(error))
 
@@ -174,7 +176,9 @@ class StandardGame(FlowModel):
             scenario_id = scenarios[0].id
         else:
             items = [Item(scenario.name, scenario.id, detail=(scenario.description,)) for scenario in scenarios]
-            scenario_id = yield replace(self.place, title=tr("Quick battle"), menu=Menu((*items, back()), "list"))
+            scenario_id = yield replace(
+                self.background, title=tr("Quick battle"), menu=Menu((*items, back_item()), "list")
+            )
         if scenario_id is not None:
             yield from self.play_battles(self.pack, scenario_id)
 
@@ -187,7 +191,7 @@ class StandardGame(FlowModel):
             seats = battle.roster.scenario.agents
             result_screen = yield from standalone_battle(self.session, pack, Recorder(battle), seats)
             # A link holds only a seed, so it could not repeat a match between teams that the player put together.
-            seed_to_share = None if pack.preferred else battle.seed
+            seed_to_share = None if pack.preferred_scenario else battle.seed
             wants_another = yield replace(result_screen, seed=seed_to_share, menu=menu)
 
     # Runs of the campaign
@@ -200,10 +204,10 @@ class StandardGame(FlowModel):
         `label` stands for the run in the table of best runs. `hero` is the name that the player gave, and `leader` is
         the unit that goes first. With `co_op`, a second person plays the campaign's partner.
         """
-        save_manager = self.keeper()
+        save_manager = self.create_save_manager()
         try:
-            meta_progress = self.legacy()
-            may_start = yield from save_manager.make_room()
+            meta_progress = self.read_meta_progress()
+            may_start = yield from save_manager.prepare_new_game()
             if not may_start:
                 return
             tier = yield from self._choose_tier(tiers_won=meta_progress.tiers)
@@ -214,7 +218,7 @@ class StandardGame(FlowModel):
                 self.next_seed() if seed is None else seed,
                 events=True,
                 classes=self.pack.plugin,
-                legacy=meta_progress,
+                meta_progress=meta_progress,
                 tier=tier,
                 hero=hero,
                 leader=leader,
@@ -225,14 +229,14 @@ class StandardGame(FlowModel):
         finally:
             save_manager.release()
 
-    def daily_run(self) -> Flow[None]:
+    def new_daily_run(self) -> Flow[None]:
         """Start a run whose seed is today's date, so that everyone who plays today gets the same one."""
         today = date.today()
         yield from self.new_run(seed=int(today.strftime("%Y%m%d")), label=f"daily {today.isoformat()}")
 
     def continue_run(self) -> Flow[None]:
         """Play the saved run to its end."""
-        save_manager = self.keeper()
+        save_manager = self.create_save_manager()
         try:
             run = yield from save_manager.resume()
             if run is not None:
@@ -242,7 +246,7 @@ class StandardGame(FlowModel):
 
     def _choose_tier(self, tiers_won: int) -> Flow[int | None]:
         """Ask for the index of a difficulty tier, if more than one is open. Return None if the player goes back."""
-        tiers = list(self.pack.world.story.tiers.values())
+        tiers = list(self.pack.world.storybook.tiers.values())
         if tiers_won == 0 or len(tiers) < 2:
             return 0
         hardest_open = min(tiers_won, len(tiers) - 1)
@@ -252,20 +256,20 @@ class StandardGame(FlowModel):
             if index > hardest_open:
                 item = replace(item, note=tr("Locked"), refusal=tr("Win on {tier} first.", tier=tiers[index - 1].name))
             items.append(item)
-        menu = Menu((*items, back()), "list", cursor=hardest_open)
-        chosen: int | None = yield replace(self.place, title=tr("Difficulty"), menu=menu)
+        menu = Menu((*items, back_item()), "list", cursor=hardest_open)
+        chosen: int | None = yield replace(self.background, title=tr("Difficulty"), menu=menu)
         return chosen
 
     def _play_run(self, run: Run, save_manager: SaveManager[StoredRun, Run]) -> Flow[None]:
         """Play a run to its end, saving after every choice, and then show its ending."""
-        autosave = Autosave(self.pack, run, save_manager, store_unlocks=self.unlock)
-        run.world.forget()  # empties the caches, so that a long session takes no more memory than one run
+        autosave = Autosave(self.pack, run, save_manager, store_unlocks=self.store_unlocks)
+        run.world.clear_caches()  # empties the caches, so that a long session takes no more memory than one run
         run_flow = RunFlow(RunUiContext(self.session, self.pack, run, autosave.save))
         yield from run_flow.play()
 
         ending = run_flow.ending_screen()
         menu = None
-        if self.session.device.browser:
+        if self.session.device.is_browser:
             # This screen offers a link to the run. A menu keeps a player who is tapping along from skipping it.
             menu = Menu((Item(tr("Title screen")),))
             if run.ending:  # the ending's own text needs the room that the menu takes, so it is shown first

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from duelkit.packs import Pack
-from duelkit.packs.assets.locales import in_language
+from duelkit.packs.assets.locales import switch_language
 from duelkit.storage.replays import Replay
 from duelkit.support.language import tr
-from duelkit.ui.flows.battle import battle_place, beat_screen
+from duelkit.ui.flows.battle import battle_background, beat_screen
 from duelkit.ui.narration.narrator import Narrator
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.model import FlowModel
@@ -22,8 +22,8 @@ class ReplayModel(FlowModel):
     def __init__(self, pack: Pack, replay: Replay, session: Session | None = None) -> None:
         super().__init__(session)
         replay.check_ids(pack.rules)
-        pack = in_language(pack, self.session.language)
-        self._background = battle_place(pack, replay.setup.backdrop)
+        pack = switch_language(pack, self.session.language)
+        self._background = battle_background(pack, replay.setup.backdrop)
         self._beats = Narrator(pack, replay.events[0]).narrate(replay.events)
 
     def flow(self) -> Flow[None]:
@@ -69,7 +69,7 @@ class ReplayModel(FlowModel):
         return replace(
             beat_screen(self._background, beat),
             beat=beat if animate else None,
-            brief=not is_paused,
-            listens=(Key.CONFIRM, Key.LEFT, Key.RIGHT),
+            auto_advances=not is_paused,
+            answer_keys=(Key.CONFIRM, Key.LEFT, Key.RIGHT),
             hint=hint,
         )

@@ -9,11 +9,11 @@ from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
 from duelkit.packs import Pack
 from duelkit.storage import files
-from duelkit.storage.backend import InUse
+from duelkit.storage.backend import FileInUse
 from duelkit.storage.files import StorageError
 from duelkit.storage.slots import Slot
 from duelkit.support.language import tr
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 from duelkit.ui.shell.session import Session
 
 Stored = TypeVar("Stored", bound=Definition)  # a save as its file holds it
@@ -66,7 +66,7 @@ class SaveManager(Generic[Stored, Playable]):
         try:
             self.slot.claim()
             return self._restore(self.slot.read())
-        except InUse as error:
+        except FileInUse as error:
             yield self._message(tr("This save is open in another copy of the game."), f"{error}.")
             return None
         except DuelkitError as error:
@@ -109,7 +109,7 @@ class SaveManager(Generic[Stored, Playable]):
         except DuelkitError:
             return None
 
-    def make_room(self, ask_first: bool = False) -> Flow[bool]:
+    def prepare_new_game(self, ask_first: bool = False) -> Flow[bool]:
         """Get the save ready for a new game, and return whether the player still wants to start one.
 
         A save that can be played is only given up if the player agrees. An unreadable one is moved aside, which with
@@ -150,7 +150,7 @@ class SaveManager(Generic[Stored, Playable]):
         yield self._set_aside_message(moved_to)
         return True
 
-    def take_in(self, file_name: str, content: bytes) -> None:
+    def import_file(self, file_name: str, content: bytes) -> None:
         """Make a file from elsewhere the save, and the old save its backup.
 
         Raises `DuelkitError`, and changes nothing, if the file cannot be played.
@@ -186,6 +186,6 @@ class SaveManager(Generic[Stored, Playable]):
 
     def _confirm(self, text: str, detail: str, *, yes_label: str) -> Flow[bool]:
         """Ask whether to go ahead. The cursor starts on Back, so that a careless press loses nothing."""
-        menu = Menu((Item(yes_label, True), back()), cursor=1)
+        menu = Menu((Item(yes_label, True), back_item()), cursor=1)
         answer = yield replace(self._message(text, detail), menu=menu)
         return bool(answer)

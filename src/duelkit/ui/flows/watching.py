@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from duelkit.engine.base.errors import DuelkitError, PackError
 from duelkit.packs import Pack
-from duelkit.packs.read.lookup import PackName, locate, open_pack
-from duelkit.packs.read.sources import CODE, MANIFEST, Bundle, Source
+from duelkit.packs.read.lookup import PackName, locate_pack, open_pack
+from duelkit.packs.read.sources import MANIFEST_FILE, PLUGIN_FILE, Bundle, Source
 from duelkit.storage.replays import Recorder
 from duelkit.support.language import tr
 from duelkit.ui.flows.battle import standalone_battle
@@ -20,7 +20,7 @@ from duelkit.ui.shell.session import Session
 _POLL_SECONDS = 0.3
 _MAX_MISTAKES_SHOWN = 30
 
-SetUp = Callable[[], tuple[Pack, Recorder, Sequence[str]]]
+BattleFactory = Callable[[], tuple[Pack, Recorder, Sequence[str]]]
 """Loads the pack afresh, and returns it with a new battle and the name of the agent in each seat."""
 
 
@@ -37,7 +37,7 @@ class WatchModel(FlowModel):
     If the pack has mistakes, they are shown in place of the battle until a fix is saved.
     """
 
-    def __init__(self, pack_name: PackName, create_battle: SetUp, session: Session | None = None) -> None:
+    def __init__(self, pack_name: PackName, create_battle: BattleFactory, session: Session | None = None) -> None:
         super().__init__(session)
         self._pack_name = pack_name
         self._create_battle = create_battle
@@ -71,10 +71,10 @@ class WatchModel(FlowModel):
     def _find_sources(self) -> None:
         """Work out which packs to watch. While the manifest is broken, keep watching those that were known."""
         try:
-            layers = open_pack(self._pack_name, only=[MANIFEST]).layers
+            layers = open_pack(self._pack_name, only=[MANIFEST_FILE]).layers
         except PackError:
             if not self._sources:
-                self._sources = [locate(self._pack_name).source]
+                self._sources = [locate_pack(self._pack_name).source]
         else:
             self._sources = [layer.source for layer in layers]
 
@@ -92,7 +92,7 @@ class WatchModel(FlowModel):
             if self._was_just_reloaded:
                 self._was_just_reloaded = False
                 text = tr("{name} was reloaded.", name=pack.name)
-                yield Screen(pack=pack, backdrop=pack.look.backdrop, text=text, brief=True)
+                yield Screen(pack=pack, backdrop=pack.look.backdrop, text=text, auto_advances=True)
             result_screen = yield from standalone_battle(self.session, pack, recorder, seats)
             menu = Menu((Item(tr("Play again"), True), Item(tr("Quit"), False)))
             wants_another = yield replace(result_screen, detail=tr("Save a change to start again."), menu=menu)
@@ -136,5 +136,5 @@ def _existing_files(source: Source) -> list[Path]:
     if isinstance(source, Bundle):
         paths = [source.file]
     else:
-        paths = [source.location / name for name in (*source.table_names(), CODE, *source.picture_names())]
+        paths = [source.location / name for name in (*source.toml_names(), PLUGIN_FILE, *source.picture_names())]
     return [path for path in paths if path.exists()]

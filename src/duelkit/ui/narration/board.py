@@ -6,16 +6,16 @@ from string import ascii_uppercase
 from typing import NamedTuple, TypeVar
 
 from duelkit.engine.base import events
-from duelkit.engine.base.numbers import shown_health
+from duelkit.engine.base.numbers import displayed_health
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
 from duelkit.packs import Pack
 from duelkit.support.language import tr
-from duelkit.support.wording import dressed
+from duelkit.support.wording import art_with_gear
 
 T = TypeVar("T")
 
-NEUTRAL = "#565d91"
+NEUTRAL_COLOR = "#565d91"
 _GOOD_COLOR = "#2c8a57"
 _BAD_COLOR = "#b8453c"
 
@@ -27,7 +27,7 @@ class Badge(NamedTuple):
     """A short coloured label beside a fighter or a menu item, such as a type or a status."""
 
     text: str
-    color: str = NEUTRAL
+    color: str = NEUTRAL_COLOR
 
 
 class Intent(NamedTuple):
@@ -39,7 +39,7 @@ class Intent(NamedTuple):
 
 def health_text(hp: float, max_hp: float) -> str:
     """Format health as in "12/20"."""
-    return f"{shown_health(hp)}/{shown_health(max_hp)}"
+    return f"{displayed_health(hp)}/{displayed_health(max_hp)}"
 
 
 def trait_badges(pack: Pack, stacks_by_trait: Mapping[str, float]) -> tuple[Badge, ...]:
@@ -59,7 +59,7 @@ def _trait_badge(trait: Trait, text: str, stacks: float) -> Badge:
         return Badge(f"{text} {stacks:+g}", trait.color or usual_color)
     if stacks > 1:
         text = f"{text} x{stacks:g}"
-    return Badge(text, trait.color or NEUTRAL)
+    return Badge(text, trait.color or NEUTRAL_COLOR)
 
 
 def is_stage(trait: Trait) -> bool:
@@ -67,7 +67,7 @@ def is_stage(trait: Trait) -> bool:
     return trait.min_stacks < 0
 
 
-def signs_of(pack: Pack, unit_id: str) -> list[str]:
+def charted_fields(pack: Pack, unit_id: str) -> list[str]:
     """Return those values of a unit's own fields, such as a star sign, that the pack's matchup chart has a row for."""
     values = pack.rules.unit_fields[unit_id].values()
     return [value for value in values if isinstance(value, str) and value in pack.rules.book.chart]
@@ -75,11 +75,11 @@ def signs_of(pack: Pack, unit_id: str) -> list[str]:
 
 def unit_badges(pack: Pack, unit_id: str) -> tuple[Badge, ...]:
     """Return badges for what decides a unit's matchups: its fields that are in the chart, or else its types."""
-    if charted_values := signs_of(pack, unit_id):
+    if charted_values := charted_fields(pack, unit_id):
         return tuple(Badge(tr(value.title())) for value in charted_values)
     rulebook = pack.rules.book
     unit_types = [rulebook.types[type_id] for type_id in rulebook.units[unit_id].types]
-    return tuple(Badge(unit_type.name, unit_type.color or NEUTRAL) for unit_type in unit_types)
+    return tuple(Badge(unit_type.name, unit_type.color or NEUTRAL_COLOR) for unit_type in unit_types)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,9 @@ class Board:
     pools: tuple[dict[str, float], ...]  # by side
     round: int
     round_limit: int | None
-    places: tuple[events.PlaceState, ...] = ()  # the traits that lie on a side or on the whole field, such as weather
+    conditions: tuple[
+        events.PlaceState, ...
+    ] = ()  # the traits that lie on a side or on the whole field, such as weather
     piles: tuple[CardPiles, ...] = ({}, {})  # by side, the deck that its fighters share
     queue: tuple[int, ...] = ()  # who has this turn and the next few, if turns go by gauges
     hidden_sides: tuple[int, ...] = ()  # the sides whose secrets are kept from the player
@@ -105,7 +107,7 @@ class Board:
     caught_units: frozenset[str] = frozenset()  # the ids of the units that the player has caught before
 
     @classmethod
-    def of(cls, pack: Pack, began: events.Began, hidden_sides: tuple[int, ...] = ()) -> "Board":
+    def from_event(cls, pack: Pack, began: events.Began, hidden_sides: tuple[int, ...] = ()) -> "Board":
         """Build a board from the event that describes a whole battle."""
         return cls(
             pack=pack,
@@ -114,7 +116,7 @@ class Board:
             pools=tuple(began.pools),
             round=began.round,
             round_limit=began.round_limit,
-            places=tuple(began.places),
+            conditions=tuple(began.places),
             piles=tuple(began.piles or ({}, {})),
             queue=tuple(began.queue),
             hidden_sides=hidden_sides,
@@ -141,10 +143,10 @@ class Board:
         # A forecast order can include a summon that has not joined yet.
         return ", ".join(self.full_name(index) for index in upcoming if index < len(self.fighters))
 
-    def place_badges(self, side: int | None) -> tuple[Badge, ...]:
+    def condition_badges(self, side: int | None) -> tuple[Badge, ...]:
         """Return badges for the traits on a side, or with None on the field. Each says how many rounds it has left."""
         badges: list[Badge] = []
-        for condition in self.places:
+        for condition in self.conditions:
             if condition.side != side:
                 continue
             rounds_left = f" ({condition.rounds})" if condition.rounds else ""
@@ -164,12 +166,12 @@ class Board:
         fighters = [self.fighters[index] for index in self._indexes_of_side(side)]
         return [fighter for fighter in fighters if fighter.zone != SUPPORT and not fighter.summoned]
 
-    def purse(self, side: int) -> list[str]:
+    def pool_texts(self, side: int) -> list[str]:
         """Return each of a side's pools in words, such as "3 energy". Its items and its money are left out."""
         pools = self.pack.rules.book.pools
         currency = self.pack.world.campaign.currency
         return [
-            pools[pool_id].counted(amount)
+            pools[pool_id].format_amount(amount)
             for pool_id, amount in self.pools[side].items()
             if pool_id in pools and pool_id != currency
         ]
@@ -223,7 +225,7 @@ class Board:
         """
         visible_traits = self._visible_traits(index)
         gear = [rule.id for rule in self.pack.rules.gear if rule.id in visible_traits]
-        return dressed(self.fighters[index].art, gear)
+        return art_with_gear(self.fighters[index].art, gear)
 
     def badges(self, index: int) -> tuple[Badge, ...]:
         """Return all of a fighter's badges: its types, traits and pools, and then any other notes."""
@@ -259,7 +261,7 @@ class Board:
         spendable = self._spendable_pools(index)
         badges = []
         for pool_id, amount in self.fighters[index].pools.items():
-            pays_for_cards = pool_id in self.pack.world.card_costs
+            pays_for_cards = pool_id in self.pack.world.card_cost_pools
             if pool_id in spendable or (amount and not pays_for_cards):
                 badges.append(Badge(f"{self.pack.rules.pools[pool_id].name} {amount:g}"))
         return badges
@@ -290,7 +292,7 @@ class Board:
         if target is not None and self.on_field(1 - fighter.side) != [target]:
             return Intent(move, tr("on {name}", name=self.name(target)))
         description = action.definition.description
-        damage_says_it_all = action.is_plain and not action.definition.requires and index in self.threats
+        damage_says_it_all = action.is_pure_damage and not action.definition.requires and index in self.threats
         if description and not damage_says_it_all:
             return Intent(move, f"({description.rstrip('.')})")
         return Intent(move, "")
@@ -364,9 +366,9 @@ class Board:
         return self._with_fighter(event.target, traits=remaining)
 
     def _after_condition_change(self, event: events.PlaceChanged) -> "Board":
-        conditions = {(condition.side, condition.trait): condition for condition in self.places}
+        conditions = {(condition.side, condition.trait): condition for condition in self.conditions}
         conditions[event.side, event.trait] = events.PlaceState(event.side, event.trait, event.stacks, event.rounds)
-        return replace(self, places=tuple(condition for condition in conditions.values() if condition.stacks))
+        return replace(self, conditions=tuple(condition for condition in conditions.values() if condition.stacks))
 
     def _after_pool_change(self, event: events.PoolChanged) -> "Board":
         if event.fighter is not None:

@@ -6,23 +6,23 @@ from collections.abc import Iterable
 from duelkit.engine.base import events
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Wording
-from duelkit.support.language import later, tr, trn
+from duelkit.support.language import tr, tr_noop, trn
 from duelkit.ui.narration.board import Board
 
 # What the player does to a card by choosing it, by the pile that it then goes to.
 PICK_VERBS = {
-    "hand": later("take"),
-    "kept": later("keep"),
-    "discard": later("discard"),
-    "exhaust": later("give up for good"),
+    "hand": tr_noop("take"),
+    "kept": tr_noop("keep"),
+    "discard": tr_noop("discard"),
+    "exhaust": tr_noop("give up for good"),
 }
 _PILE_NAMES = {
-    "hand": later("Hand"),
-    "kept": later("Kept"),
-    "draw": later("Draw pile"),
-    "played": later("Played"),
-    "discard": later("Discards"),
-    "exhaust": later("Exhausted"),
+    "hand": tr_noop("Hand"),
+    "kept": tr_noop("Kept"),
+    "draw": tr_noop("Draw pile"),
+    "played": tr_noop("Played"),
+    "discard": tr_noop("Discards"),
+    "exhaust": tr_noop("Exhausted"),
 }
 _PRIVATE_PILES = ("hand", "kept", "draw")  # only their sizes are shown, if their owner's hand is hidden
 _PILES_SHOWN_WHEN_EMPTY = ("draw", "discard")

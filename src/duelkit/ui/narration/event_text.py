@@ -4,18 +4,18 @@ Each function takes the board as it was just before the event. An empty result m
 """
 
 from duelkit.engine.base import events
-from duelkit.engine.base.numbers import tidy
+from duelkit.engine.base.numbers import drop_float_noise
 from duelkit.engine.compiler.names import WAIT
-from duelkit.support.language import and_list, later, tr
-from duelkit.support.wording import fill
+from duelkit.support.language import join_with_and, tr, tr_noop
+from duelkit.support.wording import fill_blanks
 from duelkit.ui.narration.board import Board, is_stage
 from duelkit.ui.narration.card_text import cards_moved_template, moved_cards_text
 
 # What a roll has to be, by the comparison in the pack's hit check.
 _NEEDED_ROLL = {
-    "above": later("more than {needed}"),
-    "at_least": later("{needed} or more"),
-    "at_most": later("{needed} or less"),
+    "above": tr_noop("more than {needed}"),
+    "at_least": tr_noop("{needed} or more"),
+    "at_most": tr_noop("{needed} or less"),
 }
 
 
@@ -32,7 +32,7 @@ def fill_line(board: Board, template: str, user: int = 0, target: int | None = N
         "side": board.sides[side],
         "foes": board.sides[1 - side],
     }
-    return fill(template, {**names, **values})
+    return fill_blanks(template, {**names, **values})
 
 
 def detail_line(board: Board, event: events.Event) -> str:
@@ -104,7 +104,7 @@ def dropped_line(board: Board, event: events.Dropped) -> str:
 
 def roll_line(board: Board, event: events.Checked) -> str:
     """Say what a hit check rolled, and what it needed."""
-    comparison = board.pack.rules.attack.check.comparison
+    comparison = board.pack.rules.attack.hit_check.comparison
     needed = tr(_NEEDED_ROLL[comparison], needed=f"{event.needed:g}")
     return fill_line(board, board.pack.text.rolled, event.actor, event.target, roll=f"{event.roll:g}", needed=needed)
 
@@ -118,7 +118,7 @@ def damage_calculation(event: events.Damaged) -> str:
     if event.effectiveness != 1:
         factors.append(f"x{event.effectiveness:g}")
     note = f" ({', '.join(factors)})" if factors else ""
-    amount = f"{tidy(event.amount):.5g}"
+    amount = f"{drop_float_noise(event.amount):.5g}"
     return tr("{steps} > dealt {amount}{note}", steps=" > ".join(steps), amount=amount, note=note)
 
 
@@ -157,7 +157,7 @@ def pool_change_line(board: Board, event: events.PoolChanged, thief: int | None)
     }
     if thief is not None:
         return fill_line(board, wording.stole, thief, **values)
-    return fill(wording.pool_rose if event.change > 0 else wording.pool_fell, values)
+    return fill_blanks(wording.pool_rose if event.change > 0 else wording.pool_fell, values)
 
 
 def condition_line(board: Board, event: events.PlaceChanged) -> str:
@@ -169,9 +169,9 @@ def condition_line(board: Board, event: events.PlaceChanged) -> str:
     else:
         template = trait.text.get("lost", wording.place_lost)
     side_name = board.sides[event.side or 0]
-    where = wording.field if event.side is None else fill(wording.side_place, {"side": side_name})
+    where = wording.field if event.side is None else fill_blanks(wording.side_place, {"side": side_name})
     values = {"trait": trait.name, "place": where, "target": where, "side": side_name, "stacks": f"{event.stacks:g}"}
-    return fill(template, values)
+    return fill_blanks(template, values)
 
 
 def position_line(board: Board, event: events.Moved | events.Switched | events.Joined) -> str:
@@ -180,10 +180,10 @@ def position_line(board: Board, event: events.Moved | events.Switched | events.J
     if isinstance(event, events.Moved):
         return fill_line(board, wording.moved_back if event.back else wording.moved_front, event.target)
     if isinstance(event, events.Joined):
-        return fill(wording.joined, {"target": event.state.name, "side": board.sides[event.state.side]})
+        return fill_blanks(wording.joined, {"target": event.state.name, "side": board.sides[event.state.side]})
     template = wording.switched if board.fighters[event.leaving].hp > 0 else wording.sent_in
     entering_name = board.after(event).name(event.entering)  # until it has entered, it may be unseen
-    with_names = fill(template, {"user": board.name(event.leaving), "target": entering_name})
+    with_names = fill_blanks(template, {"user": board.name(event.leaving), "target": entering_name})
     return fill_line(board, with_names, event.leaving)
 
 
@@ -202,7 +202,7 @@ def initiative_line(board: Board, event: events.InitiativeRolled) -> str:
 
 def chain_stopped_line(board: Board, event: events.ChainStopped) -> str:
     """Name the traits that kept setting each other off until the engine stopped them."""
-    names = and_list(board.pack.traits[trait_id].name for trait_id in event.traits)
+    names = join_with_and(board.pack.traits[trait_id].name for trait_id in event.traits)
     return fill_line(board, board.pack.text.chain_stopped, trait=names)
 
 
@@ -212,10 +212,10 @@ def ending_line(board: Board, event: events.Ended) -> str:
     if event.winner is None:
         # The template has the same name as the reason, such as `fled` or `round_limit`.
         template = str(getattr(wording, event.reason, wording.tie))
-        return fill(template, {"side": board.sides[event.side or 0]})
+        return fill_blanks(template, {"side": board.sides[event.side or 0]})
     has_player_lost = board.hidden_sides == (event.winner,)
     template = wording.beaten if has_player_lost and wording.beaten else wording.won
-    return fill(template, {"side": board.sides[event.winner]})
+    return fill_blanks(template, {"side": board.sides[event.winner]})
 
 
 def _action_name(board: Board, action_id: str) -> str:

@@ -21,7 +21,7 @@ _DEFAULT_STYLE = "strike"
 _BOOKKEEPING_EVENTS = (events.RoundBegan, events.Planned, events.Queued)
 
 
-def whole_amount(value: float) -> int:
+def display_amount(value: float) -> int:
     """Round damage or healing for display. The sign is dropped, and only an amount of exactly 0 is shown as 0."""
     if value == 0:
         return 0
@@ -42,9 +42,11 @@ class Beat:
     text: str = ""
     details: list[str] = field(default_factory=list)
     calculations: list[str] = field(default_factory=list)  # how its odds and damage came about, for the log
-    happenings: list[events.Event] = field(default_factory=list)
+    animated_events: list[events.Event] = field(default_factory=list)
     style: str = _DEFAULT_STYLE  # how an action is animated
-    doomed: frozenset[int] = frozenset()  # the fighters who have no health left, but whose faint is a later beat
+    about_to_faint: frozenset[int] = (
+        frozenset()
+    )  # the fighters who have no health left, but whose faint is a later beat
 
     @property
     def detail(self) -> str:
@@ -69,9 +71,9 @@ class Narrator:
     """
 
     def __init__(
-        self, pack: Pack, began: events.Began, opening: str | None = None, hidden: tuple[int, ...] = ()
+        self, pack: Pack, began: events.Began, opening: str | None = None, hidden_sides: tuple[int, ...] = ()
     ) -> None:
-        self.board = Board.of(pack, began, hidden)
+        self.board = Board.from_event(pack, began, hidden_sides)
         self._pack = pack
         self._wording = pack.text
         self._opening = pack.text.opening if opening is None else opening
@@ -93,7 +95,7 @@ class Narrator:
                 self._narrate_event(event)
             self.board = self.board.after(event)
             if self._beats and not isinstance(event, _BOOKKEEPING_EVENTS):
-                self._beats[-1].happenings.append(event)
+                self._beats[-1].animated_events.append(event)
                 self._beats[-1].after = self.board
         return [beat for beat in self._beats if beat.text or beat.details]
 
@@ -114,7 +116,7 @@ class Narrator:
     @property
     def _current_events(self) -> list[events.Event]:
         """The events that the latest beat has so far."""
-        return self._beats[-1].happenings if self._beats else []
+        return self._beats[-1].animated_events if self._beats else []
 
     @property
     def _extendable_beat(self) -> Beat | None:
@@ -124,7 +126,7 @@ class Narrator:
         return None
 
     def _start_beat(self, kind: BeatKind, text: str) -> Beat:
-        beat = Beat(kind, before=self.board, after=self.board, text=text, doomed=self._about_to_faint)
+        beat = Beat(kind, before=self.board, after=self.board, text=text, about_to_faint=self._about_to_faint)
         self._beats.append(beat)
         return beat
 
@@ -155,7 +157,7 @@ class Narrator:
         has_several_blows = self._hit_checks > 1
         is_about_whole_action = beat.kind == "action" and len(self._targets) == 1 and not has_several_blows
         # A blow that misses has no detail to join, unless its roll was told.
-        is_bare_miss = text == self._wording.missed and not self._pack.rules.attack.check.roll
+        is_bare_miss = text == self._wording.missed and not self._pack.rules.attack.hit_check.roll
         if is_about_whole_action or not beat.text:
             if text not in beat.text:
                 beat.text = f"{beat.text} {text}".strip()
@@ -245,7 +247,7 @@ class Narrator:
         self._announce_trait_damage(event)
         shield = self._pack.traits[event.trait]
         template = shield.text.get("absorbed", self._wording.absorbed)
-        amount = whole_amount(event.amount)
+        amount = display_amount(event.amount)
         self._add_detail(fill_line(self.board, template, event.target, trait=shield.name, amount=amount))
 
     def _narrate_damage(self, event: events.Damaged) -> None:
@@ -255,7 +257,7 @@ class Narrator:
             self._about_to_faint |= {event.target}
         self._announce_trait_damage(event)
         template = wording.damage if event.amount >= 0 else wording.healed
-        self._add_detail(fill_line(self.board, template, event.target, amount=whole_amount(event.amount)))
+        self._add_detail(fill_line(self.board, template, event.target, amount=display_amount(event.amount)))
         if event.critical:
             self._add_verdict(fill_line(self.board, wording.critical, event.actor, event.target))
         if event.effectiveness != 1:
@@ -279,7 +281,7 @@ class Narrator:
     def _narrate_healing(self, event: events.Healed) -> None:
         """Tell what was restored. Wasted healing is only worth a line if it was the action's one target."""
         if event.amount:
-            amount = whole_amount(event.amount)
+            amount = display_amount(event.amount)
             self._add_detail(fill_line(self.board, self._wording.healed, event.target, amount=amount))
         elif event.offered and self._targets == [event.target]:
             self._add_detail(fill_line(self.board, self._wording.full_health, event.target))

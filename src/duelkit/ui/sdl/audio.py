@@ -9,12 +9,12 @@ from typing import NamedTuple
 import pygame
 
 from duelkit.packs import Pack
-from duelkit.packs.assets.media import built_in, read_sound, sound_file, sound_names
+from duelkit.packs.assets.media import built_in_tunes, find_sound, read_sound, sound_names
 from duelkit.packs.presentation import Tune
 from duelkit.packs.read.sources import Source
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.shapes import Sound
-from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE, gain, tune_named
+from duelkit.ui.shell.tunes import MUSIC_LOUDNESS, SAMPLE_RATE, tune_named, volume_to_gain
 
 Clip = pygame.mixer.Sound
 
@@ -52,7 +52,7 @@ def _load_recording(source: Source, file_name: str) -> Clip | None:
 
 def _load_tune(pack: Pack | None, name: str) -> Clip:
     """Load the pack's recording of a tune, or else synthesise the tune from its notes."""
-    file = sound_file(pack.source if pack else None, "music", name)
+    file = find_sound(pack.source if pack else None, "music", name)
     if file is not None and (recording := _load_recording(*file)) is not None:
         return recording
     return _synthesise(tune_named(name, pack.tunes if pack else {}), MUSIC_LOUDNESS)
@@ -60,7 +60,7 @@ def _load_tune(pack: Pack | None, name: str) -> Clip:
 
 def _load_effects(source: Source | None) -> dict[str, Clip]:
     """Load every sound effect, by name: the built-in ones, and the recordings that replace them or add to them."""
-    effects = {name: _synthesise(tune, tune.voices[0].volume) for name, tune in built_in("sounds").items()}
+    effects = {name: _synthesise(tune, tune.voices[0].volume) for name, tune in built_in_tunes("sounds").items()}
     if source is None:
         return effects
     for layer in reversed(source.layers):  # so that a pack's own files replace those of a pack that it extends
@@ -118,8 +118,8 @@ class Audio:
         if not self.is_available:
             return
         self._play_tune(pack, tune)
-        pygame.mixer.Channel(self._music_channel).set_volume(gain(settings.music_volume))
-        self._play_effects(sounds, gain(settings.effects_volume))
+        pygame.mixer.Channel(self._music_channel).set_volume(volume_to_gain(settings.music_volume))
+        self._play_effects(sounds, volume_to_gain(settings.effects_volume))
 
     def _switch_to(self, source: Source | None) -> None:
         """Get ready for another pack. The mixer is opened afresh if it, or the one before, has recordings."""

@@ -12,7 +12,7 @@ _DECODING_ERRORS = (pygame.error, OSError, RuntimeError, MemoryError, SystemErro
 _AUDIO_DRIVER_VARIABLE = "SDL_AUDIODRIVER"
 
 
-def decode(name: str, content: bytes) -> None:
+def check_decodable(name: str, content: bytes) -> None:
     """Raise `ValueError` unless a file can be decoded. Its `name` in the pack tells what kind it is.
 
     No device is left open.

@@ -9,7 +9,7 @@ import pygame
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack
-from duelkit.packs.assets.media import font_file
+from duelkit.packs.assets.media import find_font
 from duelkit.packs.read.sources import Source
 from duelkit.ui.draw.canvas import WHITE, Canvas
 from duelkit.ui.draw.compose import compose
@@ -126,7 +126,7 @@ class GUI(View):
             self._caption = caption
             pygame.display.set_caption(caption)
 
-        file = font_file(pack.source if pack else None)
+        file = find_font(pack.source if pack else None)
         if file != self._font_file:
             self._font_file = file
             self.painter.fonts = _load_fonts(*file) if file else Fonts()

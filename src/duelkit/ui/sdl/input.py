@@ -9,7 +9,7 @@ import pygame
 from pygame._sdl2 import controller
 
 from duelkit.ui.shell.commands import Command, Key, Point, Quit, Tick, Typed
-from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
+from duelkit.ui.shell.controls import MAX_FRAME_SECONDS, Controls, key_name
 from duelkit.ui.shell.interfaces import Controller, View
 from duelkit.ui.shell.screens import Snapshot
 
@@ -89,15 +89,15 @@ class Input(Controller):
         """Wait for the next frame. Return the time that has passed, what the player did, and repeats of held keys."""
         if not controller.get_init():
             controller.init()
-        seconds = self.step or min(LONGEST_STEP, self._clock.tick(self.frames_per_second) / 1000)
-        if snapshot.shown != self._screen_number:
-            self._screen_number = snapshot.shown
+        seconds = self.step or min(MAX_FRAME_SECONDS, self._clock.tick(self.frames_per_second) / 1000)
+        if snapshot.screen_number != self._screen_number:
+            self._screen_number = snapshot.screen_number
             self._mouse.rest()
 
         commands: list[Command] = [Tick(seconds)]
         for event in pygame.event.get():
             commands.extend(self._translate(event, snapshot))
-        commands.extend(self._controls.repeats(seconds, snapshot))
+        commands.extend(self._controls.due_repeats(seconds, snapshot))
         return commands
 
     def _translate(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
@@ -121,14 +121,14 @@ class Input(Controller):
                 self._open_pad(event.device_index)
             case pygame.CONTROLLERDEVICEREMOVED:
                 self._pads.pop(event.instance_id, None)
-                self._controls.let_go()
+                self._controls.release_all()
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
                 name = _PAD_BUTTON_NAMES.get(event.button, str(event.button))
                 is_down = event.type == pygame.CONTROLLERBUTTONDOWN
-                yield from self._controls.button(_pad_id(event), name, is_down, snapshot)
+                yield from self._controls.handle_button(_pad_id(event), name, is_down, snapshot)
             case pygame.CONTROLLERAXISMOTION if event.axis in _STICK_AXES:
                 axis = _STICK_AXES.index(event.axis)
-                yield from self._controls.stick(_pad_id(event), axis, event.value / _MAX_AXIS_VALUE)
+                yield from self._controls.handle_stick(_pad_id(event), axis, event.value / _MAX_AXIS_VALUE)
 
     def _translate_key(self, event: pygame.event.Event, snapshot: Snapshot) -> Iterator[Command]:
         """Pass on the press or the release of a key, by a name that works in any keyboard layout."""
@@ -136,7 +136,7 @@ class Input(Controller):
         scancode = getattr(event, "scancode", 0)  # an event posted by a program may have none
         name = key_name(pygame.key.name(event.key), _US_KEY_NAMES.get(scancode, "")) or f"key {scancode}"
         is_down = event.type == pygame.KEYDOWN
-        yield from self._controls.key(scancode or name, name, is_down, snapshot)
+        yield from self._controls.handle_key(scancode or name, name, is_down, snapshot)
 
     def _translate_motion(self, event: pygame.event.Event) -> Iterator[Command]:
         """Move the cursor to the item that the mouse has been moved over."""

@@ -62,7 +62,7 @@ class Painter:
     def _paint_dot(self, dot: shapes.Dot) -> None:
         scale = self.scale
         centre = (dot.x * scale, dot.y * scale)
-        pygame.draw.aacircle(self._surface, dot.color, centre, dot.radius * scale, round(dot.width * scale))
+        pygame.draw.aacircle(self._surface, dot.color, centre, dot.radius * scale, round(dot.ring_width * scale))
 
     def _paint_polygon(self, polygon: shapes.Polygon) -> None:
         scale = self.scale
@@ -122,7 +122,7 @@ class Painter:
         top = round(label.y * self.scale - image.get_height() / 2)
         return left, top
 
-    def text_image(self, label: shapes.Label) -> tuple[pygame.Surface, tuple[int, int]]:
+    def render_label(self, label: shapes.Label) -> tuple[pygame.Surface, tuple[int, int]]:
         """Return a label's image, and the pixel at which its top left corner would be painted."""
         spec = self._text_spec(label)
         image = self.fonts.render(spec)

@@ -34,7 +34,7 @@ DEFAULT_BUTTONS = {
 }
 
 # The most seconds that one frame counts for. Dragging a window stops its frames, which should not skip a message.
-LONGEST_STEP = 0.1
+MAX_FRAME_SECONDS = 0.1
 
 # These keys cannot be bound to anything else, so that no setting can lock the player out of the menus.
 _FIXED_KEYS = {
@@ -90,21 +90,21 @@ class Controls:
     def __init__(self) -> None:
         self._held: dict[Hashable, _HeldInput] = {}  # by what identifies the physical key, button or stick
 
-    def key(self, key_id: Hashable, name: str, down: bool, snapshot: Snapshot) -> Iterator[Command]:
+    def handle_key(self, key_id: Hashable, name: str, down: bool, snapshot: Snapshot) -> Iterator[Command]:
         """Yield the command, if any, for a keyboard key that went down or up. `key_id` is its scan code or the like."""
         if down:
             yield from self._press(key_id, _command_for_key(name, snapshot))
         else:
             self._release(key_id)
 
-    def button(self, pad: int, name: str, down: bool, snapshot: Snapshot) -> Iterator[Command]:
+    def handle_button(self, pad: int, name: str, down: bool, snapshot: Snapshot) -> Iterator[Command]:
         """Yield the command, if any, for a gamepad button that went down or up."""
         if down:
             yield from self._press((pad, name), _command_for_button(name, snapshot))
         else:
             self._release((pad, name))
 
-    def stick(self, pad: int, axis: int, value: float) -> Iterator[Command]:
+    def handle_stick(self, pad: int, axis: int, value: float) -> Iterator[Command]:
         """Yield the direction, if any, in which a stick was just pushed.
 
         Axis 0 runs from left to right and axis 1 from top to bottom, each with a `value` from -1 to 1.
@@ -117,17 +117,17 @@ class Controls:
             elif push > _STICK_PRESS_THRESHOLD:
                 yield from self._press(input_id, direction)
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         """Forget everything that is held down, for when its release will never be reported."""
         self._held.clear()
 
     def lose_focus(self, snapshot: Snapshot) -> Iterator[Command]:
         """Release everything because the window has lost the focus, and pause a game that runs in real time."""
-        self.let_go()
+        self.release_all()
         if snapshot.screen.live:
             yield Key.BACK
 
-    def repeats(self, seconds: float, snapshot: Snapshot) -> Iterator[Command]:
+    def due_repeats(self, seconds: float, snapshot: Snapshot) -> Iterator[Command]:
         """Let time pass, and yield the held commands that are due to repeat. Nothing repeats on a live screen."""
         if snapshot.screen.live:
             return

@@ -28,6 +28,6 @@ def neighbouring_item(menu: Menu, cursor: int, direction: Key) -> int:
 
 def scroll_page(screen: Screen, lines_scrolled: int, direction: Key) -> int:
     """Return how many lines the page is from where it opened, after a press of up or down."""
-    onward = Key.UP if screen.from_end else Key.DOWN
+    onward = Key.UP if screen.opens_at_end else Key.DOWN
     step = _LINES_PER_SCROLL if direction is onward else -_LINES_PER_SCROLL
     return max(0, min(len(screen.page) - 1, lines_scrolled + step))

@@ -17,7 +17,7 @@ def map_in_words(map_view: MapView) -> list[str]:
     names = _distinct_names(map_view)
     lines = []
     for name, landmark in zip(names, map_view.landmarks, strict=True):
-        destinations = [names[road] for road in landmark.roads if road not in landmark.closed]
+        destinations = [names[road] for road in landmark.roads if road not in landmark.closed_roads]
         if not destinations or landmark.state not in ("here", "ahead"):
             continue
         line = tr("{place} leads to {places}.", place=name, places=", ".join(destinations))
@@ -29,7 +29,7 @@ def map_in_words(map_view: MapView) -> list[str]:
 
 def _distinct_names(map_view: MapView) -> list[str]:
     """Name each landmark. On a generated map many share a name, so they get a floor and a letter: "Shop 3b"."""
-    if not map_view.floors:
+    if not map_view.floor_count:
         return [landmark.name for landmark in map_view.landmarks]
     floor_positions = sorted({landmark.x for landmark in map_view.landmarks})
     named_on_floor: Counter[int] = Counter()
@@ -47,10 +47,10 @@ def map_in_characters(map_view: MapView, menu: Menu) -> list[str]:
 
     A map without floors is described in words instead.
     """
-    if not map_view.floors:
+    if not map_view.floor_count:
         return map_in_words(map_view)
     landmarks = map_view.landmarks
-    menu_numbers = {item.stop: number for number, item in enumerate(menu.items, start=1)}
+    menu_numbers = {item.landmark_index: number for number, item in enumerate(menu.items, start=1)}
     ahead = [index for index, landmark in enumerate(landmarks) if landmark.state == "ahead"]
     lines = []
     for _, group in groupby(ahead, key=lambda index: landmarks[index].x):

@@ -61,7 +61,7 @@ class FlowModel(Model):
     """
 
     def __init__(self, session: Session | None = None) -> None:
-        self.session = session or Session.stored()
+        self.session = session or Session.with_stored_settings()
         self._layers: list[_Layer] = []
         self._has_started = False
         self._revision = 0
@@ -99,13 +99,13 @@ class FlowModel(Model):
         layer = self._layers[-1]
         return Snapshot(
             screen=layer.screen,
-            serial=self._revision,
+            revision=self._revision,
             settings=settings,
-            shown=layer.screen_number,
+            screen_number=layer.screen_number,
             cursor=layer.cursor,
             typed=layer.typed,
-            complaint=layer.error_message,
-            letters=timing.letters_shown(layer.screen, settings, layer.age),
+            error_message=layer.error_message,
+            letters_shown=timing.letters_shown(layer.screen, settings, layer.age),
             progress=timing.animation_progress(layer.screen, settings, layer.age),
             clock=self._clock,
             age=layer.age,
@@ -175,7 +175,7 @@ class FlowModel(Model):
         """Keep a late press from answering the current screen, unless it is only a passing message."""
         layer = self._layers[-1]
         is_clock_running = self._clock > 0  # the terminal sends no ticks, so a guard there would never end
-        if is_clock_running and not layer.screen.brief:
+        if is_clock_running and not layer.screen.auto_advances:
             layer.guard = InputGuard(self._clock, follows_live_screen=follows_live_screen)
 
     # Commands
@@ -190,7 +190,7 @@ class FlowModel(Model):
                 self._advance_time(layer, seconds)
             case Key() | Typed() if screen.live and command is not Key.BACK:
                 screen.live.press(command)
-            case Key.CONFIRM if screen.work:
+            case Key.CONFIRM if screen.job_step:
                 pass  # going on would leave the rest of the job to be done at once, and freeze the window
             case Captured() if screen.captures_input:
                 self._answer(command)
@@ -217,14 +217,14 @@ class FlowModel(Model):
                 self._answer(None)
             return
         layer.age += seconds
-        if screen.work:
-            self._work_for_one_frame(screen.work)
-        elif screen.brief and layer.age >= timing.seconds_on_screen(screen, self.session.settings):
+        if screen.job_step:
+            self._work_for_one_frame(screen.job_step)
+        elif screen.auto_advances and layer.age >= timing.seconds_on_screen(screen, self.session.settings):
             self._answer(None)
 
     def _work_for_one_frame(self, step: Callable[[], bool]) -> None:
         """Run steps of the screen's job until this frame's share of time is used up, or the job is done."""
-        budget = WORK_SECONDS / 2 if self.session.device.browser else WORK_SECONDS
+        budget = WORK_SECONDS / 2 if self.session.device.is_browser else WORK_SECONDS
         deadline = time.perf_counter() + budget
         try:
             while step():
@@ -241,14 +241,14 @@ class FlowModel(Model):
         if screen.entry and text == BACKSPACE:
             layer.typed = layer.typed[:-1]
         elif screen.entry:
-            layer.typed = _sanitize(layer.typed + text, screen.entry.longest)
+            layer.typed = _sanitize(layer.typed + text, screen.entry.max_length)
         elif screen.menu and text.isascii() and text.isdigit():
             self._handle_menu_digits(layer, screen.menu, text)
 
     def _handle_menu_digits(self, layer: _Layer, menu: Menu, digits: str) -> None:
         """Pick the item with this number, unless the digits complete one of the menu's unlisted numbers."""
         layer.typed = (layer.typed + digits)[-_MAX_DIGITS:]
-        for code, answer in menu.secrets.items():
+        for code, answer in menu.hidden_codes.items():
             if layer.typed.endswith(code):
                 self._answer(answer)
                 return
@@ -259,7 +259,7 @@ class FlowModel(Model):
         """Take a whole line as the answer to the current screen."""
         screen = layer.screen
         if screen.entry:
-            words = _sanitize(line, screen.entry.longest).split()
+            words = _sanitize(line, screen.entry.max_length).split()
             self._answer(" ".join(words) or screen.entry.default)
         elif screen.menu:
             self._handle_menu_line(layer, screen.menu, line)
@@ -270,13 +270,13 @@ class FlowModel(Model):
         """Take a line that was typed at a menu: an item's number, or one of the words log, hint and quit."""
         is_number = line.isdecimal() and len(line) <= _MAX_DIGITS
         word = line.lower()
-        if line in menu.secrets:
-            self._answer(menu.secrets[line])
+        if line in menu.hidden_codes:
+            self._answer(menu.hidden_codes[line])
         elif is_number and 1 <= int(line) <= len(menu.items):
             self.handle(Point(int(line) - 1, pick=True))
         elif word == "log":
             self._handle_key(layer, Key.LOG)
-        elif word in ("hint", "h") and Key.HINT in layer.screen.listens:
+        elif word in ("hint", "h") and Key.HINT in layer.screen.answer_keys:
             self._answer(Key.HINT)
         elif word == "quit":
             self.close()
@@ -285,7 +285,7 @@ class FlowModel(Model):
 
     def _handle_key(self, layer: _Layer, key: Key) -> None:
         """Do what a key usually does, unless the screen has asked for it."""
-        if key in layer.screen.listens:
+        if key in layer.screen.answer_keys:
             self._answer(key)
         elif key is Key.LOG:
             self._toggle_log(layer.screen)

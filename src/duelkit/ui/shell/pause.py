@@ -17,7 +17,7 @@ def show_alert(behind: Screen, text: str, detail: str) -> Flow[None]:
 def show_log(session: Session, behind: Screen) -> Flow[None]:
     """Show the battle log, opened at its latest lines."""
     lines = tuple(session.log) or (tr("Nothing yet."),)
-    yield replace(background_of(behind), title=tr("Battle log"), page=lines, from_end=True)
+    yield replace(background_of(behind), title=tr("Battle log"), page=lines, opens_at_end=True)
 
 
 def pause_menu(session: Session, behind: Screen) -> Flow[None]:
@@ -46,7 +46,7 @@ def _pause_items(session: Session, behind: Screen) -> list[Item]:
     if not session.text_only:
         open_settings = partial(settings_menu, session, behind)
         items.append(Item(tr("Settings"), open_settings, detail=(tr("Speed, sound and controls."),)))
-    if session.has_title:
+    if session.can_return_to_title:
         items.append(Item(tr("Title screen"), _return_to_title, detail=(tr("A run is saved, and can be continued."),)))
     items.extend(quit_items(session))
     items.append(Item(tr("Resume")))
@@ -58,7 +58,7 @@ def quit_items(session: Session) -> list[Item]:
 
     A web page cannot be quit. There the item leads back to the arcade, and a page without an arcade has no such item.
     """
-    if not session.device.browser:
+    if not session.device.is_browser:
         return [_quit_item(tr("Quit"))]
     if session.in_arcade:
         return [Item(tr("Other games"), _quit_game, detail=(tr("Back to the arcade."),))]
@@ -67,7 +67,7 @@ def quit_items(session: Session) -> list[Item]:
 
 def confirm_quit_item(session: Session) -> Item:
     """Return the item that answers yes when the player is asked whether to quit."""
-    if session.device.browser:
+    if session.device.is_browser:
         return Item(tr("Yes, leave"), _return_to_title, detail=(tr("Back to the title. A run is saved."),))
     return _quit_item(tr("Yes, quit"))
 

@@ -20,7 +20,7 @@ from duelkit.storage.settings import Settings
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Badge, Board
 from duelkit.ui.narration.narrator import Beat
-from duelkit.ui.narration.spoken import sentences
+from duelkit.ui.narration.screen_reader import join_sentences
 from duelkit.ui.shell.commands import Key, Typed
 from duelkit.ui.shell.session import Device
 
@@ -55,7 +55,7 @@ class Figure(NamedTuple):
     x: float
     pose: str = "idle"
     size: float = 1
-    other: str = ""  # the art that it is changing into, if it is evolving
+    changing_into: str = ""  # the art that it is changing into, if it is evolving
 
 
 def evenly_spaced(count: int) -> list[float]:
@@ -82,11 +82,11 @@ class Item:
     fighter: int | None = None  # the index of the fighter that it stands for
     is_card: bool = False  # whether it is a card in a hand
     queue: tuple[int, ...] = ()  # who has the next turns, if this is picked
-    aside: str = ""  # more to read, for which a card has no room
-    stop: int | None = None  # the index of its landmark on the screen's map
+    extra_detail: str = ""  # more to read, for which a card has no room
+    landmark_index: int | None = None  # the index of its landmark on the screen's map
     emblem: str = ""  # a picture for its corner, in an album
-    face: tuple[tuple[str, str], ...] = ()  # each heading and its text, for the large view of it in an album
-    crowd: int = 1  # how many of it wander in a pen; with 0, one is shown standing still
+    sections: tuple[tuple[str, str], ...] = ()  # each heading and its text, for the large view of it in an album
+    wanderer_count: int = 1  # how many of it wander in a pen; with 0, one is shown standing still
     adjustable: bool = False  # whether left and right change it; the flow is then answered with an `Adjustment`
 
     @property
@@ -94,9 +94,9 @@ class Item:
         """Its detail and facts, or else why it cannot be picked, as one paragraph."""
         if not self.refusal:
             facts = ", ".join(f"{label} {value}" for label, value in self.facts)
-            return sentences([*self.detail, self.aside, facts])
+            return join_sentences([*self.detail, self.extra_detail, facts])
         if self.facts:
-            return sentences([self.refusal, *self.detail[:1]])
+            return join_sentences([self.refusal, *self.detail[:1]])
         return self.refusal
 
 
@@ -107,7 +107,7 @@ class Adjustment(NamedTuple):
     step: int
 
 
-def back() -> Item:
+def back_item() -> Item:
     """Return the item that leaves a menu without choosing anything."""
     return Item(tr("Back"), None, detail=(tr("Go back."),))
 
@@ -136,14 +136,14 @@ class Landmark(NamedTuple):
     y: float
     roads: tuple[int, ...]  # the indexes of the landmarks that it leads to
     state: LandmarkState
-    closed: tuple[int, ...] = ()  # those of `roads` that cannot be taken now
+    closed_roads: tuple[int, ...] = ()  # those of `roads` that cannot be taken now
 
 
 class MapView(NamedTuple):
     """A map to show. A generated map has floors, which run from left to right, and shows only its stops' signs."""
 
     landmarks: tuple[Landmark, ...]
-    floors: int = 0  # how many are in view; 0 for a map whose places the designer positioned
+    floor_count: int = 0  # how many are in view; 0 for a map whose places the designer positioned
 
 
 @dataclass(frozen=True)
@@ -153,8 +153,10 @@ class Menu:
     items: tuple[Item, ...]
     style: MenuStyle = "panel"
     cursor: int = 0  # the item that is selected at first
-    secrets: Mapping[str, Any] = field(default_factory=dict)  # unlisted numbers that can be typed, and their answers
-    shelves: tuple[str, ...] = ()  # the names of an album's rows
+    hidden_codes: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # unlisted numbers that can be typed, and their answers
+    row_names: tuple[str, ...] = ()  # the names of an album's rows
 
     @property
     def can_go_back(self) -> bool:
@@ -162,7 +164,7 @@ class Menu:
         return self.items[-1].value is None
 
     @property
-    def cards(self) -> int:
+    def card_count(self) -> int:
         """How many items at the start are cards: those with pictures, or the cards of a hand. The rest are buttons."""
         for index, item in enumerate(self.items):
             if not (item.art or item.is_card):
@@ -177,17 +179,17 @@ class Menu:
             return _split_into_rows(0, item_count, columns=2 if item_count <= 6 else 3)
         if self.style in ("title", "list", "answers"):
             return _split_into_rows(0, item_count, columns=1)
-        card_rows = _split_into_rows(0, self.cards, columns=self._card_columns())
-        button_rows = _split_into_rows(self.cards, item_count, columns=self._button_columns())
+        card_rows = _split_into_rows(0, self.card_count, columns=self._card_columns())
+        button_rows = _split_into_rows(self.card_count, item_count, columns=self._button_columns())
         return card_rows + button_rows
 
     def _card_columns(self) -> int:
         """Return how many cards go in a row."""
-        card_count = self.cards
+        card_count = self.card_count
         if self.style == "cards" and card_count > 5:
             return 6 if card_count > 8 else 4
-        if self.style == "album" and self.shelves:
-            return card_count // len(self.shelves)
+        if self.style == "album" and self.row_names:
+            return card_count // len(self.row_names)
         if self.style == "album":
             columns_for_two_rows = math.ceil(card_count / 2)
             return max(3, min(7, columns_for_two_rows))
@@ -195,7 +197,7 @@ class Menu:
 
     def _button_columns(self) -> int:
         """Return how many of the buttons that follow the cards go in a row."""
-        has_few_buttons = len(self.items) - self.cards <= 4
+        has_few_buttons = len(self.items) - self.card_count <= 4
         match self.style:
             case "cards":
                 return 4
@@ -217,10 +219,10 @@ class TextField:
     """A line of text for the player to type."""
 
     default: str  # the answer if nothing is typed
-    longest: int  # in characters
+    max_length: int  # in characters
 
 
-class Live(Protocol):
+class LiveContent(Protocol):
     """The content of a screen that runs in real time and draws itself, such as an action game."""
 
     @property
@@ -264,17 +266,19 @@ class Screen:
     text: str = ""
     detail: str = ""  # smaller text below `text`
     page: tuple[str, ...] = ()  # the lines of a long text, which scrolls
-    from_end: bool = False  # whether the page opens at its end, and scrolls upwards
+    opens_at_end: bool = False  # whether the page opens at its end, and scrolls upwards
     menu: Menu | None = None
     entry: TextField | None = None
-    brief: bool = False  # whether a message goes on by itself, instead of waiting for Enter
-    insists: bool = False  # whether a message waits for Enter even in the terminal
+    auto_advances: bool = False  # whether a message goes on by itself, instead of waiting for Enter
+    waits_in_terminal: bool = False  # whether a message waits for Enter even in the terminal
     captures_input: bool = False  # whether the next raw key or button answers the flow, as a `Captured`
-    listens: tuple[Key, ...] = ()  # keys that are passed to the flow as its answer
+    answer_keys: tuple[Key, ...] = ()  # keys that are passed to the flow as its answer
     hint: str = ""  # a reminder of which keys to press; a touch screen shows other words in its place
     seed: int | None = None  # of the run or battle that has just ended, for a link to it
-    live: Live | None = None
-    work: Callable[[], bool] | None = None  # a short step of a long job, called between frames until it returns False
+    live: LiveContent | None = None
+    job_step: Callable[[], bool] | None = (
+        None  # a short step of a long job, called between frames until it returns False
+    )
 
 
 def background_of(screen: Screen) -> Screen:
@@ -301,13 +305,13 @@ class Snapshot:
     """A screen at one moment: with the cursor, what has been typed, and how far its animation has come."""
 
     screen: Screen
-    serial: int  # changes whenever the screen has to be shown afresh, as after a pause or a wrong answer
+    revision: int  # changes whenever the screen has to be shown afresh, as after a pause or a wrong answer
     settings: Settings
-    shown: int = 0  # identifies the screen: it stays the same for as long as the screen lasts, pauses included
+    screen_number: int = 0  # identifies the screen: it stays the same for as long as the screen lasts, pauses included
     cursor: int = 0  # the selected item of a menu, or how many lines a page has scrolled
     typed: str = ""
-    complaint: str = ""  # why the last answer was refused
-    letters: int = ALL_LETTERS  # how much of the text has scrolled in
+    error_message: str = ""  # why the last answer was refused
+    letters_shown: int = ALL_LETTERS  # how much of the text has scrolled in
     progress: float = 1  # of the beat's animation, from 0 to 1
     clock: float = 0  # seconds since the model started
     age: float = 0  # seconds since the screen appeared

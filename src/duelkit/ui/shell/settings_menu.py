@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar, get_args
 
-from duelkit.packs.assets.locales import catalogue_for, languages_of
+from duelkit.packs.assets.locales import available_languages, catalogue_for
 from duelkit.storage.files import StorageError
 from duelkit.storage.settings import Settings, Speed, save_settings
-from duelkit.support.language import later, speak, tr
+from duelkit.support.language import set_catalogue, tr, tr_noop
 from duelkit.ui.shell.commands import Captured, Key
 from duelkit.ui.shell.controls import DEFAULT_BUTTONS, DEFAULT_KEYS
-from duelkit.ui.shell.screens import Adjustment, Flow, Item, Menu, Screen, back, background_of, index_of_value
+from duelkit.ui.shell.screens import Adjustment, Flow, Item, Menu, Screen, back_item, background_of, index_of_value
 from duelkit.ui.shell.session import Session
 from duelkit.ui.shell.tunes import MAX_VOLUME
 
@@ -37,39 +37,39 @@ class _AdjustableSetting(NamedTuple):
 # By the name of the field of `Settings`.
 _ADJUSTABLE_SETTINGS = {
     "text_speed": _AdjustableSetting(
-        later("Text speed"), later("How fast lines scroll in, and how long they stay."), _SPEEDS
+        tr_noop("Text speed"), tr_noop("How fast lines scroll in, and how long they stay."), _SPEEDS
     ),
-    "animation_speed": _AdjustableSetting(later("Animation speed"), later("How fast moves play out."), _SPEEDS),
-    "music_volume": _AdjustableSetting(later("Music"), later("The volume of the tunes."), _VOLUMES),
-    "effects_volume": _AdjustableSetting(later("Sound effects"), later("The volume of hits and menus."), _VOLUMES),
+    "animation_speed": _AdjustableSetting(tr_noop("Animation speed"), tr_noop("How fast moves play out."), _SPEEDS),
+    "music_volume": _AdjustableSetting(tr_noop("Music"), tr_noop("The volume of the tunes."), _VOLUMES),
+    "effects_volume": _AdjustableSetting(tr_noop("Sound effects"), tr_noop("The volume of hits and menus."), _VOLUMES),
     "reduced_motion": _AdjustableSetting(
-        later("Reduced motion"), later("No shaking, flashing or idle bobbing."), _OFF_ON
+        tr_noop("Reduced motion"), tr_noop("No shaking, flashing or idle bobbing."), _OFF_ON
     ),
     "hints": _AdjustableSetting(
-        later("Hints"), later("Show how well a move will work before you pick it, and offer advice."), _OFF_ON
+        tr_noop("Hints"), tr_noop("Show how well a move will work before you pick it, and offer advice."), _OFF_ON
     ),
     "full_screen": _AdjustableSetting(
-        later("Full screen"), later("Fill the display, or play in a window that you can resize."), _OFF_ON
+        tr_noop("Full screen"), tr_noop("Fill the display, or play in a window that you can resize."), _OFF_ON
     ),
 }
 
 # Speeds and controls are shown by their own names, capitalised. No code reads this list: it is here so that
 # `duelkit translate` finds those names and puts them in the catalogue.
 _NAMES_TO_TRANSLATE = (
-    later("Slow"),
-    later("Normal"),
-    later("Fast"),
-    later("Instant"),
-    later("Up"),
-    later("Down"),
-    later("Left"),
-    later("Right"),
-    later("Confirm"),
-    later("Log"),
-    later("Hint"),
-    later("Switch"),
-    later("Swap"),
-    later("Special"),
+    tr_noop("Slow"),
+    tr_noop("Normal"),
+    tr_noop("Fast"),
+    tr_noop("Instant"),
+    tr_noop("Up"),
+    tr_noop("Down"),
+    tr_noop("Left"),
+    tr_noop("Right"),
+    tr_noop("Confirm"),
+    tr_noop("Log"),
+    tr_noop("Hint"),
+    tr_noop("Switch"),
+    tr_noop("Swap"),
+    tr_noop("Special"),
 )
 
 
@@ -78,7 +78,7 @@ def settings_menu(session: Session, behind: Screen) -> Flow[None]:
     background = background_of(behind)
     cursor = 0
     while True:
-        languages = {"": tr("The game's own"), **languages_of(behind.pack)}
+        languages = {"": tr("The game's own"), **available_languages(behind.pack)}
         menu = Menu(_settings_items(session, languages), "list", cursor)
         answer = yield replace(background, title=tr("Settings"), menu=menu)
         if answer is None:
@@ -98,7 +98,7 @@ def _settings_items(session: Session, languages: dict[str, str]) -> tuple[Item, 
     """Return the items of the settings menu. `languages` has the name of each language on offer, by its code."""
     items = []
     for name, setting in _ADJUSTABLE_SETTINGS.items():
-        if name == "full_screen" and session.device.browser:  # the web page has its own button for that
+        if name == "full_screen" and session.device.is_browser:  # the web page has its own button for that
             continue
         value = _value_text(getattr(session.settings, name))
         items.append(Item(tr(setting.label), name, note=value, detail=(tr(setting.description),), adjustable=True))
@@ -110,9 +110,9 @@ def _settings_items(session: Session, languages: dict[str, str]) -> tuple[Item, 
         adjustable=True,
     )
     items.append(language_item)
-    if not session.device.touch:
+    if not session.device.is_touch:
         items.append(Item(tr("Controls"), _CONTROLS, detail=(tr("Choose your own keys and gamepad buttons."),)))
-    return (*items, back())
+    return (*items, back_item())
 
 
 def _value_text(value: object) -> str:
@@ -134,8 +134,8 @@ def _change_setting(session: Session, background: Screen, name: str, step: int) 
 def _change_language(session: Session, background: Screen, codes: list[str], step: int) -> Flow[None]:
     current = session.language if session.language in codes else codes[0]
     language = _cycle(codes, current, step)
-    session.asked_language = ""  # or it would go on overriding the setting
-    speak(catalogue_for(background.pack, language))
+    session.language_override = ""  # or it would go on overriding the setting
+    set_catalogue(catalogue_for(background.pack, language))
     yield from _store_settings(session, background, language=language)
 
 
@@ -154,7 +154,7 @@ def _controls_menu(session: Session, background: Screen) -> Flow[None]:
     while True:
         control_items = [_control_item(session.settings, control) for control in DEFAULT_KEYS]
         reset_item = Item(tr("Reset all"), _RESET, detail=(tr("Go back to the usual controls."),))
-        menu = Menu((*control_items, reset_item, back()), "list", cursor)
+        menu = Menu((*control_items, reset_item, back_item()), "list", cursor)
         answer = yield replace(background, title=tr("Controls"), menu=menu)
         if answer is None:
             return

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Badge, Board, health_text
-from duelkit.ui.terminal.console import plain
+from duelkit.ui.terminal.console import safe_text
 
 _BAR_CELLS = 20
 _MAX_NAME_CELLS = 26
@@ -29,19 +29,19 @@ def board_lines(board: Board, *, ascii_only: bool) -> list[Text]:
         for index in board.on_field(side):
             lines.append(_fighter_line(board, index, name_cells, ascii_only=ascii_only))
     if board.queue:
-        lines.append(plain(tr("Next turns: "), "dim") + plain(board.queue_text()))
+        lines.append(safe_text(tr("Next turns: "), "dim") + safe_text(board.queue_text()))
     return lines
 
 
 def badges_text(badges: Iterable[Badge]) -> Text:
     """Return badges as coloured words in brackets, such as `[Fire] [Poisoned]`."""
-    return Text(" ").join(plain(f"[{badge.text}]", f"white on {badge.color}") for badge in badges)
+    return Text(" ").join(safe_text(f"[{badge.text}]", f"white on {badge.color}") for badge in badges)
 
 
 def _round_line(board: Board) -> Text:
     """Return the number of the round, with the badges of the whole field."""
-    line = plain(f"-- {board.round_text()} --", "dim")
-    if badges := board.place_badges(None):
+    line = safe_text(f"-- {board.round_text()} --", "dim")
+    if badges := board.condition_badges(None):
         return Text(" ").join([line, badges_text(badges)])
     return line
 
@@ -53,12 +53,12 @@ def _side_heading(board: Board, side: int) -> Text | None:
     if len(team) > len(board.on_field(side)):
         standing = sum(fighter.hp > 0 for fighter in team)
         notes.append(tr("{value} of {team} standing", value=standing, team=len(team)))
-    notes.extend(board.purse(side))
-    notes.extend(badge.text for badge in board.place_badges(side))
+    notes.extend(board.pool_texts(side))
+    notes.extend(badge.text for badge in board.condition_badges(side))
 
-    name = plain(board.sides[side], "bold")
+    name = safe_text(board.sides[side], "bold")
     if notes:
-        return name + plain(f" ({', '.join(notes)})")
+        return name + safe_text(f" ({', '.join(notes)})")
     is_named_after_its_only_fighter = len(team) == 1 and team[0].name == board.sides[side]
     return None if is_named_after_its_only_fighter else name
 
@@ -67,15 +67,15 @@ def _fighter_line(board: Board, index: int, name_cells: int, *, ascii_only: bool
     """Return a fighter's name, health, badges and announced move."""
     fighter = board.fighters[index]
     name = set_cell_size(_name_with_level(board, index), name_cells)
-    line = plain(f"  {name} ")
+    line = safe_text(f"  {name} ")
     line += _health_bar(fighter.hp / fighter.max_hp, ascii_only=ascii_only)
-    line += plain(f" {health_text(fighter.hp, fighter.max_hp):>7} ")
+    line += safe_text(f" {health_text(fighter.hp, fighter.max_hp):>7} ")
     if fighter.hp > 0:
         line += badges_text(board.badges(index))
     else:
-        line += plain("down", "red")
+        line += safe_text("down", "red")
     if intent := board.intent(index):
-        line += plain(tr(" next: {intent}", intent=intent), "yellow")
+        line += safe_text(tr(" next: {intent}", intent=intent), "yellow")
     return line
 
 

@@ -10,7 +10,7 @@ from duelkit.engine.base.schema import CONTROL_CHARACTERS
 _PIPE_COLUMNS = 240  # a pipe has no width, and whoever reads it wants each message on one line
 
 
-def plain(text: object, style: str = "") -> Text:
+def safe_text(text: object, style: str = "") -> Text:
     """Wrap untrusted text for printing, with each control character replaced by a question mark."""
     return Text(CONTROL_CHARACTERS.sub("?", str(text)), style)
 

@@ -27,7 +27,7 @@ class LineInput(Controller):
     def poll(self, snapshot: Snapshot) -> Iterable[Command]:
         screen = snapshot.screen
         try:
-            if screen.menu or screen.entry or screen.insists:
+            if screen.menu or screen.entry or screen.waits_in_terminal:
                 return [self._read_command()]
             if self._is_interactive:
                 time.sleep(_PAUSE_SECONDS[snapshot.settings.text_speed])

@@ -7,13 +7,13 @@ from rich.text import Text
 
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board
-from duelkit.ui.narration.spoken import party_in_words
+from duelkit.ui.narration.screen_reader import party_in_words
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.interfaces import View
 from duelkit.ui.shell.map_text import map_in_characters
 from duelkit.ui.shell.screens import Item, Menu, Screen, Snapshot
 from duelkit.ui.terminal.board_text import badges_text, board_lines
-from duelkit.ui.terminal.console import make_console, plain
+from duelkit.ui.terminal.console import make_console, safe_text
 
 _EXPLANATION_SEPARATOR = " - "
 _EXPLANATION_INDENT = 5  # for an explanation that goes below its menu item
@@ -33,14 +33,14 @@ class TerminalView(View):
 
     def show(self, snapshot: Snapshot) -> None:
         """Print the snapshot if it is a new one. After a refused answer, print only the reason and the prompt."""
-        if snapshot.serial == self._last_revision:
+        if snapshot.revision == self._last_revision:
             return
-        self._last_revision = snapshot.serial
+        self._last_revision = snapshot.revision
         screen = snapshot.screen
         if self._is_at_prompt and not self.console.is_terminal:
             self.console.print()  # piped input is not echoed, so the prompt's line is still open
-        if snapshot.complaint:
-            self._print_line(snapshot.complaint, "yellow")
+        if snapshot.error_message:
+            self._print_line(snapshot.error_message, "yellow")
         else:
             self._print_screen(screen)
         self._last_screen = screen
@@ -54,7 +54,7 @@ class TerminalView(View):
             self.console.print()
 
     def _print_line(self, text: str, style: str = "") -> None:
-        self.console.print(plain(text, style))
+        self.console.print(safe_text(text, style))
 
     def _print_screen(self, screen: Screen) -> None:
         """Print each part that the screen has, from its headings down to its menu."""
@@ -67,7 +67,7 @@ class TerminalView(View):
             self._print_line(line)
         if screen.text:
             self.console.print(_message_text(screen))
-        if Key.HINT in screen.listens and screen.hint and not self._has_mentioned_hints:
+        if Key.HINT in screen.answer_keys and screen.hint and not self._has_mentioned_hints:
             self._has_mentioned_hints = True
             self._print_line(tr("For advice, type `hint`."), "dim")
         if screen.menu:
@@ -80,7 +80,7 @@ class TerminalView(View):
         is_first_screen = last == Screen()
         begins_section = has_new_title or screen.menu or last.menu
         # After a screen that waited for Enter, that key has already left a blank line.
-        if begins_section and not is_first_screen and not last.insists:
+        if begins_section and not is_first_screen and not last.waits_in_terminal:
             self.console.print()
         if has_new_title:
             self._print_line(screen.title, "bold")
@@ -109,11 +109,11 @@ class TerminalView(View):
         for number, item in enumerate(menu.items, start=1):
             row = _item_text(number, item)
             # An item with no value only goes back, which needs no explaining.
-            explanation = plain(item.refusal if item.value is None else item.explanation, "dim")
+            explanation = safe_text(item.refusal if item.value is None else item.explanation, "dim")
             if menu.style == "title" or not explanation:
                 self.console.print(row)
             elif row.cell_len + len(_EXPLANATION_SEPARATOR) + explanation.cell_len <= self.console.width:
-                self.console.print(row + plain(_EXPLANATION_SEPARATOR, "dim") + explanation)
+                self.console.print(row + safe_text(_EXPLANATION_SEPARATOR, "dim") + explanation)
             else:
                 self.console.print(row)
                 self.console.print(Padding.indent(explanation, _EXPLANATION_INDENT))
@@ -122,17 +122,17 @@ class TerminalView(View):
 def _message_text(screen: Screen) -> Text:
     """Return the speaker, text and detail as one line. A question, a faint or the end of a battle is in bold."""
     is_important = screen.menu or (screen.beat and screen.beat.kind in ("faint", "end"))
-    speaker = plain(f"{screen.speaker}: " if screen.speaker else "", "bold cyan")
-    text = plain(screen.text, "bold" if is_important else "")
-    detail = plain(f" {screen.detail}".rstrip(), "dim")
+    speaker = safe_text(f"{screen.speaker}: " if screen.speaker else "", "bold cyan")
+    text = safe_text(screen.text, "bold" if is_important else "")
+    detail = safe_text(f" {screen.detail}".rstrip(), "dim")
     return speaker + text + detail
 
 
 def _item_text(number: int, item: Item) -> Text:
     """Return a menu item's number, label, note and badges."""
-    row = plain(f"{number}: ", "cyan") + plain(item.label, "dim" if item.refusal else "bold")
+    row = safe_text(f"{number}: ", "cyan") + safe_text(item.label, "dim" if item.refusal else "bold")
     if item.note:
-        row += plain(f" ({item.note})")
+        row += safe_text(f" ({item.note})")
     if item.badges:
         row += Text(" ") + badges_text(item.badges)
     return row

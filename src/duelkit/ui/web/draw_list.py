@@ -39,7 +39,14 @@ def _encode_oval(oval: Oval) -> _JsonObject:
 
 
 def _encode_dot(dot: Dot) -> _JsonObject:
-    return {"kind": "dot", "x": dot.x, "y": dot.y, "radius": dot.radius, "color": dot.color, "ringWidth": dot.width}
+    return {
+        "kind": "dot",
+        "x": dot.x,
+        "y": dot.y,
+        "radius": dot.radius,
+        "color": dot.color,
+        "ringWidth": dot.ring_width,
+    }
 
 
 def _encode_polygon(polygon: Polygon) -> _JsonObject:

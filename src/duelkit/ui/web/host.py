@@ -15,7 +15,7 @@ from pathlib import Path
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import load, precompiled
-from duelkit.packs.assets.media import sound_file, sound_names
+from duelkit.packs.assets.media import find_sound, sound_names
 from duelkit.packs.presentation import language_code
 from duelkit.packs.read.sources import Source
 from duelkit.storage import backend
@@ -23,7 +23,7 @@ from duelkit.support.language import tr
 from duelkit.ui.flows.arcade import Arcade
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.commands import Command, Entered, Key, Point, Tick
-from duelkit.ui.shell.controls import LONGEST_STEP, Controls, key_name
+from duelkit.ui.shell.controls import MAX_FRAME_SECONDS, Controls, key_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.session import Device, Session
 from duelkit.ui.web.messages import HostOptions
@@ -42,10 +42,10 @@ _MAX_LEGIBLE_SIZE = 28
 def _describe_device(*, is_touch: bool, scale: float) -> Device:
     """Work out how large controls and text must be drawn. `scale` is the CSS pixels in one unit of a draw list."""
     if not is_touch:
-        return Device(browser=True)
+        return Device(is_browser=True)
     touch_size = min(max(math.ceil(_CONTROL_PIXELS / scale), _MIN_TOUCH_SIZE), _MAX_TOUCH_SIZE)
     legible_size = min(math.ceil(_TEXT_PIXELS / scale), _MAX_LEGIBLE_SIZE)
-    return Device(browser=True, finger=touch_size, legible=legible_size)
+    return Device(is_browser=True, min_control_size=touch_size, min_text_size=legible_size)
 
 
 @cache
@@ -61,16 +61,16 @@ class Host:
         """Start the game that the options, a `HostOptions` as JSON, ask for."""
         options: HostOptions = json.loads(options_json)
         backend.current = BrowserStorage(store)
-        precompiled.folder = Path(precompiled.IN_A_PAGE)
+        precompiled.folder = Path(precompiled.BROWSER_FOLDER)
 
         self._options = options
         self._view = WebView(measure_unit_width)
         self._controls = Controls()
-        self._session = Session.stored()
+        self._session = Session.with_stored_settings()
         self._session.device = _describe_device(is_touch=options["touch"], scale=options["scale"])
         self._session.alerts.extend((heading, text) for heading, text in options["alerts"])
         with suppress(ValueError):  # the link names no language, or a malformed one
-            self._session.asked_language = language_code(options["language"])
+            self._session.language_override = language_code(options["language"])
         self._start_model(arcade_game=options["game"])
 
         # The page has kept the collector off while Python started. What is loaded by now stays for good, and a full
@@ -82,12 +82,12 @@ class Host:
         """Start the page's game at its title screen. The arcade starts at its menu, or else in `arcade_game`."""
         options = self._options
         seed = int(options["seed"]) if options["seed"] else None
-        self._session.has_title = False
+        self._session.can_return_to_title = False
         self._model: FlowModel
         if options["pack"]:
             self._model = game_for(load(options["pack"], options["allowCode"]), seed, self._session)
         else:
-            self._model = Arcade(self._session, seed=seed, first=arcade_game)
+            self._model = Arcade(self._session, seed=seed, first_game=arcade_game)
         self.snapshot = self._model.snapshot()  # the latest that the page was shown
 
     def run_frame(self, seconds: float, events_json: str) -> str:
@@ -96,7 +96,7 @@ class Host:
         If the game cannot go on, the result is instead one line of JSON that gives the reason as `failure`.
         """
         try:
-            self._advance(min(seconds, LONGEST_STEP), json.loads(events_json))
+            self._advance(min(seconds, MAX_FRAME_SECONDS), json.loads(events_json))
             self._view.show(self.snapshot)
         except Exception as error:
             traceback.print_exc()
@@ -108,7 +108,7 @@ class Host:
         commands: list[Command] = [Tick(seconds)]
         for event in events:
             commands.extend(self._translate(event))
-        commands.extend(self._controls.repeats(seconds, self.snapshot))
+        commands.extend(self._controls.due_repeats(seconds, self.snapshot))
         for command in commands:
             self._model.handle(command)
         if self._model.finished:
@@ -119,11 +119,11 @@ class Host:
         """Return the commands that one of the page's events stands for. See `PlayerEvent` in `page/types.d.ts`."""
         match event:
             case {"type": "key", "code": code, "name": name, "usName": us_name, "isDown": is_down}:
-                return self._controls.key(code, key_name(name, us_name), is_down, self.snapshot)
+                return self._controls.handle_key(code, key_name(name, us_name), is_down, self.snapshot)
             case {"type": "padButton", "pad": pad, "name": name, "isDown": is_down}:
-                return self._controls.button(pad, name, is_down, self.snapshot)
+                return self._controls.handle_button(pad, name, is_down, self.snapshot)
             case {"type": "padStick", "pad": pad, "axis": axis, "value": value}:
-                return self._controls.stick(pad, axis, value)
+                return self._controls.handle_stick(pad, axis, value)
             case {"type": "blur"}:
                 return self._controls.lose_focus(self.snapshot)
             case {"type": "command", "name": name}:
@@ -131,7 +131,7 @@ class Host:
             case {"type": "device", "touch": is_touch, "scale": scale}:
                 self._session.device = _describe_device(is_touch=is_touch, scale=scale)
             case {"type": "answer", "screenNumber": screen_number, "answer": answer}:
-                if screen_number == self.snapshot.shown:  # otherwise it was meant for a screen that has gone
+                if screen_number == self.snapshot.screen_number:  # otherwise it was meant for a screen that has gone
                     return self._translate_answer(answer)
         return []
 
@@ -163,7 +163,7 @@ class Host:
         pack = self.snapshot.screen.pack
         if pack is None or not _has_sound_files(pack.source):
             return None
-        file = sound_file(pack.source, folder, name)
+        file = find_sound(pack.source, folder, name)
         if file is None:
             return None
         source, file_name = file
@@ -185,7 +185,7 @@ class Host:
         game = self._open_game()
         if game is None or not game.keeps_a_save:
             return ""
-        return f"saves/{game.keeper().slot.path.name}"
+        return f"saves/{game.create_save_manager().slot.path.name}"
 
     def import_save(self, file_name: str, text: str) -> str:
         """Make a file the open game's save, and go to its title screen. Return why that failed, or an empty string."""
@@ -193,7 +193,7 @@ class Host:
         if game is None:
             return tr("Open a game first.")
         try:
-            game.keeper().take_in(file_name, text.encode(errors="replace"))
+            game.create_save_manager().import_file(file_name, text.encode(errors="replace"))
         except DuelkitError as error:
             return tr("This save was not loaded: {error}", error=error)
         self._model.close()

@@ -3,11 +3,11 @@
 from duelkit.ui.draw.canvas import Canvas
 from duelkit.ui.draw.menus.common import needs_two_taps
 from duelkit.ui.draw.shapes import Rect
-from duelkit.ui.narration.spoken import board_in_words, party_in_words, sentences
+from duelkit.ui.narration.screen_reader import board_in_words, join_sentences, party_in_words
 from duelkit.ui.shell.commands import Key
 from duelkit.ui.shell.map_text import map_in_words
 from duelkit.ui.shell.screens import Screen, Snapshot
-from duelkit.ui.shell.tunes import gain
+from duelkit.ui.shell.tunes import volume_to_gain
 from duelkit.ui.web.messages import Area, MenuItem, ScreenKind, ScreenState, TextInput
 
 
@@ -16,7 +16,7 @@ def describe_screen(snapshot: Snapshot, canvas: Canvas) -> ScreenState:
     screen = snapshot.screen
     settings = snapshot.settings
     return {
-        "screenNumber": snapshot.shown,
+        "screenNumber": snapshot.screen_number,
         "kind": _kind_of(screen),
         "prompt": screen.text or screen.title,
         "items": _menu_items(canvas),
@@ -24,11 +24,11 @@ def describe_screen(snapshot: Snapshot, canvas: Canvas) -> ScreenState:
         "extraButtons": [{"label": label, "area": _area(rect)} for rect, label, _command in canvas.controls],
         "textInput": _text_input(canvas),
         "sceneDescription": _scene_in_words(screen),
-        "offersHint": Key.HINT in screen.listens and settings.hints,
+        "offersHint": Key.HINT in screen.answer_keys and settings.hints,
         "game": screen.pack.id if screen.pack else None,
         "seed": None if screen.seed is None else str(screen.seed),  # it may be too large for a JavaScript number
         "tune": screen.tune,
-        "volumes": {"music": gain(settings.music_volume), "effects": gain(settings.effects_volume)},
+        "volumes": {"music": volume_to_gain(settings.music_volume), "effects": volume_to_gain(settings.effects_volume)},
     }
 
 
@@ -36,7 +36,7 @@ def announcements_for(screen: Screen, previous: Screen) -> list[str]:
     """Return the lines for a screen reader to say as a screen appears. Headings that have not changed are left out."""
     headings = zip(_headings(screen), _headings(previous), strict=True)
     lines = [heading for heading, previous_heading in headings if heading != previous_heading]
-    if not screen.work:  # such a screen only says that the computer is thinking
+    if not screen.job_step:  # such a screen only says that the computer is thinking
         lines.append(f"{screen.speaker}: {screen.text}" if screen.speaker else screen.text)
         lines.append(screen.detail)
     if screen.page != previous.page:
@@ -74,7 +74,7 @@ def _menu_items(canvas: Canvas) -> list[MenuItem]:
         items.append(
             {
                 "label": item.label,
-                "description": sentences([item.note, *badge_texts, item.explanation]),
+                "description": join_sentences([item.note, *badge_texts, item.explanation]),
                 "isRefused": bool(item.refusal),
                 "area": areas.get(index),
                 "needsTwoTaps": needs_two_taps(menu, item),
@@ -88,7 +88,7 @@ def _text_input(canvas: Canvas) -> TextInput | None:
     entry = canvas.screen.entry
     if entry is None:
         return None
-    return {"area": _area(canvas.text_field) if canvas.text_field else None, "maxLength": entry.longest}
+    return {"area": _area(canvas.text_field) if canvas.text_field else None, "maxLength": entry.max_length}
 
 
 def _scene_in_words(screen: Screen) -> list[str]:

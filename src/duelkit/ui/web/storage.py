@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from duelkit.storage import files
-from duelkit.storage.backend import InUse, StorageBackend
+from duelkit.storage.backend import FileInUse, StorageBackend
 from duelkit.storage.files import StorageError
 
 
@@ -24,7 +24,7 @@ class PageStore(Protocol):
 
 def _stored_name(path: Path) -> str:
     """Return the name under which the page keeps a file: its path within duelkit's home folder."""
-    return path.relative_to(files.home()).as_posix()
+    return path.relative_to(files.user_folder()).as_posix()
 
 
 class BrowserStorage(StorageBackend):
@@ -57,5 +57,5 @@ class BrowserStorage(StorageBackend):
     def lock(self, path: Path, wait: float) -> Callable[[], None]:
         """Check that this tab may write. It holds one lock for all files until it closes, so nothing is released."""
         if not self._store.mayWrite():
-            raise InUse("It is open in another tab; close that one to play here")
+            raise FileInUse("It is open in another tab; close that one to play here")
         return lambda: None

@@ -55,11 +55,11 @@ class WebView(View):
         self.extra_button_commands = [command for _rect, _label, command in canvas.controls]
 
         update: PageUpdate = {"sounds": self._take_new_sounds(canvas)}
-        layout = (snapshot.serial, snapshot.cursor, snapshot.device, canvas.controls)
+        layout = (snapshot.revision, snapshot.cursor, snapshot.device, canvas.controls)
         if layout != self._sent_layout:
             self._sent_layout = layout
             update["screen"] = describe_screen(snapshot, canvas)
-        if snapshot.serial != self._announced_serial:
+        if snapshot.revision != self._announced_serial:
             self._introduce_screen(snapshot, update)
         self.frame_json = f"{_to_compact_json(update)}\n{draw_list}"
 
@@ -75,9 +75,9 @@ class WebView(View):
         if translations != self._sent_translations:
             self._sent_translations = translations
             update["translations"] = translations
-        if snapshot.complaint:
-            update["announcements"] = [snapshot.complaint]
+        if snapshot.error_message:
+            update["announcements"] = [snapshot.error_message]
         else:
             update["announcements"] = announcements_for(snapshot.screen, previous=self._announced_screen)
-        self._announced_serial = snapshot.serial
+        self._announced_serial = snapshot.revision
         self._announced_screen = snapshot.screen

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from duelkit.campaign.story.reachability import Reach
+from duelkit.campaign.reachability import Reachability
 from duelkit.engine.base.errors import KeyPath
 from duelkit.packs import Pack
 from duelkit.packs.read.documents import Documents
@@ -24,9 +24,9 @@ class LintContext:
     decode: Decoder | None = None  # with none, media files are judged by their headers alone
 
     @cached_property
-    def reachability(self) -> Reach:
+    def reachability(self) -> Reachability:
         """The encounters, scenes and endings that the campaign can come to."""
-        return Reach(self.pack.world, self._ids_gained_in_battle())
+        return Reachability(self.pack.world, self._ids_gained_in_battle())
 
     def own_values(self) -> Iterator[tuple[KeyPath, TomlValue]]:
         """Yield each plain value after its path, except in the definitions that are only inherited from a base pack."""
@@ -49,5 +49,5 @@ class LintContext:
         for pool_id, pool in self.pack.rules.pools.items():
             if pool.start or pool.regen:
                 yield pool_id
-        for step in self.pack.world.steps("everyone", "leader", "someone"):
+        for step in self.pack.world.script_steps("everyone", "leader", "someone"):
             yield from mentioned_words(step.what)

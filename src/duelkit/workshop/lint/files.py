@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from duelkit.engine.base.errors import Problem
 from duelkit.packs.assets.locales import catalogue_files
-from duelkit.packs.assets.media import FONTS, sound_names
-from duelkit.packs.assets.pictures import ASSETS, Picture, backdrop_files, picture_file
+from duelkit.packs.assets.media import FONT_FILES, sound_names
+from duelkit.packs.assets.pictures import ASSETS_FOLDER, Picture, find_backdrops, find_picture
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.key_paths import RawTables, leaves
-from duelkit.packs.read.sources import BUNDLE_LABEL, CODE, PICTURE_SUFFIXES, Source
+from duelkit.packs.read.sources import BUNDLE_LABEL, PICTURE_SUFFIXES, PLUGIN_FILE, Source
 from duelkit.packs.read.upgrades import UPGRADE_SUFFIX
 from duelkit.workshop.copying import is_documentation
 from duelkit.workshop.lint.context import LintContext
 from duelkit.workshop.schema import SCHEMA_FILE
 
 # The pictures that the interface asks for by itself, and that a pack may redraw.
-_INTERFACE_PICTURES = ("map", *(path.stem for path in (ASSETS / "icons").iterdir()))
+_INTERFACE_PICTURES = ("map", *(path.stem for path in (ASSETS_FOLDER / "icons").iterdir()))
 _PICTURE_FOLDERS = ("art", "art/icons", "art/backdrops", "art/portraits")
 _ASSET_IN_A_SCRIPT = re.compile(r"~\s*(?:backdrop|music|sound)\s+([^\s\[]+)")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
@@ -33,7 +33,7 @@ _ADVICE_BY_SUFFIXES = {
 
 def check_encodings(context: LintContext) -> Iterator[Problem]:
     """Report each TOML file that is not UTF-8, as was noticed when it was read."""
-    yield from context.documents.doubts
+    yield from context.documents.encoding_warnings
 
 
 def check_unread_files(context: LintContext) -> Iterator[Problem]:
@@ -52,11 +52,11 @@ def check_unread_files(context: LintContext) -> Iterator[Problem]:
 def _files_always_read(source: Source) -> set[str]:
     """Return the names of the files that have a use just by their name and their folder."""
     return {
-        *source.table_names(),
+        *source.toml_names(),
         *sound_names(source),
-        *FONTS,
+        *FONT_FILES,
         *catalogue_files(source).values(),
-        CODE,
+        PLUGIN_FILE,
         SCHEMA_FILE,
         BUNDLE_LABEL,
     }
@@ -73,7 +73,7 @@ def _pictures_in_use(documents: Documents) -> set[str]:
         if any(f"{folder}/{word.lower()}" in stems for folder in _PICTURE_FOLDERS):
             in_use |= {picture.name for picture in _pictures_named(source, word) if picture.source is source}
 
-    has_code = bool(documents.tables["pack"].get("plugin")) or source.has(CODE)
+    has_code = bool(documents.tables["pack"].get("plugin")) or source.has(PLUGIN_FILE)
     if has_code:  # which may ask for any picture, though only in small letters
         in_use |= {name for name in picture_files if name == name.lower()}
     return in_use
@@ -94,8 +94,8 @@ def _possible_picture_names(tables: RawTables) -> set[str]:
 
 def _pictures_named(source: Source, name: str) -> list[Picture]:
     """List what a name would find as a picture, as an icon, as a portrait and as a backdrop."""
-    found = [picture_file(source, art) for art in (name, f"icon:{name}", f"portrait:{name}")]
-    return [picture for picture in found if picture is not None] + backdrop_files(source, name)
+    found = [find_picture(source, art) for art in (name, f"icon:{name}", f"portrait:{name}")]
+    return [picture for picture in found if picture is not None] + find_backdrops(source, name)
 
 
 def _is_clutter(name: str) -> bool:

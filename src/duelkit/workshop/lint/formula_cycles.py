@@ -72,7 +72,7 @@ def _trait_dependencies(traits: Iterable[TraitRule]) -> dict[_Dependency, KeyPat
                 continue
             stat = "max_hp" if modifier.of == "hp" else modifier.of
             # A modifier reads its own stat as it was before, which is no cycle. What decides whom it reaches can be.
-            causes = (modifier.names - {stat}) | trait.reach_names
+            causes = (modifier.attributes_read - {stat}) | trait.reach_attributes
             for cause in causes:
                 paths.setdefault(_Dependency(cause, stat), modifier.path)
     return paths

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from duelkit.engine.base.errors import Problem
 from duelkit.packs.assets.locales import BadCatalogue, catalogue_files, read_catalogue, translation_fault
-from duelkit.packs.assets.media import FONTS, font_names, read_sound, sound_names
+from duelkit.packs.assets.media import FONT_FILES, font_names, read_sound, sound_names
 from duelkit.packs.assets.pictures import Picture, is_svg
 from duelkit.packs.read.sources import Source
 from duelkit.workshop.lint.context import Decoder, LintContext
@@ -87,7 +87,7 @@ def _try_media_file(source: Source, name: str, decode: Decoder | None) -> None:
     """Read a picture, a sound or a font as a game would, and let any error through."""
     if name.startswith("art/"):
         content = Picture(source, name).read()
-    elif name in FONTS:
+    elif name in FONT_FILES:
         content = source.read(name)
     else:
         content = read_sound(source, name)

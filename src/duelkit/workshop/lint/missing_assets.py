@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.packs import Pack
-from duelkit.packs.assets.media import built_in, sound_file
-from duelkit.packs.assets.pictures import backdrop_files, has_picture
+from duelkit.packs.assets.media import built_in_tunes, find_sound
+from duelkit.packs.assets.pictures import find_backdrops, has_picture
 from duelkit.packs.read.sources import Source
 from duelkit.packs.scene_steps import scene_steps
 from duelkit.workshop.lint.context import LintContext
@@ -50,7 +50,7 @@ def _names_a_picture(path: KeyPath) -> bool:
 
 def _has_backdrop(source: Source, name: str) -> bool:
     """Whether the pack or duelkit has a backdrop of this very name, as opposed to the one that stands in for any."""
-    return any(f"/{name}." in picture.name for picture in backdrop_files(source, name))
+    return any(f"/{name}." in picture.name for picture in find_backdrops(source, name))
 
 
 def _missing_backdrop(path: KeyPath, name: str) -> Problem:
@@ -59,5 +59,5 @@ def _missing_backdrop(path: KeyPath, name: str) -> Problem:
 
 def _has_sound(pack: Pack, folder: str, name: str) -> bool:
     """Whether a name is that of a recording in this folder, of a built-in tune, or of one of the pack's tunes."""
-    has_recording = sound_file(pack.source, folder, name) is not None
-    return has_recording or name in built_in(folder) or name in pack.tunes
+    has_recording = find_sound(pack.source, folder, name) is not None
+    return has_recording or name in built_in_tunes(folder) or name in pack.tunes

@@ -6,8 +6,8 @@ A walk wins every battle without fighting it, so that it gets far and costs litt
 from collections.abc import Iterator
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.story.interpreter import answers
 from duelkit.campaign.systems import fights
+from duelkit.campaign.systems.interpreter import shown_answers
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import Problem, RuleError
@@ -73,7 +73,7 @@ class _Walk:
         run.battle = None
         run.tasks = run.tasks[1:]
         run.story.won = True
-        fights.win(run, foe_levels, [])
+        fights.win_fight(run, foe_levels, [])
         run.advance()
 
     def _choose_at_random(self) -> None:
@@ -83,11 +83,11 @@ class _Walk:
         if task.kind == "path":
             self._choices_shut_in = self._choices_shut_in + 1 if self._is_shut_in() else 0
 
-        options = run.ways() if task.kind in ("path", "route") else run.options()
+        options = run.travel_options() if task.kind in ("path", "route") else run.options()
         choice = self._dice.pick("walk", options)
         # What is answered while wandering about a closed town is not what led there.
         if task.kind == "ask" and self._choices_shut_in <= 1:
-            self.answers_given += [step.more for step, _ in answers(run, task) if step.anchor == choice.what]
+            self.answers_given += [step.more for step, _ in shown_answers(run, task) if step.anchor == choice.what]
         run.choose(choice)
 
     def _is_shut_in(self) -> bool:

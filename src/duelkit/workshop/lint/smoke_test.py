@@ -9,17 +9,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from duelkit.agents.policies import best_option, chance_option
+from duelkit.agents.policies import greedy_option, random_option
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.systems.fights import meet
+from duelkit.campaign.systems.fights import start_fight
 from duelkit.campaign.tasks import Task
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import KeyPath, Problem, RuleError
 from duelkit.engine.base.requests import Option, TraitInstance
 from duelkit.engine.definitions.content import Unit
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
-from duelkit.engine.mechanics.acting import perform, settle, use
+from duelkit.engine.mechanics.acting import attempt_action, perform_action, settle
 from duelkit.engine.mechanics.pools import adjust_pool
 from duelkit.engine.mechanics.state import Context
 from duelkit.engine.play.battle import Battle
@@ -102,7 +102,7 @@ class _SmokeTest:
         try:
             trial()
         except RuleError as error:
-            if error.is_certain or not is_forced:
+            if error.always_fails or not is_forced:
                 self._record(path, error)
 
     def _attempt_any(self, path: KeyPath, trials: Sequence[_Trial]) -> None:
@@ -130,21 +130,21 @@ class _SmokeTest:
         """Put the starting party at an encounter, work out the experience for a win, and play any battle there."""
         world = self._pack.world
         run = _run_with_starting_party(self._pack)
-        run.at = encounter_id
-        meet(run, Task("meet"))
+        run.place_id = encounter_id
+        start_fight(run, Task("meet"))
 
         experience = world.encounters[encounter_id].experience
         if experience is None:
             experience = world.campaign.experience
         run.wins = 1  # experience is only ever worked out after a win, so a formula may divide by this
-        run.amount(experience, enemy_levels=1)
+        run.evaluate_amount(experience, enemy_levels=1)
 
         if run.battle is not None:
             self._play_battle(run.battle)
 
     def _evaluate_reward(self, reward_id: str) -> None:
         world = self._pack.world
-        RunState(world).amount(world.rewards[reward_id].experience)
+        RunState(world).evaluate_amount(world.rewards[reward_id].experience)
 
     def _play_battle(self, battle: Battle) -> None:
         """Play the start of a battle by chance, and try each option on a copy the first time that it comes up."""
@@ -157,8 +157,8 @@ class _SmokeTest:
                     self._attempt(("actions", option.action), partial(self._try_option, battle, option))
             is_first_round = battle.decisions < len(battle.field)
             if is_first_round:
-                best_option(battle)  # only to run the formulas that are hints for agents
-            battle.choose(chance_option(battle, dice, by_habit=True))
+                greedy_option(battle)  # only to run the formulas that are hints for agents
+            battle.choose(random_option(battle, dice, by_habit=True))
 
     def _try_option(self, battle: Battle, option: Option) -> None:
         """Choose an option in copies of a battle: on several seeds if its action is new, and otherwise on one."""
@@ -190,9 +190,9 @@ class _SmokeTest:
                 adjust_pool(battle, user, pool, amount)
             context = Context(battle, user, user, rule)
             if is_forced:
-                perform(context, [foe])
+                perform_action(context, [foe])
             elif rule.requires is None or rule.requires(context):
-                use(battle, user, rule, None)
+                attempt_action(battle, user, rule, None)
             settle(battle)
 
     def _run_triggers(self, trait_id: str) -> None:
@@ -215,12 +215,12 @@ def _run_with_starting_party(pack: Pack) -> Run:
     campaign = pack.world.campaign
     run = Run(pack.world, events=False)
     for member in campaign.party:
-        run.enlist(member)
+        run.add_member(member)
     if campaign.starters:
-        run.enlist(Member(unit=campaign.starters[0]))
+        run.add_member(Member(unit=campaign.starters[0]))
     for item_id, count in campaign.inventory.items():
-        if item_id in pack.world.carried:
-            run.party.inventory.keep(item_id, count)
+        if item_id in pack.world.inventory_things:
+            run.party.inventory.set_within_limits(item_id, count)
     run.party.deck = dict(campaign.deck)
     return run
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from duelkit.campaign.story.compiler import FLOW_WORDS, GRAMMAR
-from duelkit.campaign.story.reachability import variables_in
+from duelkit.campaign.reachability import variables_in
+from duelkit.campaign.story.compiler import FLOW_WORDS, OUTCOME_ARGUMENTS
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import KeyPath, Problem
 from duelkit.packs.assets.locales import blanks_in
@@ -17,7 +17,7 @@ _CONDITION_IN_ROUND_BRACKETS = re.compile(r"\((?:if|costs) [^)]*[\d<>=_][^)]*\)$
 _VARIABLE_IN_A_BATTLE_FORMULA = re.compile(r"\bstory\.(\w+)")
 _CAMPAIGN_FORMULA_KEYS = ("if", "level", "experience")
 # Narration that starts with one of these was probably meant as an outcome, or as an answer.
-_COMMAND_WORDS = (*GRAMMAR, *FLOW_WORDS, "-", "+", "->")
+_COMMAND_WORDS = (*OUTCOME_ARGUMENTS, *FLOW_WORDS, "-", "+", "->")
 
 
 def check_story(context: LintContext) -> Iterator[Problem]:
@@ -36,7 +36,7 @@ def _idle_variables(context: LintContext) -> Iterator[Problem]:
     variables = world.rules.book.variables
     if not variables:
         return
-    assigned = {step.what for step in world.steps("set")}
+    assigned = {step.what for step in world.script_steps("set")}
     for scenario in context.pack.scenarios.values():
         assigned.update(scenario.story)
     first_reads = _first_reads(world, context.documents.tables)
@@ -94,8 +94,8 @@ def _misplaced_syntax(world: World) -> Iterator[Problem]:
 
 def _unreachable_endings(context: LintContext) -> Iterator[Problem]:
     world = context.pack.world
-    named_in_scenes = {step.what for step in world.steps("end")}
-    for name in world.story.endings:
+    named_in_scenes = {step.what for step in world.script_steps("end")}
+    for name in world.storybook.endings:
         if name in context.reachability.endings:
             continue
         if name in named_in_scenes:
@@ -106,7 +106,7 @@ def _unreachable_endings(context: LintContext) -> Iterator[Problem]:
 
 
 def _unreachable_scenes(context: LintContext) -> Iterator[Problem]:
-    for name in context.pack.world.story.scenes:
+    for name in context.pack.world.storybook.scenes:
         if f"scenes.{name}.script" not in context.reachability.scripts:
             yield Problem(("scenes", name), f"this is unused: no scene that is reached says `~ play {name}`")
 
@@ -132,6 +132,6 @@ def _roads_left_out(world: World) -> Iterator[Problem]:
         return
     max_roads = world.campaign.paths
     for name, encounter in world.encounters.items():
-        if len(encounter.next) > max_roads and not world.offers_all(encounter, encounter.next):
+        if len(encounter.next) > max_roads and not world.offers_all_roads(encounter, encounter.next):
             message = f"only {max_roads} of these are offered; set `paths` in [campaign]"
             yield Problem(("encounters", name, "next"), message)

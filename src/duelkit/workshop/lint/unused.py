@@ -57,7 +57,7 @@ def _root_words(context: LintContext) -> Iterator[str]:
             yield from mentioned_words(entries)
     for encounter_id in context.reachability.places:
         yield from mentioned_words(tables["encounters"][encounter_id])
-    for script in context.pack.scripts:
+    for script in context.pack.plugin_scripts:
         yield from mentioned_words(script.text)
     yield from _randomly_drawn_units(context)
 
@@ -73,7 +73,7 @@ def _randomly_drawn_units(context: LintContext) -> Iterator[str]:
         members += pack.world.encounters[encounter_id].team
     tags = {member.tag for member in members if member.unit is None}
     for tag in tags:
-        yield from pack.rules.book.tagged[tag]
+        yield from pack.rules.book.units_by_tag[tag]
 
 
 def _words_in_values(tables: RawTables) -> set[str]:

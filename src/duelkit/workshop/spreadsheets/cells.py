@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic.json_schema import JsonSchemaValue
 
 from duelkit.engine.base.errors import KeyPath
-from duelkit.engine.base.numbers import exact
+from duelkit.engine.base.numbers import int_if_whole
 from duelkit.packs.read.key_paths import TomlValue
 from duelkit.workshop.spreadsheets.layout import LIST_SEPARATOR, is_label
 from duelkit.workshop.spreadsheets.numbers import DecimalMark, TypedNumber, parse_number, refuse_date_or_range
@@ -37,7 +37,7 @@ class Column:
         It is read as the first of these that the column allows and the cell can be: a boolean, a number, a list or a
         text. Raises `ValueError` if it is none of them, or if it is unclear.
         """
-        text = str(exact(cell)) if isinstance(cell, float) else str(cell)
+        text = str(int_if_whole(cell)) if isinstance(cell, float) else str(cell)
         plain = plain_text(text)
         if plain.lower() == REMOVE_KEY:
             return None
@@ -70,7 +70,7 @@ class Column:
             value = round(value / 100, _DECIMAL_PLACES)
         elif not _KEY_LIKELY_IN_PERCENT.search(key):
             raise ValueError(f"{text!r} could be {value:g} or {value / 100:g} here; write it without the %")
-        return exact(value) if abs(value) < _MAX_WHOLE_NUMBER else value
+        return int_if_whole(value) if abs(value) < _MAX_WHOLE_NUMBER else value
 
     def _read_list(self, text: str) -> list[str]:
         """Split a cell such as `a, b` into items. A sentence is one item, whatever commas it has."""

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from duelkit.engine.base.errors import KeyPath, dotted, unknown
+from duelkit.engine.base.errors import KeyPath, format_key_path, unknown_name_message
 from duelkit.packs.read import key_paths
 from duelkit.workshop.spreadsheets.cells import Column
 from duelkit.workshop.spreadsheets.layout import TableLayout
@@ -121,7 +121,7 @@ def _letters_and_digits(text: str) -> str:
 def _unknown_column_message(layout: TableLayout, schema_index: SchemaIndex, heading: str) -> str:
     exported_headings = [layout.heading(path) for path in layout.columns()]
     valid_headings = dict.fromkeys([*exported_headings, *schema_index.definition_keys(layout.table)])
-    return f"{unknown('column', heading, valid_headings)} (start it with # to have it ignored)"
+    return f"{unknown_name_message('column', heading, valid_headings)} (start it with # to have it ignored)"
 
 
 def _in_order_of_application(layout: TableLayout, columns: dict[int, Column]) -> dict[int, Column]:
@@ -134,6 +134,6 @@ def _in_order_of_application(layout: TableLayout, columns: dict[int, Column]) ->
     def rank(index: int) -> tuple[list[int], int, str]:
         path = columns[index].path
         list_indexes = [key for key in path if isinstance(key, int)]
-        return list_indexes, export_positions.get(path, len(export_positions)), dotted(path)
+        return list_indexes, export_positions.get(path, len(export_positions)), format_key_path(path)
 
     return {index: columns[index] for index in sorted(columns, key=rank)}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, dotted
+from duelkit.engine.base.errors import DuelkitError, KeyPath, PackError, Problem, format_key_path
 from duelkit.engine.base.schema import check_id
 from duelkit.packs import Pack
 from duelkit.packs.read import key_paths
@@ -194,10 +194,10 @@ class _Importer:
             if is_blank(cell):
                 continue
             column_label = f"column {column_letter(index)} ({layout.heading(column.path)})"
-            inner_path = key_paths.as_written(definition, column.path)
+            inner_path = key_paths.path_as_written(definition, column.path)
             path = (layout.table, definition_id, *inner_path)
             exported = exported_cells.get(inner_path)
-            written = key_paths.find(definition, inner_path)
+            written = key_paths.value_at(definition, inner_path)
             old = exported if written is None else written  # an export also shows defaults that are not written
             try:
                 _require_readable(cell)
@@ -301,7 +301,7 @@ def _word_fault(problem: Problem, changes: list[Change]) -> str:
         if not change.is_new_definition and _paths_overlap(change.path, problem.path):
             return f"{change.row_label}, {change.column_label}: {problem.message}"
     if changes:
-        return f"{changes[0].row_label}: {dotted(problem.path)}: {problem.message}"
+        return f"{changes[0].row_label}: {format_key_path(problem.path)}: {problem.message}"
     return str(problem)
 
 

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from duelkit.engine.base.errors import KeyPath, dotted
+from duelkit.engine.base.errors import KeyPath, format_key_path
 from duelkit.engine.base.schema import default_name, keys_of
 from duelkit.engine.definitions.content import Unit
 from duelkit.packs import Pack
-from duelkit.packs.loader import MANY_TABLES
+from duelkit.packs.loader import KEYED_TABLES
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.key_paths import TomlValue, children
 from duelkit.workshop.spreadsheets.worksheet import Cell, Grid
@@ -59,9 +59,9 @@ class TableLayout:
         """Return a column's heading. A unit's stat goes by its bare name, unless that is also a key of a unit."""
         match path:
             case ("stats", stat) if self.stats and stat not in self._unit_keys:
-                return dotted((stat,))
+                return format_key_path((stat,))
             case _:
-                return dotted(path)
+                return format_key_path(path)
 
     def columns(self) -> list[KeyPath]:
         """List the columns in the order that they are shown.
@@ -100,7 +100,7 @@ class TableLayout:
 
 def table_layouts(pack: Pack, documents: Documents) -> dict[str, TableLayout]:
     """Return the layout of every table that can be a sheet, by the table's name."""
-    standard_tables = [table for table in MANY_TABLES if table not in _TABLES_WITHOUT_SHEETS]
+    standard_tables = [table for table in KEYED_TABLES if table not in _TABLES_WITHOUT_SHEETS]
     tables = [*standard_tables, "chart", *pack.plugin.tables]
     return {table: TableLayout(pack, documents, table) for table in tables}
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs.read.sources import MAX_BUNDLE_BYTES
-from duelkit.support.extras import require
+from duelkit.support.extras import require_extra
 from duelkit.workshop.spreadsheets.worksheet import (
     Cell,
     Grid,
@@ -41,7 +41,7 @@ _ERROR_TYPE = "e"
 
 def encode_workbook(grids: dict[str, Grid]) -> bytes:
     """Return the content of an `.xlsx` file with a tab for each of these grids, which are given by title."""
-    require("sheets", "--xlsx")
+    require_extra("sheets", "--xlsx")
     from openpyxl import Workbook
 
     workbook = Workbook()
@@ -58,7 +58,7 @@ def encode_workbook(grids: dict[str, Grid]) -> bytes:
 
 def decode_workbook(path: Path, content: bytes) -> list[Worksheet]:
     """Parse each tab of an `.xlsx` file's content. Raises `DuelkitError`."""
-    require("sheets", "a workbook")
+    require_extra("sheets", "a workbook")
     try:
         _refuse_if_too_large_unpacked(content)
         # openpyxl gives either the formulas or their stored results, and both are needed to notice a missing result.

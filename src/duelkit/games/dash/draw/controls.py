@@ -2,7 +2,7 @@
 
 from duelkit.games.dash.running.chase import Chase
 from duelkit.support.language import tr
-from duelkit.ui.draw.buttons import control
+from duelkit.ui.draw.buttons import draw_control
 from duelkit.ui.draw.canvas import INK, WHITE, Canvas
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect
 from duelkit.ui.shell.commands import Key
@@ -29,19 +29,19 @@ def key_name(canvas: Canvas, key: Key) -> str:
 def draw_key_hints(canvas: Canvas, chase: Chase, left: float, top: float) -> None:
     """List the keys that would change the leader or its form just now."""
     hints = []
-    if chase.cards > 1:
+    if chase.card_count > 1:
         hints.append(tr("{key}: next card", key=key_name(canvas, Key.SWITCH)))
     if partner := chase.next_partner():
         hints.append(tr("{key}: swap to {name}", key=key_name(canvas, Key.SWAP), name=partner.name))
     if transformation := chase.available_transformation():
         hints.append(f"{key_name(canvas, Key.SPECIAL)}: {transformation.definition.name}")
     for line, hint in enumerate(hints):
-        canvas.text(hint, Rect(left, top + _HINT_HEIGHT * line, 250, _HINT_HEIGHT), size=18, outline=INK)
+        canvas.draw_text(hint, Rect(left, top + _HINT_HEIGHT * line, 250, _HINT_HEIGHT), size=18, outline=INK)
 
 
 def draw_touch_buttons(canvas: Canvas, chase: Chase) -> None:
     """Put steering under the left thumb, and everything else under the right."""
-    size = max(_MIN_ARROW_BUTTON_SIZE, canvas.finger)
+    size = max(_MIN_ARROW_BUTTON_SIZE, canvas.min_control_size)
     bottom_left = Rect(_MARGIN, HEIGHT - _MARGIN - size, size, size)
     bottom_right = bottom_left._replace(x=WIDTH - _MARGIN - size)
 
@@ -51,10 +51,10 @@ def draw_touch_buttons(canvas: Canvas, chase: Chase) -> None:
         _draw_arrow_button(canvas, tr("Jump"), Key.UP, bottom_right._replace(y=bottom_right.y - size))
         _draw_arrow_button(canvas, tr("Slide"), Key.DOWN, bottom_right)
 
-    canvas.kept(draw_arrow_buttons)  # they never change, so their shapes are reused from frame to frame
+    canvas.draw_cached(draw_arrow_buttons)  # they never change, so their shapes are reused from frame to frame
     if chase.can_dash:
         dash_box = Rect(bottom_right.x - _DASH_BUTTON_WIDTH, bottom_right.y, _DASH_BUTTON_WIDTH, size)
-        control(canvas, tr("Dash"), Key.CONFIRM, dash_box, _DASH_BUTTON_COLOR)
+        draw_control(canvas, tr("Dash"), Key.CONFIRM, dash_box, _DASH_BUTTON_COLOR)
     _draw_side_buttons(canvas, chase)
 
 
@@ -81,5 +81,5 @@ def _draw_side_buttons(canvas: Canvas, chase: Chase) -> None:
         labels[Key.SPECIAL] = transformation.definition.name
     left = WIDTH - _MARGIN - _SIDE_BUTTON_WIDTH
     for line, (key, label) in enumerate(labels.items()):
-        top = _SIDE_BUTTONS_TOP + line * canvas.finger
-        control(canvas, label, key, Rect(left, top, _SIDE_BUTTON_WIDTH, canvas.finger))
+        top = _SIDE_BUTTONS_TOP + line * canvas.min_control_size
+        draw_control(canvas, label, key, Rect(left, top, _SIDE_BUTTON_WIDTH, canvas.min_control_size))

@@ -8,7 +8,7 @@ from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.events import ChaseEvent, ChaseEventKind
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, WHITE
-from duelkit.ui.draw.shapes import WIDTH, Polygon, Rect, Sound, Spot, Sprite
+from duelkit.ui.draw.shapes import WIDTH, Polygon, Position, Rect, Sound, Sprite
 
 _SOUNDS = {
     ChaseEventKind.JUMP: "jump",
@@ -80,7 +80,7 @@ def draw_recent_events(road: Road) -> None:
         _draw_burst(road, feet, event, progress)
 
 
-def _draw_scattered_rings(road: Road, feet: Spot, rings_lost: int, progress: float) -> None:
+def _draw_scattered_rings(road: Road, feet: Position, rings_lost: int, progress: float) -> None:
     """Throw the rings that a hit cost up in a fan, from which they fall back."""
     feet_x, feet_y = feet
     count = min(_MAX_SCATTERED_RINGS, rings_lost)
@@ -94,15 +94,15 @@ def _draw_scattered_rings(road: Road, feet: Spot, rings_lost: int, progress: flo
         road.canvas.add(Sprite(road.canvas.source, "run/ring", x, y, _SCATTERED_RING_SIZE, STILL_POSE, optional=True))
 
 
-def _draw_ring_count(road: Road, feet: Spot, rings_gained: int, progress: float) -> None:
+def _draw_ring_count(road: Road, feet: Position, rings_gained: int, progress: float) -> None:
     """Float the number of rings gained up beside the runner's head."""
     if rings_gained and progress < _RING_COUNT_SHARE:
         feet_x, feet_y = feet
         box = Rect(feet_x + 60, feet_y - 240 - 120 * progress, 110, 44)
-        road.canvas.text(f"+{rings_gained}", box, size=32, color=_RING_COUNT_COLOR, outline=INK)
+        road.canvas.draw_text(f"+{rings_gained}", box, size=32, color=_RING_COUNT_COLOR, outline=INK)
 
 
-def _draw_burst(road: Road, feet: Spot, event: ChaseEvent, progress: float) -> None:
+def _draw_burst(road: Road, feet: Position, event: ChaseEvent, progress: float) -> None:
     """Draw the burst of particles that goes with an event, if one does and the runner is still in sight."""
     style = _BROKEN_WALL_STYLE if _is_broken_wall(road.chase, event) else _BURST_STYLES.get(event.kind)
     if style is None or road.chase.has_fallen:
@@ -110,7 +110,7 @@ def _draw_burst(road: Road, feet: Spot, event: ChaseEvent, progress: float) -> N
     feet_x, feet_y = feet
     burst_progress = 0.3 + 0.7 * progress  # it starts part of the way through, so as to show at once
     is_big = event.kind is not ChaseEventKind.LEADER_CHANGED
-    effects.burst(road.canvas, style, (feet_x, feet_y - _BURST_HEIGHT), burst_progress, big=is_big)
+    effects.draw_burst(road.canvas, style, (feet_x, feet_y - _BURST_HEIGHT), burst_progress, is_big=is_big)
 
 
 def _is_broken_wall(chase: Chase, event: ChaseEvent) -> bool:
@@ -122,7 +122,7 @@ def _is_broken_wall(chase: Chase, event: ChaseEvent) -> bool:
 
 def draw_speed_streaks(road: Road) -> None:
     """Draw thin wedges that rush out towards the edges of the screen. A Dash has more of them, and longer."""
-    if road.canvas.calm:
+    if road.canvas.reduced_motion:
         return
     boost = road.view.boost
     length = 90 + 160 * boost
@@ -138,6 +138,6 @@ def draw_speed_streaks(road: Road) -> None:
         road.canvas.add(Polygon(corners, WHITE, smooth=False))
 
 
-def _streak_point(radius: float, angle: float) -> Spot:
+def _streak_point(radius: float, angle: float) -> Position:
     """A point on an ellipse round the place that the streaks come from."""
     return WIDTH / 2 + radius * math.cos(angle), _STREAK_CENTRE_Y + _STREAK_FLATTENING * radius * math.sin(angle)

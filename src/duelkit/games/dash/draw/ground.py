@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from duelkit.games.dash.draw.road import HORIZON_Y, LANE_WIDTH, NEAREST_ROWS, Road, Strip
 from duelkit.games.dash.running.cells import MIDDLE_LANE
-from duelkit.ui.draw.canvas import INK, WHITE, mix
+from duelkit.ui.draw.canvas import INK, WHITE, mix_colors
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Polygon, Rect
 
 # Where a pit begins and ends, in rows from the row of its section.
@@ -45,7 +45,7 @@ def draw_ground(road: Road) -> None:
     outline = [_cross_section(road, ahead) for ahead in _OUTLINE_ROWS]
     striped_rows = _striped_rows(road.chase.position)
     _draw_sky_and_land(road, road_top=min(section.y for section in outline))
-    if not road.canvas.calm:
+    if not road.canvas.reduced_motion:
         for number in striped_rows:
             _draw_land_stripe(road, number)
     _fill_outline(road, outline, _KERB_HALF_WIDTH, zone.kerb[0])
@@ -59,7 +59,7 @@ def draw_pit(road: Road, ahead: float) -> None:
     far = ahead + PIT_END
     if far <= NEAREST_ROWS:
         return
-    wall_color = mix(road.view.zone.road[1], INK, 0.55)
+    wall_color = mix_colors(road.view.zone.road[1], INK, 0.55)
     road.draw_strips(near, far, [_centred_strip(_PIT_HALF_WIDTH, _PIT_COLOR)])
     road.draw_strips(far - _PIT_WALL_ROWS, far, [_centred_strip(_PIT_HALF_WIDTH, wall_color)])
     road.draw_strips(near - _PIT_WARNING_ROWS, near, [_centred_strip(_KERB_HALF_WIDTH, _PIT_WARNING_COLOR)])
@@ -116,11 +116,11 @@ def _fill_outline(road: Road, outline: list[_CrossSection], half_width: float, c
 def _draw_road_stripes(road: Road, row_numbers: list[int]) -> None:
     """Draw these rows' stripes on the kerb and the road, and the dashed lines between the lanes."""
     zone = road.view.zone
-    line_color = mix(zone.road[0], WHITE, 0.6)
+    line_color = mix_colors(zone.road[0], WHITE, 0.6)
     lines = [Strip(lane - _LANE_LINE_HALF_WIDTH, lane + _LANE_LINE_HALF_WIDTH, line_color) for lane in _LANE_LINES]
     kerb_stripe = _centred_strip(_KERB_STRIPE_HALF_WIDTH, zone.kerb[1])
     for number in row_numbers:
         road_stripe = _centred_strip(_ROAD_HALF_WIDTH, _road_colors(road, number)[1])
-        strips = lines if road.canvas.calm else [kerb_stripe, road_stripe, *lines]
+        strips = lines if road.canvas.reduced_motion else [kerb_stripe, road_stripe, *lines]
         near = number - road.chase.position
         road.draw_strips(near, near + _STRIPE_ROWS, strips)

@@ -7,7 +7,7 @@ from duelkit.games.dash.draw.view import ChaseView
 from duelkit.games.dash.running.advice import describe_gap
 from duelkit.games.dash.running.chase import Chase
 from duelkit.support.language import tr
-from duelkit.ui.draw.canvas import INK, SOFT, Canvas, span
+from duelkit.ui.draw.canvas import INK, MUTED, Canvas, progress_between
 from duelkit.ui.draw.shapes import Box, Rect, Sprite
 from duelkit.ui.shell.commands import Key, Typed
 
@@ -39,21 +39,21 @@ _DISTANCE_STEP_METRES = 10
 
 def draw_hud(canvas: Canvas, chase: Chase, view: ChaseView) -> None:
     """Draw everything that lies flat over the scene."""
-    canvas.panel(_RINGS_PANEL, _PANEL_RADIUS)
+    canvas.draw_panel(_RINGS_PANEL, _PANEL_RADIUS)
     _draw_count(canvas, "ring", chase.rings, _RING_COUNT_BOX)
     _draw_count(canvas, "red_ring", chase.red_rings, _RED_RING_COUNT_BOX)
     _draw_dash_meter(canvas, chase)
     _draw_cards(canvas, chase)
-    if canvas.finger:
+    if canvas.min_control_size:
         draw_touch_buttons(canvas, chase)
     else:
-        below_cards = _CARDS_TOP + _MIN_CARD_PITCH * chase.cards + 2
+        below_cards = _CARDS_TOP + _MIN_CARD_PITCH * chase.card_count + 2
         draw_key_hints(canvas, chase, left=_RINGS_PANEL.x, top=below_cards)
     _draw_progress(canvas, chase)
     _draw_magnet_timer(canvas, chase)
     draw_notice(canvas, chase, shows_tips=view.shows_tips)
     if banner := _banner_text(chase, view):
-        canvas.text(banner, _BANNER_BOX, size=84, color=canvas.look.accent, align="centre", outline=INK)
+        canvas.draw_text(banner, _BANNER_BOX, size=84, color=canvas.look.accent, align="centre", outline=INK)
 
 
 def _draw_meter(canvas: Canvas, box: Rect, share: float, color: str) -> None:
@@ -71,25 +71,25 @@ def _draw_icon(canvas: Canvas, art: str, x: float, size: int) -> None:
 def _draw_count(canvas: Canvas, art: str, count: int, box: Rect) -> None:
     """Write a number in a box, with an icon to the left of it."""
     _draw_icon(canvas, art, x=box.x - 22, size=64)
-    canvas.text(str(count), box, size=30)
+    canvas.draw_text(str(count), box, size=30)
 
 
 def _draw_dash_meter(canvas: Canvas, chase: Chase) -> None:
     """Draw the Dash meter and its label, which light up when a Dash can start."""
     accent = canvas.look.accent
-    label_color = accent if chase.can_dash else SOFT
-    meter_color = accent if chase.can_dash or chase.dashing else _FILLING_METER_COLOR
-    canvas.text(_dash_label(canvas, chase), _DASH_LABEL_BOX, size=18, color=label_color)
-    _draw_meter(canvas, _DASH_METER_BOX, chase.meter, meter_color)
+    label_color = accent if chase.can_dash else MUTED
+    meter_color = accent if chase.can_dash or chase.is_dashing else _FILLING_METER_COLOR
+    canvas.draw_text(_dash_label(canvas, chase), _DASH_LABEL_BOX, size=18, color=label_color)
+    _draw_meter(canvas, _DASH_METER_BOX, chase.dash_meter, meter_color)
 
 
 def _dash_label(canvas: Canvas, chase: Chase) -> str:
     """The words over the Dash meter. Once it is full, they name the key, if there is a keyboard."""
-    if chase.dashing:
+    if chase.is_dashing:
         return tr("DASHING")
     if not chase.can_dash:
         return tr("DASH")
-    if canvas.finger:
+    if canvas.min_control_size:
         return tr("DASH!")
     return tr("DASH: {key}!", key=key_name(canvas, Key.CONFIRM))
 
@@ -98,17 +98,17 @@ def _draw_cards(canvas: Canvas, chase: Chase) -> None:
     """Draw the Main Grid. Its shapes are reused until the lead, a unit's state or a cooldown changes."""
 
     def draw_afresh() -> None:
-        for card in range(chase.cards):
+        for card in range(chase.card_count):
             _draw_card(canvas, chase, card)
 
-    card_states = [(chase.fighter(card).derived, chase.readiness(card)) for card in range(chase.cards)]
-    canvas.kept(draw_afresh, chase.lead_card, card_states)
+    card_states = [(chase.fighter(card).derived, chase.readiness(card)) for card in range(chase.card_count)]
+    canvas.draw_cached(draw_afresh, chase.lead_card, card_states)
 
 
 def _draw_card(canvas: Canvas, chase: Chase, card: int) -> None:
     """Draw a card's frame and portrait, and make it a control that gives that card the lead."""
     fighter = chase.fighter(card)
-    pitch = max(_MIN_CARD_PITCH, canvas.finger)
+    pitch = max(_MIN_CARD_PITCH, canvas.min_control_size)
     box = Rect(_RINGS_PANEL.x, _CARDS_TOP + pitch * card, _RINGS_PANEL.w, pitch - _CARD_GAP)
     touch_area = box.inset(0, -_CARD_GAP / 2)
     canvas.controls.append((touch_area, tr("Lead with {name}", name=fighter.name), Typed(str(card + 1))))
@@ -125,14 +125,14 @@ def _draw_card_details(canvas: Canvas, chase: Chase, card: int, area: Rect) -> N
     """Draw a card's name, its types and its cooldown, one below the other."""
     fighter = chase.fighter(card)
     is_leading = card == chase.lead_card
-    extra_height = 8 if canvas.finger else 0  # text is larger on a touch screen
+    extra_height = 8 if canvas.min_control_size else 0  # text is larger on a touch screen
 
-    name = fighter.name if canvas.finger else f"{card + 1} {fighter.name}"  # the number is its key
-    canvas.text(name, area.strip(0, 24 + extra_height), size=18)
+    name = fighter.name if canvas.min_control_size else f"{card + 1} {fighter.name}"  # the number is its key
+    canvas.draw_text(name, area.strip(0, 24 + extra_height), size=18)
 
     types = " + ".join(chase.catalogue.type_name(type_id) for type_id in fighter.derived.types) or tr("No type")
     subtitle = tr("{kinds}, leads", kinds=types) if is_leading else types
-    canvas.text(subtitle, area.strip(22 + extra_height, 20 + extra_height), size=15, color=SOFT, bold=False)
+    canvas.draw_text(subtitle, area.strip(22 + extra_height, 20 + extra_height), size=15, color=MUTED, bold=False)
 
     readiness = 1 if is_leading else chase.readiness(card)
     color = _READY_COLOR if readiness >= 1 else _COOLING_COLOR
@@ -141,17 +141,17 @@ def _draw_card_details(canvas: Canvas, chase: Chase, card: int, area: Rect) -> N
 
 def _draw_progress(canvas: Canvas, chase: Chase) -> None:
     """Show the gap, with one bar for how much of it is closed and one for the track; with no quarry, the distance."""
-    canvas.panel(_PROGRESS_PANEL, _PANEL_RADIUS)
+    canvas.draw_panel(_PROGRESS_PANEL, _PANEL_RADIUS)
     inside = _PROGRESS_PANEL.inset(14, 0)
     if chase.pursuit is None:
         steps = int(chase.position * chase.rules.row_metres) // _DISTANCE_STEP_METRES
-        canvas.text(f"{steps * _DISTANCE_STEP_METRES:,} m", inside, size=22)
+        canvas.draw_text(f"{steps * _DISTANCE_STEP_METRES:,} m", inside, size=22)
         return
-    gap_closed = span(chase.pursuit.gap, chase.pursuit.head_start, 0)
-    track_covered = span(chase.position, 0, len(chase.rows))
-    canvas.text(describe_gap(chase), inside.strip(4, 30), size=22)
+    gap_closed = progress_between(chase.pursuit.gap, chase.pursuit.head_start, 0)
+    track_covered = progress_between(chase.position, 0, len(chase.rows))
+    canvas.draw_text(describe_gap(chase), inside.strip(4, 30), size=22)
     _draw_meter(canvas, inside.strip(37, 14), gap_closed, _GAP_COLOR)
-    _draw_meter(canvas, inside.strip(56, 5), track_covered, SOFT)
+    _draw_meter(canvas, inside.strip(56, 5), track_covered, MUTED)
 
 
 def _draw_magnet_timer(canvas: Canvas, chase: Chase) -> None:
@@ -165,7 +165,7 @@ def _draw_magnet_timer(canvas: Canvas, chase: Chase) -> None:
 
 def _banner_text(chase: Chase, view: ChaseView) -> str:
     """The large word that marks the start or the end of a chase; empty in between."""
-    if chase.finished:
+    if chase.is_finished:
         is_caught = chase.pursuit is not None and chase.pursuit.is_caught
         return tr("Caught!") if is_caught else tr("Cornered!")
     if view.countdown > 0:

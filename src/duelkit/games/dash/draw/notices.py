@@ -7,26 +7,26 @@ from duelkit.games.dash.running import cells
 from duelkit.games.dash.running.advice import read_signpost
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.events import ChaseEventKind
-from duelkit.support.language import later, tr
+from duelkit.support.language import tr, tr_noop
 from duelkit.ui.draw.canvas import WHITE, Canvas
 from duelkit.ui.draw.shapes import Box, Rect
 from duelkit.ui.shell.commands import Key
 
 _KEYBOARD_TIPS = {
-    cells.SPIKES: later("Spikes! Press Up to jump."),
-    cells.BARRIER: later("A barrier! Press Down to slide."),
-    cells.BOULDER: later("A boulder! Left or Right."),
-    cells.BOMB: later("A bomb! Left or Right."),
-    cells.WALKER: later("A robot! Press Up to jump on it."),
-    cells.FLYER: later("A flyer! Up to jump, and Up again to home in."),
+    cells.SPIKES: tr_noop("Spikes! Press Up to jump."),
+    cells.BARRIER: tr_noop("A barrier! Press Down to slide."),
+    cells.BOULDER: tr_noop("A boulder! Left or Right."),
+    cells.BOMB: tr_noop("A bomb! Left or Right."),
+    cells.WALKER: tr_noop("A robot! Press Up to jump on it."),
+    cells.FLYER: tr_noop("A flyer! Up to jump, and Up again to home in."),
 }
 _TOUCH_TIPS = {
-    cells.SPIKES: later("Spikes! Swipe up to jump."),
-    cells.BARRIER: later("A barrier! Swipe down to slide."),
-    cells.BOULDER: later("A boulder! Swipe aside."),
-    cells.BOMB: later("A bomb! Swipe aside."),
-    cells.WALKER: later("A robot! Swipe up to jump on it."),
-    cells.FLYER: later("A flyer! Swipe up, and up again to home in."),
+    cells.SPIKES: tr_noop("Spikes! Swipe up to jump."),
+    cells.BARRIER: tr_noop("A barrier! Swipe down to slide."),
+    cells.BOULDER: tr_noop("A boulder! Swipe aside."),
+    cells.BOMB: tr_noop("A bomb! Swipe aside."),
+    cells.WALKER: tr_noop("A robot! Swipe up to jump on it."),
+    cells.FLYER: tr_noop("A flyer! Swipe up, and up again to home in."),
 }
 _NOTICE_BOX = Rect(300, 20, 640, 56)
 _GOOD_COLOR = "#1f7a48"
@@ -47,7 +47,7 @@ def draw_notice(canvas: Canvas, chase: Chase, *, shows_tips: bool) -> None:
     """Draw whichever notice matters most just now, if there is any."""
     if notice := _choose_notice(canvas, chase, shows_tips=shows_tips):
         canvas.add(Box(_NOTICE_BOX, notice.color, radius=14, edge=WHITE, edge_width=3))
-        canvas.text(notice.text, _NOTICE_BOX.inset(16, 0), size=28, align="centre")
+        canvas.draw_text(notice.text, _NOTICE_BOX.inset(16, 0), size=28, align="centre")
 
 
 def _choose_notice(canvas: Canvas, chase: Chase, *, shows_tips: bool) -> _Notice | None:
@@ -58,7 +58,7 @@ def _choose_notice(canvas: Canvas, chase: Chase, *, shows_tips: bool) -> _Notice
     if signpost and not signpost.can_leader_pass:
         return _Notice(signpost.text, _URGENT_COLOR)
     if shows_tips and (hazard := _next_hazard_in_lane(chase)):
-        tips = _TOUCH_TIPS if canvas.finger else _KEYBOARD_TIPS
+        tips = _TOUCH_TIPS if canvas.min_control_size else _KEYBOARD_TIPS
         return _Notice(tr(tips[hazard]), _URGENT_COLOR)
     if set_piece := chase.row(chase.next_row + _WARNING_ROWS).set_piece:
         return _Notice(set_piece.description or set_piece.name, canvas.look.button)
@@ -86,9 +86,13 @@ def _next_hazard_in_lane(chase: Chase) -> str | None:
 def _general_tip(canvas: Canvas, chase: Chase) -> str:
     """How to Dash once the meter is full, or how to steer at the start of the track; otherwise empty."""
     if chase.can_dash:
-        how = tr("Tap Dash!") if canvas.finger else tr("Press {key} to Dash!", key=key_name(canvas, Key.CONFIRM))
+        how = (
+            tr("Tap Dash!")
+            if canvas.min_control_size
+            else tr("Press {key} to Dash!", key=key_name(canvas, Key.CONFIRM))
+        )
         return tr("The meter is full. {how}", how=how)
     if chase.position < _STEERING_TIP_ROWS:
-        how = tr("Swipe to change lane.") if canvas.finger else tr("Left and Right change lane.")
+        how = tr("Swipe to change lane.") if canvas.min_control_size else tr("Left and Right change lane.")
         return tr("{how} Grab the rings!", how=how)
     return ""

@@ -9,7 +9,7 @@ from duelkit.games.dash.running import cells
 from duelkit.games.dash.running.cells import HAZARDS, MIDDLE_LANE, RING_VALUES, ROBOTS, Row
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.events import ChaseEventKind
-from duelkit.ui.draw.canvas import INK, WHITE, span
+from duelkit.ui.draw.canvas import INK, WHITE, progress_between
 from duelkit.ui.draw.shapes import Dot, Rect
 
 
@@ -121,7 +121,7 @@ def draw_held_loop(road: Road, row_number: int) -> None:
     lap = loop_progress(road.chase, row_number)
     if section is None or lap is None:
         return
-    rows_released = span(lap, _LOOP_RELEASE_LAP, 1) * _LOOP_RELEASE_ROWS
+    rows_released = progress_between(lap, _LOOP_RELEASE_LAP, 1) * _LOOP_RELEASE_ROWS
     road.draw_prop(section.art, MIDDLE_LANE, LOOP_HELD_AHEAD - rows_released, size=_SPANNING_SIZE)
 
 
@@ -160,7 +160,7 @@ def _draw_ring(road: Road, row_number: int, lane: int, cell: str) -> None:
     ahead = road.rows_ahead(row_number)
     shown_lane: float = lane
     if road.chase.reaches_rings_in(lane):
-        shown_lane += (road.view.lane - lane) * span(ahead, _RING_PULL_ROWS, 0)
+        shown_lane += (road.view.lane - lane) * progress_between(ahead, _RING_PULL_ROWS, 0)
     _draw_plain_prop(road, _PROPS[cell], row_number, shown_lane)
 
     if RING_VALUES[cell] > 1 and 0 < ahead < _RING_LABEL_ROWS:
@@ -168,7 +168,7 @@ def _draw_ring(road: Road, row_number: int, lane: int, cell: str) -> None:
         scale = road.scale_at(ahead)
         centre_y = ground_y - (_PICKUP_LIFT + 90) * scale
         size = 8 * round(7 * scale)  # in steps, so that few sizes of text have to be rendered
-        road.canvas.text(
+        road.canvas.draw_text(
             str(RING_VALUES[cell]), Rect(x - 60, centre_y - 40, 120, 80), size, align="centre", outline=INK
         )
 
@@ -205,7 +205,7 @@ def _throw_progress(chase: Chase, row_number: int) -> float:
     """How much of its flight the bomb for this row has made, from 0 to 1."""
     for event in chase.events.recent:
         if event.kind is ChaseEventKind.BOMB_THROWN and event.row == row_number:
-            return span(chase.time - event.time, 0, _BOMB_FLIGHT_SECONDS)
+            return progress_between(chase.time - event.time, 0, _BOMB_FLIGHT_SECONDS)
     return 1  # the throw is too old to be remembered
 
 
@@ -220,9 +220,9 @@ def quarry_point(road: Road) -> RoadPoint:
 def draw_quarry(road: Road) -> None:
     """Draw the fleeing enemy above its shadow. With distance it is enlarged and raised, to stay visible."""
     lane, ahead = quarry_point(road)
-    pose = "hurt" if road.chase.finished else STILL_POSE
+    pose = "hurt" if road.chase.is_finished else STILL_POSE
     road.draw_spot(lane, ahead, width=260, depth=52)
-    road.draw_prop(road.view.quarry, lane, ahead, size=480 + 24 * ahead, lift=40 + 36 * ahead, pose=pose)
+    road.draw_prop(road.view.quarry_art, lane, ahead, size=480 + 24 * ahead, lift=40 + 36 * ahead, pose=pose)
 
 
 def draw_homing_reticle(road: Road) -> None:
@@ -239,4 +239,4 @@ def draw_homing_reticle(road: Road) -> None:
         centre_height += _FLYER_LIFT
     for radius, color in ((104, _WARNING_COLOR), (84, WHITE)):
         stepped_radius = 4 * round(radius * scale / 4)  # so that few sizes of ring have to be rendered
-        road.canvas.add(Dot(x, ground_y - centre_height * scale, stepped_radius, color, width=5))
+        road.canvas.add(Dot(x, ground_y - centre_height * scale, stepped_radius, color, ring_width=5))

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from duelkit.games.dash.draw.view import ChaseView
 from duelkit.games.dash.running.cells import MIDDLE_LANE
 from duelkit.games.dash.running.chase import Chase
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.ui.draw.canvas import INK, Canvas
-from duelkit.ui.draw.shapes import WIDTH, Oval, Polygon, Rect, Spot, Sprite
+from duelkit.ui.draw.shapes import WIDTH, Oval, Polygon, Position, Rect, Sprite
 
 HORIZON_Y = 250
 LANE_WIDTH = 290
@@ -57,10 +57,10 @@ class Road:
         self.canvas = canvas
         self.chase = chase
         self.view = view
-        self._focal_rows = _FOCAL_ROWS - _DASH_FOCAL_CHANGE * view.boost * canvas.motion
+        self._focal_rows = _FOCAL_ROWS - _DASH_FOCAL_CHANGE * view.boost * canvas.motion_scale
         self._camera_lane = MIDDLE_LANE + (view.lane - MIDDLE_LANE) * _CAMERA_FOLLOW
         self._offsets = [_Offset(0.0, 0.0, 0.0, 0.0)]  # by whole rows ahead
-        if canvas.motion:  # with reduced motion, the road stays straight and level
+        if canvas.motion_scale:  # with reduced motion, the road stays straight and level
             self._add_curves()
 
     def _add_curves(self) -> None:
@@ -86,7 +86,7 @@ class Road:
         """How large things look at this distance, where 1 is their size beside the runner."""
         return self._focal_rows / (self._focal_rows + max(ahead, NEAREST_ROWS))
 
-    def project(self, lane: float, ahead: float) -> Spot:
+    def project(self, lane: float, ahead: float) -> Position:
         """Where a point of the road is on the screen."""
         # Start from the offset of the next whole row, or the last one known, and go straight on or back from there.
         whole_rows = min(len(self._offsets) - 1, max(0, int(ahead) + 1))
@@ -100,7 +100,7 @@ class Road:
     def running_art(self, art: str) -> str:
         """The picture that is made for the chase, if the pack has one for this art, and otherwise the art itself."""
         chase_art = f"run/{art}"
-        return chase_art if picture_file(self.canvas.source, chase_art) else art
+        return chase_art if find_picture(self.canvas.source, chase_art) else art
 
     def draw_strips(self, near: float, far: float, strips: Iterable[Strip]) -> None:
         """Paint strips on the ground, between two distances ahead."""

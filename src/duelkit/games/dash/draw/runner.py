@@ -11,7 +11,7 @@ from duelkit.games.dash.draw.road import STILL_POSE, Road
 from duelkit.games.dash.running.cells import MIDDLE_LANE, Move
 from duelkit.games.dash.running.chase import Chase
 from duelkit.ui.draw import effects
-from duelkit.ui.draw.canvas import INK, span
+from duelkit.ui.draw.canvas import INK, progress_between
 from duelkit.ui.draw.shapes import Dot, Oval, Rect, Sprite
 
 MAX_GROUNDED_LIFT = 20  # any higher, and the runner looks to be in the air
@@ -77,14 +77,14 @@ def draw_runner(road: Road) -> None:
         canvas.add(Oval(Rect(x - 64, y - 14, 128, 30), INK, 0.3))  # its shadow
 
     pose = _pose(road, placement.lift)
-    if chase.dashing or pose == "slide":
+    if chase.is_dashing or pose == "slide":
         _draw_trail(road, placement)
     alpha = _BLINK_ALPHA if _is_faded(road) else 1
     zoom = placement.zoom
     canvas.add(Sprite(canvas.source, art, placement.x, placement.feet_y, _RUNNER_SIZE, pose, alpha=alpha, zoom=zoom))
     if chase.shields:
         centre_y = placement.feet_y - _BODY_CENTRE_HEIGHT * zoom
-        canvas.add(Dot(placement.x, centre_y, round(_SHIELD_RADIUS * zoom), _SHIELD_COLOR, width=4))
+        canvas.add(Dot(placement.x, centre_y, round(_SHIELD_RADIUS * zoom), _SHIELD_COLOR, ring_width=4))
 
 
 def runner_lift(chase: Chase) -> float:
@@ -109,11 +109,11 @@ def runner_lift(chase: Chase) -> float:
 def loop_progress(chase: Chase, row_number: int) -> float | None:
     """How far round the loop at this row the runner is, from 0 to 1; None unless it is going round one there."""
     section = chase.section_at(row_number)
-    if section is None or not section.circles or chase.crash:
+    if section is None or not section.circles or chase.crash_reason:
         return None
     rows_past = _rows_past(chase, row_number)
     if _LOOP_START < rows_past < _LOOP_END and _is_getting_through(chase, row_number):
-        return span(rows_past, _LOOP_START, _LOOP_END)
+        return progress_between(rows_past, _LOOP_START, _LOOP_END)
     return None
 
 
@@ -148,7 +148,9 @@ def _placement_on_loop(road: Road, lap: float) -> _Placement:
     road_x, road_y = road.project(road.view.lane, 0)
     loop_x, loop_y = road.project(MIDDLE_LANE, LOOP_HELD_AHEAD)
     share_on_loop = min(1, lap * _LOOP_EASINGS_PER_LAP, (1 - lap) * _LOOP_EASINGS_PER_LAP)
-    angle = math.tau * span(lap, 0.1, 0.9)  # the first and last tenths of the lap are the way in and the way out
+    angle = math.tau * progress_between(
+        lap, 0.1, 0.9
+    )  # the first and last tenths of the lap are the way in and the way out
     circle_x = loop_x + _LOOP_RADIUS * math.sin(angle)
     circle_height = 1 + _LOOP_RADIUS * (1 - math.cos(angle))
     return _Placement(
@@ -162,7 +164,7 @@ def _placement_on_loop(road: Road, lap: float) -> _Placement:
 def _pose(road: Road, lift: float) -> str:
     """Which of the runner's poses to show. A crash borrows that of a slide."""
     chase = road.chase
-    if chase.crash:
+    if chase.crash_reason:
         return "slide"
     if lift > MAX_GROUNDED_LIFT or chase.motion.move is Move.JUMP:
         return "leap"
@@ -178,12 +180,12 @@ def _is_faded(road: Road) -> bool:
     """An invulnerable runner blinks or, with reduced motion, stays faint."""
     if not road.chase.is_invulnerable:
         return False
-    return road.canvas.calm or int(road.chase.time * _BLINK_CHANGES_PER_SECOND) % 2 == 1
+    return road.canvas.reduced_motion or int(road.chase.time * _BLINK_CHANGES_PER_SECOND) % 2 == 1
 
 
 def _draw_fall(road: Road, art: str) -> None:
     """Draw the runner dropping into a pit: it carries on up the screen, slowing, as it shrinks and fades."""
-    progress = span(road.view.seconds_since_end, 0, _FALL_SECONDS)
+    progress = progress_between(road.view.seconds_since_end, 0, _FALL_SECONDS)
     if progress >= 1:
         return
     x, road_y = road.project(road.view.lane, 0)
@@ -195,7 +197,7 @@ def _draw_fall(road: Road, art: str) -> None:
 
 def _draw_trail(road: Road, placement: _Placement) -> None:
     """Draw the sparks of a Dash or the grit of a slide. Each particle spreads, sinks and shrinks as it ages."""
-    is_dashing = road.chase.dashing
+    is_dashing = road.chase.is_dashing
     style = effects.STYLES["spark" if is_dashing else "rock"]
     starting_height = 90 if is_dashing else 20
     for index in range(_TRAIL_PARTICLES):
@@ -204,4 +206,4 @@ def _draw_trail(road: Road, placement: _Placement) -> None:
         x = placement.x + side * 70 * (0.4 + age)
         y = placement.feet_y - starting_height * (1 - 1.7 * age)
         size = 22 * (1 - age) + 6
-        effects.particle(road.canvas, style, x, y, size, index)
+        effects.draw_particle(road.canvas, style, x, y, size, index)

@@ -41,5 +41,5 @@ def _draw_rows_and_quarry(road: Road, far_to_near: range) -> None:
     for number in far_to_near:
         props.draw_row(road, number)
         row_ahead = road.rows_ahead(number)
-        if road.view.quarry and row_ahead - 1 <= quarry_ahead < row_ahead:
+        if road.view.quarry_art and row_ahead - 1 <= quarry_ahead < row_ahead:
             props.draw_quarry(road)

@@ -16,7 +16,7 @@ class ChaseView:
     """What a chase looks like, and the values that the picture glides through where the chase itself jumps."""
 
     zone: Zone
-    quarry: str  # the picture of the fleeing enemy; empty if there is none
+    quarry_art: str  # the picture of the fleeing enemy; empty if there is none
     egg_art: str
     shows_tips: bool
     countdown: float  # seconds until the runner sets off
@@ -27,8 +27,8 @@ class ChaseView:
 
     def follow(self, chase: Chase, seconds: float) -> None:
         """Move the picture towards the chase's present state, for one frame of this length."""
-        true_gap = chase.pursuit.gap if chase.pursuit and not chase.finished else 0
-        true_boost = 1 if chase.dashing else 0
+        true_gap = chase.pursuit.gap if chase.pursuit and not chase.is_finished else 0
+        true_boost = 1 if chase.is_dashing else 0
         self.lane = _approach(self.lane, chase.lane, share=seconds * _LANE_RATE)
         self.boost = _approach(self.boost, true_boost, share=seconds * _BOOST_RATE)
         self.gap = _approach(self.gap, true_gap, share=seconds * _GAP_RATE)

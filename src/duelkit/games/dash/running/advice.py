@@ -28,7 +28,7 @@ def describe_gap(chase: Chase) -> str:
 
 def read_signpost(chase: Chase) -> Signpost | None:
     """What the sign for the next section says about who can pass it; None while no sign is up."""
-    section_row = chase.signposted()
+    section_row = chase.signposted_row()
     if section_row is None:
         return None
     section = chase.catalogue.sections[chase.row(section_row).section]

@@ -24,11 +24,11 @@ class Autopilot:
     def steer(self) -> None:
         """Work the controls for the next row. It acts once a row, however often it is called."""
         chase = self._chase
-        if self._row_steered_for == chase.next_row or chase.finished:
+        if self._row_steered_for == chase.next_row or chase.is_finished:
             return
         self._row_steered_for = chase.next_row
         self._follow_route()
-        section_row = chase.signposted()
+        section_row = chase.signposted_row()
         if section_row is not None and (section := chase.section_at(section_row)):
             self._lead_with_type(section.needs)
         if self._uses_dash:
@@ -59,6 +59,6 @@ class Autopilot:
 
 def _card_of(fighter: Fighter) -> int | None:
     """The number of a unit's card in the Main Grid; None for a unit of the Secondary Grid."""
-    if fighter.spec.home is not None:  # it shares its card with partners
-        return fighter.spec.home
+    if fighter.spec.home_slot is not None:  # it shares its card with partners
+        return fighter.spec.home_slot
     return fighter.slot if fighter.slot >= 0 else None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from duelkit.engine.base.numbers import SLACK, round_down
+from duelkit.engine.base.numbers import ROUNDING_TOLERANCE, round_down
 from duelkit.engine.compiler.action_rule import ActionRule
 from duelkit.engine.effects.transform import Transform
 from duelkit.engine.mechanics.state import Fighter
@@ -49,7 +49,7 @@ class Chase:
     ) -> None:
         """`pools` holds the rings and red rings to start with. With no `quarry_speed`, there is nobody to catch."""
         self.catalogue = catalogue
-        self.rules = catalogue.running
+        self.rules = catalogue.chase_rules
         self.events = ChaseLog()
         self.pursuit = None if quarry_speed is None else Pursuit(self.rules, rows, quarry_speed)
 
@@ -66,19 +66,19 @@ class Chase:
         self._seconds_into_turn = 0.0
 
         self._sandbox = build_sandbox(catalogue, team, pools)
-        self.cards = len(team.main)
+        self.card_count = len(team.main)
         self.lead_card = 0
-        self._left_lead_at = [-math.inf] * self.cards  # by card, the time from which its cooldown counts
+        self._left_lead_at = [-math.inf] * self.card_count  # by card, the time from which its cooldown counts
         self._leader_stats = self.leader.stats  # kept, because `Fighter.stats` builds a new dict each time
 
-        self.meter = min(1.0, self._leader_stats["head_start"])  # how full the Dash meter is, from 0 to 1
-        self.dashing = False
+        self.dash_meter = min(1.0, self._leader_stats["head_start"])  # how full the Dash meter is, from 0 to 1
+        self.is_dashing = False
         self.shields = int(self._leader_stats["shields"])
         self.max_rings = math.inf  # no more are collected beyond this
         self._magnet_until = 0.0
         self._invulnerable_until = 0.0
 
-        self.crash = ""  # why the chase has stopped, in the player's words; empty if it has not crashed
+        self.crash_reason = ""  # why the chase has stopped, in the player's words; empty if it has not crashed
         self.has_fallen = False  # whether the crash was into a pit
 
     # The team
@@ -117,12 +117,12 @@ class Chase:
         cooldown = self.fighter(card).stats["cooldown"]
         if not cooldown:
             return 1.0
-        return min(1.0, (self.time - self._left_lead_at[card] + SLACK) / cooldown)
+        return min(1.0, (self.time - self._left_lead_at[card] + ROUNDING_TOLERANCE) / cooldown)
 
     def next_partner(self) -> Fighter | None:
         """The unit of the leading card that a swap would bring in; None if the card has only one."""
         leader = self.leader
-        if leader.spec.home is None:
+        if leader.spec.home_slot is None:
             return None
         partners = self._sandbox.reserves_for(leader)
         later_partners = [partner for partner in partners if partner.index > leader.index]
@@ -153,9 +153,9 @@ class Chase:
     # The runner
 
     @property
-    def finished(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether the runner has caught the quarry or come to the end of the track."""
-        if self.crash:
+        if self.crash_reason:
             return False
         is_caught = self.pursuit is not None and self.pursuit.is_caught
         return is_caught or self.next_row >= self.first_row + len(self.rows)
@@ -163,7 +163,7 @@ class Chase:
     @property
     def is_running(self) -> bool:
         """Whether the chase has neither crashed nor finished."""
-        return not (self.crash or self.finished)
+        return not (self.crash_reason or self.is_finished)
 
     @property
     def is_in_flight(self) -> bool:
@@ -183,7 +183,7 @@ class Chase:
     @property
     def can_dash(self) -> bool:
         """Whether the meter is full, and no Dash is under way."""
-        return self.meter >= 1 and not self.dashing
+        return self.dash_meter >= 1 and not self.is_dashing
 
     @property
     def magnet_seconds_left(self) -> float:
@@ -193,7 +193,7 @@ class Chase:
     @property
     def speed(self) -> float:
         """The runner's speed, in metres a second. The boosts of a Dash and of a flight do not add up."""
-        dash_boost = self._leader_stats["boost"] if self.dashing else 1
+        dash_boost = self._leader_stats["boost"] if self.is_dashing else 1
         flight_boost = self.rules.spring_boost if self.is_in_flight else 1
         tile = self.row(self.next_row).tile
         tile_pace = tile.pace if tile else 1
@@ -206,7 +206,7 @@ class Chase:
 
     def can_pass(self, section: Section) -> bool:
         """Whether the runner would get through a section now, by its type or by a Dash."""
-        return self.dashing or section.needs in self.leader.derived.types
+        return self.is_dashing or section.needs in self.leader.derived.types
 
     # The track
 
@@ -219,7 +219,7 @@ class Chase:
         """The section that stands at a row, if one does."""
         return self.catalogue.sections.get(self.row(number).section)
 
-    def signposted(self) -> int | None:
+    def signposted_row(self) -> int | None:
         """The number of the next row with a section, once that is near enough for its sign to be up."""
         for number in range(self.next_row, self.next_row + self.catalogue.signpost_rows + 1):
             if self.row(number).section:
@@ -274,12 +274,12 @@ class Chase:
     def dash(self) -> None:
         """Start a Dash: the runner is faster, and nothing can hurt it, until the meter is empty."""
         if self.can_dash:
-            self.dashing = True
+            self.is_dashing = True
             self._report(ChaseEventKind.DASH)
 
     def give_lead_to(self, card: int) -> None:
         """Put another card in front, if its cooldown has passed. That of the card that drops back starts now."""
-        if card == self.lead_card or card >= self.cards or self.readiness(card) < 1:
+        if card == self.lead_card or card >= self.card_count or self.readiness(card) < 1:
             return
         self._left_lead_at[self.lead_card] = self.time
         self.lead_card = card
@@ -303,8 +303,8 @@ class Chase:
 
     def continue_after_crash(self) -> None:
         """Spend a red ring, and go on from just past the obstacle."""
-        if self.crash and self.red_rings:
-            self.crash = ""
+        if self.crash_reason and self.red_rings:
+            self.crash_reason = ""
             self.has_fallen = False
             self._invulnerable_until = self.time + _SAFE_PERIODS_AFTER_CONTINUE * self.rules.safe_seconds
             self._spend(RED_RINGS, 1)
@@ -314,10 +314,10 @@ class Chase:
     def run_for(self, seconds: float) -> None:
         """Let time pass. It is spent in equal steps, so the frame rate makes no difference."""
         self._unspent_seconds += seconds
-        while self._unspent_seconds >= _STEP_SECONDS - SLACK and self.is_running:
+        while self._unspent_seconds >= _STEP_SECONDS - ROUNDING_TOLERANCE and self.is_running:
             self._unspent_seconds -= _STEP_SECONDS
             self._advance(_STEP_SECONDS)
-        if self.crash:
+        if self.crash_reason:
             self._unspent_seconds = 0
 
     def run_row(self) -> None:
@@ -325,8 +325,8 @@ class Chase:
         goal = self.next_row + 1
         while self.next_row < goal and self.is_running:
             seconds = (goal - self.position) * self.rules.row_metres / self.speed
-            if self.dashing:
-                dash_seconds_left = self.meter * self._leader_stats["length"]
+            if self.is_dashing:
+                dash_seconds_left = self.dash_meter * self._leader_stats["length"]
                 seconds = min(seconds, dash_seconds_left)
             self._advance(seconds)
 
@@ -338,15 +338,15 @@ class Chase:
         if self.pursuit:
             self.pursuit.advance(seconds, speed, self.position)
         self.motion.land_if_due(self.position)
-        while self.position >= self.next_row + 1 - SLACK and not self.crash:
+        while self.position >= self.next_row + 1 - ROUNDING_TOLERANCE and not self.crash_reason:
             self.next_row += 1
             self._cross(self.row(self.next_row - 1))
             if self.pursuit:
                 self._throw_bombs()
         self.motion.stop_homing_if_landed(self.position)
-        if self.dashing:
-            self.meter = max(0.0, self.meter - seconds / self._leader_stats["length"])
-            self.dashing = self.meter > SLACK
+        if self.is_dashing:
+            self.dash_meter = max(0.0, self.dash_meter - seconds / self._leader_stats["length"])
+            self.is_dashing = self.dash_meter > ROUNDING_TOLERANCE
         self._count_towards_turn(seconds)
 
     def _count_towards_turn(self, seconds: float) -> None:
@@ -354,7 +354,7 @@ class Chase:
         self._seconds_into_turn += seconds
         if self._seconds_into_turn >= self.rules.turn_seconds:
             self._seconds_into_turn -= self.rules.turn_seconds
-            self._sandbox.end_turn([self.fighter(card) for card in range(self.cards)])
+            self._sandbox.end_turn([self.fighter(card) for card in range(self.card_count)])
             self._settle_team()
 
     def _throw_bombs(self) -> None:
@@ -398,8 +398,8 @@ class Chase:
         room_left = self.max_rings - self.rings
         gained = int(max(0, min(multiplied, room_left)))
         self._sandbox.adjust_pool(self.leader, RINGS, gained)
-        if not self.dashing:
-            self.meter = min(1.0, self.meter + value / self.rules.meter_rings + SLACK)
+        if not self.is_dashing:
+            self.dash_meter = min(1.0, self.dash_meter + value / self.rules.meter_rings + ROUNDING_TOLERANCE)
         self._report(ChaseEventKind.RINGS, rings=gained)
 
     def _pick_up(self, cell: str) -> None:
@@ -425,7 +425,7 @@ class Chase:
         move = self.motion.move
         is_right_move = move is not None and move is HAZARDS[hazard]
         is_sliding_under_flyer = move is Move.SLIDE and hazard == cells.FLYER
-        if hazard in ROBOTS and (self.is_airborne or self.dashing):
+        if hazard in ROBOTS and (self.is_airborne or self.is_dashing):
             self._beat_robot(hazard)
         elif is_right_move or is_sliding_under_flyer:
             self._close_gap(self.rules.clean_gap)
@@ -444,7 +444,7 @@ class Chase:
 
     def _collide(self) -> None:
         """Run into a hazard. Unless the runner is protected, that costs a shield, or else rings, or else the chase."""
-        if self.dashing:
+        if self.is_dashing:
             self._report(ChaseEventKind.SMASH)
             return
         if self.is_invulnerable:
@@ -470,7 +470,7 @@ class Chase:
 
     def _stop(self, reason: str) -> None:
         """Crash, with a sentence that tells the player why."""
-        self.crash = reason
+        self.crash_reason = reason
         self._report(ChaseEventKind.CRASH)
 
     def _report(self, kind: ChaseEventKind, *, rings: int = 0, is_flyer: bool = False) -> None:

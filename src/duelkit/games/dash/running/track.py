@@ -73,7 +73,7 @@ def stage_track(
         return rows
 
     # Red rings and the egg take the place of rings on the best route, so that they can always be reached.
-    earliest_catch_row = int(len(rows) * catalogue.running.earliest_catch)
+    earliest_catch_row = int(len(rows) * catalogue.chase_rules.earliest_catch)
     spots_needed = stage.red_rings + 2  # one more to space them out, and one for the egg
     spots = _rings_on_best_route(rows, before_row=earliest_catch_row, min_count=spots_needed)
     if has_egg and spots:
@@ -87,7 +87,7 @@ def endless_leg(catalogue: Catalogue, section_types: Collection[str], leg: int, 
     """One leg of the endless run, counted from 0, ending in a checkpoint. Each leg admits harder tiles."""
     easiest = min(tile.difficulty for tile in catalogue.tiles.values() if not tile.landmark)
     tiles = ordinary_tiles(catalogue.tiles.values(), max_difficulty=max(easiest, leg + 1))
-    plan = TrackPlan(tiles, section_types, min_rows=catalogue.running.leg_rows, winding=winding)
+    plan = TrackPlan(tiles, section_types, min_rows=catalogue.chase_rules.leg_rows, winding=winding)
     return [*lay_track(catalogue, plan, derive_seed(seed, leg)), Row(is_checkpoint=True)]
 
 

@@ -10,10 +10,10 @@ from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.common import HIGHLIGHT_COLOR
 from duelkit.games.dash.team import Team, build_sandbox
 from duelkit.packs import Pack
-from duelkit.support.language import and_list, tr, trn
-from duelkit.ui.flows.adventure.menu_items import art_of
-from duelkit.ui.flows.battle_items import action_facts, price
-from duelkit.ui.narration.board import Badge, signs_of, unit_badges
+from duelkit.support.language import join_with_and, tr, trn
+from duelkit.ui.flows.action_previews import action_facts, cost_text
+from duelkit.ui.flows.adventure.menu_items import unit_art
+from duelkit.ui.narration.board import Badge, charted_fields, unit_badges
 from duelkit.ui.shell.screens import Item
 
 _STATS_ON_CARD_FACE = ("hp", "attack", "defense", "evasion", "speed", "attention")
@@ -23,8 +23,8 @@ _STATS_PER_ITEM = 4
 def sign_text(pack: Pack, sign: str) -> str:
     """A sentence on which signs this one beats and which it loses to. A sign is a row of the pack's chart."""
     factors = pack.rules.book.chart[sign]
-    beats = and_list(tr(other.title()) for other, factor in factors.items() if factor > 1)
-    loses_to = and_list(tr(other.title()) for other, factor in factors.items() if factor < 1)
+    beats = join_with_and(tr(other.title()) for other, factor in factors.items() if factor > 1)
+    loses_to = join_with_and(tr(other.title()) for other, factor in factors.items() if factor < 1)
     return tr("{sign} beats {beats}, and loses to {loses}.", sign=tr(sign.title()), beats=beats, loses=loses_to)
 
 
@@ -39,17 +39,17 @@ def card_item(profile: Profile, card_id: str) -> Item:
         description = first_unit.description
     else:
         description = tr("{names}: one plays at a time.", names=", ".join(unit.name for unit in units))
-    signs = signs_of(pack, first_unit.id)
+    signs = charted_fields(pack, first_unit.id)
     tag_badges = [Badge(tag) for tag in first_unit.tags]
     return Item(
         f"{card.name} +{level}" if level else card.name,
         card_id,
         detail=(description,),
-        art=art_of(first_unit),
+        art=unit_art(first_unit),
         badges=(*_type_badges(pack, units), *unit_badges(pack, first_unit.id), *tag_badges),
         facts=_upgraded_stats(profile.catalogue, card_id, level),
         emblem=signs[0] if signs else "",
-        face=_card_face(pack, first_unit),
+        sections=_card_face(pack, first_unit),
     )
 
 
@@ -79,7 +79,7 @@ def _card_face(pack: Pack, unit: Unit) -> tuple[tuple[str, str], ...]:
     for action_id in unit.actions:
         action = pack.actions[action_id]
         if action.cost:
-            entries.append((f"{action.name} · {price(pack, action)}", action.description))
+            entries.append((f"{action.name} · {cost_text(pack, action)}", action.description))
         elif action.requires:
             entries.append((action.name, action.description))
     for trait_id in unit.traits:
@@ -100,14 +100,14 @@ def unit_details(catalogue: Catalogue, unit_id: str) -> list[Item]:
     items = [_overview_item(pack, unit), *_stat_items(pack, unit)]
     items += [_ability_item(catalogue, pack.actions[action_id]) for action_id in unit.actions]
     items += [_passive_item(pack.traits[trait_id]) for trait_id in unit.traits]
-    return [replace(item, art=item.art or art_of(unit)) for item in items]
+    return [replace(item, art=item.art or unit_art(unit)) for item in items]
 
 
 def _overview_item(pack: Pack, unit: Unit) -> Item:
     """A unit's name, number, description, tags, types and sign."""
-    type_names = and_list(pack.rules.book.types[type_id].name for type_id in unit.types) or tr("None")
+    type_names = join_with_and(pack.rules.book.types[type_id].name for type_id in unit.types) or tr("None")
     sign_name = unit_badges(pack, unit.id)[0].text
-    sign_lines = [sign_text(pack, sign) for sign in signs_of(pack, unit.id)]
+    sign_lines = [sign_text(pack, sign) for sign in charted_fields(pack, unit.id)]
     return Item(
         unit.name,
         note=tr("No. {index}", index=pack.rules.unit_fields[unit.id]["number"]),
@@ -140,7 +140,7 @@ def _ability_item(catalogue: Catalogue, action: Action) -> Item:
     lines += [_form_text(catalogue, trait) for trait in form_traits]
     return Item(
         action.name,
-        note=price(pack, action) or tr("free"),
+        note=cost_text(pack, action) or tr("free"),
         detail=tuple(line for line in lines if line),
         art=next((trait.form.art for trait in form_traits if trait.form), ""),
     )
@@ -151,7 +151,7 @@ def _form_text(catalogue: Catalogue, form_trait: Trait) -> str:
     return tr(
         "{description} In a chase a turn is {turn_seconds} seconds.",
         description=form_trait.description,
-        turn_seconds=f"{catalogue.running.turn_seconds:g}",
+        turn_seconds=f"{catalogue.chase_rules.turn_seconds:g}",
     )
 
 

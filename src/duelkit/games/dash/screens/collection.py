@@ -9,7 +9,7 @@ from duelkit.games.dash.screens.common import PURCHASE_JINGLE, cursor_at, money_
 from duelkit.games.dash.screens.team_builder import build_team
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.party_menus import browse
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 
 # The values of the items that are not cards or goods
 _BUILD_TEAM = object()
@@ -28,7 +28,7 @@ def browse_units(base_screen: Screen, profile: Profile) -> Flow[None]:
             *(_priced_card_item(profile, card_id) for card_id in owned_first),
             Item(tr("Build a team"), _BUILD_TEAM, detail=(tr("Change either grid."),)),
             Item(tr("Signs"), _SHOW_SIGNS, detail=(tr("Who beats whom."),)),
-            back(),
+            back_item(),
         )
         menu = Menu(items, "album", cursor)
         picked = yield replace(base_screen, title=tr("Units"), status=wallet_text(profile), menu=menu)
@@ -52,7 +52,7 @@ def visit_shop(base_screen: Screen, profile: Profile) -> Flow[None]:
         shelf = _card_shelf(profile) if shows_cards else _goods_shelf(profile)
         other_shelf_name = tr("Items") if shows_cards else tr("Cards")
         other_shelf = Item(other_shelf_name, _OTHER_SHELF, detail=(tr("See the shop's other shelf."),))
-        menu = Menu((*shelf, other_shelf, back()), "album", cursor)
+        menu = Menu((*shelf, other_shelf, back_item()), "album", cursor)
         picked = yield replace(base_screen, title=tr("Shop"), status=wallet_text(profile), menu=menu, jingle=jingle)
         if picked is None:
             return
@@ -134,7 +134,7 @@ def _inspection_items(profile: Profile, card_id: str) -> tuple[Item, ...]:
     for unit_id in profile.catalogue.cards[card_id].units:
         for detail in unit_details(profile.catalogue, unit_id):
             items.append(replace(detail, value=len(items)))
-    return (*items, back())
+    return (*items, back_item())
 
 
 def _offer_item(profile: Profile, card_id: str) -> Item | None:
@@ -170,4 +170,4 @@ def _show_signs(base_screen: Screen, profile: Profile) -> Flow[None]:
         Item(tr(sign.title()), index, detail=(sign_text(pack, sign),), art=sign)
         for index, sign in enumerate(pack.rules.book.chart)
     ]
-    yield from browse(replace(base_screen, title=tr("Signs"), menu=Menu((*items, back()), "cards")))
+    yield from browse(replace(base_screen, title=tr("Signs"), menu=Menu((*items, back_item()), "cards")))

@@ -16,13 +16,13 @@ PURCHASE_JINGLE = "pickup"
 def wallet_text(profile: Profile) -> str:
     """All that the player has, as in "120 rings · 1 red ring"."""
     pools = profile.catalogue.pack.rules.pools
-    return " · ".join(pools[currency].counted(profile.wallet[currency]) for currency in CURRENCIES)
+    return " · ".join(pools[currency].format_amount(profile.wallet[currency]) for currency in CURRENCIES)
 
 
 def money_text(catalogue: Catalogue, money: Mapping[str, int]) -> str:
     """A price or a reward, as in "300 rings + 2 red rings"."""
     pools = catalogue.pack.rules.pools
-    return " + ".join(pools[currency].counted(amount) for currency, amount in money.items())
+    return " + ".join(pools[currency].format_amount(amount) for currency, amount in money.items())
 
 
 def short_price_text(catalogue: Catalogue, price: Mapping[str, int]) -> str:

@@ -8,9 +8,9 @@ from duelkit.games.dash.definitions import Food
 from duelkit.games.dash.garden import Garden, Pet
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.common import HEART_ART, cursor_at, money_text, wallet_text
-from duelkit.support.language import and_list, tr, trn
-from duelkit.support.wording import fill
-from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen, TextField, back
+from duelkit.support.language import join_with_and, tr, trn
+from duelkit.support.wording import fill_blanks
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen, TextField, back_item
 
 MAX_NAME_LENGTH = 12
 _EGG_COLOR = "#7a5a2a"
@@ -76,7 +76,7 @@ class _GardenVisit:
         items = [_pet_item(self._garden, pet, index) for index, pet in enumerate(pets)]
         if self._selected is not None:
             items += self._care_items(pets[self._selected])
-        return Menu((*items, back()), "pen", self._cursor)
+        return Menu((*items, back_item()), "pen", self._cursor)
 
     def _screen(self, menu: Menu, times_shown: int) -> Screen:
         """The garden with this menu, showing the selected pet's reaction or else a line about some pet."""
@@ -134,7 +134,7 @@ class _GardenVisit:
     def _feed(self, pet: Pet) -> Flow[None]:
         """Offer the foods, and buy and serve the one that is picked."""
         items = [self._food_item(food) for food in self._catalogue.foods.values()]
-        menu = Menu((*items, back()), "cards")
+        menu = Menu((*items, back_item()), "cards")
         status = wallet_text(self._profile)
         food: Food | None = yield replace(self._base_screen, title=tr("Feed"), status=status, menu=menu)
         if food is None:
@@ -171,7 +171,7 @@ class _GardenVisit:
         self._garden.grow(pet)
         self._profile.on_change()
 
-        changing = Figure(old_art, _CENTRE, other=pet.art)
+        changing = Figure(old_art, _CENTRE, changing_into=pet.art)
         yield replace(self._base_screen, figures=(changing,), text=tr("Something is happening..."))
         form = self._catalogue.companions[pet.form]
         if was_an_egg:
@@ -197,7 +197,7 @@ def _pet_item(garden: Garden, pet: Pet, index: int) -> Item:
         emblem=HEART_ART if pet.comes_along else "",
     )
     if not pet.has_hatched:
-        return replace(item, crowd=0, color=_EGG_COLOR)
+        return replace(item, wanderer_count=0, color=_EGG_COLOR)
     return replace(item, note=_status_note(garden, pet))
 
 
@@ -225,7 +225,7 @@ def _growth_text(garden: Garden, pet: Pet) -> str:
         phrases.append(trn("{count} more stage", "{count} more stages", needs.stages))
     if needs.meals:
         phrases.append(trn("{count} more meal", "{count} more meals", needs.meals))
-    return tr("It grows after {needs}.", needs=and_list(phrases))
+    return tr("It grows after {needs}.", needs=join_with_and(phrases))
 
 
 def _idle_text(garden: Garden, times_shown: int) -> str:
@@ -239,4 +239,4 @@ def _idle_text(garden: Garden, times_shown: int) -> str:
     pet = hatched[whose_turn]
     pastimes = garden.catalogue.companions[pet.form].pastimes
     pastime = pastimes[(pet.age + earlier_turns) % len(pastimes)]  # its age makes each visit start differently
-    return fill(pastime, {"name": garden.name_of(pet)})
+    return fill_blanks(pastime, {"name": garden.name_of(pet)})

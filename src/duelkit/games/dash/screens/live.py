@@ -16,7 +16,7 @@ _CARD_KEYS = "123456789"
 
 
 class LiveChase:
-    """Connects a chase to the clock, the keys and the canvas. It is the `Live` part of a screen."""
+    """Connects a chase to the clock, the keys and the canvas. It is the `LiveContent` part of a screen."""
 
     def __init__(
         self,
@@ -26,14 +26,14 @@ class LiveChase:
         quarry_art: str = "",
         egg_art: str = "",
         shows_tips: bool = False,
-        pilot: bool = False,
+        uses_autopilot: bool = False,
     ) -> None:
         """If the autopilot is to play, the player's keys are ignored."""
         self.chase = chase
-        self._autopilot = Autopilot(chase) if pilot else None
+        self._autopilot = Autopilot(chase) if uses_autopilot else None
         self.view = ChaseView(
             zone=zone,
-            quarry=quarry_art,
+            quarry_art=quarry_art,
             egg_art=egg_art,
             shows_tips=shows_tips,
             countdown=_COUNTDOWN_SECONDS,
@@ -92,8 +92,8 @@ class LiveChase:
 
     def _lead_with_next_ready_card(self) -> None:
         chase = self.chase
-        for places_on in range(1, chase.cards):
-            card = (chase.lead_card + places_on) % chase.cards
+        for places_on in range(1, chase.card_count):
+            card = (chase.lead_card + places_on) % chase.card_count
             if chase.readiness(card) >= 1:
                 chase.give_lead_to(card)
                 return

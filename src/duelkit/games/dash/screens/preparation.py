@@ -10,7 +10,7 @@ from duelkit.games.dash.screens.cards import card_item
 from duelkit.games.dash.screens.common import cursor_at
 from duelkit.games.dash.screens.team_builder import build_team, missing_types_warning
 from duelkit.support.language import tr
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 from duelkit.ui.shell.session import Session
 
 _CHANGE_TEAM = object()
@@ -45,7 +45,7 @@ def prepare(
     cursor = 0
     while True:
         items = _preparation_items(session, profile, goods_brought, offers_autopilot=offers_autopilot)
-        menu = Menu((*items, back()), "list", cursor)
+        menu = Menu((*items, back_item()), "list", cursor)
         picked = yield replace(base_screen, title=title, text=missing_types_warning(profile, needed_types), menu=menu)
         if picked is None:
             return None
@@ -72,7 +72,7 @@ def _preparation_items(
         Item(tr("Team"), _CHANGE_TEAM, note=card_names, detail=(tr("Change either grid."),), art=art),
     ]
     items += [_good_item(profile, good_id, is_brought=good_id in goods_brought) for good_id in profile.goods_in_stock]
-    if session.device.browser:
+    if session.device.is_browser:
         about = tr("The same chase with no clock, in words: it needs no reflexes and no sight.")
         items.append(Item(tr("Start, a row at a time"), PlayMode.BY_ROWS, detail=(about,), art=art))
     if offers_autopilot:
@@ -98,7 +98,7 @@ def _controls_text(session: Session) -> str:
     """How a chase is controlled on this device. The terminal needs no explanation, as it lists the controls."""
     if session.text_only:
         return ""
-    if session.device.touch:
+    if session.device.is_touch:
         return tr("Swipe to steer, jump and slide. Tap a card to change the lead.")
     return tr(
         "Arrows steer, jump and slide; Up in the air homes in on a robot. Enter dashes. 1, 2 and 3 change the lead."

@@ -13,8 +13,8 @@ from duelkit.games.dash.screens.still_screens import show_dialogue, zone_screen
 from duelkit.games.dash.screens.text_chase import play_chase_by_rows
 from duelkit.games.dash.team import quarry_among
 from duelkit.support.language import tr, trn
-from duelkit.ui.flows.adventure.menu_items import art_of
-from duelkit.ui.flows.battle import battle_place, fight
+from duelkit.ui.flows.adventure.menu_items import unit_art
+from duelkit.ui.flows.battle import battle_background, play_battle
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
@@ -54,10 +54,10 @@ def _begin_live_chase(attempt: Attempt, mode: PlayMode) -> LiveChase:
     return LiveChase(
         attempt.begin_chase(),
         attempt.zone,
-        quarry_art=art_of(quarry_among(attempt.catalogue, attempt.enemies)),
+        quarry_art=unit_art(quarry_among(attempt.catalogue, attempt.enemies)),
         egg_art=attempt.stage.egg or "",
         shows_tips=attempt.stage.tips,
-        pilot=mode is PlayMode.AUTOPILOT,
+        uses_autopilot=mode is PlayMode.AUTOPILOT,
     )
 
 
@@ -71,7 +71,7 @@ def _play_chase(session: Session, run: RunSession, live: LiveChase, mode: PlayMo
             Autopilot(run.chase).run()  # there is no picture to watch
         else:
             yield from play_chase_by_rows(session, zone_screen(run), run.chase)
-        if run.chase.finished:
+        if run.chase.is_finished:
             return True
         wants_to_continue = yield _crash_screen(run)
         if not wants_to_continue:
@@ -91,7 +91,9 @@ def _crash_screen(run: RunSession) -> Screen:
     )
     menu = Menu((use_red_ring, Item(tr("Give up"), value=False)), cursor=0 if chase.red_rings else 1)
     figures = () if chase.has_fallen else (Figure(chase.leader.derived.art, x=0.5, pose="faint"),)
-    return replace(zone_screen(run), tune="", banner=tr("Game over"), figures=figures, text=chase.crash, menu=menu)
+    return replace(
+        zone_screen(run), tune="", banner=tr("Game over"), figures=figures, text=chase.crash_reason, menu=menu
+    )
 
 
 def _play_duel(session: Session, attempt: Attempt, mode: PlayMode) -> Flow[None]:
@@ -100,9 +102,9 @@ def _play_duel(session: Session, attempt: Attempt, mode: PlayMode) -> Flow[None]
         yield still_screens.edge_screen(attempt, attempt.edge)
     pack = attempt.catalogue.pack
     is_boss = quarry_among(attempt.catalogue, attempt.enemies).size > 1
-    duel_screen = battle_place(pack, attempt.zone.backdrop, "boss" if is_boss else "battle")
+    duel_screen = battle_background(pack, attempt.zone.backdrop, "boss" if is_boss else "battle")
     agents = attempt.duel_agents(_DEMONSTRATION_AGENT if mode is PlayMode.AUTOPILOT else HUMAN)
-    yield from fight(session, pack, attempt, agents, duel_screen, opening=tr("Caught up! {foes} turn to fight."))
+    yield from play_battle(session, pack, attempt, agents, duel_screen, opening=tr("Caught up! {foes} turn to fight."))
     attempt.end_duel()
     if attempt.won is None:
         yield replace(zone_screen(attempt), text=tr("After them! They keep their wounds, and you keep your rings."))

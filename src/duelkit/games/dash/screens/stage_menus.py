@@ -13,25 +13,25 @@ from duelkit.games.dash.fan_stages import fan_file_paths, fan_folder, read_fan_f
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.common import money_text, wallet_text
 from duelkit.games.dash.team import quarry_among
-from duelkit.support.language import later, tr
-from duelkit.ui.flows.adventure.menu_items import art_of
+from duelkit.support.language import tr, tr_noop
+from duelkit.ui.flows.adventure.menu_items import unit_art
 from duelkit.ui.flows.adventure.party_menus import browse
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 from duelkit.ui.shell.session import Session
 
 _GROUP_NAMES: dict[StageGroup, str] = {
-    "story": later("Story"),
-    "official": later("Official"),
-    "original": later("Original"),
-    "fan": later("Fan"),
-    "challenge": later("Challenge"),
+    "story": tr_noop("Story"),
+    "official": tr_noop("Official"),
+    "original": tr_noop("Original"),
+    "fan": tr_noop("Fan"),
+    "challenge": tr_noop("Challenge"),
 }
 # The groups under "Stages". Story has its own place on the title menu.
 _GROUP_DESCRIPTIONS: dict[StageGroup, str] = {
-    "official": later("Classic moments, relived."),
-    "original": later("Side stories that Story leaves out."),
-    "fan": later("Tributes to fan games and animations, and stage files of your own."),
-    "challenge": later("Very hard. Bring your best cards."),
+    "official": tr_noop("Classic moments, relived."),
+    "original": tr_noop("Side stories that Story leaves out."),
+    "fan": tr_noop("Tributes to fan games and animations, and stage files of your own."),
+    "challenge": tr_noop("Very hard. Bring your best cards."),
 }
 _EMPTY_GROUP_ART = "stages"
 _RANK_COLOR = "#4b4f8f"
@@ -50,7 +50,7 @@ def choose_group(base_screen: Screen, profile: Profile, last_chosen: StageGroup 
     groups = list(_GROUP_DESCRIPTIONS)
     items = [_group_item(profile, group) for group in groups]
     cursor = groups.index(last_chosen) if last_chosen else 0
-    menu = Menu((*items, back()), "cards", cursor)
+    menu = Menu((*items, back_item()), "cards", cursor)
     chosen: StageGroup | None = yield replace(base_screen, title=tr("Stages"), menu=menu)
     return chosen
 
@@ -76,7 +76,7 @@ def choose_stage(
     session: Session, base_screen: Screen, profile: Profile, group: StageGroup
 ) -> Flow[StageChoice | None]:
     """Ask for one of a group's stages, and show the missions on request. Returns None to go back."""
-    has_fan_folder = group == "fan" and not session.device.browser
+    has_fan_folder = group == "fan" and not session.device.is_browser
     while True:
         picked = yield replace(
             base_screen,
@@ -104,7 +104,7 @@ def _stage_menu(profile: Profile, group: StageGroup) -> Menu:
     cursor = next((index for index, item in enumerate(items) if not item.note), 0)  # a cleared stage has a note
     if profile.catalogue.missions:
         items.append(Item(tr("Missions"), _SHOW_MISSIONS, detail=(tr("And what each rank takes."),)))
-    return Menu((*items, back()), "list", cursor)
+    return Menu((*items, back_item()), "list", cursor)
 
 
 def _stage_item(profile: Profile, stage: Stage, own_tiles: Mapping[str, Tile] | None = None) -> Item:
@@ -115,7 +115,7 @@ def _stage_item(profile: Profile, stage: Stage, own_tiles: Mapping[str, Tile] | 
         StageChoice(stage, own_tiles),
         note=_best_result_note(profile, stage),
         detail=_stage_description(profile, stage),
-        art=art_of(quarry_among(catalogue, stage.enemies)),
+        art=unit_art(quarry_among(catalogue, stage.enemies)),
         backdrop=catalogue.zones[stage.zone].backdrop,
         facts=_stage_facts(profile, stage),
     )
@@ -182,7 +182,7 @@ def _show_missions(base_screen: Screen, profile: Profile) -> Flow[None]:
     items = [_mission_item(profile, mission) for mission in missions]
     items += [_rank_item(catalogue, rank) for rank in catalogue.ranks.values()]
     numbered_items = [replace(item, value=index) for index, item in enumerate(items)]
-    menu = Menu((*numbered_items, back()), "list")
+    menu = Menu((*numbered_items, back_item()), "list")
     yield from browse(replace(base_screen, title=tr("Missions"), status=wallet_text(profile), menu=menu))
 
 

@@ -11,7 +11,7 @@ from duelkit.games.dash.earnings import rank_earned
 from duelkit.games.dash.run_session import RunSession
 from duelkit.games.dash.screens.common import money_text, wallet_text
 from duelkit.support.language import tr, trn
-from duelkit.ui.flows.adventure.menu_items import art_of
+from duelkit.ui.flows.adventure.menu_items import unit_art
 from duelkit.ui.shell.screens import Figure, Flow, Screen
 
 _PET_X = 0.9
@@ -118,7 +118,7 @@ def _team_figures(run: RunSession, pose: str) -> tuple[Figure, ...]:
     """The first unit of each card of the Main Grid, with any pet that came along off to the side."""
     catalogue = run.catalogue
     units = [catalogue.pack.units[catalogue.cards[card_id].units[0]] for card_id in run.team.main]
-    cards = _figures_in_a_row([art_of(unit) for unit in units], pose=pose)
+    cards = _figures_in_a_row([unit_art(unit) for unit in units], pose=pose)
     pets = [Figure(pet.form, _PET_X, pose, _PET_SIZE) for pet in run.profile.garden.pets if pet.comes_along]
     return (*cards, *pets)
 

@@ -10,8 +10,8 @@ from duelkit.games.dash.screens.cards import card_item
 from duelkit.games.dash.screens.common import HIGHLIGHT_COLOR, cursor_at
 from duelkit.games.dash.team import build_sandbox
 from duelkit.packs import Pack
-from duelkit.support.language import and_list, tr
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.support.language import join_with_and, tr
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 
 _LEAVE_EMPTY = object()
 
@@ -22,7 +22,7 @@ def missing_types_warning(profile: Profile, needed_types: Sequence[str]) -> str:
     missing = [profile.catalogue.type_name(type_id) for type_id in needed_types if type_id not in team_types]
     if not missing:
         return ""
-    return tr("Warning: this stage needs {missing}, which your Main Grid lacks.", missing=and_list(missing))
+    return tr("Warning: this stage needs {missing}, which your Main Grid lacks.", missing=join_with_and(missing))
 
 
 def build_team(base_screen: Screen, profile: Profile, needed_types: Sequence[str] = ()) -> Flow[None]:
@@ -31,7 +31,7 @@ def build_team(base_screen: Screen, profile: Profile, needed_types: Sequence[str
     cursor = 0
     while True:
         team_items = [_saved_team_item(profile, slot) for slot in range(TEAM_SLOTS)]
-        menu = Menu((*_grid_items(profile), *team_items, back()), "album", cursor, shelves=grid_headings)
+        menu = Menu((*_grid_items(profile), *team_items, back_item()), "album", cursor, row_names=grid_headings)
         title = tr("Team {name}", name=profile.team_slot + 1)
         warning = missing_types_warning(profile, needed_types)
         picked: GridPlace | int | None = yield replace(base_screen, title=title, text=warning, menu=menu)
@@ -48,7 +48,7 @@ def _choose_card_for(base_screen: Screen, profile: Profile, place: GridPlace) ->
     """Ask which of the player's cards goes in a place, if any, and put it there."""
     grid_names = dict.fromkeys(profile.main, tr("Main")) | dict.fromkeys(profile.support, tr("Secondary"))
     cards = [replace(card_item(profile, card_id), note=grid_names.get(card_id, "")) for card_id in profile.cards]
-    menu = Menu((*cards, Item(tr("Leave it empty"), _LEAVE_EMPTY), back()), "album")
+    menu = Menu((*cards, Item(tr("Leave it empty"), _LEAVE_EMPTY), back_item()), "album")
     picked = yield replace(base_screen, title=tr("Which card?"), menu=menu)
     if picked is None:
         return
@@ -94,9 +94,11 @@ def _placed_card_item(profile: Profile, sandbox: Sandbox, card_id: str) -> Item:
     passive_entries = [_describe_passive(profile.catalogue.pack, passive) for passive in live_first]
 
     item = card_item(profile, card_id)
-    ability_entries = item.face[: len(item.face) - len(passive_entries)]  # the plain face ends with the same passives
+    ability_entries = item.sections[
+        : len(item.sections) - len(passive_entries)
+    ]  # the plain face ends with the same passives
     detail = tuple(f"{heading} {line}".strip() for heading, line in passive_entries)
-    return replace(item, detail=detail, face=(*ability_entries, *passive_entries))
+    return replace(item, detail=detail, sections=(*ability_entries, *passive_entries))
 
 
 def _describe_passive(pack: Pack, passive: Passive) -> tuple[str, str]:

@@ -10,41 +10,41 @@ from duelkit.games.dash.running.advice import describe_gap, read_signpost
 from duelkit.games.dash.running.cells import Move
 from duelkit.games.dash.running.chase import Chase, HomingTarget
 from duelkit.games.dash.running.events import ChaseEvent, ChaseEventKind
-from duelkit.support.language import and_list, later, tr, trn
+from duelkit.support.language import join_with_and, tr, tr_noop, trn
 from duelkit.ui.shell.pause import pause_menu
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen
 from duelkit.ui.shell.session import Session
 
-_LANE_NAMES = (later("left"), later("middle"), later("right"))
+_LANE_NAMES = (tr_noop("left"), tr_noop("middle"), tr_noop("right"))
 _CELL_NAMES = {
-    cells.CLEAR: later("clear"),
-    cells.RING: later("ring"),
-    cells.SPIKES: later("SPIKES (jump)"),
-    cells.BARRIER: later("BARRIER (slide)"),
-    cells.BOULDER: later("BOULDER"),
-    cells.RED_RING: later("RED RING"),
-    cells.EGG: later("EGG"),
-    cells.BOMB: later("BOMB"),
-    cells.WALKER: later("ROBOT (jump on it)"),
-    cells.FLYER: later("FLYING ROBOT (jump at it, or slide)"),
-    cells.SPRING: later("spring"),
-    cells.MAGNET: later("magnet"),
-    cells.SHIELD: later("shield"),
+    cells.CLEAR: tr_noop("clear"),
+    cells.RING: tr_noop("ring"),
+    cells.SPIKES: tr_noop("SPIKES (jump)"),
+    cells.BARRIER: tr_noop("BARRIER (slide)"),
+    cells.BOULDER: tr_noop("BOULDER"),
+    cells.RED_RING: tr_noop("RED RING"),
+    cells.EGG: tr_noop("EGG"),
+    cells.BOMB: tr_noop("BOMB"),
+    cells.WALKER: tr_noop("ROBOT (jump on it)"),
+    cells.FLYER: tr_noop("FLYING ROBOT (jump at it, or slide)"),
+    cells.SPRING: tr_noop("spring"),
+    cells.MAGNET: tr_noop("magnet"),
+    cells.SHIELD: tr_noop("shield"),
 }
 _EVENT_MESSAGES = {
-    ChaseEventKind.HIT: later("Ouch! You lose {rings}."),
-    ChaseEventKind.SHIELD_BROKEN: later("Your shield breaks."),
-    ChaseEventKind.SMASH: later("You smash through!"),
-    ChaseEventKind.SECTION_PASSED: later("You are through!"),
-    ChaseEventKind.RED_RING: later("A red ring! It is yours to keep."),
-    ChaseEventKind.CHECKPOINT: later("Checkpoint: your rings are banked."),
-    ChaseEventKind.TRANSFORMED: later("You transform!"),
-    ChaseEventKind.EGG: later("An egg! It goes to the garden."),
-    ChaseEventKind.ROBOT_BEATEN: later("You burst a robot open!"),
-    ChaseEventKind.SPRING: later("Boing! You sail over everything."),
-    ChaseEventKind.MAGNET: later("A magnet draws in every ring."),
-    ChaseEventKind.SHIELD_GAINED: later("A shield will take the next hit."),
-    ChaseEventKind.BOMB_THROWN: later("The enemy throws a bomb into your lane!"),
+    ChaseEventKind.HIT: tr_noop("Ouch! You lose {rings}."),
+    ChaseEventKind.SHIELD_BROKEN: tr_noop("Your shield breaks."),
+    ChaseEventKind.SMASH: tr_noop("You smash through!"),
+    ChaseEventKind.SECTION_PASSED: tr_noop("You are through!"),
+    ChaseEventKind.RED_RING: tr_noop("A red ring! It is yours to keep."),
+    ChaseEventKind.CHECKPOINT: tr_noop("Checkpoint: your rings are banked."),
+    ChaseEventKind.TRANSFORMED: tr_noop("You transform!"),
+    ChaseEventKind.EGG: tr_noop("An egg! It goes to the garden."),
+    ChaseEventKind.ROBOT_BEATEN: tr_noop("You burst a robot open!"),
+    ChaseEventKind.SPRING: tr_noop("Boing! You sail over everything."),
+    ChaseEventKind.MAGNET: tr_noop("A magnet draws in every ring."),
+    ChaseEventKind.SHIELD_GAINED: tr_noop("A shield will take the next hit."),
+    ChaseEventKind.BOMB_THROWN: tr_noop("The enemy throws a bomb into your lane!"),
 }
 _OPEN_PAUSE_MENU = object()
 
@@ -60,7 +60,7 @@ def play_chase_by_rows(session: Session, base_screen: Screen, chase: Chase) -> F
             control()
         new_events = [event for event in chase.events.recent if event.number >= first_new_event]
         if news := _describe_events(new_events):
-            yield replace(base_screen, text=news, brief=True)
+            yield replace(base_screen, text=news, auto_advances=True)
 
 
 def _decision_screen(session: Session, base_screen: Screen, chase: Chase) -> Screen:
@@ -81,8 +81,10 @@ def _describe_runner(chase: Chase) -> str:
     """One line on who leads and where, the rings, the Dash meter and the gap."""
     lane = tr(_LANE_NAMES[chase.lane])
     where = tr("{name}, {lane} lane, row {row}", name=chase.leader.name, lane=lane, row=chase.next_row + 1)
-    share = f"{chase.meter:.0%}"
-    meter = tr("dashing, Dash meter {share}", share=share) if chase.dashing else tr("Dash meter {share}", share=share)
+    share = f"{chase.dash_meter:.0%}"
+    meter = (
+        tr("dashing, Dash meter {share}", share=share) if chase.is_dashing else tr("Dash meter {share}", share=share)
+    )
     line = f"{where}: {_describe_rings(chase.rings)}, {meter}."
     if chase.pursuit:
         line += f" {describe_gap(chase)}."
@@ -129,7 +131,7 @@ def _describe_rings(count: int) -> str:
 
 def _describe_types(chase: Chase, fighter: Fighter) -> str:
     """A unit's types within a sentence, as in "fly and power"."""
-    return and_list(chase.catalogue.type_name(type_id).lower() for type_id in fighter.derived.types)
+    return join_with_and(chase.catalogue.type_name(type_id).lower() for type_id in fighter.derived.types)
 
 
 def _describe_events(events: Iterable[ChaseEvent]) -> str:
@@ -166,7 +168,7 @@ def _basic_controls(chase: Chase) -> list[Item]:
 
 def _occasional_controls(chase: Chase) -> list[Item]:
     """The controls that depend on the team and on the moment."""
-    items = [_lead_control(chase, card) for card in range(chase.cards) if card != chase.lead_card]
+    items = [_lead_control(chase, card) for card in range(chase.card_count) if card != chase.lead_card]
     if partner := chase.next_partner():
         label = tr("Swap to {name}", name=partner.name)
         items.append(Item(label, chase.swap_partner, note=_describe_types(chase, partner)))
@@ -206,12 +208,12 @@ def _home_in_and_run(chase: Chase) -> None:
 
 def _run_to_next_decision(chase: Chase) -> None:
     """Run one row, and then on until the next row needs a decision, a new sign goes up, or the Dash meter fills."""
-    known_signpost = chase.signposted()
-    was_meter_full = chase.meter >= 1
+    known_signpost = chase.signposted_row()
+    was_meter_full = chase.dash_meter >= 1
     chase.run_row()
     while chase.is_running and not _next_row_needs_decision(chase):
-        is_signpost_new = chase.signposted() not in (known_signpost, None)
-        has_meter_filled = chase.meter >= 1 and not was_meter_full
+        is_signpost_new = chase.signposted_row() not in (known_signpost, None)
+        has_meter_filled = chase.dash_meter >= 1 and not was_meter_full
         if is_signpost_new or has_meter_filled:
             return
         chase.run_row()

@@ -10,7 +10,7 @@ from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.common import HEART_ART, money_text, wallet_text
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.party_menus import browse
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 
 _MAX_SHOWN_OF_A_KIND = 3
 _UNKNOWN_ANIMAL_ART = "icon:event"
@@ -54,7 +54,7 @@ def visit_zoo(base_screen: Screen, profile: Profile) -> Flow[None]:
                 habitats.rotate(-1)
             case _Button.BOOK:
                 yield from _show_book(scene, profile)
-            case int(index) if menu.items[index].crowd > 0:
+            case int(index) if menu.items[index].wanderer_count > 0:
                 petted_index = index
 
 
@@ -75,7 +75,7 @@ def _habitat_menu(profile: Profile, habitat: Habitat, next_habitat: Habitat | No
         items.append(Item(tr("Walk on"), _Button.WALK_ON, detail=(next_habitat.name,)))
     items.append(Item(tr("Zoo book"), _Button.BOOK, detail=(tr("Where each animal is found."),)))
     cursor = next((index for index, item in enumerate(items) if item.value == last_picked), 0)
-    return Menu((*items, back()), "pen", cursor)
+    return Menu((*items, back_item()), "pen", cursor)
 
 
 def _animal_item(profile: Profile, animal_id: str, index: int) -> Item:
@@ -84,22 +84,22 @@ def _animal_item(profile: Profile, animal_id: str, index: int) -> Item:
     count = profile.zoo.animal_counts[animal_id]
     where = _where_found_text(profile.catalogue, animal)
     if not count:
-        return Item("?", index, detail=(where,), art=_UNKNOWN_ANIMAL_ART, crowd=0)
+        return Item("?", index, detail=(where,), art=_UNKNOWN_ANIMAL_ART, wanderer_count=0)
     return Item(
         animal.name,
         index,
         note=f"x{count}",
         detail=(animal.description, where),
         art=animal_id,
-        crowd=min(_MAX_SHOWN_OF_A_KIND, count),
+        wanderer_count=min(_MAX_SHOWN_OF_A_KIND, count),
     )
 
 
 def _as_waiting(animal_item: Item) -> Item:
     """An animal as it is shown before its habitat is built: just one of its kind, if any has been freed."""
-    if animal_item.crowd == 0:
+    if animal_item.wanderer_count == 0:
         return animal_item
-    return replace(animal_item, crowd=1, note=tr("waiting for a home"))
+    return replace(animal_item, wanderer_count=1, note=tr("waiting for a home"))
 
 
 def _build_item(profile: Profile, habitat: Habitat) -> Item:
@@ -136,4 +136,6 @@ def _show_book(base_screen: Screen, profile: Profile) -> Flow[None]:
     items = [_animal_item(profile, animal_id, index) for index, animal_id in enumerate(animal_ids)]
     found = [animal_id for animal_id in animal_ids if profile.zoo.animal_counts[animal_id]]
     status = tr("{found} of {all}", found=len(found), all=len(animal_ids))
-    yield from browse(replace(base_screen, title=tr("Zoo book"), status=status, menu=Menu((*items, back()), "cards")))
+    yield from browse(
+        replace(base_screen, title=tr("Zoo book"), status=status, menu=Menu((*items, back_item()), "cards"))
+    )

@@ -9,7 +9,7 @@ import math
 from duelkit.engine.base import events
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.battle.placement import Actor, Platform, place_actors
-from duelkit.ui.draw.canvas import Canvas, ease_out, interpolate, span
+from duelkit.ui.draw.canvas import Canvas, ease_out, interpolate, progress_between
 from duelkit.ui.narration.board import Board
 
 # Moments in a beat, as shares of its length.
@@ -24,7 +24,7 @@ _ESCAPE_DISTANCE = 900
 
 def _there_and_back(progress: float, start: float, end: float) -> float:
     """Return a curve that rises from 0 to 1 and falls back to 0 as `progress` goes from `start` to `end`."""
-    return math.sin(math.pi * span(progress, start, end))
+    return math.sin(math.pi * progress_between(progress, start, end))
 
 
 class BattleFrame:
@@ -43,9 +43,9 @@ class BattleFrame:
         self.since_impact = 1.0  # the progress from the impact to the end of the beat
         if self.beat:
             impact = _IMPACT_BY_BEAT_KIND.get(self.beat.kind, _DEFAULT_IMPACT)
-            self.events = self.beat.happenings
+            self.events = self.beat.animated_events
             self.is_past_impact = self.progress >= impact
-            self.since_impact = span(self.progress, impact, 1)
+            self.since_impact = progress_between(self.progress, impact, 1)
             if not self.is_past_impact:
                 self.board = self.beat.before
         self.actors = place_actors(self.board, canvas.bar_top)
@@ -74,7 +74,7 @@ class BattleFrame:
     def screen_shake(self) -> float:
         """Return how far a critical hit has shaken the scene sideways."""
         has_critical_hit = any(isinstance(event, events.Damaged) and event.critical for event in self.events)
-        if self._canvas.calm or not has_critical_hit:
+        if self._canvas.reduced_motion or not has_critical_hit:
             return 0
         strength = max(0, 1 - 2 * self.since_impact)
         return 16 * math.sin(self.since_impact * 45) * strength
@@ -83,9 +83,11 @@ class BattleFrame:
         """Move the actors from rest to where the beat has them now, and play the sounds of their movements."""
         if self.beat is None:
             return
-        if self.is_past_impact and self.since_impact < 1 and not self._canvas.calm:
+        if self.is_past_impact and self.since_impact < 1 and not self._canvas.reduced_motion:
             self._glide_from(place_actors(self.beat.before, self._canvas.bar_top))
-        for index in self.beat.doomed:  # they have no health, but stay up until the beat that tells of their fainting
+        for (
+            index
+        ) in self.beat.about_to_faint:  # they have no health, but stay up until the beat that tells of their fainting
             if index in self.actors:
                 self.actors[index].pose = "hurt"
                 self.actors[index].alpha = 1
@@ -118,12 +120,12 @@ class BattleFrame:
                 self._dodge(target)
             case events.Damaged() if target and self.is_past_impact:
                 self._recoil(target, is_knocked_out=event.hp <= 0)
-            case events.Dropped() if event.actor in self.actors and not self._canvas.calm:
+            case events.Dropped() if event.actor in self.actors and not self._canvas.reduced_motion:
                 self._shudder(self.actors[event.actor])
             case events.Fainted() if target:
                 self._faint(target)
             case events.Left(how="fled") if target:
-                self._run_away(target, span(self.progress, 0, 0.8))
+                self._run_away(target, progress_between(self.progress, 0, 0.8))
             case events.Left() if target and target.pose == "idle":
                 self._vanish(target)
             case events.Redirected() if target and event.target != event.actor and event.spared in self.actors:
@@ -141,7 +143,7 @@ class BattleFrame:
     def _walk_on(self) -> None:
         """Slide every fighter in from its own edge of the screen."""
         for actor in self.actors.values():
-            actor.dx = -actor.facing * _ENTRANCE_DISTANCE * (1 - ease_out(self.progress)) * self._canvas.motion
+            actor.dx = -actor.facing * _ENTRANCE_DISTANCE * (1 - ease_out(self.progress)) * self._canvas.motion_scale
 
     def _use_action(self, user_index: int) -> None:
         """Attack the first enemy that the action is aimed at. For an action that is aimed at none, jump and cheer."""
@@ -163,16 +165,16 @@ class BattleFrame:
         else:
             attacker.pose = "idle"
 
-        if effects.STYLES[self.style_name].is_ranged or self._canvas.calm:
+        if effects.STYLES[self.style_name].is_ranged or self._canvas.reduced_motion:
             lunge_x = 36.0 * attacker.facing
             lunge_y = 0.0
         else:
             lunge_x = target.platform.x - attacker.platform.x - attacker.facing * target.size * 0.5
             lunge_y = target.platform.y - attacker.platform.y
 
-        wound_up = ease_out(span(progress, 0, WIND_UP_ENDS))
-        struck = span(progress, WIND_UP_ENDS, BLOW_LANDS)
-        returned = ease_out(span(progress, 0.62, 0.95))
+        wound_up = ease_out(progress_between(progress, 0, WIND_UP_ENDS))
+        struck = progress_between(progress, WIND_UP_ENDS, BLOW_LANDS)
+        returned = ease_out(progress_between(progress, 0.62, 0.95))
         lunge_share = struck**2 - returned
         drawn_back = attacker.facing * 24 * wound_up * (1 - struck)
         attacker.dx += lunge_x * lunge_share - drawn_back
@@ -196,7 +198,7 @@ class BattleFrame:
 
     def _faint(self, actor: Actor) -> None:
         """Slump, and fade to the opacity that the actor has at rest."""
-        faded = span(self.progress, 0.25, 0.8)
+        faded = progress_between(self.progress, 0.25, 0.8)
         actor.pose = "faint" if self.progress > 0.1 else "hurt"
         actor.alpha = interpolate(1, actor.alpha, faded)
         actor.dy = 14 * math.sin(math.pi * faded)
@@ -209,19 +211,19 @@ class BattleFrame:
 
     def _vanish(self, actor: Actor) -> None:
         """Whiten and shrink to nothing."""
-        actor.zoom = 1 - span(self.progress, 0.1, 0.7)
-        actor.flash = span(self.progress, 0, 0.3)
+        actor.zoom = 1 - progress_between(self.progress, 0.1, 0.7)
+        actor.flash = progress_between(self.progress, 0, 0.3)
         self._canvas.play_sound("switch")
 
     def _appear(self, actor: Actor) -> None:
         """Grow out of a white spot, from the impact on."""
-        actor.zoom = ease_out(span(self.since_impact, 0, 0.6))
+        actor.zoom = ease_out(progress_between(self.since_impact, 0, 0.6))
         actor.flash = 1 - actor.zoom
 
     def _switch(self, leaving: Actor | None, entering: Actor | None) -> None:
         """Shrink the fighter who leaves, and grow the one who enters. The board has only one of them at a time."""
         if leaving:
-            leaving.zoom = 1 - span(self.progress, 0, 0.4)
+            leaving.zoom = 1 - progress_between(self.progress, 0, 0.4)
             leaving.flash = 1 - leaving.zoom
         if entering:
             self._appear(entering)
@@ -229,9 +231,9 @@ class BattleFrame:
 
     def _step_in_front(self, protector: Actor, protected: Actor) -> None:
         """Run in front of an ally in time to take the blow, and go back afterwards."""
-        arrived = ease_out(span(self.progress, 0.1, BLOW_LANDS))
-        returned = ease_out(span(self.progress, 0.75, 1))
-        share = (arrived - returned) * self._canvas.motion
+        arrived = ease_out(progress_between(self.progress, 0.1, BLOW_LANDS))
+        returned = ease_out(progress_between(self.progress, 0.75, 1))
+        share = (arrived - returned) * self._canvas.motion_scale
         protector.dx += (protected.platform.x + protected.facing * 90 - protector.platform.x) * share
         protector.dy += (protected.platform.y - protector.platform.y) * share
 
@@ -241,6 +243,6 @@ class BattleFrame:
         for actor in self.actors.values():
             if actor.side == event.winner and actor.pose == "idle":
                 actor.pose = "cheer"
-                actor.dy = -34 * abs(math.sin(self.progress * 3 * math.pi)) * self._canvas.motion
+                actor.dy = -34 * abs(math.sin(self.progress * 3 * math.pi)) * self._canvas.motion_scale
             elif actor.side == fleeing_side:
                 self._run_away(actor, self.progress)

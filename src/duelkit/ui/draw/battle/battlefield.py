@@ -8,7 +8,7 @@ from duelkit.ui.draw.battle.surroundings import draw_surroundings
 from duelkit.ui.draw.canvas import INK, RED, Canvas
 from duelkit.ui.draw.shapes import Oval, Rect
 from duelkit.ui.draw.widgets import draw_arrow
-from duelkit.ui.narration.board import NEUTRAL, Board
+from duelkit.ui.narration.board import NEUTRAL_COLOR, Board
 
 _PLATFORM_SIDE_COLOR = "#5a4148"
 _PLATFORM_RIM_COLOR = "#dcbf8f"
@@ -41,8 +41,8 @@ def _draw_fighters(canvas: Canvas, frame: BattleFrame) -> None:
 
 def _ring_colors(board: Board, side: int) -> list[str]:
     """Return the colours of a side's own traits, which are shown as rings round its fighters' platforms."""
-    traits = [board.pack.traits[state.trait] for state in board.places if state.side == side]
-    return [trait.color or NEUTRAL for trait in traits[:_MAX_RINGS]]
+    traits = [board.pack.traits[state.trait] for state in board.conditions if state.side == side]
+    return [trait.color or NEUTRAL_COLOR for trait in traits[:_MAX_RINGS]]
 
 
 def _draw_platform(canvas: Canvas, platform: Platform, ring_colors: list[str], shake: float) -> None:
@@ -73,7 +73,7 @@ def _draw_actor(canvas: Canvas, actor: Actor, shake: float) -> None:
         actor.pose,
         flip=actor.facing < 0,
         alpha=actor.alpha,
-        flash=0 if canvas.calm else actor.flash,
+        flash=0 if canvas.reduced_motion else actor.flash,
         zoom=actor.zoom,
         preload_poses=True,
     )

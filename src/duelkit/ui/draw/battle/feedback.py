@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from duelkit.engine.base import events
-from duelkit.packs.assets.media import sound_file
+from duelkit.packs.assets.media import find_sound
 from duelkit.support.language import tr
 from duelkit.ui.draw import effects
 from duelkit.ui.draw.battle.animation import BLOW_LANDS, WIND_UP_ENDS, BattleFrame
 from duelkit.ui.draw.battle.placement import Actor
-from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease_out, span
+from duelkit.ui.draw.canvas import INK, WHITE, Canvas, ease_out, progress_between
 from duelkit.ui.draw.shapes import WIDTH, Dot, Rect
-from duelkit.ui.narration.narrator import whole_amount
+from duelkit.ui.narration.narrator import display_amount
 
 _DAMAGE_COLOR = "#ffe066"
 _CRITICAL_COLOR = "#ff9c6b"
@@ -49,13 +49,13 @@ def _show_action(canvas: Canvas, frame: BattleFrame, event: events.Used | events
     user = frame.actors.get(event.actor)
     if user is None or frame.progress <= WIND_UP_ENDS:
         return
-    has_own_sound = sound_file(canvas.source, "sounds", event.action) is not None
+    has_own_sound = find_sound(canvas.source, "sounds", event.action) is not None
     canvas.play_sound(event.action if has_own_sound else "swing")
 
     if effects.STYLES[frame.style_name].is_ranged and not frame.is_past_impact:
         chest_x, chest_y = user.chest
         mouth = (chest_x + user.facing * user.size * 0.28, chest_y - user.size * 0.08)
-        flight_progress = span(frame.progress, WIND_UP_ENDS, BLOW_LANDS)
+        flight_progress = progress_between(frame.progress, WIND_UP_ENDS, BLOW_LANDS)
         for enemy in frame.enemies_targeted_by(event.actor):
             effects.draw_projectile(canvas, frame.style_name, mouth, enemy.chest, flight_progress)
 
@@ -104,8 +104,8 @@ def _show_damage(canvas: Canvas, frame: BattleFrame, event: events.Damaged, targ
     style_name = "toxic" if event.by_trait else frame.style_name
     if frame.since_impact < 1:
         is_strong = event.critical or event.effectiveness > 1
-        effects.burst(canvas, style_name, target.chest, frame.since_impact, big=is_strong)
-    amount = f"-{whole_amount(event.amount)}"
+        effects.draw_burst(canvas, style_name, target.chest, frame.since_impact, is_big=is_strong)
+    amount = f"-{display_amount(event.amount)}"
     if event.critical:
         canvas.play_sound("critical")
         return [
@@ -120,7 +120,7 @@ def _show_healing(canvas: Canvas, frame: BattleFrame, amount: float, target: Act
     """Draw and sound the return of some health, and return the amount as a floating text."""
     effects.draw_shower(canvas, effects.HEALING_STYLE, target.feet, target.size * 0.7, frame.since_impact)
     canvas.play_sound("heal")
-    return [FloatingText(target, f"+{whole_amount(amount)}", _HEALING_COLOR, size=46)]
+    return [FloatingText(target, f"+{display_amount(amount)}", _HEALING_COLOR, size=46)]
 
 
 def _show_trait_change(canvas: Canvas, frame: BattleFrame, event: events.TraitChanged, target: Actor) -> None:
@@ -142,7 +142,7 @@ def _draw_arrival_ring(canvas: Canvas, actor: Actor, since_impact: float) -> Non
     x, y = actor.chest
     radius = 40 + actor.size * 0.6 * since_impact
     thickness = 14 * (1 - since_impact / _ARRIVAL_RING_ENDS) + 1
-    canvas.add(Dot(x, y, radius, WHITE, width=thickness))
+    canvas.add(Dot(x, y, radius, WHITE, ring_width=thickness))
 
 
 def draw_floating_texts(canvas: Canvas, texts: list[FloatingText], obstacles: list[Rect], progress: float) -> None:
@@ -157,7 +157,7 @@ def draw_floating_texts(canvas: Canvas, texts: list[FloatingText], obstacles: li
             box = box._replace(y=blocker.bottom)
         occupied.append(box.inset(0, padding))
         risen_box = box._replace(y=box.y - risen)
-        canvas.text(floating.text, risen_box, floating.size, floating.color, align="centre", outline=INK)
+        canvas.draw_text(floating.text, risen_box, floating.size, floating.color, align="centre", outline=INK)
 
 
 def _preferred_box(canvas: Canvas, floating: FloatingText) -> Rect:

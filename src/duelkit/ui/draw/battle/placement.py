@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from duelkit.ui.draw.shapes import WIDTH, Spot
+from duelkit.ui.draw.shapes import WIDTH, Position
 from duelkit.ui.narration.board import Board
 
 _MAX_SPRITE_SIZE = 470
@@ -35,12 +35,12 @@ class Actor:
     zoom: float = 1
 
     @property
-    def feet(self) -> Spot:
+    def feet(self) -> Position:
         """Where its feet are when it is at rest."""
         return self.platform.x, self.platform.y
 
     @property
-    def chest(self) -> Spot:
+    def chest(self) -> Position:
         """The middle of its body when it is at rest, which is where attacks land."""
         return self.platform.x, self.platform.y - self.size * 0.36
 

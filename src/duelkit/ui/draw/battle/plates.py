@@ -4,13 +4,25 @@ from typing import NamedTuple
 
 from duelkit.engine.base import events
 from duelkit.engine.mechanics.state import BENCH
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.support.language import tr
 from duelkit.ui.draw.battle.animation import BattleFrame
-from duelkit.ui.draw.canvas import GREEN, INK, RED, SOFT, WARNING, WHITE, Canvas, ease_out, interpolate, mix, span
+from duelkit.ui.draw.canvas import (
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    WARNING,
+    WHITE,
+    Canvas,
+    ease_out,
+    interpolate,
+    mix_colors,
+    progress_between,
+)
 from duelkit.ui.draw.shapes import Box, Dot, Polygon, Rect
 from duelkit.ui.draw.widgets import draw_badges, draw_health_bar
-from duelkit.ui.narration.board import Board, health_text, signs_of
+from duelkit.ui.narration.board import Board, charted_fields, health_text
 
 _SIDE_WIDTH = 560
 _PLATE_GAP = 8
@@ -59,7 +71,7 @@ def draw_plates(canvas: Canvas, frame: BattleFrame) -> list[Rect]:
         return covered
 
     # Plates are much of the work of a frame, and they change only with the board or while a bar is moving.
-    return canvas.kept(draw, id(frame.board), healths)
+    return canvas.draw_cached(draw, id(frame.board), healths)
 
 
 def _shown_health(frame: BattleFrame, index: int) -> _ShownHealth:
@@ -70,20 +82,20 @@ def _shown_health(frame: BattleFrame, index: int) -> _ShownHealth:
         return _ShownHealth(hp, trail=hp)
     hp_before = frame.beat.before.fighters[index].hp
     return _ShownHealth(
-        hp=interpolate(hp_before, hp, ease_out(span(frame.since_impact, 0, 0.6))),
-        trail=interpolate(hp_before, hp, span(frame.since_impact, 0.55, 1)),
+        hp=interpolate(hp_before, hp, ease_out(progress_between(frame.since_impact, 0, 0.6))),
+        trail=interpolate(hp_before, hp, progress_between(frame.since_impact, 0.55, 1)),
     )
 
 
 def _draw_round_counter(canvas: Canvas, board: Board) -> None:
     """Write the round's number between the two sides' plates, and under it the first side's pools."""
-    lines = [board.round_text().upper(), *board.purse(0)]
+    lines = [board.round_text().upper(), *board.pool_texts(0)]
     for row, line in enumerate(lines[:_MAX_COUNTER_LINES]):
         box = Rect(582, 22 + 30 * row, 116, 30)
         if row == 0:
-            canvas.text(line, box, 22, WHITE, align="centre", outline=INK)
+            canvas.draw_text(line, box, 22, WHITE, align="centre", outline=INK)
         else:
-            canvas.text(line, box, 20, canvas.look.accent, align="centre", outline=INK)
+            canvas.draw_text(line, box, 20, canvas.look.accent, align="centre", outline=INK)
 
 
 def _draw_side(canvas: Canvas, board: Board, side: int, healths: list[_ShownHealth]) -> list[Rect]:
@@ -120,7 +132,7 @@ def _draw_plate(canvas: Canvas, board: Board, index: int, health: _ShownHealth, 
     line_height = style.line_height + _extra_line_height(canvas)
     inner = plate.inset(style.padding, 7)
 
-    canvas.panel(plate, radius=14)
+    canvas.draw_panel(plate, radius=14)
     if canvas.screen.actor == index and not is_large:
         canvas.add(Box(plate, canvas.look.panel, radius=14, edge=canvas.look.accent, edge_width=3))
     _draw_name_line(canvas, board, index, inner.strip(0, name_height), style.name_size, is_down=health.hp <= 0)
@@ -129,7 +141,7 @@ def _draw_plate(canvas: Canvas, board: Board, index: int, health: _ShownHealth, 
     draw_health_bar(canvas, bar, health.hp / fighter.max_hp, trail=health.trail / fighter.max_hp)
     health_line = inner.strip(name_height + style.health_line_top, line_height)
     numbers = health_text(health.hp, fighter.max_hp).replace("/", " / ")
-    canvas.text(numbers, health_line, style.health_size, SOFT, align="right")
+    canvas.draw_text(numbers, health_line, style.health_size, MUTED, align="right")
     if is_large:
         _draw_team_dots(canvas, board, fighter.side, health_line)
     elif index == board.on_field(fighter.side)[-1]:
@@ -147,9 +159,9 @@ def _draw_name_line(canvas: Canvas, board: Board, index: int, line: Rect, size: 
     level_width = 0.0
     if canvas.look.show_levels:
         level = tr("Lv {level}", level=board.fighters[index].level)
-        level_width = canvas.text(level, line, 19, SOFT, align="right") + 10
-    color = mix(SOFT, canvas.look.panel, 0.4) if is_down else WHITE
-    canvas.text(board.name(index), line._replace(w=line.w - level_width), size, color)
+        level_width = canvas.draw_text(level, line, 19, MUTED, align="right") + 10
+    color = mix_colors(MUTED, canvas.look.panel, 0.4) if is_down else WHITE
+    canvas.draw_text(board.name(index), line._replace(w=line.w - level_width), size, color)
 
 
 def _draw_team_dots(canvas: Canvas, board: Board, side: int, line: Rect) -> None:
@@ -162,7 +174,7 @@ def _draw_team_dots(canvas: Canvas, board: Board, side: int, line: Rect) -> None
         if team[position].hp > 0:
             canvas.add(Dot(x, line.centre_y, 6.5, canvas.look.accent))
         else:
-            canvas.add(Dot(x, line.centre_y, 6.5, SOFT, width=2))
+            canvas.add(Dot(x, line.centre_y, 6.5, MUTED, ring_width=2))
 
 
 def _draw_bench_count(canvas: Canvas, board: Board, side: int, line: Rect) -> None:
@@ -170,7 +182,7 @@ def _draw_bench_count(canvas: Canvas, board: Board, side: int, line: Rect) -> No
     bench = [fighter for fighter in board.fighters if fighter.side == side and fighter.zone == BENCH]
     waiting = sum(1 for fighter in bench if fighter.hp > 0)
     if waiting:
-        canvas.text(f"+{waiting}", line, 14, SOFT)
+        canvas.draw_text(f"+{waiting}", line, 14, MUTED)
 
 
 def _matchup_factor(canvas: Canvas, board: Board, index: int, sign: str) -> float:
@@ -179,7 +191,7 @@ def _matchup_factor(canvas: Canvas, board: Board, index: int, sign: str) -> floa
     if screen.actor is None or not screen.menu:
         return 1
     chooser = board.fighters[screen.actor]
-    chooser_signs = signs_of(board.pack, chooser.unit)
+    chooser_signs = charted_fields(board.pack, chooser.unit)
     if not chooser_signs or chooser.side == board.fighters[index].side:
         return 1
     return board.pack.rules.book.chart[chooser_signs[0]].get(sign, 1)
@@ -191,8 +203,8 @@ def _draw_emblem(canvas: Canvas, board: Board, index: int, plate: Rect) -> None:
     On a foe, a triangle beside it points up if the fighter who is choosing has the advantage, and down if the foe has.
     """
     fighter = board.fighters[index]
-    signs = signs_of(board.pack, fighter.unit)
-    if not signs or fighter.hp <= 0 or not picture_file(canvas.source, signs[0]):
+    signs = charted_fields(board.pack, fighter.unit)
+    if not signs or fighter.hp <= 0 or not find_picture(canvas.source, signs[0]):
         return
     canvas.draw_icon(signs[0], plate.x + 30, plate.bottom + 4, 72)
 
@@ -223,6 +235,6 @@ def _draw_intent(canvas: Canvas, board: Board, index: int, area: Rect, *, is_lar
     canvas.add(Box(box, _INTENT_COLOR, radius=10, edge=WARNING, edge_width=1))
     inner = box.inset(8, 2)
     first_line_box = inner.strip(0, 23 + extra_height) if second_line else inner
-    canvas.text(first_line, first_line_box, 20 if is_large else 17)
-    canvas.text(second_line, inner.strip(22 + extra_height, 18 + extra_height), 15, WARNING)
+    canvas.draw_text(first_line, first_line_box, 20 if is_large else 17)
+    canvas.draw_text(second_line, inner.strip(22 + extra_height, 18 + extra_height), 15, WARNING)
     return box.h

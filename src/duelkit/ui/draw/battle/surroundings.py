@@ -3,10 +3,10 @@
 import math
 
 from duelkit.ui.draw import effects
-from duelkit.ui.draw.canvas import INK, STILL_POSE, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import INK, STILL_POSE, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import WIDTH, Box, Rect
 from duelkit.ui.draw.widgets import draw_badges
-from duelkit.ui.narration.board import NEUTRAL, Board
+from duelkit.ui.narration.board import NEUTRAL_COLOR, Board
 
 _SIDE_COLORS = ("#3d7fd9", "#d9534a")
 _MAX_WEATHERS = 2
@@ -17,7 +17,7 @@ _TILE_SIZE = 48
 
 def draw_surroundings(canvas: Canvas, board: Board) -> None:
     """Draw the traits of the field and of the sides, and the turn order, if the battle has them."""
-    if board.places:
+    if board.conditions:
         _draw_weather(canvas, board)
         _draw_condition_badges(canvas, board)
     if board.queue:
@@ -26,10 +26,10 @@ def draw_surroundings(canvas: Canvas, board: Board) -> None:
 
 def _draw_weather(canvas: Canvas, board: Board) -> None:
     """Tint the scene in the colours of the field's latest traits. One that has a style also drops particles."""
-    field_traits = [board.pack.traits[state.trait] for state in board.places if state.side is None]
+    field_traits = [board.pack.traits[state.trait] for state in board.conditions if state.side is None]
     for trait in field_traits[-_MAX_WEATHERS:]:
-        canvas.add(Box(Rect(0, 0, WIDTH, canvas.bar_top), trait.color or NEUTRAL, alpha=0.16))
-        if trait.style and not canvas.calm:
+        canvas.add(Box(Rect(0, 0, WIDTH, canvas.bar_top), trait.color or NEUTRAL_COLOR, alpha=0.16))
+        if trait.style and not canvas.reduced_motion:
             _draw_falling_particles(canvas, effects.STYLES[trait.style])
 
 
@@ -40,7 +40,7 @@ def _draw_falling_particles(canvas: Canvas, style: effects.EffectStyle) -> None:
         fallen = (canvas.clock * speed + index * 0.618) % 1
         sway = 12 * math.sin(canvas.clock + index)
         x = (index * 397 + 90 * fallen) % WIDTH + sway
-        effects.particle(canvas, style, x, fallen * canvas.bar_top, size=7 + index % 3 * 2, turn=index)
+        effects.draw_particle(canvas, style, x, fallen * canvas.bar_top, size=7 + index % 3 * 2, angle=index)
 
 
 def _draw_condition_badges(canvas: Canvas, board: Board) -> None:
@@ -49,9 +49,9 @@ def _draw_condition_badges(canvas: Canvas, board: Board) -> None:
     top = canvas.bar_top - height - 6
     left = 150 if canvas.screen.speaker else 16  # clear of the speaker's tab
     field_top = top - _TILE_SPACING - 16 if board.queue else top  # clear of the turn order
-    draw_badges(canvas, board.place_badges(0), Rect(left, top, 280, height), height)
-    draw_badges(canvas, board.place_badges(1), Rect(870, top, 400, height), height, centred=True)
-    draw_badges(canvas, board.place_badges(None), Rect(440, field_top, 400, height), height, centred=True)
+    draw_badges(canvas, board.condition_badges(0), Rect(left, top, 280, height), height)
+    draw_badges(canvas, board.condition_badges(1), Rect(870, top, 400, height), height, centred=True)
+    draw_badges(canvas, board.condition_badges(None), Rect(440, field_top, 400, height), height, centred=True)
 
 
 def _coming_turns(canvas: Canvas, board: Board) -> list[int]:
@@ -88,10 +88,10 @@ def _draw_turn_order(canvas: Canvas, board: Board) -> None:
 def _draw_turn_tile(canvas: Canvas, board: Board, index: int, tile: Rect, edge: str) -> None:
     """Draw a fighter on its side's colour, with the letter that tells it from teammates of the same name."""
     fighter = board.fighters[index]
-    color = mix(_SIDE_COLORS[fighter.side], INK, 0.25)
+    color = mix_colors(_SIDE_COLORS[fighter.side], INK, 0.25)
     canvas.add(Box(tile, color, radius=9, edge=edge, edge_width=3 if edge else 0))
     canvas.draw_sprite(fighter.art, tile.centre_x, tile.bottom - 3, 56, STILL_POSE, flip=fighter.side == 1)
     shown_name = board.name(index)
     if shown_name != fighter.name:
         corner = Rect(tile.right - 22, tile.bottom - 22, 22, 22)
-        canvas.text(shown_name[-1], corner, 16, outline=INK, may_enlarge=False)
+        canvas.draw_text(shown_name[-1], corner, 16, outline=INK, may_enlarge=False)

@@ -14,7 +14,7 @@ def _first_row_top(menu: Menu) -> float:
 
 
 def _row_height(canvas: Canvas) -> float:
-    return canvas.finger if canvas.is_touch else 58
+    return canvas.min_control_size if canvas.is_touch else 58
 
 
 def _row_width(canvas: Canvas, menu: Menu) -> float:

@@ -5,7 +5,7 @@ footer.
 """
 
 from duelkit.ui.draw.buttons import draw_button, draw_next_page_button, grid_cells, page_at_cursor, scroll_to_cursor
-from duelkit.ui.draw.canvas import INK, STILL_POSE, WARNING, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import INK, STILL_POSE, WARNING, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.menus.common import button_indexes, card_rows, draw_facts, join_lines
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Backdrop, Box, Rect, Sprite
 from duelkit.ui.draw.widgets import draw_arrow, draw_badges, draw_health_bar
@@ -47,14 +47,14 @@ def _draw_for_keyboard(canvas: Canvas, menu: Menu) -> None:
 
 def _draw_for_touch(canvas: Canvas, menu: Menu) -> None:
     """Lay the cards out in one row, which turns by pages, with the buttons along the bottom of the screen."""
-    shown = range(menu.cards)
+    shown = range(menu.card_count)
     buttons = button_indexes(menu)
-    is_paged = menu.cards > _MAX_UNPAGED_TOUCH_CARDS
+    is_paged = menu.card_count > _MAX_UNPAGED_TOUCH_CARDS
     cell_count = len(buttons) + 1 if is_paged else len(buttons)
-    buttons_top = HEIGHT - 4 - (canvas.finger if cell_count else 10)
+    buttons_top = HEIGHT - 4 - (canvas.min_control_size if cell_count else 10)
     buttons_width = min(1240, 270 * cell_count)
-    buttons_area = Rect((WIDTH - buttons_width) // 2, buttons_top, buttons_width, canvas.finger)
-    cells = grid_cells(buttons_area, columns=cell_count, row_height=canvas.finger)
+    buttons_area = Rect((WIDTH - buttons_width) // 2, buttons_top, buttons_width, canvas.min_control_size)
+    cells = grid_cells(buttons_area, columns=cell_count, row_height=canvas.min_control_size)
     if is_paged:
         page = page_at_cursor(canvas, shown, per_page=_TOUCH_CARDS_PER_PAGE)
         draw_next_page_button(canvas, page, cells.pop(0))
@@ -81,10 +81,10 @@ def _draw_card(canvas: Canvas, menu: Menu, index: int, rect: Rect, *, is_tall: b
     canvas.add_target(rect, index)
     if is_selected:
         rect = rect._replace(y=rect.y - 6)
-        canvas.add(Box(rect, mix(look.panel, WHITE, 0.14), radius=18, edge=look.accent, edge_width=4))
+        canvas.add(Box(rect, mix_colors(look.panel, WHITE, 0.14), radius=18, edge=look.accent, edge_width=4))
     else:
-        color = mix(look.panel, WHITE, 0.05)
-        canvas.add(Box(rect, color, radius=18, edge=mix(color, WHITE, 0.2), edge_width=2))
+        color = mix_colors(look.panel, WHITE, 0.05)
+        canvas.add(Box(rect, color, radius=18, edge=mix_colors(color, WHITE, 0.2), edge_width=2))
 
     picture_height = 122
     if is_tall:
@@ -104,7 +104,7 @@ def _draw_card_picture(canvas: Canvas, item: Item, rect: Rect, *, is_selected: b
         canvas.add(Backdrop(source, item.backdrop, rect, radius=11))
     else:
         color = item.badges[0].color if item.badges else canvas.look.button
-        canvas.add(Box(rect, mix(color, canvas.look.panel, 0.42), radius=11))
+        canvas.add(Box(rect, mix_colors(color, canvas.look.panel, 0.42), radius=11))
 
     if item.gauge == 0:
         pose = "faint"
@@ -115,13 +115,13 @@ def _draw_card_picture(canvas: Canvas, item: Item, rect: Rect, *, is_selected: b
     size = round(min(rect.h * 1.16, rect.w * 1.1))
     canvas.add(Sprite(source, item.art, rect.centre_x, rect.bottom - 12, size, pose, alpha=0.45 if item.refusal else 1))
     if item.note:
-        canvas.text(item.note, rect.inset(6, 3).strip(0, 30), 18, align="right", outline=INK)
+        canvas.draw_text(item.note, rect.inset(6, 3).strip(0, 30), 18, align="right", outline=INK)
 
 
 def _draw_card_text(canvas: Canvas, item: Item, body: Rect, *, is_tall: bool) -> None:
     """Stack an item's label, its health bar, its badges and, on a tall card, its details."""
     top: float = 36 if is_tall else 30
-    canvas.text(item.label, body.strip(0, top), 24 if is_tall else 21, align="centre")
+    canvas.draw_text(item.label, body.strip(0, top), 24 if is_tall else 21, align="centre")
     if item.gauge is not None:
         draw_health_bar(canvas, body.strip(top, 12), item.gauge)
         top += 19
@@ -141,22 +141,22 @@ def _needs_footer(canvas: Canvas, menu: Menu) -> bool:
     """Return whether there is anything to say that tall cards have no room for."""
     if _footer_prompt(canvas):
         return True
-    return any(item.facts or item.refusal or item.aside for item in menu.items)
+    return any(item.facts or item.refusal or item.extra_detail for item in menu.items)
 
 
 def _draw_footer(canvas: Canvas, menu: Menu, footer: Rect, *, has_tall_cards: bool) -> None:
     """Draw the prompt and the selected item's description, with its facts to the right. An empty footer is left out."""
     item = menu.items[canvas.cursor]
     prompt = _footer_prompt(canvas)
-    is_detail_on_card = has_tall_cards and canvas.cursor < menu.cards
+    is_detail_on_card = has_tall_cards and canvas.cursor < menu.card_count
     detail = () if is_detail_on_card else item.detail
-    text = join_lines([item.refusal, prompt, *detail, item.aside])
+    text = join_lines([item.refusal, prompt, *detail, item.extra_detail])
     if not (text or item.facts):
         return
     if canvas.screen.speaker and prompt:
         text = f"{canvas.screen.speaker}: {text}"
 
-    canvas.panel(footer)
+    canvas.draw_panel(footer)
     inner = footer.inset(22, 12)
     text_box = inner._replace(w=600) if item.facts else inner
     canvas.draw_paragraph(text, text_box, 22, WARNING if item.refusal else WHITE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from duelkit.ui.draw.buttons import draw_button, grid_cells
-from duelkit.ui.draw.canvas import INK, SOFT, WARNING, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import INK, MUTED, WARNING, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import Box, Rect
 from duelkit.ui.draw.widgets import draw_bottom_bar
 from duelkit.ui.shell.screens import Item, Menu
@@ -18,12 +18,12 @@ def join_lines(lines: Iterable[str]) -> str:
 
 def button_indexes(menu: Menu) -> range:
     """Return the indexes of the items that follow a menu's pictures, and are drawn as plain buttons."""
-    return range(menu.cards, len(menu.items))
+    return range(menu.card_count, len(menu.items))
 
 
 def card_rows(menu: Menu) -> list[range]:
     """Return the rows of a menu that hold its pictures, as ranges of item indexes."""
-    return [row for row in menu.rows if row.start < menu.cards]
+    return [row for row in menu.rows if row.start < menu.card_count]
 
 
 def needs_two_taps(menu: Menu, item: Item) -> bool:
@@ -33,7 +33,7 @@ def needs_two_taps(menu: Menu, item: Item) -> bool:
     """
     if menu.style == "album":
         return bool(item.art)
-    if item.stop is not None:
+    if item.landmark_index is not None:
         return True
     return menu.style == "list" and item.value is not None and not item.adjustable
 
@@ -54,8 +54,8 @@ def draw_facts(canvas: Canvas, facts: tuple[tuple[str, str], ...], box: Rect, si
 
         max_value_width = min(cell.w, column_width * 0.55)
         value_box = cell._replace(x=cell.right - max_value_width, w=max_value_width)
-        value_width = canvas.text(value, value_box, size, canvas.look.accent, align="right")
-        canvas.text(label, cell._replace(w=cell.w - value_width - 6), size, SOFT, bold=False)
+        value_width = canvas.draw_text(value, value_box, size, canvas.look.accent, align="right")
+        canvas.draw_text(label, cell._replace(w=cell.w - value_width - 6), size, MUTED, bold=False)
 
 
 def draw_name_sign(canvas: Canvas, name: str, rect: Rect, *, is_selected: bool) -> None:
@@ -64,8 +64,8 @@ def draw_name_sign(canvas: Canvas, name: str, rect: Rect, *, is_selected: bool) 
     if is_selected:
         canvas.add(Box(rect, look.accent, radius=12, edge=INK, edge_width=2))
     else:
-        canvas.add(Box(rect, look.panel, radius=12, edge=mix(look.panel, WHITE, 0.4), edge_width=2))
-    canvas.text(name, rect.inset(8, 0), 21, INK if is_selected else WHITE, align="centre")
+        canvas.add(Box(rect, look.panel, radius=12, edge=mix_colors(look.panel, WHITE, 0.4), edge_width=2))
+    canvas.draw_text(name, rect.inset(8, 0), 21, INK if is_selected else WHITE, align="centre")
 
 
 def draw_item_bar(canvas: Canvas, menu: Menu) -> None:
@@ -78,9 +78,9 @@ def draw_item_bar(canvas: Canvas, menu: Menu) -> None:
 def _draw_item_description(canvas: Canvas, item: Item, box: Rect) -> None:
     """Write an item's label with its note beside it, and below them any refusal and its details."""
     label_box = Rect(box.x, box.y, 380 if item.note else box.w, 38)
-    label_width = canvas.text(item.label, label_box, 29, canvas.look.accent)
+    label_width = canvas.draw_text(item.label, label_box, 29, canvas.look.accent)
     note_box = Rect(box.x + label_width + 16, box.y + 2, box.w - label_width - 16, 36)
-    canvas.text(item.note, note_box, 21, SOFT)
+    canvas.draw_text(item.note, note_box, 21, MUTED)
     description = join_lines([item.refusal, *item.detail])
     canvas.draw_paragraph(description, box.below(42), 21, WARNING if item.refusal else WHITE)
 
@@ -89,7 +89,7 @@ def _draw_bar_buttons(canvas: Canvas, menu: Menu, bar: Rect) -> None:
     """Draw a menu's buttons in the right half of the bar, in one or two rows."""
     indexes = button_indexes(menu)
     columns = 2 if len(indexes) <= 4 else 3
-    row_height = canvas.finger if canvas.is_touch else 64
+    row_height = canvas.min_control_size if canvas.is_touch else 64
     has_two_rows = len(indexes) > columns
     top = bar.centre_y - row_height + 1 if has_two_rows else bar.centre_y - row_height / 2
     cells = grid_cells(Rect(612, top, 660, 2 * row_height), columns=columns, row_height=row_height)

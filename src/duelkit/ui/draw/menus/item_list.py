@@ -2,7 +2,7 @@
 
 from duelkit.support.language import tr
 from duelkit.ui.draw.buttons import draw_button, draw_touch_grid, scroll_to_cursor
-from duelkit.ui.draw.canvas import WARNING, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import WARNING, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.menus.common import draw_facts, join_lines, needs_two_taps
 from duelkit.ui.draw.shapes import Dot, Rect
 from duelkit.ui.shell.screens import Item, Menu
@@ -22,11 +22,11 @@ def draw_list_menu(canvas: Canvas, menu: Menu) -> None:
 
     item = menu.items[canvas.cursor]
     panel = _description_panel(canvas, menu)
-    canvas.panel(panel, radius=20)
+    canvas.draw_panel(panel, radius=20)
     inner = panel.inset(28, 20)
     if canvas.is_touch and needs_two_taps(menu, item) and not item.refusal:
         hint_box = inner.strip(inner.h - 28, 32)
-        canvas.text(tr("Tap it again to choose"), hint_box, 22, canvas.look.accent, align="centre")
+        canvas.draw_text(tr("Tap it again to choose"), hint_box, 22, canvas.look.accent, align="centre")
         inner = inner._replace(h=inner.h - hint_box.h)
     _draw_description(canvas, item, inner)
 
@@ -53,10 +53,10 @@ def _draw_description(canvas: Canvas, item: Item, box: Rect) -> None:
     look = canvas.look
     top = 0.0
     if item.art:
-        canvas.add(Dot(box.centre_x, box.y + 88, 86, mix(look.panel, look.button, 0.6)))
+        canvas.add(Dot(box.centre_x, box.y + 88, 86, mix_colors(look.panel, look.button, 0.6)))
         canvas.draw_sprite(item.art, box.centre_x, box.y + 152, 200, optional=True)
         top = 186
-    canvas.text(item.label, box.strip(top, 44), 30, look.accent)
+    canvas.draw_text(item.label, box.strip(top, 44), 30, look.accent)
     top += 50
 
     detail_box = box.strip(top, 112 if item.facts else 190)

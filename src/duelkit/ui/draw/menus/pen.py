@@ -7,7 +7,7 @@ is follows from the clock alone.
 import math
 from typing import NamedTuple
 
-from duelkit.ui.draw.canvas import INK, STILL_POSE, WHITE, Canvas, interpolate, span
+from duelkit.ui.draw.canvas import INK, STILL_POSE, WHITE, Canvas, interpolate, progress_between
 from duelkit.ui.draw.menus.common import draw_item_bar, draw_name_sign
 from duelkit.ui.draw.shapes import WIDTH, Oval, Rect
 from duelkit.ui.draw.widgets import draw_arrow
@@ -33,9 +33,9 @@ class _Creature(NamedTuple):
 def draw_pen(canvas: Canvas, menu: Menu) -> None:
     """Draw the creatures from back to front, a sign before each patch, and the bar that describes the selected one."""
     front = canvas.bar_top - 58
-    width = min(300, (WIDTH - 30) // max(1, menu.cards))
-    left = (WIDTH - menu.cards * width) / 2
-    patches = [Rect(left + index * width, front - 270, width, 324) for index in range(menu.cards)]
+    width = min(300, (WIDTH - 30) // max(1, menu.card_count))
+    left = (WIDTH - menu.card_count * width) / 2
+    patches = [Rect(left + index * width, front - 270, width, 324) for index in range(menu.card_count)]
 
     creatures = []
     for index, patch in enumerate(patches):
@@ -50,7 +50,7 @@ def draw_pen(canvas: Canvas, menu: Menu) -> None:
         draw_name_sign(canvas, item.label, sign, is_selected=index == canvas.cursor)
         if item.emblem:
             canvas.draw_icon(item.emblem, sign.x + 6, sign.y + 22, 64)
-    canvas.text(canvas.screen.text, Rect(60, 96, 1160, 44), 26, WHITE, align="centre", outline=INK)
+    canvas.draw_text(canvas.screen.text, Rect(60, 96, 1160, 44), 26, WHITE, align="centre", outline=INK)
     draw_item_bar(canvas, menu)
 
 
@@ -63,15 +63,15 @@ def _resting_place(seed: int, strolls: int) -> tuple[float, float]:
 
 def _place_creatures(item: Item, item_index: int, patch: Rect, clock: float) -> list[_Creature]:
     """Work out where each of an item's creatures is now. An item with no crowd, such as an egg, stays in the middle."""
-    if not item.crowd:
+    if not item.wanderer_count:
         return [_Creature(depth=0.3, x=patch.centre_x, hop=0, faces_left=False, item_index=item_index, number=0)]
     creatures = []
-    for number in range(item.crowd):
+    for number in range(item.wanderer_count):
         seed = item_index * 5 + number  # gives each creature its own route and timing
         strolls, stroll_progress = divmod(clock / _STROLL_SECONDS + seed * 0.41, 1)
         from_offset, from_depth = _resting_place(seed, int(strolls))
         to_offset, to_depth = _resting_place(seed, int(strolls) + 1)
-        walked = span(stroll_progress, 0, _WALKING_SHARE)
+        walked = progress_between(stroll_progress, 0, _WALKING_SHARE)
         creature = _Creature(
             depth=interpolate(from_depth, to_depth, walked),
             x=patch.centre_x + interpolate(from_offset, to_offset, walked) * patch.w * 0.3,
@@ -104,11 +104,11 @@ def _draw_creature(canvas: Canvas, item: Item, creature: _Creature, front: float
     x += _wobble(canvas, item)
     if is_cheering:
         pose = "cheer"
-        height = 26 * abs(math.sin(age * 9)) * canvas.motion
+        height = 26 * abs(math.sin(age * 9)) * canvas.motion_scale
     else:
-        pose = "idle" if item.crowd else STILL_POSE
+        pose = "idle" if item.wanderer_count else STILL_POSE
         height = 9 * creature.hop
-    size = 200 if item.crowd else 150
+    size = 200 if item.wanderer_count else 150
     zoom = (1 - 0.16 * creature.depth) * (1 if is_first else 0.8)
     canvas.draw_sprite(item.art, x, y - height, size, pose, flip=creature.faces_left, zoom=zoom)
 
@@ -120,7 +120,7 @@ def _draw_creature(canvas: Canvas, item: Item, creature: _Creature, front: float
 
 def _wobble(canvas: Canvas, item: Item) -> float:
     """Return the sideways shake of an item that stays put and has a colour: half a second in every two."""
-    if not item.crowd and item.color and canvas.clock % 2 < 0.5:
+    if not item.wanderer_count and item.color and canvas.clock % 2 < 0.5:
         return canvas.oscillate(amplitude=3, speed=14)
     return 0
 
@@ -129,5 +129,5 @@ def _draw_rising_icons(canvas: Canvas, x: float, y: float) -> None:
     """Draw three copies of the screen's portrait, which float up from `x`, `y` one after another."""
     cheer_progress = canvas.snapshot.age / _CHEER_SECONDS
     for number, offset in enumerate((-52, 0, 52)):
-        risen = 0.4 if canvas.calm else span(cheer_progress - number * 0.12, 0, 0.7)
+        risen = 0.4 if canvas.reduced_motion else progress_between(cheer_progress - number * 0.12, 0, 0.7)
         canvas.draw_icon(canvas.screen.portrait, x + offset, y - 90 * risen, 80)

@@ -3,7 +3,7 @@
 from duelkit.support.language import tr
 from duelkit.ui.draw.artwork import STILL_SHARE
 from duelkit.ui.draw.buttons import draw_button, draw_touch_grid, scroll_to_cursor
-from duelkit.ui.draw.canvas import DETAIL, INK, SOFT, WARNING, WHITE, Canvas, mix
+from duelkit.ui.draw.canvas import DETAIL, INK, MUTED, WARNING, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.menus.common import join_lines
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Rect
 from duelkit.ui.draw.widgets import draw_arrow, draw_bottom_bar
@@ -31,7 +31,7 @@ def draw_text_bar(canvas: Canvas) -> None:
     width = 572 if panel_menu or screen.entry else 1180
     _draw_message(canvas, Rect(34 + indent, bar.y + 16, width - indent, bar.h - 26))
 
-    waits_for_enter = not (screen.brief or screen.menu)
+    waits_for_enter = not (screen.auto_advances or screen.menu)
     if panel_menu and canvas.is_touch:
         _draw_touch_menu(canvas, panel_menu, bar)
     elif panel_menu:
@@ -51,13 +51,13 @@ def _panel_menu_of(screen: Screen) -> Menu | None:
 
 
 def _has_text_scrolled_in(canvas: Canvas) -> bool:
-    return canvas.snapshot.letters >= len(canvas.screen.text)
+    return canvas.snapshot.letters_shown >= len(canvas.screen.text)
 
 
 def _draw_portrait(canvas: Canvas) -> None:
     """Draw the speaker's face in a frame at the left of the bar."""
     look = canvas.look
-    canvas.add(Box(_PORTRAIT, mix(look.panel, look.button, 0.6), radius=14, edge=look.accent, edge_width=3))
+    canvas.add(Box(_PORTRAIT, mix_colors(look.panel, look.button, 0.6), radius=14, edge=look.accent, edge_width=3))
     size = (_PORTRAIT.h - 8) / STILL_SHARE  # so that the picture itself, and not its sprite's square, fills the frame
     canvas.draw_icon(canvas.screen.portrait, _PORTRAIT.centre_x, _PORTRAIT.bottom - 4, size)
 
@@ -68,7 +68,7 @@ def _draw_speaker_tab(canvas: Canvas, x: float, y: float) -> None:
     width = min(420, round(canvas.text_width(speaker, 22)) + 44)
     tab = Rect(x, y, width, 42)
     canvas.add(Box(tab, canvas.look.accent, radius=12))
-    canvas.text(speaker, tab.inset(10, 0), 22, INK, align="centre")
+    canvas.draw_text(speaker, tab.inset(10, 0), 22, INK, align="centre")
 
 
 def _draw_hint(canvas: Canvas, bar: Rect) -> None:
@@ -76,10 +76,10 @@ def _draw_hint(canvas: Canvas, bar: Rect) -> None:
     screen = canvas.screen
     if not screen.hint:
         return
-    if screen.board and screen.board.place_badges(1):
+    if screen.board and screen.board.condition_badges(1):
         return
     hint = tr("Hold a button to read about it") if canvas.is_touch else screen.hint
-    canvas.text(hint, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
+    canvas.draw_text(hint, Rect(500, bar.y - 34, 760, 30), 19, align="right", outline=INK)
 
 
 def _detail_text(canvas: Canvas) -> str:
@@ -106,17 +106,17 @@ def _draw_message(canvas: Canvas, box: Rect) -> None:
     text_box = box
     if detail or refusal or screen.detail:
         text_box = box._replace(h=72 if has_panel_menu else 82)
-    letters = canvas.snapshot.letters
+    letters = canvas.snapshot.letters_shown
     top = canvas.draw_paragraph(screen.text, text_box, size, WHITE, bold=True, visible_letters=letters) + 5
 
     if refusal:
         line_height = max(24, canvas.legible_size * 1.2)
-        canvas.text(refusal, box.strip(top, line_height), 19, WARNING)
+        canvas.draw_text(refusal, box.strip(top, line_height), 19, WARNING)
         top += line_height
     if not _has_text_scrolled_in(canvas):
         return
     if has_panel_menu:
-        canvas.draw_paragraph(detail, box.below(top), 19, SOFT)
+        canvas.draw_paragraph(detail, box.below(top), 19, MUTED)
     else:
         canvas.draw_paragraph(detail, box.below(top), 23, DETAIL, bold=True)
 
@@ -125,7 +125,7 @@ def _draw_touch_menu(canvas: Canvas, menu: Menu, bar: Rect) -> None:
     """Draw a menu in the right half of the bar, as one or two rows of buttons for a finger."""
     rows = 1 if len(menu.items) <= 2 else 2
     columns = 2 if len(menu.items) <= 4 else 3
-    height = canvas.finger * rows
+    height = canvas.min_control_size * rows
     draw_touch_grid(canvas, menu, Rect(612, bar.centre_y - height / 2 + 1, 660, height), columns=columns)
 
 
@@ -146,14 +146,14 @@ def _draw_keyboard_menu(canvas: Canvas, menu: Menu, bar: Rect) -> None:
 
 def _draw_text_field(canvas: Canvas, bar: Rect) -> None:
     """Draw what has been typed, with a blinking caret. A browser is only told where to put an input of its own."""
-    if canvas.snapshot.device.browser:
-        height = max(64, canvas.finger)
+    if canvas.snapshot.device.is_browser:
+        height = max(64, canvas.min_control_size)
         canvas.text_field = Rect(640, bar.centre_y - height / 2, 610, height)
         return
     field = Rect(660, bar.y + 34, 580, 64)
     canvas.add(Box(field, INK, radius=12, edge=canvas.look.accent, edge_width=3))
-    typed_width = canvas.text(canvas.snapshot.typed, field.inset(18, 0), 30)
+    typed_width = canvas.draw_text(canvas.snapshot.typed, field.inset(18, 0), 30)
     is_caret_visible = canvas.clock % 1 < 0.6
     if is_caret_visible:
         canvas.add(Box(Rect(field.x + 20 + typed_width, field.y + 16, 3, 32), canvas.look.accent))
-    canvas.text(tr("Type, then press Enter"), field.strip(70, 28), 18, SOFT, bold=False, align="centre")
+    canvas.draw_text(tr("Type, then press Enter"), field.strip(70, 28), 18, MUTED, bold=False, align="centre")

@@ -13,7 +13,7 @@ _MAX_ROW_HEIGHT = 58
 
 def title_menu_columns(canvas: Canvas, menu: Menu) -> int:
     """Return how many columns the menu has: one, or two if buttons for a finger would not fit in one."""
-    if canvas.is_touch and len(menu.items) > _MAX_TOUCH_HEIGHT // canvas.finger:
+    if canvas.is_touch and len(menu.items) > _MAX_TOUCH_HEIGHT // canvas.min_control_size:
         return 2
     return 1
 
@@ -33,9 +33,9 @@ def _draw_translucent_panel(canvas: Canvas, rect: Rect) -> None:
 def _draw_for_touch(canvas: Canvas, menu: Menu) -> None:
     """Draw the buttons large enough for a finger, in one or two columns."""
     columns = title_menu_columns(canvas, menu)
-    rows = min(_MAX_TOUCH_HEIGHT // canvas.finger, math.ceil(len(menu.items) / columns))
+    rows = min(_MAX_TOUCH_HEIGHT // canvas.min_control_size, math.ceil(len(menu.items) / columns))
     width = 340 if columns == 1 else 560
-    height = canvas.finger * rows
+    height = canvas.min_control_size * rows
     area = Rect((WIDTH - width) / 2, 478 - height / 2, width, height)
     _draw_translucent_panel(canvas, area.inset(-9, -8))
     draw_touch_grid(canvas, menu, area, columns=columns, centred=True)

@@ -12,10 +12,10 @@ _MAX_SPOTS = 7
 
 def draw_town(canvas: Canvas, menu: Menu) -> None:
     """Draw the town's spots side by side, in pages if there are many, and the bar that describes the selected one."""
-    shown = range(menu.cards)
-    if menu.cards > _MAX_SPOTS:
+    shown = range(menu.card_count)
+    if menu.card_count > _MAX_SPOTS:
         page = page_at_cursor(canvas, shown, per_page=_MAX_SPOTS - 1)
-        draw_next_page_button(canvas, page, Rect(WIDTH - 220, 96, 200, max(56, canvas.finger)))
+        draw_next_page_button(canvas, page, Rect(WIDTH - 220, 96, 200, max(56, canvas.min_control_size)))
         shown = page.indexes
     width = min(290, (WIDTH - 30) // max(1, len(shown)))
     left = (WIDTH - len(shown) * width) / 2

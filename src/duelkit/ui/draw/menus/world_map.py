@@ -7,15 +7,15 @@ import math
 from typing import NamedTuple
 
 from duelkit.support.language import tr
-from duelkit.ui.draw.canvas import INK, PAPER, STILL_POSE, WHITE, Canvas, interpolate, mix
+from duelkit.ui.draw.canvas import INK, PAPER, STILL_POSE, WHITE, Canvas, interpolate, mix_colors
 from duelkit.ui.draw.menus.common import draw_item_bar
-from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Dot, Polygon, Rect, Spot
+from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Dot, Polygon, Position, Rect
 from duelkit.ui.draw.widgets import draw_arrow
 from duelkit.ui.shell.screens import Landmark, MapView, Menu
 
 _LINE_COLOR = "#5a4126"
 _ROUTE_COLOR = "#b8322a"  # where the party has been, and where it is about to go
-_FADED_LINE_COLOR = mix(_LINE_COLOR, PAPER, 0.55)
+_FADED_LINE_COLOR = mix_colors(_LINE_COLOR, PAPER, 0.55)
 _VISITED_STATES = ("been", "here")
 _MAX_LANDMARK_RADIUS = 30
 _DOT_SPACING = 14
@@ -24,7 +24,7 @@ _DOT_SPACING = 14
 class _MapLayout(NamedTuple):
     """Where a map's landmarks are on the screen, and how large they are."""
 
-    positions: list[Spot]  # by landmark index
+    positions: list[Position]  # by landmark index
     radius: float
 
 
@@ -41,7 +41,9 @@ def draw_map(canvas: Canvas, menu: Menu) -> None:
     map_view = canvas.screen.map_view
     assert map_view is not None
     layout = _lay_out(canvas, map_view)
-    item_indexes = {item.stop: index for index, item in enumerate(menu.items[: menu.cards])}  # by landmark index
+    item_indexes = {
+        item.landmark_index: index for index, item in enumerate(menu.items[: menu.card_count])
+    }  # by landmark index
     destination = next((stop for stop, index in item_indexes.items() if index == canvas.cursor), None)
 
     _draw_roads(canvas, map_view, layout, destination)
@@ -52,25 +54,25 @@ def draw_map(canvas: Canvas, menu: Menu) -> None:
             layout.positions[index],
             layout.radius,
             item_index=item_indexes.get(index),
-            show_name=not map_view.floors,
+            show_name=not map_view.floor_count,
         )
     draw_item_bar(canvas, menu)
-    if canvas.is_touch and canvas.cursor < menu.cards:
+    if canvas.is_touch and canvas.cursor < menu.card_count:
         hint_box = Rect(34, HEIGHT - 36, 560, 32)
-        canvas.text(tr("Tap it again to choose"), hint_box, 20, canvas.look.accent, align="right")
+        canvas.draw_text(tr("Tap it again to choose"), hint_box, 20, canvas.look.accent, align="right")
 
 
 def _lay_out(canvas: Canvas, map_view: MapView) -> _MapLayout:
     """Place the landmarks. Those of a generated map are nudged off their grid, the same way each time."""
-    if map_view.floors:
+    if map_view.floor_count:
         area = Rect(50, 92, 1180, canvas.bar_top - 104)
-        radius = min(_MAX_LANDMARK_RADIUS, round(area.w / map_view.floors * 0.33))
-        nudge = min(9, 120 / map_view.floors)
+        radius = min(_MAX_LANDMARK_RADIUS, round(area.w / map_view.floor_count * 0.33))
+        nudge = min(9, 120 / map_view.floor_count)
     else:
         area = Rect(80, 130, 1120, canvas.bar_top - 205)
         radius = _MAX_LANDMARK_RADIUS
         nudge = 0
-    positions: list[Spot] = []
+    positions: list[Position] = []
     for index, landmark in enumerate(map_view.landmarks):
         x = area.x + area.w * landmark.x + nudge * math.sin(landmark.y * 47 + index * 2.3)
         y = area.y + area.h * landmark.y + nudge * math.cos(landmark.x * 31 + index * 1.7)
@@ -91,12 +93,12 @@ def _road_color(map_view: MapView, road: _Road) -> str:
     """Return a road's colour, which says whether it was taken, can still be taken, or cannot."""
     start = map_view.landmarks[road.start]
     end = map_view.landmarks[road.end]
-    if map_view.floors:  # there is no way back on such a map
+    if map_view.floor_count:  # there is no way back on such a map
         if start.state in _VISITED_STATES and end.state in _VISITED_STATES:
             return _ROUTE_COLOR
         if start.state in ("passed", "been") or end.state == "passed":
             return _FADED_LINE_COLOR
-    return _FADED_LINE_COLOR if road.end in start.closed else _LINE_COLOR
+    return _FADED_LINE_COLOR if road.end in start.closed_roads else _LINE_COLOR
 
 
 def _draw_roads(canvas: Canvas, map_view: MapView, layout: _MapLayout, destination: int | None) -> None:
@@ -113,11 +115,13 @@ def _draw_roads(canvas: Canvas, map_view: MapView, layout: _MapLayout, destinati
         is_selected = road.starts_here and road.end == destination
         color = _ROUTE_COLOR if is_selected else _road_color(map_view, road)
         _draw_dotted_line(canvas, start, end, color, dot_radius=4 if is_selected else 3, clearance=clearance)
-        if not is_two_way and not map_view.floors:
+        if not is_two_way and not map_view.floor_count:
             _draw_arrowhead(canvas, start, end, color, clearance=clearance)
 
 
-def _draw_dotted_line(canvas: Canvas, start: Spot, end: Spot, color: str, dot_radius: float, clearance: float) -> None:
+def _draw_dotted_line(
+    canvas: Canvas, start: Position, end: Position, color: str, dot_radius: float, clearance: float
+) -> None:
     """Draw evenly spaced dots, centred between two points and no nearer to either than `clearance`."""
     start_x, start_y = start
     end_x, end_y = end
@@ -131,7 +135,7 @@ def _draw_dotted_line(canvas: Canvas, start: Spot, end: Spot, color: str, dot_ra
         canvas.add(Dot(x, y, dot_radius, color))
 
 
-def _draw_arrowhead(canvas: Canvas, start: Spot, end: Spot, color: str, clearance: float) -> None:
+def _draw_arrowhead(canvas: Canvas, start: Position, end: Position, color: str, clearance: float) -> None:
     """Draw the head of a one-way road, about `clearance` short of its end."""
     start_x, start_y = start
     end_x, end_y = end
@@ -139,7 +143,7 @@ def _draw_arrowhead(canvas: Canvas, start: Spot, end: Spot, color: str, clearanc
     unit_x = (end_x - start_x) / length
     unit_y = (end_y - start_y) / length
 
-    def corner(back: float, aside: float) -> Spot:
+    def corner(back: float, aside: float) -> Position:
         return end_x - unit_x * back - unit_y * aside, end_y - unit_y * back + unit_x * aside
 
     tip = corner(back=clearance - 2, aside=0)
@@ -149,7 +153,7 @@ def _draw_arrowhead(canvas: Canvas, start: Spot, end: Spot, color: str, clearanc
 
 
 def _draw_landmark(
-    canvas: Canvas, landmark: Landmark, position: Spot, radius: float, *, item_index: int | None, show_name: bool
+    canvas: Canvas, landmark: Landmark, position: Position, radius: float, *, item_index: int | None, show_name: bool
 ) -> None:
     """Draw a landmark, and the party's leader if it is there. `item_index` is the menu item that goes there, if any."""
     x, y = position
@@ -159,9 +163,9 @@ def _draw_landmark(
     if show_name:
         left = min(WIDTH - 240, max(0, x - 120))
         name_box = Rect(left, y + radius + 6, 240, 30)
-        canvas.text(landmark.name, name_box, 20, accent if is_selected else WHITE, align="centre", outline=INK)
+        canvas.draw_text(landmark.name, name_box, 20, accent if is_selected else WHITE, align="centre", outline=INK)
     if item_index is not None:
-        reach = max(radius + 10, canvas.finger / 2)
+        reach = max(radius + 10, canvas.min_control_size / 2)
         canvas.add_target(Rect(x - reach, y - reach, 2 * reach, 2 * reach), item_index)
     if is_selected:
         draw_arrow(canvas, x, y - radius - 10 + canvas.oscillate(amplitude=3, speed=5), 18, accent, down=True)
@@ -171,7 +175,7 @@ def _draw_landmark(
 
 
 def _draw_marker(
-    canvas: Canvas, landmark: Landmark, position: Spot, radius: float, *, is_reachable: bool, is_selected: bool
+    canvas: Canvas, landmark: Landmark, position: Position, radius: float, *, is_reachable: bool, is_selected: bool
 ) -> None:
     """Draw a landmark's icon on a disc, with a halo if the party can go there. One that was passed by is faded."""
     x, y = position

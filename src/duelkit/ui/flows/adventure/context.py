@@ -73,7 +73,7 @@ class RunUiContext:
                 parts.append(tr("Level {level}", level=hero.level))
             parts.append(f"{self.pack.rules.stats['hp'].name} {health_text(hero.hp, hero.max_hp)}")
         if currency := run.world.campaign.currency:
-            parts.append(self.pack.rules.pools[currency].counted(run.money))
+            parts.append(self.pack.rules.pools[currency].format_amount(run.money))
         return " · ".join(parts)
 
     def menu_screen(

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from duelkit.campaign.autoplay.routing import known_foes
 from duelkit.campaign.definitions import Speech
-from duelkit.campaign.story.interpreter import answers, price_of
 from duelkit.campaign.systems import collecting
+from duelkit.campaign.systems.interpreter import price_of_answer, shown_answers
 from duelkit.campaign.tasks import SKIP, Choice, Task
 from duelkit.packs import Pack
-from duelkit.support.language import and_list, tr
+from duelkit.support.language import join_with_and, tr
 from duelkit.ui.flows.adventure import menu_items
 from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.gear_items import equip_item
@@ -38,10 +38,10 @@ def _scene_question_screen(context: RunUiContext, decision: Task) -> Screen:
     """Show the line of a scene that asks something, with the answers that can be given and their prices."""
     run = context.run
     items = []
-    for step, refusal in answers(run, decision):
+    for step, refusal in shown_answers(run, decision):
         # An answer's step has its text in `more` and, if it has a price, what that is paid in in `what`.
-        cost = run.world.counted(step.what, price_of(run, step)) if step.what else ""
-        items.append(Item(run.worded(step.more), Choice("answer", step.anchor), note=cost, refusal=refusal))
+        cost = run.world.describe_amount(step.what, price_of_answer(run, step)) if step.what else ""
+        items.append(Item(run.display_text(step.more), Choice("answer", step.anchor), note=cost, refusal=refusal))
     question = run.story.prompt or Speech(say=tr("What do you do?"))
     status_screen = context.status_screen(always_show_health_bars=True)
     screen = replace(
@@ -107,9 +107,9 @@ def _line_up_screen(context: RunUiContext, decision: Task) -> Screen:
     text = ""
     if foes := known_foes(run, run.encounter.id):
         foe_names = [_name_with_types(context.pack, foe.unit or "") for foe in foes]
-        text = tr("Against {foes}.", foes=and_list(foe_names))
+        text = tr("Against {foes}.", foes=join_with_and(foe_names))
     if already_picked := [member.name for member in run.party.team[:slot]]:
-        text = tr("With {mates}.", mates=and_list(already_picked)) + " " + text
+        text = tr("With {mates}.", mates=join_with_and(already_picked)) + " " + text
     screen = context.menu_screen(title, context.member_items(run.options()), text=text)
     return replace(screen, party=())  # the cards have health bars of their own
 
@@ -130,7 +130,7 @@ def _dismiss_screen(context: RunUiContext, decision: Task) -> Screen:
 def _send_to_store_screen(context: RunUiContext, decision: Task) -> Screen:
     """Ask who waits in the store when a newcomer finds the team full. The cursor starts on the newcomer."""
     run = context.run
-    newcomer = run.party.store[collecting.newcomer_of(run, decision)]
+    newcomer = run.party.store[collecting.newcomer_index(run, decision)]
     newcomer_item = replace(menu_items.member_item(context.pack, newcomer, SKIP), note=tr("New"))
     items = [*context.member_items(run.options()), newcomer_item]
     return context.menu_screen(tr("Who waits in the store?"), items, cursor=len(items) - 1)
@@ -166,7 +166,7 @@ def _teach_screen(context: RunUiContext, decision: Task) -> Screen:
 def _forget_screen(context: RunUiContext, decision: Task) -> Screen:
     """Ask which action a member gives up in order to learn a new one, if any."""
     member = context.run.party.team[decision.who]
-    art = menu_items.art_of(member.unit)
+    art = menu_items.unit_art(member.unit)
     items = []
     for choice in _choices_besides_skip(context):
         known = menu_items.action_item(context.pack, choice.what, choice)

@@ -7,7 +7,7 @@ from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
-from duelkit.campaign.systems.gear_comparison import matchup, wearing
+from duelkit.campaign.systems.gear_comparison import gear_with, matchup
 from duelkit.campaign.tasks import Choice
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member
@@ -54,7 +54,7 @@ def gear_item(pack: Pack, run: Run, member: Character, piece: Trait, value: obje
     if foe is None:
         return item
     before = format_odds(matchup(member, foe))
-    after = format_odds(matchup(member, foe, wearing(member, piece)))
+    after = format_odds(matchup(member, foe, gear_with(member, piece)))
     if before == after and piece.triggers:  # a matchup does not measure triggers, so "no change" would mislead
         return item
     facts = (

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
-from duelkit.campaign.systems.camp import remedies
+from duelkit.campaign.systems.camp import usable_actions
 from duelkit.campaign.tasks import Choice
 from duelkit.packs import Pack
 from duelkit.support.language import tr
+from duelkit.ui.flows.action_previews import cost_text
 from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.gear_items import equip_item, gear_item
 from duelkit.ui.flows.adventure.menu_items import thing_item
-from duelkit.ui.flows.battle_items import price
-from duelkit.ui.shell.screens import Flow, Item, back
+from duelkit.ui.shell.screens import Flow, Item, back_item
 
 
 def inventory_menu(context: RunUiContext) -> Flow[None]:
@@ -22,7 +22,7 @@ def inventory_menu(context: RunUiContext) -> Flow[None]:
     while run.decision is decision:
         items = _inventory_items(context.pack, run)
         text = "" if items else tr("You carry nothing.")
-        picked = yield context.menu_screen(tr("Inventory"), [*items, back()], text=text, style="list")
+        picked = yield context.menu_screen(tr("Inventory"), [*items, back_item()], text=text, style="list")
         if picked is None:
             return
         if isinstance(picked, Choice):
@@ -36,7 +36,7 @@ def _use_on_a_member(context: RunUiContext, uses: list[Choice]) -> Flow[None]:
     if len(context.run.party.team) == 1:
         choice = uses[0]
     else:
-        choice = yield context.menu_screen(tr("On whom?"), [*context.member_items(uses), back()])
+        choice = yield context.menu_screen(tr("On whom?"), [*context.member_items(uses), back_item()])
     if choice is not None:
         yield from context.make_choice(choice)
 
@@ -65,8 +65,8 @@ def _usable_items(pack: Pack, run: Run, options: list[Choice]) -> list[Item]:
         why_unusable = tr("Use it from the battle menu.")
     else:
         why_unusable = tr("It would do nothing now.")
-        for action_id in remedies(run):
-            notes.setdefault(action_id, price(pack, pack.actions[action_id]))
+        for action_id in usable_actions(run):
+            notes.setdefault(action_id, cost_text(pack, pack.actions[action_id]))
 
     items = []
     for thing_id, note in notes.items():

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.run import Run
-from duelkit.campaign.state.story_state import Chart
-from duelkit.support.language import later, tr
+from duelkit.campaign.state.story_state import FloorMap
+from duelkit.support.language import tr, tr_noop
 from duelkit.ui.shell.screens import Landmark, LandmarkState, MapView
 
 # The most that fit on one screen.
@@ -14,18 +14,18 @@ _MAX_LANDMARKS = 60
 
 # What a stop is called on a generated map, by its icon.
 _ICON_NAMES = {
-    "fight": later("Fight"),
-    "elite": later("Elite"),
-    "boss": later("Boss"),
-    "event": later("Event"),
-    "shop": later("Shop"),
-    "rest": later("Rest"),
-    "treasure": later("Treasure"),
-    "town": later("Town"),
+    "fight": tr_noop("Fight"),
+    "elite": tr_noop("Elite"),
+    "boss": tr_noop("Boss"),
+    "event": tr_noop("Event"),
+    "shop": tr_noop("Shop"),
+    "rest": tr_noop("Rest"),
+    "treasure": tr_noop("Treasure"),
+    "town": tr_noop("Town"),
 }
 
 
-class FloorMap(NamedTuple):
+class FloorMapView(NamedTuple):
     """The part of a generated map that is in view."""
 
     view: MapView
@@ -39,7 +39,7 @@ class WorldMap(NamedTuple):
     place_ids: list[str]  # for each landmark, the place that it stands for
 
 
-def floor_map(run: Run, chart: Chart) -> FloorMap:
+def floor_map(run: Run, chart: FloorMap) -> FloorMapView:
     """Lay out as many floors as fit, beginning with the party's own unless the top is already in view."""
     top_floor = chart.stops[-1].floor
     floor_count = min(top_floor, _MAX_FLOORS)
@@ -54,7 +54,7 @@ def floor_map(run: Run, chart: Chart) -> FloorMap:
         stop = chart.stops[index]
         place = run.world.encounters[stop.place]
         landmark = Landmark(
-            name=place.name if place.sign else tr(_ICON_NAMES[place.shown_as]),
+            name=place.name if place.sign else tr(_ICON_NAMES[place.map_icon]),
             art=_sign_art(place),
             x=(stop.floor - first_floor + 0.5) / floor_count,  # the middle of its floor's column
             y=stop.across,
@@ -63,19 +63,19 @@ def floor_map(run: Run, chart: Chart) -> FloorMap:
             state=_stop_state(chart, index, reachable),
         )
         landmarks.append(landmark)
-    return FloorMap(MapView(tuple(landmarks), floors=floor_count), stop_indexes)
+    return FloorMapView(MapView(tuple(landmarks), floor_count=floor_count), stop_indexes)
 
 
-def _reachable_stops(chart: Chart) -> set[int]:
+def _reachable_stops(chart: FloorMap) -> set[int]:
     """Return the stops that the party can still come to. One pass will do, as roads only lead to later stops."""
-    reachable = set(chart.ahead)
+    reachable = set(chart.next_stops)
     for index, stop in enumerate(chart.stops):
         if index in reachable:
             reachable.update(stop.next)
     return reachable
 
 
-def _stop_state(chart: Chart, index: int, reachable: set[int]) -> LandmarkState:
+def _stop_state(chart: FloorMap, index: int, reachable: set[int]) -> LandmarkState:
     if index in chart.trail:
         return "here" if index == chart.trail[-1] else "been"
     return "ahead" if index in reachable else "passed"
@@ -90,7 +90,7 @@ def world_map(run: Run, destinations: tuple[str, ...]) -> WorldMap:
 
 def _connected_places(run: Run, destinations: tuple[str, ...]) -> list[str]:
     """Search outwards from the party and its destinations, nearest first, until the map is full."""
-    is_party_on_map = run.at and run.encounter.position
+    is_party_on_map = run.place_id and run.encounter.position
     starts = (run.encounter.id, *destinations) if is_party_on_map else destinations
     found = list(dict.fromkeys(starts))
     for place_id in found:  # the list grows as it is walked
@@ -103,7 +103,11 @@ def _connected_places(run: Run, destinations: tuple[str, ...]) -> list[str]:
 def _known_roads_from(run: Run, place_id: str) -> list[str]:
     """Return the positioned places that one leads to, if they have been visited or their `if` holds."""
     places = run.world.encounters
-    known = [onward for onward in places[place_id].next if onward in run.story.visits or run.holds(places[onward].when)]
+    known = [
+        onward
+        for onward in places[place_id].next
+        if onward in run.story.visits or run.condition_holds(places[onward].when)
+    ]
     return [onward for onward in known if places[onward].position]
 
 
@@ -120,7 +124,7 @@ def _place_landmark(run: Run, place_id: str, ids_on_map: list[str]) -> Landmark:
     x_percent, y_percent = place.position or (0, 0)
     has_nothing_left = place.once and place_id in run.story.done and not place.spots
     onward_ids = [onward for onward in _known_roads_from(run, place_id) if onward in ids_on_map]
-    closed_ids = [onward for onward in onward_ids if not run.holds(place.only_if.get(onward))]
+    closed_ids = [onward for onward in onward_ids if not run.condition_holds(place.only_if.get(onward))]
     return Landmark(
         name=place.name,
         art="icon:road" if has_nothing_left else _sign_art(place),
@@ -128,15 +132,15 @@ def _place_landmark(run: Run, place_id: str, ids_on_map: list[str]) -> Landmark:
         y=y_percent / 100,
         roads=tuple(ids_on_map.index(onward) for onward in onward_ids),
         state=_place_state(run, place_id),
-        closed=tuple(ids_on_map.index(onward) for onward in closed_ids),
+        closed_roads=tuple(ids_on_map.index(onward) for onward in closed_ids),
     )
 
 
 def _place_state(run: Run, place_id: str) -> LandmarkState:
-    if place_id == run.at:
+    if place_id == run.place_id:
         return "here"
     return "been" if place_id in run.story.done else "ahead"
 
 
 def _sign_art(place: Encounter) -> str:
-    return place.sign or f"icon:{place.shown_as}"
+    return place.sign or f"icon:{place.map_icon}"

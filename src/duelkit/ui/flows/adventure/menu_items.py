@@ -12,16 +12,16 @@ from duelkit.campaign.state.character import Character
 from duelkit.campaign.systems.rewards import read_offer
 from duelkit.engine.definitions.content import Unit
 from duelkit.packs import Pack
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.support.language import tr, trn
-from duelkit.ui.flows.battle_items import action_color, action_facts, card_art, price
+from duelkit.ui.flows.action_previews import action_color, action_facts, card_art, cost_text
 from duelkit.ui.narration.board import Badge, health_text, trait_badges, unit_badges
 from duelkit.ui.shell.screens import Fact, Item, non_empty
 
 # Pictures
 
 
-def art_of(unit: Unit) -> str:
+def unit_art(unit: Unit) -> str:
     """Return the name of a unit's picture. If the pack has no such file, a picture is generated."""
     return unit.art or unit.id
 
@@ -30,7 +30,7 @@ def drawn_art(pack: Pack, owner: Encounter | Ending) -> str:
     """Return the name of a place's or an ending's picture. Unlike a unit, it has none unless one was drawn for it."""
     if owner.art:
         return owner.art
-    return owner.id if picture_file(pack.source, owner.id) else ""
+    return owner.id if find_picture(pack.source, owner.id) else ""
 
 
 def thing_art(pack: Pack, thing_id: str) -> str:
@@ -42,7 +42,7 @@ def thing_art(pack: Pack, thing_id: str) -> str:
 
 def _art_or_icon(pack: Pack, art: str, icon: str) -> str:
     """Fall back on a built-in icon if the pack lacks a picture, since a generated one would look like a creature."""
-    return art if picture_file(pack.source, art) else f"icon:{icon}"
+    return art if find_picture(pack.source, art) else f"icon:{icon}"
 
 
 # Units and party members
@@ -56,10 +56,10 @@ def unit_item(pack: Pack, unit_id: str, value: object, level: int | None = None)
         example.name,
         value,
         detail=non_empty(example.unit.description, action_names),
-        art=art_of(example.unit),
+        art=unit_art(example.unit),
         badges=unit_badges(pack, unit_id),
         facts=_stat_facts(pack, example),
-        aside=_trait_descriptions(pack, example),
+        extra_detail=_trait_descriptions(pack, example),
     )
 
 
@@ -67,7 +67,7 @@ def member_item(pack: Pack, member: Character, value: object) -> Item:
     """Return a card for a member of the party, as it is now."""
     pool_badges = [
         Badge(f"{pack.rules.pools[pool_id].name} {current:g}/{maximum:g}")
-        for pool_id, (current, maximum) in member.meters.items()
+        for pool_id, (current, maximum) in member.pool_levels.items()
     ]
     stacks_by_trait = {trait_id: member.stacks.get(trait_id, 1) for trait_id in member.traits}
     return Item(
@@ -79,7 +79,7 @@ def member_item(pack: Pack, member: Character, value: object) -> Item:
         gauge=member.hp / member.max_hp,
         badges=(*unit_badges(pack, member.unit.id), *pool_badges, *trait_badges(pack, stacks_by_trait)),
         facts=_stat_facts(pack, member),
-        aside=_trait_descriptions(pack, member),
+        extra_detail=_trait_descriptions(pack, member),
     )
 
 
@@ -123,7 +123,7 @@ def _loadout_text(member: Character) -> str:
 
 def money_text(run: Run, amount: float) -> str:
     """Return an amount in the campaign's currency, such as "40 gold"."""
-    return run.world.counted(run.world.campaign.currency or "", amount)
+    return run.world.describe_amount(run.world.campaign.currency or "", amount)
 
 
 def action_item(pack: Pack, action_id: str, value: object) -> Item:
@@ -151,7 +151,7 @@ def thing_item(pack: Pack, thing_id: str, value: object, note: str = "") -> Item
         or pack.rules.pools.get(thing_id)
         or pack.traits[thing_id]
     )
-    cost = price(pack, world.cards[thing_id]) if thing_id in world.cards else ""
+    cost = cost_text(pack, world.cards[thing_id]) if thing_id in world.cards else ""
     detail = non_empty(definition.description, cost if note else "")
     return Item(definition.name, value, note=note or cost, detail=detail, art=thing_art(pack, thing_id))
 

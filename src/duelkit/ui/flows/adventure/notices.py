@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.tasks import MemberView, Notice, Setting
+from duelkit.campaign.tasks import MemberView, Notice, SceneSetting
 from duelkit.packs import Pack
 from duelkit.support.language import tr
-from duelkit.ui.flows.adventure.menu_items import art_of, thing_art
+from duelkit.ui.flows.adventure.menu_items import thing_art, unit_art
 from duelkit.ui.flows.adventure.staging import Staging
 from duelkit.ui.shell.screens import Figure, Flow, Screen
 
@@ -44,7 +44,7 @@ class NoticeScreens:
         setting = notice.setting or self._run.setting
         if notice.speech is not None:
             return self._staging.dialogue_screen(notice.speech, setting)
-        background = replace(self._staging.background(setting), brief=True)
+        background = replace(self._staging.background(setting), auto_advances=True)
         is_about_whole_party = notice.who < 0
         if is_about_whole_party:
             return self._party_screen(notice, background, setting)
@@ -52,7 +52,7 @@ class NoticeScreens:
 
     # Notices about the whole party
 
-    def _party_screen(self, notice: Notice, background: Screen, setting: Setting) -> Screen | None:
+    def _party_screen(self, notice: Notice, background: Screen, setting: SceneSetting) -> Screen | None:
         """Return the screen for a notice about the whole party, or None if its kind has none."""
         world = self._run.world
         screen = replace(background, figures=self._staging.party_figures(setting))
@@ -63,7 +63,7 @@ class NoticeScreens:
             case "found":
                 return self._found_screen(background, notice.what, notice.amount)
             case "taken":
-                things = world.counted(notice.what, notice.amount)
+                things = world.describe_amount(notice.what, notice.amount)
                 return replace(screen, text=tr("You part with {things}.", things=things))
             case "upgraded":
                 return self._upgrade_screen(background, notice.what)
@@ -74,14 +74,14 @@ class NoticeScreens:
             case "stored":
                 unit = self._pack.units[notice.what]
                 text = tr("{name} waits in the store.", name=unit.name)
-                return replace(screen, figures=_centred(art_of(unit), "idle"), text=text)
+                return replace(screen, figures=_centred(unit_art(unit), "idle"), text=text)
             case "left":
                 unit = self._pack.units[notice.what]
                 text = tr("{name} leaves the team.", name=unit.name)
-                return replace(screen, figures=_centred(art_of(unit), "idle"), text=text)
+                return replace(screen, figures=_centred(unit_art(unit), "idle"), text=text)
             case "unlocked":
                 text = self._pack.rules.book.variables[notice.what].announce
-                return replace(screen, banner=tr("Unlocked!"), text=text, jingle="level", brief=False)
+                return replace(screen, banner=tr("Unlocked!"), text=text, jingle="level", auto_advances=False)
         return None
 
     def _found_screen(self, background: Screen, thing_id: str, amount: float) -> Screen:
@@ -89,7 +89,7 @@ class NoticeScreens:
         world = self._run.world
         screen = replace(background, figures=_centred(thing_art(self._pack, thing_id), "prize"), jingle="pickup")
         if thing_id in self._pack.rules.book.pools or amount != 1:
-            return replace(screen, text=tr("You get {things}.", things=world.counted(thing_id, amount)))
+            return replace(screen, text=tr("You get {things}.", things=world.describe_amount(thing_id, amount)))
         if thing_id in world.cards:
             text = tr("{thing} joins the deck.", thing=world.name_of(thing_id))
         else:
@@ -131,12 +131,12 @@ class NoticeScreens:
             case "joined":
                 return replace(screen, text=tr("{name} joins the team!", name=member.name), jingle="level")
             case "evolving":
-                figures = _centred(member.art, "change", changing_into=art_of(pack.units[notice.what]))
+                figures = _centred(member.art, "change", changing_into=unit_art(pack.units[notice.what]))
                 text = tr("Something is happening to {name}...", name=member.name)
-                return replace(screen, figures=figures, text=text, brief=False)
+                return replace(screen, figures=figures, text=text, auto_advances=False)
             case "evolved":  # here `what` is the member's old name
                 text = tr("{old} becomes {new}!", old=notice.what, new=member.name)
-                return replace(screen, banner=member.name, text=text, jingle="level", brief=False)
+                return replace(screen, banner=member.name, text=text, jingle="level", auto_advances=False)
             case "equipped" if self._run.battle is None:
                 gear_name = pack.world.name_of(notice.what)
                 return replace(screen, text=tr("{name} equips the {thing}.", name=member.name, thing=gear_name))
@@ -177,4 +177,4 @@ def _is_followed_by_another_level(notice: Notice, following: Notice | None) -> b
 
 def _centred(art: str, pose: str, changing_into: str = "") -> tuple[Figure, ...]:
     """Return the figures of a screen that shows one picture in its middle."""
-    return (Figure(art, x=0.5, pose=pose, other=changing_into),)
+    return (Figure(art, x=0.5, pose=pose, changing_into=changing_into),)

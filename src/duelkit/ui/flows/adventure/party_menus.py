@@ -9,7 +9,7 @@ from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.menu_items import deck_card_item, member_item, unit_item
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
 
 _OPEN_STORE = "store"  # the value of the team menu's Store button
 
@@ -30,7 +30,7 @@ def browse(screen: Screen) -> Flow[None]:
 
 def browse_book(pack: Pack, background: Screen, *, seen: Collection[str], caught: Collection[str]) -> Flow[None]:
     """Show the book of all the units that can be collected, given the ids of those seen and of those caught."""
-    unit_ids = pack.world.in_the_book
+    unit_ids = pack.world.book_units
     items = [
         _book_entry(pack, unit_id, index, is_seen=unit_id in seen, is_caught=unit_id in caught)
         for index, unit_id in enumerate(unit_ids)
@@ -41,7 +41,7 @@ def browse_book(pack: Pack, background: Screen, *, seen: Collection[str], caught
         caught=sum(unit_id in caught for unit_id in unit_ids),
         all=len(unit_ids),
     )
-    menu = Menu((*items, back()), "cards")
+    menu = Menu((*items, back_item()), "cards")
     yield from browse(replace(background, title=pack.world.campaign.book, status=status, party=(), menu=menu))
 
 
@@ -64,7 +64,7 @@ def browse_deck(context: RunUiContext) -> Flow[None]:
     for holder, deck in context.run.party.decks.items():
         for card_id in deck:
             items.append(deck_card_item(context.pack, context.run, card_id, holder, value=len(items)))
-    yield from browse(context.menu_screen(tr("Deck"), [*items, back()]))
+    yield from browse(context.menu_screen(tr("Deck"), [*items, back_item()]))
 
 
 def team_menu(context: RunUiContext) -> Flow[None]:
@@ -88,21 +88,21 @@ def _team_items(context: RunUiContext) -> list[Item]:
         items.append(item if member.hp else replace(item, refusal=tr("Fallen.")))
     if party.store:
         items.append(Item(tr("Store"), _OPEN_STORE, detail=(tr("Those who wait for a place in the team."),)))
-    return [*items, back()]
+    return [*items, back_item()]
 
 
 def _store_menu(context: RunUiContext) -> Flow[None]:
     """Let the player move one member from the store to the team, in exchange for another if the team is full."""
     run = context.run
     items = [member_item(context.pack, member, index) for index, member in enumerate(run.party.store)]
-    store_index = yield context.menu_screen(tr("Who joins the team?"), [*items, back()])
+    store_index = yield context.menu_screen(tr("Who joins the team?"), [*items, back_item()])
     if store_index is None:
         return
-    if collecting.has_room(run):
+    if collecting.team_has_room(run):
         choice = Choice("withdraw", who=store_index)
     else:
         title = tr("Who makes room for {name}?", name=run.party.store[store_index].name)
-        swap_items = context.member_items(collecting.swaps(run, store_index))
-        choice = yield context.menu_screen(title, [*swap_items, back()])
+        swap_items = context.member_items(collecting.swap_choices(run, store_index))
+        choice = yield context.menu_screen(title, [*swap_items, back_item()])
     if choice is not None:
         yield from context.make_choice(choice)

@@ -6,12 +6,12 @@ from duelkit.campaign.autoplay.routing import known_foes
 from duelkit.campaign.definitions import Encounter
 from duelkit.campaign.run import Run
 from duelkit.campaign.systems.gear_comparison import matchup
-from duelkit.campaign.systems.shops import why_too_dear
+from duelkit.campaign.systems.shops import why_unaffordable
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.gear_items import format_odds
-from duelkit.ui.flows.adventure.menu_items import art_of, drawn_art, money_text
+from duelkit.ui.flows.adventure.menu_items import drawn_art, money_text, unit_art
 from duelkit.ui.narration.board import Badge, unit_badges
 from duelkit.ui.shell.screens import Item
 
@@ -28,17 +28,17 @@ def place_item(pack: Pack, run: Run, place_id: str, value: object) -> Item:
         backdrop=place.backdrop,
     )
     if place.price:
-        item = replace(item, note=money_text(run, place.price), refusal=why_too_dear(run, place.price))
+        item = replace(item, note=money_text(run, place.price), refusal=why_unaffordable(run, place.price))
     foes = [] if is_cleared else known_foes(run, place_id)
     return _with_foes(item, pack, run, place, foes) if foes else item
 
 
 def _icon_for(place: Encounter, *, is_cleared: bool) -> str:
     """Return the icon for a place's kind, or that of a road if nothing happens there."""
-    is_uneventful = place.shown_as == "event" and not (place.team or place.scene or place.icon)
+    is_uneventful = place.map_icon == "event" and not (place.team or place.scene or place.icon)
     if is_uneventful or is_cleared:
         return "icon:road"
-    return f"icon:{place.shown_as}"
+    return f"icon:{place.map_icon}"
 
 
 def _with_foes(item: Item, pack: Pack, run: Run, place: Encounter, foes: list[Member]) -> Item:
@@ -64,7 +64,7 @@ def _with_foes(item: Item, pack: Pack, run: Run, place: Encounter, foes: list[Me
         item,
         note=note,
         detail=(place.description or units[0].description, summary),
-        art=place.art or art_of(units[0]),
+        art=place.art or unit_art(units[0]),
         badges=tuple(dict.fromkeys(badges)),
     )
 

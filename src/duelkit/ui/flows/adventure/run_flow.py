@@ -15,7 +15,7 @@ from duelkit.ui.flows.adventure.inventory import inventory_menu
 from duelkit.ui.flows.adventure.menu_items import drawn_art
 from duelkit.ui.flows.adventure.shop import shop_menu
 from duelkit.ui.flows.adventure.travel import TravelMenus
-from duelkit.ui.flows.battle import battle_place, fight
+from duelkit.ui.flows.battle import battle_background, play_battle
 from duelkit.ui.shell.screens import Figure, Flow, Item, Screen
 
 
@@ -68,12 +68,12 @@ class RunFlow:
         """Play the run's current battle to its end."""
         run = self._run
         has_book = bool(run.world.campaign.book)
-        yield from fight(
+        yield from play_battle(
             self._context.session,
             self._pack,
             driver=self,
             agents=run.agents(),
-            background=battle_place(self._pack, run.setting.backdrop, run.encounter.tune),
+            background=battle_background(self._pack, run.setting.backdrop, run.encounter.tune),
             opening=run.encounter.opening or None,
             extra_items=self._extra_battle_items,
             caught_units=frozenset(run.story.caught if has_book else ()),
@@ -100,7 +100,7 @@ class RunFlow:
             tune="",
             jingle="win" if has_won else "lose",
         )
-        if ending := run.world.story.endings.get(run.ending):
+        if ending := run.world.storybook.endings.get(run.ending):
             return self._with_story_ending(screen, ending)
         if run.result == "stuck":
             text = tr("No way on is open from {place}. That is a mistake in the game.", place=run.encounter.name)
@@ -123,4 +123,4 @@ class RunFlow:
             screen = replace(screen, backdrop=ending.backdrop)
         if ending.tune:
             screen = replace(screen, tune=ending.tune, jingle="")
-        return replace(screen, banner=ending.name, text=self._run.worded(ending.description))
+        return replace(screen, banner=ending.name, text=self._run.display_text(ending.description))

@@ -9,7 +9,7 @@ from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.menu_items import money_text, thing_item
-from duelkit.ui.shell.screens import Flow, Item, MenuStyle, back, index_of_value
+from duelkit.ui.shell.screens import Flow, Item, MenuStyle, back_item, index_of_value
 
 _MAX_WARES_AS_CARDS = 8
 _OPEN_SELLING = "sell"  # the value of the Sell button
@@ -61,7 +61,7 @@ def _selling_menu(context: RunUiContext) -> Flow[None]:
     cursor = 0
     while bids := shops.bids(run):
         items = [_sale_item(context.pack, run, thing_id, bid) for thing_id, bid in bids.items()]
-        choice = yield context.menu_screen(tr("Sell"), [*items, back()], style="list", cursor=cursor)
+        choice = yield context.menu_screen(tr("Sell"), [*items, back_item()], style="list", cursor=cursor)
         if choice is None:
             return
         cursor = index_of_value(items, choice)

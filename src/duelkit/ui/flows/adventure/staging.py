@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from duelkit.campaign.definitions import Encounter, Speech
 from duelkit.campaign.run import Run
-from duelkit.campaign.tasks import MemberView, Setting
+from duelkit.campaign.tasks import MemberView, SceneSetting
 from duelkit.packs import Pack
-from duelkit.packs.assets.pictures import has_picture, picture_file
+from duelkit.packs.assets.pictures import find_picture, has_picture
 from duelkit.support.language import tr
-from duelkit.support.wording import undressed
-from duelkit.ui.flows.adventure.menu_items import art_of, drawn_art
+from duelkit.support.wording import split_art_and_gear
+from duelkit.ui.flows.adventure.menu_items import drawn_art, unit_art
 from duelkit.ui.shell.screens import Figure, Screen, evenly_spaced
 from duelkit.ui.shell.tunes import has_tune
 
@@ -37,13 +37,13 @@ class Staging:
         self._last_stranger_art = ""
         self._last_stranger_place = ""
 
-    def background(self, setting: Setting) -> Screen:
+    def background(self, setting: SceneSetting) -> Screen:
         """Return an empty screen with the backdrop and music of where the party is."""
         default_tune = "map" if has_tune(self._pack, "map") else "title"
         backdrop = setting.backdrop or self._pack.look.backdrop
         return Screen(pack=self._pack, backdrop=backdrop, tune=setting.tune or default_tune)
 
-    def party_figures(self, setting: Setting, pose: str = "idle") -> tuple[Figure, ...]:
+    def party_figures(self, setting: SceneSetting, pose: str = "idle") -> tuple[Figure, ...]:
         """Stand the party in a row across the screen. Those who have fallen lie down, whatever the pose."""
         travellers = self._travellers(setting)
         return tuple(
@@ -51,7 +51,7 @@ class Staging:
             for traveller, x in zip(travellers, evenly_spaced(len(travellers)), strict=True)
         )
 
-    def _travellers(self, setting: Setting) -> list[MemberView]:
+    def _travellers(self, setting: SceneSetting) -> list[MemberView]:
         """Return whom to show: the party's trainer and the partner, if they have pictures, and its first members."""
         party = self._run.party
         partner = self._run.world.campaign.partner
@@ -63,7 +63,7 @@ class Staging:
         max_members = _MAX_MEMBERS_SHOWN_WITH_PARTNER if partner else _MAX_MEMBERS_SHOWN
         return [*travellers, *setting.party[:max_members]]
 
-    def dialogue_screen(self, speech: Speech, setting: Setting) -> Screen:
+    def dialogue_screen(self, speech: Speech, setting: SceneSetting) -> Screen:
         """Return the screen for a line of a scene, with the party on the left and any stranger on the right."""
         place = self._run.world.encounters[setting.place]
         travellers = self._travellers(setting)
@@ -82,7 +82,7 @@ class Staging:
         else:
             figures = self._figures_without_stranger(setting, place, party_speaker)
 
-        has_portrait = picture_file(self._pack.source, f"portrait:{speaker_art}")
+        has_portrait = find_picture(self._pack.source, f"portrait:{speaker_art}")
         portrait = f"portrait:{_without_gear(speaker_art)}" if has_portrait else ""
         background = self.background(setting)
         return replace(background, figures=figures, speaker=tr(speech.who), text=speech.say, portrait=portrait)
@@ -99,7 +99,7 @@ class Staging:
         return drawn_art(self._pack, place) or self._first_foe_art(place)
 
     def _first_foe_art(self, place: Encounter) -> str:
-        return next((art_of(self._pack.units[foe.unit]) for foe in place.team if foe.unit), "")
+        return next((unit_art(self._pack.units[foe.unit]) for foe in place.team if foe.unit), "")
 
     def _remember_stranger(self, art: str, place: Encounter) -> None:
         """Put a speaker on screen from now on, if it is a unit or someone has drawn it."""
@@ -117,7 +117,7 @@ class Staging:
         return drawn_art(self._pack, place) if place.scene else ""
 
     def _figures_without_stranger(
-        self, setting: Setting, place: Encounter, speaker: MemberView | None
+        self, setting: SceneSetting, place: Encounter, speaker: MemberView | None
     ) -> tuple[Figure, ...]:
         """Stand the party in a row. It cheers through the campaign's `victory` lines, and any speaker talks."""
         run = self._run
@@ -154,5 +154,5 @@ def _figures_facing_stranger(travellers: list[MemberView], speaker: MemberView |
 
 
 def _without_gear(art: str) -> str:
-    name, _gear = undressed(art)
+    name, _gear = split_art_and_gear(art)
     return name

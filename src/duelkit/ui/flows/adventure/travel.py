@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from duelkit.campaign.state.story_state import Chart
+from duelkit.campaign.state.story_state import FloorMap
 from duelkit.campaign.systems import travel
 from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.support.language import tr
@@ -12,9 +12,9 @@ from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.inventory import inventory_menu
 from duelkit.ui.flows.adventure.party_menus import browse_book, browse_deck, team_menu
 from duelkit.ui.flows.adventure.place_items import place_item
-from duelkit.ui.flows.battle import help_page
+from duelkit.ui.flows.battle import show_help
 from duelkit.ui.shell.pause import pause_menu
-from duelkit.ui.shell.screens import Flow, Item, MapView, Menu, Screen, back, index_of_value
+from duelkit.ui.shell.screens import Flow, Item, MapView, Menu, Screen, back_item, index_of_value
 
 _SHOW_ROADS = "roads"  # the value of a town's Leave item, when there are roads out to choose from
 
@@ -70,7 +70,7 @@ class TravelMenus:
             open_book = partial(browse_book, self._pack, behind, seen=run.story.seen, caught=run.story.caught)
             items.append(Item(book_title, open_book, detail=(tr("What you have seen and caught."),)))
         if help_text := self._pack.text.help:
-            items.append(Item(tr("Help"), partial(help_page, behind, help_text), detail=(tr("The rules."),)))
+            items.append(Item(tr("Help"), partial(show_help, behind, help_text), detail=(tr("The rules."),)))
         items.append(Item(tr("Menu"), partial(pause_menu, context.session, behind), detail=(tr("The run is saved."),)))
         return items
 
@@ -86,7 +86,7 @@ class TravelMenus:
                 item = replace(item, art="icon:talk")
             items.append(item)
         has_roads_out = bool(run.tasks[0].options)
-        if has_roads_out or SKIP in run.ways():
+        if has_roads_out or SKIP in run.travel_options():
             value = _SHOW_ROADS if has_roads_out else SKIP
             items.append(Item(tr("Leave"), value, detail=(tr("Back to the road."),), art="icon:road"))
         return [*items, *self._camp_items()]
@@ -106,12 +106,12 @@ class TravelMenus:
         if decision.kind == "route" and run.story.chart:
             return self._generated_map_screen(run.story.chart)
         destinations = decision.options
-        buttons = [back()] if can_stay else self._camp_items()
+        buttons = [back_item()] if can_stay else self._camp_items()
         if destinations and all(run.world.encounters[place_id].position for place_id in destinations):
             return self._world_map_screen(destinations, buttons)
 
         items = [self._destination_item(place_id) for place_id in destinations]
-        if SKIP in run.ways():
+        if SKIP in run.travel_options():
             items.append(Item(tr("Leave"), SKIP))
         title = tr("Choose your path") if len(destinations) > 1 else tr("Next on the road")
         return self._context.menu_screen(title, [*items, *buttons])
@@ -123,24 +123,24 @@ class TravelMenus:
         """Show the destinations on the map of places, with the cursor on the first that has not been visited."""
         world_map = map_views.world_map(self._run, destinations)
         items = [
-            replace(self._destination_item(place_id), stop=world_map.place_ids.index(place_id))
+            replace(self._destination_item(place_id), landmark_index=world_map.place_ids.index(place_id))
             for place_id in destinations
         ]
         unvisited = (index for index, place_id in enumerate(destinations) if place_id not in self._run.story.visits)
         menu = Menu((*items, *buttons), "map", cursor=next(unvisited, 0))
         return self._map_screen(tr("Where to?"), world_map.view, menu)
 
-    def _generated_map_screen(self, chart: Chart) -> Screen:
+    def _generated_map_screen(self, chart: FloorMap) -> Screen:
         """Show a generated map, with an item for each stop that can be reached on the next floor."""
         floor_map = map_views.floor_map(self._run, chart)
-        items = [self._stop_item(chart, floor_map, way) for way in self._run.ways()]
+        items = [self._stop_item(chart, floor_map, way) for way in self._run.travel_options()]
         place = self._run.world.encounters[chart.place]
         next_floor = len(chart.trail) + 1
         top_floor = chart.stops[-1].floor
         menu = Menu((*items, *self._camp_items()), "map")
         return self._map_screen(f"{place.name} {next_floor}/{top_floor}", floor_map.view, menu, place.map_backdrop)
 
-    def _stop_item(self, chart: Chart, floor_map: map_views.FloorMap, way: Choice) -> Item:
+    def _stop_item(self, chart: FloorMap, floor_map: map_views.FloorMapView, way: Choice) -> Item:
         """Return the item for travelling to a stop, which says what kind of stop it is and what kinds come after it.
 
         The place itself is named only if it is alone on its floor, or if it is a fight and the campaign has `scouting`.
@@ -150,7 +150,7 @@ class TravelMenus:
         landmark = landmarks[landmark_index]
         next_names = dict.fromkeys(landmarks[road].name for road in landmark.roads)
         detail = (tr("Then: {stops}", stops=" / ".join(next_names)),) if next_names else ()
-        item = Item(landmark.name, way, detail=detail, art=landmark.art, stop=landmark_index)
+        item = Item(landmark.name, way, detail=detail, art=landmark.art, landmark_index=landmark_index)
 
         place = self._run.world.encounters[way.what]
         floor = chart.stops[way.who].floor

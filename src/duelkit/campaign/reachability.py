@@ -18,7 +18,7 @@ from duelkit.campaign.places import GeneratedMap, Place
 from duelkit.campaign.story.steps import SceneScript, Step
 from duelkit.campaign.world import World
 from duelkit.engine.base.errors import RuleError
-from duelkit.engine.base.formulas import Compiled
+from duelkit.engine.base.formulas import CompiledFormula
 
 _MAX_COMBINATIONS = 256  # of variables' values, that one formula is tried with
 
@@ -49,16 +49,16 @@ class _Edge(NamedTuple):
     """A way to a node. If it has a condition, it is open only if that can come out as `wanted`."""
 
     target: _Node
-    condition: Compiled | None = None
+    condition: CompiledFormula | None = None
     wanted: bool = True
 
 
-def variables_in(formula: Compiled) -> set[str]:
+def variables_in(formula: CompiledFormula) -> set[str]:
     """Return the names that a formula reads, with `story.trust` counted as `trust`."""
     return {name.removeprefix("story.") for name in formula.names}
 
 
-class Reach:
+class Reachability:
     """The ids of the `places`, `scripts` and `endings` that can be reached.
 
     `traps` are the places that the party can move to, and from which no end can be reached. `gained_in_battle` names
@@ -112,16 +112,16 @@ class _PossibleValues:
             name: {variable.start} for name, variable in world.rules.book.variables.items()
         }
         # A stand-in for the run that knows only which things the party cannot have. Reading anything else fails.
-        never_owned = dict.fromkeys(world.carried.keys() - world.obtainable - set(gained_in_battle), 0)
+        never_owned = dict.fromkeys(world.inventory_things.keys() - world.obtainable - set(gained_in_battle), 0)
         party = SimpleNamespace(count=never_owned.__getitem__, inventory=never_owned)
         self._run = SimpleNamespace(party=party)
 
-    def can_be(self, condition: Compiled, wanted: bool) -> bool:
+    def can_be(self, condition: CompiledFormula, wanted: bool) -> bool:
         """Whether a condition may come out as wanted, for all that is known."""
         results = self._results(condition)
         return results is None or any(bool(result) == wanted for result in results)
 
-    def assign(self, variable: str, formula: Compiled) -> bool:
+    def assign(self, variable: str, formula: CompiledFormula) -> bool:
         """Allow for an assignment, and return whether that adds to the variable's possible values.
 
         A formula that reads any name may give anything, since it could be run again and again, as `x += 1` could.
@@ -132,7 +132,7 @@ class _PossibleValues:
         self._values[variable] = new_values
         return new_values != old_values
 
-    def _results(self, formula: Compiled) -> set[float] | None:
+    def _results(self, formula: CompiledFormula) -> set[float] | None:
         """Return every result that a formula can have, or None if it could be anything."""
         known = {}
         for name in variables_in(formula):
@@ -214,7 +214,7 @@ class _StoryGraph:
             case _Stage.IN_STEP:
                 yield from self._edges_from_step(world.scripts[node.id], node.step)
 
-    def _compiled(self, condition: str | None) -> Compiled | None:
+    def _compiled(self, condition: str | None) -> CompiledFormula | None:
         return None if condition is None else self._world.formulas[condition]
 
     def _edges_on_setting_out(self) -> Iterator[_Edge]:

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from duelkit.engine.base import limits
 
-BoundedFloat = Annotated[float, Field(gt=-limits.NUMBER, lt=limits.NUMBER)]  # checked when a save is read
+BoundedFloat = Annotated[float, Field(gt=-limits.MAX_NUMBER, lt=limits.MAX_NUMBER)]  # checked when a save is read
 Pile = Literal["draw", "hand", "kept", "played", "discard", "exhaust"]
 
 
-class Piles(NamedTuple):
+class CardPiles(NamedTuple):
     """The cards of one deck, as action ids, by the pile that each is in."""
 
     draw: tuple[str, ...] = ()  # kept sorted and drawn from at random, so that it has no order to leak
@@ -25,7 +25,7 @@ class Piles(NamedTuple):
     exhaust: tuple[str, ...] = ()  # out of the battle
 
 
-class Notes(NamedTuple):
+class FighterExtras(NamedTuple):
     """The rarely used state of one fighter."""
 
     # Its memory. For speed, `mechanics/memory.py` and `compiler/attributes.py` reach these six by position.
@@ -53,7 +53,7 @@ class Notes(NamedTuple):
     exposed: tuple[str, ...] = ()  # the ids of its gear
 
     # Its cards and actions.
-    piles: Piles | None = None  # its own deck, if it has one
+    piles: CardPiles | None = None  # its own deck, if it has one
     plays: int = 0  # how many cards it has played in this turn
     recharging: tuple[str, ...] = ()  # the ids of the actions that it cannot use until they recharge
 
@@ -70,7 +70,7 @@ class ReactionPrompt(NamedTuple):
     other: int
 
 
-class Pick(NamedTuple):
+class CardPrompt(NamedTuple):
     """A pending choice of a card: `fighter` is to move one with any of these `labels` from `source` `into` a pile."""
 
     fighter: int
@@ -79,7 +79,7 @@ class Pick(NamedTuple):
     labels: tuple[str, ...]
 
 
-class Declared(NamedTuple):
+class DeclaredAction(NamedTuple):
     """An action that has been paid for, and waits for any answers to it before it lands."""
 
     actor: int
@@ -87,21 +87,21 @@ class Declared(NamedTuple):
     targets: tuple[int, ...]
 
 
-class Commons(NamedTuple):
+class BattleExtras(NamedTuple):
     """The rarely used state of the battle as a whole."""
 
-    piles: tuple[Piles | None, Piles | None] = (None, None)  # each side's shared deck, if it has one
+    piles: tuple[CardPiles | None, CardPiles | None] = (None, None)  # each side's shared deck, if it has one
 
     # For the `gauge` turn order.
     clock: BoundedFloat = 0  # the share of the round that has passed
     pace: BoundedFloat = 0  # the speed that fills a gauge in one round
 
     # What is pending in the middle of a turn.
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[CardPrompt, ...] = ()
     invitations: tuple[ReactionPrompt, ...] = ()
-    declared: Declared | None = None
+    declared: DeclaredAction | None = None
     closing: int = -1  # the index of the fighter whose turn ends once the three above are dealt with
 
 
-NO_NOTES: Final = Notes()
-NO_COMMONS: Final = Commons()
+NO_FIGHTER_EXTRAS: Final = FighterExtras()
+NO_BATTLE_EXTRAS: Final = BattleExtras()

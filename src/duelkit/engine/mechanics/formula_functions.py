@@ -16,7 +16,7 @@ def gave(giver: Fighter, trait: str, holder: Fighter) -> bool:
     if not holder.standing:
         return False
     for instance in holder.traits:
-        source = instance.ties
+        source = instance.source
         if instance.rule.id == trait and source is not None and source.giver == giver.index:
             return True
     return False
@@ -64,7 +64,9 @@ def can_be_borrowed(action: ActionRule) -> bool:
 
     It may not use an item, an answer, a switch, or another action that borrows.
     """
-    return not (action.improvises or action.is_item or action.answers is not None or action.finder.reserve)
+    return not (
+        action.uses_computed_action or action.is_item or action.answers is not None or action.selector.reserves_only
+    )
 
 
 def _pick_borrowable(context: Context, actions: list[ActionRule]) -> ActionRule:

@@ -9,7 +9,7 @@ from duelkit.ui.narration.board import Board, health_text
 _SENTENCE_ENDINGS = (".", "!", "?", ":")
 
 
-def sentences(parts: Iterable[str]) -> str:
+def join_sentences(parts: Iterable[str]) -> str:
     """Join phrases into a paragraph. Empty ones are left out, and each gets a full stop if it needs one."""
     ended = [part if part.endswith(_SENTENCE_ENDINGS) else f"{part}." for part in parts if part]
     return " ".join(ended).replace(" · ", ", ")
@@ -17,8 +17,8 @@ def sentences(parts: Iterable[str]) -> str:
 
 def board_in_words(board: Board) -> list[str]:
     """Describe a battle in lines: the round, the coming turns, and then each side followed by its fighters."""
-    field_conditions = [badge.text for badge in board.place_badges(None)]
-    lines = [sentences([board.round_text(), *field_conditions])]
+    field_conditions = [badge.text for badge in board.condition_badges(None)]
+    lines = [join_sentences([board.round_text(), *field_conditions])]
     if board.queue:
         lines.append(tr("Next turns: {queue_text}.", queue_text=board.queue_text()))
     for side in (0, 1):
@@ -28,9 +28,9 @@ def board_in_words(board: Board) -> list[str]:
 
 
 def _side_in_words(board: Board, side: int) -> str:
-    conditions = [badge.text for badge in board.place_badges(side)]
-    summary = ", ".join([board.sides[side], *board.purse(side), *conditions])
-    return sentences([summary])
+    conditions = [badge.text for badge in board.condition_badges(side)]
+    summary = ", ".join([board.sides[side], *board.pool_texts(side), *conditions])
+    return join_sentences([summary])
 
 
 def _fighter_in_words(board: Board, index: int) -> str:
@@ -43,7 +43,7 @@ def _fighter_in_words(board: Board, index: int) -> str:
     ]
     if intent := board.intent(index):
         parts.append(tr("Next: {intent}", intent=intent))
-    return sentences(parts)
+    return join_sentences(parts)
 
 
 def party_in_words(party: Iterable[MemberView]) -> str:

@@ -7,23 +7,23 @@ from duelkit.engine.base.numbers import round_nearest
 from duelkit.engine.base.requests import Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action
-from duelkit.engine.effects.effect import every_effect
-from duelkit.engine.mechanics.legality import is_barred
+from duelkit.engine.effects.effect import walk_effects
+from duelkit.engine.mechanics.legality import is_unusable
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.forecast import Impact, forecast
-from duelkit.engine.play.observation import Observation, world_of
+from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.packs import Pack
-from duelkit.packs.assets.pictures import picture_file
+from duelkit.packs.assets.pictures import find_picture
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board
 
 # What can be said without a battle
 
 
-def price(pack: Pack, action: Action) -> str:
+def cost_text(pack: Pack, action: Action) -> str:
     """Return what an action costs, such as "2 mana, 1 ring". It is empty for a free action."""
-    return ", ".join(pack.rules.pools[pool_id].counted(amount) for pool_id, amount in action.cost.items())
+    return ", ".join(pack.rules.pools[pool_id].format_amount(amount) for pool_id, amount in action.cost.items())
 
 
 def action_facts(pack: Pack, action: Action) -> list[str]:
@@ -45,10 +45,10 @@ def action_color(pack: Pack, action: Action) -> str:
 
 def card_art(pack: Pack, card_id: str) -> str:
     """Return the name of a card's picture, if it has one. An upgrade can borrow that of the card that it came from."""
-    if picture_file(pack.source, card_id):
+    if find_picture(pack.source, card_id):
         return card_id
     for base_id, base in pack.actions.items():
-        if base.upgrade == card_id and picture_file(pack.source, base_id):
+        if base.upgrade == card_id and find_picture(pack.source, base_id):
             return base_id
     return ""
 
@@ -65,7 +65,7 @@ def preview_option(battle: Battle, board: Board, actor: int, option: Option, *, 
     action = rule.definition
     if action.power is None and action.accuracy is None:
         return _preview_catch(battle, actor, action, option)
-    if option.target is None and not rule.finder.fixed:
+    if option.target is None and not rule.selector.is_fixed:
         return []  # the odds differ from one target to the next
 
     expected = forecast(battle, actor, option)
@@ -81,7 +81,7 @@ def preview_option(battle: Battle, board: Board, actor: int, option: Option, *, 
 
 def _preview_catch(battle: Battle, actor: int, action: Action, option: Option) -> list[str]:
     """Return the odds of catching the target, if that is what the action does."""
-    if not any(effect.verb == "capture" for effect in every_effect(action.effects)):
+    if not any(effect.verb == "capture" for effect in walk_effects(action.effects)):
         return []
     chance = forecast(battle, actor, option).catch_chance
     return [tr("{chance} to catch", chance=f"{chance:.0%}")]
@@ -131,13 +131,13 @@ def _typical_damage(action: Action, hits: Sequence[Impact]) -> int:
 # Announced moves
 
 
-def threats(observation: Observation) -> dict[int, str]:
+def threat_texts(observation: Observation) -> dict[int, str]:
     """Return what each announced move would do, by the index of the fighter who announced it.
 
     That is its damage to one victim before any shield, such as "12" or "4x3"; or "stopped" if it cannot be used any
     more. A move that does no damage is left out.
     """
-    battle = world_of(observation)
+    battle = known_battle_of(observation)
     texts = {}
     for fighter in battle.fighters:
         if fighter.plan is None or not fighter.standing or not battle.roster.telegraphs[fighter.side]:
@@ -150,7 +150,7 @@ def threats(observation: Observation) -> dict[int, str]:
 def _threat_text(battle: Battle, attacker: Fighter, plan: Option) -> str:
     """Return the damage to expect of one announced move, or nothing if it does none."""
     rule = battle.rules.actions[plan.action]
-    if plan.action != WAIT and is_barred(battle, attacker, rule):
+    if plan.action != WAIT and is_unusable(battle, attacker, rule):
         return tr("stopped")
     hits = _unshielded_hits_on_first_victim(battle, attacker, plan)
     if not hits:

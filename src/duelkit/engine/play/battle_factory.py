@@ -13,7 +13,7 @@ _MAX_ROSTERS: Final = 200
 _MAX_DRAWS_REMEMBERED: Final = 400
 
 
-class Lineups:
+class BattleFactory:
     """Makes battles of one scenario, which must already have been checked against the rules.
 
     A scenario with fixed teams has one roster. One with random members has a roster for each draw of units.
@@ -32,10 +32,10 @@ class Lineups:
         return Battle.start(roster, seed, events=events)
 
     def _draw_roster(self, seed: int) -> Roster:
-        units = self.scenario.draw(self.rules.book, Dice(derive_seed(seed, "teams")))
+        units = self.scenario.draw_units(self.rules.book, Dice(derive_seed(seed, "teams")))
         roster = self._rosters_by_draw.get(units)
         if roster is None:
-            roster = Roster(self.rules, self.scenario.cast(units), is_closed=True)
+            roster = Roster(self.rules, self.scenario.with_units(units), is_closed=True)
         # A roster is kept only once its draw has come up twice. Where draws seldom repeat, keeping every one would
         # only give the garbage collector more to walk.
         if self._draws_seen.get(units):

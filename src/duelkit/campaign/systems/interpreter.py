@@ -57,7 +57,7 @@ def play_step(run: RunState, task: Task) -> None:
         return
     _mark_played(run, script, step)
 
-    if step.verb == "ask" and any(not answer.refusal for answer in answers(run, task)):
+    if step.verb == "ask" and any(not answer.refusal for answer in shown_answers(run, task)):
         run.push(task._replace(kind="ask"))
     elif step.verb == "someone" and len(run.party.team) > 1:
         run.push(task._replace(kind="someone"))
@@ -70,19 +70,19 @@ def play_step(run: RunState, task: Task) -> None:
         OUTCOMES[step.verb](run, step)
 
 
-def answers(run: RunState, task: Task) -> list[ShownAnswer]:
+def shown_answers(run: RunState, task: Task) -> list[ShownAnswer]:
     """Return the answers to list for the question that a task has reached, including any that cost too much."""
     script, index = _position(run, task)
     shown = []
     for answer_index in script.steps[index].more:
         step = script.steps[answer_index]
         if _is_enabled(run, script, step):
-            refusal = shops.why_too_dear(run, price_of(run, step), step.what) if step.what else ""
+            refusal = shops.why_unaffordable(run, price_of_answer(run, step), step.what) if step.what else ""
             shown.append(ShownAnswer(step, refusal))
     return shown
 
 
-def price_of(run: RunState, answer: Step) -> int:
+def price_of_answer(run: RunState, answer: Step) -> int:
     """Return how many of the thing `answer.what` it costs to give an answer."""
     return count_of(run, answer)
 
@@ -94,7 +94,7 @@ def give_answer(run: RunState, task: Task, choice: Choice) -> None:
     answer = script.steps[index]
     _mark_played(run, script, answer)
     if answer.what:
-        remove_things(run, answer.what, price_of(run, answer))
+        remove_things(run, answer.what, price_of_answer(run, answer))
     _continue_at(run, script, index + 1)
 
 

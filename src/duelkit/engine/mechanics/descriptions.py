@@ -13,7 +13,7 @@ from duelkit.engine.mechanics.field_conditions import describe_condition
 from duelkit.engine.mechanics.gauges import upcoming_turns
 from duelkit.engine.mechanics.secrecy import is_unseen, secret_gear
 from duelkit.engine.mechanics.state import ACTIVE, GONE, Fighter
-from duelkit.support.language import later
+from duelkit.support.language import tr_noop
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -45,7 +45,7 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
     )
 
 
-def describe(battle: Battle) -> events.Began:
+def describe_battle(battle: Battle) -> events.Began:
     """The whole battle as it stands, as the `began` event from which a screen builds its board."""
     side_decks = battle.commons.piles
     return events.Began(
@@ -54,7 +54,7 @@ def describe(battle: Battle) -> events.Began:
         pools=[dict(pools) for pools in battle.pools],
         round=battle.round,
         round_limit=battle.roster.scenario.round_limit,
-        places=[describe_condition(condition) for condition in battle.shared],
+        places=[describe_condition(condition) for condition in battle.field_conditions],
         piles=[piles_by_name(piles) for piles in side_decks] if any(side_decks) else [],
         queue=upcoming_turns(battle) if battle.round > 0 else [],
         secrets=list(battle.roster.secrets),
@@ -63,4 +63,4 @@ def describe(battle: Battle) -> events.Began:
 
 def _side_name(battle: Battle, side: int) -> str:
     own_name = battle.roster.scenario.sides[side].name
-    return own_name or battle.rules.book.say(later("Side {index}"), index=side + 1)
+    return own_name or battle.rules.book.localise(tr_noop("Side {index}"), index=side + 1)

@@ -14,7 +14,7 @@ from duelkit.engine.play.observation import Observation
 DEFAULT_ITERATIONS = 300
 
 
-class Thinker(Agent):
+class LookaheadAgent(Agent):
     """An agent whose choice takes many steps, which a caller may run one at a time."""
 
     banned_actions: frozenset[str] = frozenset()  # its orders forbid these, so it must not plan on using them later
@@ -30,14 +30,14 @@ class Thinker(Agent):
         return search.best()
 
 
-class PlannerAgent(Thinker):
+class PlannerAgent(LookaheadAgent):
     """Plays greedily, unless a few short rollouts show that a status, a buff, a switch or the like does better."""
 
     def begin(self, observation: Observation) -> Planner:
         return Planner(observation, self.dice(observation), self.banned_actions)
 
 
-class SearchAgent(Thinker):
+class SearchAgent(LookaheadAgent):
     """Chooses by Monte Carlo tree search, with a fixed number of iterations for each decision."""
 
     def __init__(self, seed: int = 0, iterations: int = DEFAULT_ITERATIONS) -> None:

@@ -42,10 +42,10 @@ def find_errors(pack: Pack, documents: Documents) -> list[Problem]:
     failures = list(check_battles(context))
     if not failures:  # a walk through the story starts battles too, and would only meet the same failure again
         failures = list(check_scenes(context))
-    return [documents.located(problem) for problem in (*cycles, *failures)]
+    return [documents.with_location(problem) for problem in (*cycles, *failures)]
 
 
-def warnings_for(pack: Pack, documents: Documents, decode: Decoder | None = None) -> dict[str, list[Problem]]:
+def find_warnings(pack: Pack, documents: Documents, decode: Decoder | None = None) -> dict[str, list[Problem]]:
     """Find what a pack's designer probably does not mean, and return the warnings by kind, in the order of the files.
 
     The checkers look at the pack's own files, and not at those of a pack that it extends.
@@ -53,6 +53,6 @@ def warnings_for(pack: Pack, documents: Documents, decode: Decoder | None = None
     context = LintContext(pack, documents, decode)
     warnings = {}
     for kind, check in _WARNING_CHECKERS.items():
-        located = [documents.located(problem) for problem in check(context)]
+        located = [documents.with_location(problem) for problem in check(context)]
         warnings[kind] = sorted(located, key=lambda problem: (problem.file, problem.line))
     return warnings
