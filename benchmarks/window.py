@@ -23,6 +23,7 @@ from duelkit.ui import Model
 from duelkit.ui.flows.game import game_for
 from duelkit.ui.sdl import GUI, Input
 from duelkit.ui.shell.commands import Command, Key, Point, Skip, Tick
+from duelkit.ui.shell.screens import first_enabled
 
 GAMES = ("pokemon", "monsters", "fighter")  # runner.py measures Dash
 MAX_FRAME_MS = 8
@@ -40,8 +41,7 @@ def first_choice(model: Model) -> Command:
     menu = model.snapshot().screen.menu
     if menu is None:
         return Key.CONFIRM
-    first_available = next(index for index, item in enumerate(menu.items) if not item.refusal)
-    return Point(first_available, pick=True)
+    return Point(first_enabled(menu.items), pick=True)
 
 
 def measure_play(gui: GUI, game: str) -> bool:

@@ -37,6 +37,7 @@ COMPILED = (
     "engine/turn_orders/*",
     "engine/mechanics/*",
     "engine/play/*",
+    "agents/scoring",
     "agents/policies",
     "agents/orders",
     "agents/rollouts",

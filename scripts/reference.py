@@ -26,7 +26,7 @@ from duelkit.engine.definitions.scenarios import Member, Side
 from duelkit.engine.effects import EFFECTS_BY_VERB, Effect
 from duelkit.engine.mechanics.modifiers import QUANTITIES
 from duelkit.packs.loader import KEYED_TABLES, SINGLE_TABLES
-from duelkit.packs.presentation import Voice
+from duelkit.packs.music import Voice
 from duelkit.workshop.schema import glossary, pack_schema
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -2,7 +2,7 @@
 
 from stories import Walker, campaign
 
-from duelkit.campaign.autoplay.routing import known_foes
+from duelkit.campaign.systems.scouting import known_foes
 
 PAIR = """
 slots = 2

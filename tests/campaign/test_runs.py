@@ -176,7 +176,7 @@ def test_the_gauntlet_offers_three_rewards_after_each_trainer():
     run = Run.begin(duelkit.load("pokemon").world, 5, events=False)
     offer_counts = set()
     while run.result is None:
-        is_at_trainer = any(tag.endswith("_trainer") for tag in run.encounter.tags)
+        is_at_trainer = any(tag.endswith("_trainer") for tag in run.world.encounters[run.place.id].tags)
         if is_at_trainer and run.decision.kind == "reward":
             offer_counts.add(len(run.options()))
         make_one_choice(run)

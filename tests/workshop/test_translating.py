@@ -120,7 +120,7 @@ def test_every_text_on_the_screen_is_in_the_catalogue(tmp_path, game):
     assert cli("translate", folder, "ru").code == 0
     fill_in_cyrillic(folder / "locale/ru.po")
 
-    phone = Device(True, 80, 20)  # in a browser, and played by touch
+    phone = Device(is_browser=True, min_control_size=80, min_text_size=20)
     session = Session(language_override="ru", device=phone)
     model = game_for(duelkit.load(folder), seed=2, session=session)
     shown_texts = set()

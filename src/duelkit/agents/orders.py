@@ -12,11 +12,12 @@ from __future__ import annotations
 import re
 from typing import Final, NamedTuple
 
-from duelkit.agents.policies import perform_option, score_option, threat_to_foes, trial_copy
+from duelkit.agents.scoring import perform_option, score_option, threat_to_foes, trial_copy
 from duelkit.engine.base.errors import RuleError
 from duelkit.engine.base.explorer import TooManyOutcomes
 from duelkit.engine.base.requests import CARD, Option
 from duelkit.engine.mechanics.dry_run import could_have_effect
+from duelkit.engine.mechanics.field_conditions import holder_of
 from duelkit.engine.mechanics.state import Fighter
 from duelkit.engine.play.battle import Battle
 
@@ -147,7 +148,7 @@ def _adds_trait_or_fighter(battle: Battle, actor: Fighter, option: Option) -> bo
         perform_option(trial, actor.index, option)
     except (TooManyOutcomes, RuleError):
         return False
-    if _place_traits(trial) - _place_traits(battle):
+    if _field_condition_keys(trial) - _field_condition_keys(battle):
         return True
     traits_before = _traits_by_standing_fighter(battle)
     for index, traits in _traits_by_standing_fighter(trial).items():
@@ -156,13 +157,9 @@ def _adds_trait_or_fighter(battle: Battle, actor: Fighter, option: Option) -> bo
     return False
 
 
-def _place_traits(battle: Battle) -> set[tuple[int, str]]:
-    """The traits of the field and of the sides, each as the place that holds it and the trait's id."""
-    traits: set[tuple[int, str]] = set()
-    for instance in battle.field_conditions:
-        place = -1 if instance.source is None else instance.source.place
-        traits.add((place, instance.rule.id))
-    return traits
+def _field_condition_keys(battle: Battle) -> set[tuple[int, str]]:
+    """The holder and the trait's id of each field condition."""
+    return {(holder_of(condition), condition.rule.id) for condition in battle.field_conditions}
 
 
 def _traits_by_standing_fighter(battle: Battle) -> dict[int, set[str]]:

@@ -13,14 +13,8 @@ import math
 from typing import Final
 
 from duelkit.agents.orders import remove_banned_options
-from duelkit.agents.policies import (
-    greedy_option,
-    has_just_switched_in,
-    health_bucket,
-    is_switch,
-    random_option,
-    score_option,
-)
+from duelkit.agents.policies import greedy_option, health_bucket, is_switch, random_option
+from duelkit.agents.scoring import has_just_switched_in, score_option
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.numbers import sum_in_order
 from duelkit.engine.base.requests import CARD, PLAN, Option, Request

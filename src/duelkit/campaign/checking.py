@@ -141,8 +141,8 @@ class CampaignChecker:
         for pool in encounter.pools:
             checker.check_name("pool", pool, "pools", pool)
         self._check_agent(encounter.agent, "agent")
-        checker.check_place_traits(encounter.traits, "traits")
-        checker.check_place_traits(encounter.field, "field")
+        checker.check_field_conditions(encounter.traits, "traits")
+        checker.check_field_conditions(encounter.field, "field")
         checker.check_deck(encounter.deck, "deck")
         for key, script in (("won", encounter.won), ("lost", encounter.lost)):
             if script and not encounter.team:
@@ -192,8 +192,8 @@ class CampaignChecker:
         self._compile_formula(reward.when, "if")
 
     def _check_tier(self, tier: Tier) -> None:
-        self._checker.check_place_traits(tier.foes, "foes")
-        self._checker.check_place_traits(tier.party, "party")
+        self._checker.check_field_conditions(tier.foes, "foes")
+        self._checker.check_field_conditions(tier.party, "party")
         if tier.agent:
             self._check_agent(tier.agent, "agent")
 
@@ -212,7 +212,7 @@ class CampaignChecker:
             if action.upgrade:
                 checker.check_deck({action.upgrade: 1}, "actions", name, "upgrade")
         relics = [name for name, trait in book.traits.items() if trait.relic]
-        checker.check_place_traits(relics, "traits")
+        checker.check_field_conditions(relics, "traits")
 
     def _check_growth(self, unit: Unit) -> None:
         self._check_perks(unit.perks)

@@ -192,23 +192,6 @@ class Encounter(Named):
         """Whether the party can buy or sell anything here."""
         return bool(self.shop or self.buys or self.pays)
 
-    @property
-    def map_icon(self) -> Icon:
-        """The icon that stands for this place on a map: its own `icon`, or else one that suits what it has."""
-        if self.icon:
-            return self.icon
-        if self.spots:
-            return "town"
-        if self.team:
-            return "fight"
-        if self.has_shop:
-            return "shop"
-        if self.rest:
-            return "rest"
-        if self.loot:
-            return "treasure"
-        return "event"
-
 
 class Endless(Definition):
     """The fights that a player may go on to after winning the campaign. `bonus` adds to the foes' base stats."""

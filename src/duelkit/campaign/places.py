@@ -1,4 +1,4 @@
-"""Places as the campaign's systems see them: a few facts, and a component for each role that the place plays.
+"""Places as the rest of the program sees them: a few facts, and a component for each role that the place plays.
 
 A designer writes a place as one flat `Encounter`. Compiling it sorts the keys into components, and fills in the
 defaults that come from `[campaign]`. An inn needs no component of its own: it has a `price`, and `Gifts` with a `rest`.
@@ -48,6 +48,11 @@ class Shop(NamedTuple):
     bid_percent: float = 0  # what it pays for a thing, as a percent of that thing's lowest price in any shop
     fixed_bids: Mapping[str, int] = EMPTY_TABLE  # what it pays for these things instead
 
+    @property
+    def buys_things(self) -> bool:
+        """Whether the party can ever sell anything to it."""
+        return bool(self.bid_percent or self.fixed_bids)
+
 
 class Town(NamedTuple):
     """The places that the party can visit from here, and come back from."""
@@ -66,10 +71,22 @@ class Place(NamedTuple):
     """A compiled `Encounter`. A component is None if the place does not play that role."""
 
     id: str
+
+    # How it is shown
+    name: str
+    description: str
+    art: str
+    sign: str  # its picture on a map; if this is empty, its icon is drawn there
     icon: Icon
+    has_own_icon: bool  # False if the icon was only inferred from what the place has
+    position: tuple[float, float] | None  # on the fixed map, in percent across and down; None if it is not on it
     backdrop: str
+    map_backdrop: str  # behind its generated map
     tune: str  # for its battle if it has a fight, and otherwise for the stay
-    is_on_fixed_map: bool
+    opening: str  # the first line of its battle; if this is empty, the pack's usual one is used
+
+    # How it is played
+    has_scene: bool  # whether a script is played on arriving
     condition: str | None  # the place is offered only while this holds
     price: int  # for going in
     once: bool  # its scenes, fight and gifts come only until it is done
@@ -83,15 +100,33 @@ class Place(NamedTuple):
     town: Town | None
     generated_map: GeneratedMap | None
 
+    @property
+    def foes(self) -> tuple[Member, ...]:
+        """The team of its fight as it is written, or nobody if it has no fight."""
+        return self.fight.team if self.fight else ()
+
+    @property
+    def spots(self) -> tuple[str, ...]:
+        """The ids of the places that can be visited from it, which are none unless it is a town."""
+        return self.town.spots if self.town else ()
+
 
 def compile_place(encounter: Encounter, campaign: Campaign) -> Place:
     """Sort an encounter's keys into the components of a place."""
     return Place(
         id=encounter.id,
-        icon=encounter.map_icon,
+        name=encounter.name,
+        description=encounter.description,
+        art=encounter.art,
+        sign=encounter.sign,
+        icon=encounter.icon or _inferred_icon(encounter),
+        has_own_icon=encounter.icon is not None,
+        position=encounter.position,
         backdrop=encounter.backdrop,
+        map_backdrop=encounter.map_backdrop,
         tune=encounter.tune or "",
-        is_on_fixed_map=encounter.position is not None,
+        opening=encounter.opening,
+        has_scene=bool(encounter.scene),
         condition=encounter.when,
         price=encounter.price,
         once=encounter.once,
@@ -105,6 +140,21 @@ def compile_place(encounter: Encounter, campaign: Campaign) -> Place:
         town=Town(encounter.spots) if encounter.spots else None,
         generated_map=GeneratedMap(encounter.floors, encounter.lanes) if encounter.floors else None,
     )
+
+
+def _inferred_icon(encounter: Encounter) -> Icon:
+    """Return the icon that suits what a place has."""
+    if encounter.spots:
+        return "town"
+    if encounter.team:
+        return "fight"
+    if encounter.has_shop:
+        return "shop"
+    if encounter.rest:
+        return "rest"
+    if encounter.loot:
+        return "treasure"
+    return "event"
 
 
 def _compile_fight(encounter: Encounter, campaign: Campaign) -> Fight:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from duelkit.campaign.notices import Notice
 from duelkit.campaign.options import options_for_decision, ways_on
 from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.run_state import RunState
@@ -23,7 +24,7 @@ from duelkit.campaign.systems import (
     shops,
     travel,
 )
-from duelkit.campaign.tasks import CAMP_DECISIONS, Choice, Notice, Task
+from duelkit.campaign.tasks import CAMP_DECISIONS, Choice, Task
 from duelkit.campaign.world import World
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import IllegalChoice, RuleError

@@ -1,11 +1,6 @@
-"""The records that pass between a run and its player: tasks, choices, notices, and the results of a playthrough."""
+"""Tasks, which are what is still to happen in a run, and the choices with which a player answers some of them."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
-
-from duelkit.campaign.definitions import Speech
-from duelkit.engine.definitions.scenarios import Scenario
 
 
 class Task(NamedTuple):
@@ -78,65 +73,3 @@ class Choice(NamedTuple):
 
 SKIP = Choice("skip")
 CONCLUDE = Choice("conclude")  # applies the outcome of a battle that has ended
-
-
-class MemberView(NamedTuple):
-    """A party member as a screen shows it."""
-
-    name: str
-    art: str
-    hp: float
-    max_hp: float
-    pools: str = ""  # its lasting pools in words, such as "Mana 3/10"
-
-
-class SceneSetting(NamedTuple):
-    """Where the party was at some moment, and how it looked.
-
-    A notice carries one, because the run has gone on by the time that the notice is shown.
-    """
-
-    place: str
-    backdrop: str
-    tune: str
-    party: tuple[MemberView, ...]
-
-
-class Notice(NamedTuple):
-    """Something to tell the player. `ui/flows/adventure/notices.py` has a screen for each kind."""
-
-    kind: str
-    what: str = ""  # usually an id
-    who: int = -1  # an index into the team, or -1 if it concerns the whole party
-    amount: float = 0
-    speech: Speech | None = None
-    setting: SceneSetting | None = None  # None in a run that builds no events
-
-
-class FightResult(NamedTuple):
-    """How one fight of a simulated playthrough went."""
-
-    place_id: str  # the id of the place
-    step: int  # how far along the road it was; 0 for a fight that lies off the road
-    won: bool
-    lost: bool
-    stalled: bool  # it reached the round cap
-    rounds: int
-    level: int  # the party's, going in
-    funds: int  # the party's money afterwards
-
-
-class RunResult(NamedTuple):
-    """How a simulated playthrough went."""
-
-    result: str | None  # "won", "lost", or None if it was given up because it would never end
-    fight_results: list[FightResult]
-    ending: str = ""
-    stuck_at: str = ""  # the place that it could not get past
-    money_flows: Mapping[tuple[str, str], float] = MappingProxyType({})  # money gained or spent; see `Ledger.money`
-    choice_counts: Mapping[tuple[str, str], int] = MappingProxyType(
-        {}
-    )  # how often each choice was made, by verb and subject
-    final_traits: frozenset[str] = frozenset()  # the gear, perks and relics that the party ended with
-    decisions: int = 0  # in all its battles
-    setups: tuple[Scenario, ...] = ()  # the set-up that each battle began from

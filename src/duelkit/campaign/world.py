@@ -185,15 +185,15 @@ class World:
         for script in self.scripts.values():
             yield from (step for step in script.steps if step.verb in verbs)
 
-    def offers_all_roads(self, origin: Encounter | None, destinations: Iterable[str]) -> bool:
+    def offers_all_roads(self, origin: Place | None, destinations: Iterable[str]) -> bool:
         """Whether a fork offers all these roads, instead of drawing `paths` of them by lot.
 
         A town or a fixed map shows all its roads. Elsewhere, roads that lead to no fight are the player's answers to
         a scene, so they are all offered unless the campaign sets `paths` itself.
         """
         places = [self.places[place_id] for place_id in destinations]
-        is_from_town = origin is not None and self.places[origin.id].town is not None
-        if is_from_town or all(place.is_on_fixed_map for place in places):
+        is_from_town = origin is not None and origin.town is not None
+        if is_from_town or all(place.position is not None for place in places):
             return True
         return "paths" not in self.campaign.model_fields_set and not any(place.fight for place in places)
 
@@ -282,8 +282,8 @@ class World:
 
     def clear_caches(self) -> None:
         """Free what earlier runs left in the caches."""
-        for cache in self._caches.values():
-            cache.clear()
+        for named_cache in self._caches.values():
+            named_cache.clear()
         self.rules.clear_caches()
 
     def including(self, definitions: Iterable[Unit | Action | Trait | Scenario]) -> World:

@@ -11,7 +11,7 @@ from duelkit.engine.base.schema import Named
 from duelkit.engine.definitions.content import Action, Unit
 from duelkit.packs import Pack, installed_games, load
 from duelkit.packs.loader import read_manifest
-from duelkit.packs.read.sources import user_packs, user_packs_folder
+from duelkit.packs.read.lookup import user_packs, user_packs_folder
 
 # A pack or a definition as JSON: its `id`, `name` and `description`, and then whatever other keys a definition has.
 _Entry = dict[str, Any]

@@ -10,7 +10,8 @@ from duelkit.cli.front_end import run_interactively
 from duelkit.cli.output import ExitStatus, print_error, print_json
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST_FILE, file_inside, user_packs
+from duelkit.packs.read.lookup import user_packs
+from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST_FILE, file_inside
 from duelkit.storage.replays import Replay, read_replay, recall_folder
 from duelkit.ui.flows.replay import ReplayModel
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from duelkit.agents import HUMAN
-from duelkit.campaign.tasks import RunResult
+from duelkit.campaign.results import RunResult
 from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import DuelkitError, unknown_name_message
 from duelkit.engine.definitions.scenarios import Member, Scenario, Side
@@ -63,8 +63,8 @@ class BattleSetup(NamedTuple):
 
     def _named_scenario(self, pack: Pack) -> Scenario:
         """Find the battle that `name` refers to. A scenario wins over an encounter with the same id."""
-        encounter = pack.world.encounters.get(self.name or "")
-        names_a_fight = encounter is not None and bool(encounter.team)
+        place = pack.world.places.get(self.name or "")
+        names_a_fight = place is not None and place.fight is not None
         if self.name in pack.scenarios or not names_a_fight:
             return pack.scenario(self.name)
         for fight in scouted_fights(pack):
@@ -90,7 +90,7 @@ def scouted_fights(pack: Pack, runs: int = SCOUTING_RUNS) -> Iterator[Scenario]:
         for fight in scouting_run(pack, seed).setups:
             if fight.id not in seen_ids:
                 seen_ids.add(fight.id)
-                yield fight.replace(name=pack.world.encounters[fight.id].name)
+                yield fight.replace(name=pack.world.places[fight.id].name)
 
 
 def duel_scenario(pack: Pack, first: Iterable[Member], second: Iterable[Member]) -> Scenario:

@@ -18,10 +18,11 @@ from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.rulebook import AttackRules, Group, Pool, Rulebook, Ruleset, Stat, Type, Variable
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.packs import precompiled
+from duelkit.packs.music import Tune
 from duelkit.packs.pack import Pack
 from duelkit.packs.plugins.installed import installed_games, load_plugin
 from duelkit.packs.plugins.scripts import PythonScript, custom_effects, effects_registered
-from duelkit.packs.presentation import PACK_FORMAT, Look, Manifest, Theme, Tune, Wording
+from duelkit.packs.presentation import PACK_FORMAT, Look, Manifest, Theme, Wording
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
 from duelkit.packs.read.key_paths import RawTables

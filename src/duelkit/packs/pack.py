@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from duelkit.agents.registry import may_read_events, orders_problem, parse_agent_name, seat_agents
+from duelkit.campaign.results import RunResult
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.party import Party, PartyClasses, match_scenario
-from duelkit.campaign.tasks import RunResult
 from duelkit.campaign.world import World
 from duelkit.engine.base.cache import BoundedCache
 from duelkit.engine.base.errors import DuelkitError, unknown_name_message
@@ -21,8 +21,9 @@ from duelkit.engine.definitions.content import Action, Trait, Unit
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
 from duelkit.engine.play.battle_factory import BattleFactory
+from duelkit.packs.music import Tune
 from duelkit.packs.plugins.scripts import PythonScript
-from duelkit.packs.presentation import Look, Tune, Wording
+from duelkit.packs.presentation import Look, Wording
 from duelkit.packs.read.sources import Source
 from duelkit.packs.targets import Study, Target
 
@@ -54,7 +55,7 @@ class Plugin(PartyClasses):
 
     def fight_names(self, pack: Pack) -> Mapping[str, str]:
         """Return the name of each fight that a playthrough may report, by id. It is empty if there is no campaign."""
-        return {key: encounter.name for key, encounter in pack.world.encounters.items() if encounter.team}
+        return {place.id: place.name for place in pack.world.places.values() if place.fight}
 
     def play_through(self, pack: Pack, seed: int, agent: str, quick: bool) -> RunResult:
         """Have an agent play one whole run, for the lab. If `quick`, greedy stands in for foes who would search.

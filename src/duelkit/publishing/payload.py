@@ -14,7 +14,7 @@ import duelkit
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.packs import Pack, installed_games, precompiled
 from duelkit.packs.assets.media import FONT_FILES, built_in_tunes
-from duelkit.packs.presentation import Note, Tune, Voice, parse_notes
+from duelkit.packs.music import Note, Tune, Voice, parse_notes
 from duelkit.packs.read.lookup import open_pack
 from duelkit.packs.read.sources import BUNDLE_SUFFIX
 from duelkit.publishing.archives import Files, compress, pack_archive, read_folder

@@ -85,7 +85,7 @@ def build_site(pack: Pack | None, runtime: Runtime, unusable: Collection[str] = 
         "scriptFolder": script_folder,
         "storageName": storage_name(pack) if pack else "arcade",
         "pack": payload.address_in_page(pack) if pack else "",
-        "allowCode": bool(pack and pack.plugin_scripts),
+        "allowCode": pack is not None and pack.has_code,
         "feetShare": FEET_SHARE,
         "dimTint": DIM_TINT,
         "isPixelArt": bool(pack and pack.look.pixel_art),

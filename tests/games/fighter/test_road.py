@@ -10,9 +10,9 @@ import duelkit
 from duelkit.agents import decide
 from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.autoplay.playthrough import play_through
-from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.run import Run
 from duelkit.campaign.save import StoredRun, restore_run
+from duelkit.campaign.systems.scouting import foes_ahead
 from duelkit.campaign.tasks import Choice, Task
 from duelkit.ui.draw.rigs import pose_rig
 

@@ -78,7 +78,7 @@ def test_no_two_seeds_have_the_same_map():
 
 def circumstances_of(battle):
     """The weather, and "sleep" if the player's active Pokémon is asleep."""
-    circumstances = [place.trait for place in battle.observe(0).places if place.side is None]
+    circumstances = [condition.trait for condition in battle.observe(0).places if condition.side is None]
     if battle.fighters[battle.field[0]].stacks("sleep"):
         circumstances.append("sleep")
     return circumstances

@@ -5,7 +5,7 @@ A *net* is any action with a `capture` effect, and a *throw* is an option that a
 
 from duelkit.agents import Agent
 from duelkit.agents.base import ask_agent
-from duelkit.agents.policies import score_option
+from duelkit.agents.scoring import score_option
 from duelkit.campaign.state.run_state import RunState
 from duelkit.engine.base.requests import Option
 from duelkit.engine.definitions.content import Action
@@ -20,13 +20,13 @@ _HIGH_KNOCKOUT_CHANCE = 0.3  # from here up, even a poor throw is better than an
 
 
 class Catcher(Agent):
-    """Decides when to throw a net, and leaves every other choice to `base_agent`. It throws none that is `shunned`."""
+    """Decides when to throw a net, and leaves every other choice to `base_agent`. It throws none that is `banned`."""
 
-    def __init__(self, base_agent: Agent, run: RunState, shunned: frozenset[str]) -> None:
+    def __init__(self, base_agent: Agent, run: RunState, banned: frozenset[str]) -> None:
         super().__init__()  # it draws nothing, and a user's agent may have no `seed` to pass on
         self._base_agent = base_agent
         self._caught_units = run.story.caught
-        self._shunned = shunned
+        self._banned = banned
         self._nets = {action.id for action in run.world.rules.book.actions.values() if _can_capture(action)}
 
     def choose(self, observation: Observation) -> Option:
@@ -48,7 +48,7 @@ class Catcher(Agent):
         return _throw_or(choice, wanted_throws, battle, request.actor)
 
     def _is_wanted(self, battle: Battle, throw: Option) -> bool:
-        return _target_of(battle, throw).unit not in self._caught_units and throw.action not in self._shunned
+        return _target_of(battle, throw).unit not in self._caught_units and throw.action not in self._banned
 
 
 def _can_capture(action: Action) -> bool:

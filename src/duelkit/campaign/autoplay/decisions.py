@@ -1,7 +1,7 @@
 """The simulated player's answer to each decision between battles."""
 
 from duelkit.agents.orders import NO_ORDERS, Orders
-from duelkit.campaign.autoplay.routing import choose_way, foes_ahead, known_foes
+from duelkit.campaign.autoplay.routing import choose_way
 from duelkit.campaign.autoplay.shopping import choose_in_shop
 from duelkit.campaign.autoplay.standing_orders import allowed_options
 from duelkit.campaign.autoplay.valuation import MIN_USEFUL_GAIN, best_lesson, gain_from_gear, readiness
@@ -11,6 +11,7 @@ from duelkit.campaign.state.seeds import SeedUse
 from duelkit.campaign.systems import collecting, equipment, evolution
 from duelkit.campaign.systems.camp import Treatment, treatments
 from duelkit.campaign.systems.rewards import read_offer
+from duelkit.campaign.systems.scouting import foes_ahead, known_foes
 from duelkit.campaign.tasks import CAMP_DECISIONS, CONCLUDE, SKIP, Choice, Task
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.definitions.scenarios import Member

@@ -6,9 +6,10 @@ from duelkit.campaign.autoplay.catching import Catcher
 from duelkit.campaign.autoplay.decisions import choose_between_battles
 from duelkit.campaign.autoplay.ledger import Ledger
 from duelkit.campaign.autoplay.standing_orders import ordered_choice
+from duelkit.campaign.results import FightResult, RunResult
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.party import PARTY_SIDE
-from duelkit.campaign.tasks import CONCLUDE, Choice, FightResult, RunResult
+from duelkit.campaign.tasks import CONCLUDE, Choice
 from duelkit.engine.definitions.scenarios import Scenario
 from duelkit.engine.play.battle import Battle
 

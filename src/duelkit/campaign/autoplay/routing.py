@@ -1,17 +1,14 @@
-"""Where a simulated party goes, and which foes it expects there.
+"""Where a simulated party goes.
 
 It is thorough: it first sees every place that it can come back from.
 """
 
-from collections.abc import Iterable
-
 from duelkit.campaign.autoplay.valuation import advantage
 from duelkit.campaign.places import Place
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.systems.battle_setup import foes_at
+from duelkit.campaign.systems.scouting import known_foes, reachable_from
 from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.engine.base.dice import Dice
-from duelkit.engine.definitions.scenarios import Member
 
 # The party's average health, in percent, below which it is tired or hurt.
 _TIRED_BELOW = 80
@@ -19,49 +16,7 @@ _HURT_BELOW = 50
 _LOW_POOL_PERCENT = 40
 _MAX_RESTS_PER_STAY = 3
 _RETREAT_PERCENT = 90  # how often a hurt party takes a road to a rest, so that it cannot circle for ever
-_MAX_PLACES_SEARCHED = 60
 _BETTER_THAN_ANY_FIGHT = 1e6
-
-
-def known_foes(run: RunState, place_id: str) -> list[Member]:
-    """Return a place's foes as they would be met now, leaving out any that are still to be drawn at random."""
-    return [foe for foe in foes_at(run, place_id) if foe.unit]
-
-
-def foes_ahead(run: RunState) -> list[Member]:
-    """Return the foes that the party may meet next or, if there are none, those that it has just met."""
-
-    def is_done(place_id: str) -> bool:
-        return place_id in run.story.done and not run.is_endless
-
-    nearest_first = _reachable_from(run, [*_places_ahead(run), run.place.id])
-    for place_id in sorted(nearest_first, key=is_done):
-        is_open = place_id == run.place_id or run.condition_holds(run.world.places[place_id].condition)
-        foes = known_foes(run, place_id) if is_open else []
-        if foes:
-            return foes
-    return []
-
-
-def _places_ahead(run: RunState) -> list[str]:
-    """Return the stops on the floors still to come or, off a map, the roads that the waiting tasks will offer."""
-    if chart := run.story.chart:
-        return [stop.place for stop in chart.stops if stop.floor > run.story.current_floor]
-    roads: list[str] = []
-    for task in run.tasks:
-        if task.kind in ("path", "onward"):
-            roads += task.options
-    return roads
-
-
-def _reachable_from(run: RunState, place_ids: Iterable[str]) -> list[str]:
-    """Return these places and those that their roads lead to, the nearest first, as far as a limit."""
-    found = list(dict.fromkeys(place_ids))
-    for place_id in found:  # a breadth-first search: the list grows as it is walked
-        if len(found) >= _MAX_PLACES_SEARCHED:
-            break
-        found += [road for road in run.world.places[place_id].roads if road not in found]
-    return found
 
 
 def choose_way(run: RunState, ways: list[Choice], dice: Dice) -> Choice:
@@ -109,7 +64,7 @@ def _needs_rest(run: RunState) -> bool:
 def _choose_road(run: RunState, roads: list[Choice], dice: Dice, *, is_in_town: bool) -> Choice:
     """Pick among the least travelled roads, preferring those that lead back here. A hurt party seeks a rest first."""
     places = run.world.places
-    round_trips = [road for road in roads if run.place.id in _reachable_from(run, [road.what])]
+    round_trips = [road for road in roads if run.place.id in reachable_from(run, [road.what])]
     retreats = [road for road in round_trips if places[road.what].gifts.rest or places[road.what].town]
     wants_retreat = bool(retreats) and run.health < _HURT_BELOW and not is_in_town
     if wants_retreat and dice.chance("way", _RETREAT_PERCENT):

@@ -1,9 +1,9 @@
 """What a simulated party buys and sells."""
 
-from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.autoplay.valuation import MIN_USEFUL_GAIN, gain_from_gear
 from duelkit.campaign.state.run_state import RunState
 from duelkit.campaign.systems import shops
+from duelkit.campaign.systems.scouting import foes_ahead
 from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.engine.base.dice import Dice
 

@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from duelkit.agents import HUMAN, Agent, seat_agents
-from duelkit.campaign.definitions import Encounter, Endless, Speech
+from duelkit.campaign.definitions import Endless, Speech
+from duelkit.campaign.notices import MemberView, Notice, SceneSetting
 from duelkit.campaign.places import Place
 from duelkit.campaign.state.character import Character, unstarted_battle
 from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.story_state import MetaProgress, StoryState
 from duelkit.campaign.story.steps import SceneScript
-from duelkit.campaign.tasks import MemberView, Notice, SceneSetting, Task
+from duelkit.campaign.tasks import Task
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice, derive_seed
 from duelkit.engine.base.errors import DuelkitError, RuleError
@@ -67,11 +68,6 @@ class RunState:
     def place(self) -> Place:
         """The place where the party is. Until it has entered one, this is the campaign's first."""
         return self.world.places[self.place_id or self.world.campaign.start[0]]
-
-    @property
-    def encounter(self) -> Encounter:
-        """The definition that the current place was compiled from."""
-        return self.world.encounters[self.place.id]
 
     @property
     def is_endless(self) -> bool:

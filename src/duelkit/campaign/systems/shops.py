@@ -92,6 +92,11 @@ def _bid(world: World, shop: Shop, thing: str) -> int:
     return int(world.lowest_prices.get(thing, 0) * shop.bid_percent / 100)
 
 
+def buys_things(run: RunState) -> bool:
+    """Whether the shop that the party is in ever buys anything."""
+    return _current_shop(run).buys_things
+
+
 def bids(run: RunState) -> dict[str, int]:
     """Return what the shop would pay for each thing that the party can sell there."""
     shop = _current_shop(run)

@@ -78,7 +78,7 @@ def offer_roads(run: RunState, task: Task) -> None:
 def _draw_roads(run: RunState, roads: list[str]) -> list[str]:
     """Cut a fork down to the campaign's `paths` by lot, unless that would leave nothing that the party can afford."""
     max_roads = run.world.campaign.paths
-    origin = run.encounter if run.place_id else None
+    origin = run.place if run.place_id else None
     if len(roads) <= max_roads or run.world.offers_all_roads(origin, roads):
         return roads
     drawn = run.dice.shuffled("paths", roads)[:max_roads]

@@ -11,11 +11,11 @@ class Need(StrEnum):
     CONDITIONAL_AURAS = "conditional auras"  # auras whose reach has a `where`
     TAGGED_AURAS = "tagged auras"  # auras that reach fighters by tag
     GIVEN_TAGS = "given tags"  # forms that add tags to a fighter
+    FIELD_CONDITIONS = "field conditions"  # traits on the field or on a side
     GIVERS = "givers"  # a record of who gave each trait
     LAPSING = "lapsing"  # traits that end when a condition fails or their giver goes
     LIVE_STATS = "live stats"  # stats that depend on more than traits, such as on health
     MEMORY = "memory"  # a record of each fighter's last action and last wound
-    PLACES = "places"  # traits on the field or on a side
     RECHARGE = "recharge"  # actions that come back by chance
     ROWS = "rows"  # the back row
     SHIELDS = "shields"  # traits that absorb damage

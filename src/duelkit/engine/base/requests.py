@@ -19,8 +19,9 @@ RESCUE: Final = "rescue"  # whether a beaten side uses its rescue action
 ANSWER: Final = "answer"  # an action to use out of turn; `wait` declines
 CARD: Final = "card"  # a card to move to another pile; each option names one
 
-# A *place* holds traits for everyone who stands in it. The places are the sides, 0 and 1, and the whole field.
+# A *field condition*, such as weather, is a trait whose *holder* is a side (0 or 1) or the whole field.
 FIELD: Final = 2
+NO_HOLDER: Final = -1  # for a trait that is on a fighter
 
 
 class Option(NamedTuple):
@@ -61,11 +62,11 @@ class TraitSource(NamedTuple):
 
     giver: int = -1  # the fighter who gave it, or -1
     action: str = ""  # the id of the action that it is about, such as one that it blocks
-    place: int = -1  # the side or `FIELD` that holds it, or -1 if a fighter does
+    holder: int = NO_HOLDER  # for a field condition, the side or `FIELD` that holds it
 
 
 class TraitInstance(NamedTuple):
-    """A trait as one fighter or place holds it."""
+    """A trait as it is held by one fighter, one side or the field."""
 
     rule: TraitRule
     stacks: float = 1

@@ -27,15 +27,14 @@ SHORT_FORMS: dict[str, dict[str, str]] = {
     "own_side": {"who": "own_side"},
     "enemy_side": {"who": "enemy_side"},
 }
-PLACE_WORDS = ("field", "own_side", "enemy_side")  # the values of `who` that name the field or a side, and not fighters
+HOLDER_WORDS = ("field", "own_side", "enemy_side")  # the values of `who` that name the field or a side, not fighters
 TRIGGER_ONLY = ("actor", "giver")  # the values of `who` that mean nothing outside a trigger
 
 Row = Literal["front", "back"]
 
 
 class Selector(Definition):
-    # A description of the fighters to reach, who must fit every key. `"all_enemies"` is short for one.
-    # (As a docstring, this would change the order of the keys in the published JSON Schema.)
+    """A description of the fighters to reach, who must fit every key. `"all_enemies"` is short for one."""
 
     who: Literal[
         "self",

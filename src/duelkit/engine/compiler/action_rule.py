@@ -77,7 +77,7 @@ class ActionRule:
         moment = "" if action.answers is None else action.answers.on
         with (
             compiler.waiting_for(moment),
-            compiler.targeting_place(selector.condition_holder),
+            compiler.targeting_holder(selector.condition_holder),
             compiler.recording_dependencies() as dependencies,
         ):
             self.effects = _compile_behaviour(action, compiler)
@@ -173,7 +173,7 @@ def _compile_behaviour(action: Action, compiler: CompileContext) -> CompiledEffe
                 compiler.report("this needs a `power` or an `accuracy`", key)
         return compile_effects(action.effects, compiler, "effects")
 
-    if compiler.target_place:
+    if compiler.holder_word:
         compiler.report("a blow needs a fighter for its `target`; give an effect its own `to`", "target")
     attack = Attack.model_construct(
         attack=NO_POWER if action.power is None else action.power,

@@ -155,7 +155,7 @@ class Checker:
         if card_count > limits.MAX_CARDS:
             self.report(f"a deck may have {limits.MAX_CARDS} cards, not {card_count:,}", *keys)
 
-    def check_place_traits(self, names: Iterable[str], *keys: KeyPart) -> None:
+    def check_field_conditions(self, names: Iterable[str], *keys: KeyPart) -> None:
         """Check that these are traits that the field or a side can hold."""
         for name in self.check_names("trait", names, *keys):
             if self.book.traits[name].absorbs:

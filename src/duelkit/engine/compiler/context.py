@@ -47,7 +47,7 @@ class CompileContext(Checker):
         # About what is being compiled at present.
         self.scope = "action"  # the key in `scopes` for its formulas
         self.moment = ""  # the moment that it waits for, if it is a trigger or an answer
-        self.target_place = ""  # the selector's word, if it goes to the field or a side
+        self.holder_word = ""  # one of `HOLDER_WORDS` if it goes to the field or a side, and otherwise empty
         self.needs: set[str] = set()  # of the definition that it belongs to
         self._open_recordings: list[Dependencies] = []
 
@@ -85,14 +85,14 @@ class CompileContext(Checker):
             self.moment = outer_moment
 
     @contextmanager
-    def targeting_place(self, place_word: str) -> Iterator[None]:
+    def targeting_holder(self, holder_word: str) -> Iterator[None]:
         """Compile the block's effects as going to the field or a side, or to fighters if the word is empty."""
-        outer_place = self.target_place
-        self.target_place = place_word
+        outer_word = self.holder_word
+        self.holder_word = holder_word
         try:
             yield
         finally:
-            self.target_place = outer_place
+            self.holder_word = outer_word
 
     @contextmanager
     def collecting_needs_of(self, kind: str, name: str) -> Iterator[None]:

@@ -39,7 +39,7 @@ class Features:
         self.has_givers = Need.GIVERS in needs
         self.has_lapsing_traits = Need.LAPSING in needs
         self.has_live_stats = Need.LIVE_STATS in needs
-        self.has_places = Need.PLACES in needs
+        self.has_field_conditions = Need.FIELD_CONDITIONS in needs
         self.has_recharge = Need.RECHARGE in needs
         self.has_rows = Need.ROWS in needs
         self.has_shields = Need.SHIELDS in needs
@@ -60,8 +60,8 @@ class Features:
         self.has_trait_triggers = not needs.isdisjoint(TRAIT_MOMENTS)
         # Whether one fighter can react to another's moments.
         self.has_watchers = self.has_answers or Need.WATCHERS in needs
-        # Whether anything happens as a round starts or ends. Places' traits and summons count down then.
-        self.has_round_moments = not needs.isdisjoint(_ROUND_MOMENTS) or self.has_places or self.has_summons
+        # Whether anything happens as a round starts or ends. Field conditions and summons count down then.
+        self.has_round_moments = not needs.isdisjoint(_ROUND_MOMENTS) or self.has_field_conditions or self.has_summons
 
 
 class FeatureIndex:

@@ -154,14 +154,12 @@ class AttackRules(Definition):
 
 
 class CardRules(Definition):
-    # The `[rules.cards]` table, which says how decks are played.
-    # (As a docstring, this would change the order of the keys in the published JSON Schema.)
+    """The `[rules.cards]` table, which says how decks are played."""
 
     hand: Annotated[Whole, Field(le=limits.MAX_CARDS)] = 5  # the size that a hand is filled up to
     max_hand: Annotated[Positive, Field(le=limits.MAX_CARDS)] = 10
-    draw: Annotated[Whole, Field(le=limits.MAX_CARDS)] | None = (
-        None  # after the first round, drawn in place of filling up
-    )
+    # If this is given, then after the first round this many cards are drawn, instead of filling the hand up.
+    draw: Annotated[Whole, Field(le=limits.MAX_CARDS)] | None = None
     plays: Annotated[Positive, Field(le=100)] = 1  # cards in a turn
     discards: bool = True  # whether what is left of a hand is discarded
 

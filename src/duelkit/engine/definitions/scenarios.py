@@ -175,7 +175,7 @@ class Scenario(Named):
         for index, side in enumerate(self.sides):
             with checker.at("sides", index):
                 _check_side(side, checker)
-        checker.check_place_traits(self.field, "field")
+        checker.check_field_conditions(self.field, "field")
         checker.check_keys("variable", self.story, "story")
         starting_units = [member.unit or "" for member in (*self.sides[0].starters, *self.sides[1].starters)]
         if self.rotation and sorted(self.rotation) != sorted(starting_units):
@@ -195,7 +195,7 @@ def _draw_unit(candidates: list[str], dice: Dice, *, in_team: set[str], unwanted
 
 
 def _substitute(member: Member, unit: str) -> Member:
-    """A member of this unit to take another's place. It keeps only what belongs to the place, not to the old unit."""
+    """A member of this unit to stand in for another. It keeps the other's role in the team, but nothing of its unit."""
     if member.unit == unit:
         return member
     return Member(unit=unit, level=member.level, seat=member.seat, vital=member.vital, passives=member.passives)
@@ -221,7 +221,7 @@ def _check_side(side: Side, checker: Checker) -> None:
         if checker.check_name("pool", pool, "pools", pool) and checker.pools[pool].owner != "side":
             checker.report(f"{pool!r} belongs to each fighter, not to a side", "pools", pool)
     checker.check_deck(side.deck, "deck")
-    checker.check_place_traits(side.traits, "traits")
+    checker.check_field_conditions(side.traits, "traits")
     if side.aim:
         checker.check_stat(side.aim, "aim")
     if side.rescue:

@@ -22,7 +22,7 @@ class Apply(Effect):
 
     verb = "apply"
     reads = READS_NOTHING
-    can_target_place = True
+    can_target_field_or_side = True
     apply: Id  # the trait
     stacks: Amount = 1
     duration: Amount | None = None  # in place of the trait's own
@@ -36,11 +36,11 @@ class Apply(Effect):
         duration = compiler.optional_formula(self.duration, "duration", label="duration")
         action = self._compile_action(compiler, rule)
         quiet = self.chance is not None  # the failure of a mere side effect is not worth a message
-        place_word = compiler.target_place
-        if place_word:
-            compiler.needs.add(Need.PLACES)
+        holder_word = compiler.holder_word
+        if holder_word:
+            compiler.needs.add(Need.FIELD_CONDITIONS)
             compiler.record_reads(READS_ANYTHING)
-            compiler.check_place_traits([rule.id], "apply")
+            compiler.check_field_conditions([rule.id], "apply")
 
         def apply_to_fighter(context: Context) -> None:
             traits.apply_trait(context, rule, stacks(context), duration, quiet)
@@ -49,14 +49,14 @@ class Apply(Effect):
             action_id = "" if action is None else action(context).id
             if action_id == context.battle.rules.wait.id:  # which a formula gives when there is no such action
                 messages.log_unaffected(context, "failed")
-            elif place_word:
-                place = field_conditions.holder_named(context, place_word)
-                field_conditions.apply_condition(context, place, rule, stacks(context), duration, action_id)
+            elif holder_word:
+                holder = field_conditions.holder_named(context, holder_word)
+                field_conditions.apply_condition(context, holder, rule, stacks(context), duration, action_id)
             else:
                 traits.apply_trait(context, rule, stacks(context), duration, quiet, action_id)
 
         # The common case has a function of its own, for speed.
-        return apply_to_fighter if action is None and not place_word else apply_in_general
+        return apply_to_fighter if action is None and not holder_word else apply_in_general
 
     def _compile_action(self, compiler: CompileContext, rule: TraitRule) -> Formula | None:
         """Compile the `action` key, and report its absence if the trait cannot do without it."""

@@ -17,7 +17,7 @@ class Do(Effect):
 
     verb = "do"
     reads = READS_NOTHING
-    can_target_place = True
+    can_target_field_or_side = True
     do: Effects
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:

@@ -18,7 +18,7 @@ from duelkit.engine.base.explorer import TooManyOutcomes
 from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import READS_ANYTHING, Reads
 from duelkit.engine.base.schema import Amount, Definition, Many, Validator, keys_of
-from duelkit.engine.base.selectors import PLACE_WORDS, TRIGGER_ONLY, Selector
+from duelkit.engine.base.selectors import HOLDER_WORDS, TRIGGER_ONLY, Selector
 from duelkit.engine.mechanics import effect_steps
 from duelkit.engine.mechanics.state import CompiledEffect, Context
 from duelkit.engine.mechanics.targeting import CompiledSelector
@@ -104,7 +104,7 @@ class Effect(Definition):
     # What it adds to the greedy agent's score for an action that states no `appeal`.
     default_appeal: ClassVar[float] = 0
     # Whether it can go to the field or a side, as well as to fighters.
-    can_target_place: ClassVar[bool] = False
+    can_target_field_or_side: ClassVar[bool] = False
 
     to: Selector | None = None  # whom it acts on, in place of the current target
     when: str | None = Field(None, alias="if")
@@ -159,19 +159,21 @@ class Effect(Definition):
         compiler.record_reads(self.reads)
         if not self.is_built_in:
             compiler.needs.add(Need.EVERYTHING)
-        place_word = self._target_place(inherited=compiler.target_place)
-        if place_word and not self.can_target_place:
-            compiler.report(f"only `apply` and `remove` can go to {place_word!r}; give this a `to` that names fighters")
-        with compiler.targeting_place(place_word):
+        holder_word = self._holder_word(inherited=compiler.holder_word)
+        if holder_word and not self.can_target_field_or_side:
+            compiler.report(
+                f"only `apply` and `remove` can go to {holder_word!r}; give this a `to` that names fighters"
+            )
+        with compiler.targeting_holder(holder_word):
             run = self.compile(compiler)
             run = self._with_condition(run, compiler)
             return self._with_selector(run, compiler)
 
-    def _target_place(self, inherited: str) -> str:
+    def _holder_word(self, inherited: str) -> str:
         """The word for the field or the side that it goes to, or an empty one if it goes to fighters."""
         if self.to is None:
             return inherited
-        return self.to.who if self.to.who in PLACE_WORDS else ""
+        return self.to.who if self.to.who in HOLDER_WORDS else ""
 
     def _with_condition(self, run: CompiledEffect, compiler: "CompileContext") -> CompiledEffect:
         """Wrap `run` so that it obeys `if` and `chance`, and so that `else` happens when they fail."""

@@ -20,12 +20,12 @@ class Remove(Effect):
 
     verb = "remove"
     reads = READS_NOTHING
-    can_target_place = True
+    can_target_field_or_side = True
     remove: Many[Text]  # the ids, slots or tags of the traits
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:
         labels = frozenset(compiler.check_names("trait, slot or tag", self.remove, "remove"))
-        place_word = compiler.target_place
+        holder_word = compiler.holder_word
 
         def matches(instance: TraitInstance) -> bool:
             return not labels.isdisjoint(instance.rule.labels)
@@ -33,13 +33,13 @@ class Remove(Effect):
         def remove_from_fighter(context: Context) -> None:
             traits.remove_traits(context.battle, context.target, matches)
 
-        def remove_from_place(context: Context) -> None:
-            place = field_conditions.holder_named(context, place_word)
+        def remove_from_field_or_side(context: Context) -> None:
+            holder = field_conditions.holder_named(context, holder_word)
             field_conditions.remove_conditions(
-                context.battle, lambda instance: field_conditions.holder_of(instance) == place and matches(instance)
+                context.battle, lambda instance: field_conditions.holder_of(instance) == holder and matches(instance)
             )
 
-        if not place_word:
+        if not holder_word:
             return remove_from_fighter
         compiler.record_reads(READS_ANYTHING)
-        return remove_from_place
+        return remove_from_field_or_side

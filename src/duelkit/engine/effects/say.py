@@ -19,7 +19,7 @@ class Say(Effect):
 
     verb = "say"
     reads = READS_NOTHING
-    can_target_place = True
+    can_target_field_or_side = True
     say: Text
 
     def compile(self, compiler: CompileContext) -> CompiledEffect:

@@ -127,7 +127,7 @@ def _prompt_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targ
 
 def pay_costs(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     """Take everything that an action costs: a card, time, a use and pools. Start its recharge and its cooldown."""
-    if battle.roster.keeps_notes:
+    if battle.roster.keeps_extras:
         _pay_costs_kept_in_notes(battle, actor, action)
     if action.uses is not None:
         _spend_use(battle, actor, action.id, action.uses)

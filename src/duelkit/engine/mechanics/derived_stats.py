@@ -11,11 +11,11 @@ from __future__ import annotations
 
 from sys import intern
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from duelkit.engine.base.numbers import ROUNDINGS, clamp
 from duelkit.engine.base.reads import READS_NOTHING, Reads, compile_reads
-from duelkit.engine.base.requests import FIELD, TraitInstance
+from duelkit.engine.base.requests import FIELD, NO_HOLDER, TraitInstance
 from duelkit.engine.mechanics.modifiers import ActiveModifier, apply_modifiers
 from duelkit.engine.mechanics.state import MAX_HP_INDEX, NO_SLOT, Context, Fighter, idle_context
 
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from duelkit.engine.definitions.scenarios import Member
     from duelkit.engine.mechanics.triggers import TriggerRule
     from duelkit.engine.play.battle import Battle
-
-NO_HOLDER: Final = -1  # what `holder_of` gives for a trait that is on a fighter, and not on the field or a side
 
 
 class BaseStats:
@@ -132,12 +130,12 @@ def auras_among(traits: tuple[TraitInstance, ...]) -> list[TraitInstance]:
 
 def is_field_condition(instance: TraitInstance) -> bool:
     """Whether the field or a side holds this trait, and not a fighter."""
-    return instance.source is not None and instance.source.place != NO_HOLDER
+    return instance.source is not None and instance.source.holder != NO_HOLDER
 
 
 def condition_covers(condition: TraitInstance, fighter: Fighter) -> bool:
     """Whether the fighter is active, and the field condition is on the whole field or on the fighter's own side."""
-    return fighter.slot != NO_SLOT and condition.source is not None and condition.source.place in (FIELD, fighter.side)
+    return fighter.slot != NO_SLOT and condition.source is not None and condition.source.holder in (FIELD, fighter.side)
 
 
 def update_derived_stats(battle: Battle, fighter: Fighter, auras: tuple[TraitInstance, ...]) -> None:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import clamp
-from duelkit.engine.base.requests import FIELD, TraitInstance, TraitSource
-from duelkit.engine.mechanics.derived_stats import NO_HOLDER, condition_covers
+from duelkit.engine.base.requests import FIELD, NO_HOLDER, TraitInstance, TraitSource
+from duelkit.engine.mechanics.derived_stats import condition_covers
 from duelkit.engine.mechanics.messages import log_unaffected
 from duelkit.engine.mechanics.refreshing import refresh_all
 from duelkit.engine.mechanics.state import Context, idle_context
@@ -35,14 +35,14 @@ def holder_named(context: Context, word: str) -> int:
 
 def holder_of(condition: TraitInstance) -> int:
     """The side's index, or `FIELD`, that holds a condition. It is `NO_HOLDER` for a fighter's trait."""
-    return NO_HOLDER if condition.source is None else condition.source.place
+    return NO_HOLDER if condition.source is None else condition.source.holder
 
 
-def describe_condition(condition: TraitInstance) -> events.PlaceState:
+def describe_condition(condition: TraitInstance) -> events.FieldCondition:
     """A field condition as the plain record that events and observations show."""
     holder = holder_of(condition)
     side = None if holder == FIELD else holder
-    return events.PlaceState(side, condition.rule.id, condition.stacks, condition.turns_left)
+    return events.FieldCondition(side, condition.rule.id, condition.stacks, condition.turns_left)
 
 
 def apply_condition(
@@ -170,7 +170,7 @@ def remove_lapsed_conditions(battle: Battle) -> bool:
 def _log_change(battle: Battle, condition: TraitInstance, *, quiet: bool = False) -> None:
     if battle.log is not None:
         state = describe_condition(condition)
-        battle.log.append(events.PlaceChanged(state.side, state.trait, state.stacks, state.rounds, quiet))
+        battle.log.append(events.FieldConditionChanged(state.side, state.trait, state.stacks, state.rounds, quiet))
 
 
 def _queue_triggers_on_covered(battle: Battle, moment: str, condition: TraitInstance) -> None:

@@ -59,7 +59,7 @@ def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
     """Send an active fighter to the bench, and put a reserve in its slot."""
     if leaving.standing:
         queue_triggers(battle, "left", leaving, entering)
-    if battle.roster.keeps_notes:
+    if battle.roster.keeps_extras:
         _hand_over_notes(leaving, entering)
     _swap_positions(battle, leaving, entering)
     if battle.log is not None:

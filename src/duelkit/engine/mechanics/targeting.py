@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from duelkit.engine.base.needs import Need
 from duelkit.engine.base.reads import READS_ANYTHING
-from duelkit.engine.base.selectors import PLACE_WORDS, Selector
+from duelkit.engine.base.selectors import HOLDER_WORDS, Selector
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, NO_SLOT, SUPPORT, Context, Fighter
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class CompiledSelector:
 
     def __init__(self, selector: Selector, compiler: CompileContext, allow_field_or_side: bool = False) -> None:
         # "field", "own_side" or "enemy_side", if it names one. Its effects then run once, with the user as target.
-        self.condition_holder = selector.who if selector.who in PLACE_WORDS else ""
+        self.condition_holder = selector.who if selector.who in HOLDER_WORDS else ""
         if self.condition_holder and not allow_field_or_side:
             compiler.report("this needs fighters, and not the field or a side")
         self.who = "self" if self.condition_holder else selector.who

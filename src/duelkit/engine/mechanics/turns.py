@@ -141,7 +141,7 @@ def extra_turn(battle: Battle, index: int) -> None:
 def _open_turn(battle: Battle, actor: Fighter) -> None:
     """Regenerate the actor's pools, run its `turn_start` triggers, and go on to its action."""
     battle.acting = actor.index
-    if battle.roster.keeps_notes:
+    if battle.roster.keeps_extras:
         if battle.log is not None and battle.roster.has_gauges:
             battle.log.append(events.Queued(upcoming_turns(battle)))
         if actor.plan is None:  # one that has a plan was prepared before it made it
@@ -240,7 +240,7 @@ def ask_plan(battle: Battle, slot: int) -> None:
     # Under gauges, a slow fighter's plan from an earlier round may still be waiting for its turn.
     is_plan_waiting = battle.roster.has_gauges and actor.plan is not None
     if actor.standing and not is_plan_waiting:
-        if battle.roster.keeps_notes:
+        if battle.roster.keeps_extras:
             _prepare_to_choose(battle, actor)
         battle.request = request_for(battle, actor, PLAN)
 

@@ -99,7 +99,7 @@ class Roster:
         self.has_rows = self.features.has_rows or any([fighter.notes.back for fighter in self.fighters])
         self.has_opening_conditions = bool(scenario.field or first_side.traits or second_side.traits)
         self.has_round_moments = self.features.has_round_moments or self.has_opening_conditions or has_side_decks
-        self.keeps_notes = self._needs_notes()
+        self.keeps_extras = self._needs_extras()
 
         self.round_steps = [order.round_steps(self, side) for side in range(2)]  # by the side that goes first
         self.options_cache: BoundedCache[CachedOptions] = BoundedCache(_OPTIONS_CACHE_SIZE)
@@ -231,7 +231,7 @@ class Roster:
         actions = {owner_key("action", action_id) for action_id in action_ids}
         return habits | traits | actions
 
-    def _needs_notes(self) -> bool:
+    def _needs_extras(self) -> bool:
         """Whether the battle uses any of the mechanics that keep their state in `Fighter.notes`."""
         return (
             self.has_gauges

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from duelkit.agents import decide
-from duelkit.campaign.tasks import FightResult, RunResult
+from duelkit.campaign.results import FightResult, RunResult
 from duelkit.engine.base.dice import derive_seed
 from duelkit.games.dash.attempt import Attempt
 from duelkit.games.dash.catalogue import Catalogue, catalogue_of

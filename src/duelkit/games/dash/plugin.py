@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from duelkit.campaign.tasks import RunResult
+from duelkit.campaign.results import RunResult
 from duelkit.engine.base.schema import Definition
 from duelkit.engine.compiler.checker import Checker
 from duelkit.games.dash.catalogue import Catalogue

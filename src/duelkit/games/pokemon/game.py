@@ -11,7 +11,7 @@ from duelkit.packs import Pack, load
 from duelkit.support.language import tr, tr_noop
 from duelkit.ui.flows.adventure.menu_items import unit_item
 from duelkit.ui.flows.game import StandardGame
-from duelkit.ui.shell.screens import Flow, Item, Menu, back_item
+from duelkit.ui.shell.screens import Adjustment, Flow, Item, Menu, back_item, index_of_value
 from duelkit.ui.shell.session import Session
 
 _CONFIRM = object()  # the value of the item that ends a menu of choices
@@ -108,12 +108,12 @@ class Game(StandardGame):
                 return None
             if picked is _CONFIRM:
                 return rules
-            switch, _direction = picked  # as an adjustable item answers; either direction flips it
-            if switch == "teams":
+            adjustment: Adjustment = picked  # a step in either direction flips the switch
+            if adjustment.value == "teams":
                 rules.are_teams_picked = not rules.are_teams_picked
             else:
                 rules.is_simultaneous = not rules.is_simultaneous
-            cursor = [item.value for item in items].index(switch)
+            cursor = index_of_value(items, adjustment.value)
 
     def _create_trainer(self, side: Side, agent: str) -> Party:
         """A trainer with the name, picture and items of a side of the default scenario, and no team yet."""
@@ -132,8 +132,8 @@ class Game(StandardGame):
 
     def _random_backdrop(self, dice: Dice) -> str:
         """The backdrop of any fight of the campaign; empty if none has one."""
-        encounters = self.pack.world.encounters.values()
-        backdrops = [encounter.backdrop for encounter in encounters if encounter.team and encounter.backdrop]
+        places = self.pack.world.places.values()
+        backdrops = [place.backdrop for place in places if place.fight and place.backdrop]
         return dice.pick("place", backdrops) if backdrops else ""
 
     def _pick_team(self, trainer_name: str) -> Flow[list[str] | None]:

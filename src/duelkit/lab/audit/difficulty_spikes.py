@@ -52,9 +52,9 @@ def _explain(audit: AuditContext, spike: Finding, fight: Scenario) -> Experiment
 def _foes_met_only_in(fight: Scenario, pack: Pack) -> list[str]:
     """The units of a fight's foes that appear in no other encounter."""
     met_elsewhere: set[str | None] = set()
-    for encounter in pack.world.encounters.values():
-        if encounter.id != fight.id:
-            met_elsewhere.update(member.unit for member in encounter.team)
+    for place in pack.world.places.values():
+        if place.id != fight.id:
+            met_elsewhere.update(member.unit for member in place.foes)
     foes = dict.fromkeys(member.unit for member in fight.sides[SECOND_SIDE].team if member.unit)
     return [unit for unit in foes if unit not in met_elsewhere]
 

@@ -66,7 +66,7 @@ class ProfitJob:
 def find_money_loops(audit: AuditContext, run_cost: float) -> Experiment[None]:
     """Play runs that go for each thing that might make money, as far as the budget goes, and report those that do."""
     pack = audit.pack
-    if not pack.world.campaign.currency:
+    if not pack.world.currency:
         return
     suspects = _possible_money_makers(pack)
     budget = audit.scale_budget(_BUDGET)
@@ -83,13 +83,13 @@ def _possible_money_makers(pack: Pack) -> list[str]:
     """Things that sell for more than their price, actions that change the party's valuables, and places that pay."""
     world = pack.world
     bids = best_bids(world)
-    valuables = {world.campaign.currency, *(thing for thing, bid in bids.items() if bid)}
+    valuables = {world.currency, *(thing for thing, bid in bids.items() if bid)}
     resellable = [thing for thing, price in world.lowest_prices.items() if bids.get(thing, 0) > price]
     suspects = [*resellable, *_actions_that_adjust(pack, valuables), *_paying_places(pack, valuables)]
     return list(dict.fromkeys(suspects))
 
 
-def _actions_that_adjust(pack: Pack, pools: set[str | None]) -> Iterator[str]:
+def _actions_that_adjust(pack: Pack, pools: set[str]) -> Iterator[str]:
     """The actions that change how much there is in any of these pools."""
     for action_id, action in pack.actions.items():
         adjusted = {effect.adjust for effect in walk_effects(action.effects) if isinstance(effect, Adjust)}
@@ -97,17 +97,17 @@ def _actions_that_adjust(pack: Pack, pools: set[str | None]) -> Iterator[str]:
             yield action_id
 
 
-def _paying_places(pack: Pack, valuables: set[str | None]) -> Iterator[str]:
+def _paying_places(pack: Pack, valuables: set[str]) -> Iterator[str]:
     """The places with no fight that can be visited again, and that give something by loot, a reward or a scene."""
     world = pack.world
     reachable: set[str] = set()
-    for place in world.encounters.values():
-        reachable.update(place.spots, place.next)
+    for place in world.places.values():
+        reachable.update(place.spots, place.roads)
     with_paying_scenes = _places_with_paying_scenes(pack)
-    for place_id, place in world.encounters.items():
-        has_valuable_loot = any(valuables.intersection(drop.find) for drop in place.loot)
-        pays = has_valuable_loot or bool(place.rewards) or place_id in with_paying_scenes
-        is_repeatable = place_id in reachable and not place.team and not place.once
+    for place_id, place in world.places.items():
+        has_valuable_loot = any(valuables.intersection(drop.find) for drop in place.gifts.loot)
+        pays = has_valuable_loot or bool(place.gifts.rewards) or place_id in with_paying_scenes
+        is_repeatable = place_id in reachable and not place.fight and not place.once
         if pays and is_repeatable:
             yield place_id
 
@@ -137,7 +137,7 @@ def _check_profit(audit: AuditContext, thing: str, runs: int) -> Experiment[None
     is_windfall = dwarfs_other_income and repeats >= _WINDFALL_REPEATS
     if profit["low"] <= 0 or not (is_unlimited or is_windfall):
         return
-    currency = pack.name_of(pack.world.campaign.currency or "")
+    currency = pack.name_of(pack.world.currency)
     message = (
         f"{pack.name_of(thing)} is a loop that makes money: going for it {repeats:.0f} times a run clears "
         f"{profit['value']:,.0f} {currency}, beside {tally.per_game(_Count.OTHER_INCOME):,.0f} from all else."
@@ -150,5 +150,5 @@ def _check_profit(audit: AuditContext, thing: str, runs: int) -> Experiment[None
 
 def _is_always_in_stock(pack: Pack, thing: str) -> bool:
     """Whether some shop always offers a thing, and never runs out of it."""
-    shops = [place for place in pack.world.encounters.values() if thing in place.shop]
-    return any(thing not in shop.stock and not shop.wares for shop in shops)
+    shops = [place.shop for place in pack.world.places.values() if place.shop]
+    return any(thing in shop.prices and thing not in shop.stock and not shop.wares_per_visit for shop in shops)

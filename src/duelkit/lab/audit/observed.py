@@ -220,7 +220,7 @@ def _find_endless_runs(pack: Pack, tally: Tally, reproduce: str) -> Iterator[Fin
     if not endless.successes:
         return
     stuck_at = tally.breakdown(CampaignCount.STUCK_AT)
-    places = [f"{runs:,} at {pack.world.encounters[place].name} ({place})" for place, runs in stuck_at.items()]
+    places = [f"{runs:,} at {pack.world.places[place].name} ({place})" for place, runs in stuck_at.items()]
     yield make_finding(
         "endless_campaign",
         _stall_severity(endless),
@@ -266,7 +266,7 @@ def _is_impassable(losses: Proportion) -> bool:
 
 def _is_meant_to_be_hard(pack: Pack, encounter_id: str, on_road: dict[str, FightTotals]) -> bool:
     """Whether a fight is a boss or the end of the road."""
-    encounter = pack.world.encounters.get(encounter_id)
-    if encounter is None:  # a plugin's own campaign, of which only the order is known
+    place = pack.world.places.get(encounter_id)
+    if place is None:  # a plugin's own campaign, of which only the order is known
         return on_road[encounter_id].mean_step == max(fight.mean_step for fight in on_road.values())
-    return not encounter.next or encounter.icon == "boss"
+    return not place.roads or place.icon == "boss"

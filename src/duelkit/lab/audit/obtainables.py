@@ -1,6 +1,6 @@
 """Measures the things that a party can get in a campaign (gear, relics, items, cards and perks).
 
-Each is first tried in single fights, which is cheap. The best are then sought and shunned in whole runs, and one that
+Each is first tried in single fights, which is cheap. The best are then sought and banned in whole runs, and one that
 decides the run is reported.
 """
 

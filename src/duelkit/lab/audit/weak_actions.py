@@ -124,7 +124,8 @@ def _usage_by_action(pack: Pack, scenarios: Sequence[PlayedScenario], duel_censu
 def _habitual_units(pack: Pack) -> set[str | None]:
     """The units that play by habit or by a pattern, and so are not meant to choose well."""
     teams = [side.team for side in scenario_sides(pack) if set(side.agents) == {"habit"}]
-    teams += [encounter.team for encounter in pack.world.encounters.values() if encounter.agent == "habit"]
+    fights = [place.fight for place in pack.world.places.values() if place.fight]
+    teams += [fight.team for fight in fights if fight.agent == "habit"]
     units: set[str | None] = {unit_id for unit_id, unit in pack.units.items() if unit.habits or unit.pattern}
     for team in teams:
         units.update(member.unit for member in team)

@@ -30,7 +30,7 @@ class MechanicFeatures:
         self._has_memory = rules.features.has_memory
         self._has_cards = roster.has_cards
         has_answers = rules.features.has_answers
-        has_field_conditions = rules.features.has_places or roster.has_opening_conditions
+        has_field_conditions = rules.features.has_field_conditions or roster.has_opening_conditions
 
         pack_actions = [action for action in usable_actions if action in rules.book.actions]
         self._remembered_actions = pack_actions if self._has_memory else []

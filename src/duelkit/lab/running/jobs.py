@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from duelkit.agents import decide, play_out, seat_agents, seat_names, without_search
 from duelkit.agents.registry import may_read_events
-from duelkit.campaign.tasks import FightResult
+from duelkit.campaign.results import FightResult
 from duelkit.engine.base.dice import derive_seed
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.requests import Outcome

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from duelkit.engine.base import limits
 from duelkit.packs.assets.pictures import ASSETS_FOLDER
-from duelkit.packs.presentation import Tune
+from duelkit.packs.music import Tune
 from duelkit.packs.read.sources import Source, SourceFile
 
 FONT_FILES = ("font.ttf", "font.otf")  # the names that a pack's own font may have

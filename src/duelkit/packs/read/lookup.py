@@ -1,20 +1,15 @@
 """Finds the pack that a user names, and reads it along with the packs that it extends."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
 
 from duelkit.engine.base.errors import PackError, Problem, unknown_name_message
 from duelkit.packs.plugins.installed import installed_games, load_plugin
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.sources import (
-    MANIFEST_FILE,
-    Bundle,
-    Folder,
-    Source,
-    is_safe_relative_path,
-    user_packs,
-    user_packs_folder,
-)
+from duelkit.packs.read.sources import BUNDLE_SUFFIX, MANIFEST_FILE, Bundle, Folder, Source, is_safe_relative_path
+from duelkit.storage import files
 from duelkit.storage.files import StorageError
 
 MAX_BASES = 10  # in a chain of packs that extend each other
@@ -122,3 +117,21 @@ def _find_base(documents: Documents, name: str) -> Documents:
     cause = _unknown_pack_message(name) if is_safe_relative_path(name) else "this path leads outside"
     rule = f"a pack extends a bundled game, a pack in {user_packs_folder()}, or one in a folder inside its own"
     raise _no_such_pack(f"{cause} ({rule})")
+
+
+def user_packs_folder() -> Path:
+    """Return the folder in which the user keeps packs that are to be known by name."""
+    return files.user_folder() / "packs"
+
+
+def user_packs() -> dict[str, Path]:
+    """Return the packs that the user has put in their own folder, as folders or as bundles, by name."""
+    packs = {}
+    try:
+        for path in sorted(user_packs_folder().iterdir()):
+            if path.suffix.lower() == BUNDLE_SUFFIX or (path / MANIFEST_FILE).is_file():
+                name = path.name if path.is_dir() else path.stem
+                packs[name] = path
+    except OSError:
+        return {}
+    return packs

@@ -209,24 +209,6 @@ def is_safe_relative_path(name: str) -> bool:
     return all(part not in ("", ".", "..") for part in name.split("/"))
 
 
-def user_packs_folder() -> Path:
-    """Return the folder in which the user keeps packs that are to be known by name."""
-    return files.user_folder() / "packs"
-
-
-def user_packs() -> dict[str, Path]:
-    """Return the packs that the user has put in their own folder, as folders or as bundles, by name."""
-    packs = {}
-    try:
-        for path in sorted(user_packs_folder().iterdir()):
-            if path.suffix.lower() == BUNDLE_SUFFIX or (path / MANIFEST_FILE).is_file():
-                name = path.name if path.is_dir() else path.stem
-                packs[name] = path
-    except OSError:
-        return {}
-    return packs
-
-
 def _is_table_file(name: str) -> bool:
     """Whether this is a TOML file, and not a hidden one or an editor's backup."""
     return name.lower().endswith(".toml") and not name.startswith((".", "~"))

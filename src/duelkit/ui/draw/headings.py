@@ -1,6 +1,6 @@
 """The words at the top of a screen: a heading with the party's state, a game's logo, or a banner."""
 
-from duelkit.campaign.tasks import MemberView
+from duelkit.campaign.notices import MemberView
 from duelkit.ui.draw.canvas import INK, WARNING, WHITE, Canvas, ease_out, progress_between
 from duelkit.ui.draw.shapes import Rect
 from duelkit.ui.draw.widgets import draw_health_bar

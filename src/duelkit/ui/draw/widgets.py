@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from duelkit.ui.draw.canvas import AMBER, GREEN, INK, RED, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import HEIGHT, WIDTH, Box, Polygon, Rect
-from duelkit.ui.narration.board import Badge
+from duelkit.ui.narration.badges import Badge
 
 _EMPTY_BAR_COLOR = "#0b0818"
 _LOST_HEALTH_COLOR = "#fff0e8"

@@ -7,7 +7,7 @@ from duelkit.engine.base.errors import PackError, RuleError
 from duelkit.packs import installed_games, load
 from duelkit.packs.assets.locales import catalogue_for
 from duelkit.packs.loader import read_manifest
-from duelkit.packs.read.sources import user_packs
+from duelkit.packs.read.lookup import user_packs
 from duelkit.support.language import set_catalogue, tr
 from duelkit.ui.flows.game import StandardGame, game_for
 from duelkit.ui.shell.model import FlowModel

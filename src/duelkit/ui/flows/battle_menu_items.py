@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from duelkit.agents.policies import best_attack_damage
+from duelkit.agents.scoring import best_attack_damage
 from duelkit.engine.base.requests import TURN, MenuEntry, Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action

@@ -13,12 +13,11 @@ from duelkit.ui.flows.saving import storage_name
 def record_run(pack: Pack, run: Run) -> str:
     """Enter a run that has ended in the table. Return a line for the player, or nothing if it ranks too low."""
     has_won = run.result == "won"
-    went_on_endlessly = run.depth is not None  # which is only offered after the last fight has been won
     record = RunRecord(
         wins=run.wins,
         level=run.level,
-        finished=has_won or went_on_endlessly,
-        ended_at="" if has_won else run.encounter.name,
+        finished=has_won or run.is_endless,  # endless play is offered only after the last fight has been won
+        ended_at="" if has_won else run.place.name,
         date=date.today().isoformat(),
         seed=run.seed,
         label=run.label,

@@ -7,27 +7,17 @@ from typing import NamedTuple, TypeVar
 
 from duelkit.engine.base import events
 from duelkit.engine.base.numbers import displayed_health
-from duelkit.engine.definitions.content import Trait
 from duelkit.engine.mechanics.state import ACTIVE, BENCH, GONE, SUPPORT
 from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.support.wording import art_with_gear
+from duelkit.ui.narration.badges import GOOD_COLOR, Badge, trait_badges, unit_badges
 
 T = TypeVar("T")
 
-NEUTRAL_COLOR = "#565d91"
-_GOOD_COLOR = "#2c8a57"
-_BAD_COLOR = "#b8453c"
 
 CardPiles = dict[str, list[str]]
 """A deck: the ids of its cards, by the name of the pile that they are in."""
-
-
-class Badge(NamedTuple):
-    """A short coloured label beside a fighter or a menu item, such as a type or a status."""
-
-    text: str
-    color: str = NEUTRAL_COLOR
 
 
 class Intent(NamedTuple):
@@ -40,46 +30,6 @@ class Intent(NamedTuple):
 def health_text(hp: float, max_hp: float) -> str:
     """Format health as in "12/20"."""
     return f"{displayed_health(hp)}/{displayed_health(max_hp)}"
-
-
-def trait_badges(pack: Pack, stacks_by_trait: Mapping[str, float]) -> tuple[Badge, ...]:
-    """Return a badge for each of these traits, except those whose badge the pack has set to be empty."""
-    badges = []
-    for trait_id, stacks in stacks_by_trait.items():
-        trait = pack.traits[trait_id]
-        text = trait.name if trait.badge is None else trait.badge
-        if text:
-            badges.append(_trait_badge(trait, text, stacks))
-    return tuple(badges)
-
-
-def _trait_badge(trait: Trait, text: str, stacks: float) -> Badge:
-    if is_stage(trait):
-        usual_color = _GOOD_COLOR if stacks > 0 else _BAD_COLOR
-        return Badge(f"{text} {stacks:+g}", trait.color or usual_color)
-    if stacks > 1:
-        text = f"{text} x{stacks:g}"
-    return Badge(text, trait.color or NEUTRAL_COLOR)
-
-
-def is_stage(trait: Trait) -> bool:
-    """Whether a trait can be raised and lowered past zero, like "Attack +2", instead of being gained and lost."""
-    return trait.min_stacks < 0
-
-
-def charted_fields(pack: Pack, unit_id: str) -> list[str]:
-    """Return those values of a unit's own fields, such as a star sign, that the pack's matchup chart has a row for."""
-    values = pack.rules.unit_fields[unit_id].values()
-    return [value for value in values if isinstance(value, str) and value in pack.rules.book.chart]
-
-
-def unit_badges(pack: Pack, unit_id: str) -> tuple[Badge, ...]:
-    """Return badges for what decides a unit's matchups: its fields that are in the chart, or else its types."""
-    if charted_values := charted_fields(pack, unit_id):
-        return tuple(Badge(tr(value.title())) for value in charted_values)
-    rulebook = pack.rules.book
-    unit_types = [rulebook.types[type_id] for type_id in rulebook.units[unit_id].types]
-    return tuple(Badge(unit_type.name, unit_type.color or NEUTRAL_COLOR) for unit_type in unit_types)
 
 
 @dataclass(frozen=True)
@@ -96,9 +46,7 @@ class Board:
     pools: tuple[dict[str, float], ...]  # by side
     round: int
     round_limit: int | None
-    conditions: tuple[
-        events.PlaceState, ...
-    ] = ()  # the traits that lie on a side or on the whole field, such as weather
+    conditions: tuple[events.FieldCondition, ...] = ()  # the traits on a side or the field, such as weather
     piles: tuple[CardPiles, ...] = ({}, {})  # by side, the deck that its fighters share
     queue: tuple[int, ...] = ()  # who has this turn and the next few, if turns go by gauges
     hidden_sides: tuple[int, ...] = ()  # the sides whose secrets are kept from the player
@@ -169,7 +117,7 @@ class Board:
     def pool_texts(self, side: int) -> list[str]:
         """Return each of a side's pools in words, such as "3 energy". Its items and its money are left out."""
         pools = self.pack.rules.book.pools
-        currency = self.pack.world.campaign.currency
+        currency = self.pack.world.currency
         return [
             pools[pool_id].format_amount(amount)
             for pool_id, amount in self.pools[side].items()
@@ -243,7 +191,7 @@ class Board:
             badges.append(Badge(tr("Hand {cards}", cards=len(hand))))
         is_foe = fighter.side != 0
         if is_foe and fighter.unit in self.caught_units:
-            badges.append(Badge(tr("In your book"), _GOOD_COLOR))
+            badges.append(Badge(tr("In your book"), GOOD_COLOR))
         return tuple(badges)
 
     def _visible_traits(self, index: int) -> dict[str, float]:
@@ -335,7 +283,7 @@ class Board:
                 return self._with_fighter(event.target, secret=still_secret)
             case events.TraitChanged():
                 return self._after_trait_change(event)
-            case events.PlaceChanged():
+            case events.FieldConditionChanged():
                 return self._after_condition_change(event)
             case events.PoolChanged():
                 return self._after_pool_change(event)
@@ -365,9 +313,9 @@ class Board:
         remaining = {trait_id: stacks for trait_id, stacks in traits.items() if stacks}
         return self._with_fighter(event.target, traits=remaining)
 
-    def _after_condition_change(self, event: events.PlaceChanged) -> "Board":
+    def _after_condition_change(self, event: events.FieldConditionChanged) -> "Board":
         conditions = {(condition.side, condition.trait): condition for condition in self.conditions}
-        conditions[event.side, event.trait] = events.PlaceState(event.side, event.trait, event.stacks, event.rounds)
+        conditions[event.side, event.trait] = events.FieldCondition(event.side, event.trait, event.stacks, event.rounds)
         return replace(self, conditions=tuple(condition for condition in conditions.values() if condition.stacks))
 
     def _after_pool_change(self, event: events.PoolChanged) -> "Board":

@@ -8,7 +8,8 @@ from duelkit.engine.base.numbers import drop_float_noise
 from duelkit.engine.compiler.names import WAIT
 from duelkit.support.language import join_with_and, tr, tr_noop
 from duelkit.support.wording import fill_blanks
-from duelkit.ui.narration.board import Board, is_stage
+from duelkit.ui.narration.badges import is_stage
+from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.card_text import cards_moved_template, moved_cards_text
 
 # What a roll has to be, by the comparison in the pack's hit check.
@@ -160,7 +161,7 @@ def pool_change_line(board: Board, event: events.PoolChanged, thief: int | None)
     return fill_blanks(wording.pool_rose if event.change > 0 else wording.pool_fell, values)
 
 
-def condition_line(board: Board, event: events.PlaceChanged) -> str:
+def condition_line(board: Board, event: events.FieldConditionChanged) -> str:
     """Say that a trait such as weather has come over a side or the whole field, or has gone from it."""
     wording = board.pack.text
     trait = board.pack.traits[event.trait]

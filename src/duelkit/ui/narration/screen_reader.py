@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from duelkit.campaign.tasks import MemberView
+from duelkit.campaign.notices import MemberView
 from duelkit.support.language import tr
 from duelkit.ui.narration.board import Board, health_text
 

@@ -10,7 +10,7 @@ import pygame
 
 from duelkit.packs import Pack
 from duelkit.packs.assets.media import built_in_tunes, find_sound, read_sound, sound_names
-from duelkit.packs.presentation import Tune
+from duelkit.packs.music import Tune
 from duelkit.packs.read.sources import Source
 from duelkit.storage.settings import Settings
 from duelkit.ui.draw.shapes import Sound

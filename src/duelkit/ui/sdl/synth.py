@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from duelkit.engine.base.numbers import round_nearest
-from duelkit.packs.presentation import Note, Tune, Voice, parse_notes
+from duelkit.packs.music import Note, Tune, Voice, parse_notes
 
 Samples = NDArray[np.floating[Any]]
 

@@ -13,12 +13,13 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from duelkit.campaign.tasks import MemberView
+from duelkit.campaign.notices import MemberView
 from duelkit.packs import Pack
 from duelkit.packs.presentation import Theme
 from duelkit.storage.settings import Settings
 from duelkit.support.language import tr
-from duelkit.ui.narration.board import Badge, Board
+from duelkit.ui.narration.badges import Badge
+from duelkit.ui.narration.board import Board
 from duelkit.ui.narration.narrator import Beat
 from duelkit.ui.narration.screen_reader import join_sentences
 from duelkit.ui.shell.commands import Key, Typed

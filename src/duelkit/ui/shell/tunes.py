@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from duelkit.packs import Pack
 from duelkit.packs.assets.media import built_in_tunes, find_sound
-from duelkit.packs.presentation import Tune
+from duelkit.packs.music import Tune
 
 SAMPLE_RATE = 22_050
 MUSIC_LOUDNESS = 0.7  # relative to sound effects at the same volume setting

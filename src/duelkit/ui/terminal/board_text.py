@@ -7,7 +7,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from duelkit.support.language import tr
-from duelkit.ui.narration.board import Badge, Board, health_text
+from duelkit.ui.narration.badges import Badge
+from duelkit.ui.narration.board import Board, health_text
 from duelkit.ui.terminal.console import safe_text
 
 _BAR_CELLS = 20

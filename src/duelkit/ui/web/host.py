@@ -68,7 +68,8 @@ class Host:
         self._controls = Controls()
         self._session = Session.with_stored_settings()
         self._session.device = _describe_device(is_touch=options["touch"], scale=options["scale"])
-        self._session.alerts.extend((heading, text) for heading, text in options["alerts"])
+        for text, detail in options["alerts"]:
+            self._session.add_alert(text, detail)
         with suppress(ValueError):  # the link names no language, or a malformed one
             self._session.language_override = language_code(options["language"])
         self._start_model(arcade_game=options["game"])

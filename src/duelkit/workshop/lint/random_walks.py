@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from duelkit.campaign.run import Run
 from duelkit.campaign.systems import fights
 from duelkit.campaign.systems.interpreter import shown_answers
+from duelkit.campaign.tasks import CAMP_DECISIONS
 from duelkit.campaign.world import World
 from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import Problem, RuleError
@@ -37,7 +38,7 @@ def find_dead_ends(world: World) -> dict[str, list[str]]:
         walks = _take_walks(world)
     except RuleError:  # `check_scenes` reports it
         return {}
-    return {walk.run.encounter.id: walk.answers_given[-_ANSWERS_SHOWN:] for walk in walks if walk.is_stranded}
+    return {walk.run.place.id: walk.answers_given[-_ANSWERS_SHOWN:] for walk in walks if walk.is_stranded}
 
 
 class _Walk:
@@ -83,7 +84,7 @@ class _Walk:
         if task.kind == "path":
             self._choices_shut_in = self._choices_shut_in + 1 if self._is_shut_in() else 0
 
-        options = run.travel_options() if task.kind in ("path", "route") else run.options()
+        options = run.travel_options() if task.kind in CAMP_DECISIONS else run.options()
         choice = self._dice.pick("walk", options)
         # What is answered while wandering about a closed town is not what led there.
         if task.kind == "ask" and self._choices_shut_in <= 1:
@@ -93,16 +94,16 @@ class _Walk:
     def _is_shut_in(self) -> bool:
         """Whether the pending choice of a way is in a town whose roads are all closed, with no fight to open one."""
         run = self.run
-        town = run.encounter
+        town = run.place
         has_nothing_to_return_to = len(run.tasks) == 1
-        are_roads_closed = bool(town.next) and not run.tasks[0].options
-        has_a_fight = any(run.world.encounters[spot].team for spot in town.spots)
+        are_roads_closed = bool(town.roads) and not run.tasks[0].options
+        has_a_fight = any(run.world.places[spot].fight for spot in town.spots)
         return has_nothing_to_return_to and are_roads_closed and not has_a_fight
 
 
 def _take_walks(world: World) -> list[_Walk]:
     """Take walks until the steps run out, and return each one as it ended. Raises `RuleError` if a formula fails."""
-    has_story = bool(world.scripts) or any(encounter.only_if for encounter in world.encounters.values())
+    has_story = bool(world.scripts) or any(place.only_if for place in world.places.values())
     if not (world.has_campaign and has_story):
         return []
     walks = []

@@ -128,16 +128,12 @@ class _SmokeTest:
 
     def _play_encounter(self, encounter_id: str) -> None:
         """Put the starting party at an encounter, work out the experience for a win, and play any battle there."""
-        world = self._pack.world
         run = _run_with_starting_party(self._pack)
         run.place_id = encounter_id
         start_fight(run, Task("meet"))
 
-        experience = world.encounters[encounter_id].experience
-        if experience is None:
-            experience = world.campaign.experience
         run.wins = 1  # experience is only ever worked out after a win, so a formula may divide by this
-        run.evaluate_amount(experience, enemy_levels=1)
+        run.evaluate_amount(run.place.gifts.experience, enemy_levels=1)
 
         if run.battle is not None:
             self._play_battle(run.battle)

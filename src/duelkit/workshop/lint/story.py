@@ -131,7 +131,7 @@ def _roads_left_out(world: World) -> Iterator[Problem]:
     if not world.scripts or "paths" in world.campaign.model_fields_set:
         return
     max_roads = world.campaign.paths
-    for name, encounter in world.encounters.items():
-        if len(encounter.next) > max_roads and not world.offers_all_roads(encounter, encounter.next):
+    for place in world.places.values():
+        if len(place.roads) > max_roads and not world.offers_all_roads(place, place.roads):
             message = f"only {max_roads} of these are offered; set `paths` in [campaign]"
-            yield Problem(("encounters", name, "next"), message)
+            yield Problem(("encounters", place.id, "next"), message)

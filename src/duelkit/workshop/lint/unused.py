@@ -69,8 +69,8 @@ def _randomly_drawn_units(context: LintContext) -> Iterator[str]:
     for scenario in pack.scenarios.values():
         for side in scenario.sides:
             members += side.team
-    for encounter_id in context.reachability.places:
-        members += pack.world.encounters[encounter_id].team
+    for place_id in context.reachability.places:
+        members += pack.world.places[place_id].foes
     tags = {member.tag for member in members if member.unit is None}
     for tag in tags:
         yield from pack.rules.book.units_by_tag[tag]

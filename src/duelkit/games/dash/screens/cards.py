@@ -13,8 +13,8 @@ from duelkit.packs import Pack
 from duelkit.support.language import join_with_and, tr, trn
 from duelkit.ui.flows.action_previews import action_facts, cost_text
 from duelkit.ui.flows.adventure.menu_items import unit_art
-from duelkit.ui.narration.board import Badge, charted_fields, unit_badges
-from duelkit.ui.shell.screens import Item
+from duelkit.ui.narration.badges import Badge, charted_fields, unit_badges
+from duelkit.ui.shell.screens import Item, non_empty
 
 _STATS_ON_CARD_FACE = ("hp", "attack", "defense", "evasion", "speed", "attention")
 _STATS_PER_ITEM = 4
@@ -141,7 +141,7 @@ def _ability_item(catalogue: Catalogue, action: Action) -> Item:
     return Item(
         action.name,
         note=cost_text(pack, action) or tr("free"),
-        detail=tuple(line for line in lines if line),
+        detail=non_empty(*lines),
         art=next((trait.form.art for trait in form_traits if trait.form), ""),
     )
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from duelkit.games.dash.definitions import Good
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.cards import card_item, sign_text, unit_details
-from duelkit.games.dash.screens.common import PURCHASE_JINGLE, cursor_at, money_text, short_price_text, wallet_text
+from duelkit.games.dash.screens.common import PURCHASE_JINGLE, money_text, short_price_text, wallet_text
 from duelkit.games.dash.screens.team_builder import build_team
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.party_menus import browse
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item, index_of_value
 
 # The values of the items that are not cards or goods
 _BUILD_TEAM = object()
@@ -34,7 +34,7 @@ def browse_units(base_screen: Screen, profile: Profile) -> Flow[None]:
         picked = yield replace(base_screen, title=tr("Units"), status=wallet_text(profile), menu=menu)
         if picked is None:
             return
-        cursor = cursor_at(menu, picked)
+        cursor = index_of_value(menu.items, picked)
         if picked is _BUILD_TEAM:
             yield from build_team(base_screen, profile)
         elif picked is _SHOW_SIGNS:
@@ -56,7 +56,7 @@ def visit_shop(base_screen: Screen, profile: Profile) -> Flow[None]:
         picked = yield replace(base_screen, title=tr("Shop"), status=wallet_text(profile), menu=menu, jingle=jingle)
         if picked is None:
             return
-        cursor = cursor_at(menu, picked)
+        cursor = index_of_value(menu.items, picked)
         jingle = ""
         if picked is _OTHER_SHELF:
             shows_cards = not shows_cards

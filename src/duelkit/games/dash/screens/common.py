@@ -6,7 +6,6 @@ from duelkit.games.dash.catalogue import Catalogue
 from duelkit.games.dash.definitions import CURRENCIES, RED_RINGS, RINGS
 from duelkit.games.dash.profile import Profile
 from duelkit.support.language import tr
-from duelkit.ui.shell.screens import Menu
 
 HIGHLIGHT_COLOR = "#1f7a48"  # of an item that stands out from the rest of its menu
 HEART_ART = "heart"
@@ -30,8 +29,3 @@ def short_price_text(catalogue: Catalogue, price: Mapping[str, int]) -> str:
     if len(price) > 1:
         return tr("{rings} + {red} red", rings=price[RINGS], red=price[RED_RINGS])
     return money_text(catalogue, price)
-
-
-def cursor_at(menu: Menu, value: object) -> int:
-    """The place in a menu of the item with this value."""
-    return [item.value for item in menu.items].index(value)

@@ -7,10 +7,10 @@ from itertools import count
 from duelkit.games.dash.definitions import Food
 from duelkit.games.dash.garden import Garden, Pet
 from duelkit.games.dash.profile import Profile
-from duelkit.games.dash.screens.common import HEART_ART, cursor_at, money_text, wallet_text
+from duelkit.games.dash.screens.common import HEART_ART, money_text, wallet_text
 from duelkit.support.language import join_with_and, tr, trn
 from duelkit.support.wording import fill_blanks
-from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen, TextField, back_item
+from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, Screen, TextField, back_item, index_of_value
 
 MAX_NAME_LENGTH = 12
 _EGG_COLOR = "#7a5a2a"
@@ -61,14 +61,14 @@ class _GardenVisit:
             picked: int | _Care | None = yield self._screen(menu, times_shown)
             if picked is None:
                 return
-            self._cursor = cursor_at(menu, picked)
+            self._cursor = index_of_value(menu.items, picked)
             self._react(art="", text="")
             if isinstance(picked, _Care):
                 assert self._selected is not None
                 yield from self._care_for(pets[self._selected], picked)
             elif pets[picked].has_hatched:
                 self._selected = picked
-                self._cursor = cursor_at(menu, _Care.STROKE)
+                self._cursor = index_of_value(menu.items, _Care.STROKE)
 
     def _menu(self) -> Menu:
         """The pets, each with its index as its value, and then any ways to care for the selected one."""

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from duelkit.games.dash.profile import Profile
 from duelkit.games.dash.screens.cards import card_item
-from duelkit.games.dash.screens.common import cursor_at
 from duelkit.games.dash.screens.team_builder import build_team, missing_types_warning
 from duelkit.support.language import tr
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
+from duelkit.ui.shell.screens import Adjustment, Flow, Item, Menu, Screen, back_item, index_of_value
 from duelkit.ui.shell.session import Session
 
 _CHANGE_TEAM = object()
@@ -56,9 +55,9 @@ def prepare(
         if picked is _CHANGE_TEAM:
             yield from build_team(base_screen, profile, needed_types)
         else:
-            good_id, _direction = picked  # as an adjustable item answers; either direction toggles it
-            goods_brought ^= {good_id}
-            cursor = cursor_at(menu, good_id)
+            adjustment: Adjustment = picked  # a step in either direction toggles the good
+            goods_brought ^= {adjustment.value}
+            cursor = index_of_value(menu.items, adjustment.value)
 
 
 def _preparation_items(

@@ -7,11 +7,11 @@ from duelkit.engine.base.errors import IllegalChoice
 from duelkit.engine.play.sandbox import Passive, Sandbox
 from duelkit.games.dash.profile import TEAM_SLOTS, GridPlace, Profile
 from duelkit.games.dash.screens.cards import card_item
-from duelkit.games.dash.screens.common import HIGHLIGHT_COLOR, cursor_at
+from duelkit.games.dash.screens.common import HIGHLIGHT_COLOR
 from duelkit.games.dash.team import build_sandbox
 from duelkit.packs import Pack
 from duelkit.support.language import join_with_and, tr
-from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item
+from duelkit.ui.shell.screens import Flow, Item, Menu, Screen, back_item, index_of_value
 
 _LEAVE_EMPTY = object()
 
@@ -37,7 +37,7 @@ def build_team(base_screen: Screen, profile: Profile, needed_types: Sequence[str
         picked: GridPlace | int | None = yield replace(base_screen, title=title, text=warning, menu=menu)
         if picked is None:
             return
-        cursor = cursor_at(menu, picked)
+        cursor = index_of_value(menu.items, picked)
         if isinstance(picked, GridPlace):
             yield from _choose_card_for(base_screen, profile, picked)
         else:

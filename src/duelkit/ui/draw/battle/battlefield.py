@@ -8,7 +8,8 @@ from duelkit.ui.draw.battle.surroundings import draw_surroundings
 from duelkit.ui.draw.canvas import INK, RED, Canvas
 from duelkit.ui.draw.shapes import Oval, Rect
 from duelkit.ui.draw.widgets import draw_arrow
-from duelkit.ui.narration.board import NEUTRAL_COLOR, Board
+from duelkit.ui.narration.badges import NEUTRAL_COLOR
+from duelkit.ui.narration.board import Board
 
 _PLATFORM_SIDE_COLOR = "#5a4148"
 _PLATFORM_RIM_COLOR = "#dcbf8f"

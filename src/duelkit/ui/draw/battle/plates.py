@@ -22,7 +22,8 @@ from duelkit.ui.draw.canvas import (
 )
 from duelkit.ui.draw.shapes import Box, Dot, Polygon, Rect
 from duelkit.ui.draw.widgets import draw_badges, draw_health_bar
-from duelkit.ui.narration.board import Board, charted_fields, health_text
+from duelkit.ui.narration.badges import charted_fields
+from duelkit.ui.narration.board import Board, health_text
 
 _SIDE_WIDTH = 560
 _PLATE_GAP = 8

@@ -6,7 +6,8 @@ from duelkit.ui.draw import effects
 from duelkit.ui.draw.canvas import INK, STILL_POSE, WHITE, Canvas, mix_colors
 from duelkit.ui.draw.shapes import WIDTH, Box, Rect
 from duelkit.ui.draw.widgets import draw_badges
-from duelkit.ui.narration.board import NEUTRAL_COLOR, Board
+from duelkit.ui.narration.badges import NEUTRAL_COLOR
+from duelkit.ui.narration.board import Board
 
 _SIDE_COLORS = ("#3d7fd9", "#d9534a")
 _MAX_WEATHERS = 2

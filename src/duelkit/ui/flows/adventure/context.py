@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from duelkit.campaign.notices import Notice
 from duelkit.campaign.run import Run
-from duelkit.campaign.tasks import SKIP, Choice, Notice
+from duelkit.campaign.tasks import SKIP, Choice
 from duelkit.packs import Pack
 from duelkit.support.language import tr, trn
 from duelkit.ui.flows.adventure.menu_items import member_item
@@ -72,7 +73,7 @@ class RunUiContext:
             if has_levelling or hero.level > 1:
                 parts.append(tr("Level {level}", level=hero.level))
             parts.append(f"{self.pack.rules.stats['hp'].name} {health_text(hero.hp, hero.max_hp)}")
-        if currency := run.world.campaign.currency:
+        if currency := run.world.currency:
             parts.append(self.pack.rules.pools[currency].format_amount(run.money))
         return " · ".join(parts)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from duelkit.campaign.autoplay.routing import known_foes
 from duelkit.campaign.definitions import Speech
 from duelkit.campaign.systems import collecting
 from duelkit.campaign.systems.interpreter import price_of_answer, shown_answers
+from duelkit.campaign.systems.scouting import known_foes
 from duelkit.campaign.tasks import SKIP, Choice, Task
 from duelkit.packs import Pack
 from duelkit.support.language import join_with_and, tr
@@ -105,7 +105,7 @@ def _line_up_screen(context: RunUiContext, decision: Task) -> Screen:
         title = tr("Who takes place {place}?", place=slot + 1)
 
     text = ""
-    if foes := known_foes(run, run.encounter.id):
+    if foes := known_foes(run, run.place.id):
         foe_names = [_name_with_types(context.pack, foe.unit or "") for foe in foes]
         text = tr("Against {foes}.", foes=join_with_and(foe_names))
     if already_picked := [member.name for member in run.party.team[:slot]]:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from duelkit.campaign.autoplay.routing import foes_ahead
 from duelkit.campaign.matchups import Matchup
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
 from duelkit.campaign.systems.gear_comparison import gear_with, matchup
+from duelkit.campaign.systems.scouting import foes_ahead
 from duelkit.campaign.tasks import Choice
 from duelkit.engine.definitions.content import Trait
 from duelkit.engine.definitions.scenarios import Member

@@ -81,8 +81,7 @@ def _carried_counts(run: Run) -> dict[str, float]:
     counts: dict[str, float] = dict(run.party.inventory.pools)
     if run.battle:
         counts.update(run.battle.pools[0])
-    currency = run.world.campaign.currency
-    return {thing_id: count for thing_id, count in counts.items() if count and thing_id != currency}
+    return {thing_id: count for thing_id, count in counts.items() if count and thing_id != run.world.currency}
 
 
 def _perk_items(pack: Pack, member: Character) -> list[Item]:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from duelkit.campaign.definitions import Encounter
+from duelkit.campaign.places import Place
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.story_state import FloorMap
+from duelkit.campaign.systems.travel import is_used_up
 from duelkit.support.language import tr, tr_noop
 from duelkit.ui.shell.screens import Landmark, LandmarkState, MapView
 
@@ -43,8 +44,7 @@ def floor_map(run: Run, chart: FloorMap) -> FloorMapView:
     """Lay out as many floors as fit, beginning with the party's own unless the top is already in view."""
     top_floor = chart.stops[-1].floor
     floor_count = min(top_floor, _MAX_FLOORS)
-    current_floor = len(chart.trail)
-    first_floor = max(1, min(current_floor, top_floor - floor_count + 1))
+    first_floor = max(1, min(run.story.current_floor, top_floor - floor_count + 1))
     floors_in_view = range(first_floor, first_floor + floor_count)
     stop_indexes = [index for index, stop in enumerate(chart.stops) if stop.floor in floors_in_view]
     reachable = _reachable_stops(chart)
@@ -52,9 +52,9 @@ def floor_map(run: Run, chart: FloorMap) -> FloorMapView:
     landmarks = []
     for index in stop_indexes:
         stop = chart.stops[index]
-        place = run.world.encounters[stop.place]
+        place = run.world.places[stop.place]
         landmark = Landmark(
-            name=place.name if place.sign else tr(_ICON_NAMES[place.map_icon]),
+            name=place.name if place.sign else tr(_ICON_NAMES[place.icon]),
             art=_sign_art(place),
             x=(stop.floor - first_floor + 0.5) / floor_count,  # the middle of its floor's column
             y=stop.across,
@@ -90,8 +90,8 @@ def world_map(run: Run, destinations: tuple[str, ...]) -> WorldMap:
 
 def _connected_places(run: Run, destinations: tuple[str, ...]) -> list[str]:
     """Search outwards from the party and its destinations, nearest first, until the map is full."""
-    is_party_on_map = run.place_id and run.encounter.position
-    starts = (run.encounter.id, *destinations) if is_party_on_map else destinations
+    is_party_on_map = run.place_id and run.place.position
+    starts = (run.place.id, *destinations) if is_party_on_map else destinations
     found = list(dict.fromkeys(starts))
     for place_id in found:  # the list grows as it is walked
         for neighbour in (*_known_roads_from(run, place_id), *_visited_places_leading_to(run, place_id)):
@@ -102,27 +102,27 @@ def _connected_places(run: Run, destinations: tuple[str, ...]) -> list[str]:
 
 def _known_roads_from(run: Run, place_id: str) -> list[str]:
     """Return the positioned places that one leads to, if they have been visited or their `if` holds."""
-    places = run.world.encounters
+    places = run.world.places
     known = [
         onward
-        for onward in places[place_id].next
-        if onward in run.story.visits or run.condition_holds(places[onward].when)
+        for onward in places[place_id].roads
+        if onward in run.story.visits or run.condition_holds(places[onward].condition)
     ]
     return [onward for onward in known if places[onward].position]
 
 
 def _visited_places_leading_to(run: Run, place_id: str) -> list[str]:
-    places = run.world.encounters
+    places = run.world.places
     # A save may remember a place that has since been taken out of the pack.
     visited = [places[other] for other in run.story.visits if other in places]
-    return [place.id for place in visited if place.position and place_id in place.next]
+    return [place.id for place in visited if place.position and place_id in place.roads]
 
 
 def _place_landmark(run: Run, place_id: str, ids_on_map: list[str]) -> Landmark:
     """Return the landmark for a place, whose roads are indexes into `ids_on_map`."""
-    place = run.world.encounters[place_id]
+    place = run.world.places[place_id]
     x_percent, y_percent = place.position or (0, 0)
-    has_nothing_left = place.once and place_id in run.story.done and not place.spots
+    has_nothing_left = is_used_up(run, place) and not place.town
     onward_ids = [onward for onward in _known_roads_from(run, place_id) if onward in ids_on_map]
     closed_ids = [onward for onward in onward_ids if not run.condition_holds(place.only_if.get(onward))]
     return Landmark(
@@ -142,5 +142,5 @@ def _place_state(run: Run, place_id: str) -> LandmarkState:
     return "been" if place_id in run.story.done else "ahead"
 
 
-def _sign_art(place: Encounter) -> str:
-    return place.sign or f"icon:{place.map_icon}"
+def _sign_art(place: Place) -> str:
+    return place.sign or f"icon:{place.icon}"

@@ -6,7 +6,8 @@ In each function, `value` is what the flow is answered with when the item is pic
 
 from dataclasses import replace
 
-from duelkit.campaign.definitions import Encounter, Ending
+from duelkit.campaign.definitions import Ending
+from duelkit.campaign.places import Place
 from duelkit.campaign.run import Run
 from duelkit.campaign.state.character import Character
 from duelkit.campaign.systems.rewards import read_offer
@@ -15,7 +16,8 @@ from duelkit.packs import Pack
 from duelkit.packs.assets.pictures import find_picture
 from duelkit.support.language import tr, trn
 from duelkit.ui.flows.action_previews import action_color, action_facts, card_art, cost_text
-from duelkit.ui.narration.board import Badge, health_text, trait_badges, unit_badges
+from duelkit.ui.narration.badges import Badge, trait_badges, unit_badges
+from duelkit.ui.narration.board import health_text
 from duelkit.ui.shell.screens import Fact, Item, non_empty
 
 # Pictures
@@ -26,7 +28,7 @@ def unit_art(unit: Unit) -> str:
     return unit.art or unit.id
 
 
-def drawn_art(pack: Pack, owner: Encounter | Ending) -> str:
+def drawn_art(pack: Pack, owner: Place | Ending) -> str:
     """Return the name of a place's or an ending's picture. Unlike a unit, it has none unless one was drawn for it."""
     if owner.art:
         return owner.art
@@ -123,7 +125,7 @@ def _loadout_text(member: Character) -> str:
 
 def money_text(run: Run, amount: float) -> str:
     """Return an amount in the campaign's currency, such as "40 gold"."""
-    return run.world.describe_amount(run.world.campaign.currency or "", amount)
+    return run.world.describe_amount(run.world.currency, amount)
 
 
 def action_item(pack: Pack, action_id: str, value: object) -> Item:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from duelkit.campaign.notices import MemberView, Notice, SceneSetting
 from duelkit.campaign.run import Run
-from duelkit.campaign.tasks import MemberView, Notice, SceneSetting
 from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.menu_items import thing_art, unit_art

@@ -2,28 +2,29 @@
 
 from dataclasses import replace
 
-from duelkit.campaign.autoplay.routing import known_foes
-from duelkit.campaign.definitions import Encounter
+from duelkit.campaign.places import Place
 from duelkit.campaign.run import Run
 from duelkit.campaign.systems.gear_comparison import matchup
+from duelkit.campaign.systems.scouting import known_foes
 from duelkit.campaign.systems.shops import why_unaffordable
+from duelkit.campaign.systems.travel import is_used_up
 from duelkit.engine.definitions.scenarios import Member
 from duelkit.packs import Pack
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.gear_items import format_odds
 from duelkit.ui.flows.adventure.menu_items import drawn_art, money_text, unit_art
-from duelkit.ui.narration.board import Badge, unit_badges
+from duelkit.ui.narration.badges import Badge, unit_badges
 from duelkit.ui.shell.screens import Item
 
 
 def place_item(pack: Pack, run: Run, place_id: str, value: object) -> Item:
     """Return the card for a place, with its price if it has one. `value` is the flow's answer if it is picked."""
-    place = run.world.encounters[place_id]
-    is_cleared = place.once and place_id in run.story.done
+    place = run.world.places[place_id]
+    is_cleared = is_used_up(run, place)
     item = Item(
         place.name,
         value,
-        detail=(tr("Cleared.") if is_cleared and place.team else place.description,),
+        detail=(tr("Cleared.") if is_cleared and place.fight else place.description,),
         art=drawn_art(pack, place) or _icon_for(place, is_cleared=is_cleared),
         backdrop=place.backdrop,
     )
@@ -33,15 +34,15 @@ def place_item(pack: Pack, run: Run, place_id: str, value: object) -> Item:
     return _with_foes(item, pack, run, place, foes) if foes else item
 
 
-def _icon_for(place: Encounter, *, is_cleared: bool) -> str:
+def _icon_for(place: Place, *, is_cleared: bool) -> str:
     """Return the icon for a place's kind, or that of a road if nothing happens there."""
-    is_uneventful = place.map_icon == "event" and not (place.team or place.scene or place.icon)
+    is_uneventful = place.icon == "event" and not place.has_own_icon and not place.has_scene
     if is_uneventful or is_cleared:
         return "icon:road"
-    return f"icon:{place.map_icon}"
+    return f"icon:{place.icon}"
 
 
-def _with_foes(item: Item, pack: Pack, run: Run, place: Encounter, foes: list[Member]) -> Item:
+def _with_foes(item: Item, pack: Pack, run: Run, place: Place, foes: list[Member]) -> Item:
     """Add to a place's card the picture, types and level of its foes, and either their names or the odds."""
     units = [pack.units[foe.unit or ""] for foe in foes]
     visible_units = units[: _visible_foe_count(pack, run, place, len(units))]
@@ -69,11 +70,10 @@ def _with_foes(item: Item, pack: Pack, run: Run, place: Encounter, foes: list[Me
     )
 
 
-def _visible_foe_count(pack: Pack, run: Run, place: Encounter, foe_count: int) -> int:
+def _visible_foe_count(pack: Pack, run: Run, place: Place, foe_count: int) -> int:
     """Return how many of a place's foes may be shown. If benches are secret, that is those who start on the field."""
-    campaign = run.world.campaign
-    is_bench_secret = "bench" in pack.rules.ruleset.secrets or "bench" in campaign.secrets
-    slots = place.slots or campaign.slots
+    is_bench_secret = "bench" in pack.rules.ruleset.secrets or "bench" in run.world.campaign.secrets
+    slots = place.fight.slots if place.fight else None
     return slots if is_bench_secret and slots else foe_count
 
 

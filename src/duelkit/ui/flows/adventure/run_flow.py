@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from duelkit.campaign.definitions import Ending
-from duelkit.campaign.tasks import CONCLUDE, Choice, Task
+from duelkit.campaign.tasks import CAMP_DECISIONS, CONCLUDE, Choice, Task
 from duelkit.engine.base.events import Event
 from duelkit.engine.base.requests import Option
 from duelkit.engine.play.battle import Battle
@@ -57,7 +57,7 @@ class RunFlow:
         if decision.kind == "battle":
             yield from self._fight()
             return CONCLUDE
-        if decision.kind in ("path", "route"):
+        if decision.kind in CAMP_DECISIONS:
             return (yield from self._travel_menus.choose_destination())
         if decision.kind == "shop":
             return (yield from shop_menu(self._context))
@@ -73,8 +73,8 @@ class RunFlow:
             self._pack,
             driver=self,
             agents=run.agents(),
-            background=battle_background(self._pack, run.setting.backdrop, run.encounter.tune),
-            opening=run.encounter.opening or None,
+            background=battle_background(self._pack, run.setting.backdrop, run.place.tune),
+            opening=run.place.opening or None,
             extra_items=self._extra_battle_items,
             caught_units=frozenset(run.story.caught if has_book else ()),
         )
@@ -103,12 +103,12 @@ class RunFlow:
         if ending := run.world.storybook.endings.get(run.ending):
             return self._with_story_ending(screen, ending)
         if run.result == "stuck":
-            text = tr("No way on is open from {place}. That is a mistake in the game.", place=run.encounter.name)
+            text = tr("No way on is open from {place}. That is a mistake in the game.", place=run.place.name)
             return replace(screen, banner=tr("The end of the road"), text=text)
 
         if has_won:
             banner = tr("Victory!")
-        elif run.depth is not None:  # the player had won, and went on fighting for as long as they could
+        elif run.is_endless:  # the player had won, and went on fighting for as long as they could
             banner = tr("The end of the road")
         else:
             banner = tr("Defeat")

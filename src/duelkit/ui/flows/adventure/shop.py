@@ -24,7 +24,7 @@ def shop_menu(context: RunUiContext) -> Flow[Choice | None]:
         wares = [_ware_item(context.pack, run, thing_id) for thing_id in shops.wares(run)]
         items = [*wares, *_shop_buttons(run)]
         style: MenuStyle = "cards" if len(wares) <= _MAX_WARES_AS_CARDS else "list"
-        picked = yield context.menu_screen(run.encounter.name, items, style=style, cursor=cursor)
+        picked = yield context.menu_screen(run.place.name, items, style=style, cursor=cursor)
         if picked is None:
             return SKIP
         cursor = index_of_value(items, picked)
@@ -40,7 +40,7 @@ def _ware_item(pack: Pack, run: Run, thing_id: str) -> Item:
     facts = [(tr("You have"), f"{run.party.count(thing_id):g}")]
     if (stock := shops.stock_of(run, thing_id)) is not None:
         facts.append((tr("In stock"), str(stock)))
-    cost = money_text(run, run.encounter.shop[thing_id])
+    cost = money_text(run, shops.price_of(run, thing_id))
     item = thing_item(pack, thing_id, Choice("buy", thing_id), note=cost)
     return replace(item, refusal=shops.why_not_buy(run, thing_id), facts=tuple(facts))
 
@@ -48,7 +48,7 @@ def _ware_item(pack: Pack, run: Run, thing_id: str) -> Item:
 def _shop_buttons(run: Run) -> list[Item]:
     """Return Sell, if this shop ever buys anything, and Leave."""
     buttons = []
-    if run.encounter.buys or run.encounter.pays:
+    if shops.buys_things(run):
         refusal = "" if shops.bids(run) else tr("You have nothing that is wanted here.")
         buttons.append(Item(tr("Sell"), _OPEN_SELLING, refusal=refusal))
     buttons.append(Item(tr("Leave"), None))

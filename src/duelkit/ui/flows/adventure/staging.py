@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from duelkit.campaign.definitions import Encounter, Speech
+from duelkit.campaign.definitions import Speech
+from duelkit.campaign.notices import MemberView, SceneSetting
+from duelkit.campaign.places import Place
 from duelkit.campaign.run import Run
-from duelkit.campaign.tasks import MemberView, SceneSetting
 from duelkit.packs import Pack
 from duelkit.packs.assets.pictures import find_picture, has_picture
 from duelkit.support.language import tr
@@ -65,7 +66,7 @@ class Staging:
 
     def dialogue_screen(self, speech: Speech, setting: SceneSetting) -> Screen:
         """Return the screen for a line of a scene, with the party on the left and any stranger on the right."""
-        place = self._run.world.encounters[setting.place]
+        place = self._run.world.places[setting.place]
         travellers = self._travellers(setting)
         party_speaker = _find_speaker(travellers, speech)
         if party_speaker:
@@ -87,7 +88,7 @@ class Staging:
         background = self.background(setting)
         return replace(background, figures=figures, speaker=tr(speech.who), text=speech.say, portrait=portrait)
 
-    def _outside_speaker_art(self, speech: Speech, place: Encounter) -> str:
+    def _outside_speaker_art(self, speech: Speech, place: Place) -> str:
         """Return the picture for a speaker who is not among the travellers: the line's own, or else the place's.
 
         The narrator has none, and nor has a hero who is not shown.
@@ -98,10 +99,10 @@ class Staging:
             return ""
         return drawn_art(self._pack, place) or self._first_foe_art(place)
 
-    def _first_foe_art(self, place: Encounter) -> str:
-        return next((unit_art(self._pack.units[foe.unit]) for foe in place.team if foe.unit), "")
+    def _first_foe_art(self, place: Place) -> str:
+        return next((unit_art(self._pack.units[foe.unit]) for foe in place.foes if foe.unit), "")
 
-    def _remember_stranger(self, art: str, place: Encounter) -> None:
+    def _remember_stranger(self, art: str, place: Place) -> None:
         """Put a speaker on screen from now on, if it is a unit or someone has drawn it."""
         if not art:
             return
@@ -110,19 +111,19 @@ class Staging:
             self._last_stranger_art = art
             self._last_stranger_place = place.id
 
-    def _stranger_at(self, place: Encounter) -> str:
+    def _stranger_at(self, place: Place) -> str:
         """Return the picture of the last stranger to speak here or, before any has, that of the place itself."""
         if self._last_stranger_place == place.id:
             return self._last_stranger_art
-        return drawn_art(self._pack, place) if place.scene else ""
+        return drawn_art(self._pack, place) if place.has_scene else ""
 
     def _figures_without_stranger(
-        self, setting: SceneSetting, place: Encounter, speaker: MemberView | None
+        self, setting: SceneSetting, place: Place, speaker: MemberView | None
     ) -> tuple[Figure, ...]:
         """Stand the party in a row. It cheers through the campaign's `victory` lines, and any speaker talks."""
         run = self._run
         has_won_without_ending = run.result == "won" and not run.ending
-        is_victory_line = has_won_without_ending and not place.scene and bool(run.world.campaign.victory)
+        is_victory_line = has_won_without_ending and not place.has_scene and bool(run.world.campaign.victory)
         figures = self.party_figures(setting, "cheer" if is_victory_line else "idle")
         if speaker is None or not speaker.hp:
             return figures

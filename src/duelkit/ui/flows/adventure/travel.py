@@ -38,7 +38,7 @@ class TravelMenus:
             if is_in_town and not is_leaving_town:
                 items = self._town_items()
                 picked = yield self._town_screen(items)
-                self._cursor_by_town[run.encounter.id] = index_of_value(items, picked)
+                self._cursor_by_town[run.place.id] = index_of_value(items, picked)
             else:
                 picked = yield self._roads_screen(can_stay=is_in_town)
 
@@ -92,7 +92,7 @@ class TravelMenus:
         return [*items, *self._camp_items()]
 
     def _town_screen(self, items: list[Item]) -> Screen:
-        town = self._run.encounter
+        town = self._run.place
         cursor = min(self._cursor_by_town.get(town.id, 0), len(items) - 1)
         screen = self._context.status_screen(always_show_health_bars=True)
         return replace(screen, title=town.name, menu=Menu(tuple(items), "town", cursor))
@@ -107,7 +107,7 @@ class TravelMenus:
             return self._generated_map_screen(run.story.chart)
         destinations = decision.options
         buttons = [back_item()] if can_stay else self._camp_items()
-        if destinations and all(run.world.encounters[place_id].position for place_id in destinations):
+        if destinations and all(run.world.places[place_id].position for place_id in destinations):
             return self._world_map_screen(destinations, buttons)
 
         items = [self._destination_item(place_id) for place_id in destinations]
@@ -134,8 +134,8 @@ class TravelMenus:
         """Show a generated map, with an item for each stop that can be reached on the next floor."""
         floor_map = map_views.floor_map(self._run, chart)
         items = [self._stop_item(chart, floor_map, way) for way in self._run.travel_options()]
-        place = self._run.world.encounters[chart.place]
-        next_floor = len(chart.trail) + 1
+        place = self._run.world.places[chart.place]
+        next_floor = self._run.story.current_floor + 1
         top_floor = chart.stops[-1].floor
         menu = Menu((*items, *self._camp_items()), "map")
         return self._map_screen(f"{place.name} {next_floor}/{top_floor}", floor_map.view, menu, place.map_backdrop)
@@ -152,10 +152,10 @@ class TravelMenus:
         detail = (tr("Then: {stops}", stops=" / ".join(next_names)),) if next_names else ()
         item = Item(landmark.name, way, detail=detail, art=landmark.art, landmark_index=landmark_index)
 
-        place = self._run.world.encounters[way.what]
+        place = self._run.world.places[way.what]
         floor = chart.stops[way.who].floor
         is_alone_on_floor = sum(stop.floor == floor for stop in chart.stops) == 1
-        if is_alone_on_floor or (place.team and self._run.world.campaign.scouting):
+        if is_alone_on_floor or (place.fight and self._run.world.campaign.scouting):
             return replace(item, label=place.name, detail=(place.description, *detail))
         return item
 
