@@ -31,11 +31,13 @@ def succeeds(*command: object) -> bool:
 
 
 def run_or_exit(*command: object) -> None:
+    """Run a command, and stop the set-up if it fails."""
     if not succeeds(*command):
         sys.exit(f"Set-up failed at: {' '.join(map(str, command))}")
 
 
 def make_environment() -> None:
+    """Create `.venv`, unless an earlier run finished creating it."""
     stamp = VENV / "venv.stamp"
     if not (stamp.exists() and PYTHON.exists()):
         print("Setting up .venv, once...", file=sys.stderr)
@@ -70,6 +72,7 @@ def remove_compiled_engine() -> None:
 
 
 def main() -> None:
+    """Bring the environment up to date with the checkout."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--compile", action="store_true")

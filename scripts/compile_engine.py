@@ -92,11 +92,13 @@ class ProgressLine:
             print("Compiling the engine, once, so that battles run several times faster...", file=self.stream)
 
     def show(self, step: str) -> None:
+        """Put this step on the line. Outside a terminal, steps are not shown."""
         if self.stream.isatty():
             self.stream.write(f"\rCompiling the engine, once, for speed: {step:24}")
             self.stream.flush()
 
     def close(self, last_word: str) -> None:
+        """Show how the build ended, and end the line."""
         self.show(last_word)
         if self.stream.isatty():
             self.stream.write("\n")
@@ -133,7 +135,10 @@ def build_extensions(extensions: list[Any], on_progress: Callable[[int, int], No
             def compile_in_parallel(sources: list[str], **options: Any) -> list[str]:
                 largest_first = sorted(sources, key=os.path.getsize, reverse=True)
                 tasks = [pool.submit(compile_file, source, options) for source in largest_first]
-                return [made for task in tasks for made in task.result()]
+                objects = []
+                for task in tasks:
+                    objects += task.result()
+                return objects
 
             self.compiler.compile = compile_in_parallel
             with ThreadPoolExecutor(cores) as pool:
@@ -166,6 +171,7 @@ def build_engine(progress: ProgressLine) -> None:
 
 
 def main(destination: Path) -> int:
+    """Compile the engine in a temporary folder, copy the result to `destination`, and return an exit code."""
     progress = ProgressLine()
     messages = io.StringIO()  # mypyc prints type errors, and then exits
     with tempfile.TemporaryDirectory() as workspace, contextlib.chdir(workspace):

@@ -96,7 +96,8 @@ def versus_pack(
     replace its even ones, and its traits.
     """
     unit_lines = []
-    for unit in ONE_ON_ONE_UNITS if team_size == 1 else EVEN_STATS:
+    units = ONE_ON_ONE_UNITS if team_size == 1 else EVEN_STATS
+    for unit in units:
         unit_stats = (stats or {}).get(unit, EVEN_STATS[unit])
         unit_actions = ["jab", "swing", "mend", *shared, *(own or {}).get(unit, [])]
         unit_traits = (traits or {}).get(unit, [])

@@ -40,6 +40,8 @@ class _Stage(Enum):
 
 
 class _Node(NamedTuple):
+    """A moment that a run may come to, such as arriving at a certain place."""
+
     stage: _Stage
     id: str = ""  # of a place, a script or an ending
     step: int = 0

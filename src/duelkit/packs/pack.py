@@ -72,7 +72,7 @@ class Plugin(PartyClasses):
         return play_through(run, agent, quick)
 
 
-def _new_lineups_cache() -> BoundedCache[BattleFactory]:
+def _new_factory_cache() -> BoundedCache[BattleFactory]:
     return BoundedCache(_MAX_CACHED_SCENARIOS)
 
 
@@ -102,12 +102,10 @@ class Pack:
     targets: Mapping[str, Target]
     balance_settings: Study  # the `[balance]` table
     plugin_tables: Mapping[str, Mapping[str, Any]]  # the definitions in the plugin's extra tables, by table and id
-    preferred_scenario: str | None = (
-        None  # the id of a scenario that takes the place of the default, which `match` sets
-    )
+    preferred_scenario: str | None = None  # the id of a scenario to use instead of the default; `match` sets it
     language: str = "en"  # the one that its own texts are written in
     original: Pack | None = None  # if this is a translation, the pack that it was made from
-    _lineups_cache: BoundedCache[BattleFactory] = field(default_factory=_new_lineups_cache, init=False)
+    _battle_factories: BoundedCache[BattleFactory] = field(default_factory=_new_factory_cache, init=False)
 
     @property
     def rules(self) -> CompiledRules:
@@ -177,11 +175,11 @@ class Pack:
         # A `Scenario` is slow to hash, so it is known by its identity. The cached value keeps the scenario alive, so
         # that no other object can be given the same `id`.
         key = id(scenario) if isinstance(scenario, Scenario) else scenario
-        lineups = self._lineups_cache.get(key)
-        if lineups is None:
-            lineups = BattleFactory(self.rules, self._checked_scenario(scenario))
-            self._lineups_cache.put(key, lineups)
-        return lineups.battle(seed, events)
+        factory = self._battle_factories.get(key)
+        if factory is None:
+            factory = BattleFactory(self.rules, self._checked_scenario(scenario))
+            self._battle_factories.put(key, factory)
+        return factory.battle(seed, events)
 
     def _checked_scenario(self, scenario: str | Scenario | None) -> Scenario:
         """Look up one of the pack's own scenarios, or check that one from elsewhere fits the rules."""
@@ -222,7 +220,7 @@ class Pack:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the pack without its cache, so that its code is run before the definitions that need it are loaded."""
-        state = {name: value for name, value in vars(self).items() if name != "_lineups_cache"}
+        state = {name: value for name, value in vars(self).items() if name != "_battle_factories"}
         return _start_unpickling, (self.plugin_scripts,), state
 
     def __repr__(self) -> str:
@@ -234,5 +232,5 @@ def _start_unpickling(scripts: tuple[PythonScript, ...]) -> Pack:
     for script in scripts:
         script.run()
     pack = object.__new__(Pack)
-    vars(pack)["_lineups_cache"] = _new_lineups_cache()
+    vars(pack)["_battle_factories"] = _new_factory_cache()
     return pack

@@ -92,8 +92,11 @@ class FighterState:
 
 
 @dataclass(slots=True)
-class FieldCondition:
-    """A trait that a side holds or, if `side` is None, the field. `rounds` is 0 if it has no duration."""
+class PlaceState:
+    """A field condition: a trait that a side holds or, if `side` is None, the field.
+
+    `rounds` is 0 if it has no duration. Events and observations call the field or a side a *place*.
+    """
 
     side: int | None
     trait: str
@@ -111,7 +114,7 @@ class Began(Event):
     pools: list[dict[str, Quantity]]  # by side
     round: int
     round_limit: int | None
-    places: list[FieldCondition] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)
+    places: list[PlaceState] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)
     piles: list[dict[str, list[str]]] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # shared decks, by side
     queue: list[int] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # as in `Queued`
     secrets: list[str] = field(default_factory=list, metadata=_OMIT_IF_EMPTY)  # the kinds that are kept
@@ -242,7 +245,7 @@ class TraitChanged(Event):
 
 
 @dataclass(slots=True)
-class FieldConditionChanged(Event):
+class PlaceChanged(Event):
     """A side or, if `side` is None, the field gained, stacked or lost a trait, which has `rounds` left."""
 
     kind = "place_changed"

@@ -28,7 +28,7 @@ class CardPiles(NamedTuple):
 class FighterExtras(NamedTuple):
     """The rarely used state of one fighter."""
 
-    # Its memory. For speed, `mechanics/memory.py` and `compiler/attributes.py` reach these six by position.
+    # Its memory. For speed, `mechanics/fighter_memory.py` and `compiler/attributes.py` reach these six by position.
     last_action: str = ""
     streak: int = 0  # how many times in a row it has used that action
     attacker: int = -1  # the index of the foe whose action last took health from it

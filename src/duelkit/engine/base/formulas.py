@@ -113,9 +113,8 @@ BUILT_IN_FUNCTIONS = {
     "max": FormulaFunction("max({all})", (_NUMBER, _NUMBER), is_variadic=True),
     "abs": FormulaFunction("abs({0})", (_NUMBER,)),
     "sqrt": FormulaFunction("sqrt({0})", (_NUMBER,)),
-    "floor": FormulaFunction(
-        f"floor({{0}} + {ROUNDING_TOLERANCE})", (_NUMBER,)
-    ),  # this is `round_down`, inlined for speed
+    # This is `round_down`, inlined for speed.
+    "floor": FormulaFunction(f"floor({{0}} + {ROUNDING_TOLERANCE})", (_NUMBER,)),
     "ceil": FormulaFunction("ceil({0})", (_NUMBER,)),
     "round": FormulaFunction("round({0})", (_NUMBER,)),
     "clamp": FormulaFunction("clamp({all})", (_NUMBER, _NUMBER, _NUMBER)),

@@ -10,9 +10,8 @@ MAX_DEFINITIONS = 100_000  # in one pack
 # Formulas and effects
 MAX_FORMULA_LENGTH = 2_000  # characters
 MAX_FORMULA_DEPTH = 40  # levels of nesting
-MAX_NUMBER = (
-    1e15  # every number stays strictly between this and its negative, where floats still hold whole ones exactly
-)
+# Every number stays strictly between this and its negative, where floats still hold whole ones exactly.
+MAX_NUMBER = 1e15
 MAX_DICE = 1_000  # in one roll
 MAX_EFFECT_DEPTH = 20  # effects inside effects, or actions that use actions
 MAX_EFFECT_REPEATS = 10_000  # in one action

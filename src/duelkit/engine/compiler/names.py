@@ -46,9 +46,8 @@ class NameIndex:
         # Where each stat is in a fighter's list of stats. `max_hp` is another name for the stat `hp`.
         self.stat_indexes = {name: position for position, name in enumerate(self.stats)}
         self.stat_indexes["max_hp"] = self.stat_indexes["hp"]
-        self.story_defaults = _story_defaults(
-            book
-        )  # what formulas read as `story.NAME`, unless a scenario says otherwise
+        # What formulas read as `story.NAME`, unless a scenario says otherwise.
+        self.story_defaults = _story_defaults(book)
         self.names: Names = MappingProxyType(self._names_by_kind())
 
     def _names_by_kind(self) -> dict[str, Collection[str]]:

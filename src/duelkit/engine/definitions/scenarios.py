@@ -69,9 +69,8 @@ class Side(Definition):
 
     name: Text = ""
     art: Text = ""
-    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.MAX_TEAM_SIZE)] = (
-        "greedy",
-    )  # one for each seat
+    # One for each seat.
+    agents: Annotated[Many[Text], Field(min_length=1, max_length=limits.MAX_TEAM_SIZE)] = ("greedy",)
     team: Annotated[Many[Member], Field(min_length=1)]
     support: Many[Member] = ()  # those who stay off the field, and help only through their traits
     level: Positive | None = None

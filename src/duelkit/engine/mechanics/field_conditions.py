@@ -38,11 +38,11 @@ def holder_of(condition: TraitInstance) -> int:
     return NO_HOLDER if condition.source is None else condition.source.holder
 
 
-def describe_condition(condition: TraitInstance) -> events.FieldCondition:
+def describe_condition(condition: TraitInstance) -> events.PlaceState:
     """A field condition as the plain record that events and observations show."""
     holder = holder_of(condition)
     side = None if holder == FIELD else holder
-    return events.FieldCondition(side, condition.rule.id, condition.stacks, condition.turns_left)
+    return events.PlaceState(side, condition.rule.id, condition.stacks, condition.turns_left)
 
 
 def apply_condition(
@@ -170,7 +170,7 @@ def remove_lapsed_conditions(battle: Battle) -> bool:
 def _log_change(battle: Battle, condition: TraitInstance, *, quiet: bool = False) -> None:
     if battle.log is not None:
         state = describe_condition(condition)
-        battle.log.append(events.FieldConditionChanged(state.side, state.trait, state.stacks, state.rounds, quiet))
+        battle.log.append(events.PlaceChanged(state.side, state.trait, state.stacks, state.rounds, quiet))
 
 
 def _queue_triggers_on_covered(battle: Battle, moment: str, condition: TraitInstance) -> None:

@@ -92,9 +92,8 @@ def _swap_positions(battle: Battle, leaving: Fighter, entering: Fighter) -> None
     entering.zone = ACTIVE
     entering.slot = slot
     entering.entry_round = battle.round
-    entering.last_turn_round = max(
-        entering.last_turn_round, leaving.last_turn_round
-    )  # a slot has one turn a round, whoever stands in it
+    # A slot has one turn a round, whoever stands in it.
+    entering.last_turn_round = max(entering.last_turn_round, leaving.last_turn_round)
 
     field = list(battle.field)
     field[slot] = entering.index

@@ -120,7 +120,7 @@ def _forecast_on_target(battle: Battle, user: Fighter, option: Option, target: F
             user.index,
             option,
             _MAX_BRANCHES,
-            rough=True,
+            approximate=True,
             only_target=target.index,
             at_full_health=ignores_health,
             skip_defences=True,
@@ -137,7 +137,7 @@ def _forecast_without_key(battle: Battle, user: Fighter, option: Option, target:
     result: Forecast | None = None if rollout_cache is None else rollout_cache.get(key)
     if result is None:
         branches, _ = explore_branches(
-            battle, user.index, option, _branch_limit(battle), rough=True, only_target=target.index
+            battle, user.index, option, _branch_limit(battle), approximate=True, only_target=target.index
         )
         result = _summarise(branches)
         if rollout_cache is not None:
@@ -183,7 +183,7 @@ def _forecast_on_random_target(battle: Battle, user: Fighter, option: Option) ->
     """The forecast where no player picks the target. If it can, it mixes those for each target, which may be cached."""
     draws = _possible_target_draws(battle, user, option)
     if len(draws) > _MAX_BRANCHES or any([len(draw.targets) != 1 for draw in draws]):
-        branches, _ = explore_branches(battle, user.index, option, _branch_limit(battle), rough=True)
+        branches, _ = explore_branches(battle, user.index, option, _branch_limit(battle), approximate=True)
         return _without_future_summons(battle, _summarise(branches))
     parts = [_forecast_on_target(battle, user, option, draw.targets[0]) for draw in draws]
     if len(parts) == 1:
@@ -223,8 +223,8 @@ def explore_branches(
     actor: int,
     option: Option,
     limit: int,
-    rough: bool,
     *,
+    approximate: bool,
     only_target: int | None = None,
     at_full_health: bool = False,
     skip_defences: bool = False,
@@ -233,7 +233,7 @@ def explore_branches(
 
     If there are more than `limit`, the branches are random samples instead.
 
-    - If `rough`, rolls other than the hit check and the choice of target take their middle value.
+    - If `approximate`, rolls other than the hit check and the choice of target take their middle value.
     - `only_target` is the index of the one target, whether or not it is a legal one.
     - If `at_full_health`, the actor and the targets are healed first.
     - If `skip_defences`, no `targeted` trigger can block or redirect the action.
@@ -244,7 +244,7 @@ def explore_branches(
         context = _context_on_copy(battle, actor, option, dice)
         trial = context.battle
         trial.log = log
-        trial.logs_damage_steps = not rough
+        trial.logs_damage_steps = not approximate
         targets = resolve_targets(context, option.target) if only_target is None else [trial.fighters[only_target]]
         if at_full_health:
             for fighter in [context.user, *targets]:
@@ -258,11 +258,11 @@ def explore_branches(
         return log
 
     branches: list[Branch] = []
-    explorer = ExploringDice(rough)
+    explorer = ExploringDice(approximate)
     try:
         for _ in range(limit):
-            happened = run_on_copy(explorer)
-            branches.append(Branch(explorer.path_probability, happened))
+            branch_events = run_on_copy(explorer)
+            branches.append(Branch(explorer.path_probability, branch_events))
             if not explorer.next_path():
                 return branches, True
     except TooManyOutcomes:

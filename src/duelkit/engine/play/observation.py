@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from duelkit.engine.base.dice import Dice, derive_seed
-from duelkit.engine.base.events import Event, FieldCondition
+from duelkit.engine.base.events import Event, PlaceState
 from duelkit.engine.base.requests import PLAN, Option, Request
 from duelkit.engine.mechanics.cards import piles_by_name, piles_of
 from duelkit.engine.mechanics.field_conditions import describe_condition
@@ -136,7 +136,7 @@ class Observation:
         return tuple([dict(pools) for pools in self._battle.pools])
 
     @property
-    def places(self) -> list[FieldCondition]:
+    def places(self) -> list[PlaceState]:
         """The field conditions: the traits that the field and the sides hold."""
         return [describe_condition(condition) for condition in self._battle.field_conditions]
 

@@ -14,7 +14,7 @@ from duelkit.lab.audit.exploits import CLEAR_LEAD_GAIN, LARGE_WIN_GAIN
 from duelkit.lab.audit.findings import join_names, make_finding
 from duelkit.lab.audit.matchups import CONFIRMATION_SEED
 from duelkit.lab.audit.samples import Sample
-from duelkit.lab.audit.strategies import Strategy, is_plain, one_order_strategies, ordered_actions, with_orders
+from duelkit.lab.audit.strategies import Strategy, one_order_strategies, only_deals_damage, ordered_actions, with_orders
 from duelkit.lab.audit.strategy_search import Gains, SearchResult
 from duelkit.lab.audit.symptoms import describe_symptom
 from duelkit.lab.measures.outcomes import FIRST_SIDE
@@ -166,11 +166,11 @@ def _is_trap(ablation: _Ablation) -> bool:
     pack = candidate.baseline.matchup.pack
     win_gain = ablation.using.win_rate_over(ablation.without)
     is_surely_harmful = win_gain["value"] <= -_TRAP_LOSS and win_gain["high"] < -_SURE_TRAP_LOSS
-    if not is_surely_harmful or is_plain(pack, candidate.action):
+    if not is_surely_harmful or only_deals_damage(pack, candidate.action):
         return False
     gains_from_orders = []
     for strategy, gain in candidate.finalists.items():
-        if strategy and not any(is_plain(pack, action) for action in ordered_actions(strategy)):
+        if strategy and not any(only_deals_damage(pack, action) for action in ordered_actions(strategy)):
             gains_from_orders.append(gain)
     gain_from_ban = ablation.without.score - ablation.using.score
     return gain_from_ban > max(gains_from_orders, default=0)

@@ -20,7 +20,7 @@ from duelkit.lab.audit.strategies import (
     NO_STRATEGY,
     Strategy,
     describe_strategy,
-    is_plain,
+    only_deals_damage,
     ordered_actions,
     with_orders,
 )
@@ -155,7 +155,7 @@ def _pair_strategies(pack: Pack, pair: Pair, peers: list[str]) -> list[Strategy]
     first, second = pair
     known = dict.fromkeys([*pack.units[first].actions, *pack.units[second].actions])
     distinctive = [action for action in known if action not in common]
-    actions = [action for action in distinctive if not is_plain(pack, action)]
+    actions = [action for action in distinctive if not only_deals_damage(pack, action)]
 
     strategies: list[Strategy] = []
     for timing in (WHEN_NEW, ALWAYS):

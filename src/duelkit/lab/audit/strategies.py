@@ -41,7 +41,7 @@ def ordered_actions(strategy: Strategy) -> list[str]:
     return [order.subject for order in strategy]
 
 
-def is_plain(pack: Pack, action: str) -> bool:
+def only_deals_damage(pack: Pack, action: str) -> bool:
     """Whether an action does nothing but deal damage."""
     return pack.rules.actions[action].is_pure_damage
 
@@ -58,25 +58,25 @@ def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strateg
 
     One order is often enough for a combination, as greedy finds the finishing blow once it has been set up.
     """
-    subtle_actions = [action for action in actions if not is_plain(pack, action)]
+    subtle_actions = [action for action in actions if not only_deals_damage(pack, action)]
     for action in subtle_actions:
         yield (_likeliest_order(pack, action),)
     for timing in (ALWAYS, _SHORT_OPENING, WHEN_ODD_ROUND, _LONG_OPENING):
         for action in subtle_actions:
             yield (Order(action, timing),)
     for action in actions:
-        if is_plain(pack, action):
+        if only_deals_damage(pack, action):
             yield (Order(action),)
 
 
 def two_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
     """Strategies of two orders, the most promising first: set up and then strike, or spend and otherwise save up."""
-    subtle_actions = [action for action in actions if not is_plain(pack, action)]
+    subtle_actions = [action for action in actions if not only_deals_damage(pack, action)]
     for setup, follow_up in permutations(subtle_actions, 2):
         yield Order(setup, WHEN_NEW), Order(follow_up, WHEN_NEW)
         yield Order(setup, WHEN_NEW), Order(follow_up)
     for spender, saver in permutations(actions, 2):
-        if pack.rules.actions[spender].is_restricted and not is_plain(pack, saver):
+        if pack.rules.actions[spender].is_restricted and not only_deals_damage(pack, saver):
             yield Order(spender), Order(saver)
     for timing in (WHEN_ODD_ROUND, _SHORT_OPENING):
         for setup, follow_up in permutations(subtle_actions, 2):
@@ -90,7 +90,7 @@ def neighbours(pack: Pack, strategy: Strategy, actions: Sequence[str]) -> Iterat
         after = strategy[index + 1 :]
         if len(strategy) > 1:
             yield (*before, *after)
-        if not is_plain(pack, order.subject):
+        if not only_deals_damage(pack, order.subject):
             for timing in (WHEN_NEW, ALWAYS, WHEN_ODD_ROUND, *_OPENINGS):
                 yield (*before, Order(order.subject, timing), *after)
     if len(strategy) >= _MAX_ORDERS:
@@ -99,7 +99,7 @@ def neighbours(pack: Pack, strategy: Strategy, actions: Sequence[str]) -> Iterat
         if action in ordered_actions(strategy):
             continue
         yield (*strategy, Order(action))
-        if not is_plain(pack, action):
+        if not only_deals_damage(pack, action):
             yield (_likeliest_order(pack, action), *strategy)
 
 

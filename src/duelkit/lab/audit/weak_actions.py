@@ -16,7 +16,7 @@ from duelkit.lab.audit.findings import join_names, make_finding
 from duelkit.lab.audit.matchups import CONFIRMATION_SEED, Matchup
 from duelkit.lab.audit.observed import PlayedScenario
 from duelkit.lab.audit.peers import kit_of, scenario_sides
-from duelkit.lab.audit.strategies import is_plain, ordered_actions
+from duelkit.lab.audit.strategies import only_deals_damage, ordered_actions
 from duelkit.lab.audit.strategy_search import SearchResult
 from duelkit.lab.audit.turn_value import BATTLES_PER_GAME, Moment, TurnValueJob, TurnValues
 from duelkit.lab.measures.statistics import ClusteredProportion, divide_estimate
@@ -164,7 +164,7 @@ def _unused_plain_attacks(pack: Pack, usage: dict[str, _Usage]) -> Iterator[str]
     """The plain attacks that greedy had plenty of chances to choose, and did not."""
     for action, action_usage in usage.items():
         has_enough_evidence = min(action_usage.offered, action_usage.battles) >= _MIN_EVIDENCE
-        if is_plain(pack, action) and action_usage.is_unused and has_enough_evidence:
+        if only_deals_damage(pack, action) and action_usage.is_unused and has_enough_evidence:
             yield action
 
 

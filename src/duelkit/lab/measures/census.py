@@ -46,11 +46,7 @@ def _is_useful_effect(event: events.Event) -> bool:
     match event:
         case events.Switched() | events.PoolChanged(quiet=False) | events.Ended(reason="fled"):
             return True
-        case (
-            events.CardsMoved(quiet=False)
-            | events.Left(how="caught" | "fled")
-            | events.FieldConditionChanged(quiet=False)
-        ):
+        case events.CardsMoved(quiet=False) | events.Left(how="caught" | "fled") | events.PlaceChanged(quiet=False):
             return True
         case events.Delayed() | events.TurnGranted() | events.Moved() | events.Redirected() | events.Joined():
             return True
@@ -183,7 +179,7 @@ class Census:
                 self._fighters[event.target].health = event.hp
             case events.Resumed():
                 self._begin_action(event.actor, event.action)
-            case events.FieldConditionChanged(quiet=False) if event.stacks:
+            case events.PlaceChanged(quiet=False) if event.stacks:
                 self._count_trait_applied(event.trait)
             case events.Joined():
                 self._add_summon(event)

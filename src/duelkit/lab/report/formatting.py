@@ -8,7 +8,7 @@ from duelkit.packs.targets import is_rate_measure
 
 T = TypeVar("T")
 
-_LEAST_WHOLE_PERCENT = 0.005  # a smaller share would be rounded to 0%
+_MIN_SHARE_SHOWN = 0.005  # a smaller share would be rounded to 0%
 _LEDGER_LABELS = {
     "start": "At the start",
     "fights": "Fights",
@@ -23,7 +23,7 @@ def format_share(share: float) -> str:
     """A share as a whole percentage. Exactly none is "-", and a trace is "<1%"."""
     if not share:
         return "-"
-    return f"{share:.0%}" if share >= _LEAST_WHOLE_PERCENT else "<1%"
+    return f"{share:.0%}" if share >= _MIN_SHARE_SHOWN else "<1%"
 
 
 def _format_measure(target: TargetResult, value: float) -> str:

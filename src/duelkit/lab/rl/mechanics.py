@@ -14,7 +14,7 @@ from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.lab.rl.features import SparseColumns, prefixed, squash
 
 _PILES = ("hand", "draw", "discard")
-_PLACE_NAMES = {0: "side_0", 1: "side_1", FIELD: "field"}  # of the places that can hold a trait
+_HOLDER_NAMES = {0: "side_0", 1: "side_1", FIELD: "field"}  # what can hold a field condition
 _TYPICAL_CHARGE = 50
 _TYPICAL_WOUND = 50
 
@@ -36,8 +36,8 @@ class MechanicFeatures:
         self._remembered_actions = pack_actions if self._has_memory else []
         self._answerable_actions = pack_actions if has_answers else []
         self._cards = list(product(_PILES, pack_actions)) if self._has_cards else []
-        shared_traits = list(rules.traits) if has_field_conditions else []
-        self._conditions = list(product(_PLACE_NAMES, shared_traits, ("has", "rounds")))
+        condition_traits = list(rules.traits) if has_field_conditions else []
+        self._conditions = list(product(_HOLDER_NAMES, condition_traits, ("has", "rounds")))
         self._request_kinds: list[str] = []
         if has_answers:
             self._request_kinds.append(ANSWER)
@@ -80,7 +80,7 @@ class MechanicFeatures:
 
     def battle_features(self) -> list[str]:
         """The names of the numbers that `encode_battle` gives."""
-        names = [f"{_PLACE_NAMES[place]}.{aspect}_{trait}" for place, trait, aspect in self._conditions]
+        names = [f"{_HOLDER_NAMES[holder]}.{aspect}_{trait}" for holder, trait, aspect in self._conditions]
         names += prefixed("asked", self._request_kinds)
         names += prefixed("declared", self._answerable_actions)
         if self._has_cards:

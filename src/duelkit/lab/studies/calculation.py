@@ -76,7 +76,7 @@ def calc(
         )
 
     option = Option(action, _TARGET if selector.is_chosen else None)
-    branches, is_exact = explore_branches(battle, _USER, option, _MAX_BRANCHES, rough=False)
+    branches, is_exact = explore_branches(battle, _USER, option, _MAX_BRANCHES, approximate=False)
     return {
         "action": action,
         **_summarise_branches(branches, battle.fighters[_TARGET].hp, healed=_TARGET if are_allies else _USER),

@@ -65,8 +65,8 @@ def tune(
 ) -> Report:
     """Find a value for the number at `key` that gives the `target` win rate in a scenario, or in the "campaign".
 
-    `step` is the finest change to try. It changes no file, and returns what `duelkit tune --json` prints, but for
-    `written`.
+    `step` is the finest change to try. It changes no file, and returns what `duelkit tune --json` prints, except
+    for the key "written".
     """
     is_step_valid = step is None or 0 < step < math.inf
     if not (0 <= target <= 1 and is_step_valid):

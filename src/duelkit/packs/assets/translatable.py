@@ -89,12 +89,12 @@ def _field_choice_labels(pack: Pack) -> Iterator[tuple[str, KeyPath]]:
 
 def _translate_parts(pack: Pack, translate: _Translator) -> _TranslatedParts:
     """Pass each shown text outside the scenes through `translate`, in the order that a catalogue lists them."""
-    story = pack.world.storybook
+    storybook = pack.world.storybook
     rulebook = pack.rules.book
     return _TranslatedParts(
         name=_translate_value(pack.name, ("pack", "name"), translate, is_shown=True),
         description=_translate_value(pack.description, ("pack", "description"), translate, is_shown=True),
-        storybook=replace(story, **_translate_tables(story, translate)),
+        storybook=replace(storybook, **_translate_tables(storybook, translate)),
         rulebook=replace(rulebook, **_translate_tables(rulebook, translate)),
         plugin_tables=_translate_value(pack.plugin_tables, (), translate),
         wording=_translate_value(pack.text, ("text",), translate),

@@ -30,9 +30,7 @@ class Documents:
     base: Documents | None = None
     tables: RawTables = field(default_factory=dict)  # its own, laid over those of its base
     problems: list[Problem] = field(default_factory=list)
-    encoding_warnings: list[Problem] = field(
-        default_factory=list
-    )  # a warning for each file whose text may have been misread
+    encoding_warnings: list[Problem] = field(default_factory=list)  # for files whose text may have been misread
     is_complete: bool = True  # False if a file could not be read, so that whatever it defines is missing
     # The name of the file that holds each `(table,)` and each `(table, key)`. What is only inherited is not here.
     defining_files: dict[KeyPath, str] = field(default_factory=dict)
@@ -104,7 +102,7 @@ class Documents:
             known_encoding = "utf_8" if self.bundled else None
             file_text = FileText(self.source.read(file_name), known_encoding)
             self.texts[file_name] = file_text.text
-            if warning := file_text.doubt(self.source.display_path(file_name)):
+            if warning := file_text.encoding_warning(self.source.display_path(file_name)):
                 self.encoding_warnings.append(warning)
         return self.texts[file_name]
 

@@ -122,9 +122,7 @@ class Canvas:
         self.motion_scale = 0.0 if self.reduced_motion else 1.0  # multiplies all movement that is only decoration
         self.clock = snapshot.clock * self.motion_scale  # in seconds; it stands still if motion is reduced
 
-        self.min_control_size = (
-            snapshot.device.min_control_size
-        )  # the least size of a control; 0 unless the game is played by touch
+        self.min_control_size = snapshot.device.min_control_size  # 0 unless the game is played by touch
         self.is_touch = snapshot.device.is_touch
         self.legible_size = snapshot.device.min_text_size  # the least size of text, where there is room
         self.bar_top = _bottom_bar_top(snapshot.screen, self.min_control_size)

@@ -46,7 +46,7 @@ class Board:
     pools: tuple[dict[str, float], ...]  # by side
     round: int
     round_limit: int | None
-    conditions: tuple[events.FieldCondition, ...] = ()  # the traits on a side or the field, such as weather
+    conditions: tuple[events.PlaceState, ...] = ()  # the traits on a side or the field, such as weather
     piles: tuple[CardPiles, ...] = ({}, {})  # by side, the deck that its fighters share
     queue: tuple[int, ...] = ()  # who has this turn and the next few, if turns go by gauges
     hidden_sides: tuple[int, ...] = ()  # the sides whose secrets are kept from the player
@@ -283,7 +283,7 @@ class Board:
                 return self._with_fighter(event.target, secret=still_secret)
             case events.TraitChanged():
                 return self._after_trait_change(event)
-            case events.FieldConditionChanged():
+            case events.PlaceChanged():
                 return self._after_condition_change(event)
             case events.PoolChanged():
                 return self._after_pool_change(event)
@@ -313,9 +313,9 @@ class Board:
         remaining = {trait_id: stacks for trait_id, stacks in traits.items() if stacks}
         return self._with_fighter(event.target, traits=remaining)
 
-    def _after_condition_change(self, event: events.FieldConditionChanged) -> "Board":
+    def _after_condition_change(self, event: events.PlaceChanged) -> "Board":
         conditions = {(condition.side, condition.trait): condition for condition in self.conditions}
-        conditions[event.side, event.trait] = events.FieldCondition(event.side, event.trait, event.stacks, event.rounds)
+        conditions[event.side, event.trait] = events.PlaceState(event.side, event.trait, event.stacks, event.rounds)
         return replace(self, conditions=tuple(condition for condition in conditions.values() if condition.stacks))
 
     def _after_pool_change(self, event: events.PoolChanged) -> "Board":

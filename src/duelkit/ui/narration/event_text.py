@@ -161,7 +161,7 @@ def pool_change_line(board: Board, event: events.PoolChanged, thief: int | None)
     return fill_blanks(wording.pool_rose if event.change > 0 else wording.pool_fell, values)
 
 
-def condition_line(board: Board, event: events.FieldConditionChanged) -> str:
+def condition_line(board: Board, event: events.PlaceChanged) -> str:
     """Say that a trait such as weather has come over a side or the whole field, or has gone from it."""
     wording = board.pack.text
     trait = board.pack.traits[event.trait]

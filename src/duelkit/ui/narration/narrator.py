@@ -44,9 +44,7 @@ class Beat:
     calculations: list[str] = field(default_factory=list)  # how its odds and damage came about, for the log
     animated_events: list[events.Event] = field(default_factory=list)
     style: str = _DEFAULT_STYLE  # how an action is animated
-    about_to_faint: frozenset[int] = (
-        frozenset()
-    )  # the fighters who have no health left, but whose faint is a later beat
+    about_to_faint: frozenset[int] = frozenset()  # those with no health left, whose faint is a later beat
 
     @property
     def detail(self) -> str:
@@ -199,7 +197,7 @@ class Narrator:
             case events.PoolChanged() if not event.quiet:
                 thief = self._actor if self._is_stolen(event) else None
                 self._add_detail(event_text.pool_change_line(board, event, thief))
-            case events.FieldConditionChanged() if not event.quiet:
+            case events.PlaceChanged() if not event.quiet:
                 self._narrate_condition(event)
             case events.Moved() | events.Switched() | events.Joined():
                 self._start_beat("switch", event_text.position_line(board, event))
@@ -295,7 +293,7 @@ class Narrator:
             return False
         return loss.side != gain.side and loss.pool == gain.pool and loss.change == -gain.change
 
-    def _narrate_condition(self, event: events.FieldConditionChanged) -> None:
+    def _narrate_condition(self, event: events.PlaceChanged) -> None:
         """Tell of a new condition as a detail of its cause. One that ends gets a beat of its own."""
         if self._pack.traits[event.trait].relic:
             return

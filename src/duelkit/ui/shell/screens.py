@@ -154,9 +154,7 @@ class Menu:
     items: tuple[Item, ...]
     style: MenuStyle = "panel"
     cursor: int = 0  # the item that is selected at first
-    hidden_codes: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # unlisted numbers that can be typed, and their answers
+    hidden_codes: Mapping[str, Any] = field(default_factory=dict)  # answers, by the unlisted number to type for each
     row_names: tuple[str, ...] = ()  # the names of an album's rows
 
     @property
@@ -277,9 +275,7 @@ class Screen:
     hint: str = ""  # a reminder of which keys to press; a touch screen shows other words in its place
     seed: int | None = None  # of the run or battle that has just ended, for a link to it
     live: LiveContent | None = None
-    job_step: Callable[[], bool] | None = (
-        None  # a short step of a long job, called between frames until it returns False
-    )
+    job_step: Callable[[], bool] | None = None  # a step of a long job, called between frames until it returns False
 
 
 def background_of(screen: Screen) -> Screen:

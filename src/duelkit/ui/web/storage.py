@@ -23,7 +23,7 @@ class PageStore(Protocol):
 
 
 def _stored_name(path: Path) -> str:
-    """Return the name under which the page keeps a file: its path within duelkit's home folder."""
+    """Return the name under which the page keeps a file: its path within duelkit's user folder."""
     return path.relative_to(files.user_folder()).as_posix()
 
 

@@ -42,7 +42,7 @@ def encode_csv(grid: Grid) -> bytes:
 def decode_csv(path: Path, content: bytes, encoding: str | None) -> Worksheet:
     """Parse a CSV file's content. Its encoding is guessed unless it is given. Raises `DuelkitError`."""
     file_text = _decode_text(path, content, encoding)
-    warning = file_text.doubt(str(path))
+    warning = file_text.encoding_warning(str(path))
     # Windows-1252 is a fair guess that only earns a warning. Otherwise, some of the text has been lost.
     if warning and file_text.encoding != "cp1252":
         raise DuelkitError(f"{warning}; {ENCODING_ADVICE}")

@@ -148,9 +148,8 @@ def _placement_on_loop(road: Road, lap: float) -> _Placement:
     road_x, road_y = road.project(road.view.lane, 0)
     loop_x, loop_y = road.project(MIDDLE_LANE, LOOP_HELD_AHEAD)
     share_on_loop = min(1, lap * _LOOP_EASINGS_PER_LAP, (1 - lap) * _LOOP_EASINGS_PER_LAP)
-    angle = math.tau * progress_between(
-        lap, 0.1, 0.9
-    )  # the first and last tenths of the lap are the way in and the way out
+    # The first and last tenths of the lap are the way in and the way out.
+    angle = math.tau * progress_between(lap, 0.1, 0.9)
     circle_x = loop_x + _LOOP_RADIUS * math.sin(angle)
     circle_height = 1 + _LOOP_RADIUS * (1 - math.cos(angle))
     return _Placement(

@@ -94,9 +94,8 @@ def _placed_card_item(profile: Profile, sandbox: Sandbox, card_id: str) -> Item:
     passive_entries = [_describe_passive(profile.catalogue.pack, passive) for passive in live_first]
 
     item = card_item(profile, card_id)
-    ability_entries = item.sections[
-        : len(item.sections) - len(passive_entries)
-    ]  # the plain face ends with the same passives
+    # The card's own sections end with the same passives.
+    ability_entries = item.sections[: len(item.sections) - len(passive_entries)]
     detail = tuple(f"{heading} {line}".strip() for heading, line in passive_entries)
     return replace(item, detail=detail, sections=(*ability_entries, *passive_entries))
 

@@ -24,9 +24,8 @@ _TEXT_COLOR = "#2b2440"
 
 def draw_album(canvas: Canvas, menu: Menu) -> None:
     """Draw the grid, a line of text and the buttons under it, and the large view."""
-    grid = _GRID._replace(
-        h=_GRID.h - max(0, canvas.min_control_size - 80)
-    )  # very large buttons take their room from the grid
+    # Very large buttons take their room from the grid.
+    grid = _GRID._replace(h=_GRID.h - max(0, canvas.min_control_size - 80))
     rows = card_rows(menu)
     columns = len(rows[0]) if rows else 1
     page = None
