@@ -76,7 +76,7 @@ class Walker:
 
     def refusals(self):
         """Return why each listed answer cannot be given, by its text. That is empty for an answer that can."""
-        return {step.more: refusal for step, refusal in shown_answers(self.run, self.run.decision)}
+        return {step.answer_text: refusal for step, refusal in shown_answers(self.run, self.run.decision)}
 
     def offered(self, verb):
         """Return the ids in the options that have this verb."""
@@ -93,7 +93,7 @@ class Walker:
     def answer(self, first_words):
         """Give the answer whose text starts with these words."""
         steps = [answer.step for answer in shown_answers(self.run, self.run.decision)]
-        step = next(step for step in steps if step.more.startswith(first_words))
+        step = next(step for step in steps if step.answer_text.startswith(first_words))
         return self.choose("answer", step.anchor)
 
     def fight(self):

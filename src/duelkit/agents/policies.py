@@ -159,7 +159,7 @@ def _card_choice_score(battle: Battle, actor: Fighter, option: Option) -> float:
     targets = card.selector.candidates(Context(battle, actor, actor, card))
     scores = [score_option(battle, actor, option_against(card, target)) for target in targets]
     card_score = max(scores, default=weights.UNPLAYABLE_CARD_SCORE)
-    destination = battle.commons.picks[0].into
+    destination = battle.extras.card_prompts[0].into
     return card_score if destination in _PILES_THAT_GAIN_A_CARD else -card_score
 
 

@@ -70,6 +70,7 @@ def _side_strength(battle: Battle, side: int) -> float:
 
 
 def _fighter_weight(fighter: Fighter) -> float:
+    """How much a fighter's health counts towards the value of a position, where an ordinary one's counts as 1."""
     if fighter.spec.vital:
         return _VITAL_WEIGHT
     if fighter.spec.summoned:
@@ -229,7 +230,7 @@ class Rollouts:
 
 def _position_key(battle: Battle) -> object:
     """A key made of what is pending, and of the traits and rough health of everyone on the field."""
-    parts: list[object] = [battle.request, battle.field_conditions, battle.commons.declared, battle.commons.picks]
+    parts: list[object] = [battle.request, battle.field_conditions, battle.extras.declared, battle.extras.card_prompts]
     for index in battle.field:
         fighter = battle.fighters[index]
         parts += (index, fighter.derived, health_bucket(fighter))

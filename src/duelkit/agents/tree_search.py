@@ -45,7 +45,7 @@ class Node:
 
     def __init__(self) -> None:
         self.visits = 0
-        self.total_value = 0.0  # for the side that made the last of those choices
+        self.total_value = 0.0  # for the side whose choice led to this node
         self.children: dict[tuple[int, Option], Node] = {}  # by the index of the next fighter to choose, and its choice
 
 

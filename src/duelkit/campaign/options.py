@@ -51,6 +51,7 @@ def _team_changes(run: RunState) -> list[Choice]:
 
 
 def _for_each_member(run: RunState, verb: str, what: str = "") -> list[Choice]:
+    """Return one choice with this verb for each member of the team."""
     return [Choice(verb, what, who) for who in range(len(run.party.team))]
 
 
@@ -74,6 +75,7 @@ def _ask_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _someone_options(run: RunState, task: Task) -> list[Choice]:
+    """Return a choice of each member, as the one whom a scene's effect is for."""
     return _for_each_member(run, "single_out")
 
 
@@ -107,6 +109,7 @@ def _dismiss_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _crowded_options(run: RunState, task: Task) -> list[Choice]:
+    """Return the ways to swap a newcomer into a full team, and the choice to leave it in the store."""
     return [*collecting.swap_choices(run, collecting.newcomer_index(run, task)), SKIP]
 
 
@@ -115,6 +118,7 @@ def _gear_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _deal_options(run: RunState, task: Task) -> list[Choice]:
+    """Return a choice of each deck that has room for a new card, and the choice to refuse the card."""
     return [*(Choice("deal", task.what, holder) for holder in decks.holders_with_room(run)), SKIP]
 
 
@@ -123,6 +127,7 @@ def _upgrade_options(run: RunState, task: Task) -> list[Choice]:
 
 
 def _thin_options(run: RunState, task: Task) -> list[Choice]:
+    """Return a choice of each card that could be given up, and the choice to keep them all."""
     return [*decks.thin_choices(run), SKIP]
 
 

@@ -77,6 +77,7 @@ class Reachability:
         self.traps = self._find_traps()
 
     def _reached(self, stage: _Stage) -> list[str]:
+        """Return the ids of the places, scripts or endings that a run can come to at this stage."""
         return [node.id for node in self._sources if node.stage is stage]
 
     def _find_traps(self) -> list[str]:
@@ -217,9 +218,11 @@ class _StoryGraph:
                 yield from self._edges_from_step(world.scripts[node.id], node.step)
 
     def _compiled(self, condition: str | None) -> CompiledFormula | None:
+        """Return the compiled form of a condition, if there is one."""
         return None if condition is None else self._world.formulas[condition]
 
     def _edges_on_setting_out(self) -> Iterator[_Edge]:
+        """Yield the edges to the places that need no road: the first ones, the endless ones and the retired ones."""
         campaign = self._world.campaign
         if campaign.endless:
             for place_id in campaign.endless.encounters:
@@ -231,6 +234,7 @@ class _StoryGraph:
             yield _Edge(_Node(_Stage.ROAD_OFFERED, place_id), self._compiled(campaign.only_if.get(place_id)))
 
     def _edges_from_fight(self, place: Place) -> Iterator[_Edge]:
+        """Yield the edges to what follows a win at a place, and to any scene that follows a defeat there."""
         won_scene = self._world.script_at("encounters", place.id, "won")
         yield _via_script(won_scene, otherwise=_Node(_Stage.LEAVING, place.id))
         lost_scene = self._world.script_on_defeat(place.id)
@@ -238,6 +242,7 @@ class _StoryGraph:
             yield _Edge(_before_step(lost_scene, 0))
 
     def _edges_on_leaving(self, place: Place) -> Iterator[_Edge]:
+        """Yield the edges to a finished place's roads, spots, stops and rewards."""
         for road in place.roads:
             yield _Edge(_Node(_Stage.ROAD_OFFERED, road), self._compiled(place.only_if.get(road)))
         if place.town:
@@ -250,6 +255,7 @@ class _StoryGraph:
         yield from self._edges_to_rewards(self._world.campaign.rewards if own_rewards is None else own_rewards)
 
     def _possible_stops(self, recipe: GeneratedMap) -> list[str]:
+        """Return the ids of all the places that could be drawn for a generated map."""
         stops = []
         for floor in recipe.floors:
             for label in floor:
@@ -262,6 +268,7 @@ class _StoryGraph:
                 yield _Edge(_before_step(script, 0), self._compiled(self._world.rewards[reward_id].when))
 
     def _edges_from_step(self, script: SceneScript, index: int) -> Iterator[_Edge]:
+        """Yield the edges to everything that can come straight after one step of a script."""
         step = script.steps[index]
         next_step = _before_step(script, index + 1)
         jump_target = _before_step(script, step.jump or 0)
@@ -270,9 +277,9 @@ class _StoryGraph:
                 yield _Edge(next_step, step.amount, wanted=True)
                 yield _Edge(jump_target, step.amount, wanted=False)
             case "ask":
-                for answer_index in step.more:
+                for answer_index in step.answer_indexes:
                     yield _Edge(_before_step(script, answer_index))
-                if all(_may_be_unavailable(script.steps[answer_index]) for answer_index in step.more):
+                if all(_may_be_unavailable(script.steps[answer_index]) for answer_index in step.answer_indexes):
                     yield _Edge(jump_target)
             case "jump":
                 yield _Edge(jump_target)
@@ -291,7 +298,7 @@ class _StoryGraph:
         if step.verb in ("fight", "visit"):
             yield _Edge(_Node(_Stage.ARRIVED, step.what))
         elif step.verb == "offer":
-            yield from self._edges_to_rewards(step.more)
+            yield from self._edges_to_rewards(step.reward_ids)
         elif step.verb == "play":
             shared_scene = self._world.script_at("scenes", step.what, "script")
             if shared_scene:

@@ -166,6 +166,7 @@ class Run(RunState):
         return {**self.world.rules.book.starting_side_pools(), **self.world.campaign.inventory}
 
     def _opening_tasks(self, leader: str) -> list[Task]:
+        """Return the tasks that a new run begins with: its opening scenes, a starter, its cards and the first roads."""
         campaign = self.world.campaign
         tasks = [*self.scene_tasks_at("campaign", "intro"), *self.scene_tasks_at("campaign", "scene")]
         if campaign.starters:

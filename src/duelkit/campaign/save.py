@@ -324,6 +324,7 @@ def _references_in_task(world: World, task: Task) -> Iterator[_Reference]:
 
 
 def _kind_drawn_by(reward: Reward) -> str:
+    """Return the kind of id that a reward draws, as `World.names` spells it."""
     if reward.recruit:
         return "unit"
     if reward.give:

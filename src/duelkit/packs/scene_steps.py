@@ -27,7 +27,6 @@ def scene_texts(world: World) -> Iterator[SceneText]:
     """Yield every text that the scenes show, in the order that they are written."""
     for path, step in scene_steps(world):
         if step.verb == "answer":
-            yield SceneText(path, step.more, is_narration=False)
+            yield SceneText(path, step.answer_text, is_narration=False)
         elif step.verb == "say":
-            speech = step.more
-            yield SceneText(path, speech.say, is_narration=not speech.who)
+            yield SceneText(path, step.speech.say, is_narration=not step.speech.who)

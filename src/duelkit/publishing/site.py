@@ -108,6 +108,7 @@ def _built_in_packs() -> list[Pack]:
 
 
 def _hashed_name(stem: str, files: Files) -> str:
+    """Return a name that changes whenever these files do, so that a browser can cache them for ever."""
     return f"{stem}-{hash_files(files)[:_HASH_LENGTH]}"
 
 

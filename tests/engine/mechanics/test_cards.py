@@ -32,7 +32,7 @@ def test_a_hand_is_played_chosen_from_exhausted_and_reshuffled(arena):
     assert health(battle) == [100, 100]
 
     choose(battle, "boom")
-    piles = battle.fighters[0].notes.piles
+    piles = battle.fighters[0].extras.piles
     assert battle.round == 2
     assert sorted(piles.hand) == ["punch", "sift"]
     assert piles.exhaust == ("boom",)

@@ -79,12 +79,12 @@ def test_a_hand_is_secret_and_a_sample_guesses_it(arena):
 
     other_deal = battle.copy()
     enemy = other_deal.fighters[1]
-    piles = enemy.notes.piles
-    enemy.notes = enemy.notes._replace(piles=piles._replace(hand=piles.draw, draw=piles.hand))
+    piles = enemy.extras.piles
+    enemy.extras = enemy.extras._replace(piles=piles._replace(hand=piles.draw, draw=piles.hand))
     assert first_seats_view(battle) == first_seats_view(other_deal)
 
     samples = [battle.observe(0).sample(seed) for seed in range(20)]
-    guessed_hands = {sample.fighters[1].notes.piles.hand for sample in samples}
+    guessed_hands = {sample.fighters[1].extras.piles.hand for sample in samples}
     assert guessed_hands == {("punch",), ("blast",)}
 
 

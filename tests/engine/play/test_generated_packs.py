@@ -93,12 +93,12 @@ def count_cards(piles):
 def deck_contents(battle):
     """The cards in each deck, by its owner: ("side", index) or ("fighter", index)."""
     decks = {}
-    for side, piles in enumerate(battle.commons.piles):
+    for side, piles in enumerate(battle.extras.piles):
         if piles is not None:
             decks["side", side] = count_cards(piles)
     for fighter in battle.fighters:
-        if fighter.notes.piles is not None:
-            decks["fighter", fighter.index] = count_cards(fighter.notes.piles)
+        if fighter.extras.piles is not None:
+            decks["fighter", fighter.index] = count_cards(fighter.extras.piles)
     return decks
 
 

@@ -48,6 +48,7 @@ class Catcher(Agent):
         return _throw_or(choice, wanted_throws, battle, request.actor)
 
     def _is_wanted(self, battle: Battle, throw: Option) -> bool:
+        """Whether a throw is at a unit that has not been caught yet, with a net that is not banned."""
         return _target_of(battle, throw).unit not in self._caught_units and throw.action not in self._banned
 
 

@@ -117,6 +117,8 @@ def _best_cure(run: Run, orders: Orders) -> Choice | None:
 
 
 def _best_change_of_gear(run: Run, foes: list[Member], orders: Orders) -> Choice | None:
+    """Return the change of gear that helps most against these foes, or None if none helps enough."""
+
     def gain(choice: Choice) -> float:
         return gain_from_gear(run.party.team[choice.who], run.world.gear[choice.what], foes)
 
@@ -127,6 +129,7 @@ def _best_change_of_gear(run: Run, foes: list[Member], orders: Orders) -> Choice
 
 
 def _best_change_of_leader(run: Run, first_foe: Member) -> Choice | None:
+    """Return the choice that puts the member best suited to a foe in front, or None if no change is called for."""
     if run.world.campaign.line_up:
         return None  # the party will be asked for its whole order anyway
     team = run.party.team
@@ -144,6 +147,7 @@ def _choose_reward(run: Run, options: list[Choice], dice: Dice) -> Choice:
 
 
 def _reward_priority(run: Run, offer: str) -> int:
+    """Rate an offer by how much the party wants it now. The highest is taken."""
     reward, drawn = read_offer(run, offer)
     if reward.rest:
         return _NEEDED_REST_PRIORITY if run.health < _REST_WANTED_BELOW else _USELESS_PRIORITY
@@ -169,6 +173,8 @@ def _choose_who_waits(run: Run, options: list[Choice]) -> Choice:
 
 
 def _choose_pupil(run: Run, task: Task, options: list[Choice]) -> Choice:
+    """Pick the member who gains most from learning the task's action, or skip it if that is no worse."""
+
     def gain(choice: Choice) -> float:
         return 0 if choice == SKIP else best_lesson(run.party.team[choice.who], task.what).gain
 

@@ -63,6 +63,7 @@ class Ledger:
         self._credited_action = ""
 
     def _account_for(self, choice: Choice) -> Account:
+        """Return the account in which to enter any money that a choice gains or spends."""
         if choice.verb in ("buy", "sell", "use"):
             return choice.verb, choice.what
         if choice.verb in ("go", "visit", "travel"):
@@ -102,6 +103,7 @@ class Ledger:
         return self._changes_pools_by_action[action_id]
 
     def _book_money(self, account: Account, new_balance: float) -> None:
+        """Enter the change in the party's money since the last entry in this account."""
         self.money[account] += new_balance - self._balance
         self._balance = new_balance
 

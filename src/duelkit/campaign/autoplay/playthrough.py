@@ -57,6 +57,7 @@ class _Playthrough:
         return self._result()
 
     def _should_give_up(self) -> bool:
+        """Whether the run has gone on for so long, or failed so often, that it would probably never end."""
         run = self._run
         return (
             run.stops > _MAX_STOPS
@@ -66,6 +67,7 @@ class _Playthrough:
         )
 
     def _next_choice(self) -> Choice:
+        """Return the next choice outside battle. A standing order comes before the player's own judgement."""
         if (choice := ordered_choice(self._run, self._orders, self._ledger)) is not None:
             return choice
         if self._takes_first_option:
@@ -111,6 +113,7 @@ class _Playthrough:
         return [player, *others]
 
     def _stand_in_for(self, name: str) -> str:
+        """Return the name of the agent that plays a seat which the campaign gives to `name`."""
         if name == HUMAN:
             return self._agent
         return without_search(name) if self._quick else name

@@ -121,6 +121,7 @@ class Character:
         self._experience = total
 
     def _level_for(self, experience: int) -> int:
+        """Return the level that a total of experience reaches, counting up from the present level unless it is less."""
         level = 1 if experience < self._experience else self._level
         while True:
             needed = self.world.experience_for(level + 1)
@@ -342,7 +343,7 @@ class Character:
     def carry_over(self, fighter: Fighter) -> None:
         """Keep what lasts of this character's fighter: its wounds, spent uses, lasting traits and lasting pools."""
         # One that left the battle early, as by being caught, keeps the health that it left with.
-        hp = min(fighter.notes.exit_hp, fighter.max_hp) if fighter.notes.exit else fighter.hp
+        hp = min(fighter.extras.exit_hp, fighter.max_hp) if fighter.extras.exit else fighter.hp
         is_unhurt = hp == fighter.max_hp and not fighter.counts_as_hurt
         self._hp = None if is_unhurt else int_if_whole(hp)
         self.spent = dict(fighter.spent)
@@ -377,6 +378,7 @@ class Character:
         return isinstance(other, Character) and self._compared_values() == other._compared_values()
 
     def _compared_values(self) -> tuple[object, ...]:
+        """Return the values that must all be equal for two characters to be equal."""
         return self.unit, self.as_member(), self._actions, self._gear, self.experience, self.inventory
 
     def __str__(self) -> str:

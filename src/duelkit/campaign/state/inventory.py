@@ -48,6 +48,7 @@ class Inventory:
         return self._within_limits(thing, one_more) == one_more
 
     def _within_limits(self, thing: str, count: float) -> float:
+        """Return the nearest count of a thing that can be carried."""
         if thing in self.world.relics:
             return clamp(count, 0, 1)
         if thing in self.world.gear:

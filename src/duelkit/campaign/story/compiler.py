@@ -160,13 +160,14 @@ class _StepGenerator:
                 self._add_line(line, question)
 
     def _add_question(self, answers: list[ScriptLine]) -> None:
-        question = len(self._steps)
+        """Add an `ask` step, and then each answer with the lines under it. Every answer goes on after the last."""
+        question = len(self._steps)  # the index that the `ask` step is about to get
         first = answers[0]
         ask = Step("ask", first.number, anchor=f"?{first.anchor}", more=[])
         self._steps.append(ask)
         exits = []
         for line in answers:
-            ask.more.append(len(self._steps))
+            ask.answer_indexes.append(len(self._steps))
             answer = self._add_step("answer", line)
             answer.more = self._checked_text(line)
             if "costs" in line.tags:
@@ -221,6 +222,7 @@ class _StepGenerator:
         step.more = Speech.model_construct(say=text, who=speaker.name, art=speaker.art)
 
     def _add_outcome(self, verb: str, line: ScriptLine) -> None:
+        """Add the step for a line such as `~ give potion`."""
         step = self._add_step(verb, line)
         expected = OUTCOME_ARGUMENTS[verb]
         text = line.text[len(verb) :].strip()
@@ -250,9 +252,8 @@ class _StepGenerator:
                 self._checker.check_name("unit", step.what, line.number)
             case Argument.REWARDS:
                 rewards = re.findall(r"[^\s,]+", text.lower())
-                step.more = tuple(
-                    reward for reward in rewards if self._checker.check_name("reward", reward, line.number)
-                )
+                known = [reward for reward in rewards if self._checker.check_name("reward", reward, line.number)]
+                step.more = tuple(known)
             case Argument.ASSET:
                 step.what = text
             case _:
@@ -297,6 +298,7 @@ class _StepGenerator:
             step.jump = len(self._steps)
 
     def _speaker(self, line: ScriptLine) -> CastMember:
+        """Return who speaks a line, which is the narrator if it names nobody. An unknown name is reported."""
         cast = self._compiler.cast
         if line.speaker and line.speaker.lower() not in cast:
             message = f"unknown speaker {line.speaker!r}"
@@ -321,6 +323,7 @@ class _StepGenerator:
         return thing, self._formula(count or "1", line, may_roll=may_roll)
 
     def _formula(self, source: str, line: ScriptLine, *, may_roll: bool = True) -> CompiledFormula:
+        """Compile a formula that is written on a line. Unless it `may_roll`, it cannot use dice."""
         scope = self._compiler.scope_with_dice if may_roll else self._compiler.scope
         return self._checker.compile_in_scope(scope, source, line.number, label="story")
 

@@ -111,6 +111,7 @@ def _anchor(text: str, occurrence: int) -> str:
 
 
 def _parse_line(number: int, anchor: str, tagged_text: str) -> ScriptLine:
+    """Parse one line of a script as an answer, an outcome, narration or a speaker's words."""
     text, tags = _split_off_tags(tagged_text)
     if text.startswith(_ANSWER_MARK):
         answer = text.removeprefix(_ANSWER_MARK).strip()

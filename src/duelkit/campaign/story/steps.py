@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from zlib import crc32
 
+from duelkit.campaign.definitions import Speech
 from duelkit.engine.base.errors import KeyPath, format_key_path
 from duelkit.engine.base.formulas import CompiledFormula
+from duelkit.engine.mechanics.state import CompiledEffect
+
+EFFECT_VERBS = ("everyone", "leader", "someone")  # the outcomes that run a battle's effect on party members
 
 
 @dataclass
@@ -21,7 +25,7 @@ class Step:
         unless    Go to `jump` unless `amount` is true.
         jump      Go to `jump`.
 
-    For `everyone`, `leader` and `someone`, `more` is the compiled effect. For `offer`, it is the ids of the rewards.
+    For the `EFFECT_VERBS`, `more` is the compiled effect. For `offer`, it is the ids of the rewards.
     """
 
     verb: str
@@ -32,7 +36,32 @@ class Step:
     when: CompiledFormula | None = None  # the step is passed over unless this holds
     once: bool = False
     jump: int | None = None  # the index of a step; with None, the next step follows
-    more: Any = None
+    more: Any = None  # depends on the verb; the properties below read it as what it is
+
+    @property
+    def speech(self) -> Speech:
+        """The line that a `say` step speaks."""
+        return cast(Speech, self.more)
+
+    @property
+    def answer_indexes(self) -> list[int]:
+        """The indexes in the script of the answers that an `ask` step offers."""
+        return cast(list[int], self.more)
+
+    @property
+    def answer_text(self) -> str:
+        """The words of an `answer` step."""
+        return cast(str, self.more)
+
+    @property
+    def effect(self) -> CompiledEffect:
+        """What a step with one of the `EFFECT_VERBS` does to a member of the party."""
+        return cast(CompiledEffect, self.more)
+
+    @property
+    def reward_ids(self) -> tuple[str, ...]:
+        """The rewards that an `offer` step lets the player choose from."""
+        return cast(tuple[str, ...], self.more)
 
 
 @dataclass

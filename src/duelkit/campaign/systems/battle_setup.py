@@ -80,6 +80,7 @@ def _draw_random_foes(run: RunState, foes: list[Member]) -> list[Member]:
 
 
 def _scenario(run: RunState, fight: Fight) -> Scenario:
+    """Return the scenario of the party against a fight's foes, at the run's difficulty."""
     campaign = run.world.campaign
     tier = _current_tier(run)
     party_side = _party_side(run)
@@ -107,6 +108,7 @@ def _current_tier(run: RunState) -> Tier | None:
 
 
 def _party_side(run: RunState) -> Side:
+    """Return the party as a side of a battle. If it has a partner, that seat plays its second member."""
     campaign = run.world.campaign
     side = run.party.as_side()
     if not (campaign.line_up or campaign.vital_leader or campaign.partner):
@@ -121,6 +123,7 @@ def _party_side(run: RunState) -> Side:
 
 
 def _foe_side(run: RunState, fight: Fight, tier: Tier | None) -> Side:
+    """Return a fight's foes as a side of a battle, with any traits that the difficulty gives them."""
     tier_traits = tier.foes if tier else ()
     return Side(
         name=fight.side_name,
@@ -136,6 +139,7 @@ def _foe_side(run: RunState, fight: Fight, tier: Tier | None) -> Side:
 
 
 def _foe_agent(run: RunState, fight: Fight, tier: Tier | None) -> str:
+    """Return the name of the foes' agent: the fight's own, or else the difficulty's, or else the campaign's."""
     if fight.agent is not None:
         return fight.agent
     if tier and tier.agent:

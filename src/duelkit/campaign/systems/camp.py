@@ -38,7 +38,7 @@ class _Use(NamedTuple):
     target: int | None
 
 
-class _Condition(NamedTuple):
+class _MemberStatus(NamedTuple):
     """The parts of a member's state whose changes the player is told of."""
 
     hp: float
@@ -157,6 +157,7 @@ def _lasting_state(camp: Battle) -> object:
 
 
 def _lasting_state_of(camp: Battle, fighter: Fighter) -> object:
+    """Return all of a fighter's state that outlasts a battle, in a form that can be compared."""
     pools = [fighter.own_pools[pool.id] for pool in camp.rules.own_pools if pool.lasts == "run"]
     return fighter.hp, fighter.spent, set(lasting_traits(fighter)), pools
 
@@ -193,7 +194,7 @@ def _play_in_camp(run: RunState, play: Callable[[Battle], None]) -> None:
     """Call `play` on a camp that rolls the run's dice, keep what lasts, and tell the player what has changed."""
     team = run.party.team
     camp = run.camp_battle()
-    conditions_before = [_condition_of(member) for member in team]
+    conditions_before = [_status_of(member) for member in team]
     camp.dice = run.dice
     play(camp)
     settle(camp)
@@ -202,13 +203,13 @@ def _play_in_camp(run: RunState, play: Callable[[Battle], None]) -> None:
         _notify_of_changes(run, who, before)
 
 
-def _condition_of(member: Character) -> _Condition:
+def _status_of(member: Character) -> _MemberStatus:
     stacks = {trait: member.stacks.get(trait, 1) for trait in member.traits}
-    return _Condition(member.hp, member.max_hp, stacks)
+    return _MemberStatus(member.hp, member.max_hp, stacks)
 
 
-def _notify_of_changes(run: RunState, who: int, before: _Condition) -> None:
-    after = _condition_of(run.party.team[who])
+def _notify_of_changes(run: RunState, who: int, before: _MemberStatus) -> None:
+    after = _status_of(run.party.team[who])
     for trait, stacks in after.stacks.items():
         if stacks > before.stacks.get(trait, 0):
             run.notify("gained", trait, who)

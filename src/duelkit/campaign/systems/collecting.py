@@ -147,5 +147,6 @@ def dismiss(run: RunState, unit: str) -> bool:
 
 
 def _hand_in_gear(run: RunState, leaver: Character) -> None:
+    """Put the gear of a member who is leaving into the party's inventory."""
     for piece in leaver.gear:
         run.party.inventory.add(piece.id, 1)

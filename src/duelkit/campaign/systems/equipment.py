@@ -60,6 +60,7 @@ def _pop_removed(run: RunState, gear: str) -> RemovedGear:
 
 
 def _change_between_battles(run: RunState, wearer: Character, old_gear: str | None, new_gear: str) -> None:
+    """Put aside the stacks and duration of the gear that comes off, and restore those of the gear that goes on."""
     if old_gear and (old_gear in wearer.stacks or old_gear in wearer.durations):
         stacks = wearer.stacks.pop(old_gear, 1)
         turns_left = wearer.durations.pop(old_gear, 0)

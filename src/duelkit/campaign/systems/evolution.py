@@ -42,6 +42,7 @@ def _ready_evolution(run: RunState, who: int, item: str | None) -> Evolution | N
 
 
 def _is_ready(run: RunState, who: int, evolution: Evolution) -> bool:
+    """Whether the member with index `who` is standing, and meets an evolution's level and condition."""
     member = run.party.team[who]
     return member.standing and member.level >= (evolution.level or 0) and run.condition_holds(evolution.when, who=who)
 

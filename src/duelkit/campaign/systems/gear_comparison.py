@@ -39,6 +39,7 @@ def matchup(character: Character, foe: Member, gear: tuple[Trait, ...] | None = 
 
 
 def _best_free_attack(battle: Battle, *, attacker: Fighter, victim: Fighter) -> AttackEstimate:
+    """Return the estimate for the attacker's most damaging attack on the victim, among those that cost nothing."""
     estimates = [AttackEstimate()]  # which is all that a fighter with no such attack can do
     for action in attacker.derived.actions:
         if not _is_free_attack(action):

@@ -28,6 +28,7 @@ def _position(run: RunState, task: Task) -> tuple[SceneScript, int]:
 
 
 def _continue_at(run: RunState, script: SceneScript, index: int) -> None:
+    """Have a script go on from the step with this index."""
     run.push(*run.scene_tasks(script, index))
 
 
@@ -44,6 +45,7 @@ def _is_enabled(run: RunState, script: SceneScript, step: Step) -> bool:
 
 
 def _mark_played(run: RunState, script: SceneScript, step: Step) -> None:
+    """Record that a step has been played, if it is one that comes only once."""
     if step.once:
         run.story.used.append(_once_key(script, step))
 
@@ -74,7 +76,7 @@ def shown_answers(run: RunState, task: Task) -> list[ShownAnswer]:
     """Return the answers to list for the question that a task has reached, including any that cost too much."""
     script, index = _position(run, task)
     shown = []
-    for answer_index in script.steps[index].more:
+    for answer_index in script.steps[index].answer_indexes:
         step = script.steps[answer_index]
         if _is_enabled(run, script, step):
             refusal = shops.why_unaffordable(run, price_of_answer(run, step), step.what) if step.what else ""
@@ -102,4 +104,4 @@ def affect_chosen_member(run: RunState, task: Task, choice: Choice) -> None:
     """Apply the effect of a `~ someone` step to the chosen member, and go on with the script."""
     script, index = _position(run, task)
     _continue_at(run, script, index + 1)
-    camp.apply_effect(run, script.steps[index].more, members=[choice.who])
+    camp.apply_effect(run, script.steps[index].effect, members=[choice.who])

@@ -34,7 +34,7 @@ def remove_things(run: RunState, thing: str, count: int) -> float:
 
 
 def _say(run: RunState, step: Step) -> None:
-    speech = step.more.model_copy(update={"say": run.display_text(step.more.say)})
+    speech = step.speech.model_copy(update={"say": run.display_text(step.speech.say)})
     run.story.prompt = speech
     run.notify("speech", speech=speech)
 
@@ -70,11 +70,11 @@ def _give_experience(run: RunState, step: Step) -> None:
 
 
 def _affect_everyone(run: RunState, step: Step) -> None:
-    camp.apply_effect(run, step.more, members=range(len(run.party.team)))
+    camp.apply_effect(run, step.effect, members=range(len(run.party.team)))
 
 
 def _affect_leader(run: RunState, step: Step) -> None:
-    camp.apply_effect(run, step.more, members=[0])
+    camp.apply_effect(run, step.effect, members=[0])
 
 
 def _teach(run: RunState, step: Step) -> None:
@@ -96,7 +96,7 @@ def _dismiss(run: RunState, step: Step) -> None:
 
 
 def _offer_rewards(run: RunState, step: Step) -> None:
-    run.push(Task("offer", amount=1, options=step.more))
+    run.push(Task("offer", amount=1, options=step.reward_ids))
 
 
 def _upgrade_card(run: RunState, step: Step) -> None:

@@ -89,6 +89,7 @@ def may_decline(run: RunState, task: Task) -> bool:
 
 
 def _includes_card(run: RunState, offer: Offer) -> bool:
+    """Whether taking an offer would give the party a card."""
     things = list(offer.reward.items)
     if offer.reward.give:
         things.append(offer.drawn)
@@ -102,12 +103,13 @@ def take_reward(run: RunState, task: Task, choice: Choice) -> None:
     gifts.rest(run, reward.rest)
     tasks = [Task("find", thing, amount=count) for thing, count in reward.items.items()]
     if offer.drawn:
-        tasks.append(_task_for_drawn(offer))
+        tasks.append(_task_to_receive_drawn(offer))
     run.push(*tasks, *run.scene_tasks_at("rewards", reward.id, "scene"))
     growth.share_experience(run, run.evaluate_amount(reward.experience))
 
 
-def _task_for_drawn(offer: Offer) -> Task:
+def _task_to_receive_drawn(offer: Offer) -> Task:
+    """Return the task that gives the party the thing, the recruit or the action that was drawn for an offer."""
     if offer.reward.give:
         return Task("find", offer.drawn, amount=1)
     if offer.reward.recruit:

@@ -12,6 +12,7 @@ from duelkit.engine.base import limits
 
 BoundedFloat = Annotated[float, Field(gt=-limits.MAX_NUMBER, lt=limits.MAX_NUMBER)]  # checked when a save is read
 Pile = Literal["draw", "hand", "kept", "played", "discard", "exhaust"]
+STORED_KEYS: Final = {"card_prompts": "picks", "reaction_prompts": "invitations"}  # where a save spells one otherwise
 
 
 class CardPiles(NamedTuple):
@@ -97,8 +98,8 @@ class BattleExtras(NamedTuple):
     pace: BoundedFloat = 0  # the speed that fills a gauge in one round
 
     # What is pending in the middle of a turn.
-    picks: tuple[CardPrompt, ...] = ()
-    invitations: tuple[ReactionPrompt, ...] = ()
+    card_prompts: Annotated[tuple[CardPrompt, ...], Field(alias=STORED_KEYS["card_prompts"])] = ()
+    reaction_prompts: Annotated[tuple[ReactionPrompt, ...], Field(alias=STORED_KEYS["reaction_prompts"])] = ()
     declared: DeclaredAction | None = None
     closing: int = -1  # the index of the fighter whose turn ends once the three above are dealt with
 

@@ -14,7 +14,7 @@ from duelkit.engine.base.reads import HEALTH_READ, READS_ANYTHING, READS_NOTHING
 from duelkit.engine.compiler.names import NameIndex
 from duelkit.engine.definitions.rulebook import FieldDeclaration
 
-_MEMORY_READS = frozenset(["c.user.notes[:6]"])  # the six fields that hold a fighter's memory
+_MEMORY_READS = frozenset(["c.user.extras[:6]"])  # the six fields that hold a fighter's memory
 # `Context` has properties that lead straight to the derived stats of these two, which saves a formula some look-ups.
 _FIGHTERS_WITH_SHORTCUTS = ("c.user", "c.target")
 
@@ -106,10 +106,10 @@ def _memory_attributes(fighter: str, index: NameIndex, *, with_attacker: bool) -
     """What a fighter remembers of its last action and its last wound. Battles record it only if a formula asks."""
     attributes = {}
     for name in ("last_action", "hit_by"):
-        action = f"c.battle.rules.actions[{fighter}.notes.{name} or 'wait']"
+        action = f"c.battle.rules.actions[{fighter}.extras.{name} or 'wait']"
         attributes[name] = action_term(action, index, _MEMORY_READS)
     for name in ("streak", "wounded_in", "wound"):
-        attributes[name] = Term(f"{fighter}.notes.{name}", reads=_MEMORY_READS)
+        attributes[name] = Term(f"{fighter}.extras.{name}", reads=_MEMORY_READS)
     if with_attacker:
         attributes["attacker"] = bystander_term(f"c.battle.attacker_of({fighter})", index)
     return {name: replace(term, needs=Need.MEMORY) for name, term in attributes.items()}

@@ -51,6 +51,7 @@ class NameIndex:
         self.names: Names = MappingProxyType(self._names_by_kind())
 
     def _names_by_kind(self) -> dict[str, Collection[str]]:
+        """The valid ids of each kind. A kind is spelt as it should read in "unknown KIND 'id'"."""
         book = self.book
         tags = _all_tags(book)
         slots = _ordered_set(trait.slot for trait in book.traits.values() if trait.slot)

@@ -161,6 +161,7 @@ def _compile_modifiers(trait: Trait, compiler: CompileContext) -> list[ModifierR
 
 
 def _combined_reads(modifiers: list[ModifierRule]) -> Reads:
+    """All the state of a battle that any of these modifiers' formulas read."""
     return READS_NOTHING.union(*[modifier.reads for modifier in modifiers])
 
 

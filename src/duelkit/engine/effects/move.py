@@ -29,7 +29,7 @@ class ChangeRow(Effect):
         target = context.target
         if target.hp <= 0:
             return
-        is_at_back = target.notes.back
+        is_at_back = target.extras.back
         goes_to_back = (not is_at_back) if self.move == "across" else (self.move == "back")
         is_on_field = target.slot >= 0
         # With `step_up`, a back row moves forward as soon as the front is empty.

@@ -56,7 +56,7 @@ def attempt_action(battle: Battle, actor: Fighter, action: ActionRule, chosen: i
     declare_action(battle, actor, action, targets)
     if battle.features.has_answers and _prompt_for_answers(battle, actor, action, targets):
         target_indexes = tuple([fighter.index for fighter in targets])
-        battle.commons = battle.commons._replace(declared=DeclaredAction(actor.index, action.id, target_indexes))
+        battle.extras = battle.extras._replace(declared=DeclaredAction(actor.index, action.id, target_indexes))
     else:
         perform_action(context, targets)
 
@@ -117,18 +117,18 @@ def _prompt_for_answers(battle: Battle, actor: Fighter, action: ActionRule, targ
     """Queue a prompt for everyone who may interrupt the action, and return whether there is anyone."""
     if action is battle.rules.wait or not actor.standing:
         return False
-    count_before = len(battle.commons.invitations)
+    count_before = len(battle.extras.reaction_prompts)
     queue_prompts(battle, "before_action", subject=actor, other=targets[0], action=action)
     for target in targets:
         if target.side != actor.side:
             queue_prompts(battle, "targeted", subject=target, other=actor, action=action)
-    return len(battle.commons.invitations) > count_before
+    return len(battle.extras.reaction_prompts) > count_before
 
 
 def pay_costs(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     """Take everything that an action costs: a card, time, a use and pools. Start its recharge and its cooldown."""
     if battle.roster.keeps_extras:
-        _pay_costs_kept_in_notes(battle, actor, action)
+        _pay_costs_kept_in_extras(battle, actor, action)
     if action.uses is not None:
         _spend_use(battle, actor, action.id, action.uses)
     if action.needs_legality_check:
@@ -138,19 +138,20 @@ def pay_costs(battle: Battle, actor: Fighter, action: ActionRule) -> None:
             actor.ready = {**actor.ready, action.id: battle.round + action.cooldown + 1}
 
 
-def _pay_costs_kept_in_notes(battle: Battle, actor: Fighter, action: ActionRule) -> None:
+def _pay_costs_kept_in_extras(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     """Take the costs that few packs have: the action's secrecy, its card, its charge and its delay."""
     if battle.roster.has_secrets:
         reveal_action(actor, action)
     if battle.roster.has_cards and cards.is_card_in_hand(battle, actor, action):
         cards.play_card(battle, actor, action)
     if action.recharge:
-        actor.notes = actor.notes._replace(recharging=(*actor.notes.recharging, action.id))
+        actor.extras = actor.extras._replace(recharging=(*actor.extras.recharging, action.id))
     if action.delay:
         delay_turn(battle, actor, action.delay, quiet=True)
 
 
 def _spend_use(battle: Battle, actor: Fighter, action_id: str, max_uses: int) -> None:
+    """Count one use of an action that has only `max_uses` of them."""
     spent = actor.spent.get(action_id, 0) + 1
     actor.spent = actor.spent.copy()  # copies of the battle share the old dict
     actor.spent[action_id] = spent

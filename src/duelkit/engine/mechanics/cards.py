@@ -24,21 +24,21 @@ _DRAW_PASSES: Final = 2  # one before the discard pile is reshuffled, and one af
 
 def piles_of(battle: Battle, fighter: Fighter) -> CardPiles | None:
     """The deck that a fighter plays from: its own, or else its side's. A summon has no share in its side's deck."""
-    own_piles = fighter.notes.piles
+    own_piles = fighter.extras.piles
     if own_piles is not None or fighter.spec.summoned:
         return own_piles
-    first_side, second_side = battle.commons.piles
+    first_side, second_side = battle.extras.piles
     return first_side if fighter.side == 0 else second_side
 
 
 def set_piles(battle: Battle, fighter: Fighter, piles: CardPiles) -> None:
     """Replace the deck that a fighter plays from."""
-    if fighter.notes.piles is not None:
-        fighter.notes = fighter.notes._replace(piles=piles)
+    if fighter.extras.piles is not None:
+        fighter.extras = fighter.extras._replace(piles=piles)
         return
-    first_side, second_side = battle.commons.piles
+    first_side, second_side = battle.extras.piles
     side_decks = (piles, second_side) if fighter.side == 0 else (first_side, piles)
-    battle.commons = battle.commons._replace(piles=side_decks)
+    battle.extras = battle.extras._replace(piles=side_decks)
 
 
 def piles_by_name(piles: CardPiles | None) -> dict[str, list[str]]:
@@ -83,7 +83,7 @@ def move_cards(
     piles["draw"].sort()  # it is drawn from at random, so that it has no order to leak
     set_piles(battle, fighter, CardPiles._make([tuple(pile) for pile in piles.values()]))
     if battle.log is not None:
-        is_side_deck = fighter.notes.piles is None
+        is_side_deck = fighter.extras.piles is None
         battle.log.append(events.CardsMoved(fighter.index, list(cards), source, into, piles, is_side_deck, quiet))
     refresh_live_stats(battle)
 
@@ -138,9 +138,9 @@ def queue_card_prompts(
 
     Effects never pause, so the prompts wait until the action is over.
     """
-    pick = CardPrompt(fighter.index, source, into, labels)
-    picks = battle.commons.picks + (pick,) * min(count, limits.MAX_CARDS)
-    battle.commons = battle.commons._replace(picks=picks[: limits.MAX_CARDS])
+    prompt = CardPrompt(fighter.index, source, into, labels)
+    card_prompts = battle.extras.card_prompts + (prompt,) * min(count, limits.MAX_CARDS)
+    battle.extras = battle.extras._replace(card_prompts=card_prompts[: limits.MAX_CARDS])
     battle.needs_judging = True
 
 
@@ -162,14 +162,14 @@ def add_cards(battle: Battle, fighter: Fighter, card: str, count: int, into: str
 
 def play_card(battle: Battle, fighter: Fighter, card: ActionRule) -> None:
     """Take a card that is being used out of the hand, and count it towards this turn's plays."""
-    fighter.notes = fighter.notes._replace(plays=fighter.notes.plays + 1)
+    fighter.extras = fighter.extras._replace(plays=fighter.extras.plays + 1)
     destination = "exhaust" if card.as_card == "exhaust" else "played"
     move_cards(battle, fighter, [card.id], source="hand", into=destination, quiet=True)
 
 
 def leaves_turn_open(battle: Battle, fighter: Fighter, action: ActionRule) -> bool:
     """Whether the action is a card, and the fighter may play another after it in this turn."""
-    return is_card_in_hand(battle, fighter, action) and fighter.notes.plays + 1 < battle.rules.ruleset.cards.plays
+    return is_card_in_hand(battle, fighter, action) and fighter.extras.plays + 1 < battle.rules.ruleset.cards.plays
 
 
 def deal_hand(battle: Battle, fighter: Fighter) -> None:
@@ -194,14 +194,14 @@ def clean_up_hand(battle: Battle, fighter: Fighter) -> None:
 
 def begin_turn(battle: Battle, fighter: Fighter) -> None:
     """Reset the fighter's count of plays, and deal its hand if it has a deck of its own."""
-    fighter.notes = fighter.notes._replace(plays=0)
-    if fighter.notes.piles is not None:
+    fighter.extras = fighter.extras._replace(plays=0)
+    if fighter.extras.piles is not None:
         deal_hand(battle, fighter)
 
 
 def end_turn(battle: Battle, fighter: Fighter) -> None:
     """Clean up the fighter's hand, if it has a deck of its own."""
-    if fighter.notes.piles is not None:
+    if fighter.extras.piles is not None:
         clean_up_hand(battle, fighter)
 
 
@@ -209,6 +209,6 @@ def side_deck_holders(battle: Battle) -> list[Fighter]:
     """For each side that has a deck, the first fighter that plays from it, in whose name it is dealt."""
     holder_by_side: dict[int, Fighter] = {}
     for fighter in battle.fighters:
-        if fighter.notes.piles is None and piles_of(battle, fighter) is not None:
+        if fighter.extras.piles is None and piles_of(battle, fighter) is not None:
             holder_by_side.setdefault(fighter.side, fighter)
     return list(holder_by_side.values())

@@ -108,6 +108,7 @@ class DerivedStats:
             self.tags += form.tags
 
     def _add_actions_and_blocks(self, instance: TraitInstance, rules: CompiledRules) -> None:
+        """Add the actions that a trait grants, and note the trait if it rules any out."""
         rule = instance.rule
         # A trait can be applied together with an action, which it then grants, blocks or forces.
         action_id = "" if instance.source is None else instance.source.action

@@ -29,7 +29,7 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         level=fighter.level,
         side=fighter.side,
         seat=fighter.seat,
-        zone=GONE if fighter.notes.exit else fighter.zone,
+        zone=GONE if fighter.extras.exit else fighter.zone,
         slot=fighter.slot if fighter.zone == ACTIVE else None,
         hp=fighter.hp,
         max_hp=fighter.max_hp,
@@ -37,17 +37,17 @@ def describe_fighter(battle: Battle, fighter: Fighter) -> events.FighterState:
         pools=dict(fighter.own_pools),
         plan=plan.action if plan else None,
         plan_target=plan.target if plan else None,
-        back=fighter.notes.back,
+        back=fighter.extras.back,
         summoned=fighter.spec.summoned,
         unseen=is_unseen(battle, fighter),
         secret=[gear.id for gear in secret_gear(battle, fighter)],
-        piles=piles_by_name(fighter.notes.piles),
+        piles=piles_by_name(fighter.extras.piles),
     )
 
 
 def describe_battle(battle: Battle) -> events.Began:
     """The whole battle as it stands, as the `began` event from which a screen builds its board."""
-    side_decks = battle.commons.piles
+    side_decks = battle.extras.piles
     return events.Began(
         sides=[_side_name(battle, side) for side in range(2)],
         fighters=[describe_fighter(battle, fighter) for fighter in battle.fighters],

@@ -80,6 +80,7 @@ def _any_branch_changes(battle: Battle, actor: Fighter, action: ActionRule, chos
 
 
 def _logs_a_change(log: list[events.Event]) -> bool:
+    """Whether any event shows that something changed, and does not only inform the player."""
     for event in log:
         if isinstance(event, (events.Healed, events.Damaged)):
             if event.amount != 0:
@@ -91,6 +92,6 @@ def _logs_a_change(log: list[events.Event]) -> bool:
 
 def _has_unlogged_change(*, before: Battle, after: Battle) -> bool:
     """Whether one of the changes that have no event was made: a card to choose, an escape, or restored uses."""
-    if after.commons.picks != before.commons.picks or after.fled is not None:
+    if after.extras.card_prompts != before.extras.card_prompts or after.fled is not None:
         return True
     return [fighter.spent for fighter in after.fighters] != [fighter.spent for fighter in before.fighters]

@@ -32,15 +32,15 @@ def remember_action(battle: Battle, actor: Fighter, action: ActionRule) -> None:
     if action is battle.rules.wait or actor.slot == NO_SLOT:
         end_streak(battle, actor)
         return
-    notes = actor.notes
-    streak = notes.streak + 1 if notes.last_action == action.id else 1
-    actor.notes = tuple.__new__(FighterExtras, (action.id, streak, *notes[_WOUND_START:]))
+    extras = actor.extras
+    streak = extras.streak + 1 if extras.last_action == action.id else 1
+    actor.extras = tuple.__new__(FighterExtras, (action.id, streak, *extras[_WOUND_START:]))
     refresh_live_stats(battle)
 
 
 def end_streak(battle: Battle, actor: Fighter) -> None:
     """Reset the count of how often in a row the actor has used its last action."""
-    actor.notes = actor.notes._replace(streak=0)
+    actor.extras = actor.extras._replace(streak=0)
     refresh_live_stats(battle)
 
 
@@ -49,15 +49,17 @@ def remember_wound(context: Context) -> None:
     user = context.user
     target = context.target
     if context.is_direct and user.side != target.side and context.amount > 0:
-        notes = target.notes
+        extras = target.extras
         attacker = user.index
         hit_by = context.action.id
         wound = context.amount
         wounded_in = context.battle.round
-        fields = (*notes[:_WOUND_START], attacker, hit_by, wound, wounded_in, *notes[_WOUND_END:])
-        target.notes = tuple.__new__(FighterExtras, fields)
+        fields = (*extras[:_WOUND_START], attacker, hit_by, wound, wounded_in, *extras[_WOUND_END:])
+        target.extras = tuple.__new__(FighterExtras, fields)
 
 
 def clear_memory(fighter: Fighter) -> None:
     """Make a fighter forget its last action and its last wound, as it does when it is switched out."""
-    fighter.notes = fighter.notes._replace(last_action="", streak=0, attacker=NOBODY, hit_by="", wound=0, wounded_in=0)
+    fighter.extras = fighter.extras._replace(
+        last_action="", streak=0, attacker=NOBODY, hit_by="", wound=0, wounded_in=0
+    )

@@ -70,6 +70,7 @@ def can_be_borrowed(action: ActionRule) -> bool:
 
 
 def _pick_borrowable(context: Context, actions: list[ActionRule]) -> ActionRule:
+    """Draw one of the actions that another action may use. With none to draw, the result is `wait`."""
     borrowable = [action for action in actions if can_be_borrowed(action)]
     if not borrowable:
         return context.battle.rules.wait

@@ -29,7 +29,7 @@ class Gauge:
 
     def __init__(self, battle: Battle, fighter: Fighter, pace: float) -> None:
         self.fighter = fighter
-        self.charge = float(fighter.notes.charge)  # in percent
+        self.charge = float(fighter.extras.charge)  # in percent
         turns_per_round = 1.0 if pace < 0 else min(_speed(battle, fighter) / pace, float(limits.MAX_TURNS_PER_ROUND))
         self.rate = FULL_CHARGE * turns_per_round  # in percent a round
 
@@ -59,7 +59,7 @@ def pace_of(battle: Battle) -> float:
 
     It is the pack's `round_speed`, or else the mean speed on the field when the gauges first ran.
     """
-    known_pace = battle.commons.pace or battle.rules.ruleset.round_speed
+    known_pace = battle.extras.pace or battle.rules.ruleset.round_speed
     if known_pace:
         return known_pace
     speeds = [_speed(battle, fighter) for fighter in _standing_on_field(battle)]
@@ -117,18 +117,18 @@ def delay_turn(battle: Battle, fighter: Fighter, percent: float, quiet: bool = F
     """Drain a fighter's gauge by some percent, or fill it if that is negative. A `quiet` change has no event."""
     if not battle.roster.has_gauges or fighter.hp <= 0:
         return
-    old_charge = fighter.notes.charge
+    old_charge = fighter.extras.charge
     new_charge = clamp(old_charge - percent, MIN_CHARGE, FULL_CHARGE)
-    fighter.notes = fighter.notes._replace(charge=new_charge)
+    fighter.extras = fighter.extras._replace(charge=new_charge)
     if battle.log is not None and not quiet and new_charge != old_charge:
         battle.log.append(events.Delayed(fighter.index, old_charge - new_charge))
 
 
 def turns_taken_this_round(battle: Battle, fighter: Fighter) -> int:
     """How many gauge turns and extra turns the fighter has had in this round."""
-    return fighter.notes.turns if fighter.notes.turns_in == battle.round else 0
+    return fighter.extras.turns if fighter.extras.turns_in == battle.round else 0
 
 
 def count_turn(battle: Battle, fighter: Fighter) -> None:
     """Record that the fighter is taking a gauge turn or an extra turn, of which a round allows only so many."""
-    fighter.notes = fighter.notes._replace(turns=turns_taken_this_round(battle, fighter) + 1, turns_in=battle.round)
+    fighter.extras = fighter.extras._replace(turns=turns_taken_this_round(battle, fighter) + 1, turns_in=battle.round)

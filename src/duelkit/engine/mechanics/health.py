@@ -188,7 +188,7 @@ def faint(battle: Battle, fighter: Fighter) -> None:
     queue_triggers(battle, "fainted", fighter, battle.fighters[battle.last_actor])
     remove_traits(battle, fighter, lambda instance: not _outlasts_fainting(fighter, instance), quiet=True)
     if fighter.spec.summoned:
-        fighter.notes = fighter.notes._replace(exit="vanished")
+        fighter.extras = fighter.extras._replace(exit="vanished")
         if battle.log is not None:
             battle.log.append(events.Left(fighter.index, "vanished"))
     if battle.features.has_auras or battle.features.has_live_stats:
@@ -196,12 +196,13 @@ def faint(battle: Battle, fighter: Fighter) -> None:
 
 
 def _outlasts_fainting(fighter: Fighter, instance: TraitInstance) -> bool:
+    """Whether a fighter keeps this trait when it faints, as it does its own and those that last always."""
     return instance.rule in fighter.spec.own_traits or instance.rule.definition.lasts == "always"
 
 
 def revive(battle: Battle, fighter: Fighter, health: float) -> None:
     """Stand a fallen fighter up again with this much health, and at least 1. One that has left cannot come back."""
-    if fighter.standing or fighter.notes.exit:
+    if fighter.standing or fighter.extras.exit:
         return
     fighter.standing = True
     battle.lineup ^= standing_bit(fighter)

@@ -68,6 +68,7 @@ class HitCheck:
         return self._check_by_roll(context, self.roll)
 
     def _check_by_chance(self, context: Context) -> bool:
+        """Whether an attack hits, under rules that give it a percent chance."""
         battle = context.battle
         user = context.user
         target = context.target
@@ -84,6 +85,7 @@ class HitCheck:
         return is_hit
 
     def _check_by_roll(self, context: Context, roll: Formula) -> bool:
+        """Whether an attack hits, under rules that roll dice against a number. The roll is left in the context."""
         battle = context.battle
         dice = battle.dice
         if isinstance(dice, ExploringDice) and dice.approximate:
@@ -105,8 +107,9 @@ class HitCheck:
         return is_hit
 
     def _roll_natural(self, context: Context, roll: Formula) -> float:
+        """Roll the dice, before any bonus. With advantage or disadvantage, roll twice and keep one."""
         natural: float = roll(context)
-        edge = _edge(context)
+        edge = _advantage(context)
         if edge == 0:
             return natural
         return self._keep_one(natural, roll(context), edge)
@@ -176,7 +179,7 @@ class HitCheck:
     def _natural_odds(self, context: Context, roll: Formula) -> dict[float, float]:
         """The odds of each natural roll, with any advantage or disadvantage counted."""
         single_odds = _odds_of_each_value(context, roll)
-        edge = _edge(context)
+        edge = _advantage(context)
         if edge == 0:
             return single_odds
         kept_odds = dict.fromkeys(single_odds, 0.0)
@@ -195,7 +198,7 @@ def _comparison_key(rules: AttackRules, compiler: CompileContext) -> str:
     return keys_given[0] if keys_given else "above"
 
 
-def _edge(context: Context) -> float:
+def _advantage(context: Context) -> float:
     """The user's advantage on the roll, with the target's modifiers counted. Below 0 it is a disadvantage."""
     edge = modified_value(context, context.user, "hit_edge", 0.0)
     return modified_value(context, context.target, "hit_edge_taken", edge)

@@ -38,6 +38,7 @@ class Obstacle(Enum):
 
 
 def _find_obstacle(battle: Battle, actor: Fighter, action: ActionRule, *, as_answer: bool) -> Obstacle | None:
+    """The first thing that keeps the actor from using an action now, or None. `as_answer` means out of turn."""
     if action.uses is not None and actor.spent.get(action.id, 0) >= action.uses:
         return Obstacle.NO_USES_LEFT
     if len(actor.derived.blocking_traits) > 0 and _trait_that_blocks(actor, action) is not None:
@@ -50,7 +51,7 @@ def _find_obstacle(battle: Battle, actor: Fighter, action: ActionRule, *, as_ans
         return Obstacle.NO_ROOM_FOR_SUMMON
     if _pool_that_is_short(battle, actor, action) is not None:
         return Obstacle.CANNOT_PAY
-    if action.recharge and action.id in actor.notes.recharging:
+    if action.recharge and action.id in actor.extras.recharging:
         return Obstacle.NOT_RECHARGED
     if _rounds_until_ready(battle, actor, action) > 0:
         return Obstacle.ON_COOLDOWN

@@ -60,7 +60,7 @@ def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
     if leaving.standing:
         queue_triggers(battle, "left", leaving, entering)
     if battle.roster.keeps_extras:
-        _hand_over_notes(leaving, entering)
+        _hand_over_extras(leaving, entering)
     _swap_positions(battle, leaving, entering)
     if battle.log is not None:
         battle.log.append(events.Switched(leaving.index, entering.index, entering.slot))
@@ -73,17 +73,18 @@ def switch(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
     queue_triggers(battle, "entered", entering)
 
 
-def _hand_over_notes(leaving: Fighter, entering: Fighter) -> None:
+def _hand_over_extras(leaving: Fighter, entering: Fighter) -> None:
     """Reset the leaving fighter's memory, and pass on what belongs to the slot: the row, gauge and turn count."""
     clear_memory(leaving)
-    leaving.notes = leaving.notes._replace(seen=True)
-    notes = leaving.notes
-    entering.notes = entering.notes._replace(
-        back=notes.back, charge=notes.charge, turns=notes.turns, turns_in=notes.turns_in
+    leaving.extras = leaving.extras._replace(seen=True)
+    extras = leaving.extras
+    entering.extras = entering.extras._replace(
+        back=extras.back, charge=extras.charge, turns=extras.turns, turns_in=extras.turns_in
     )
 
 
 def _swap_positions(battle: Battle, leaving: Fighter, entering: Fighter) -> None:
+    """Put a reserve in the slot of an active fighter, who goes to the bench."""
     slot = leaving.slot
     leaving.zone = BENCH
     leaving.slot = NO_SLOT
@@ -98,7 +99,7 @@ def _swap_positions(battle: Battle, leaving: Fighter, entering: Fighter) -> None
     field = list(battle.field)
     field[slot] = entering.index
     battle.field = tuple(field)
-    battle.lineup ^= active_bit(leaving) | active_bit(entering)
+    battle.lineup ^= active_bit(leaving) | active_bit(entering)  # the mask of who is where; both bits flip
 
 
 def summons_of(battle: Battle, side: int) -> list[Fighter]:
@@ -130,8 +131,8 @@ def summon_fighter(
     fighter.entry_round = battle.round
     fighter.last_turn_round = battle.round
     last_round = battle.round + rounds if rounds else 0
-    is_in_back_row = fighter.notes.back if back is None else back
-    fighter.notes = fighter.notes._replace(last_round=last_round, back=is_in_back_row)
+    is_in_back_row = fighter.extras.back if back is None else back
+    fighter.extras = fighter.extras._replace(last_round=last_round, back=is_in_back_row)
     _initialise_and_log_summon(battle, fighter)
     battle.needs_judging = True
     queue_triggers(battle, "entered", fighter, caller)
@@ -156,21 +157,21 @@ def _index_for_summon(battle: Battle, caller: Fighter) -> int:
 def _drop_references_to(battle: Battle, index: int) -> None:
     """Clear all that points at the fighter with this index, so that it will not point at the summon that reuses it."""
     for fighter in battle.fighters:
-        if fighter.notes.attacker == index:
-            fighter.notes = fighter.notes._replace(attacker=NOBODY)
+        if fighter.extras.attacker == index:
+            fighter.extras = fighter.extras._replace(attacker=NOBODY)
         remove_lapsed_traits(battle, fighter)  # those that end with their giver
     remove_lapsed_conditions(battle)
     battle.reactions = tuple(
         [(trigger, context) for trigger, context in battle.reactions if context.user.index != index]
     )
 
-    commons = battle.commons
-    declared = commons.declared
+    extras = battle.extras
+    declared = extras.declared
     if declared is not None and declared.actor == index:
         declared = None
-    battle.commons = commons._replace(
-        invitations=tuple([prompt for prompt in commons.invitations if prompt.fighter != index]),
-        picks=tuple([pick for pick in commons.picks if pick.fighter != index]),
+    battle.extras = extras._replace(
+        reaction_prompts=tuple([prompt for prompt in extras.reaction_prompts if prompt.fighter != index]),
+        card_prompts=tuple([prompt for prompt in extras.card_prompts if prompt.fighter != index]),
         declared=declared,
     )
 
@@ -213,7 +214,7 @@ def leave_battle(battle: Battle, fighter: Fighter, how: Literal["caught", "fled"
     if fighter.hp <= 0:
         return
     queue_triggers(battle, "left", fighter)
-    fighter.notes = fighter.notes._replace(exit=how, exit_hp=fighter.hp)
+    fighter.extras = fighter.extras._replace(exit=how, exit_hp=fighter.hp)
     fighter.hp = 0.0
     fighter.standing = False
     fighter.plan = None
@@ -226,7 +227,7 @@ def leave_battle(battle: Battle, fighter: Fighter, how: Literal["caught", "fled"
 
 def change_row(battle: Battle, fighter: Fighter, back: bool) -> None:
     """Put a fighter in the back row, or in the front row."""
-    fighter.notes = fighter.notes._replace(back=back)
+    fighter.extras = fighter.extras._replace(back=back)
     battle.needs_judging = True  # the back row may have to step up
     if battle.log is not None:
         battle.log.append(events.Moved(fighter.index, back))
@@ -237,7 +238,7 @@ def front_row_of(battle: Battle, side: int) -> list[Fighter]:
     """The side's active fighters that are in the front row and have health left."""
     front_row: list[Fighter] = []
     for fighter in battle.fighters:
-        if fighter.side == side and fighter.slot != NO_SLOT and fighter.hp > 0 and not fighter.notes.back:
+        if fighter.side == side and fighter.slot != NO_SLOT and fighter.hp > 0 and not fighter.extras.back:
             front_row.append(fighter)
     return front_row
 

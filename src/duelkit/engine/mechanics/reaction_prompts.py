@@ -1,7 +1,7 @@
 """Finds the fighters who may use an action out of turn, and queues a prompt for each.
 
 Such an action is an *answer*, as a parry answers being targeted. Effects never pause, so the prompts wait in
-`battle.commons`, and `play/prompts.py` asks them once what is under way has settled.
+`battle.extras`, and `play/prompts.py` asks them once what is under way has settled.
 """
 
 from __future__ import annotations
@@ -59,12 +59,13 @@ def queue_prompts(
             context.reaction = battle.reacting
             context.cause = TriggerCause(moment, actor.index)
             prompt = ReactionPrompt(fighter.index, answer.id, subject.index, context.other.index)
-            if prompt not in battle.commons.invitations and (occasion.when is None or occasion.when(context)):
-                battle.commons = battle.commons._replace(invitations=(*battle.commons.invitations, prompt))
+            if prompt not in battle.extras.reaction_prompts and (occasion.when is None or occasion.when(context)):
+                battle.extras = battle.extras._replace(reaction_prompts=(*battle.extras.reaction_prompts, prompt))
                 battle.needs_judging = True
 
 
 def _known_answers_and_cards(battle: Battle, fighter: Fighter) -> list[ActionRule]:
+    """The actions that a fighter might use out of turn: those it knows for that, and any card in its hand."""
     actions = [action for action in fighter.derived.actions if action.answers is not None]
     if battle.roster.has_cards:
         actions += actions_in_hand(battle, fighter)

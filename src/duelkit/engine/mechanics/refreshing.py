@@ -77,9 +77,10 @@ def _own_auras_changed(fighter: Fighter) -> bool:
 
 
 def _refresh_only(battle: Battle, fighter: Fighter, *, auras: tuple[TraitInstance, ...]) -> None:
-    old_stats = fighter.derived
+    """Work out one fighter's derived stats again, and leave everyone else's alone."""
+    old_derived = fighter.derived
     update_derived_stats(battle, fighter, auras)
-    _fit_to_new_stats(battle, fighter, old_stats)
+    _fit_to_new_stats(battle, fighter, old_derived)
 
 
 def update_all_derived_stats(battle: Battle) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def is_unseen(battle: Battle, fighter: Fighter) -> bool:
     """Whether the fighter is on a secret bench and has never been on the field."""
-    return fighter.zone == BENCH and not fighter.notes.seen and "bench" in battle.roster.secrets
+    return fighter.zone == BENCH and not fighter.extras.seen and "bench" in battle.roster.secrets
 
 
 def can_be_hidden(battle: Battle, gear: TraitRule) -> bool:
@@ -41,19 +41,19 @@ def secret_gear(battle: Battle, fighter: Fighter) -> list[TraitRule]:
 
 
 def _is_still_hidden(battle: Battle, fighter: Fighter, gear: TraitRule) -> bool:
-    return gear.id not in fighter.notes.exposed and can_be_hidden(battle, gear)
+    return gear.id not in fighter.extras.exposed and can_be_hidden(battle, gear)
 
 
 def reveal_gear(battle: Battle, fighter: Fighter, trait: TraitRule) -> None:
     """Show a trait to the other side, if it is a secret piece of the fighter's gear."""
     if trait not in secret_gear(battle, fighter):
         return
-    fighter.notes = fighter.notes._replace(exposed=(*fighter.notes.exposed, trait.id))
+    fighter.extras = fighter.extras._replace(exposed=(*fighter.extras.exposed, trait.id))
     if battle.log is not None:
         battle.log.append(events.Exposed(fighter.index, trait.id))
 
 
 def reveal_action(fighter: Fighter, action: ActionRule) -> None:
     """Record that the other side has seen that the fighter knows this action."""
-    if action.id not in fighter.notes.shown:
-        fighter.notes = fighter.notes._replace(shown=(*fighter.notes.shown, action.id))
+    if action.id not in fighter.extras.shown:
+        fighter.extras = fighter.extras._replace(shown=(*fighter.extras.shown, action.id))

@@ -78,7 +78,7 @@ class Fighter:
     may_be_out_of_uses: bool  # false only if none of its actions has run out of uses
     ready: dict[str, int]  # the round in which each cooldown is over, by action id
     plan: Option | None  # what it has chosen ahead of its turn
-    notes: FighterExtras
+    extras: FighterExtras
 
     @staticmethod
     def create(index: int, spec: FighterSpec, zone: str, slot: int) -> Fighter:
@@ -101,7 +101,7 @@ class Fighter:
         fighter.may_be_out_of_uses = False
         fighter.ready = {}
         fighter.plan = None
-        fighter.notes = NO_FIGHTER_EXTRAS
+        fighter.extras = NO_FIGHTER_EXTRAS
         return fighter
 
     def copy(self) -> Fighter:
@@ -124,7 +124,7 @@ class Fighter:
         clone.may_be_out_of_uses = self.may_be_out_of_uses
         clone.ready = self.ready
         clone.plan = self.plan
-        clone.notes = self.notes
+        clone.extras = self.extras
         return clone
 
     @property
@@ -159,7 +159,7 @@ class Fighter:
     @property
     def row(self) -> str:
         """The row that it stands in: "front" or "back"."""
-        return "back" if self.notes.back else "front"
+        return "back" if self.extras.back else "front"
 
     @property
     def max_hp(self) -> float:

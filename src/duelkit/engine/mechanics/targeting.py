@@ -117,10 +117,11 @@ class CompiledSelector:
         return not self.is_filtered or self._passes_filters(context, fighter)
 
     def _includes_state_and_zone_of(self, fighter: Fighter) -> bool:
+        """Whether the selector allows for this fighter's being standing or fallen, and for where it is."""
         if fighter.standing:
             if not self.includes_standing:
                 return False
-        elif not self.includes_fallen or fighter.notes.exit:  # one that has left the battle is never reached
+        elif not self.includes_fallen or fighter.extras.exit:  # one that has left the battle is never reached
             return False
         if fighter.slot != NO_SLOT:
             return self.includes_active

@@ -201,6 +201,7 @@ def _is_working_aura(holder: Fighter, rule: TraitRule) -> bool:
 
 
 def _expire(battle: Battle, fighter: Fighter, expired: list[TraitInstance]) -> None:
+    """Remove traits whose durations have run out, and queue the triggers that wait for that."""
     if battle.features.has_trait_triggers:
         for instance in expired:
             queue_triggers(battle, "expired", fighter, trait=instance.rule)

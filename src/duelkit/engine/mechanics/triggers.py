@@ -161,6 +161,7 @@ def run_reactions(battle: Battle, chain: list[str]) -> None:
 
 
 def _stop_chain(battle: Battle, chain: list[str]) -> None:
+    """Drop all waiting triggers, as they have set each other off for too long. `chain` lists their traits' ids."""
     battle.reactions = ()
     if battle.log is not None:
         looping = chain[len(chain) // 2 :]  # the first half may hold traits that only led into the loop

@@ -112,7 +112,7 @@ def _tick_benched_auras(battle: Battle, fighter: Fighter) -> None:
 
 def _dismiss_if_time_is_up(battle: Battle, fighter: Fighter) -> None:
     """Make a summon vanish at the end of its last round, if it has one."""
-    last_round = fighter.notes.last_round
+    last_round = fighter.extras.last_round
     if last_round != 0 and battle.round >= last_round:
         leave_battle(battle, fighter, "vanished")
 
@@ -163,12 +163,12 @@ def _may_need_moment(battle: Battle, actor: Fighter, moment: str) -> bool:
 
 def _prepare_to_choose(battle: Battle, actor: Fighter) -> None:
     """Roll for the actor's recharging actions and deal its hand. It is done once a turn, before the first choice."""
-    if actor.notes.recharging:
+    if actor.extras.recharging:
         still_recharging: list[str] = []
-        for action_id in actor.notes.recharging:
+        for action_id in actor.extras.recharging:
             if not battle.dice.chance("recharge", battle.rules.actions[action_id].recharge):
                 still_recharging.append(action_id)
-        actor.notes = actor.notes._replace(recharging=tuple(still_recharging))
+        actor.extras = actor.extras._replace(recharging=tuple(still_recharging))
     if battle.roster.has_cards:
         cards.begin_turn(battle, actor)
 
@@ -302,7 +302,7 @@ def close_turn(battle: Battle, actor: Fighter) -> None:
     """
     settle(battle)
     if battle.needs_judging and _has_pending_prompts(battle):
-        battle.commons = battle.commons._replace(closing=actor.index)
+        battle.extras = battle.extras._replace(closing=actor.index)
         return
     if _may_need_moment(battle, actor, "turn_end") and actor.standing and actor.zone == ACTIVE and battle.fled is None:
         run_moment(battle, [actor], "turn_end")
@@ -313,8 +313,8 @@ def close_turn(battle: Battle, actor: Fighter) -> None:
 
 def _has_pending_prompts(battle: Battle) -> bool:
     """Whether a card is still to be chosen, an answer to be given, or a declared action to take effect."""
-    commons = battle.commons
-    return len(commons.picks) > 0 or len(commons.invitations) > 0 or commons.declared is not None
+    extras = battle.extras
+    return len(extras.card_prompts) > 0 or len(extras.reaction_prompts) > 0 or extras.declared is not None
 
 
 def _clear_turn_state(battle: Battle) -> None:

@@ -84,7 +84,7 @@ class Battle:
         self.lineup = 0  # see `positions.py`: who is standing and who is on the field, as a bit mask
         self.pools = roster.pools  # each side's, by pool id
         self.field_conditions: tuple[TraitInstance, ...] = ()  # the traits that the field and the sides hold
-        self.commons = roster.commons  # state that few packs use
+        self.extras = roster.extras  # state that few packs use
         self.order: tuple[int, ...] = ()  # the fighters' indexes by initiative, once that has been rolled
         self.fled: int | None = None  # the side that has run away
         self.conceded: tuple[int, ...] = ()  # the sides that will not be offered a rescue again
@@ -150,6 +150,7 @@ class Battle:
         return battle
 
     def _play_opening(self, *, with_events: bool) -> None:
+        """Play up to the first request, and keep the events of that in `opening`."""
         if with_events:
             self.log = [describe_battle(self)]
             self.history_at_last_choice = (None,) * len(self.roster.seat_sides)
@@ -261,7 +262,7 @@ class Battle:
 
     def attacker_of(self, fighter: Fighter) -> Fighter:
         """The enemy whose action last took health from a fighter, or the fighter itself if none has."""
-        attacker = fighter.notes.attacker
+        attacker = fighter.extras.attacker
         return fighter if attacker == NOBODY else self.fighters[attacker]
 
     def cards_in_hand(self, fighter: Fighter) -> int:
@@ -283,7 +284,7 @@ class Battle:
         clone.lineup = self.lineup
         clone.pools = self.pools
         clone.field_conditions = self.field_conditions
-        clone.commons = self.commons
+        clone.extras = self.extras
         clone.order = self.order
         clone.fled = self.fled
         clone.conceded = self.conceded

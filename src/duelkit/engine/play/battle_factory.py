@@ -32,6 +32,7 @@ class BattleFactory:
         return Battle.start(roster, seed, events=events)
 
     def _draw_roster(self, seed: int) -> Roster:
+        """Draw the scenario's random units from this seed, and return the roster for them."""
         units = self.scenario.draw_units(self.rules.book, Dice(derive_seed(seed, "teams")))
         roster = self._rosters_by_draw.get(units)
         if roster is None:

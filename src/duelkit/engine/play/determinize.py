@@ -76,7 +76,7 @@ def _disguise(battle: Battle, fighter: Fighter, guess: Fighter) -> None:
     fighter.traits = tuple(guessed + visible)
 
     if "actions" in battle.roster.secrets:
-        shown = fighter.notes.shown
+        shown = fighter.extras.shown
         fighter.spent = {action_id: count for action_id, count in fighter.spent.items() if action_id in shown}
 
 
@@ -92,7 +92,7 @@ def _plainest_roster(battle: Battle, side: int) -> Roster:
 
 def _what_is_revealed(battle: Battle, fighter: Fighter) -> object:
     """The part of a cache key that covers all that can change the guess at one fighter."""
-    return (fighter.notes.shown, fighter.notes.exposed, is_unseen(battle, fighter), fighter.standing)
+    return (fighter.extras.shown, fighter.extras.exposed, is_unseen(battle, fighter), fighter.standing)
 
 
 def _guess_roster(battle: Battle, side: int, dice: Dice | None) -> Roster:
@@ -157,7 +157,7 @@ def _with_guessed_gear_and_actions(battle: Battle, fighter: Fighter, member: Mem
         changes["gear"] = _guess_gear(battle, _visible_gear(battle, fighter), dice)
     if "actions" in battle.roster.secrets:
         level = (member.level or 1) if is_unseen(battle, fighter) else fighter.level
-        changes["actions"] = _guess_actions(battle, member.unit or "", level, fighter.notes.shown, dice)
+        changes["actions"] = _guess_actions(battle, member.unit or "", level, fighter.extras.shown, dice)
         changes["spent"] = Member().spent  # none, since spent uses would give its real actions away
     return member.model_copy(update=changes)
 
@@ -234,7 +234,7 @@ def _replace_hands(battle: Battle, side: int, dice: Dice | None) -> None:
     fighters = [fighter for fighter in battle.fighters if fighter.side == side]
     side_deck_holders = cards.side_deck_holders(battle)
     for fighter in fighters:
-        if fighter.notes.piles is not None or fighter in side_deck_holders:
+        if fighter.extras.piles is not None or fighter in side_deck_holders:
             _deal_again(battle, fighter, dice)
     for fighter in fighters:
         _return_planned_card_to_hand(battle, fighter)
@@ -269,8 +269,8 @@ def _return_planned_card_to_hand(battle: Battle, fighter: Fighter) -> None:
 
 def _hide_pending_choices(battle: Battle, side: int) -> None:
     """Drop or rebuild the side's prompts and its request, whose options would give its real actions away."""
-    prompts = [prompt for prompt in battle.commons.invitations if battle.fighters[prompt.fighter].side != side]
-    battle.commons = battle.commons._replace(invitations=tuple(prompts))
+    prompts = [prompt for prompt in battle.extras.reaction_prompts if battle.fighters[prompt.fighter].side != side]
+    battle.extras = battle.extras._replace(reaction_prompts=tuple(prompts))
 
     request = battle.request
     if request is None or request.kind in (REPLACE, RESCUE):

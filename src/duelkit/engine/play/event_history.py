@@ -52,7 +52,7 @@ def secrets_of(battle: Battle, side: int) -> Secrets:
         if "hand" in battle.roster.secrets:
             secrets.hidden_hands.add(fighter.index)
         if "actions" in battle.roster.secrets:
-            secrets.shown_actions[fighter.index] = fighter.notes.shown
+            secrets.shown_actions[fighter.index] = fighter.extras.shown
     secrets.secret_traits -= visible_traits
     return secrets
 
@@ -75,6 +75,7 @@ def visible_events(
 
 
 def _events_between(since: EventBatch | None, latest: EventBatch) -> list[events.Event]:
+    """The events of the batches after `since`, up to and including `latest`, the oldest first."""
     newest_first: list[EventBatch] = []
     batch: EventBatch | None = latest
     while batch is not None and batch is not since:

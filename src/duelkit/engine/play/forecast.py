@@ -146,6 +146,7 @@ def _forecast_without_key(battle: Battle, user: Fighter, option: Option, target:
 
 
 def _branch_limit(battle: Battle) -> int:
+    """How many ways of an action to follow. A rollout makes do with fewer, for speed."""
     return _MAX_BRANCHES if battle.rollout_cache is None else _MAX_BRANCHES_IN_ROLLOUT
 
 
@@ -296,6 +297,7 @@ def upcoming_turns_after(battle: Battle, actor: int, option: Option) -> list[int
 
 
 def _summarise(branches: list[Branch]) -> Forecast:
+    """Boil all the ways that an action can go down to one forecast."""
     catch_chance = sum_in_order([branch.odds for branch in branches if _has_catch(branch.events)])
     return Forecast(hit_chance(branches), _first_effectiveness(branches), _impacts(branches), catch_chance)
 
@@ -306,6 +308,7 @@ def hit_chance(branches: list[Branch]) -> float:
 
 
 def _first_check_fails(log: list[events.Event]) -> bool:
+    """Whether the first hit check among these events is a miss."""
     for event in log:
         if isinstance(event, events.Checked):
             return not event.hit

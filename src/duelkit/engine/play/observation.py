@@ -43,10 +43,10 @@ class ObservedFighter:
         self.standing = fighter.standing
         self.zone = fighter.zone
         self.row = fighter.row
-        self.exit = fighter.notes.exit  # how it left the battle, if it has
+        self.exit = fighter.extras.exit  # how it left the battle, if it has
         self.stats = fighter.stats
         self.pools = dict(fighter.own_pools)
-        self.gauge = fighter.notes.charge  # in percent
+        self.gauge = fighter.extras.charge  # in percent
         self.traits = dict(fighter.derived.traits)  # stacks, by trait id
         self.durations = {instance.rule.id: instance.turns_left for instance in fighter.traits if instance.turns_left}
 
@@ -54,10 +54,10 @@ class ObservedFighter:
         self.spent = dict(fighter.spent)  # uses, by action id
         self.ready = dict(fighter.ready)  # the round in which each cooldown ends, by action id
         self.plan = fighter.plan
-        self.last_action = fighter.notes.last_action
+        self.last_action = fighter.extras.last_action
         self.piles = piles_by_name(piles_of(battle, fighter))
         if is_enemy:
-            self._blank_secrets(battle.roster.secrets, fighter.notes.shown)
+            self._blank_secrets(battle.roster.secrets, fighter.extras.shown)
 
     def _blank_secrets(self, secrets: tuple[str, ...], shown_actions: tuple[str, ...]) -> None:
         """Blank what is only a guess, so that an agent cannot mistake it for a fact."""

@@ -25,7 +25,7 @@ def judge(battle: Battle) -> None:
     """
     beaten_sides = [side for side in range(2) if _is_beaten(battle, side)]
     is_decided = len(beaten_sides) > 0 or battle.fled is not None
-    if battle.commons is not NO_BATTLE_EXTRAS and process_next_prompt(battle, is_decided=is_decided):
+    if battle.extras is not NO_BATTLE_EXTRAS and process_next_prompt(battle, is_decided=is_decided):
         return
 
     if is_decided:
@@ -138,4 +138,4 @@ def _caught_fighters(battle: Battle) -> list[int]:
 
 
 def _is_caught(fighter: Fighter) -> bool:
-    return not fighter.standing and fighter.notes.exit == "caught"
+    return not fighter.standing and fighter.extras.exit == "caught"

@@ -1,6 +1,6 @@
 """Asks the questions that come up in the middle of a turn: cards to choose, and answers out of turn.
 
-Effects never pause. So a prompt waits in `battle.commons` until the effect has finished, along with what it holds up:
+Effects never pause. So a prompt waits in `battle.extras` until the effect has finished, along with what it holds up:
 the *declared* action, which has been paid for but has not taken effect, and the end of the turn. All of that is plain
 data, so a battle can be copied or saved at any prompt.
 """
@@ -31,17 +31,17 @@ def process_next_prompt(battle: Battle, *, is_decided: bool) -> bool:
     In a battle that `is_decided` nothing more is asked, but the declared action and the turn still finish.
     """
     if is_decided:
-        battle.commons = battle.commons._replace(picks=(), invitations=())
-    commons = battle.commons
-    if commons.picks:
+        battle.extras = battle.extras._replace(card_prompts=(), reaction_prompts=())
+    extras = battle.extras
+    if extras.card_prompts:
         _ask_for_card(battle)
-    elif commons.invitations:
+    elif extras.reaction_prompts:
         _ask_for_answer(battle)
-    elif commons.declared is not None:
+    elif extras.declared is not None:
         resolve_declared_action(battle)
-    elif commons.closing != NOBODY:
-        battle.commons = commons._replace(closing=NOBODY)
-        close_turn(battle, battle.fighters[commons.closing])
+    elif extras.closing != NOBODY:
+        battle.extras = extras._replace(closing=NOBODY)
+        close_turn(battle, battle.fighters[extras.closing])
     else:
         return False
     return True
@@ -49,11 +49,11 @@ def process_next_prompt(battle: Battle, *, is_decided: bool) -> bool:
 
 def _ask_for_card(battle: Battle) -> None:
     """Ask the first card prompt. It is dropped if no card can be moved, and needs no asking if only one kind can."""
-    pick = battle.commons.picks[0]
-    fighter = battle.fighters[pick.fighter]
-    cards.reshuffle_if_needed(battle, fighter, pick.source)
-    distinct_cards = list(dict.fromkeys(cards.cards_in(battle, fighter, pick.source, pick.labels)))
-    if not fighter.standing or not distinct_cards or cards.room_in(battle, fighter, pick.into) == 0:
+    prompt = battle.extras.card_prompts[0]
+    fighter = battle.fighters[prompt.fighter]
+    cards.reshuffle_if_needed(battle, fighter, prompt.source)
+    distinct_cards = list(dict.fromkeys(cards.cards_in(battle, fighter, prompt.source, prompt.labels)))
+    if not fighter.standing or not distinct_cards or cards.room_in(battle, fighter, prompt.into) == 0:
         _drop_first_card_prompt(battle)
     elif len(distinct_cards) == 1:
         _move_chosen_card(battle, distinct_cards[0])
@@ -68,19 +68,19 @@ def handle_card_choice(battle: Battle, request: Request, option: Option) -> None
 
 
 def _move_chosen_card(battle: Battle, card: str) -> None:
-    pick = battle.commons.picks[0]
+    prompt = battle.extras.card_prompts[0]
     _drop_first_card_prompt(battle)
-    cards.move_cards(battle, battle.fighters[pick.fighter], [card], source=pick.source, into=pick.into)
+    cards.move_cards(battle, battle.fighters[prompt.fighter], [card], source=prompt.source, into=prompt.into)
     settle(battle)
 
 
 def _drop_first_card_prompt(battle: Battle) -> None:
-    battle.commons = battle.commons._replace(picks=battle.commons.picks[1:])
+    battle.extras = battle.extras._replace(card_prompts=battle.extras.card_prompts[1:])
 
 
 def _ask_for_answer(battle: Battle) -> None:
     """Offer the first waiting fighter all its possible answers in one request, where `wait` declines them."""
-    fighter = battle.fighters[battle.commons.invitations[0].fighter]
+    fighter = battle.fighters[battle.extras.reaction_prompts[0].fighter]
     options = _prompts_by_option(battle, fighter)
     if options:
         decline = battle.rules.wait.option(NO_TARGET)
@@ -94,7 +94,7 @@ def _prompts_by_option(battle: Battle, fighter: Fighter) -> dict[Option, Reactio
     prompts: dict[Option, ReactionPrompt] = {}
     if not fighter.standing or fighter.zone == BENCH:
         return prompts
-    for prompt in battle.commons.invitations:
+    for prompt in battle.extras.reaction_prompts:
         if prompt.fighter == fighter.index and _is_still_relevant(battle, prompt):
             for option in answer_options_for(battle, fighter, prompt):
                 prompts.setdefault(option, prompt)
@@ -106,7 +106,7 @@ def _is_still_relevant(battle: Battle, prompt: ReactionPrompt) -> bool:
     moment = _moment_of(battle, prompt)
     if moment not in _INTERRUPTING_MOMENTS:
         return True
-    declared = battle.commons.declared
+    declared = battle.extras.declared
     if declared is None or not battle.fighters[declared.actor].standing:
         return False
     return moment == "before_action" or prompt.subject in declared.targets
@@ -119,8 +119,8 @@ def _moment_of(battle: Battle, prompt: ReactionPrompt) -> str:
 
 
 def _drop_prompts_for(battle: Battle, fighter: Fighter) -> None:
-    others = [prompt for prompt in battle.commons.invitations if prompt.fighter != fighter.index]
-    battle.commons = battle.commons._replace(invitations=tuple(others))
+    others = [prompt for prompt in battle.extras.reaction_prompts if prompt.fighter != fighter.index]
+    battle.extras = battle.extras._replace(reaction_prompts=tuple(others))
 
 
 def handle_answer_choice(battle: Battle, request: Request, option: Option) -> None:
@@ -157,8 +157,11 @@ def _use_answer(battle: Battle, fighter: Fighter, option: Option, prompt: Reacti
 
 
 def _interrupt_declared_action(battle: Battle, answer: Context, prompt: ReactionPrompt) -> None:
-    """Cancel or redirect the declared action, if the effects that ran in the context `answer` asked for that."""
-    declared = battle.commons.declared
+    """Cancel or redirect the action that is waiting for answers, if the effects of an answer asked for that.
+
+    `answer` is the context that those effects ran in.
+    """
+    declared = battle.extras.declared
     moment = _moment_of(battle, prompt)
     if declared is None or moment not in _INTERRUPTING_MOMENTS:
         return
@@ -173,29 +176,31 @@ def _interrupt_declared_action(battle: Battle, answer: Context, prompt: Reaction
 
 def _cancel_whole_action(battle: Battle, declared: DeclaredAction) -> None:
     drop_action(battle, battle.fighters[declared.actor], battle.rules.actions[declared.action], "countered")
-    battle.commons = battle.commons._replace(declared=None)
+    battle.extras = battle.extras._replace(declared=None)
 
 
 def _remove_target(battle: Battle, declared: DeclaredAction, *, spared: int) -> None:
+    """Take the fighter with index `spared` out of a waiting action's targets."""
     targets = tuple([index for index in declared.targets if index != spared])
-    battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
+    battle.extras = battle.extras._replace(declared=declared._replace(targets=targets))
     if battle.log is not None:
         battle.log.append(events.Unaffected(spared, "blocked"))
 
 
 def _replace_target(battle: Battle, declared: DeclaredAction, *, spared: int, new_target: int) -> None:
+    """Turn a waiting action away from the fighter with index `spared`, and on to another."""
     targets = tuple([new_target if index == spared else index for index in declared.targets])
-    battle.commons = battle.commons._replace(declared=declared._replace(targets=targets))
+    battle.extras = battle.extras._replace(declared=declared._replace(targets=targets))
     if battle.log is not None:
         battle.log.append(events.Redirected(declared.actor, spared, new_target))
 
 
 def resolve_declared_action(battle: Battle) -> None:
     """Let the action that was waiting for answers take effect, if there is one and its user is still in play."""
-    declared = battle.commons.declared
+    declared = battle.extras.declared
     if declared is None:
         return
-    battle.commons = battle.commons._replace(declared=None)
+    battle.extras = battle.extras._replace(declared=None)
     actor = battle.fighters[declared.actor]
     if not actor.standing or actor.zone == BENCH:
         return

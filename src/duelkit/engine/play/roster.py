@@ -85,7 +85,7 @@ class Roster:
         first_side, second_side = scenario.sides
         has_side_decks = bool(first_side.deck or second_side.deck)
         self.pools = (_starting_side_pools(rules, first_side), _starting_side_pools(rules, second_side))
-        self.commons = _starting_commons(first_side, second_side)
+        self.extras = _starting_battle_extras(first_side, second_side)
         self.telegraphs = [side.telegraph for side in scenario.sides]  # whether it announces its plans
         # The index of the stat by which the dice pick its targets, or None if its players do.
         self.aim_stats = [rules.index.stat_indexes[side.aim] if side.aim else None for side in scenario.sides]
@@ -95,8 +95,8 @@ class Roster:
         self.is_closed = is_closed and not self.has_secrets  # a guess at a secret may bring in anything
         self.features: Features = self._find_features()
         self.has_gauges = order.has_gauges
-        self.has_cards = has_side_decks or any([fighter.notes.piles is not None for fighter in self.fighters])
-        self.has_rows = self.features.has_rows or any([fighter.notes.back for fighter in self.fighters])
+        self.has_cards = has_side_decks or any([fighter.extras.piles is not None for fighter in self.fighters])
+        self.has_rows = self.features.has_rows or any([fighter.extras.back for fighter in self.fighters])
         self.has_opening_conditions = bool(scenario.field or first_side.traits or second_side.traits)
         self.has_round_moments = self.features.has_round_moments or self.has_opening_conditions or has_side_decks
         self.keeps_extras = self._needs_extras()
@@ -196,7 +196,7 @@ class Roster:
         is_in_back_row = (member.row or unit.row) == "back"
         deck = unit.deck if member.deck is None else member.deck
         if is_in_back_row or deck:
-            fighter.notes = FighterExtras(back=is_in_back_row, piles=_starting_piles(deck))
+            fighter.extras = FighterExtras(back=is_in_back_row, piles=_starting_piles(deck))
 
         self.members.append(member)
         self.fighters.append(fighter)
@@ -223,8 +223,8 @@ class Roster:
         for fighter in self.fighters:
             trait_ids += [instance.rule.id for instance in fighter.traits]
             action_ids += [action.id for action in fighter.spec.base_stats.actions]
-            if fighter.notes.piles is not None:
-                action_ids += fighter.notes.piles.draw
+            if fighter.extras.piles is not None:
+                action_ids += fighter.extras.piles.draw
 
         habits = {owner_key("habits", fighter.unit) for fighter in self.fighters}
         traits = {owner_key("trait", trait_id) for trait_id in trait_ids}
@@ -232,7 +232,7 @@ class Roster:
         return habits | traits | actions
 
     def _needs_extras(self) -> bool:
-        """Whether the battle uses any of the mechanics that keep their state in `Fighter.notes`."""
+        """Whether the battle uses any of the mechanics that keep their state in `Fighter.extras`."""
         return (
             self.has_gauges
             or self.has_cards
@@ -283,7 +283,7 @@ def _starting_piles(deck: dict[str, int]) -> CardPiles | None:
     return CardPiles(draw=tuple(sorted(cards)))
 
 
-def _starting_commons(first_side: Side, second_side: Side) -> BattleExtras:
+def _starting_battle_extras(first_side: Side, second_side: Side) -> BattleExtras:
     """The sides' decks. Without any it is `NO_BATTLE_EXTRAS` itself, which the battle loop recognises by identity."""
     if not first_side.deck and not second_side.deck:
         return NO_BATTLE_EXTRAS

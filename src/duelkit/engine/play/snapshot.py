@@ -14,7 +14,14 @@ from pydantic import Field, ValidationError
 
 from duelkit.engine.base import limits
 from duelkit.engine.base.errors import DuelkitError, format_key_path, unknown_name_message
-from duelkit.engine.base.extra_state import NO_BATTLE_EXTRAS, NO_FIGHTER_EXTRAS, BattleExtras, CardPiles, FighterExtras
+from duelkit.engine.base.extra_state import (
+    NO_BATTLE_EXTRAS,
+    NO_FIGHTER_EXTRAS,
+    STORED_KEYS,
+    BattleExtras,
+    CardPiles,
+    FighterExtras,
+)
 from duelkit.engine.base.numbers import int_if_whole
 from duelkit.engine.base.requests import PLAN, TURN, Arrival, Option, TraitInstance, TraitSource
 from duelkit.engine.base.schema import Definition, Number, Positive, Whole, explain_validation_error
@@ -30,7 +37,7 @@ from duelkit.engine.turn_orders import TURN_ORDERS
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
 
-_TURN_ORDER_STEPS = [order.queue for order in TURN_ORDERS.values() if order.queue is not None]
+_TURN_ORDER_STEPS = [order.queue_turns for order in TURN_ORDERS.values() if order.queue_turns is not None]
 _STEPS_BY_NAME = {step.__name__: step for step in (*BATTLE_STEPS, *SLOT_STEPS, *FIGHTER_STEPS, *_TURN_ORDER_STEPS)}
 
 # Small records are stored as lists, whose items are named here.
@@ -57,7 +64,7 @@ class StoredFighter(Definition):
     plan: StoredOption | None
     counts_as_hurt: bool = Field(False, alias="scarred")
     last_turn_round: Whole = Field(0, alias="acted")
-    notes: FighterExtras = NO_FIGHTER_EXTRAS
+    extras: FighterExtras = Field(NO_FIGHTER_EXTRAS, alias="notes")
 
 
 class StoredState(Definition):
@@ -83,7 +90,7 @@ class StoredState(Definition):
     fighters: list[StoredFighter]
     arrivals: Annotated[tuple[StoredArrival, ...], Field(max_length=2 * limits.MAX_SUMMONS)] = ()
     field_conditions: tuple[StoredSourcedTrait, ...] = Field((), alias="shared")
-    commons: BattleExtras | None = None
+    extras: BattleExtras | None = Field(None, alias="commons")
 
 
 # The stored fields that `restore` converts. It copies every other one to the attribute of the same name.
@@ -95,9 +102,9 @@ _CONVERTED_BATTLE_FIELDS = {
     "fighters",
     "arrivals",
     "field_conditions",
-    "commons",
+    "extras",
 }
-_CONVERTED_FIGHTER_FIELDS = {"traits", "own_pools", "plan", "notes"}
+_CONVERTED_FIGHTER_FIELDS = {"traits", "own_pools", "plan", "extras"}
 
 
 def snapshot(battle: Battle) -> dict[str, Any]:
@@ -133,7 +140,8 @@ def _to_json(value: object) -> object:
     if isinstance(value, FighterExtras | BattleExtras):
         # These go by name, and without their defaults, so that a later release can add fields to them.
         defaults = type(value)._field_defaults
-        return {name: _to_json(item) for name, item in value._asdict().items() if item != defaults[name]}
+        changed = {name: item for name, item in value._asdict().items() if item != defaults[name]}
+        return {STORED_KEYS.get(name, name): _to_json(item) for name, item in changed.items()}
     if isinstance(value, list | tuple):
         return [_to_json(item) for item in value]
     if isinstance(value, dict):
@@ -155,8 +163,8 @@ def restore(battle: Battle, state: dict[str, Any]) -> None:
     battle.dice.state = stored.dice
     battle.agenda = [(_STEPS_BY_NAME[name], argument) for name, argument in stored.agenda]
     battle.field_conditions = tuple(_restore_trait(battle, condition) for condition in stored.field_conditions)
-    if stored.commons is not None:
-        battle.commons = stored.commons
+    if stored.extras is not None:
+        battle.extras = stored.extras
     for fighter, stored_fighter in zip(battle.fighters, stored.fighters, strict=True):
         _restore_fighter(battle, fighter, stored_fighter)
     battle.lineup = lineup_mask(battle)
@@ -197,8 +205,8 @@ def _restore_fighter(battle: Battle, fighter: Fighter, stored: StoredFighter) ->
     fighter.traits = tuple(_restore_trait(battle, trait) for trait in stored.traits)
     fighter.own_pools = {pool: value for pool, value in stored.own_pools.items() if pool in battle.rules.pools}
     fighter.plan = None if stored.plan is None else Option(*stored.plan)
-    if "notes" in stored.model_fields_set:  # an older save has none, and keeps the roster's row and deck
-        fighter.notes = stored.notes
+    if "extras" in stored.model_fields_set:  # an older save has none, and keeps the roster's row and deck
+        fighter.extras = stored.extras
 
     fighter.standing = stored.hp > 0
     fighter.may_be_out_of_uses = bool(stored.spent)
@@ -282,17 +290,17 @@ def _all_plans(stored: StoredState) -> list[Option]:
 
 def _all_action_ids(stored: StoredState) -> list[str]:
     """Every action that the snapshot names: in decks, memories, traits, prompts and plans."""
-    commons = stored.commons or NO_BATTLE_EXTRAS
-    all_notes = [fighter.notes for fighter in stored.fighters]
+    battle_extras = stored.extras or NO_BATTLE_EXTRAS
+    fighters_extras = [fighter.extras for fighter in stored.fighters]
     ids: list[str] = []
-    for deck in [*commons.piles, *(notes.piles for notes in all_notes)]:
+    for deck in [*battle_extras.piles, *(extras.piles for extras in fighters_extras)]:
         ids += _cards_in_deck(deck)
-    for notes in all_notes:
-        ids += [notes.last_action, notes.hit_by, *notes.recharging]
+    for extras in fighters_extras:
+        ids += [extras.last_action, extras.hit_by, *extras.recharging]
     ids += [source.action for source in _all_sources(stored)]
-    ids += [prompt.action for prompt in commons.invitations]
-    if commons.declared is not None:
-        ids.append(commons.declared.action)
+    ids += [prompt.action for prompt in battle_extras.reaction_prompts]
+    if battle_extras.declared is not None:
+        ids.append(battle_extras.declared.action)
     ids = [action_id for action_id in ids if action_id]  # in those, an empty id means that there is no action
     return ids + [plan.action for plan in _all_plans(stored)]
 
@@ -316,6 +324,7 @@ def _fits_set_up(battle: Battle, stored: StoredState) -> bool:
 
 
 def _is_valid_step(battle: Battle, name: str, argument: int) -> bool:
+    """Whether a stored step of the agenda names a real function, and a slot or a fighter that exists."""
     step = _STEPS_BY_NAME.get(name)
     if step is None:
         return False
@@ -330,14 +339,14 @@ def _all_fighter_indexes(stored: StoredState) -> list[int]:
         _, actor = stored.request
         indexes.append(actor)
     indexes += [plan.target for plan in _all_plans(stored) if plan.target is not None]
-    indexes += [fighter.notes.attacker for fighter in stored.fighters]
+    indexes += [fighter.extras.attacker for fighter in stored.fighters]
     indexes += [source.giver for source in _all_sources(stored)]
 
-    commons = stored.commons or NO_BATTLE_EXTRAS
-    indexes.append(commons.closing)
-    indexes += [pick.fighter for pick in commons.picks]
-    for prompt in commons.invitations:
+    extras = stored.extras or NO_BATTLE_EXTRAS
+    indexes.append(extras.closing)
+    indexes += [prompt.fighter for prompt in extras.card_prompts]
+    for prompt in extras.reaction_prompts:
         indexes += [prompt.fighter, prompt.subject, prompt.other]
-    if commons.declared is not None:
-        indexes += [commons.declared.actor, *commons.declared.targets]
+    if extras.declared is not None:
+        indexes += [extras.declared.actor, *extras.declared.targets]
     return indexes

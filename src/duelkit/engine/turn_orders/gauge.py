@@ -17,7 +17,7 @@ from duelkit.engine.mechanics.gauges import (
     pace_of,
     turns_taken_this_round,
 )
-from duelkit.engine.mechanics.turns import extra_turn
+from duelkit.engine.mechanics.turns import NO_ARGUMENT, extra_turn
 from duelkit.engine.turn_orders.order import TurnOrder
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def fill_gauges(battle: Battle, _: int) -> None:
     """Let time pass until a gauge is full, and give its fighter a turn; or, if none will be, until the round ends."""
     gauges = gauges_of(battle)
-    time_left = 1 - battle.commons.clock
+    time_left = 1 - battle.extras.clock
     next_full = _next_to_fill(battle, gauges, time_left)
     if next_full is None:
         advance_gauges(gauges, time_left)
@@ -37,8 +37,8 @@ def fill_gauges(battle: Battle, _: int) -> None:
     elapsed = min(time_left, next_full.time_to_fill)
     advance_gauges(gauges, elapsed)
     next_full.charge = 0.0
-    _store_time(battle, gauges, clock=battle.commons.clock + elapsed)
-    battle.agenda.append((fill_gauges, 0))  # to carry on with the round once this turn is over
+    _store_time(battle, gauges, clock=battle.extras.clock + elapsed)
+    battle.agenda.append((fill_gauges, NO_ARGUMENT))  # to carry on with the round once this turn is over
     extra_turn(battle, next_full.fighter.index)
 
 
@@ -55,8 +55,8 @@ def _next_to_fill(battle: Battle, gauges: list[Gauge], time_left: float) -> Gaug
 def _store_time(battle: Battle, gauges: list[Gauge], clock: float) -> None:
     """Write the gauges' charges, and how much of the round has passed, back into the battle."""
     for gauge in gauges:
-        gauge.fighter.notes = gauge.fighter.notes._replace(charge=gauge.charge)
-    battle.commons = battle.commons._replace(clock=clock, pace=pace_of(battle))
+        gauge.fighter.extras = gauge.fighter.extras._replace(charge=gauge.charge)
+    battle.extras = battle.extras._replace(clock=clock, pace=pace_of(battle))
 
 
 ORDER = TurnOrder(queue=fill_gauges, has_gauges=True)

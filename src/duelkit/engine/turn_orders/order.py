@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from duelkit.engine.mechanics.turns import Step, ask_plan, slot_turn
+from duelkit.engine.mechanics.turns import NO_ARGUMENT, Step, ask_plan, slot_turn
 
 if TYPE_CHECKING:
     from duelkit.engine.play.battle import Battle
@@ -34,24 +34,26 @@ class TurnOrder:
         sealed: bool = False,
         has_gauges: bool = False,
     ) -> None:
-        self.slots = slots
-        self.queue = queue
+        self.merge_slots = slots
+        self.queue_turns = queue
         self.sealed = sealed  # whether everyone chooses in secret before anyone acts
         self.has_gauges = has_gauges  # if so, `delay` counts, the next turns are shown, and `first` settles ties
 
     @property
     def has_first_side(self) -> bool:
         """Whether it matters which side is said to go first."""
-        return self.queue is None or self.has_gauges
+        return self.queue_turns is None or self.has_gauges
 
     def round_steps(self, roster: Roster, first_side: int) -> list[Step]:
         """The steps of one round: any choices made ahead, then the turns. They are last first, to go on a stack."""
-        slots = self.slots(roster, _slots_of_side(roster, first_side), _slots_of_side(roster, 1 - first_side))
+        leading_slots = _slots_of_side(roster, first_side)
+        trailing_slots = _slots_of_side(roster, 1 - first_side)
+        slots = self.merge_slots(roster, leading_slots, trailing_slots)
         steps: list[Step] = [(ask_plan, slot) for slot in self._slots_that_choose_ahead(roster, slots)]
-        if self.queue is None:
+        if self.queue_turns is None:
             steps += [(slot_turn, slot) for slot in slots]
         else:
-            steps.append((self.queue, 0))
+            steps.append((self.queue_turns, NO_ARGUMENT))  # which works out the round's turns when it is reached
         return steps[::-1]
 
     def _slots_that_choose_ahead(self, roster: Roster, slots: list[int]) -> list[int]:

@@ -53,6 +53,7 @@ def rank_slowest_first(
 
 
 def _speed_of_user(context: Context) -> float:
+    """The speed of the context's user. If the speed formula is just a stat, that is read directly, which is quicker."""
     rules = context.battle.rules
     if rules.speed_stat_index >= 0:
         return context.user.derived.stats[rules.speed_stat_index]

@@ -212,7 +212,7 @@ class Attempt(RunSession):
         self.profile.saved_attempt = None
         self.stats.turns += self.battle.round
         for enemy in self._fighters_on(_ENEMY_SIDE):
-            has_left = bool(enemy.notes.exit)
+            has_left = bool(enemy.extras.exit)
             if not enemy.standing and not has_left:
                 self._free_animal_from(enemy.unit)
         if not _is_an_escape(outcome):

@@ -49,6 +49,7 @@ class _Count(StrEnum):
 
 
 def _duel_roster(pack: Pack, first: Member, second: Member) -> Roster:
+    """The roster for a duel between two members, which is cached because each pair duels many times."""
     rosters: BoundedCache[Roster] = pack.world.cache("duel rosters", 2 * _MAX_MATRIX_UNITS**2)
     if (roster := rosters.get((first, second))) is not None:
         return roster

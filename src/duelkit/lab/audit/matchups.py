@@ -85,6 +85,7 @@ class Matchup:
         return pack_command(self.pack, "battle", *self._arguments(player), "--seed", str(seed))
 
     def _arguments(self, player: str, opponent: str = "") -> list[str]:
+        """The command-line arguments that set up this matchup's battle between these agents."""
         agents = self.agents_by_seat(self.scenarios[0], player, opponent)
         return [*self.setup.cli_arguments, "--agents", ",".join(agents)]
 

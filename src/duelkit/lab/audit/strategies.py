@@ -1,7 +1,7 @@
 """Strategies: short lists of standing orders, such as `+daub@new+tap`. The agent decides whatever they leave open.
 
-A *plain* action only deals damage, which greedy judges well. So most strategies here are about the other,
-*subtle*, actions.
+A *plain attack* only deals damage, which greedy judges well. So most strategies here are about the *utility actions*,
+which do something else as well or instead.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,7 +47,10 @@ def only_deals_damage(pack: Pack, action: str) -> bool:
 
 
 def _likeliest_order(pack: Pack, action: str) -> Order:
-    """How a person would first try an action that is not plain: to heal when hurt, or to give what is missing."""
+    """The order that a person would first try for an action that does more than damage.
+
+    If it heals, that is to use it at low health. Otherwise it is to use it whenever it adds a trait or a fighter.
+    """
     effects = walk_effects(pack.rules.actions[action].definition.effects)
     heals = any(isinstance(effect, Heal) for effect in effects)
     return Order(action, WHEN_LOW_HEALTH if heals else WHEN_NEW)
@@ -58,11 +61,11 @@ def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strateg
 
     One order is often enough for a combination, as greedy finds the finishing blow once it has been set up.
     """
-    subtle_actions = [action for action in actions if not only_deals_damage(pack, action)]
-    for action in subtle_actions:
+    utility_actions = [action for action in actions if not only_deals_damage(pack, action)]
+    for action in utility_actions:
         yield (_likeliest_order(pack, action),)
     for timing in (ALWAYS, _SHORT_OPENING, WHEN_ODD_ROUND, _LONG_OPENING):
-        for action in subtle_actions:
+        for action in utility_actions:
             yield (Order(action, timing),)
     for action in actions:
         if only_deals_damage(pack, action):
@@ -71,15 +74,15 @@ def one_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strateg
 
 def two_order_strategies(pack: Pack, actions: Sequence[str]) -> Iterator[Strategy]:
     """Strategies of two orders, the most promising first: set up and then strike, or spend and otherwise save up."""
-    subtle_actions = [action for action in actions if not only_deals_damage(pack, action)]
-    for setup, follow_up in permutations(subtle_actions, 2):
+    utility_actions = [action for action in actions if not only_deals_damage(pack, action)]
+    for setup, follow_up in permutations(utility_actions, 2):
         yield Order(setup, WHEN_NEW), Order(follow_up, WHEN_NEW)
         yield Order(setup, WHEN_NEW), Order(follow_up)
     for spender, saver in permutations(actions, 2):
         if pack.rules.actions[spender].is_restricted and not only_deals_damage(pack, saver):
             yield Order(spender), Order(saver)
     for timing in (WHEN_ODD_ROUND, _SHORT_OPENING):
-        for setup, follow_up in permutations(subtle_actions, 2):
+        for setup, follow_up in permutations(utility_actions, 2):
             yield Order(setup, timing), Order(follow_up)
 
 

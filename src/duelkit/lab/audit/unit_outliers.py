@@ -196,6 +196,7 @@ def _retry(outlier: _Outlier, baseline: Baseline, better_agent: str) -> Experime
 
 
 def _is_still_outlying(outlier: _Outlier, win_rate: Estimate) -> bool:
+    """Whether a new estimate of a unit's win rate bears out that it is too strong, or too weak."""
     if outlier.is_strong:
         return win_rate["value"] > _TOO_STRONG and win_rate["low"] > _SURELY_STRONG
     return win_rate["value"] < _TOO_WEAK and win_rate["high"] < _SURELY_WEAK

@@ -1,8 +1,8 @@
 """Finds actions that are never worth their turn, among those that greedy does not choose.
 
 Greedy judges a *plain* attack, which only deals damage, well enough that its passing one over is evidence. It may
-misjudge any other, *subtle*, action, so those are tried out. Either way, nothing is reported until a planner has passed
-it over too.
+misjudge a *utility action*, which is any other, so those are tried out. Either way, nothing is reported until a planner
+has passed it over too.
 """
 
 from collections.abc import Iterator, Sequence
@@ -77,20 +77,22 @@ def find_weak_actions(
     usage = _usage_by_action(pack, greedy_scenarios, duel_census)
     exempt = _helpful_actions(searches) | audit.report.blamed_ids() | _overshadowed_ids(audit)
     plain_attacks = [action for action in _unused_plain_attacks(pack, usage) if action not in exempt]
-    subtle = [unused for unused in _unused_subtle_actions(baselines, usage) if unused.action not in exempt]
+    utilities = [unused for unused in _unused_utility_actions(baselines, usage) if unused.action not in exempt]
 
     budget = audit.scale_budget(_BUDGET)
-    costs = (BATTLES_PER_GAME * _SCREENING_GAMES * baseline.battle_cost("greedy") for _, baseline in subtle)
-    subtle_count = count_within(budget / 2, costs)  # half is kept for the confirmations
+    costs = (BATTLES_PER_GAME * _SCREENING_GAMES * baseline.battle_cost("greedy") for _, baseline in utilities)
+    utility_count = count_within(budget / 2, costs)  # half is kept for the confirmations
     plain_count = min(len(plain_attacks), int(_PLAIN_ATTACKS_PER_EFFORT * audit.effort))
-    skipped = [action for action, _ in subtle[subtle_count:]] + plain_attacks[plain_count:]
+    skipped = [action for action, _ in utilities[utility_count:]] + plain_attacks[plain_count:]
     if skipped:
         audit.report.not_tested.append(
             f"Greedy never chooses these, which may be its own fault: {join_names(pack, skipped)}."
         )
 
-    budget_each = budget / max(_MIN_BUDGET_SHARES, subtle_count + plain_count)
-    checks = [_check_subtle_action(audit, action, baseline, budget_each) for action, baseline in subtle[:subtle_count]]
+    budget_each = budget / max(_MIN_BUDGET_SHARES, utility_count + plain_count)
+    checks = [
+        _check_utility_action(audit, action, baseline, budget_each) for action, baseline in utilities[:utility_count]
+    ]
     checks += [_check_plain_attack(audit, action, usage[action], budget_each) for action in plain_attacks[:plain_count]]
     yield from together(checks)
 
@@ -168,7 +170,7 @@ def _unused_plain_attacks(pack: Pack, usage: dict[str, _Usage]) -> Iterator[str]
             yield action
 
 
-def _unused_subtle_actions(baselines: Sequence[Baseline], usage: dict[str, _Usage]) -> Iterator[_SubtleAction]:
+def _unused_utility_actions(baselines: Sequence[Baseline], usage: dict[str, _Usage]) -> Iterator[_SubtleAction]:
     """The other actions that greedy does not choose, each with a matchup that offers it, the cheapest first.
 
     Items are left out.
@@ -213,7 +215,7 @@ def _check_plain_attack(audit: AuditContext, action: str, usage: _Usage, budget:
     audit.report.findings.append(finding)
 
 
-def _check_subtle_action(audit: AuditContext, action: str, baseline: Baseline, budget: float) -> Experiment[None]:
+def _check_utility_action(audit: AuditContext, action: str, baseline: Baseline, budget: float) -> Experiment[None]:
     """Report an action that is surely worth only a small part of a usual turn, if a planner ignores it too."""
     job = TurnValueJob(baseline.matchup, "greedy", action)
     screening = yield from play(job, range(_SCREENING_GAMES))

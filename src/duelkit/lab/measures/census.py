@@ -38,6 +38,7 @@ def health_lead(battle: Battle) -> float:
 
 
 def _in_thousandths(health: float) -> int:
+    """Round an amount of health to whole thousandths, as a tally holds only whole numbers."""
     return int(health * MILLI + 0.5)
 
 
@@ -232,6 +233,7 @@ class Census:
                 target.times_attacked += 1
 
     def _count_check(self, missed: bool) -> None:
+        """Count one hit check of the action that is being used."""
         self._action.checks += 1
         if missed:
             self._action.misses += 1

@@ -61,7 +61,7 @@ class Notable(StrEnum):
 
 
 class NotableBattle(NamedTuple):
-    """An entry for one of those records. The tally keeps the greatest, so the order of the fields matters."""
+    """An entry for a `Notable` record. The tally keeps the greatest, so the order of the fields matters."""
 
     rank: int  # for a comeback, the winner's greatest deficit in thousandths
     tie_break: int  # for a comeback, the winner

@@ -86,6 +86,7 @@ def _show_as_percentages(axis: Axis) -> None:
 
 
 def _in_points(estimate: Estimate) -> Estimate:
+    """Turn an estimate of a share into percentage points."""
     return map_estimate(estimate, lambda share: 100 * share)
 
 

@@ -20,7 +20,7 @@ _TYPICAL_WOUND = 50
 
 
 class MechanicFeatures:
-    """Names and encodes those features. Some belong to each fighter, and some to the battle as a whole."""
+    """Names and encodes the features of optional mechanics. Some are each fighter's, and some the whole battle's."""
 
     def __init__(self, battle: Battle, usable_actions: list[str]) -> None:
         rules = battle.rules
@@ -62,15 +62,15 @@ class MechanicFeatures:
 
     def encode_fighter(self, observation: Observation, fighter: Fighter) -> list[float]:
         """A fighter's row, the charge of its gauge, what it remembers, and the copies of each card in each pile."""
-        notes = fighter.notes
+        extras = fighter.extras
         values = []
         if self._has_rows:
-            values.append(squash(notes.back))
+            values.append(squash(extras.back))
         if self._has_gauges:
-            values.append(squash(notes.charge, _TYPICAL_CHARGE))
+            values.append(squash(extras.charge, _TYPICAL_CHARGE))
         if self._has_memory:
-            values += [squash(notes.streak), squash(notes.wound, _TYPICAL_WOUND)]
-            values += self._last_action_columns.encode({notes.last_action: 1})
+            values += [squash(extras.streak), squash(extras.wound, _TYPICAL_WOUND)]
+            values += self._last_action_columns.encode({extras.last_action: 1})
         if self._cards:
             copies: Counter[tuple[str, str]] = Counter()
             for pile, cards in observation.fighters[fighter.index].piles.items():
@@ -98,9 +98,9 @@ class MechanicFeatures:
 
         request = observation.request
         values += [request is not None and request.kind == kind for kind in self._request_kinds]
-        declared = battle.commons.declared
+        declared = battle.extras.declared
         values += [declared is not None and declared.action == action for action in self._answerable_actions]
         if self._cards:
-            picks = battle.commons.picks
-            values.append(bool(picks) and picks[0].into in ("hand", "kept"))
+            card_prompts = battle.extras.card_prompts
+            values.append(bool(card_prompts) and card_prompts[0].into in ("hand", "kept"))
         return values

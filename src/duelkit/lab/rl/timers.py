@@ -9,7 +9,7 @@ _TYPICAL_ROUNDS = 2  # of a cooldown or a duration
 
 
 class TimerFeatures:
-    """Names and encodes those features: a block for each fighter, and then one number for the battle."""
+    """Names and encodes the features about timing: a block for each fighter, and then one number for the battle."""
 
     def __init__(self, battle: Battle, usable_actions: list[str], max_fighters: int) -> None:
         rules = [battle.rules.actions[action] for action in usable_actions]
@@ -59,7 +59,7 @@ class TimerFeatures:
         for action, max_uses in self._max_uses.items():
             share_left = max(0, 1 - view.spent.get(action, 0) / max_uses)
             values.append(share_left if action in known_actions else 0)
-        values += [action in fighter.notes.recharging for action in self._actions_with_recharge]
+        values += [action in fighter.extras.recharging for action in self._actions_with_recharge]
         values += self._action_columns.encode(dict.fromkeys(known_actions, 1))
         durations = {trait: squash(rounds, _TYPICAL_ROUNDS) for trait, rounds in view.durations.items()}
         values += self._trait_columns.encode(durations)
@@ -72,5 +72,5 @@ class TimerFeatures:
 
 def _rounds_until_leaving(fighter: Fighter, current_round: int) -> int:
     """The rounds that a summon with a time limit has left, counting this one. It is 0 for any other fighter."""
-    last_round = fighter.notes.last_round
+    last_round = fighter.extras.last_round
     return last_round + 1 - current_round if last_round and fighter.standing else 0

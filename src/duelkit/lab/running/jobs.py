@@ -181,6 +181,7 @@ class PairedJob:
         tally[PairedCount.EXTRA_ROUNDS, total_rounds(after) - total_rounds(before)] += 1
 
     def _wins(self, tally: Tally) -> int:
+        """The wins at the job's encounter if it names one, and otherwise the games won."""
         return tally[CampaignCount.FIGHT_WINS, self.encounter] if self.encounter else win_count(tally)
 
 

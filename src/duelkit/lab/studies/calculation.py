@@ -137,6 +137,7 @@ def _split_settings(pack: Pack, settings: Mapping[str, float]) -> tuple[dict[str
 
 
 def _is_possible_value(stat: str, value: float) -> bool:
+    """Whether a fighter could have this value, where `hp` is its current health."""
     if stat == "hp":
         return 0 <= value < limits.MAX_NUMBER
     if stat == "max_hp":
@@ -174,12 +175,15 @@ def _new_battle(pack: Pack, participants: list[_Participant], *, are_allies: boo
         sides = (Side(team=(user.member, target.member)), Side(team=(user.member,)))
     else:
         sides = (Side(team=(user.member,)), Side(team=(target.member,)))
-    pinned_stats = {_USER: _as_pinned_stats(user.overrides), _TARGET: _as_pinned_stats(target.overrides)}
+    pinned_stats = {_USER: _stats_to_pin(user.overrides), _TARGET: _stats_to_pin(target.overrides)}
     return Battle.unstarted(Roster(pack.rules, Scenario(id="calc", sides=sides), pinned_stats))
 
 
-def _as_pinned_stats(overrides: dict[str, float]) -> dict[str, float]:
-    """Overrides as a roster takes them: without the current health, and with `hp` meaning the greatest."""
+def _stats_to_pin(overrides: dict[str, float]) -> dict[str, float]:
+    """Return the stats that a user's overrides fix, by stat id.
+
+    In an override `hp` is the current health, which is no stat. The stat of that name is the override `max_hp`.
+    """
     pinned = {stat: value for stat, value in overrides.items() if stat not in ("hp", "max_hp")}
     if "max_hp" in overrides:
         pinned["hp"] = overrides["max_hp"]

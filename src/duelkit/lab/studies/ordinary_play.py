@@ -161,4 +161,5 @@ def _should_test_first_move(job: BattleJob) -> bool:
 
 
 def _with_first_move_drawn(job: BattleJob) -> BattleJob:
+    """The same job, with the dice deciding which side moves first, and with no census taken."""
     return replace(job, scenario=job.scenario.replace(first="random"), census=False)

@@ -160,6 +160,7 @@ class BattleItems:
         return [fact for fact in previews[0] if all(fact in preview for preview in previews)]
 
     def _preview(self, option: Option) -> list[str]:
+        """Return the lines that tell the player what an option would do."""
         with_hints = self._session.settings.hints  # read each time, since the player can pause and change it
         return preview_option(self._battle, self._board, self._actor.index, option, with_hints=with_hints)
 

@@ -101,7 +101,7 @@ class BattleMenus:
     def _reaction_prompt(self) -> str:
         """Ask for a reaction, naming the action that is about to land, since the line that told of it has gone."""
         question = self._pack.text.answer
-        declared = self._battle.commons.declared
+        declared = self._battle.extras.declared
         if declared is None:
             return question
         name = self._board.full_name(declared.actor)
@@ -165,7 +165,7 @@ class BattleMenus:
                 is_card=True,
             )
             items.append(item)
-        destination = self._battle.commons.picks[0].into
+        destination = self._battle.extras.card_prompts[0].into
         text = fill_line(self._board, self._pack.text.pick_card, self._request.actor, verb=tr(PICK_VERBS[destination]))
         return replace(self._screen, text=text, menu=Menu(tuple(items), "hand"))
 

@@ -239,6 +239,7 @@ class Narrator:
             self._add_verdict(event_text.unaffected_line(self.board, event))
 
     def _was_just_hurt(self, target: int) -> bool:
+        """Whether this fighter took damage in the beat that is being built."""
         return any(isinstance(event, events.Damaged) and event.target == target for event in self._current_events)
 
     def _narrate_absorption(self, event: events.Absorbed) -> None:

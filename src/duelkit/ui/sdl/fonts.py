@@ -174,6 +174,7 @@ class Fonts:
         return font
 
     def _run_width(self, run: _Run, size: int, *, bold: bool) -> float:
+        """Return the width in pixels of a stretch of text that is all in one font."""
         if run.fallback_path is None:
             character_width = self._bold_width if bold else self._regular_width
             return size * sum(map(character_width, run.text))

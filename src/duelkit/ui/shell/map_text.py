@@ -85,6 +85,7 @@ def _line_of_roads(landmarks: tuple[Landmark, ...], floor: list[int]) -> str:
 
 
 def _road_character(origin: Landmark, destination: Landmark) -> str:
+    """Return the stroke that draws a road in a text map, by which way it slants."""
     shift = _column_at(destination.y) - _column_at(origin.y)
     if abs(shift) < _MIN_SLANT_COLUMNS:
         return "|"

@@ -64,6 +64,7 @@ class PictureRegistry:
         return self._numbers[key]
 
     def _register(self, key: object, find_candidates: _CandidateFinder) -> None:
+        """Give a picture the next number, by which the page can ask for the files that might hold it."""
         self._numbers[key] = len(self._finders)
         self._finders.append(find_candidates)
 

@@ -49,6 +49,7 @@ def _headings(screen: Screen) -> list[str]:
 
 
 def _kind_of(screen: Screen) -> ScreenKind:
+    """Return the kind of a screen, from which the page knows what input to expect."""
     if screen.live:
         return "live"
     if screen.page:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from duelkit.campaign.reachability import Reachability
+from duelkit.campaign.story.steps import EFFECT_VERBS
 from duelkit.engine.base.errors import KeyPath
 from duelkit.packs import Pack
 from duelkit.packs.read.documents import Documents
@@ -49,5 +50,6 @@ class LintContext:
         for pool_id, pool in self.pack.rules.pools.items():
             if pool.start or pool.regen:
                 yield pool_id
-        for step in self.pack.world.script_steps("everyone", "leader", "someone"):
-            yield from mentioned_words(step.what)
+        for step in self.pack.world.script_steps(*EFFECT_VERBS):
+            effect_source = step.what
+            yield from mentioned_words(effect_source)

@@ -88,7 +88,8 @@ class _Walk:
         choice = self._dice.pick("walk", options)
         # What is answered while wandering about a closed town is not what led there.
         if task.kind == "ask" and self._choices_shut_in <= 1:
-            self.answers_given += [step.more for step, _ in shown_answers(run, task) if step.anchor == choice.what]
+            steps = [answer.step for answer in shown_answers(run, task)]
+            self.answers_given += [step.answer_text for step in steps if step.anchor == choice.what]
         run.choose(choice)
 
     def _is_shut_in(self) -> bool:

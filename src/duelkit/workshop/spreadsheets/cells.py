@@ -55,6 +55,7 @@ class Column:
         raise ValueError(f"expected {expected}, not {text[:40]!r}")
 
     def _allows(self, *json_types: str) -> bool:
+        """Whether the cell's key takes a value of any of these types of JSON Schema."""
         return bool(of_type(self.alternatives, *json_types))
 
     def _in_own_units(self, number: TypedNumber, text: str) -> float:

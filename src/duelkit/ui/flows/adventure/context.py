@@ -43,6 +43,7 @@ class RunUiContext:
         yield from self.notice_screens.show(notices, after_purchase=after_purchase)
 
     def _is_pending_question(self, notice: Notice) -> bool:
+        """Whether a notice is the line of speech that the player is now asked to answer."""
         decision = self.run.decision
         return decision is not None and decision.kind == "ask" and notice.speech is self.run.story.prompt
 

@@ -39,9 +39,10 @@ def _scene_question_screen(context: RunUiContext, decision: Task) -> Screen:
     run = context.run
     items = []
     for step, refusal in shown_answers(run, decision):
-        # An answer's step has its text in `more` and, if it has a price, what that is paid in in `what`.
-        cost = run.world.describe_amount(step.what, price_of_answer(run, step)) if step.what else ""
-        items.append(Item(run.display_text(step.more), Choice("answer", step.anchor), note=cost, refusal=refusal))
+        paid_in = step.what  # the id of a thing, or empty if the answer is free
+        cost = run.world.describe_amount(paid_in, price_of_answer(run, step)) if paid_in else ""
+        label = run.display_text(step.answer_text)
+        items.append(Item(label, Choice("answer", step.anchor), note=cost, refusal=refusal))
     question = run.story.prompt or Speech(say=tr("What do you do?"))
     status_screen = context.status_screen(always_show_health_bars=True)
     screen = replace(

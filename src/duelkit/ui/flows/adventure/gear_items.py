@@ -75,4 +75,5 @@ def _foe_to_compare_against(run: Run) -> Member | None:
 
 
 def _change_text(before: str, after: str) -> str:
+    """Word a change as "3 > 5", or as the one value if it stays the same."""
     return after if after == before else f"{before} > {after}"

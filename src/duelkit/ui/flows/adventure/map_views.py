@@ -76,6 +76,7 @@ def _reachable_stops(chart: FloorMap) -> set[int]:
 
 
 def _stop_state(chart: FloorMap, index: int, reachable: set[int]) -> LandmarkState:
+    """Return how a stop of a generated map is drawn. It is "passed" if the party can no longer come to it."""
     if index in chart.trail:
         return "here" if index == chart.trail[-1] else "been"
     return "ahead" if index in reachable else "passed"

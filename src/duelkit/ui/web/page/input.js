@@ -85,6 +85,7 @@ export function listenToKeyboard({ sendEvent, setTouch }) {
 
     if (isDown) setTouch(false);
     if (event.repeat) return;
+    // What this key would type on a US keyboard, so that the default controls work on any layout.
     const usName = LETTER_OR_DIGIT_CODE.exec(event.code)?.[1].toLowerCase() ?? "";
     sendEvent({ type: "key", code: event.code || key, name: KEY_NAMES[key] ?? key, usName, isDown });
   }
