@@ -121,7 +121,10 @@ def _add_hashed_folder(site: Files, stem: str, files: Files) -> str:
 
 
 def _large_files(pack: Pack | None, packs: list[Pack], runtime: Runtime, unusable: Collection[str]) -> Files:
-    """Return the compressed files that the page downloads behind its progress bar, by the names that it knows."""
+    """Return the compressed files that the page downloads behind its progress bar, by the names that it knows.
+
+    `pack` is the site's one game, or None for the arcade. `packs` are all those that the site can play.
+    """
     return {
         "wasm": compress((runtime.pyodide_folder / "pyodide.asm.wasm").read_bytes()),
         "stdlib": payload.stdlib_archive(runtime, packs),

@@ -15,7 +15,7 @@ from duelkit.packs.loader import build_pack
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.documents import Documents
 from duelkit.packs.read.encoding import FileText
-from duelkit.packs.read.key_paths import RawTables, TomlValue
+from duelkit.packs.read.key_paths import RawTables, TomlValue, definition_path
 from duelkit.packs.read.sources import MANIFEST_FILE, Folder, file_inside
 from duelkit.storage.files import StorageError, write_bytes
 from duelkit.workshop.toml_editor import TomlEditor
@@ -57,7 +57,7 @@ def edited_texts(documents: Documents, edits: Edits, *, allow_code: bool = False
     usual_files = {table: _usual_file(documents, table) for table in edited_tables}
     editors: dict[str, TomlEditor] = {}
     for path in edits:
-        file_name = documents.defining_files.get(path[:2]) or usual_files[path[0]]
+        file_name = documents.defining_files.get(definition_path(path)) or usual_files[path[0]]
         if file_name not in editors:
             editors[file_name] = TomlEditor(documents.texts[file_name])
         editors[file_name].update(path, wanted_tables)

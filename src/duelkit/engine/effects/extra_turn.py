@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from duelkit.engine.base import events, limits
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import effect_steps, gauges, messages, turns
-from duelkit.engine.mechanics.state import CompiledEffect, Context
+from duelkit.engine.mechanics.state import NO_SLOT, CompiledEffect, Context
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
@@ -29,7 +29,7 @@ def _grant_turn(context: Context) -> None:
     target = context.target
     step = (turns.extra_turn, target.index)
     turns_this_round = gauges.turns_taken_this_round(battle, target) + battle.agenda.count(step)
-    is_on_field = target.slot >= 0
+    is_on_field = target.slot != NO_SLOT
     if target.hp <= 0 or not is_on_field or turns_this_round >= limits.MAX_TURNS_PER_ROUND:
         messages.log_unaffected(context, "failed")
         return

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from duelkit.engine.base.needs import Need
 from duelkit.engine.effects.effect import Effect
 from duelkit.engine.mechanics import messages, positions
-from duelkit.engine.mechanics.state import CompiledEffect, Context
+from duelkit.engine.mechanics.state import NO_SLOT, CompiledEffect, Context
 
 if TYPE_CHECKING:
     from duelkit.engine.compiler.context import CompileContext
@@ -31,7 +31,7 @@ class ChangeRow(Effect):
             return
         is_at_back = target.extras.back
         goes_to_back = (not is_at_back) if self.move == "across" else (self.move == "back")
-        is_on_field = target.slot >= 0
+        is_on_field = target.slot != NO_SLOT
         # With `step_up`, a back row moves forward as soon as the front is empty.
         would_step_up_again = battle.rules.ruleset.step_up and positions.front_row_of(battle, target.side) == [target]
         if goes_to_back == is_at_back or would_step_up_again or not is_on_field:

@@ -187,7 +187,7 @@ def settle(battle: Battle) -> None:
     """
     if not (battle.unsettled or battle.features.has_lapsing_traits):
         return
-    chain: list[str] = []
+    chain: list[str] = []  # the traits whose triggers have run, so that an endless loop of them can be cut short
     _resolve_reactions_and_faints(battle, chain)
     while battle.features.has_lapsing_traits and _remove_next_lapsed(battle):
         _resolve_reactions_and_faints(battle, chain)

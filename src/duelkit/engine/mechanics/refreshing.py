@@ -123,6 +123,10 @@ def _aura_sources(battle: Battle) -> list[Context]:
 
 
 def _aura_reaches(aura: TraitInstance, source: Context, fighter: Fighter) -> bool:
+    """Whether an aura, which is a trait that affects others than its holder, affects this fighter.
+
+    `source` is a context whose user is the fighter that the aura comes from.
+    """
     if is_field_condition(aura) and not condition_covers(aura, fighter):
         return False
     reach = aura.rule.reach

@@ -102,7 +102,10 @@ def _prompts_by_option(battle: Battle, fighter: Fighter) -> dict[Option, Reactio
 
 
 def _is_still_relevant(battle: Battle, prompt: ReactionPrompt) -> bool:
-    """False for a prompt to interrupt an action that an earlier answer has already stopped or turned elsewhere."""
+    """Whether a prompt is still worth asking.
+
+    It is not if it would interrupt an action that an earlier answer has already stopped or turned elsewhere.
+    """
     moment = _moment_of(battle, prompt)
     if moment not in _INTERRUPTING_MOMENTS:
         return True

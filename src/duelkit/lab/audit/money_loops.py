@@ -126,7 +126,7 @@ def _places_with_paying_scenes(pack: Pack) -> set[str]:
 def _check_profit(audit: AuditContext, thing: str, runs: int) -> Experiment[None]:
     """Report a thing if going for it surely makes money, and either need never stop or dwarfs all other income."""
     pack = audit.pack
-    agent = f"{audit.player}+{thing}"
+    agent = f"{audit.player}+{thing}"  # the player, with a standing order to go for the thing
     tally = yield from play(ProfitJob(pack, agent, thing), range(runs))
     profit = mean_of(tally[_Count.PROFIT, game] for game in tally.breakdown(_Count.PLAYED))
     repeats = tally.per_game(_Count.REPEATS)

@@ -214,11 +214,12 @@ def _report_fights_only(audit: AuditContext, all_results: list[_FightResults], g
 def _play_runs(audit: AuditContext, thing: _Thing, runs: int) -> Experiment[_RunResults]:
     """Play the same runs going for a thing, and doing without it."""
     pack = audit.pack
+    # These are agents' names with a standing order: `greedy+sword` goes for the sword, and `greedy-sword` bans it.
     seekers = [f"{audit.player}+{thing.id}"]
     if thing.kind == "item":
         seekers.append(audit.player)  # an order to use an item wastes it, so the usual player may do better with one
-    shunner = f"{audit.player}-{thing.id}"
-    tallies = yield from together(play(RunResultJob(pack, agent), range(runs)) for agent in (shunner, *seekers))
+    avoider = f"{audit.player}-{thing.id}"
+    tallies = yield from together(play(RunResultJob(pack, agent), range(runs)) for agent in (avoider, *seekers))
     without, *seeker_results = [GameResults(tally) for tally in tallies]
     results_by_seeker = dict(zip(seekers, seeker_results, strict=True))
     best_seeker = max(seekers, key=lambda seeker: results_by_seeker[seeker].win_rate)

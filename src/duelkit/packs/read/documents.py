@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from duelkit.engine.base.errors import KeyPath, Problem, unknown_name_message
 from duelkit.packs.read.encoding import FileText
-from duelkit.packs.read.key_paths import RawTables, TomlTable, TomlValue
+from duelkit.packs.read.key_paths import RawTables, TomlTable, TomlValue, definition_path
 from duelkit.packs.read.source_map import key_lines
 from duelkit.packs.read.sources import MANIFEST_FILE, Source
 from duelkit.packs.read.toml_parsing import BadToml, parse_toml
@@ -86,7 +86,8 @@ class Documents:
         best_file = default_file
         best_length = -1
         for layer in self.layers:
-            file_name = layer.defining_files.get(problem.path[:2]) or layer.defining_files.get(problem.path[:1])
+            table_path = problem.path[:1]
+            file_name = layer.defining_files.get(definition_path(problem.path)) or layer.defining_files.get(table_path)
             if not file_name:
                 continue
             length = len(layer._written_part(problem.path, file_name))

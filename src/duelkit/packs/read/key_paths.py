@@ -94,3 +94,8 @@ def with_value(data: TomlValue, path: KeyPath, value: TomlValue) -> TomlValue:
         items[key] = with_value(items[key], path[1:], value)
         return [item for item in items if item is not None]
     raise ValueError(f"the pack writes {str(data)[:40]!r} here, which has no part {key!r}")
+
+
+def definition_path(path: KeyPath) -> KeyPath:
+    """Return the table and the id that a path starts with: `units.imp` for `units.imp.stats.hp`."""
+    return path[:2]

@@ -9,7 +9,7 @@ from duelkit.engine.base.requests import TURN, MenuEntry, Option
 from duelkit.engine.compiler.names import WAIT
 from duelkit.engine.definitions.content import Action
 from duelkit.engine.mechanics.pools import pool_value
-from duelkit.engine.mechanics.state import Context, Fighter
+from duelkit.engine.mechanics.state import NO_SLOT, Context, Fighter
 from duelkit.engine.play.forecast import upcoming_turns_after
 from duelkit.engine.play.observation import Observation, known_battle_of
 from duelkit.support.language import tr
@@ -217,7 +217,7 @@ class BattleItems:
     def foes_on_field(self) -> list[Fighter]:
         """Return the opponents who are on the field and standing."""
         foes = [fighter for fighter in self._battle.fighters if fighter.side != self._observation.side]
-        return [foe for foe in foes if foe.slot >= 0 and foe.standing]
+        return [foe for foe in foes if foe.slot != NO_SLOT and foe.standing]
 
     def _matchup_facts(self, reserve: Fighter) -> tuple[Fact, ...]:
         """Return the share of health that a reserve and the first foe would take from each other in their best blows.

@@ -9,7 +9,7 @@ from duelkit.campaign.story.steps import EFFECT_VERBS
 from duelkit.engine.base.errors import KeyPath
 from duelkit.packs import Pack
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.key_paths import TomlValue, leaves
+from duelkit.packs.read.key_paths import TomlValue, definition_path, leaves
 from duelkit.workshop.lint.mentions import mentioned_words
 
 # Is given the name and the content of a PNG, a sound or a font, and raises `ValueError` if it cannot decode it.
@@ -32,7 +32,7 @@ class LintContext:
     def own_values(self) -> Iterator[tuple[KeyPath, TomlValue]]:
         """Yield each plain value after its path, except in the definitions that are only inherited from a base pack."""
         for path, value in leaves(self.documents.tables):
-            if path[:2] in self.documents.defining_files:
+            if definition_path(path) in self.documents.defining_files:
                 yield path, value
 
     def _ids_gained_in_battle(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ from duelkit.engine.base.schema import check_id
 from duelkit.packs import Pack
 from duelkit.packs.read import key_paths
 from duelkit.packs.read.documents import Documents
-from duelkit.packs.read.key_paths import TomlValue
+from duelkit.packs.read.key_paths import TomlValue, definition_path
 from duelkit.workshop.editing import BadEdit, edited_texts
 from duelkit.workshop.schema import pack_schema
 from duelkit.workshop.spreadsheets.cells import Column
@@ -291,8 +291,12 @@ def _trace_to_cells(problems: Iterable[Problem], plan: ImportPlan) -> list[str]:
     """Word the problems of the changed pack as faults in the sheets, wherever a change there is the likely cause."""
     changes_by_definition: dict[KeyPath, list[Change]] = {}
     for change in plan.changes.values():
-        changes_by_definition.setdefault(change.path[:2], []).append(change)
-    return [_word_fault(problem, changes_by_definition.get(problem.path[:2], [])) for problem in problems]
+        changes_by_definition.setdefault(definition_path(change.path), []).append(change)
+    faults = []
+    for problem in problems:
+        related_changes = changes_by_definition.get(definition_path(problem.path), [])
+        faults.append(_word_fault(problem, related_changes))
+    return faults
 
 
 def _word_fault(problem: Problem, changes: list[Change]) -> str:

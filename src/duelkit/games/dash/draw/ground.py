@@ -46,10 +46,12 @@ def draw_ground(road: Road) -> None:
     striped_rows = _striped_rows(road.chase.position)
     _draw_sky_and_land(road, road_top=min(section.y for section in outline))
     if not road.canvas.reduced_motion:
-        for number in striped_rows:
-            _draw_land_stripe(road, number)
-    _fill_outline(road, outline, _KERB_HALF_WIDTH, zone.kerb[0])
-    _fill_outline(road, outline, _ROAD_HALF_WIDTH, _road_colors(road, road.chase.next_row)[0])
+        for row_number in striped_rows:
+            _draw_land_stripe(road, row_number)
+    kerb_color, _kerb_stripe_color = zone.kerb
+    road_color, _road_stripe_color = _road_colors(road, road.chase.next_row)
+    _fill_outline(road, outline, _KERB_HALF_WIDTH, kerb_color)
+    _fill_outline(road, outline, _ROAD_HALF_WIDTH, road_color)
     _draw_road_stripes(road, striped_rows)
 
 
@@ -118,7 +120,8 @@ def _draw_road_stripes(road: Road, row_numbers: list[int]) -> None:
     zone = road.view.zone
     line_color = mix_colors(zone.road[0], WHITE, 0.6)
     lines = [Strip(lane - _LANE_LINE_HALF_WIDTH, lane + _LANE_LINE_HALF_WIDTH, line_color) for lane in _LANE_LINES]
-    kerb_stripe = _centred_strip(_KERB_STRIPE_HALF_WIDTH, zone.kerb[1])
+    _kerb_color, kerb_stripe_color = zone.kerb
+    kerb_stripe = _centred_strip(_KERB_STRIPE_HALF_WIDTH, kerb_stripe_color)
     for number in row_numbers:
         road_stripe = _centred_strip(_ROAD_HALF_WIDTH, _road_colors(road, number)[1])
         strips = lines if road.canvas.reduced_motion else [kerb_stripe, road_stripe, *lines]

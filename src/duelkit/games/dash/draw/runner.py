@@ -176,7 +176,7 @@ def _pose(road: Road, lift: float) -> str:
 
 
 def _is_faded(road: Road) -> bool:
-    """An invulnerable runner blinks or, with reduced motion, stays faint."""
+    """Whether the runner is drawn faint now. An invulnerable one blinks or, with reduced motion, stays faint."""
     if not road.chase.is_invulnerable:
         return False
     return road.canvas.reduced_motion or int(road.chase.time * _BLINK_CHANGES_PER_SECOND) % 2 == 1

@@ -1,6 +1,6 @@
 """Plays a chase along the solver's route, with the same controls as a player has."""
 
-from duelkit.engine.mechanics.state import Fighter
+from duelkit.engine.mechanics.state import NO_SLOT, Fighter
 from duelkit.games.dash.running.chase import Chase
 from duelkit.games.dash.running.solver import Route
 
@@ -61,4 +61,4 @@ def _card_of(fighter: Fighter) -> int | None:
     """The number of a unit's card in the Main Grid; None for a unit of the Secondary Grid."""
     if fighter.spec.home_slot is not None:  # it shares its card with partners
         return fighter.spec.home_slot
-    return fighter.slot if fighter.slot >= 0 else None
+    return fighter.slot if fighter.slot != NO_SLOT else None

@@ -150,11 +150,12 @@ class _TrackBuilder:
         self._rows += [EMPTY_ROW] * CLEAR_ROWS_BETWEEN_TILES
 
     def _is_bomb_due(self) -> bool:
-        """Bombs are spaced out, have a tile between them, and never come straight after a section."""
+        """Whether to lay a bomb next. Bombs are spaced out, have a tile between them, and never follow a section."""
         if not self._plan.rows_between_bombs or self._last_tile is None:
             return False
         rows_since_bomb = len(self._rows) - self._row_after_bomb
-        follows_a_section = bool(self._rows[-1 - CLEAR_ROWS_BETWEEN_TILES].section)
+        last_row_of_tile = self._rows[-1 - CLEAR_ROWS_BETWEEN_TILES]  # clear rows follow every tile
+        follows_a_section = bool(last_row_of_tile.section)
         return rows_since_bomb >= self._plan.rows_between_bombs and not follows_a_section
 
     def _add_bomb_row(self) -> None:
