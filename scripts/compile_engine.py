@@ -194,4 +194,5 @@ if __name__ == "__main__":
     try:
         sys.exit(main(Path(sys.argv[1]).resolve()))
     except KeyboardInterrupt:
+        print("\nInterrupted. The engine will be compiled the next time that the lab is used.", file=sys.stderr)
         sys.exit(130)

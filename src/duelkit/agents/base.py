@@ -7,7 +7,7 @@ from duelkit.engine.base.dice import Dice
 from duelkit.engine.base.errors import DuelkitError, problem_from_exception
 from duelkit.engine.base.requests import Option, Outcome
 from duelkit.engine.play.battle import Battle
-from duelkit.engine.play.observation import Observation
+from duelkit.engine.play.observation import Observation, known_battle_of
 
 
 class Agent(ABC):
@@ -30,16 +30,19 @@ class Agent(ABC):
 
 
 def ask_agent(agent: Agent, observation: Observation) -> Option:
-    """Return the agent's choice. An exception in a user's own agent becomes a `DuelkitError` that says where it is."""
-    try:
+    """Return the agent's choice. A mistake in a user's own agent becomes a `DuelkitError` that says what it is."""
+    agent_class = type(agent)
+    if agent_class.__module__.startswith("duelkit."):
         return agent.choose(observation)
+    try:
+        choice = agent.choose(observation)
     except DuelkitError:
         raise
     except Exception as error:
-        agent_class = type(agent)
-        if agent_class.__module__.startswith("duelkit."):
-            raise  # a bug in duelkit, and no mistake of the user's
         raise DuelkitError(f"the agent {agent_class.__name__} failed: {problem_from_exception(error)}") from error
+    # Checked here, since an agent that wraps this one may read the choice before the battle sees it.
+    assert observation.request is not None
+    return known_battle_of(observation).find_option(observation.request, choice)
 
 
 def decide(battle: Battle, agents: Sequence[Agent | None]) -> Option:

@@ -110,6 +110,12 @@ def test_a_mistake_in_a_users_agent_is_a_message(user_agents, agent, cause):
     assert cause in result.err
 
 
+def test_an_agent_that_gives_no_option_in_a_campaign_gets_a_message(user_agents):
+    result = cli("simulate", "pokemon", "--campaign", "-n", 1, "--workers", 1, "--agents", "my_bots:Mute")
+    assert result.code == 2
+    assert "None is not an option" in result.err
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("orders", ["", "+wait@low"])
 def test_an_agent_with_nothing_but_choose_plays_a_campaign(user_agents, game, orders):

@@ -165,7 +165,7 @@ class Battle:
         request = self.request
         if request is None:
             raise IllegalChoice("the battle is over")
-        chosen = self._find_option(request, option)
+        chosen = self.find_option(request, option)
         self.request = None
         self.decisions += 1
         if self.log is not None:
@@ -176,8 +176,8 @@ class Battle:
             _CHOICE_HANDLERS[request.kind](self, request, chosen)
         return self.advance()
 
-    def _find_option(self, request: Request, option: object) -> Option:
-        """The request's own option that equals `option`, which may be any object that a caller has passed."""
+    def find_option(self, request: Request, option: object) -> Option:
+        """The request's own option that equals `option`, which may be any object. Raise `IllegalChoice` if none does."""
         for offered in request.options:
             if offered is option:  # the usual case, and quicker than comparing
                 return offered
