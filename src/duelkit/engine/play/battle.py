@@ -177,7 +177,7 @@ class Battle:
         return self.advance()
 
     def find_option(self, request: Request, option: object) -> Option:
-        """The request's own option that equals `option`, which may be any object. Raise `IllegalChoice` if none does."""
+        """The request's own option that equals `option`, which may be anything. Raise `IllegalChoice` if none does."""
         for offered in request.options:
             if offered is option:  # the usual case, and quicker than comparing
                 return offered
