@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, dump_run
+from duelkit.campaign.save import dump_run
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.packs import Pack
 from duelkit.storage.meta_progress import load_meta_progress
 from duelkit.support.language import tr
 from duelkit.ui.flows.best_runs import record_run
-from duelkit.ui.flows.saving import SaveManager, storage_name
+from duelkit.ui.flows.saving import RunFile, SaveManager, storage_name
 
 MetaProgressChange = Callable[[MetaProgress], MetaProgress]
 
@@ -21,7 +21,7 @@ class Autosave:
         self,
         pack: Pack,
         run: Run,
-        save_manager: SaveManager[StoredRun, Run],
+        save_manager: SaveManager[RunFile, Run],
         store_unlocks: Callable[[MetaProgressChange], None],
     ) -> None:
         self.closing_notes: list[str] = []  # what the run has earned, to be shown with its ending

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, restore_run
 from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.engine.base.dice import derive_seed
 from duelkit.packs import Pack
@@ -16,6 +15,7 @@ from duelkit.packs.assets.locales import switch_language
 from duelkit.storage.files import StorageError
 from duelkit.storage.meta_progress import load_meta_progress, update_meta_progress
 from duelkit.storage.replays import Recorder
+from duelkit.storage.saved_runs import open_run
 from duelkit.support.language import tr
 from duelkit.ui.flows.adventure.context import RunUiContext
 from duelkit.ui.flows.adventure.party_menus import browse_book
@@ -23,7 +23,7 @@ from duelkit.ui.flows.adventure.run_flow import RunFlow
 from duelkit.ui.flows.autosave import Autosave, MetaProgressChange
 from duelkit.ui.flows.battle import standalone_battle
 from duelkit.ui.flows.best_runs import best_runs_page
-from duelkit.ui.flows.saving import SaveManager, storage_name
+from duelkit.ui.flows.saving import RunFile, SaveManager, storage_name
 from duelkit.ui.shell.model import FlowModel
 from duelkit.ui.shell.pause import quit_items
 from duelkit.ui.shell.screens import Figure, Flow, Item, Menu, MenuAction, Screen, back_item, background_of
@@ -150,8 +150,10 @@ class StandardGame(FlowModel):
 
     def create_save_manager(self) -> SaveManager[Any, Any]:
         """Create a manager for the game's save. A game that saves something other than a run overrides this."""
-        restore = partial(restore_run, self.pack.world, classes=self.pack.plugin)
-        return SaveManager(self.session, self.pack, self.background, StoredRun, restore)
+        return SaveManager(self.session, self.pack, self.background, RunFile, self._open_run)
+
+    def _open_run(self, file: RunFile) -> Run:
+        return open_run(file.to_json(), self.pack.world, self.pack.plugin)
 
     def read_meta_progress(self) -> MetaProgress:
         """Read what the player has unlocked in earlier runs, with an alert if the file is damaged."""
@@ -260,7 +262,7 @@ class StandardGame(FlowModel):
         chosen: int | None = yield replace(self.background, title=tr("Difficulty"), menu=menu)
         return chosen
 
-    def _play_run(self, run: Run, save_manager: SaveManager[StoredRun, Run]) -> Flow[None]:
+    def _play_run(self, run: Run, save_manager: SaveManager[RunFile, Run]) -> Flow[None]:
         """Play a run to its end, saving after every choice, and then show its ending."""
         autosave = Autosave(self.pack, run, save_manager, store_unlocks=self.store_unlocks)
         run.world.clear_caches()  # empties the caches, so that a long session takes no more memory than one run

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from pydantic import ConfigDict
+
 from duelkit.engine.base.errors import DuelkitError
 from duelkit.engine.base.schema import Definition
 from duelkit.packs import Pack
@@ -18,6 +20,15 @@ from duelkit.ui.shell.session import Session
 
 Stored = TypeVar("Stored", bound=Definition)  # a save as its file holds it
 Playable = TypeVar("Playable")  # the same save as an object to play with, such as a `Run`
+
+
+class RunFile(Definition):
+    """The body of a run's save, which is left unchecked until `open_run` has migrated it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
 
 
 def storage_name(pack: Pack) -> str:
