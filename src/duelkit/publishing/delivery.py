@@ -5,6 +5,7 @@ Each export includes a *manifest*, which lists its files. Only a folder or a zip
 
 import mimetypes
 import shutil
+import sys
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -147,6 +148,16 @@ def _content_type(name: str) -> str:
     return guessed_type or "application/octet-stream"
 
 
+class _ExclusiveServer(ThreadingHTTPServer):
+    """A server that raises `OSError` if its port is busy, on every system."""
+
+    def server_bind(self) -> None:
+        # Reusing an address lets a server start again at once on Unix. On Windows it shares a port that is in use.
+        self.allow_reuse_address = sys.platform != "win32"
+        self.allow_reuse_port = False
+        super().server_bind()
+
+
 def make_local_server(site: Files) -> ThreadingHTTPServer:
     """Make a server, not yet running, that only this machine can reach, and that serves the site from memory."""
 
@@ -169,6 +180,6 @@ def make_local_server(site: Files) -> ThreadingHTTPServer:
             """Keep the terminal free of a line for each request."""
 
     try:
-        return ThreadingHTTPServer((_LOCAL_ADDRESS, _PREFERRED_PORT), SiteHandler)
+        return _ExclusiveServer((_LOCAL_ADDRESS, _PREFERRED_PORT), SiteHandler)
     except OSError:
-        return ThreadingHTTPServer((_LOCAL_ADDRESS, _ANY_FREE_PORT), SiteHandler)
+        return _ExclusiveServer((_LOCAL_ADDRESS, _ANY_FREE_PORT), SiteHandler)

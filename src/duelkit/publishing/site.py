@@ -13,10 +13,8 @@ from pathlib import Path
 from string import Template
 from typing import TypedDict
 
-import fontpkg_rubik
-
 from duelkit.packs import Pack, installed_games, load
-from duelkit.packs.assets.media import find_font
+from duelkit.packs.assets.media import BUILT_IN_FONT, BUILT_IN_FONT_LICENCE, find_font
 from duelkit.packs.presentation import Look
 from duelkit.publishing import payload
 from duelkit.publishing.archives import Files, compress, hash_files, read_folder
@@ -130,7 +128,7 @@ def _large_files(pack: Pack | None, packs: list[Pack], runtime: Runtime, unusabl
         "stdlib": payload.stdlib_archive(runtime, packs),
         "libraries": payload.libraries_archive(runtime, packs),
         "game": payload.game_archive(runtime, packs, unusable),
-        "font": compress((fontpkg_rubik.ROOT / "files" / "Rubik[wght].ttf").read_bytes()),
+        "font": compress(BUILT_IN_FONT.read_bytes()),
         "packFont": compress(_pack_font(pack, unusable)),
         "tunes": payload.tunes_file(packs),
     }
@@ -205,7 +203,7 @@ def _licences(runtime: Runtime) -> Files:
     licences = {
         "README.txt": _LICENCE_NOTICE.encode(),
         **read_folder(Path(__file__).parent / "licences"),
-        "rubik.txt": (fontpkg_rubik.ROOT / "LICENSE").read_bytes(),
+        "rubik.txt": BUILT_IN_FONT_LICENCE.read_bytes(),
     }
     for dist_info in sorted(runtime.libraries_folder.glob("*.dist-info")):
         library, _, _version = dist_info.name.partition("-")

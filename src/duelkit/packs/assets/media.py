@@ -9,6 +9,8 @@ from duelkit.packs.assets.pictures import ASSETS_FOLDER
 from duelkit.packs.music import Tune
 from duelkit.packs.read.sources import Source, SourceFile
 
+BUILT_IN_FONT = ASSETS_FOLDER / "fonts" / "Rubik.ttf"  # version 2.300, with a variable weight
+BUILT_IN_FONT_LICENCE = ASSETS_FOLDER / "fonts" / "OFL.txt"
 FONT_FILES = ("font.ttf", "font.otf")  # the names that a pack's own font may have
 _SOUND_SUFFIXES = (".ogg", ".wav")
 _SOUND_SIGNATURES = (b"OggS", b"RIFF")  # the first bytes of those two formats

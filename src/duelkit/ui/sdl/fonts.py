@@ -10,13 +10,13 @@ from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
-import fontpkg_rubik
 import pygame
 import pygame.freetype
 
+from duelkit.packs.assets.media import BUILT_IN_FONT
 from duelkit.ui.sdl.surface_cache import SurfaceCache
 
-_RUBIK_PATH = str(fontpkg_rubik.ROOT / "files" / "Rubik[wght].ttf")
+_RUBIK_PATH = str(BUILT_IN_FONT)
 # Rubik is a variable font. FreeType takes the number of a named weight in the upper half of the face index.
 _RUBIK_REGULAR = 2 << 16
 _RUBIK_BOLD = 5 << 16
