@@ -1,12 +1,11 @@
 """One playthrough of a campaign, as a loop of tasks and choices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from duelkit.campaign.notices import Notice
 from duelkit.campaign.options import options_for_decision, ways_on
 from duelkit.campaign.state.party import PartyClasses
 from duelkit.campaign.state.run_state import RunState
-from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.systems import (
     camp,
     collecting,
@@ -122,7 +121,7 @@ class Run(RunState):
         seed: int = 0,
         events: bool = True,
         classes: PartyClasses | None = None,
-        meta_progress: MetaProgress | None = None,
+        unlocks: Mapping[str, float] | None = None,
         tier: int = 0,
         *,
         hero: str = "",
@@ -130,23 +129,23 @@ class Run(RunState):
     ) -> "Run":
         """Start a run, and play it up to its first decision.
 
-        `hero` names the party. `leader` is a unit: one of the starting party, who then goes first, or a starter, who
-        is then the only one on offer, even if it is locked.
+        `unlocks` has the values that lasting variables begin with. `hero` names the party. `leader` is a unit: one of
+        the starting party, who then goes first, or a starter, who is then the only one on offer, even if it is locked.
         """
         run = cls(world, seed, events, classes)
         run.story.tier = tier
         run.story.hero = hero
         run.party.name = hero or run.party.name
-        if meta_progress:
-            run._restore_lasting_variables(meta_progress)
+        if unlocks:
+            run._restore_lasting_variables(unlocks)
         run._form_party(leader)
         run.tasks = run._opening_tasks(leader)
         run.advance()
         return run
 
-    def _restore_lasting_variables(self, meta_progress: MetaProgress) -> None:
+    def _restore_lasting_variables(self, unlocks: Mapping[str, float]) -> None:
         definitions = self.world.rules.book.variables
-        for name, value in meta_progress.variables.items():
+        for name, value in unlocks.items():
             if name in definitions and definitions[name].lasts == "always":
                 self.variables[name] = value
 

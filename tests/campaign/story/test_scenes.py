@@ -10,7 +10,6 @@ from support import BASIC_PACK, cli, write_pack
 import duelkit
 from duelkit.campaign.run import Run
 from duelkit.campaign.save import StoredRun, dump_run, restore_run
-from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.story.compiler import OUTCOME_ARGUMENTS
 from duelkit.campaign.systems.outcomes import OUTCOMES
 from duelkit.packs.assets.translatable import translated_pack
@@ -226,20 +225,17 @@ def test_a_save_keeps_its_place_in_an_edited_scene_or_starts_it_again(make_pack,
 
 
 def test_only_what_lasts_always_is_kept_between_runs(make_pack):
-    more = '[variables]\nruns = { lasts = "always", announce = "Again!" }\nsteps = 0\n[tiers]\na = {}\nb = {}'
+    more = '[variables]\nruns = { lasts = "always", announce = "Again!" }\nsteps = 0'
     world = make_pack(scene("~ set runs += 1\n~ set steps += 1\n{runs} {steps}\n", more)).world
 
-    first_run = Run.begin(world, meta_progress=MetaProgress(), tier=0)
-    meta_progress = first_run.updated_meta_progress(MetaProgress())
+    first_run = Run.begin(world)
     assert spoken_lines(first_run) == ["1 1"]
     assert [notice.kind for notice in first_run.notices].count("unlocked") == 1
-    assert meta_progress.tiers == 1
+    assert first_run.lasting_variables == {"runs": 1}
 
-    second_run = Run.begin(world, meta_progress=meta_progress, tier=1)
-    meta_progress = second_run.updated_meta_progress(meta_progress)
+    second_run = Run.begin(world, unlocks=first_run.variables)
     assert spoken_lines(second_run) == ["2 1"]
     assert "unlocked" not in [notice.kind for notice in second_run.notices]
-    assert meta_progress.tiers == 2
 
 
 WAY = 'here = { scene = "~ end fine [if key]", next = "last" }\nlast = {}\n'

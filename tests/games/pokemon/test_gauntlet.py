@@ -1,5 +1,6 @@
 """The Gauntlet, which is the Pokémon game's campaign, and the rules that only it uses."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -10,11 +11,9 @@ import duelkit
 from duelkit.agents import decide
 from duelkit.campaign.autoplay.playthrough import play_through
 from duelkit.campaign.run import Run
-from duelkit.campaign.save import StoredRun, restore_run
-from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.campaign.tasks import CONCLUDE, Choice, Task
 from duelkit.games.pokemon import Charmander, Game, Pokemon, Trainer
-from duelkit.storage.slots import Slot
+from duelkit.storage.saved_runs import open_run
 
 PACK = duelkit.load("pokemon")
 WORLD = PACK.world
@@ -217,14 +216,13 @@ def test_a_starter_evolves_only_when_its_trainer_says_so():
     assert run.party.team[0].unit.id == "anvilisk"
 
 
-def test_a_win_unlocks_starters_and_the_next_tier():
+def test_a_win_unlocks_starters():
     assert len(Run.begin(WORLD).options()) == 4
     run = begin_run(seed=2, team=["squirtle", "anvilisk", "somnoram"], level=90)
     assert play_through(jump_to(run, "vale"), "greedy").result == "won"
-    meta_progress = run.updated_meta_progress(MetaProgress())
-    assert meta_progress.tiers == 1
+    assert run.has_won
     assert len(WORLD.storybook.tiers) == 6
-    starters = {choice.what for choice in Run.begin(WORLD, meta_progress=meta_progress).options()}
+    starters = {choice.what for choice in Run.begin(WORLD, unlocks=run.lasting_variables).options()}
     assert {"lullamb", "gloamlet"} <= starters
 
 
@@ -232,10 +230,10 @@ def test_the_released_replay_plays_out_the_same():
     assert "plays out the same" in cli("replay", RELEASED / "pokemon.replay.json", "--verify").out
 
 
-def test_a_run_saved_on_the_fixed_road_can_be_won(home):
-    (home / "saves").mkdir(parents=True)
-    (home / "saves" / "pokemon.json").write_bytes((RELEASED / "home" / "saves" / "pokemon.json").read_bytes())
-    run = restore_run(WORLD, Slot("saves/pokemon", "save", StoredRun).read())
+def test_a_run_saved_on_the_fixed_road_can_be_won():
+    saved = json.loads((RELEASED / "home" / "saves" / "pokemon.json").read_bytes())
+    del saved["kind"], saved["format"]
+    run = open_run(saved, WORLD)
     run.party.team[0].level = 90
     result = play_through(run, "greedy")
     assert result.result == "won"

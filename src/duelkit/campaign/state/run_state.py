@@ -1,6 +1,5 @@
 """The state of one playthrough."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -10,7 +9,7 @@ from duelkit.campaign.notices import MemberView, Notice, SceneSetting
 from duelkit.campaign.places import Place
 from duelkit.campaign.state.character import Character, unstarted_battle
 from duelkit.campaign.state.party import PartyClasses
-from duelkit.campaign.state.story_state import MetaProgress, StoryState
+from duelkit.campaign.state.story_state import StoryState
 from duelkit.campaign.story.steps import SceneScript
 from duelkit.campaign.tasks import Task
 from duelkit.campaign.world import World
@@ -75,6 +74,11 @@ class RunState:
         return self.depth is not None
 
     @property
+    def has_won(self) -> bool:
+        """Whether the campaign has been won, whatever has happened since in endless play."""
+        return self.result == "won" or self.is_endless or self.next_task_is("finale")
+
+    @property
     def endless_rules(self) -> Endless | None:
         """The rules of endless play, once that has begun."""
         return self.world.campaign.endless if self.is_endless else None
@@ -83,6 +87,12 @@ class RunState:
     def variables(self) -> dict[str, float]:
         """The values of the story's variables."""
         return self.story.variables
+
+    @property
+    def lasting_variables(self) -> dict[str, float]:
+        """The values of those variables that the player keeps from one run to the next."""
+        definitions = self.world.rules.book.variables
+        return {name: value for name, value in self.variables.items() if definitions[name].lasts == "always"}
 
     @property
     def level(self) -> int:
@@ -215,29 +225,6 @@ class RunState:
     def _belongs_in_book(self, unit: str) -> bool:
         tag = self.world.campaign.book_tag
         return tag is None or tag in self.world.rules.book.units[unit].tags
-
-    def updated_meta_progress(self, old: MetaProgress) -> MetaProgress:
-        """Return the player's progress between runs, with all that this run has earned so far added to it."""
-        definitions = self.world.rules.book.variables
-        lasting_variables = {
-            name: value for name, value in self.variables.items() if definitions[name].lasts == "always"
-        }
-        has_won = self.result == "won" or self.is_endless or self.next_task_is("finale")
-        tiers_won = self.story.tier + 1 if has_won and self.world.storybook.tiers else 0
-        endings = [ending for ending in (*old.endings, self.ending) if ending]
-        has_book = bool(self.world.campaign.book)
-        return MetaProgress(
-            opened=old.opened,
-            variables=old.variables | lasting_variables,
-            tiers=max(old.tiers, tiers_won),
-            endings=_without_repeats(endings),
-            seen=_without_repeats([*old.seen, *self.story.seen]) if has_book else old.seen,
-            caught=_without_repeats([*old.caught, *self.story.caught]) if has_book else old.caught,
-        )
-
-
-def _without_repeats(ids: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(ids))
 
 
 class FormulaContext:

@@ -1,4 +1,4 @@
-"""What a run remembers of its story, and what is kept from one run to the next.
+"""What a run remembers of its story.
 
 The names of all these fields are keys in stored files.
 """
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from duelkit.campaign.definitions import Speech
 from duelkit.campaign.tasks import Task
-from duelkit.engine.base.schema import EMPTY_TABLE, Definition, Number, Table, Text, Whole
+from duelkit.engine.base.schema import Definition, Number, Table, Text, Whole
 from duelkit.engine.definitions.scenarios import Member
 
 
@@ -90,14 +90,3 @@ class StoryState(BaseModel):
         """Remember that a place has been completed."""
         if place_id not in self.done:
             self.done.append(place_id)
-
-
-class MetaProgress(Definition):
-    """What a player keeps from one run to the next."""
-
-    opened: bool = False  # for a game whose campaign has to be earned: whether it has been
-    variables: Table[Number] = EMPTY_TABLE  # those with `lasts = "always"`
-    tiers: Whole = 0  # how many difficulties have been won
-    endings: tuple[Text, ...] = ()
-    seen: tuple[Text, ...] = ()
-    caught: tuple[Text, ...] = ()

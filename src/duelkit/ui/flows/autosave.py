@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from duelkit.campaign.run import Run
 from duelkit.campaign.save import dump_run
-from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.packs import Pack
-from duelkit.storage.meta_progress import load_meta_progress
+from duelkit.storage.meta_progress import MetaProgress, load_meta_progress
 from duelkit.support.language import tr
 from duelkit.ui.flows.best_runs import record_run
 from duelkit.ui.flows.saving import RunFile, SaveManager, storage_name
@@ -46,11 +45,11 @@ class Autosave:
         self._save_manager.save(None if run.result else dump_run(run))
 
     def _store_any_new_unlocks(self) -> None:
-        updated = self._run.updated_meta_progress(self._meta_progress)
+        updated = self._meta_progress.including(self._run)
         if updated != self._meta_progress:
             self._meta_progress = updated
             # The change is applied afresh to what is stored, in case another copy of the game has added to that.
-            self._store_unlocks(self._run.updated_meta_progress)
+            self._store_unlocks(lambda stored: stored.including(self._run))
 
     def _unlock_notes(self, tiers_won_before: int) -> list[str]:
         """Say how many endings have been found, and which difficulty tier has just been opened."""

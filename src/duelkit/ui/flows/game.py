@@ -8,12 +8,11 @@ from functools import partial
 from typing import Any
 
 from duelkit.campaign.run import Run
-from duelkit.campaign.state.story_state import MetaProgress
 from duelkit.engine.base.dice import derive_seed
 from duelkit.packs import Pack
 from duelkit.packs.assets.locales import switch_language
 from duelkit.storage.files import StorageError
-from duelkit.storage.meta_progress import load_meta_progress, update_meta_progress
+from duelkit.storage.meta_progress import MetaProgress, load_meta_progress, update_meta_progress
 from duelkit.storage.replays import Recorder
 from duelkit.storage.saved_runs import open_run
 from duelkit.support.language import tr
@@ -220,7 +219,7 @@ class StandardGame(FlowModel):
                 self.next_seed() if seed is None else seed,
                 events=True,
                 classes=self.pack.plugin,
-                meta_progress=meta_progress,
+                unlocks=meta_progress.variables,
                 tier=tier,
                 hero=hero,
                 leader=leader,
